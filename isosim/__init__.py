@@ -1,0 +1,1 @@
+"""Cycle-accurate simulation and exploration of isogeny and elliptic-curve hardware."""

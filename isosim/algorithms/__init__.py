@@ -1,0 +1,1 @@
+"""What is computed: fields, primes, formulas and protocols. Knows no hardware."""

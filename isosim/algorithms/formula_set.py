@@ -1,0 +1,43 @@
+"""What a set of isogeny formulas provides. The built-in sets are in `formulas`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from isosim.algorithms.element import Element, Point
+from isosim.algorithms.program import Call
+from isosim.registry import Registry
+
+Curve: TypeAlias = tuple[Element, Element]
+"""A projective curve, in the form that its formulas prefer."""
+
+Kept: TypeAlias = tuple[Element, ...]
+"""What an isogeny's evaluations need to know of its kernel."""
+
+
+@dataclass(frozen=True)
+class IsogenyFormulas:
+    """The formulas for one degree."""
+
+    degree: int
+    kept: int
+    """The length of the `Kept` that `derive` returns."""
+    from_coefficients: Callable[[Element, Element], Curve]
+    to_coefficients: Callable[[Curve], tuple[Element, Element]]
+    """Back to (A : C)."""
+    multiply: Callable[[Point, Curve], Point]
+    """[degree]P."""
+    derive: Callable[[Point], tuple[Curve, Kept]]
+    """The curve that the isogeny with this kernel point leads to."""
+    image: Callable[[Point, Kept], Point]
+
+
+@dataclass(frozen=True)
+class FormulaSet:
+    four: IsogenyFormulas
+    three: IsogenyFormulas
+    three_point_ladder: Callable[[int, bool], tuple[Call, ...]]
+    """The calls that compute P + [key]Q, given the key's bits and whether to randomise."""
+
+
+FORMULAS = Registry[FormulaSet]("formulas", "isosim.algorithms.formulas", "FORMULAS")

@@ -1,0 +1,145 @@
+"""Dataflow graphs, and the tracing that turns a routine's body into one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from isosim.algorithms.element import Element, Scalar
+from isosim.algorithms.state import Location, State
+
+
+class Op(Enum):
+    LOAD = auto()
+    CONSTANT = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    SQUARE = auto()
+    INVERT = auto()
+    REAL = auto()
+    IMAGINARY = auto()
+    PAIR = auto()
+    AFTER = auto()
+    """The first argument, held back until the others are computed."""
+
+
+class Node(NamedTuple):
+    """One value of GF(p^degree). `arguments` are the positions of earlier nodes."""
+
+    op: Op
+    degree: int
+    arguments: tuple[int, ...] = ()
+    location: Location | None = None
+    constant: tuple[Scalar, Scalar] = (0, 0)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """An immutable single-assignment graph. Every load sees the state before any store."""
+
+    nodes: tuple[Node, ...]
+    stores: tuple[tuple[Location, int], ...]
+
+    def count(self, *ops: Op) -> int:
+        return sum(node.op in ops for node in self.nodes)
+
+    @cached_property
+    def locations(self) -> tuple[Location, ...]:
+        loaded = (node.location for node in self.nodes if node.location is not None)
+        return tuple(dict.fromkeys([*loaded, *(location for location, _ in self.stores)]))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.nodes, self.stores))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def trace(body: Callable[[State], None]) -> Graph:
+    tracer = _Tracer()
+    body(tracer)
+    stores = ((location, symbol.index) for location, symbol in tracer.stored.items())
+    return Graph(tuple(tracer.nodes), tuple(stores))
+
+
+class _Tracer(State):
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.loaded: dict[Location, _Symbol] = {}
+        self.stored: dict[Location, _Symbol] = {}
+
+    def emit(self, node: Node) -> "_Symbol":
+        self.nodes.append(node)
+        return _Symbol(self, len(self.nodes) - 1, node.degree)
+
+    def symbol(self, value: Element | Scalar) -> "_Symbol":
+        if not isinstance(value, Element):
+            return self.constant(value)
+        if not isinstance(value, _Symbol) or value.tracer is not self:
+            raise TypeError("a routine used a value from outside its own state")
+        return value
+
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> "_Symbol":
+        return self.emit(Node(Op.CONSTANT, 2 if imaginary else 1, constant=(real, imaginary)))
+
+    def __getitem__(self, location: Location) -> Element:
+        if location in self.stored:
+            return self.stored[location]
+        if location not in self.loaded:
+            self.loaded[location] = self.emit(Node(Op.LOAD, location.degree, location=location))
+        return self.loaded[location]
+
+    def __setitem__(self, location: Location, value: Element) -> None:
+        symbol = self.symbol(value)
+        if symbol.degree > location.degree:
+            raise TypeError(f"{location} holds an element of GF(p), not of GF(p²)")
+        self.stored[location] = symbol
+
+
+class _Symbol(Element):
+    __slots__ = ("degree", "index", "tracer")
+
+    def __init__(self, tracer: _Tracer, index: int, degree: int) -> None:
+        self.tracer, self.index, self.degree = tracer, index, degree
+
+    def _apply(self, op: Op, *others: Element | Scalar, degree: int | None = None) -> Element:
+        operands = (self, *map(self.tracer.symbol, others))
+        degree = degree or max(operand.degree for operand in operands)
+        return self.tracer.emit(Node(op, degree, tuple(operand.index for operand in operands)))
+
+    def __add__(self, other: Element | Scalar) -> Element:
+        return self._apply(Op.ADD, other)
+
+    def __sub__(self, other: Element | Scalar) -> Element:
+        return self._apply(Op.SUBTRACT, other)
+
+    def __mul__(self, other: Element | Scalar) -> Element:
+        return self._apply(Op.MULTIPLY, other)
+
+    def square(self) -> Element:
+        return self._apply(Op.SQUARE)
+
+    def invert(self) -> Element:
+        return self._apply(Op.INVERT)
+
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
+        return self.tracer.constant(real, imaginary)
+
+    @property
+    def real(self) -> Element:
+        return self._apply(Op.REAL, degree=1)
+
+    @property
+    def imaginary(self) -> Element:
+        return self._apply(Op.IMAGINARY, degree=1)
+
+    def plus_i_times(self, imaginary: Element) -> Element:
+        if max(self.degree, self.tracer.symbol(imaginary).degree) > 1:
+            raise TypeError("the parts of an element of GF(p²) are elements of GF(p)")
+        return self._apply(Op.PAIR, imaginary, degree=2)
+
+    def after(self, *earlier: Element) -> Element:
+        return self._apply(Op.AFTER, *earlier, degree=self.degree)

@@ -1,0 +1,72 @@
+"""Field elements as gmpy2 numbers."""
+
+from typing import Any
+
+import gmpy2
+
+from isosim.algorithms.element import Element, Pair, Scalar, reduce_scalar
+
+
+class Number(Element):
+    """re + i·im modulo p. Both parts are reduced gmpy2 integers."""
+
+    __slots__ = ("im", "p", "re")
+
+    def __init__(self, re: Any, im: Any, p: Any) -> None:
+        self.re, self.im, self.p = re, im, p
+
+    @staticmethod
+    def of(pair: Pair, modulus: int) -> "Number":
+        p = gmpy2.mpz(modulus)
+        return Number(pair[0] % p, pair[1] % p, p)
+
+    def __add__(self, other: Element | Scalar) -> "Number":
+        b, p = other if type(other) is Number else self._coerce(other), self.p
+        return Number((self.re + b.re) % p, (self.im + b.im) % p, p)
+
+    def __sub__(self, other: Element | Scalar) -> "Number":
+        b, p = other if type(other) is Number else self._coerce(other), self.p
+        return Number((self.re - b.re) % p, (self.im - b.im) % p, p)
+
+    def __mul__(self, other: Element | Scalar) -> "Number":
+        b, p = other if type(other) is Number else self._coerce(other), self.p
+        re, im = self.re, self.im
+        return Number((re * b.re - im * b.im) % p, (re * b.im + im * b.re) % p, p)
+
+    def square(self) -> "Number":
+        re, im, p = self.re, self.im, self.p
+        return Number((re + im) * (re - im) % p, 2 * re * im % p, p)
+
+    def invert(self) -> "Number":
+        re, im, p = self.re, self.im, self.p
+        scale = gmpy2.powmod(re * re + im * im, p - 2, p)
+        return Number(re * scale % p, -im * scale % p, p)
+
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":
+        p = int(self.p)
+        return Number.of((reduce_scalar(real, p), reduce_scalar(imaginary, p)), p)
+
+    @property
+    def real(self) -> "Number":
+        return Number(self.re, 0, self.p)
+
+    @property
+    def imaginary(self) -> "Number":
+        return Number(self.im, 0, self.p)
+
+    def plus_i_times(self, imaginary: Element) -> "Number":
+        return Number(self.re, as_pair(imaginary)[0], self.p)
+
+    def _coerce(self, other: Element | Scalar) -> "Number":
+        if isinstance(other, Element):
+            raise TypeError("a number cannot be combined with a traced value")
+        return self.constant(other)
+
+    def __repr__(self) -> str:
+        return f"Number({self.re:#x}, {self.im:#x})"
+
+
+def as_pair(element: Element) -> Pair:
+    if not isinstance(element, Number):
+        raise TypeError("a traced value has no number")
+    return int(element.re), int(element.im)

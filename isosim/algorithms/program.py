@@ -1,0 +1,97 @@
+"""Routines and the control between them. A program holds no secret and no machine detail."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from isosim.algorithms.element import Point
+from isosim.algorithms.graph import Graph, trace
+from isosim.algorithms.state import PointLocation, State, Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Routine:
+    """Straight-line field arithmetic on the state."""
+
+    name: str
+    body: Callable[[State], None]
+
+    @cached_property
+    def graph(self) -> Graph:
+        return trace(self.body)
+
+
+def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:
+    return lambda body: Routine(name, body)
+
+
+class Call(NamedTuple):
+    """Run a routine `repeat` times.
+
+    With a `key_step` of ±1, the first run sees the key's digit at `index`, and each later run its
+    neighbour. Otherwise `index` is what a choice by index picks.
+    """
+
+    routine: Routine
+    repeat: int = 1
+    index: int = 0
+    key_step: Literal[-1, 0, 1] = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Isogeny:
+    """The steps of an isogeny of small degree, whose kernel `point` generates."""
+
+    degree: int
+    point: PointLocation
+    multiply: Routine
+    """Multiplies `point` by the degree."""
+    derive: Routine
+    """Moves to the next curve, and keeps what `image` needs."""
+    image: Callable[[State, Point], Point]
+
+
+class Walk(NamedTuple):
+    """A chain of `length` isogenies from a point of order degree^length.
+
+    The passengers are pushed through all of them. A strategy picks the order of the work.
+    """
+
+    isogeny: Isogeny
+    length: int
+    passengers: tuple[PointLocation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Task:
+    """One operation that the host can start: it writes the inputs and key, then reads outputs."""
+
+    name: str
+    steps: tuple[Call | Walk, ...]
+    inputs: tuple[Variable, ...]
+    outputs: tuple[Variable, ...]
+    key_bits: int
+    digit_bits: int = 1
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """The steps, once a strategy has replaced each walk by calls."""
+        calls = tuple(step for step in self.steps if isinstance(step, Call))
+        if len(calls) != len(self.steps):
+            raise TypeError(f"task {self.name} still holds a walk")
+        return calls
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    modulus: int
+    tasks: tuple[Task, ...]
+
+    def task(self, name: str) -> Task:
+        return next(task for task in self.tasks if task.name == name)
+
+    @property
+    def routines(self) -> tuple[Routine, ...]:
+        """The routines that are called, in the order of their first call."""
+        return tuple(dict.fromkeys(call.routine for task in self.tasks for call in task.calls))

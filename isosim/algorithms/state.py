@@ -1,0 +1,73 @@
+"""The variables that routines read and write."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple, TypeAlias
+
+from isosim.algorithms.element import Element, Point, Scalar
+
+
+class Variable(NamedTuple):
+    """A value that lives from one routine to the next, in GF(p^degree)."""
+
+    name: str
+    degree: int = 2
+
+
+class Choice(NamedTuple):
+    """One of several variables, picked by the call's key digit or by its index.
+
+    Within one routine, two different locations must never pick the same variable.
+    """
+
+    options: tuple[Variable, ...]
+    by: Literal["key", "index"]
+
+    @property
+    def degree(self) -> int:
+        return self.options[0].degree
+
+
+Location: TypeAlias = Variable | Choice
+
+
+class PointLocation(NamedTuple):
+    x: Location
+    z: Location
+
+
+def point_variable(name: str, degree: int = 2) -> PointLocation:
+    return PointLocation(Variable(f"{name}.x", degree), Variable(f"{name}.z", degree))
+
+
+def choose(options: tuple[Location, ...], by: Literal["key", "index"]) -> Choice:
+    variables = tuple(option for option in options if isinstance(option, Variable))
+    if len(variables) != len(options):
+        raise TypeError("a choice is between variables, not between choices")
+    return Choice(variables, by)
+
+
+def choose_point(options: tuple[PointLocation, ...], by: Literal["key", "index"]) -> PointLocation:
+    return PointLocation(*(choose(part, by) for part in zip(*options, strict=True)))
+
+
+class State(ABC):
+    """What a routine's body sees: numbers when it is evaluated, symbols when it is traced."""
+
+    @abstractmethod
+    def __getitem__(self, location: Location) -> Element: ...
+
+    @abstractmethod
+    def __setitem__(self, location: Location, value: Element) -> None: ...
+
+    @abstractmethod
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element: ...
+
+    def point(self, location: PointLocation) -> Point:
+        return Point(self[location.x], self[location.z])
+
+    def load(self, locations: tuple[Location, ...]) -> tuple[Element, ...]:
+        return tuple(self[location] for location in locations)
+
+    def store(self, locations: tuple[Location, ...], values: tuple[Element, ...]) -> None:
+        for location, value in zip(locations, values, strict=True):
+            self[location] = value

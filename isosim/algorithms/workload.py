@@ -1,0 +1,99 @@
+"""A protocol: a program, and the host's part around it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from random import Random
+from typing import TypeAlias
+
+from isosim.algorithms.element import Pair
+from isosim.algorithms.program import Program
+from isosim.errors import InputError
+
+Datum: TypeAlias = int | bytes | tuple[int, ...]
+Data: TypeAlias = Mapping[str, Datum]
+
+
+class Processor(ABC):
+    """What the host drives: the plain evaluation, or a simulated machine."""
+
+    @abstractmethod
+    def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
+        """Run a task on its input variables and return its outputs, charging `phase`."""
+
+    @abstractmethod
+    def shake256(self, phase: str, data: bytes, length: int) -> bytes: ...
+
+
+class Workload(ABC):
+    """Implementations are frozen dataclasses, so that pure results can be cached by content."""
+
+    counted_phases: tuple[str, ...]
+    """The phases that the papers total."""
+
+    hashes = False
+    """Whether the machine needs a Keccak unit."""
+
+    @property
+    @abstractmethod
+    def program(self) -> Program: ...
+
+    @abstractmethod
+    def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """Check the user's inputs, and draw the missing ones."""
+
+    @abstractmethod
+    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+        """Run the protocol and return its outputs."""
+
+
+def refuse_unknown_inputs(given: Mapping[str, object], names: tuple[str, ...]) -> None:
+    for name in given:
+        if name not in names:
+            raise InputError(f"unknown input {name!r}; this workload takes {', '.join(names)}")
+
+
+def parse_integer(name: str, value: object) -> int:
+    """An integer, or its text in decimal or with 0x."""
+    try:
+        return int(str(value), 0)
+    except ValueError:
+        raise InputError(f"input {name}: expected an integer, such as 42 or 0x2a") from None
+
+
+def parse_pair(name: str, value: object, modulus: int) -> Pair:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"input {name}: expected [real, imaginary]")
+    real, imaginary = (parse_integer(name, part) for part in value)
+    if not (0 <= real < modulus and 0 <= imaginary < modulus):
+        raise InputError(f"input {name}: both parts must be from 0 to p − 1")
+    return real, imaginary
+
+
+def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
+    try:
+        data = value if isinstance(value, bytes) else bytes.fromhex(str(value).removeprefix("0x"))
+    except ValueError:
+        raise InputError(f"input {name}: expected bytes as pairs of hex digits") from None
+    if len(data) not in lengths:
+        expected = " or ".join(map(str, lengths))
+        raise InputError(f"input {name}: expected {expected} bytes, not {len(data)}")
+    return data
+
+
+def integer_of(datum: Datum) -> int:
+    if not isinstance(datum, int):
+        raise TypeError("expected an integer")
+    return datum
+
+
+def pair_of(datum: Datum) -> Pair:
+    if not isinstance(datum, tuple):
+        raise TypeError("expected a field element")
+    real, imaginary = datum
+    return real, imaginary
+
+
+def bytes_of(datum: Datum) -> bytes:
+    if not isinstance(datum, bytes):
+        raise TypeError("expected bytes")
+    return datum

@@ -1,0 +1,38 @@
+"""Every error that isosim reports to a user, with its exit status."""
+
+
+class IsosimError(Exception):
+    """An error whose message is meant for the user."""
+
+    exit_status = 1
+
+
+class InputError(IsosimError):
+    """A config, option or file that cannot be accepted."""
+
+    exit_status = 2
+
+
+class InfeasibleError(InputError):
+    """A design whose keys are each valid, but which cannot be built."""
+
+
+class ToolError(IsosimError):
+    """An outside program is missing or failed."""
+
+
+class CheckError(IsosimError):
+    """A result differs from what it was compared with."""
+
+
+class HazardError(CheckError):
+    """An image asked the hardware for something that it cannot do."""
+
+    def __init__(self, kind: str, cycle: int, detail: str) -> None:
+        super().__init__(kind, cycle, detail)
+        self.kind = kind
+        self.cycle = cycle
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.kind} at cycle {self.cycle}: {self.detail}"

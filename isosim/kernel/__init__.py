@@ -1,0 +1,1 @@
+"""The Rust extension. `execute` and `schedule` share no hazard code."""

@@ -1,0 +1,5 @@
+"""The kernel's schedulers."""
+
+from isosim.kernel._native import Problem
+
+__all__ = ["Problem"]

@@ -1,0 +1,65 @@
+//! The native engine. Timing does not depend on data, so a routine is decoded and checked once for
+//! each way in which it is addressed, and then replayed on real values.
+
+mod fault;
+mod montgomery;
+mod plan;
+mod sequencer;
+mod systolic;
+mod word;
+
+use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::prelude::*;
+
+use sequencer::{Core, Model, Profile, Write};
+
+pyo3::create_exception!(isosim, Fault, PyException, "A hazard: (kind, cycle, detail).");
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("Fault", module.py().get_type::<Fault>())?;
+    module.add_class::<PyCore>()
+}
+
+fn model(name: &str, machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
+    match name {
+        "systolic" => systolic::model(machine, program),
+        _ => Err(PyValueError::new_err(format!("no native model is named {name}"))),
+    }
+}
+
+#[pyclass(name = "Core")]
+struct PyCore(Core);
+
+#[pymethods]
+impl PyCore {
+    #[new]
+    fn new(
+        name: &str,
+        machine: &Bound<'_, PyAny>,
+        sequencer: sequencer::Tables,
+        program: Vec<u64>,
+    ) -> PyResult<Self> {
+        Ok(Self(Core::new(model(name, machine, program)?, sequencer)))
+    }
+
+    /// Values are little-endian two's complement.
+    fn write(&mut self, register: usize, value: &[u8]) -> PyResult<()> {
+        self.0.write(register, value).map_err(PyValueError::new_err)
+    }
+
+    fn read(&self, register: usize) -> Option<Vec<u8>> {
+        self.0.read(register)
+    }
+
+    /// The task's cycles, its profile by routine, and with `trace` its writes in time order.
+    fn run(
+        &mut self,
+        py: Python<'_>,
+        first_step: usize,
+        digits: &[u8],
+        trace: bool,
+    ) -> PyResult<(u64, Vec<Profile>, Vec<Write>)> {
+        py.detach(|| self.0.run(first_step, digits, trace))
+            .map_err(|fault| Fault::new_err((fault.kind, fault.cycle, fault.detail)))
+    }
+}

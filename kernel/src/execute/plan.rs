@@ -1,0 +1,147 @@
+//! A decoded routine: arithmetic on value slots, with its timing already checked.
+//!
+//! The first slots are the registers. Results go to spare slots after them, as hardware keeps them
+//! in its pipelines, and move to their registers when the routine ends.
+
+use super::fault::{Fault, fault};
+
+pub type Slot = u32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Add,
+    Subtract,
+    Multiply,
+}
+
+#[derive(Clone, Copy)]
+pub struct Operation {
+    pub kind: Kind,
+    pub result: Slot,
+    pub left: Slot,
+    pub right: Slot,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub operations: Vec<Operation>,
+    /// For each operation, the cycle in which it starts.
+    pub starts: Vec<u64>,
+    /// (cycle, register, the operation whose result is written), in time order.
+    pub writes: Vec<(u64, usize, usize)>,
+    /// (cycle, register) of each first read of a value from before the routine.
+    pub inherited: Vec<(u64, usize)>,
+    /// (register, the slot with its final value)
+    pub results: Vec<(usize, Slot)>,
+    pub slots: usize,
+    pub products: u64,
+    pub cycles: u64,
+}
+
+/// The values of one machine, in its own number representation.
+pub trait Arithmetic: Send + Sync {
+    fn reserve(&mut self, slots: usize);
+    /// `value` is little-endian two's complement. False if a register cannot hold it.
+    fn set(&mut self, slot: usize, value: &[u8]) -> bool;
+    fn get(&self, slot: usize) -> Vec<u8>;
+    /// Fails with the position of an operation that overflows.
+    fn replay(&mut self, operations: &[Operation]) -> Result<(), usize>;
+    fn commit(&mut self, results: &[(usize, Slot)]);
+}
+
+/// A value that was read from a register. Its slot is kept until it is used or dropped.
+pub struct Operand(Slot);
+
+/// A result on its way to a register.
+pub struct Pending(usize);
+
+/// Follows a decoder's reads, operations and writes, in time order.
+pub struct Builder {
+    plan: Plan,
+    scratch_base: usize,
+    /// For each register, the slot of its value once the routine has touched it.
+    current: Vec<Option<Slot>>,
+    /// For each slot, the registers, operands and pending results that refer to it.
+    holders: Vec<u32>,
+    free: Vec<Slot>,
+}
+
+impl Builder {
+    /// Registers from `scratch_base` up hold nothing when the routine starts.
+    pub fn new(registers: usize, scratch_base: usize) -> Self {
+        Self {
+            plan: Plan::default(),
+            scratch_base,
+            current: vec![None; registers],
+            holders: vec![1; registers],
+            free: Vec::new(),
+        }
+    }
+
+    pub fn read(&mut self, cycle: u64, register: usize) -> Result<Operand, Fault> {
+        self.check_address(cycle, register)?;
+        let slot = match self.current[register] {
+            Some(slot) => slot,
+            None if register >= self.scratch_base => return unwritten(cycle, register),
+            None => {
+                self.plan.inherited.push((cycle, register));
+                *self.current[register].insert(register as Slot)
+            }
+        };
+        self.holders[slot as usize] += 1;
+        Ok(Operand(slot))
+    }
+
+    pub fn operate(&mut self, cycle: u64, kind: Kind, left: &Operand, right: &Operand) -> Pending {
+        let result = self.free.pop().unwrap_or_else(|| {
+            self.holders.push(0);
+            (self.holders.len() - 1) as Slot
+        });
+        self.holders[result as usize] = 1;
+        self.plan.operations.push(Operation { kind, result, left: left.0, right: right.0 });
+        self.plan.starts.push(cycle);
+        self.plan.products += u64::from(kind == Kind::Multiply);
+        Pending(self.plan.operations.len() - 1)
+    }
+
+    pub fn discard(&mut self, operand: Operand) {
+        self.release(operand.0);
+    }
+
+    pub fn write(&mut self, cycle: u64, register: usize, result: Pending) -> Result<(), Fault> {
+        self.check_address(cycle, register)?;
+        self.plan.writes.push((cycle, register, result.0));
+        let slot = self.plan.operations[result.0].result;
+        if let Some(old) = self.current[register].replace(slot) {
+            self.release(old);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, cycles: u64) -> Plan {
+        let touched = self.current.iter().enumerate();
+        let changed = touched.filter_map(|(register, slot)| Some((register, (*slot)?)));
+        self.plan.results = changed.filter(|&(register, slot)| slot as usize != register).collect();
+        Plan { cycles, slots: self.holders.len(), ..self.plan }
+    }
+
+    fn release(&mut self, slot: Slot) {
+        if slot as usize >= self.current.len() {
+            self.holders[slot as usize] -= 1;
+            if self.holders[slot as usize] == 0 {
+                self.free.push(slot);
+            }
+        }
+    }
+
+    fn check_address(&self, cycle: u64, register: usize) -> Result<(), Fault> {
+        if register >= self.current.len() {
+            return fault("bad address", cycle, format!("there is no register {register}"));
+        }
+        Ok(())
+    }
+}
+
+pub fn unwritten<T>(cycle: u64, register: usize) -> Result<T, Fault> {
+    fault("unwritten register", cycle, format!("register {register} is read before it is written"))
+}

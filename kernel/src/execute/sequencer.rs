@@ -1,0 +1,172 @@
+//! Walks the strategy ROM, and replays each routine that it calls.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+
+use pyo3::prelude::*;
+
+use super::fault::{Fault, fault};
+use super::plan::{Arithmetic, Plan, unwritten};
+use super::word::Field;
+
+/// What moves a routine's addresses in one call.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Selector {
+    Index(usize),
+    KeyDigit(usize),
+}
+
+pub trait Decoder: Send + Sync {
+    /// Checks the routine at `entry`. Cycles count from its first word.
+    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault>;
+}
+
+pub struct Model {
+    pub registers: usize,
+    pub decoder: Box<dyn Decoder>,
+    pub arithmetic: Box<dyn Arithmetic>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Tables {
+    rom: Vec<u64>,
+    entry: Field,
+    repeat: Field,
+    index: Field,
+    key_step: Field,
+    last: Field,
+    /// For each code of `key_step`, how the index moves.
+    strides: Vec<isize>,
+    /// The cycles before each task, step and call.
+    timing: (u64, u64, u64),
+}
+
+/// (entry, calls, the cycles of one call, its products, its additions)
+pub type Profile = (usize, u64, u64, u64, u64);
+
+/// (cycle, register, value)
+pub type Write = (u64, usize, Vec<u8>);
+
+pub struct Core {
+    model: Model,
+    tables: Tables,
+    written: Vec<bool>,
+    plans: HashMap<(usize, Selector), Plan>,
+}
+
+impl Core {
+    pub fn new(mut model: Model, tables: Tables) -> Self {
+        model.arithmetic.reserve(model.registers);
+        Self { written: vec![false; model.registers], model, tables, plans: HashMap::new() }
+    }
+
+    pub fn write(&mut self, register: usize, value: &[u8]) -> Result<(), String> {
+        if register >= self.model.registers || !self.model.arithmetic.set(register, value) {
+            return Err(format!("register {register} cannot hold this value"));
+        }
+        self.written[register] = true;
+        Ok(())
+    }
+
+    pub fn read(&self, register: usize) -> Option<Vec<u8>> {
+        self.written.get(register)?.then(|| self.model.arithmetic.get(register))
+    }
+
+    pub fn run(
+        &mut self,
+        first_step: usize,
+        digits: &[u8],
+        trace: bool,
+    ) -> Result<(u64, Vec<Profile>, Vec<Write>), Fault> {
+        let (mut cycle, step_cycles, call_cycles) = self.tables.timing;
+        let mut profiles: BTreeMap<usize, Profile> = BTreeMap::new();
+        let mut writes = trace.then(Vec::new);
+        for address in first_step.. {
+            let tables = &self.tables;
+            let Some(&word) = tables.rom.get(address) else {
+                return fault("bad address", cycle, "the task runs past the strategy ROM");
+            };
+            let (entry, repeat) = (tables.entry.of(word), tables.repeat.of(word));
+            let (mut index, last) = (tables.index.of(word), tables.last.is_set(word));
+            let stride = tables.strides.get(tables.key_step.of(word)).filter(|_| repeat > 0);
+            let Some(&stride) = stride else {
+                return fault("bad instruction", cycle, format!("step {address} is not valid"));
+            };
+            cycle += step_cycles;
+            for _ in 0..repeat {
+                cycle += call_cycles;
+                let selector = match stride {
+                    0 => Selector::Index(index),
+                    _ => match digits.get(index) {
+                        Some(&digit) => Selector::KeyDigit(digit.into()),
+                        None => return fault("bad address", cycle, "the step runs past the key"),
+                    },
+                };
+                let plan = self
+                    .call(entry, selector, cycle, writes.as_mut())
+                    .map_err(|fault| fault.shifted(cycle))?;
+                let additions = plan.operations.len() as u64 - plan.products;
+                let uncalled = (entry, 0, plan.cycles, plan.products, additions);
+                profiles.entry(entry).or_insert(uncalled).1 += 1;
+                cycle += plan.cycles;
+                index = index.wrapping_add_signed(stride);
+            }
+            if last {
+                break;
+            }
+        }
+        Ok((cycle, profiles.into_values().collect(), writes.unwrap_or_default()))
+    }
+
+    fn call(
+        &mut self,
+        entry: usize,
+        selector: Selector,
+        start: u64,
+        trace: Option<&mut Vec<Write>>,
+    ) -> Result<&Plan, Fault> {
+        let arithmetic = &mut self.model.arithmetic;
+        let plan = match self.plans.entry((entry, selector)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let plan = self.model.decoder.decode(entry, selector)?;
+                // A register stays written, so the first call checks for all later ones.
+                if let Some(read) = plan.inherited.iter().find(|read| !self.written[read.1]) {
+                    return unwritten(read.0, read.1);
+                }
+                for &(register, _) in &plan.results {
+                    self.written[register] = true;
+                }
+                arithmetic.reserve(plan.slots);
+                new.insert(plan)
+            }
+        };
+        let outcome = match trace {
+            None => arithmetic.replay(&plan.operations),
+            Some(writes) => replay_traced(arithmetic.as_mut(), plan, start, writes),
+        };
+        if let Err(at) = outcome {
+            return fault("overflow", plan.starts[at], "the result does not fit a register");
+        }
+        arithmetic.commit(&plan.results);
+        Ok(plan)
+    }
+}
+
+fn replay_traced(
+    arithmetic: &mut dyn Arithmetic,
+    plan: &Plan,
+    start: u64,
+    writes: &mut Vec<Write>,
+) -> Result<(), usize> {
+    let mut values = Vec::with_capacity(plan.operations.len());
+    for (at, operation) in plan.operations.iter().enumerate() {
+        arithmetic.replay(&[*operation]).map_err(|_| at)?;
+        values.push(arithmetic.get(operation.result as usize));
+    }
+    let timed = plan.writes.iter();
+    writes
+        .extend(timed.map(|&(cycle, register, at)| (start + cycle, register, values[at].clone())));
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! Bit fields of ROM words, as the Python models define them.
+
+use pyo3::prelude::*;
+
+/// (offset, width)
+#[derive(Clone, Copy, FromPyObject)]
+pub struct Field(pub u32, pub u32);
+
+impl Field {
+    pub fn of(self, word: u64) -> usize {
+        ((word >> self.0) & ((1 << self.1) - 1)) as usize
+    }
+
+    pub fn is_set(self, word: u64) -> bool {
+        self.of(word) != 0
+    }
+}

@@ -1,0 +1,84 @@
+//! A routine's operations, their order, and what each holds.
+
+pub type Cycle = usize;
+
+/// One kind of operation. Offsets count from the cycle in which it issues.
+pub struct Timing {
+    /// (resource, offset)
+    pub holds: Vec<(u32, Cycle)>,
+    pub write: Cycle,
+    pub takes_lane: bool,
+}
+
+/// Units used in turn: use `n` issues at a cycle equal to `n` modulo `phases`, and at least
+/// `interval` after use `n - count`.
+pub struct Lanes {
+    pub count: usize,
+    pub interval: Cycle,
+    pub phases: Cycle,
+}
+
+impl Lanes {
+    /// The first cycle from `cycle` on that has the phase of use `turn`.
+    pub fn align(&self, cycle: Cycle, turn: usize) -> Cycle {
+        cycle + (turn % self.phases + self.phases - cycle % self.phases) % self.phases
+    }
+}
+
+pub struct Problem {
+    pub timings: Vec<Timing>,
+    pub lanes: Lanes,
+    pub kinds: Vec<usize>,
+    /// For each operation: (earlier operation, the least distance between their issues).
+    pub needs: Vec<Vec<(usize, Cycle)>>,
+    pub followers: Vec<Vec<(usize, Cycle)>>,
+}
+
+impl Problem {
+    pub fn new(
+        timings: Vec<Timing>,
+        lanes: Lanes,
+        kinds: Vec<usize>,
+        edges: &[(usize, usize, Cycle)],
+    ) -> Result<Self, &'static str> {
+        if kinds.iter().any(|&kind| kind >= timings.len()) {
+            return Err("an operation has no timing");
+        }
+        if timings.iter().flat_map(|t| &t.holds).any(|hold| hold.0 >= u16::BITS) {
+            return Err("a machine has at most 16 resources");
+        }
+        if lanes.count == 0 || lanes.phases == 0 {
+            return Err("a machine has at least one lane and one phase");
+        }
+        let mut needs = vec![Vec::new(); kinds.len()];
+        let mut followers = needs.clone();
+        for &(first, then, distance) in edges {
+            if first >= then || then >= kinds.len() || distance == 0 {
+                return Err("an edge leads forward, in position and in time");
+            }
+            needs[then].push((first, distance));
+            followers[first].push((then, distance));
+        }
+        Ok(Self { timings, lanes, kinds, needs, followers })
+    }
+
+    pub fn len(&self) -> usize {
+        self.kinds.len()
+    }
+
+    pub fn timing(&self, operation: usize) -> &Timing {
+        &self.timings[self.kinds[operation]]
+    }
+
+    /// For each operation, the cycles from its issue to the routine's end if nothing is shared.
+    pub fn path_lengths(&self) -> Vec<Cycle> {
+        let mut lengths = vec![0; self.len()];
+        for operation in (0..self.len()).rev() {
+            let own = self.timing(operation).write + 1;
+            let through = self.followers[operation].iter();
+            lengths[operation] =
+                through.fold(own, |longest, &(next, gap)| longest.max(gap + lengths[next]));
+        }
+        lengths
+    }
+}
