@@ -1,0 +1,1 @@
+"""What computes: units, machines, encodings, images, area, clock and devices."""

@@ -1,0 +1,42 @@
+"""A compiled program, as the hardware holds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from isosim.models.sequencer import Step
+from isosim.models.words import WordFormat
+
+
+@dataclass(frozen=True)
+class Port:
+    """How the host starts one task."""
+
+    first_step: int
+    key_bits: int
+    digit_bits: int
+    inputs: Mapping[str, tuple[int, ...]]
+    """Each variable's registers: the real part, then the imaginary part if it has one."""
+    outputs: Mapping[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Image:
+    program: tuple[int, ...]
+    """The program ROM, in the machine's own encoding."""
+    strategy: tuple[int, ...]
+    """The strategy ROM, in `step_format`."""
+    step_format: WordFormat
+    constants: Mapping[int, int]
+    """The registers that hold a value at power-up."""
+    tasks: Mapping[str, Port]
+    swapped_registers: int
+    """Below this address, a key bit of 1 exchanges each even register with the next."""
+    scratch_base: int
+    """From this address up, a value does not outlive its routine."""
+    routines: Mapping[str, int]
+    """Each routine's entry, for listings and reports."""
+    register_names: tuple[str, ...]
+    """What the registers below `scratch_base` hold, for listings."""
+
+    def step(self, address: int) -> Step:
+        return Step(**self.step_format.unpack(self.strategy[address]))

@@ -1,0 +1,31 @@
+"""How an operation occupies a machine, as data for the schedulers."""
+
+from typing import NamedTuple
+
+
+class Timing(NamedTuple):
+    """One kind of operation. Offsets count from the cycle in which it reads its operands."""
+
+    holds: tuple[tuple[str, int], ...]
+    """Each resource that it holds alone, and at which offset."""
+    write: int
+    """The offset of its register write. The result can be read one cycle later."""
+    takes_lane: bool = False
+
+
+class Lanes(NamedTuple):
+    """Replicated units that are used in turn.
+
+    The n-th use within a routine goes to lane n mod `count`, and must issue in a cycle that equals
+    n modulo `phases`. A lane can be used again `interval` cycles later.
+    """
+
+    count: int
+    interval: int
+    phases: int = 1
+
+
+class Datapath(NamedTuple):
+    add: Timing
+    multiply: Timing
+    lanes: Lanes

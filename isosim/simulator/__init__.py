@@ -1,0 +1,1 @@
+"""Runs an image on a machine. It never sees the compiler or its tables."""

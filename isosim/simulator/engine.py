@@ -1,0 +1,57 @@
+"""What every engine offers: the host's view of a core."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from isosim.models.image import Port
+
+
+class Write(NamedTuple):
+    cycle: int
+    register: int
+    value: int
+
+
+class RoutineUse(NamedTuple):
+    """A routine's calls in one task, and what one call takes."""
+
+    entry: int
+    calls: int
+    cycles: int
+    products: int
+    additions: int
+
+
+class TaskRun(NamedTuple):
+    cycles: int
+    """From the host's start until the core is idle, the controller's cycles included."""
+    routines: list[RoutineUse]
+    """By entry."""
+    writes: list[Write]
+    """If traced, every register write in time order. Cycles count from the task's start."""
+
+
+class Transaction(NamedTuple):
+    """All that passes between the host and the core for one task."""
+
+    task: str
+    port: Port
+    written: dict[int, int]
+    key: int
+    run: TaskRun
+    read: dict[int, int]
+
+
+class Engine(ABC):
+    """One core, loaded with an image. Registers keep their values from task to task."""
+
+    @abstractmethod
+    def write(self, register: int, value: int) -> None: ...
+
+    @abstractmethod
+    def read(self, register: int) -> int | None:
+        """The register's value, or None if nothing was ever written to it."""
+
+    @abstractmethod
+    def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        """Raises `HazardError` if the image asks for what the hardware cannot do."""

@@ -1,0 +1,54 @@
+"""The native engine: the Rust kernel behind the `Engine` interface."""
+
+from collections.abc import Mapping
+
+from isosim.errors import HazardError
+from isosim.kernel.execute import Core, Fault
+from isosim.models.image import Image, Port
+from isosim.models.sequencer import STRIDES, SequencerTiming
+from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
+
+
+class NativeEngine(Engine):
+    def __init__(
+        self, model: str, machine: Mapping[str, object], timing: SequencerTiming, image: Image
+    ) -> None:
+        """`machine` holds the tables that the kernel's decoder named `model` reads."""
+        sequencer = {
+            "rom": image.strategy,
+            "strides": [STRIDES[code] for code in sorted(STRIDES)],
+            "timing": timing,
+            **image.step_format.fields,
+        }
+        self._core = Core(model, machine, sequencer, image.program)
+        for register, value in image.constants.items():
+            self.write(register, value)
+
+    def write(self, register: int, value: int) -> None:
+        self._core.write(register, to_bytes(value))
+
+    def read(self, register: int) -> int | None:
+        value = self._core.read(register)
+        return None if value is None else _from_bytes(value)
+
+    def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        positions = range(0, port.key_bits, port.digit_bits)
+        digits = bytes((key >> position) % (1 << port.digit_bits) for position in positions)
+        try:
+            cycles, uses, writes = self._core.run(port.first_step, digits, trace)
+        except Fault as fault:
+            raise HazardError(*fault.args) from None
+        return TaskRun(
+            cycles,
+            [RoutineUse(*use) for use in uses],
+            [Write(cycle, register, _from_bytes(value)) for cycle, register, value in writes],
+        )
+
+
+def to_bytes(value: int) -> bytes:
+    """A number as the kernel takes it."""
+    return value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True)
+
+
+def _from_bytes(value: bytes) -> int:
+    return int.from_bytes(value, "little", signed=True)

@@ -1,0 +1,156 @@
+"""The parts of the SimPy engine that machines share: the sequencer, units, wires and registers.
+
+Each unit is a process. A value is put on a wire for a later cycle than the one that computes it,
+so the order of events within a cycle cannot change a result.
+"""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Callable, Generator
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+import simpy
+
+from isosim.errors import HazardError
+from isosim.models.image import Image, Port
+from isosim.models.sequencer import STRIDES, SequencerTiming
+from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
+
+T = TypeVar("T")
+Process: TypeAlias = Generator[simpy.Event, Any, None]
+
+
+class Selector(NamedTuple):
+    """What moves a routine's addresses in one call. One of the two is always 0."""
+
+    slot: int
+    key_digit: int
+
+
+class Wire(Generic[T]):
+    """A pipeline's output. Each value is there for exactly one cycle."""
+
+    def __init__(self) -> None:
+        self._values: dict[int, T] = {}
+
+    def drive(self, cycle: int, value: T) -> None:
+        self._values[cycle] = value
+
+    def sample(self, cycle: int) -> T | None:
+        return self._values.get(cycle)
+
+    def drain(self, cycle: int) -> bool:
+        """Forget every value, and tell whether all were due by `cycle`."""
+        done = all(due <= cycle for due in self._values)
+        self._values.clear()
+        return done
+
+
+class Unit(Generic[T]):
+    """A process that carries out one command in each cycle in which it gets one."""
+
+    def __init__(self, env: simpy.Environment, act: Callable[[int, T], None]) -> None:
+        self._env = env
+        self._next = env.event()
+        env.process(self._serve(act))
+
+    def send(self, command: T) -> None:
+        self._next.succeed(command)
+
+    def _serve(self, act: Callable[[int, T], None]) -> Process:
+        while True:
+            command = yield self._next
+            self._next = self._env.event()
+            act(int(self._env.now), command)
+
+
+class Registers:
+    def __init__(self, count: int, image: Image) -> None:
+        self.count = count
+        self.values = dict(image.constants)
+        self.trace: list[Write] | None = None
+        self._scratch_base = image.scratch_base
+        self._live_scratch: set[int] = set()
+
+    def read(self, cycle: int, register: int) -> int:
+        self._check_address(cycle, register)
+        live = self.values if register < self._scratch_base else self._live_scratch
+        if register not in live:
+            detail = f"register {register} is read before it is written"
+            raise HazardError("unwritten register", cycle, detail)
+        return self.values[register]
+
+    def write(self, cycle: int, register: int, value: int) -> None:
+        self._check_address(cycle, register)
+        self.values[register] = value
+        self._live_scratch.add(register)
+        if self.trace is not None:
+            self.trace.append(Write(cycle, register, value))
+
+    def end_routine(self) -> None:
+        self._live_scratch.clear()
+
+    def _check_address(self, cycle: int, register: int) -> None:
+        if register >= self.count:
+            raise HazardError("bad address", cycle, f"there is no register {register}")
+
+
+class ReferenceEngine(Engine):
+    """Walks the strategy ROM. A machine supplies its units and the running of one routine."""
+
+    def __init__(self, registers: int, timing: SequencerTiming, image: Image) -> None:
+        self.image = image
+        self.registers = Registers(registers, image)
+        self.products = self.additions = 0
+        """Counted by the units, and cleared before each call."""
+        self._timing = timing
+
+    @abstractmethod
+    def power_up(self, env: simpy.Environment) -> None:
+        """Start the units' processes for one task."""
+
+    @abstractmethod
+    def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        """Run from the routine's first cycle to just after its last."""
+
+    def write(self, register: int, value: int) -> None:
+        self.registers.values[register] = value
+
+    def read(self, register: int) -> int | None:
+        return self.registers.values.get(register)
+
+    def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        env = simpy.Environment()
+        calls: Counter[RoutineUse] = Counter()
+        self.registers.trace = [] if trace else None
+        self.power_up(env)
+        env.run(env.process(self._sequence(env, port, key, calls)))
+        uses = sorted(use._replace(calls=count) for use, count in calls.items())
+        return TaskRun(int(env.now), uses, self.registers.trace or [])
+
+    def _sequence(
+        self, env: simpy.Environment, port: Port, key: int, calls: Counter[RoutineUse]
+    ) -> Process:
+        yield env.timeout(self._timing.task)
+        for address in range(port.first_step, len(self.image.strategy)):
+            step = self.image.step(address)
+            if step.repeat == 0 or step.key_step not in STRIDES:
+                raise HazardError("bad instruction", int(env.now), f"step {address} is not valid")
+            yield env.timeout(self._timing.step)
+            for run in range(step.repeat):
+                yield env.timeout(self._timing.call)
+                start, stride = int(env.now), STRIDES[step.key_step]
+                selector = Selector(step.index, 0)
+                if stride:
+                    position = (step.index + run * stride) * port.digit_bits
+                    if not 0 <= position < port.key_bits:
+                        raise HazardError("bad address", start, "the step runs past the key")
+                    selector = Selector(0, (key >> position) % (1 << port.digit_bits))
+                self.products = self.additions = 0
+                yield from self.routine(env, step.entry, selector)
+                self.registers.end_routine()
+                cycles = int(env.now) - start
+                calls[RoutineUse(step.entry, 1, cycles, self.products, self.additions)] += 1
+            if step.last:
+                return
+        raise HazardError("bad address", int(env.now), "the task runs past the strategy ROM")

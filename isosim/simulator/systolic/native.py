@@ -1,0 +1,26 @@
+"""The systolic core, as tables for the kernel."""
+
+from isosim.models.image import Image
+from isosim.models.systolic.encoding import SLOT_REGISTERS, AdderOp, MultiplierOp
+from isosim.models.systolic.machine import READ_CYCLES, SEQUENCER, SystolicMachine
+from isosim.simulator.native import NativeEngine, to_bytes
+
+
+def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
+    tables = {
+        "modulus": to_bytes(machine.modulus),
+        "montgomery_bits": machine.montgomery_bits,
+        "registers": machine.registers,
+        "scratch_base": image.scratch_base,
+        "swapped_registers": image.swapped_registers,
+        "slot_registers": SLOT_REGISTERS,
+        "read_cycles": READ_CYCLES,
+        "adder_stages": machine.adder_stages,
+        "lanes": machine.multipliers,
+        "multiply_latency": machine.multiply_latency,
+        "interleave": machine.interleave,
+        "overwrite_delay": machine.overwrite_delay,
+        "fields": machine.instruction.fields,
+        "codes": {op.name.lower(): op.value for op in (*AdderOp, *MultiplierOp)},
+    }
+    return NativeEngine("systolic", tables, SEQUENCER, image)

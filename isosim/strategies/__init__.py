@@ -1,0 +1,1 @@
+"""How a program is mapped: isogeny strategies, lowering, scheduling, registers, assembly."""

@@ -1,0 +1,79 @@
+"""Straight-line code over GF(p): what a routine is between lowering and assembly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple, TypeAlias
+
+from isosim.algorithms.state import Location
+
+
+class Cell(NamedTuple):
+    """The real (0) or imaginary (1) part of a location."""
+
+    location: Location
+    part: int
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A reduced element of GF(p), before conversion to the machine's representation."""
+
+    value: int
+
+
+ZERO = Constant(0)
+
+Operand: TypeAlias = int | Cell | Constant
+"""The result of the operation at that position, a cell as the routine found it, or a constant."""
+
+
+class Kind(Enum):
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+
+
+class Operation(NamedTuple):
+    kind: Kind
+    left: Operand
+    right: Operand
+    after: tuple[int, ...] = ()
+    """Results that it waits for without using them."""
+    target: Cell | None = None
+    """Where the result goes. With none, it gets a scratch register."""
+
+    @property
+    def operands(self) -> tuple[Operand, Operand]:
+        return self.left, self.right
+
+    @property
+    def needs(self) -> tuple[int, ...]:
+        """The positions of the operations that must finish first."""
+        return (*(at for at in self.operands if isinstance(at, int)), *self.after)
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    """Operations in an order that can be run as it stands.
+
+    A cell is the target of at most one operation, and no later operation reads its old value.
+    """
+
+    operations: tuple[Operation, ...]
+
+    def constants(self) -> list[Constant]:
+        operands = (operand for operation in self.operations for operand in operation.operands)
+        return list(dict.fromkeys(item for item in operands if isinstance(item, Constant)))
+
+    def overwrites(self) -> Iterator[tuple[int, int]]:
+        """Each (reader, writer) of one cell, where the reader needs the old value."""
+        return overwrites(self.operations)
+
+
+def overwrites(operations: tuple[Operation, ...] | list[Operation]) -> Iterator[tuple[int, int]]:
+    writers = {op.target: at for at, op in enumerate(operations) if op.target is not None}
+    for reader, operation in enumerate(operations):
+        for operand in operation.operands:
+            if isinstance(operand, Cell) and writers.get(operand, reader) != reader:
+                yield reader, writers[operand]

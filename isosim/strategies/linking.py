@@ -1,0 +1,73 @@
+"""Joins assembled routines and the calls between them into an image."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.state import Variable
+from isosim.models.image import Image, Port
+from isosim.models.sequencer import STRIDES, Step, step_format
+from isosim.strategies.code import Constant
+from isosim.strategies.layout import Layout, cells
+
+_KEY_STEPS = {stride: code for code, stride in STRIDES.items()}
+
+
+def link(
+    program: Program,
+    words: Mapping[Routine, Sequence[int]],
+    layout: Layout,
+    represent: Callable[[int], int],
+) -> Image:
+    """`represent` gives what a register holds for a constant of GF(p)."""
+    rom, entries, names = _place_routines(words)
+    steps: list[Step] = []
+    ports = {}
+
+    def registers(variables: tuple[Variable, ...]) -> dict[str, tuple[int, ...]]:
+        return {one.name: tuple(map(layout.register, cells(one))) for one in variables}
+
+    for task in program.tasks:
+        ports[task.name] = Port(
+            len(steps), task.key_bits, task.digit_bits, *map(registers, (task.inputs, task.outputs))
+        )
+        steps += (
+            Step(entries[call.routine], call.repeat, call.index, _KEY_STEPS[call.key_step], 0)
+            for call in task.calls
+        )
+        steps[-1] = steps[-1]._replace(last=1)
+    distinct = list(set(steps))
+    step_word = step_format(distinct)
+    packed = {step: step_word.pack(**step._asdict()) for step in distinct}
+    constants = {
+        register: represent(content.value)
+        for register, content in enumerate(layout.contents)
+        if isinstance(content, Constant)
+    }
+    return Image(
+        program=rom,
+        strategy=tuple(packed[step] for step in steps),
+        step_format=step_word,
+        constants=constants,
+        tasks=ports,
+        swapped_registers=layout.swapped_registers,
+        scratch_base=layout.scratch_base,
+        routines=names,
+        register_names=layout.names(),
+    )
+
+
+def _place_routines(
+    words: Mapping[Routine, Sequence[int]],
+) -> tuple[tuple[int, ...], dict[Routine, int], dict[str, int]]:
+    """Routines with the same words share them. Others with the same name are numbered."""
+    rom: list[int] = []
+    placed: dict[tuple[int, ...], int] = {}
+    entries: dict[Routine, int] = {}
+    names: dict[str, int] = {}
+    for routine, body in words.items():
+        entries[routine] = placed.setdefault(tuple(body), len(rom))
+        if entries[routine] == len(rom):
+            twins = sum(name.partition("#")[0] == routine.name for name in names)
+            names[f"{routine.name}#{twins + 1}" if twins else routine.name] = len(rom)
+            rom += body
+    return tuple(rom), entries, names

@@ -1,0 +1,7 @@
+"""Koziel et al. 2018, Algorithm 1: operations in source order, then repair of the parity."""
+
+from isosim.kernel.schedule import Problem
+
+
+def schedule(problem: Problem) -> list[int]:
+    return problem.greedy()

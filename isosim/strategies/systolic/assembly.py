@@ -1,0 +1,90 @@
+"""Encodes a scheduled routine as instruction words."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from isosim.algorithms.state import Choice
+from isosim.errors import InfeasibleError
+from isosim.models.systolic.encoding import AdderOp, MultiplierOp
+from isosim.models.systolic.machine import READ_CYCLES, SystolicMachine
+from isosim.models.words import WordFormat
+from isosim.strategies.allocation import allocate_scratch
+from isosim.strategies.code import Cell, Code, Kind, Operand
+from isosim.strategies.layout import Layout
+from isosim.strategies.scheduling import timing_of
+
+_PASSES = {
+    Kind.ADD: (AdderOp.ADD, AdderOp.REDUCE_SUM),
+    Kind.SUBTRACT: (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE),
+}
+
+
+def assemble(
+    code: Code, reads: Sequence[int], layout: Layout, machine: SystolicMachine
+) -> tuple[int, ...]:
+    """`reads` holds the cycle in which each operation reads its operands."""
+    operations = code.operations
+    writes = [
+        read + timing_of(operation, machine.datapath).write
+        for read, operation in zip(reads, operations, strict=True)
+    ]
+    scratch = allocate_scratch(code, reads, writes)
+    needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
+    if needed > machine.registers:
+        raise RegistersExceededError(needed)
+    results = [
+        layout.scratch_base + scratch[at] if op.target is None else layout.register(op.target)
+        for at, op in enumerate(operations)
+    ]
+    bit = {name: 1 << field.offset for name, field in machine.instruction.fields.items()}
+
+    def port_a(operand: Operand) -> int:
+        if isinstance(operand, int):
+            indexed = _is_indexed(operations[operand].target)
+            return results[operand] * bit["address_a"] | indexed * bit["indexed"]
+        return layout.register(operand) * bit["address_a"] | _is_indexed(operand) * bit["indexed"]
+
+    def port_b(operand: Operand) -> int:
+        fields = port_a(operand)
+        if fields & bit["indexed"]:
+            raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
+        return fields // bit["address_a"] * bit["address_b"]
+
+    cycles: dict[int, int] = defaultdict(int)
+    for at, (operation, read, write) in enumerate(zip(operations, reads, writes, strict=True)):
+        cycles[read] |= bit["read"] | port_a(operation.left) | port_b(operation.right)
+        start = read + READ_CYCLES
+        if operation.kind is Kind.MULTIPLY:
+            cycles[start] |= MultiplierOp.START * bit["multiplier"]
+            cycles[write] |= bit["write_b"] | port_b(at)
+        else:
+            first, second = _PASSES[operation.kind]
+            cycles[start] |= first * bit["adder"]
+            cycles[start + machine.adder_stages] |= second * bit["adder"]
+            cycles[write] |= bit["write_a"] | port_a(at)
+    cycles[max(writes, default=0)] |= MultiplierOp.RESET * bit["multiplier"]
+    return compress_stalls(cycles, machine.instruction)
+
+
+class RegistersExceededError(Exception):
+    def __init__(self, needed: int) -> None:
+        super().__init__(needed)
+        self.needed = needed
+
+
+def _is_indexed(operand: Operand | None) -> bool:
+    if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
+        return False
+    return operand.location.by == "index"
+
+
+def compress_stalls(cycles: Mapping[int, int], instruction: WordFormat) -> tuple[int, ...]:
+    """The words of the active cycles, with one word for each run of idle cycles between them."""
+    stall, words, previous = instruction.pack(stall=1), [], -1
+    for cycle in sorted(cycles):
+        idle = cycle - previous - 1
+        if idle:
+            words.append(stall | idle if idle > 1 else 0)
+        words.append(cycles[cycle])
+        previous = cycle
+    return tuple(words)
