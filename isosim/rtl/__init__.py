@@ -1,0 +1,1 @@
+"""Verilog: its generator, co-simulation and synthesis."""

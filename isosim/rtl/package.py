@@ -1,0 +1,121 @@
+"""Writes the files of an export: Verilog, memories, test bench, scripts and README."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from isosim.errors import InputError
+from isosim.models.image import Image
+from isosim.models.sequencer import KeyStep
+from isosim.models.words import bits_for, ceil_div
+from isosim.rtl.host import HOST_BITS, HostCommand, stimulus
+from isosim.simulator.engine import Transaction
+
+DEFAULT_TOP = "isogeny_core"
+STIMULUS = "tb/stimulus.txt"
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """One machine's part of an export."""
+
+    package: str
+    """Holds `verilog/`, and `templates/` with `top.sv.j2` and `probes.svh.j2`."""
+    modules: tuple[str, ...]
+    """The files of its `verilog/` that this design uses, without their ending."""
+    variables: Mapping[str, object]
+    """What its templates need."""
+    registers: int
+    register_bits: int
+    instruction_bits: int
+
+
+def check_top_name(top: str) -> None:
+    keywords = (files(__package__) / "keywords.txt").read_text(encoding="ascii").split()
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", top):
+        raise InputError(
+            f"top-level name {top!r}: use up to 100 letters, digits and underscores, "
+            "and no digit first"
+        )
+    if top in keywords:
+        raise InputError(f"top-level name {top!r} is a SystemVerilog keyword")
+    if top.lower().startswith("isosim_"):
+        raise InputError(f"top-level name {top!r}: isosim_ is the prefix of the core's own modules")
+
+
+def package_files(
+    hardware: Hardware,
+    image: Image,
+    transactions: Sequence[Transaction],
+    *,
+    top: str,
+    clock_mhz: float,
+    part: str | None,
+    notes: Sequence[str],
+) -> dict[str, str]:
+    """Each file's text, by its path inside the export."""
+    check_top_name(top)
+    shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
+    own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
+    modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
+    constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
+    memories = {
+        "rom/program.hex": _hex(image.program, hardware.instruction_bits),
+        "rom/strategy.hex": _hex(image.strategy, image.step_format.width),
+        "rom/registers.hex": _hex(constants, hardware.register_bits),
+    }
+    key_bits = max(port.key_bits for port in image.tasks.values())
+    variables = {
+        **hardware.variables,
+        "top": top,
+        "image": image,
+        "sources": [*modules, f"rtl/{top}.sv"],
+        "memories": list(memories),
+        "host_bits": HOST_BITS,
+        "key_bits": key_bits,
+        "key_words": ceil_div(key_bits, HOST_BITS),
+        "value_words": ceil_div(hardware.register_bits, HOST_BITS),
+        "task_cycles": {transaction.task: transaction.run.cycles for transaction in transactions},
+        "clock_mhz": clock_mhz,
+        "part": part,
+        "notes": notes,
+        "HostCommand": HostCommand,
+        "KeyStep": KeyStep,
+        "bits_for": bits_for,
+    }
+    templates = {
+        f"rtl/{top}.sv": "top.sv",
+        f"tb/{top}_tb.sv": "testbench.sv",
+        f"{top}.core": "fusesoc.core",
+        "Makefile": "Makefile",
+        "README.md": "README.md",
+        **{f"synth/{name}": name for name in ("yosys.ys", "netlist.ys", "vivado.tcl", "clock.xdc")},
+    }
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(
+            list(map(jinja2.PackageLoader, (hardware.package, __package__)))
+        ),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    generated = {
+        path: environment.get_template(f"{name}.j2").render(variables)
+        for path, name in templates.items()
+    }
+    return {**modules, **memories, **generated, STIMULUS: stimulus(transactions)}
+
+
+def write_files(directory: Path, contents: Mapping[str, str]) -> None:
+    for path, text in contents.items():
+        (directory / path).parent.mkdir(parents=True, exist_ok=True)
+        (directory / path).write_text(text, encoding="utf-8", newline="\n")
+
+
+def _hex(words: Sequence[int], width: int) -> str:
+    digits = ceil_div(width, 4)
+    return "".join(f"{word:0{digits}x}\n" for word in words)
