@@ -26,7 +26,8 @@ def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:
     return lambda body: Routine(name, body)
 
 
-class Call(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Call:
     """Run a routine `repeat` times.
 
     With a `key_step` of ±1, the first run sees the key's digit at `index`, and each later run its

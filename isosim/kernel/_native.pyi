@@ -4,6 +4,7 @@ class Problem:
     def __init__(
         self,
         timings: Sequence[tuple[Sequence[tuple[int, int]], int, bool]],
+        capacities: Sequence[int],
         lanes: tuple[int, int, int],
         kinds: Sequence[int],
         edges: Sequence[tuple[int, int, int]],

@@ -1,6 +1,7 @@
 """FPGA resources, and the tiling rules of the Xilinx 7 series."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from isosim.models.words import ceil_div
 
@@ -13,6 +14,14 @@ class Area(NamedTuple):
     slices: int | None
     dsps: int | None
     brams: float | None
+
+
+UNKNOWN_AREA = Area(None, None, None, None, None)
+
+
+def sum_areas(areas: Iterable[Area]) -> Area:
+    columns: Iterable[Any] = zip(*areas, strict=True)
+    return Area(*(None if None in column else sum(column) for column in columns))
 
 
 # A DSP48E1 multiplies signed 25 × 18 bits (UG479), so unsigned 24 × 17.

@@ -1,5 +1,6 @@
-"""The table-driven controller: each word of the strategy ROM calls one routine a number of times."""
+"""The table-driven controller: each word of the strategy ROM calls one routine repeatedly."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ class KeyStep(IntEnum):
 STRIDES: dict[int, int] = {KeyStep.NONE: 0, KeyStep.UP: 1, KeyStep.DOWN: -1}
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Step:
     entry: int
     """The routine's address in the program ROM."""
     repeat: int

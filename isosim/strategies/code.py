@@ -32,6 +32,8 @@ class Kind(Enum):
     ADD = auto()
     SUBTRACT = auto()
     MULTIPLY = auto()
+    INVERT = auto()
+    """Of the left operand, on a machine with an inversion unit."""
 
 
 class Operation(NamedTuple):

@@ -1,6 +1,7 @@
 """Joins assembled routines and the calls between them into an image."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, replace
 
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Variable
@@ -34,10 +35,10 @@ def link(
             Step(entries[call.routine], call.repeat, call.index, _KEY_STEPS[call.key_step], 0)
             for call in task.calls
         )
-        steps[-1] = steps[-1]._replace(last=1)
+        steps[-1] = replace(steps[-1], last=1)
     distinct = list(set(steps))
     step_word = step_format(distinct)
-    packed = {step: step_word.pack(**step._asdict()) for step in distinct}
+    packed = {step: step_word.pack(**asdict(step)) for step in distinct}
     constants = {
         register: represent(content.value)
         for register, content in enumerate(layout.contents)

@@ -26,8 +26,9 @@ NOTHING = Value(ZERO)
 class Lowering:
     """The forms of Koziel et al. 2018, Table 5, in its order of operations."""
 
-    def __init__(self, modulus: int) -> None:
+    def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
         self.modulus = modulus
+        self.inversion_unit = inversion_unit
         self.operations: list[Operation] = []
 
     def lower(self, graph: Graph) -> Code:
@@ -78,6 +79,8 @@ class Lowering:
 
     def invert(self, value: Value) -> Value:
         """value^(p − 2) by the k-ary method: k squarings and a product for every window."""
+        if self.inversion_unit:
+            return self.emit(Kind.INVERT, value, NOTHING)
         powers = {0: Value(Constant(1)), 1: value}
         for exponent in range(2, 1 << WINDOW_BITS):
             half = exponent // 2

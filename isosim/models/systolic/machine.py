@@ -99,7 +99,7 @@ class SystolicMachine:
 
     @property
     def overwrite_delay(self) -> int:
-        """From a start to the first cycle in which the lane's earlier product is no longer whole."""
+        """From a start to the first cycle in which the lane's earlier product is overwritten."""
         return 2 * self.words + 5
 
     @cached_property

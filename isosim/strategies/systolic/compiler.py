@@ -20,7 +20,8 @@ from isosim.strategies.systolic.assembly import RegistersExceededError, assemble
 
 def compile_program(program: Program, machine: SystolicMachine, scheduler: Scheduler) -> Image:
     program = with_conversions(program, machine.montgomery_bits)
-    codes = {routine: _lower(routine.graph, program.modulus) for routine in program.routines}
+    inverts = machine.datapath.invert is not None
+    codes = {one: _lower(one.graph, program.modulus, inverts) for one in program.routines}
     layout = lay_out(program, (one for code in codes.values() for one in _constants(code)))
     _check_addressing(program, layout)
     words, needed = {}, {}
@@ -41,8 +42,8 @@ def compile_program(program: Program, machine: SystolicMachine, scheduler: Sched
 
 
 @lru_cache(maxsize=512)
-def _lower(graph: Graph, modulus: int) -> Code:
-    return Lowering(modulus).lower(graph)
+def _lower(graph: Graph, modulus: int, inversion_unit: bool) -> Code:
+    return Lowering(modulus, inversion_unit).lower(graph)
 
 
 @lru_cache(maxsize=512)

@@ -1,9 +1,12 @@
 //! The native engine. Timing does not depend on data, so a routine is decoded and checked once for
 //! each way in which it is addressed, and then replayed on real values.
 
+mod carmela;
 mod fault;
+mod fourq;
 mod montgomery;
 mod plan;
+mod processor;
 mod sequencer;
 mod systolic;
 mod word;
@@ -22,6 +25,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 fn model(name: &str, machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
     match name {
+        "carmela" => carmela::model(machine, program),
+        "fourq" => fourq::model(machine, program),
+        "processor" => processor::model(machine, program),
         "systolic" => systolic::model(machine, program),
         _ => Err(PyValueError::new_err(format!("no native model is named {name}"))),
     }

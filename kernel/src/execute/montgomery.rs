@@ -5,6 +5,9 @@
 
 use super::plan::{Arithmetic, Kind, Operation, Slot};
 
+/// The residue of the inverse, fully reduced, or 0 for 0.
+pub const INVERT: Kind = Kind::Own(0);
+
 /// `modulus` is little-endian and odd, and 2^bits must exceed four times it.
 pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'static str> {
     macro_rules! smallest_of {
@@ -33,6 +36,7 @@ struct Residues<const N: usize, const ZEROS: usize> {
 struct Modulus<const N: usize, const ZEROS: usize> {
     /// p + 1 if `ZEROS` is not 0, and p otherwise.
     reducer: [u64; N],
+    p: [u64; N],
     twice: [u64; N],
     /// −1/p modulo 2^64
     inverse: u64,
@@ -47,6 +51,7 @@ impl<const N: usize, const ZEROS: usize> Residues<N, ZEROS> {
         increment[0] = u64::from(ZEROS > 0);
         let field = Modulus {
             reducer: add(&p, &increment),
+            p,
             twice: add(&p, &p),
             inverse: (0..6).fold(1, newton),
             shift: 64 * N - bits,
@@ -68,7 +73,23 @@ impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
         add(&difference, &self.twice.map(|limb| limb & mask))
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn invert(&self, a: &[u64; N]) -> [u64; N] {
+        let mut two = [0; N];
+        two[0] = 2;
+        let (exponent, _) = subtract(&self.p, &two);
+        let bits = (0..64 * N).rev().map(|at| exponent[at / 64] >> (at % 64) & 1 == 1);
+        let power = bits.skip_while(|bit| !bit).skip(1).fold(*a, |power, bit| {
+            let square = self.multiply(&power, &power);
+            if bit { self.multiply(&square, a) } else { square }
+        });
+        match subtract(&power, &self.p) {
+            (reduced, false) => reduced,
+            _ => power,
+        }
+    }
+
+    #[inline(never)]
     fn multiply(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         let a = if self.shift == 0 { *a } else { shift_up(a, self.shift) };
         let mut sum = [0; N];
@@ -114,6 +135,7 @@ impl<const N: usize, const ZEROS: usize> Arithmetic for Residues<N, ZEROS> {
                 Kind::Add => field.add(a, b),
                 Kind::Subtract => field.subtract(a, b),
                 Kind::Multiply => field.multiply(a, b),
+                Kind::Own(_) => field.invert(a),
             };
         }
         Ok(())

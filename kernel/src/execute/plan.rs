@@ -12,6 +12,8 @@ pub enum Kind {
     Add,
     Subtract,
     Multiply,
+    /// An operation that only one `Arithmetic` has, by its own code.
+    Own(u8),
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::timeline::Timeline;
 pub fn schedule(problem: &Problem) -> Vec<Cycle> {
     let mut state = Greedy {
         problem,
-        timeline: Timeline::default(),
+        timeline: Timeline::new(&problem.capacities),
         issues: vec![0; problem.len()],
         turns: Vec::new(),
         lane_floor: 0,
@@ -43,7 +43,7 @@ pub fn schedule(problem: &Problem) -> Vec<Cycle> {
 
 struct Greedy<'a> {
     problem: &'a Problem,
-    timeline: Timeline,
+    timeline: Timeline<'a>,
     issues: Vec<Cycle>,
     /// The uses of the lanes, in time order: (issue, operation).
     turns: Vec<(Cycle, usize)>,

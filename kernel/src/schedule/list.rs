@@ -8,7 +8,7 @@ use super::timeline::Timeline;
 
 pub fn schedule(problem: &Problem, priorities: &[usize]) -> Vec<Cycle> {
     let lanes = &problem.lanes;
-    let mut timeline = Timeline::default();
+    let mut timeline = Timeline::new(&problem.capacities);
     let mut issues = vec![0; problem.len()];
     let mut unmet: Vec<usize> = problem.needs.iter().map(Vec::len).collect();
     let mut waiting: BinaryHeap<_> = (0..problem.len())

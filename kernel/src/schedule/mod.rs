@@ -14,7 +14,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyProblem>()
 }
 
-type TimingTable = (Vec<(u32, Cycle)>, Cycle, bool);
+type TimingTable = (Vec<(usize, Cycle)>, Cycle, bool);
 
 #[pyclass(name = "Problem", frozen)]
 struct PyProblem(Problem);
@@ -24,6 +24,7 @@ impl PyProblem {
     #[new]
     fn new(
         timings: Vec<TimingTable>,
+        capacities: Vec<u8>,
         lanes: (usize, Cycle, Cycle),
         kinds: Vec<usize>,
         edges: Vec<(usize, usize, Cycle)>,
@@ -33,7 +34,7 @@ impl PyProblem {
             .map(|(holds, write, takes_lane)| Timing { holds, write, takes_lane })
             .collect();
         let (count, interval, phases) = lanes;
-        Problem::new(timings, Lanes { count, interval, phases }, kinds, &edges)
+        Problem::new(timings, capacities, Lanes { count, interval, phases }, kinds, &edges)
             .map(Self)
             .map_err(PyValueError::new_err)
     }

@@ -5,7 +5,7 @@ pub type Cycle = usize;
 /// One kind of operation. Offsets count from the cycle in which it issues.
 pub struct Timing {
     /// (resource, offset)
-    pub holds: Vec<(u32, Cycle)>,
+    pub holds: Vec<(usize, Cycle)>,
     pub write: Cycle,
     pub takes_lane: bool,
 }
@@ -27,6 +27,8 @@ impl Lanes {
 
 pub struct Problem {
     pub timings: Vec<Timing>,
+    /// How many there are of each resource.
+    pub capacities: Vec<u8>,
     pub lanes: Lanes,
     pub kinds: Vec<usize>,
     /// For each operation: (earlier operation, the least distance between their issues).
@@ -37,6 +39,7 @@ pub struct Problem {
 impl Problem {
     pub fn new(
         timings: Vec<Timing>,
+        capacities: Vec<u8>,
         lanes: Lanes,
         kinds: Vec<usize>,
         edges: &[(usize, usize, Cycle)],
@@ -44,8 +47,9 @@ impl Problem {
         if kinds.iter().any(|&kind| kind >= timings.len()) {
             return Err("an operation has no timing");
         }
-        if timings.iter().flat_map(|t| &t.holds).any(|hold| hold.0 >= u16::BITS) {
-            return Err("a machine has at most 16 resources");
+        let exists = |hold: &(usize, Cycle)| capacities.get(hold.0).is_some_and(|&count| count > 0);
+        if !timings.iter().flat_map(|timing| &timing.holds).all(exists) {
+            return Err("an operation holds a resource that does not exist");
         }
         if lanes.count == 0 || lanes.phases == 0 {
             return Err("a machine has at least one lane and one phase");
@@ -59,7 +63,7 @@ impl Problem {
             needs[then].push((first, distance));
             followers[first].push((then, distance));
         }
-        Ok(Self { timings, lanes, kinds, needs, followers })
+        Ok(Self { timings, capacities, lanes, kinds, needs, followers })
     }
 
     pub fn len(&self) -> usize {

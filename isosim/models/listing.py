@@ -1,0 +1,45 @@
+"""An image as readable text."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from isosim.models.image import Image
+from isosim.models.sequencer import KeyStep
+
+Disassembler: TypeAlias = Callable[[Sequence[int]], Iterable[str]]
+"""A line for each word of one routine."""
+
+
+def listing(image: Image, disassemble: Disassembler) -> str:
+    return "".join(f"{line}\n" for line in _lines(image, disassemble))
+
+
+def register_name(image: Image, register: int) -> str:
+    names = image.register_names
+    return names[register] if register < len(names) else f"t{register - len(names)}"
+
+
+def _lines(image: Image, disassemble: Disassembler) -> Iterator[str]:
+    yield "; Registers. A constant is named by its plain value. Scratch registers t0... follow."
+    yield from (f"{register:6} {name}" for register, name in enumerate(image.register_names))
+    yield ""
+    yield "; Strategy ROM"
+    names = {entry: name for name, entry in image.routines.items()}
+    tasks = {port.first_step: name for name, port in image.tasks.items()}
+    for address in range(len(image.strategy)):
+        step = image.step(address)
+        if address in tasks:
+            yield f"task {tasks[address]}:"
+        text = names[step.entry] + (f", {step.repeat} times" if step.repeat > 1 else "")
+        if step.key_step:
+            text += f", key digits from {step.index} {KeyStep(step.key_step).name.lower()}"
+        elif step.index:
+            text += f", slot {step.index}"
+        yield f"{address:6} {text}"
+    yield ""
+    yield "; Program ROM"
+    entries = sorted(names)
+    for entry, end in zip(entries, [*entries[1:], len(image.program)], strict=True):
+        yield f"routine {names[entry]}:"
+        for address, text in enumerate(disassemble(image.program[entry:end]), start=entry):
+            yield f"{address:6} {text}"
