@@ -110,6 +110,15 @@ def package_files(
     return {**modules, **memories, **generated, STIMULUS: stimulus(transactions)}
 
 
+def image_files(image: Image) -> dict[str, str]:
+    """The ROMs alone, for a machine without Verilog."""
+    return {
+        "rom/program.hex": _hex(image.program, bits_for(max(image.program))),
+        "rom/strategy.hex": _hex(image.strategy, image.step_format.width),
+        "rom/constants.txt": "".join(f"{at} {value:#x}\n" for at, value in image.constants.items()),
+    }
+
+
 def write_files(directory: Path, contents: Mapping[str, str]) -> None:
     for path, text in contents.items():
         (directory / path).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Runs the targets of an export's Makefile."""
+"""Runs outside programs, and the targets of an export's Makefile."""
 
 import shutil
 import subprocess
@@ -7,13 +7,17 @@ from pathlib import Path
 from isosim.errors import ToolError
 
 
-def make(directory: Path, target: str, *programs: str) -> str:
-    """What the target printed. `programs` are the ones that it needs."""
-    for program in ("make", *programs):
+def require(*programs: str) -> None:
+    for program in programs:
         if shutil.which(program) is None:
             raise ToolError(f"{program} is not installed, or not on the PATH")
+
+
+def call(command: list[str], directory: Path) -> str:
+    """What the command printed."""
+    require(command[0])
     done = subprocess.run(
-        ["make", "--silent", target],
+        command,
         cwd=directory,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -23,5 +27,11 @@ def make(directory: Path, target: str, *programs: str) -> str:
     )
     if done.returncode:
         tail = "\n".join(done.stdout.splitlines()[-20:])
-        raise ToolError(f"make {target} failed in {directory}:\n{tail}")
+        raise ToolError(f"{' '.join(command[:3])} failed in {directory}:\n{tail}")
     return done.stdout
+
+
+def make(directory: Path, target: str, *programs: str) -> str:
+    """What the target printed. `programs` are the ones that it needs."""
+    require(*programs)
+    return call(["make", "--silent", target], directory)

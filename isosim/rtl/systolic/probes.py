@@ -1,0 +1,40 @@
+"""The modules of the systolic core whose synthesised cost shapes its area and clock model."""
+
+from collections.abc import Iterator
+
+from isosim.models.systolic.machine import CARRY_SELECT_BITS
+from isosim.rtl.characterisation import Probe
+
+# Both sides of each step in the count of DSP blocks.
+_RADICES = (4, 8, 12, 16, 17, 18, 24, 25, 32, 34, 35, 48, 49, 51, 52, 64)
+_WORDS = 4
+
+
+def probes() -> Iterator[Probe]:
+    for radix in _RADICES:
+        sizes = {"RADIX": radix, "WORDS": _WORDS, "WIDTH": radix * _WORDS}
+        for curve, drop in (("array_word", 0), ("array_word_without_reducer", 1)):
+            parameters = {**sizes, "DROP_ZERO_WORDS": drop}
+            yield Probe(curve, radix, __package__, "isosim_multipliers", parameters, _WORDS)
+    for bits in (16, 64, 128, 256, 512, 768):
+        yield _adder("ripple_adder_bit", bits, 1, bits, bits)
+        yield _adder("fast_adder_bit", bits, 1, bits, min(bits, CARRY_SELECT_BITS))
+    for stages in (1, 2, 3, 4, 6, 12, 24):
+        yield _adder("adder_pipeline_bit", stages, stages, 192 // stages, 192 // stages)
+    yield Probe("register_file_bit", 72, __package__, "isosim_register_file", {"WIDTH": 72}, 72)
+    sizes = {"STEP_BITS": 13, "PC_BITS": 16, "REPEAT_BITS": 9, "STALL_BITS": 25}
+    for index_bits in (4, 8, 9, 10):
+        parameters = {**sizes, "INDEX_BITS": index_bits, "KEY_BITS": 2**index_bits}
+        yield Probe("sequencer", 2**index_bits, __package__, "isosim_sequencer", parameters)
+
+
+def _adder(curve: str, size: int, stages: int, chunk_bits: int, block_bits: int) -> Probe:
+    bits = stages * chunk_bits
+    parameters = {
+        "WIDTH": bits - 1,
+        "STAGES": stages,
+        "CHUNK_BITS": chunk_bits,
+        "BLOCK_BITS": block_bits,
+        "TWICE_MODULUS": 2 ** (bits - 1) // 3,
+    }
+    return Probe(curve, size, __package__, "isosim_adder", parameters, bits)
