@@ -1,0 +1,3 @@
+from isosim.cli import main
+
+main(prog_name="isosim")

@@ -1,0 +1,36 @@
+"""The `isosim` command. Each module of `commands` is one subcommand."""
+
+import click
+
+from isosim.errors import InputError, IsosimError
+from isosim.registry import Registry
+
+COMMANDS = Registry[click.Command]("command", "isosim.cli.commands", "command")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS.names()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return COMMANDS[cmd_name] if cmd_name.lower() in COMMANDS.names() else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except IsosimError as error:
+            message, status = str(error), error.exit_status
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            # With a file's name, the user gave a path that cannot be used.
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            status = (InputError if error.filename else IsosimError).exit_status
+        click.echo(f"Error: {message}", err=True)
+        raise click.exceptions.Exit(status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="isosim")
+def main() -> None:
+    """Simulate and explore isogeny and elliptic-curve hardware, cycle by cycle."""

@@ -1,0 +1,36 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from isosim.cli import options
+from isosim.errors import CheckError
+
+
+@click.command("kat")
+@click.argument("rsp", type=options.PATH)
+@options.config
+@options.overrides
+@options.engine
+@options.as_json
+def command(
+    rsp: Path,
+    file: Path | None,
+    overrides: dict[str, Any],
+    engine: Literal["native", "simpy"],
+    as_json: bool,
+) -> None:
+    """Check a machine against a NIST known-answer file of SIKE."""
+    from isosim.cli import output
+    from isosim.experiments.known_answers import kat
+
+    with output.progress_bar("Checking") as progress:
+        done = kat(rsp, file, overrides=overrides, engine=engine, progress=progress)
+    if as_json:
+        output.print_json(asdict(done))
+    else:
+        where = f"SIKE{done.design['prime']} on {done.design['machine']}"
+        click.echo("\n".join([*done.failures, f"{where}: {done.passed} of {done.vectors} pass."]))
+    if done.failures:
+        raise CheckError(f"{len(done.failures)} of {done.vectors} vectors fail")

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from isosim.cli import options
+from isosim.errors import CheckError
+
+
+@click.command("run")
+@options.config
+@options.overrides
+@options.inputs
+@options.seed
+@options.engine
+@options.as_json
+def command(
+    file: Path | None,
+    overrides: dict[str, Any],
+    inputs: dict[str, Any],
+    seed: int | None,
+    engine: Literal["native", "simpy"],
+    as_json: bool,
+) -> None:
+    """Simulate one design: the file's `design`, or the default one."""
+    from isosim.cli import output, reports
+    from isosim.experiments.running import run_config
+
+    result = run_config(file, overrides, inputs, seed, engine)
+    if as_json:
+        output.print_json(result.as_dict())
+    else:
+        reports.print_result(result)
+    reports.warn_of_misfit(result)
+    if not result.verified:
+        raise CheckError("the outputs differ from the plain evaluation")

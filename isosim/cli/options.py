@@ -1,0 +1,52 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from isosim.errors import InputError
+
+PATH = click.Path(path_type=Path)
+
+
+def _settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+    from isosim.experiments.documents import parse_setting
+
+    flag, values = option.opts[0], {}
+    for text in texts:
+        name, value = parse_setting(text, flag, as_text=flag == "--input")
+        if name in values:
+            raise InputError(f"{flag} {name}: given twice")
+        values[name] = value
+    return values
+
+
+config = click.argument("file", type=PATH, required=False)
+directory = click.argument("directory", type=PATH, metavar="DIR")
+overrides = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_settings,
+    help="A design key, over the file's. The value is YAML.",
+)
+inputs = click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="An input of the workload, such as alice_key=0x2a. Others come from the seed.",
+)
+seed = click.option("--seed", type=click.IntRange(min=0), help="Draws the inputs. Default: 0.")
+engine = click.option(
+    "--engine",
+    type=click.Choice(["native", "simpy"], case_sensitive=False),
+    default="native",
+    help="simpy is the readable reference, and far slower.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+x_axis = click.option("--x", help="The first objective, such as slices, dsps or slice_equivalents.")
+y_axis = click.option("--y", help="The second objective, such as time_ms, cycles or slices_time.")

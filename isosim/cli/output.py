@@ -1,0 +1,66 @@
+"""Tables and JSON on standard output; warnings and progress on standard error."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+# Wider than any table, so that no figure is ever cut short.
+_UNBOUNDED = 10_000
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """A column that holds a number is set to the right."""
+    cells = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for at, name in enumerate(header):
+        numeric = any(type(row[at]) in (int, float, Percent) for row in cells)
+        table.add_column(Text(name), justify="right" if numeric else "left")
+    for row in cells:
+        table.add_row(*(Text(show(cell)) for cell in row))
+    if title:
+        click.secho(title, bold=True)
+    Console(width=_UNBOUNDED).print(table)
+    click.echo()
+
+
+class Percent(str):
+    @staticmethod
+    def of(ratio: float | None, sign: str = "") -> "Percent | None":
+        """`sign` is +, for the ratio's own, or ±."""
+        if ratio is None:
+            return None
+        return Percent(f"{ratio:+.1%}" if sign == "+" else f"{sign}{ratio:.1%}")
+
+
+def show(value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    # Without a refresh thread, worker processes can be forked safely.
+    with Progress(*columns, console=Console(stderr=True), auto_refresh=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

@@ -1,0 +1,1 @@
+"""Configs, evaluating a point, sweeps, fronts, exports and reproductions."""

@@ -1,0 +1,95 @@
+"""Groups of design keys, and messages that say what each key accepts."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from isosim.errors import InputError
+from isosim.registry import Registry
+
+
+def key(default: object, meaning: str, accepts: str | None = None, **bounds: Any) -> Any:
+    """`accepts` may be left out for a `Literal` or a `bool`."""
+    extra: dict[str, Any] = {"accepts": accepts} if accepts else {}
+    return Field(default, description=meaning, json_schema_extra=extra, **bounds)
+
+
+def integer_key(default: int | None, meaning: str, low: int, high: int) -> Any:
+    return key(default, meaning, f"an integer from {low:,} to {high:,}", ge=low, le=high)
+
+
+def name_in(registry: Registry[Any]) -> AfterValidator:
+    """For `Annotated[str, ...]`: a registered name, in any letter case."""
+
+    def canonical(name: str) -> str:
+        try:
+            return registry.canonical(name)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    return AfterValidator(canonical)
+
+
+class Keys(BaseModel):
+    """Frozen and hashable. An error's message starts with its key and a colon."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        if name not in cls.model_fields:
+            raise unknown_key(name, cls.model_fields)
+        if error["type"] == "value_error":
+            raise InputError(f"{name}: {error['ctx']['error']}")
+        raise InputError(f"{name}: {expected(cls.accepts(name), values.get(name))}")
+
+    @classmethod
+    def accepts(cls, name: str) -> str:
+        field = cls.model_fields[name]
+        if isinstance(field.json_schema_extra, dict) and "accepts" in field.json_schema_extra:
+            return str(field.json_schema_extra["accepts"])
+        options = ("true", "false") if field.annotation is bool else get_args(field.annotation)
+        return " or ".join(map(str, options))
+
+    def check(self) -> None:
+        """Raise `InfeasibleError` for a value that no choice of the other keys could build."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        return {name: cls._spelled(name, value) for name, value in values.items()}
+
+    @classmethod
+    def _spelled(cls, name: str, value: object) -> object:
+        annotation = cls.model_fields[name].annotation if name in cls.model_fields else None
+        if isinstance(value, bool) and annotation is not bool:
+            return str(value).lower()  # Or pydantic would take it for 0 or 1.
+        options = get_args(annotation) if get_origin(annotation) is Literal else ()
+        return next((one for one in options if str(one).lower() == str(value).lower()), value)
+
+
+def expected(accepts: str, value: object) -> str:
+    message = f"expected {accepts}, not {'nothing' if value is None else reprlib.repr(value)}"
+    ends = value.replace("..", ":").replace("-", ":").split(":") if isinstance(value, str) else []
+    if len(ends) in (2, 3) and all(end.strip().isdecimal() for end in ends):
+        return f"{message}; under sweep, write a range as {{from: 2, to: 12, step: 2}}"
+    if accepts.startswith(("an integer", "a number")) and isinstance(value, list | dict):
+        return f"{message}; several values belong under sweep"
+    return message
+
+
+def unknown_key(name: str, known: Iterable[str], reason: str = "unknown key") -> InputError:
+    names = list(known)
+    close = difflib.get_close_matches(name, names, n=1)
+    hint = f"did you mean {close[0]}? " if close else ""
+    return InputError(f"{name}: {reason}; {hint}The keys here are {', '.join(names)}")

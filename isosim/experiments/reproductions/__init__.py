@@ -1,0 +1,1 @@
+"""Ours beside the tables of a paper, one paper a module."""

@@ -1,0 +1,1 @@
+"""The built-in workloads, one a module, with their keys."""
