@@ -2,18 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.optimize import nnls
+from numpy.typing import NDArray
+from scipy.optimize import linprog, nnls
 
 from isosim.models.calibration import TILED, Calibration, Estimate, Family, Fit, slice_terms
 from isosim.models.devices import REFERENCE_FAMILY
 from isosim.models.structure import COUNTED, Structure, Terms
 
 _PATH_ROUNDS = 8
+
+_Array: TypeAlias = NDArray[np.float64]
 
 
 class Sample(NamedTuple):
@@ -96,7 +99,10 @@ def _fit_model(samples: Sequence[Sample], families: Mapping[str, Family]) -> dic
     for figure in ("luts", "ffs", "slices"):
         if having(figure) and (figure != "slices" or {"luts", "ffs"} <= set(fits)):
             rows = [(terms(sample, figure), sample.measured[figure]) for sample in having(figure)]
-            fits[figure] = Fit(_solve(rows), None, _ranges(having(figure)))
+            # A placer packs the same logic either tightly or loosely, so slices fall in a band
+            # with two edges. Its middle serves better than the more common edge.
+            solver = _least_largest if figure == "slices" else _least_squares
+            fits[figure] = Fit(_solve(rows, solver), None, _ranges(having(figure)))
     if having("clock_mhz"):
         fits["clock_mhz"] = _fit_clock(having("clock_mhz"), families)
     return fits
@@ -108,20 +114,35 @@ def _fit_clock(samples: Sequence[Sample], families: Mapping[str, Family]) -> Fit
     periods = [1000 / one.measured["clock_mhz"] / slowdowns[one.family] for one in samples]
     slowest = [next(iter(sample.structure.paths.values())) for sample in samples]
     for _ in range(_PATH_ROUNDS):
-        clock = Fit(_solve(list(zip(slowest, periods, strict=True))), None, _ranges(samples))
+        rows = list(zip(slowest, periods, strict=True))
+        clock = Fit(_solve(rows, _least_squares), None, _ranges(samples))
         slowest = [max(sample.structure.paths.values(), key=clock.total) for sample in samples]
     return clock
 
 
-def _solve(rows: Sequence[tuple[Terms, float]]) -> dict[str, float]:
-    """The non-negative coefficients with the least sum of squared relative errors."""
+def _solve(
+    rows: Sequence[tuple[Terms, float]], solver: Callable[[_Array, _Array], _Array]
+) -> dict[str, float]:
+    """The non-negative coefficients that `solver` finds for the relative errors."""
     names = sorted({name for terms, _ in rows for name in terms} - {COUNTED})
     if not names:
         return {}
     matrix = np.array([[terms.get(name, 0) / value for name in names] for terms, value in rows])
     target = np.array([1 - terms.get(COUNTED, 0) / value for terms, value in rows])
-    solution, _ = nnls(matrix, target)
+    solution = solver(matrix, target)
     return {name: float(f"{value:.6g}") for name, value in zip(names, solution, strict=True)}
+
+
+def _least_squares(matrix: _Array, target: _Array) -> _Array:
+    return nnls(matrix, target)[0]
+
+
+def _least_largest(matrix: _Array, target: _Array) -> _Array:
+    """A linear programme, whose last variable bounds every error on both sides."""
+    bound = -np.ones((len(target), 1))
+    cost = [0.0] * matrix.shape[1] + [1.0]
+    limits = np.block([[matrix, bound], [-matrix, bound]])
+    return np.asarray(linprog(cost, limits, np.concatenate([target, -target])).x)[:-1]
 
 
 def _ranges(samples: Iterable[Sample]) -> dict[str, tuple[float, float]]:
