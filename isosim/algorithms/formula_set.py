@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call
-from isosim.registry import Registry
+from isosim.registry import Registry, instance_of
 
 Curve: TypeAlias = tuple[Element, Element]
 """A projective curve, in the form that its formulas prefer."""
@@ -40,4 +40,6 @@ class FormulaSet:
     """The calls that compute P + [key]Q, given the key's bits and whether to randomise."""
 
 
-FORMULAS = Registry[FormulaSet]("formulas", "isosim.algorithms.formulas", "FORMULAS")
+FORMULAS = Registry[FormulaSet](
+    "formulas", "isosim.algorithms.formulas", "FORMULAS", instance_of(FormulaSet)
+)

@@ -4,8 +4,12 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
 
+from isosim.algorithms.formula_check import check_formulas
+from isosim.algorithms.formula_set import FormulaSet
+from isosim.errors import IsosimError
 from isosim.experiments.backend import (
     MACHINES,
     PRESETS,
@@ -17,6 +21,8 @@ from isosim.experiments.backend import (
 from isosim.experiments.device_key import ACCEPTS, DeviceKey, device_of
 from isosim.experiments.keys import Keys, key, name_in, unknown_key
 from isosim.models.devices import Device
+from isosim.registry.fingerprints import digest
+from isosim.registry.plugins import Plugin, Shipped, blaming, receive, search_folder, ship
 
 
 class CommonKeys(Keys):
@@ -56,14 +62,55 @@ class Design:
         dumps = (group.model_dump(mode="json", exclude_none=True) for group in groups)
         return {name: value for dump in dumps for name, value in dump.items()}
 
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        groups = self.common, self.workload, self.machine
+        values = (value for group in groups for value in vars(group).values())
+        return tuple(value for value in values if isinstance(value, Plugin))
+
+    @property
+    def fingerprint(self) -> str:
+        """Covers the keys, as `id` does, and the content of the plug-ins that they name."""
+        return digest(self.as_dict(), [plugin.fingerprint for plugin in self.plugins])
+
+    def pack(self) -> "Parcel":
+        return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
+
+    def changed(self, **keys: object) -> "Design":
+        """The same design, and the same plug-ins, with other values for some keys."""
+        named = {str(plugin): plugin for plugin in self.plugins}
+        own = {k: named.get(v, v) if isinstance(v, str) else v for k, v in self.as_dict().items()}
+        return resolve(own | keys)
+
     def check(self) -> None:
         self.workload.check()
         self.machine.check()
 
     def build(self) -> Build:
-        self.check()
-        workload = self.workload.workload()
-        return self.machine.load(workload, self.machine.compile(workload, self.workload.walks()))
+        with blaming(self.plugins):
+            self.check()
+            for plugin in self.plugins:
+                if isinstance(plugin.implementation, FormulaSet):
+                    check_formulas(plugin, plugin.implementation)
+            workload = self.workload.workload()
+            image = self.machine.compile(workload, self.workload.walks())
+            return self.machine.load(workload, image)
+
+
+class Parcel(NamedTuple):
+    """A design as plain data, which can be pickled for a worker process."""
+
+    keys: dict[str, Any]
+    folder: Path
+    plugins: tuple[Shipped, ...]
+
+    def open(self) -> Design:
+        receive(self.folder, self.plugins)
+        design = resolve(self.keys)
+        for here, sent in zip(design.plugins, self.plugins, strict=True):
+            if here.source != sent.source:
+                raise IsosimError(f"the plug-in {here} has changed since the sweep began")
+        return design
 
 
 def resolve(given: Mapping[str, object]) -> Design:

@@ -2,13 +2,16 @@
 
 import difflib
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, Self, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 
 from isosim.errors import InputError
 from isosim.registry import Registry
+
+_DATA = (type(None), bool, int, float, list, tuple)
+"""What YAML can hold beside text and mappings. It is never a plug-in."""
 
 
 def key(default: object, meaning: str, accepts: str | None = None, **bounds: Any) -> Any:
@@ -21,16 +24,17 @@ def integer_key(default: int | None, meaning: str, low: int, high: int) -> Any:
     return key(default, meaning, f"an integer from {low:,} to {high:,}", ge=low, le=high)
 
 
-def name_in(registry: Registry[Any]) -> AfterValidator:
-    """For `Annotated[str, ...]`: a registered name, in any letter case."""
+def name_in(registry: Registry[Any]) -> WrapValidator:
+    """For `Annotated[str, ...]`: a built-in's name in any letter case, or a plug-in."""
 
-    def canonical(name: str) -> str:
+    def canonical(value: object, as_text: Callable[[object], str]) -> str:
+        is_data = type(value) in _DATA or isinstance(value, Mapping | Keys)
         try:
-            return registry.canonical(name)
+            return registry.canonical(as_text(value) if is_data else value)
         except InputError as error:
             raise ValueError(str(error)) from None
 
-    return AfterValidator(canonical)
+    return WrapValidator(canonical)
 
 
 class Keys(BaseModel):

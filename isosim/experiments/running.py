@@ -7,6 +7,7 @@ from isosim.experiments.backend import EngineName
 from isosim.experiments.config import Source, load_config
 from isosim.experiments.evaluation import evaluate
 from isosim.experiments.result import Result
+from isosim.registry.plugins import blaming
 
 
 def run(
@@ -30,5 +31,5 @@ def run_config(
 ) -> Result:
     config = load_config(source, overrides)
     design = config.design()
-    with config.base.locating():
+    with config.base.locating(), blaming(design.plugins):
         return evaluate(design, inputs, config.settings.seed if seed is None else seed, engine)
