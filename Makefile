@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(CURDIR)/.tools/bin:$(PATH)
+
+KERNEL := pyproject.toml kernel/Cargo.toml kernel/Cargo.lock $(shell find kernel/src -name '*.rs')
+CARGO := --manifest-path kernel/Cargo.toml
+PYTEST := .venv/bin/pytest --numprocesses auto --dist worksteal
+
+.PHONY: demo test test-slow test-nist lint bench tools generated
+
+demo: .venv/installed
+	.venv/bin/isosim sweep configs/demo.yaml --out out/demo
+	.venv/bin/isosim export out/demo --point best-area-time --out out/demo-verilog
+	@echo "See out/demo/pareto.png, out/demo/report.html and out/demo-verilog/README.md."
+
+test: .venv/installed-dev tools
+	$(PYTEST)
+
+test-slow: .venv/installed-dev tools
+	$(PYTEST) -m slow
+
+# NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings.
+test-nist: .venv/installed-dev
+	$(PYTEST) -m nist
+
+lint: .venv/installed-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	cargo fmt $(CARGO) --check
+	cargo clippy $(CARGO) --all-targets -- --deny warnings
+
+bench: .venv/installed-dev tools
+	.venv/bin/python -m benchmarks
+
+tools:
+	@bash scripts/get-tools.sh
+
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(KERNEL) | .venv/bin/pip
+	.venv/bin/pip install --quiet --editable .
+	@touch $@
+
+.venv/installed-dev: $(KERNEL) | .venv/bin/pip
+	.venv/bin/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/installed

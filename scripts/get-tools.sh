@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Gets the programs that the tests drive and that are not on the PATH.
+set -euo pipefail
+
+# program:Debian package:conda-forge package
+tools=(
+  verilator:verilator:verilator
+  yosys:yosys:yosys
+  iverilog:iverilog:iverilog
+  g++:g++:cxx-compiler
+  arm-none-eabi-as:binutils-arm-none-eabi:
+  chromium:chromium:
+)
+
+find_missing() {
+  missing=() debian=() conda=()
+  for tool in "${tools[@]}"; do
+    IFS=: read -r program from_debian from_conda <<<"$tool"
+    if ! command -v "$program" >/dev/null; then
+      missing+=("$program") debian+=("$from_debian") conda+=(${from_conda:+"$from_conda"})
+    fi
+  done
+}
+
+find_missing
+[ ${#missing[@]} -eq 0 ] && exit 0
+
+if command -v apt-get >/dev/null && { [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null; }; then
+  echo "Missing: ${missing[*]}. Installing the Debian packages ${debian[*]}."
+  as_root=$([ "$(id -u)" -eq 0 ] || echo sudo)
+  $as_root apt-get update -qq
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${debian[@]}" >/dev/null
+elif command -v micromamba >/dev/null && [ ${#conda[@]} -gt 0 ]; then
+  echo "Missing: ${missing[*]}. Installing ${conda[*]} from conda-forge into .tools."
+  verb=$([ -d .tools ] && echo install || echo create)
+  micromamba "$verb" --yes --quiet --prefix "$PWD/.tools" --channel conda-forge "${conda[@]}"
+fi
+
+find_missing
+if [ ${#missing[@]} -gt 0 ]; then
+  echo "The tests need ${missing[*]} on the PATH. Debian's packages are ${debian[*]}." >&2
+  exit 1
+fi
