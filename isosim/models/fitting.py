@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog, nnls
 
+from isosim.models.area import Area
 from isosim.models.calibration import TILED, Calibration, Estimate, Family, Fit, slice_terms
 from isosim.models.devices import REFERENCE_FAMILY
 from isosim.models.structure import COUNTED, Structure, Terms
@@ -58,12 +59,17 @@ def held_out(
 
 
 def relative_errors(sample: Sample, estimate: Estimate) -> dict[str, float]:
-    ours = {**estimate.area._asdict(), "clock_mhz": estimate.clock_mhz}
+    ours = known_figures(estimate.area, estimate.clock_mhz)
     return {
         figure: ours[figure] / value - 1
         for figure, value in sample.measured.items()
-        if value and ours[figure] is not None
+        if value and figure in ours
     }
+
+
+def known_figures(area: Area, clock_mhz: float | None) -> dict[str, float]:
+    figures = {**area._asdict(), "clock_mhz": clock_mhz}
+    return {name: value for name, value in figures.items() if value is not None}
 
 
 def family_speed(period_ratios: Sequence[float]) -> Family:
