@@ -11,7 +11,7 @@ from isosim.models.calibration import Calibration, Estimate
 from isosim.models.devices import Device
 from isosim.models.image import Image
 from isosim.models.structure import Structure
-from isosim.registry import Registry
+from isosim.registry import Registry, subclass_of
 from isosim.simulator.engine import Engine
 from isosim.strategies.traversal import STRATEGIES
 from isosim.strategies.walks import WalkOptions
@@ -103,6 +103,10 @@ class Preset(Protocol):
         """Defaults, `machine`, `workload` and `device` among them, given the user's machine."""
 
 
-MACHINES = Registry[type[MachineKeys]]("machine", "isosim.experiments.machines", "KEYS")
-WORKLOADS = Registry[type[WorkloadKeys]]("workload", "isosim.experiments.workloads", "KEYS")
+MACHINES = Registry[type[MachineKeys]](
+    "machine", "isosim.experiments.machines", "KEYS", subclass_of(MachineKeys)
+)
+WORKLOADS = Registry[type[WorkloadKeys]](
+    "workload", "isosim.experiments.workloads", "KEYS", subclass_of(WorkloadKeys)
+)
 PRESETS = Registry[Preset]("preset", "isosim.experiments.presets", "defaults")

@@ -14,6 +14,7 @@ import simpy
 from isosim.errors import HazardError
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, SequencerTiming
+from isosim.simulator.activity import Access, Activity, Busy
 from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
 
 T = TypeVar("T")
@@ -69,6 +70,7 @@ class Registers:
         self.count = count
         self.values = dict(image.constants)
         self.trace: list[Write] | None = None
+        self.activity: Activity | None = None
         self._scratch_base = image.scratch_base
         self._live_scratch: set[int] = set()
 
@@ -78,6 +80,8 @@ class Registers:
         if register not in live:
             detail = f"register {register} is read before it is written"
             raise HazardError("unwritten register", cycle, detail)
+        if self.activity is not None:
+            self.activity.reads.append(Access(cycle, register))
         return self.values[register]
 
     def write(self, cycle: int, register: int, value: int) -> None:
@@ -86,6 +90,8 @@ class Registers:
         self._live_scratch.add(register)
         if self.trace is not None:
             self.trace.append(Write(cycle, register, value))
+        if self.activity is not None:
+            self.activity.writes.append(Access(cycle, register))
 
     def end_routine(self) -> None:
         self._live_scratch.clear()
@@ -103,7 +109,7 @@ class ReferenceEngine(Engine):
         self.registers = Registers(registers, image)
         self.products = self.additions = 0
         """Counted by the units, and cleared before each call."""
-        self._timing = timing
+        self.timing = timing
 
     @abstractmethod
     def power_up(self, env: simpy.Environment) -> None:
@@ -112,6 +118,23 @@ class ReferenceEngine(Engine):
     @abstractmethod
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Run from the routine's first cycle to just after its last."""
+
+    def occupy(self, busy: Busy) -> None:
+        """Units report their work here, for `explain` and traces."""
+        if self.registers.activity is not None:
+            self.registers.activity.busy.append(busy)
+
+    def observe(self, entry: int, selector: Selector) -> Activity:
+        """One call of a routine alone, on variables that are all zero."""
+        env, activity = simpy.Environment(), Activity()
+        zeros = dict.fromkeys(range(self.image.scratch_base), 0)
+        self.registers.values = zeros | dict(self.image.constants)
+        self.registers.activity = activity
+        self.power_up(env)
+        env.run(env.process(self.routine(env, entry, selector)))
+        self.registers.end_routine()
+        activity.cycles, self.registers.activity = int(env.now), None
+        return activity
 
     def write(self, register: int, value: int) -> None:
         self.registers.values[register] = value
@@ -131,14 +154,14 @@ class ReferenceEngine(Engine):
     def _sequence(
         self, env: simpy.Environment, port: Port, key: int, calls: Counter[RoutineUse]
     ) -> Process:
-        yield env.timeout(self._timing.task)
+        yield env.timeout(self.timing.task)
         for address in range(port.first_step, len(self.image.strategy)):
             step = self.image.step(address)
             if step.repeat == 0 or step.key_step not in STRIDES:
                 raise HazardError("bad instruction", int(env.now), f"step {address} is not valid")
-            yield env.timeout(self._timing.step)
+            yield env.timeout(self.timing.step)
             for run in range(step.repeat):
-                yield env.timeout(self._timing.call)
+                yield env.timeout(self.timing.call)
                 start, stride = int(env.now), STRIDES[step.key_step]
                 selector = Selector(step.index, 0)
                 if stride:

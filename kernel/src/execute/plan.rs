@@ -37,6 +37,7 @@ pub struct Plan {
     pub results: Vec<(usize, Slot)>,
     pub slots: usize,
     pub products: u64,
+    pub additions: u64,
     pub cycles: u64,
 }
 
@@ -103,7 +104,15 @@ impl Builder {
         self.plan.operations.push(Operation { kind, result, left: left.0, right: right.0 });
         self.plan.starts.push(cycle);
         self.plan.products += u64::from(kind == Kind::Multiply);
+        self.plan.additions += u64::from(kind != Kind::Multiply);
         Pending(self.plan.operations.len() - 1)
+    }
+
+    /// A result as an operand, for a unit that feeds its output back.
+    pub fn forward(&mut self, result: &Pending) -> Operand {
+        let slot = self.plan.operations[result.0].result;
+        self.holders[slot as usize] += 1;
+        Operand(slot)
     }
 
     pub fn discard(&mut self, operand: Operand) {

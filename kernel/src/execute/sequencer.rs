@@ -106,8 +106,7 @@ impl Core {
                 let plan = self
                     .call(entry, selector, cycle, writes.as_mut())
                     .map_err(|fault| fault.shifted(cycle))?;
-                let additions = plan.operations.len() as u64 - plan.products;
-                let uncalled = (entry, 0, plan.cycles, plan.products, additions);
+                let uncalled = (entry, 0, plan.cycles, plan.products, plan.additions);
                 profiles.entry(entry).or_insert(uncalled).1 += 1;
                 cycle += plan.cycles;
                 index = index.wrapping_add_signed(stride);
