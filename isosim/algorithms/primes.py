@@ -31,13 +31,15 @@ class Prime:
         return int(2**self.e2 * 3**self.e3 * self.f - 1)
 
     def __str__(self) -> str:
-        return f"2^{self.e2}·3^{self.e3}·{self.f} − 1"
+        three = f"·3^{self.e3}" if self.e3 else ""
+        return f"2^{self.e2}{three}{f'·{self.f}' if self.f > 1 else ''} − 1"
 
     def _nearest_hint(self) -> str:
         if self.value.bit_length() > 1024:  # The search would take seconds.
             return ""
         smooth = (self.value + 1) // self.f
-        cofactors = (f for f in range(self.f, self.f + 10_000) if math.gcd(f, 6) == 1)
+        factors = 6 if self.e3 else 2
+        cofactors = (f for f in range(self.f, self.f + 10_000) if math.gcd(f, factors) == 1)
         found = next((f for f in cofactors if gmpy2.is_prime(smooth * f - 1)), None)
         return f"; f = {found} gives one" if found else ""
 
@@ -49,4 +51,10 @@ NAMED_PRIMES = {
     "p751": (372, 239, 1),
     "p1019": (508, 319, 35),
     "p1533": (776, 477, 1),
+    # SQIsign's, by e2. Round 2 has 248, 376 and 500; round 3 has 324, 500 and 664.
+    "sqisign248": (248, 0, 5),
+    "sqisign324": (324, 0, 3),
+    "sqisign376": (376, 0, 65),
+    "sqisign500": (500, 0, 27),
+    "sqisign664": (664, 0, 17),
 }

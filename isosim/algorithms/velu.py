@@ -21,7 +21,10 @@ def equal(left: Element, right: Element) -> bool:
 
 
 def divide(top: Element, bottom: Element) -> Element:
-    return top * bottom.invert()
+    """Zero if `bottom` is. Euclid's algorithm is far faster than the field's own inversion."""
+    assert isinstance(bottom, Number)
+    norm = (bottom.re**2 + bottom.im**2) % bottom.p
+    return top * bottom.conjugate() * int(norm and gmpy2.invert(norm, bottom.p))
 
 
 def abscissa(point: Affine) -> Element:
