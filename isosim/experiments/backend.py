@@ -77,6 +77,11 @@ class MachineKeys(Keys, ABC):
     optimized: ClassVar[Mapping[str, object]] = {}
     """What the preset `optimized` changes in the paper's preset."""
 
+    @classmethod
+    def refit(cls) -> Mapping[str, float]:
+        """The keys whose defaults are fitted to published cycles, fitted anew."""
+        return {}
+
     @abstractmethod
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Raises `InfeasibleError` if the machine cannot run the workload."""

@@ -35,6 +35,12 @@ def calibrate(
     return calibration
 
 
+def refitted_keys(machine: str | None = None) -> dict[str, dict[str, float]]:
+    """By machine, the design keys whose defaults are fitted to published cycles."""
+    names = [MACHINES.canonical(machine)] if machine else MACHINES.names()
+    return {name: dict(keys) for name in names if (keys := MACHINES[name].refit())}
+
+
 def samples(machine: str | None, own: Iterable[Implementation] = ()) -> list[fitting.Sample]:
     found = []
     for row in (*(row for row in published() if "machine" in row.keys), *own):

@@ -5,16 +5,27 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from isosim.experiments.design import resolve
+from isosim.algorithms.formula_set import FORMULAS
+from isosim.experiments.design import Design, resolve
 from isosim.experiments.evaluation import draw_inputs, execute
 from isosim.experiments.export_record import read_verilog_record
 from isosim.experiments.result import Text, as_text
 from isosim.models.area import Area
+from isosim.registry import Registry
 from isosim.rtl.cosimulation import compare
 from isosim.rtl.host import stimulus
 from isosim.rtl.package import STIMULUS
 from isosim.rtl.synthesis import synthesise
+from isosim.strategies.scheduling import SCHEDULERS
+from isosim.strategies.traversal import STRATEGIES
+
+_COMPILER_KEYS: dict[str, Registry[Any]] = {
+    "formulas": FORMULAS,
+    "scheduler": SCHEDULERS,
+    "strategy": STRATEGIES,
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ def cosim(
     """Without inputs or a seed, the export's own stimulus file is what the Verilog runs."""
     folder = Path(directory)
     record = read_verilog_record(folder)
-    design, shipped = resolve(record.design), not inputs and seed is None
+    design, shipped = _hardware_design(record.design), not inputs and seed is None
     workload = design.workload.workload()
     drawn = draw_inputs(workload, record.inputs if shipped else inputs, seed or 0)
     # The image comes from the record, so that a change in a ROM file shows as a difference.
@@ -76,6 +87,16 @@ def cosim(
         writes=comparison.writes,
         engine_seconds=comparison.seconds,
     )
+
+
+def _hardware_design(keys: Mapping[str, object]) -> Design:
+    """The image is already compiled, so the plug-ins that made it need not be at hand."""
+
+    def compiles(name: str, value: object) -> bool:
+        registry = _COMPILER_KEYS.get(name)
+        return registry is not None and value not in registry.names()
+
+    return resolve({name: value for name, value in keys.items() if not compiles(name, value)})
 
 
 def synth(directory: str | os.PathLike[str]) -> Synthesis:

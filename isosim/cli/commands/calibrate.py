@@ -16,11 +16,12 @@ def command(
 ) -> None:
     """Refit area and clock to the published results, and to your own."""
     from isosim.cli.output import Percent, print_json, print_table, show
-    from isosim.experiments.calibrating import calibrate
+    from isosim.experiments.calibrating import calibrate, refitted_keys
 
     calibration = calibrate(results, machine=machine, out=out)
+    keys = refitted_keys(machine)
     if as_json:
-        print_json(asdict(calibration))
+        print_json(asdict(calibration) | {"keys": keys})
         return
     rows = (
         (
@@ -33,4 +34,6 @@ def command(
         for figure, fit in fits.items()
     )
     print_table(("Model", "Figure", "Largest error when left out", "Coefficients"), rows)
+    for name, values in keys.items():
+        print_table(("Design key", "Fitted default"), values.items(), name)
     click.echo("Fitted to: " + "; ".join(calibration.sources))

@@ -8,6 +8,9 @@ use super::plan::{Arithmetic, Kind, Operation, Slot};
 /// The residue of the inverse, fully reduced, or 0 for 0.
 pub const INVERT: Kind = Kind::Own(0);
 
+/// The left operand, unchanged.
+pub const COPY: Kind = Kind::Own(1);
+
 /// `modulus` is little-endian and odd, and 2^bits must exceed four times it.
 pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'static str> {
     macro_rules! smallest_of {
@@ -135,6 +138,7 @@ impl<const N: usize, const ZEROS: usize> Arithmetic for Residues<N, ZEROS> {
                 Kind::Add => field.add(a, b),
                 Kind::Subtract => field.subtract(a, b),
                 Kind::Multiply => field.multiply(a, b),
+                COPY => *a,
                 Kind::Own(_) => field.invert(a),
             };
         }
