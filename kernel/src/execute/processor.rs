@@ -1,10 +1,156 @@
-//! The place of this machine's decoder.
+//! Decodes and checks a routine of a machine that does one field operation at a time.
 
-use pyo3::exceptions::PyNotImplementedError;
+use std::collections::HashMap;
+
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use super::sequencer::Model;
+use super::fault::{Fault, fault};
+use super::montgomery;
+use super::plan::{Builder, Kind, Plan};
+use super::sequencer::{Decoder, Model, Selector};
+use super::word::Field;
 
-pub fn model(_machine: &Bound<'_, PyAny>, _program: Vec<u64>) -> PyResult<Model> {
-    Err(PyNotImplementedError::new_err("this machine has no decoder"))
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Machine {
+    modulus: Vec<u8>,
+    montgomery_bits: usize,
+    registers: usize,
+    scratch_base: usize,
+    /// Operands from this value up name a pointer.
+    pointer: usize,
+    fields: Fields,
+    codes: Codes,
+    costs: Costs,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Fields {
+    op: Field,
+    target: Field,
+    left: Field,
+    right: Field,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Codes {
+    #[pyo3(item("return"))]
+    leave: usize,
+    add: usize,
+    subtract: usize,
+    multiply: usize,
+    square: usize,
+    copy: usize,
+    by_key: usize,
+    by_index: usize,
+    option: usize,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Costs {
+    add: u64,
+    subtract: u64,
+    multiply: u64,
+    square: u64,
+    copy: u64,
+    select: u64,
+    leave: u64,
+}
+
+pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
+    let machine: Machine = machine.extract()?;
+    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)
+        .map_err(PyValueError::new_err)?;
+    let registers = machine.registers;
+    Ok(Model { registers, decoder: Box::new(Processor { machine, program }), arithmetic })
+}
+
+struct Processor {
+    machine: Machine,
+    program: Vec<u64>,
+}
+
+impl Decoder for Processor {
+    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
+        let Machine { fields, codes, costs, .. } = &self.machine;
+        let mut routine = Routine {
+            machine: &self.machine,
+            builder: Builder::new(self.machine.registers, self.machine.scratch_base),
+            pointers: HashMap::new(),
+            cycle: 0,
+        };
+        let mut words = self.program.iter().copied().skip(entry).peekable();
+        while let Some(word) = words.next() {
+            let op = fields.op.of(word);
+            if op == codes.leave {
+                return Ok(routine.builder.finish(routine.cycle + costs.leave));
+            } else if op == codes.by_key || op == codes.by_index {
+                let is_option = |next: &u64| fields.op.of(*next) == codes.option;
+                let options: Vec<u64> = std::iter::from_fn(|| words.next_if(is_option)).collect();
+                routine.select(word, &options, selector)?;
+            } else {
+                routine.operate(word)?;
+            }
+        }
+        fault("bad address", routine.cycle, "the routine runs past the program ROM")
+    }
+}
+
+struct Routine<'a> {
+    machine: &'a Machine,
+    builder: Builder,
+    pointers: HashMap<usize, usize>,
+    cycle: u64,
+}
+
+impl Routine<'_> {
+    fn select(&mut self, word: u64, options: &[u64], selector: Selector) -> Result<(), Fault> {
+        let Machine { fields, codes, costs, .. } = self.machine;
+        let picked = match (selector, fields.op.of(word) == codes.by_key) {
+            (Selector::KeyDigit(picked), true) | (Selector::Index(picked), false) => picked,
+            _ => 0,
+        };
+        let Some(&option) = options.get(picked) else {
+            return fault("bad address", self.cycle, format!("there is no option {picked}"));
+        };
+        self.pointers.insert(fields.target.of(word), fields.left.of(option));
+        self.cycle += costs.select;
+        Ok(())
+    }
+
+    /// An operation reads in its first cycle and writes in its last.
+    fn operate(&mut self, word: u64) -> Result<(), Fault> {
+        let Machine { fields, codes, costs, .. } = self.machine;
+        let cycle = self.cycle;
+        let (kind, second, cycles) = match fields.op.of(word) {
+            op if op == codes.add => (Kind::Add, fields.right, costs.add),
+            op if op == codes.subtract => (Kind::Subtract, fields.right, costs.subtract),
+            op if op == codes.multiply => (Kind::Multiply, fields.right, costs.multiply),
+            op if op == codes.square => (Kind::Multiply, fields.left, costs.square),
+            op if op == codes.copy => (montgomery::COPY, fields.left, costs.copy),
+            op => return fault("bad instruction", cycle, format!("no operation has the code {op}")),
+        };
+        let left = self.builder.read(cycle, self.register(fields.left.of(word))?)?;
+        let right = self.builder.read(cycle, self.register(second.of(word))?)?;
+        let result = self.builder.operate(cycle, kind, &left, &right);
+        self.builder.discard(left);
+        self.builder.discard(right);
+        self.builder.write(cycle + cycles - 1, self.register(fields.target.of(word))?, result)?;
+        self.cycle += cycles;
+        Ok(())
+    }
+
+    fn register(&self, operand: usize) -> Result<usize, Fault> {
+        let Some(pointer) = operand.checked_sub(self.machine.pointer) else {
+            return Ok(operand);
+        };
+        match self.pointers.get(&operand) {
+            Some(&register) => Ok(register),
+            None => fault("bad address", self.cycle, format!("pointer {pointer} is not set")),
+        }
+    }
 }

@@ -1,0 +1,118 @@
+"""`machine: word-serial`, a small coprocessor like those in Jao's 2018 slides."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, Literal
+
+from isosim.algorithms.workload import Workload
+from isosim.experiments.backend import MachineKeys
+from isosim.experiments.keys import integer_key, key
+from isosim.experiments.machines._processor import ProcessorBuild
+from isosim.models.area import sum_areas
+from isosim.models.calibration import Calibration, Estimate, slice_terms
+from isosim.models.devices import Device
+from isosim.models.image import Image
+from isosim.models.processor.encoding import registers_used
+from isosim.models.processor.machine import Processor
+from isosim.models.structure import Structure
+from isosim.models.word_serial.machine import SEQUENCER, WordSerialMachine, costs, structure
+from isosim.simulator.processor.residues import OPERATIONS, Residues, sample_operands
+from isosim.simulator.word_serial.datapath import Datapath
+from isosim.strategies.processor.compiler import compile_program
+from isosim.strategies.walks import WalkOptions, expand_walks
+
+FITTED_HOST_CYCLES = 40
+"""From `isosim calibrate --machine word-serial`."""
+
+
+@lru_cache(maxsize=64)
+def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
+    field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
+    for name in OPERATIONS:
+        datapath, operands = Datapath(machine), sample_operands(machine.modulus, name)
+        field.check(name, operands, getattr(datapath, name)(*operands))
+        cycles[name] = datapath.cycles
+    return cycles
+
+
+@dataclass(frozen=True)
+class WordSerialBuild(ProcessorBuild):
+    machine: WordSerialMachine
+    host_cycles: int
+    clock_mhz: float
+
+    def structure(self) -> Structure:
+        return structure(self.machine, self.processor.registers)
+
+    def estimate(self, calibration: Calibration, device: Device) -> Estimate:
+        """The slides give no slices and no clock. The systolic core's fit packs the slices."""
+        own = super().estimate(calibration, device)
+        packing, borrowed = calibration.models["systolic"].get("slices"), ["clock_mhz"]
+        components = dict(own.components)
+        for name, area in components.items():
+            if area.slices is None and packing and (terms := slice_terms(area.luts, area.ffs)):
+                components[name] = area._replace(slices=round(packing.total(terms)))
+                borrowed.append("slices")
+        return own._replace(
+            area=sum_areas(components.values()),
+            clock_mhz=self.clock_mhz,
+            components=components,
+            extrapolated=tuple(dict.fromkeys((*own.extrapolated, *borrowed))),
+        )
+
+    def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        return {f"{name}_cycles": count for name, count in simulate_loops(self.machine).items()}
+
+    def notes(self) -> tuple[str, ...]:
+        origin = "fitted to published totals" if self.host_cycles == FITTED_HOST_CYCLES else "given"
+        return (
+            "Each field operation is charged the simulated cycles of its loops, and "
+            f"{self.host_cycles} for the host ({origin}). The engine computes the values as whole "
+            "numbers.",
+            "The clock is assumed (`clock_mhz`), as none is published. The area includes the host.",
+            *super().notes(),
+        )
+
+
+class WordSerialKeys(MachineKeys):
+    paper = "jao2018"
+    optimized: ClassVar[Mapping[str, object]] = {"formulas": "sike"}
+
+    word_bits: Literal[16, 32, 64] = key(32, "The width of the multiply-accumulate unit")
+    zero_words: Literal["keep", "drop"] = key("keep", "The products with the zero words of p + 1")
+    host_cycles: int = integer_key(
+        FITTED_HOST_CYCLES, "The host's overhead for each operation; the default is fitted", 0, 10**6
+    )
+    clock_mhz: float = key(
+        100.0, "The clock, which is assumed", "a number from 0.001 to 1,000", ge=0.001, le=1000
+    )
+
+    @classmethod
+    def refit(cls) -> Mapping[str, float]:
+        from isosim.experiments.machines._word_serial_fit import fit_host_cycles, published_rounds
+
+        return {"host_cycles": fit_host_cycles(published_rounds())}
+
+    def machine(self, workload: Workload) -> WordSerialMachine:
+        return WordSerialMachine(workload.program.modulus, self.word_bits, self.zero_words == "drop")
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        program = expand_walks(workload.program, walks)
+        return compile_program(program, self.machine(workload).montgomery_bits)
+
+    def load(self, workload: Workload, image: Image) -> WordSerialBuild:
+        machine = self.machine(workload)
+        processor = Processor(
+            machine.modulus,
+            machine.montgomery_bits,
+            registers_used(image),
+            costs(simulate_loops(machine), self.host_cycles),
+            SEQUENCER,
+        )
+        return WordSerialBuild(
+            processor, image, workload.hashes, machine, self.host_cycles, self.clock_mhz
+        )
+
+
+KEYS = WordSerialKeys

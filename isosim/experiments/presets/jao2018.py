@@ -1,0 +1,10 @@
+"""Calhoun's coprocessor PM32, as Jao's slides of 19 November 2018 give it."""
+
+
+def defaults(_machine: str | None) -> dict[str, object]:
+    return {
+        "machine": "word-serial",
+        "workload": "sidh",
+        "device": "xc7z020",
+        "parallel_evaluations": 1,
+    }

@@ -1,0 +1,5 @@
+"""Seo, Anastasova, Jalali and Azarderakhsh, IEEE Transactions on Computers, 2021."""
+
+
+def defaults(_machine: str | None) -> dict[str, object]:
+    return {"machine": "cortex-m4", "workload": "sike", "parallel_evaluations": 1}

@@ -1,0 +1,1 @@
+"""The Arm Cortex-M4: the Thumb-2 instructions that the field kernels use."""

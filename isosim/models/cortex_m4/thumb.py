@@ -1,0 +1,85 @@
+"""The Thumb-2 instructions of the field kernels. There is no branch, so time is constant."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+WORD_BITS = 32
+WORD_BYTES = 4
+ONES = (1 << WORD_BITS) - 1
+
+INSTRUCTION_BYTES = 4
+"""Only wide encodings are used, which keeps every instruction in one aligned fetch."""
+
+
+class Register(IntEnum):
+    R0, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11, R12, SP, LR, PC = range(16)
+
+
+GENERAL = (*(Register(number) for number in range(13)), Register.LR)
+CALLEE_SAVED = GENERAL[4:12]
+
+
+class Mnemonic(Enum):
+    """Each value is the instruction's form in Arm's unified syntax."""
+
+    MOVW = "movw {0}, {1}"
+    MOVT = "movt {0}, {1}"
+    MOV = "mov.w {0}, {1}"
+    MVN = "mvn.w {0}, {1}"
+    ADDW = "addw {0}, {1}, {2}"
+    SUBW = "subw {0}, {1}, {2}"
+    ADDS = "adds.w {0}, {1}, {2}"
+    ADCS = "adcs.w {0}, {1}, {2}"
+    SUBS = "subs.w {0}, {1}, {2}"
+    SBCS = "sbcs.w {0}, {1}, {2}"
+    SBC = "sbc.w {0}, {1}, {2}"
+    RSBS = "rsbs.w {0}, {1}, {2}"
+    AND = "and.w {0}, {1}, {2}"
+    BIC = "bic.w {0}, {1}, {2}"
+    MUL = "mul {0}, {1}, {2}"
+    UMULL = "umull {0}, {1}, {2}, {3}"
+    UMAAL = "umaal {0}, {1}, {2}, {3}"
+    LDR = "ldr.w {0}, [{1}, {2}]"
+    STR = "str.w {0}, [{1}, {2}]"
+    LDM = "ldm.w {0}, {{{rest}}}"
+    LDM_NEXT = "ldm.w {0}!, {{{rest}}}"
+    STM_NEXT = "stm.w {0}!, {{{rest}}}"
+    PUSH = "push.w {{{all}}}"
+    POP = "pop.w {{{all}}}"
+
+
+class Instruction(NamedTuple):
+    mnemonic: Mnemonic
+    operands: tuple[int, ...]
+    """Each is a `Register`, or else an immediate."""
+
+    def __str__(self) -> str:
+        names = [
+            one.name.lower() if isinstance(one, Register) else f"#{one:{'#x' if one >> 12 else ''}}"
+            for one in self.operands
+        ]
+        return self.mnemonic.value.format(*names, all=", ".join(names), rest=", ".join(names[1:]))
+
+
+class Section(NamedTuple):
+    name: str
+    instructions: tuple[Instruction, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """A function under the Arm calling convention. It takes pointers: the result's comes first."""
+
+    operands: int
+    operand_words: int
+    result_words: int
+    sections: tuple[Section, ...]
+
+    def instructions(self) -> Iterator[Instruction]:
+        return (one for section in self.sections for one in section.instructions)
+
+    @property
+    def code_bytes(self) -> int:
+        return INSTRUCTION_BYTES * sum(len(section.instructions) for section in self.sections)

@@ -1,0 +1,36 @@
+"""A field-operation program. Its registers are the field elements in the processor's memory."""
+
+from enum import IntEnum
+
+from isosim.models.image import Image
+from isosim.models.words import WordFormat
+
+POINTER = 1 << 15
+"""The operand POINTER + n is the register that pointer n was last set to. Others are registers."""
+
+INSTRUCTION = WordFormat.of(right=16, left=16, target=16, op=4)
+
+
+class Op(IntEnum):
+    RETURN = 0
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    SQUARE = 4
+    COPY = 5
+    BY_KEY = 6
+    """Sets the pointer `target` to one of the options that follow, by the call's key digit."""
+    BY_INDEX = 7
+    """The same, by the call's index."""
+    OPTION = 8
+    """A table entry, with a register in `left`. It is data, and takes no cycle."""
+
+
+UNARY = (Op.SQUARE, Op.COPY)
+SELECTS = (Op.BY_KEY, Op.BY_INDEX)
+
+
+def registers_used(image: Image) -> int:
+    fields = map(INSTRUCTION.unpack, set(image.program))
+    operands = (word[name] for word in fields for name in ("target", "left", "right"))
+    return max(image.scratch_base, *(one + 1 for one in operands if one < POINTER))

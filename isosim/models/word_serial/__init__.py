@@ -1,0 +1,1 @@
+"""A coprocessor with one multiply-accumulate unit, and the host that drives it."""

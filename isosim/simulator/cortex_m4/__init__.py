@@ -1,0 +1,1 @@
+"""Executes Thumb-2 kernels, instruction by instruction."""

@@ -1,0 +1,1 @@
+"""Both engines for machines that do one field operation at a time."""

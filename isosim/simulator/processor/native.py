@@ -1,0 +1,20 @@
+"""A processor, as tables for the kernel."""
+
+from isosim.models.image import Image
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, Op
+from isosim.models.processor.machine import Processor
+from isosim.simulator.native import NativeEngine, to_bytes
+
+
+def native_engine(machine: Processor, image: Image) -> NativeEngine:
+    tables = {
+        "modulus": to_bytes(machine.modulus),
+        "montgomery_bits": machine.montgomery_bits,
+        "registers": machine.registers,
+        "scratch_base": image.scratch_base,
+        "pointer": POINTER,
+        "fields": INSTRUCTION.fields,
+        "codes": {op.name.lower(): op.value for op in Op},
+        "costs": machine.costs._asdict(),
+    }
+    return NativeEngine("processor", tables, machine.sequencer, image)

@@ -1,0 +1,78 @@
+"""A processor in SimPy. It has one unit, so the routine itself is the only process."""
+
+from functools import cache
+from itertools import takewhile
+
+import simpy
+
+from isosim.errors import HazardError
+from isosim.models.image import Image
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, SELECTS, UNARY, Op
+from isosim.models.processor.machine import Processor
+from isosim.simulator.activity import Busy
+from isosim.simulator.processor.residues import Residues
+from isosim.simulator.reference import Process, ReferenceEngine, Selector
+
+
+class ProcessorReference(ReferenceEngine):
+    def __init__(self, machine: Processor, image: Image) -> None:
+        super().__init__(machine.registers, machine.sequencer, image)
+        self._costs = machine.costs
+        self._unpack = cache(INSTRUCTION.unpack)
+        field, costs = Residues(machine.modulus, machine.montgomery_bits), machine.costs
+        self._operations = {
+            Op.ADD.value: (field.add, costs.add),
+            Op.SUBTRACT.value: (field.subtract, costs.subtract),
+            Op.MULTIPLY.value: (field.multiply, costs.multiply),
+            Op.SQUARE.value: (field.multiply, costs.square),
+            Op.COPY.value: (lambda left, _: left, costs.copy),
+        }
+
+    def power_up(self, env: simpy.Environment) -> None:
+        """There is no other process to start."""
+
+    def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        pointers: dict[int, int] = {}
+        address = entry
+        while address < len(self.image.program):
+            fields, cycle = self._unpack(self.image.program[address]), int(env.now)
+            op, address = fields["op"], address + 1
+            if op == Op.RETURN:
+                yield env.timeout(self._costs.leave)
+                return
+            if op in SELECTS:
+                options = self._options(address)
+                picked = selector.key_digit if op == Op.BY_KEY else selector.slot
+                if picked >= len(options):
+                    raise HazardError("bad address", cycle, f"there is no option {picked}")
+                pointers[fields["target"]], address = options[picked], address + len(options)
+                yield env.timeout(self._costs.select)
+            elif op in self._operations:
+                yield env.timeout(self._operate(cycle, fields, pointers))
+            else:
+                raise HazardError("bad instruction", cycle, f"no operation has the code {op}")
+        raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
+
+    def _options(self, first: int) -> list[int]:
+        words = map(self._unpack, self.image.program[first:])
+        return [one["left"] for one in takewhile(lambda one: one["op"] == Op.OPTION, words)]
+
+    def _operate(self, cycle: int, fields: dict[str, int], pointers: dict[int, int]) -> int:
+        """Reads in the operation's first cycle and writes in its last. Returns its cycles."""
+
+        def register(name: str) -> int:
+            operand = fields[name]
+            if operand >= POINTER and operand not in pointers:
+                raise HazardError("bad address", cycle, f"pointer {operand - POINTER} is not set")
+            return pointers[operand] if operand >= POINTER else operand
+
+        op = fields["op"]
+        compute, cycles = self._operations[op]
+        left = self.registers.read(cycle, register("left"))
+        right = left if op in UNARY else self.registers.read(cycle, register("right"))
+        self.registers.write(cycle + cycles - 1, register("target"), compute(left, right))
+        self.occupy(Busy("core", Op(op).name.lower(), cycle, cycles))
+        is_product = op in (Op.MULTIPLY, Op.SQUARE)
+        self.products += is_product
+        self.additions += not is_product
+        return cycles

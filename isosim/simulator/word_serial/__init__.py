@@ -1,0 +1,1 @@
+"""Executes the word-serial coprocessor's loops, word by word."""

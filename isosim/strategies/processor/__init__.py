@@ -1,0 +1,1 @@
+"""The compiler for machines that do one field operation at a time."""

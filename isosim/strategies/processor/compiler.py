@@ -1,0 +1,86 @@
+"""From a program without walks to a field-operation program. Nothing overlaps, so no schedule."""
+
+from functools import lru_cache
+
+from isosim.algorithms.graph import Graph
+from isosim.algorithms.program import Program
+from isosim.algorithms.state import Choice, Variable
+from isosim.errors import InfeasibleError
+from isosim.models.image import Image
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, Op
+from isosim.strategies.allocation import allocate_scratch
+from isosim.strategies.code import ZERO, Cell, Code, Kind, Operand, Operation
+from isosim.strategies.conversion import with_conversions
+from isosim.strategies.layout import Layout, cells, program_locations
+from isosim.strategies.linking import link
+from isosim.strategies.lowering import Lowering
+
+_OPS = {Kind.ADD: Op.ADD, Kind.SUBTRACT: Op.SUBTRACT, Kind.MULTIPLY: Op.MULTIPLY}
+_SELECTS = {"key": Op.BY_KEY, "index": Op.BY_INDEX}
+
+
+def compile_program(program: Program, montgomery_bits: int) -> Image:
+    program = with_conversions(program, montgomery_bits)
+    codes = {one: _lower(one.graph, program.modulus) for one in program.routines}
+    constants = {constant for code in codes.values() for constant in code.constants()}
+    layout = Layout((*_variable_cells(program), *sorted(constants, key=lambda one: one.value)))
+    words = {routine: _assemble(code, layout) for routine, code in codes.items()}
+    return link(program, words, layout, lambda value: (value << montgomery_bits) % program.modulus)
+
+
+@lru_cache(maxsize=512)
+def _lower(graph: Graph, modulus: int) -> Code:
+    return Lowering(modulus).lower(graph)
+
+
+def _variable_cells(program: Program) -> list[Cell]:
+    """Pointers reach any register, so no choice constrains the order."""
+    variables: set[Variable] = set()
+    for location in program_locations(program):
+        variables.update(location.options if isinstance(location, Choice) else [location])
+    return [cell for variable in sorted(variables) for cell in cells(variable)]
+
+
+@lru_cache(maxsize=1024)
+def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
+    # An operation reads before it writes, so its result may take an operand's register.
+    end = 2 * len(code.operations)
+    scratch = allocate_scratch(code, range(0, end, 2), range(1, end, 2))
+    needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
+    if needed > POINTER:
+        raise InfeasibleError(
+            f"workload: it needs {needed:,} field elements, and this machine addresses {POINTER:,}"
+        )
+    pointers: dict[Cell, int] = {}
+    words: list[int] = []
+
+    def address(operand: Operand) -> int:
+        if isinstance(operand, int):
+            target = code.operations[operand].target
+            return layout.scratch_base + scratch[operand] if target is None else address(target)
+        if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
+            return layout.register(operand)
+        if operand not in pointers:
+            pointers[operand] = POINTER + len(pointers)
+            words.append(
+                INSTRUCTION.pack(op=_SELECTS[operand.location.by], target=pointers[operand])
+            )
+            words.extend(
+                INSTRUCTION.pack(op=Op.OPTION, left=layout.register(Cell(option, operand.part)))
+                for option in operand.location.options
+            )
+        return pointers[operand]
+
+    for at, operation in enumerate(code.operations):
+        op = _op(operation)
+        left, right = address(operation.left), 0 if op in UNARY else address(operation.right)
+        words.append(INSTRUCTION.pack(op=op, target=address(at), left=left, right=right))
+    return (*words, INSTRUCTION.pack(op=Op.RETURN))
+
+
+def _op(operation: Operation) -> Op:
+    if operation.kind is Kind.MULTIPLY and operation.left == operation.right:
+        return Op.SQUARE
+    if operation.kind is Kind.ADD and operation.right == ZERO:
+        return Op.COPY
+    return _OPS[operation.kind]
