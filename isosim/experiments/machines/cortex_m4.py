@@ -116,7 +116,11 @@ class CortexKeys(MachineKeys):
         True, "Whether consecutive LDR and STR overlap, or each takes two cycles"
     )
     clock_mhz: float = key(
-        24.0, "The clock, which turns cycles into time", "a number from 0.001 to 1,000", ge=0.001, le=1000
+        24.0,
+        "The clock, which turns cycles into time",
+        "a number from 0.001 to 1,000",
+        ge=0.001,
+        le=1000,
     )
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:

@@ -22,7 +22,7 @@ from isosim.simulator.word_serial.datapath import Datapath
 from isosim.strategies.processor.compiler import compile_program
 from isosim.strategies.walks import WalkOptions, expand_walks
 
-FITTED_HOST_CYCLES = 40
+FITTED_HOST_CYCLES = 33
 """From `isosim calibrate --machine word-serial`."""
 
 
@@ -82,7 +82,10 @@ class WordSerialKeys(MachineKeys):
     word_bits: Literal[16, 32, 64] = key(32, "The width of the multiply-accumulate unit")
     zero_words: Literal["keep", "drop"] = key("keep", "The products with the zero words of p + 1")
     host_cycles: int = integer_key(
-        FITTED_HOST_CYCLES, "The host's overhead for each operation; the default is fitted", 0, 10**6
+        FITTED_HOST_CYCLES,
+        "The host's overhead for each operation; the default is fitted",
+        0,
+        10**6,
     )
     clock_mhz: float = key(
         100.0, "The clock, which is assumed", "a number from 0.001 to 1,000", ge=0.001, le=1000
@@ -95,7 +98,9 @@ class WordSerialKeys(MachineKeys):
         return {"host_cycles": fit_host_cycles(published_rounds())}
 
     def machine(self, workload: Workload) -> WordSerialMachine:
-        return WordSerialMachine(workload.program.modulus, self.word_bits, self.zero_words == "drop")
+        return WordSerialMachine(
+            workload.program.modulus, self.word_bits, self.zero_words == "drop"
+        )
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         program = expand_walks(workload.program, walks)

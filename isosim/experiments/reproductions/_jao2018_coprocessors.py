@@ -20,6 +20,8 @@ def cells(seed: int) -> list[Cell]:
         return evaluate_verified({"preset": "jao2018", "word_bits": word_bits}, seed).phases
 
     return [
-        Cell("Results (SIDH p751, cycles)", platform, phase, cycles, phases(bits)[phase], fitted=True)
+        Cell(
+            "Results (SIDH p751, cycles)", platform, phase, cycles, phases(bits)[phase], fitted=True
+        )
         for platform, bits, phase, cycles in published_rounds()
     ]

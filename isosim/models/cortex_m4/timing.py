@@ -17,7 +17,9 @@ _LOAD = 2
 
 # A task pushes the link register and pops it to return. A step loads its table entry and branches
 # on it. A call counts down, branches back, and branches with link to a routine that pushes it.
-SEQUENCER = SequencerTiming(task=2 * _LOAD + 2 * _BRANCH, step=_LOAD + _BRANCH, call=3 + 2 * _BRANCH)
+SEQUENCER = SequencerTiming(
+    task=2 * _LOAD + 2 * _BRANCH, step=_LOAD + _BRANCH, call=3 + 2 * _BRANCH
+)
 
 
 def call_cycles(operands: int) -> int:

@@ -37,7 +37,9 @@ class WordSerialMachine:
 
 def costs(loops: Mapping[str, int], host_cycles: int) -> Costs:
     """The host starts an operation only when the one before has ended."""
-    return Costs(**{name: host_cycles + cycles for name, cycles in loops.items()}, select=1, leave=1)
+    return Costs(
+        **{name: host_cycles + cycles for name, cycles in loops.items()}, select=1, leave=1
+    )
 
 
 def structure(machine: WordSerialMachine, registers: int) -> Structure:

@@ -72,9 +72,14 @@ class _Core:
         self.flags: Flags | None = None
         self.lowest_stack = _STACK_TOP
         self._overlap = overlap
-        self._preserved = {one: 0xCA11_0000 + one for one in CALLEE_SAVED} | {Register.SP: _STACK_TOP}
+        self._preserved = {one: 0xCA11_0000 + one for one in CALLEE_SAVED} | {
+            Register.SP: _STACK_TOP
+        }
         pointers = (_RESULT, *_OPERANDS[: kernel.operands])
-        self._registers: dict[int, int] = {Register.LR: _RETURN_ADDRESS, **dict(enumerate(pointers))}
+        self._registers: dict[int, int] = {
+            Register.LR: _RETURN_ADDRESS,
+            **dict(enumerate(pointers)),
+        }
         self._registers.update(self._preserved.items())
         self._result = range(_RESULT, _RESULT + WORD_BYTES * kernel.result_words, WORD_BYTES)
         self._memory = {

@@ -1,6 +1,5 @@
 """What a processor's field operations give, as whole integers."""
 
-
 from collections.abc import Sequence
 
 from isosim.errors import CheckError

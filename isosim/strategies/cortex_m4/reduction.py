@@ -39,7 +39,9 @@ def reduce(writer: Writer, modulus: int, product: Array) -> None:
             columns.open(column)
             if zeros <= column - row.start < words:
                 constants[column - row.start] = writer.constant(reducer[column - row.start])
-            pairs = [(q, constants[column - i]) for i, q in quotients.items() if column - i in constants]
+            pairs = [
+                (q, constants[column - i]) for i, q in quotients.items() if column - i in constants
+            ]
             columns.multiply(column, pairs)
             if column in row:
                 quotients[column] = quotient_word(column)

@@ -31,7 +31,9 @@ class Array(NamedTuple):
 class Writer:
     """The frame holds `stack_words` from SP up, then the arguments in `spilled`."""
 
-    def __init__(self, operands: int, stack_words: int = 0, spilled: Sequence[Register] = ()) -> None:
+    def __init__(
+        self, operands: int, stack_words: int = 0, spilled: Sequence[Register] = ()
+    ) -> None:
         self._operands, self._stack_words, self._spilled = operands, stack_words, spilled
         held = set(ARGUMENTS[: 1 + operands]).difference(spilled)
         self._free = set(GENERAL) - held

@@ -132,7 +132,9 @@ impl Routine<'_> {
             op if op == codes.multiply => (Kind::Multiply, fields.right, costs.multiply),
             op if op == codes.square => (Kind::Multiply, fields.left, costs.square),
             op if op == codes.copy => (montgomery::COPY, fields.left, costs.copy),
-            op => return fault("bad instruction", cycle, format!("no operation has the code {op}")),
+            op => {
+                return fault("bad instruction", cycle, format!("no operation has the code {op}"));
+            }
         };
         let left = self.builder.read(cycle, self.register(fields.left.of(word))?)?;
         let right = self.builder.read(cycle, self.register(second.of(word))?)?;
