@@ -1,0 +1,86 @@
+"""`machine: carmela`, the SIKE processor of Massolino et al. 2020."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Literal
+
+from isosim.algorithms.workload import Workload
+from isosim.experiments.backend import Build, EngineName, MachineKeys
+from isosim.experiments.keys import key
+from isosim.models import keccak
+from isosim.models.carmela.disassembly import disassemble
+from isosim.models.carmela.machine import BUS_BITS, CarmelaMachine
+from isosim.models.carmela.structure import structure
+from isosim.models.image import Image
+from isosim.models.listing import listing
+from isosim.models.structure import Structure
+from isosim.models.words import ceil_div
+from isosim.simulator.carmela.native import native_engine
+from isosim.simulator.engine import Engine
+from isosim.strategies.carmela.compiler import compile_program
+from isosim.strategies.carmela.scheduling import SchedulerName
+from isosim.strategies.carmela.walks import expand_walks
+from isosim.strategies.walks import WalkOptions
+
+
+@dataclass(frozen=True)
+class CarmelaBuild(Build):
+    machine: CarmelaMachine
+    image: Image
+
+    def engine(self, name: EngineName) -> Engine:
+        if name == "native":
+            return native_engine(self.machine, self.image)
+        from isosim.simulator.carmela.reference import CarmelaReference
+
+        return CarmelaReference(self.machine, self.image)
+
+    def structure(self) -> Structure:
+        return structure(self.machine.mac_bits, self.image)
+
+    def listing(self) -> str:
+        return listing(self.image, partial(disassemble, self.image))
+
+    def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """The permutations, and a cycle for each word that crosses the local bus."""
+        moved = sum(ceil_div(8 * size, BUS_BITS) for size in (absorbed_bytes, squeezed_bytes))
+        permutations = keccak.permutations(absorbed_bytes, squeezed_bytes)
+        return keccak.PERMUTATION_CYCLES * permutations + moved
+
+
+class CarmelaKeys(MachineKeys):
+    paper = "massolino2020"
+    optimized: ClassVar[Mapping[str, object]] = {
+        "scheduler": "search",
+        "field_forms": "mixed",
+        "parallel_evaluations": 4,
+        "point_formulas": "minus3",
+    }
+
+    mac_bits: Literal[64, 128, 256] = key(256, "The word of the multiplier-accumulator")
+    scheduler: SchedulerName = key(
+        "greedy",
+        "How products fill their batches: in source order, by the longest path, or the best of "
+        "several orders",
+    )
+    field_forms: Literal["schoolbook", "mixed"] = key(
+        "schoolbook",
+        "Four products in GF(p) for each product or square in GF(p²), or fewer wherever the "
+        "further additions cost less",
+    )
+
+    def machine(self, workload: Workload) -> CarmelaMachine:
+        return CarmelaMachine(workload.program.modulus, self.mac_bits)
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        machine, mixed = self.machine(workload), self.field_forms == "mixed"
+        return compile_program(
+            expand_walks(workload.program, walks), machine, self.scheduler, mixed
+        )
+
+    def load(self, workload: Workload, image: Image) -> CarmelaBuild:
+        return CarmelaBuild(self.machine(workload), image)
+
+
+KEYS = CarmelaKeys

@@ -1,0 +1,84 @@
+"""From a program without walks to an image."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from isosim.algorithms.program import Call, Program, Routine
+from isosim.algorithms.state import Choice, Variable
+from isosim.errors import InfeasibleError
+from isosim.models.carmela.machine import REGISTERS, CarmelaMachine
+from isosim.models.image import Image
+from isosim.strategies.carmela.assembly import (
+    ONE,
+    address_of,
+    assemble,
+    assemble_reduction,
+    registers_needed,
+)
+from isosim.strategies.carmela.scheduling import SchedulerName, schedule
+from isosim.strategies.code import ZERO, Cell
+from isosim.strategies.conversion import with_conversions
+from isosim.strategies.layout import Layout, cells, lay_out
+from isosim.strategies.linking import link
+
+
+def compile_program(
+    program: Program, machine: CarmelaMachine, scheduler: SchedulerName, mixed_forms: bool
+) -> Image:
+    program = with_conversions(program, machine.montgomery_bits)
+    # The variables alone may be too many, which is known before anything is scheduled.
+    _check_registers("the program", lay_out(program, ()).scratch_base)
+    schedules = {
+        routine: schedule(routine.graph, machine, scheduler, mixed_forms)
+        for routine in program.routines
+    }
+    constants = (constant for one in schedules.values() for constant in one.code.constants())
+    layout = lay_out(program, (ZERO, ONE, *constants))
+    needs = {routine.name: registers_needed(one, layout) for routine, one in schedules.items()}
+    _check_registers(*max(needs.items(), key=lambda need: need[1]))
+    _check_pointers(program, layout)
+    words = {routine: assemble(one, layout, machine.modulus) for routine, one in schedules.items()}
+    tasks = []
+    for task in program.tasks:
+        reduction, outputs = _reduction(task.outputs), [*map(cells, task.outputs)]
+        words[reduction] = assemble_reduction((cell for one in outputs for cell in one), layout)
+        tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
+    return link(
+        Program(program.modulus, tuple(tasks)),
+        words,
+        layout,
+        lambda value: (value << machine.montgomery_bits) % machine.modulus,
+    )
+
+
+@lru_cache(maxsize=64)
+def _reduction(outputs: tuple[Variable, ...]) -> Routine:
+    """Leaves a task's outputs in [0, p), which changes nothing in the field."""
+    return Routine("reduce", lambda state: state.store(outputs, state.load(outputs)))
+
+
+def _check_registers(name: str, needed: int) -> None:
+    if needed > REGISTERS:
+        raise InfeasibleError(
+            f"machine: {name} needs {needed} operands, and Carmela's MAC RAM has {REGISTERS}; "
+            "a smaller queue_depth or parallel_evaluations needs fewer"
+        )
+
+
+def _check_pointers(program: Program, layout: Layout) -> None:
+    """The options that a call can pick must lie at equal distances in the MAC RAM."""
+    for task in program.tasks:
+        for call in set(task.calls):
+            picks = range(1 << task.digit_bits) if call.key_step else [call.index]
+            for choice in call.routine.graph.locations:
+                if not isinstance(choice, Choice):
+                    continue
+                first, stride = address_of(Cell(choice, 0), layout)
+                if (choice.by == "key") != bool(call.key_step) or any(
+                    layout.register(Cell(choice.options[pick], 0)) != first + stride * pick
+                    for pick in picks
+                ):
+                    raise InfeasibleError(
+                        f"workload: Carmela's pointer cannot reach each choice of "
+                        f"{choice.options[0].name} in {call.routine.name}"
+                    )
