@@ -48,7 +48,7 @@ def isogeny(formulas: IsogenyFormulas) -> Isogeny:
     def image(state: State, point: Point) -> Point:
         return formulas.image(point, state.load(kept))
 
-    return Isogeny(formulas.degree, KERNEL, multiply, derive, image)
+    return Isogeny(formulas.degree, KERNEL, multiply, derive, image, CURVE)
 
 
 def load_passengers(basis: tuple[Pair, ...]) -> Call:

@@ -39,6 +39,8 @@ class PlainProcessor(Processor):
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         definition = self._program.task(task)
+        if definition.recode is not None:
+            key = definition.recode(key)
         state = NumberState(self._program.modulus)
         for variable in definition.inputs:
             state[variable] = state.constant(*values[variable.name])

@@ -51,6 +51,8 @@ class Isogeny:
     derive: Routine
     """Moves to the next curve, and keeps what `image` needs."""
     image: Callable[[State, Point], Point]
+    curve: tuple[Variable, ...] = ()
+    """What `derive` stores for `multiply` alone, so that another `derive` may replace it unread."""
 
 
 class Walk(NamedTuple):
@@ -74,8 +76,10 @@ class Task:
     outputs: tuple[Variable, ...]
     key_bits: int
     digit_bits: int = 1
+    recode: Callable[[int], int] | None = None
+    """Turns the host's key into the digits that the calls see. A machine needs a unit for it."""
 
-    @property
+    @cached_property
     def calls(self) -> tuple[Call, ...]:
         """The steps, once a strategy has replaced each walk by calls."""
         calls = tuple(step for step in self.steps if isinstance(step, Call))
@@ -92,7 +96,7 @@ class Program:
     def task(self, name: str) -> Task:
         return next(task for task in self.tasks if task.name == name)
 
-    @property
+    @cached_property
     def routines(self) -> tuple[Routine, ...]:
         """The routines that are called, in the order of their first call."""
         return tuple(dict.fromkeys(call.routine for task in self.tasks for call in task.calls))

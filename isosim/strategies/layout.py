@@ -66,13 +66,20 @@ def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
 
     The order does not depend on the strategy, so that designs can share assembled routines.
     """
+    if any(task.recode for task in program.tasks):
+        raise InfeasibleError(
+            "workload: this machine has no scalar unit to recode the key; "
+            "use machine: fourq, or method: ladder"
+        )
     locations = program_locations(program)
     choices = [location for location in locations if isinstance(location, Choice)]
     pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})
     swapped = [Cell(one, part) for pair in pairs for part in range(pair[0].degree) for one in pair]
     if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
         raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
-    columns = sorted(choice.options for choice in choices if choice.by == "index")
+    indexed = {choice.options for choice in choices if choice.by == "index"}
+    # A choice that starts further up the same variables needs no registers of its own.
+    columns = sorted(indexed - {options[1:] for options in indexed})
     queue = [cell for slot in zip(*columns, strict=True) for one in slot for cell in cells(one)]
     variables = sorted(location for location in locations if isinstance(location, Variable))
     rest = [cell for variable in variables for cell in cells(variable)]
