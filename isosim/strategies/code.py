@@ -44,6 +44,8 @@ class Operation(NamedTuple):
     """Results that it waits for without using them."""
     target: Cell | None = None
     """Where the result goes. With none, it gets a scratch register."""
+    or_sum: tuple[int, ...] = ()
+    """Two results whose sum is the same value. A scheduler settles which form is computed."""
 
     @property
     def operands(self) -> tuple[Operand, Operand]:
@@ -52,7 +54,7 @@ class Operation(NamedTuple):
     @property
     def needs(self) -> tuple[int, ...]:
         """The positions of the operations that must finish first."""
-        return (*(at for at in self.operands if isinstance(at, int)), *self.after)
+        return (*(at for at in self.operands if isinstance(at, int)), *self.after, *self.or_sum)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple, TypeAlias
 
+from isosim.algorithms.chains import ChainFinder, window_chain
 from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Graph, Node, Op
 from isosim.strategies.code import ZERO, Cell, Code, Constant, Kind, Operand, Operation
 from isosim.strategies.stores import place_stores
-
-WINDOW_BITS = 4
 
 
 class Value(NamedTuple):
@@ -26,6 +25,8 @@ NOTHING = Value(ZERO)
 class Lowering:
     """The forms of Koziel et al. 2018, Table 5, in its order of operations."""
 
+    chain: ChainFinder = staticmethod(window_chain)
+
     def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
         self.modulus = modulus
         self.inversion_unit = inversion_unit
@@ -37,7 +38,7 @@ class Lowering:
             node = graph.nodes[position]
             values[position] = self._lower_node(node, [values[at] for at in node.arguments])
         stores = {
-            Cell(location, part): values[at][part].operand
+            Cell(location, part): self.stored(Cell(location, part), values[at][part])
             for location, at in graph.stores
             for part in range(location.degree)
         }
@@ -78,23 +79,17 @@ class Lowering:
         return self.multiply(self.add(*a), self.subtract(*a)), self.add(cross, cross)
 
     def invert(self, value: Value) -> Value:
-        """value^(p − 2) by the k-ary method: k squarings and a product for every window."""
+        """value^(p − 2), by `chain`."""
         if self.inversion_unit:
             return self.emit(Kind.INVERT, value, NOTHING)
-        powers = {0: Value(Constant(1)), 1: value}
-        for exponent in range(2, 1 << WINDOW_BITS):
-            half = exponent // 2
-            powers[exponent] = self.multiply(powers[half], powers[exponent - half])
-        windows, rest = [], self.modulus - 2
-        while rest:
-            rest, window = divmod(rest, 1 << WINDOW_BITS)
-            windows.append(window)
-        result = powers[windows.pop()]
-        for window in reversed(windows):
-            for _ in range(WINDOW_BITS):
-                result = self.multiply(result, result)
-            result = self.multiply(result, powers[window])
-        return result
+        powers = [Value(Constant(1)), value]
+        for left, right in self.chain(self.modulus - 2):
+            powers.append(self.multiply(powers[left], powers[right]))
+        return powers[-1]
+
+    def stored(self, cell: Cell, value: Value) -> Operand:
+        """What is stored in `cell` for this value."""
+        return value.operand
 
     def _lower_node(self, node: Node, arguments: list[Parts]) -> Parts:
         match node.op, arguments:

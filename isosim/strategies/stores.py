@@ -14,7 +14,7 @@ def place_stores(operations: list[Operation], stores: Mapping[Cell, Operand]) ->
             operations[value] = operations[value]._replace(target=cell)
         elif value != cell:
             operations.append(_copy(value, cell))
-    operations = _reorder(operations, _needed(operations))
+    operations = reordered(operations, _needed(operations))
     while len(order := _runnable_order(operations)) < len(operations):
         # A cell's old value is needed after its new one exists, so the new one waits in scratch.
         blocked = set(range(len(operations))).difference(order)
@@ -26,7 +26,7 @@ def place_stores(operations: list[Operation], stores: Mapping[Cell, Operand]) ->
         )
         operations.append(_copy(writer, operations[writer].target))
         operations[writer] = operations[writer]._replace(target=None)
-    return Code(tuple(_reorder(operations, order)))
+    return Code(tuple(reordered(operations, order)))
 
 
 def _copy(value: Operand, target: Cell | None) -> Operation:
@@ -68,15 +68,19 @@ def _runnable_order(operations: list[Operation]) -> list[int]:
     return order
 
 
-def _reorder(operations: list[Operation], order: list[int]) -> list[Operation]:
+def reordered(operations: list[Operation], order: list[int]) -> list[Operation]:
+    """The operations at these positions, which must hold all that they need."""
     if order == list(range(len(operations))):
         return operations
-    moved = {old: new for new, old in enumerate(order)}
-
-    def renumber(operand: Operand) -> Operand:
-        return moved[operand] if isinstance(operand, int) else operand
-
+    moved = {old: new for new, old in enumerate(order)}.__getitem__
     return [
-        Operation(kind, renumber(left), renumber(right), tuple(moved[at] for at in after), target)
-        for kind, left, right, after, target in (operations[old] for old in order)
+        Operation(
+            kind,
+            moved(left) if isinstance(left, int) else left,
+            moved(right) if isinstance(right, int) else right,
+            after and tuple(map(moved, after)),
+            target,
+            or_sum and tuple(map(moved, or_sum)),
+        )
+        for kind, left, right, after, target, or_sum in (operations[old] for old in order)
     ]

@@ -1,7 +1,11 @@
 """Isogeny strategies: the order of a walk's point multiplications and evaluations."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from isosim.errors import InfeasibleError
 from isosim.registry import Registry
@@ -13,6 +17,12 @@ A walk of n isogenies has n − 1 of them. The SIKE specification lists its stra
 """
 
 
+StageCosts: TypeAlias = NDArray[np.float64]
+"""At [q, m]: what passes from one kernel point to the next, with q points in the queue and m point
+multiplications between them. It is infinite where the machine cannot do it. Row 0 is not used.
+"""
+
+
 class Problem(NamedTuple):
     """What a strategy is chosen for."""
 
@@ -21,6 +31,11 @@ class Problem(NamedTuple):
     queue_depth: int
     ratio: float
     """The cost of a point multiplication, in evaluations."""
+    cores: int = 6
+    """The most points that are evaluated side by side."""
+    passengers: int = 0
+    stage_cycles: Callable[[], StageCosts] | None = None
+    """The machine's own costs, if it gives any. They take a while, so they come on request."""
 
 
 class Strategy(Protocol):
@@ -69,6 +84,33 @@ def unfold(length: int, split: Callable[[int, int], int]) -> Splits:
             waiting.append(splits[-1])
             size -= splits[-1]
     return tuple(splits)
+
+
+def stages(length: int, splits: Splits) -> list[tuple[int, int]]:
+    """For each isogeny but the last: (points in the queue, multiplications until the next)."""
+    path = leaves(length, splits)
+    return [(leaf.queued, sum(following.descents)) for leaf, following in pairwise(path)]
+
+
+def cheapest(length: int, costs: StageCosts, largest_ties: bool = False) -> Splits:
+    """The strategy whose stages cost least. Its queue is no deeper than `costs` has rows.
+
+    A subtree of n leaves starts with n − 1 multiplications whatever its own splits, so the stage
+    that leads into it is known from its size.
+    """
+    depth = len(costs) - 1
+    total = np.full((depth + 1, length + 1), np.inf)
+    total[:, 1] = 0
+    best = np.zeros((depth, length + 1), dtype=np.int64)
+    for size in range(2, length + 1):
+        # The first subtree is walked with one more point in the queue.
+        options = total[1:, size - 1 : 0 : -1] + costs[1:, : size - 1] + total[:-1, 1:size]
+        total[:-1, size] = options.min(axis=1)
+        ordered = options[:, ::-1] if largest_ties else options
+        best[:, size] = size - 1 - ordered.argmin(axis=1) if largest_ties else ordered.argmin(1) + 1
+    if total[0, length] == np.inf:
+        raise InfeasibleError("registers: too few to evaluate even one point")
+    return unfold(length, lambda size, queued: int(best[queued, size]))
 
 
 def by_size(table: Sequence[int]) -> Strategy:

@@ -13,8 +13,12 @@ _EVALUATION = 1000
 _UNREACHABLE = 1 << 50
 
 
-@lru_cache(maxsize=256)
 def choose(problem: Problem) -> Splits:
+    return _choose(Problem(problem.length, 0, problem.queue_depth, problem.ratio))
+
+
+@lru_cache(maxsize=256)
+def _choose(problem: Problem) -> Splits:
     multiplication = round(problem.ratio * _EVALUATION)
     free = _best_splits(problem.length, multiplication, None)
     splits = unfold(problem.length, lambda size, _: int(free[0, size]))

@@ -1,13 +1,18 @@
 //! Schedulers for one routine on a machine given as reservation tables.
 
+mod board;
+mod bounds;
+mod forms;
 mod greedy;
 mod list;
 mod problem;
+mod search;
 mod timeline;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use forms::{Choice, Forms};
 use problem::{Cycle, Lanes, Problem, Timing};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -15,6 +20,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 }
 
 type TimingTable = (Vec<(usize, Cycle)>, Cycle, bool);
+type LaneTable = (usize, Cycle, Cycle);
 
 #[pyclass(name = "Problem", frozen)]
 struct PyProblem(Problem);
@@ -25,7 +31,7 @@ impl PyProblem {
     fn new(
         timings: Vec<TimingTable>,
         capacities: Vec<u8>,
-        lanes: (usize, Cycle, Cycle),
+        lanes: LaneTable,
         kinds: Vec<usize>,
         edges: Vec<(usize, usize, Cycle)>,
     ) -> PyResult<Self> {
@@ -45,5 +51,72 @@ impl PyProblem {
 
     fn critical_path(&self, py: Python<'_>) -> Vec<Cycle> {
         py.detach(|| list::schedule(&self.0, &self.0.path_lengths()))
+    }
+
+    /// The form of each choice, and the issue of each operation that those forms use.
+    #[pyo3(signature = (steps, seed, choices = Vec::new()))]
+    fn search(
+        &self,
+        py: Python<'_>,
+        steps: usize,
+        seed: u64,
+        choices: Vec<Choice>,
+    ) -> PyResult<(Vec<bool>, Vec<Option<Cycle>>)> {
+        let forms = Forms::new(self.0.len(), choices).map_err(PyValueError::new_err)?;
+        Ok(py.detach(|| search::schedule(&self.0, &forms, steps, seed)))
+    }
+
+    /// Lower bounds: from the longest path, from the lanes, and from each resource.
+    fn bounds(&self) -> (Cycle, Cycle, Vec<Cycle>) {
+        bounds::lower_bounds(&self.0)
+    }
+
+    fn cycles(&self, issues: Vec<Cycle>) -> PyResult<Cycle> {
+        if issues.len() != self.0.len() {
+            return Err(PyValueError::new_err("a schedule has one cycle for each operation"));
+        }
+        Ok(self.0.cycles(&issues))
+    }
+
+    /// The same operations on other units. An edge that waited for a write still does.
+    fn retimed(
+        &self,
+        timings: Vec<TimingTable>,
+        capacities: Vec<u8>,
+        lanes: LaneTable,
+    ) -> PyResult<Self> {
+        let distance = |first: usize, gap: Cycle| match timings.get(self.0.kinds[first]) {
+            Some(timing) if gap == self.0.timing(first).write + 1 => timing.1 + 1,
+            _ => gap,
+        };
+        let edges = self.edges().into_iter();
+        let edges = edges.map(|(first, then, gap)| (first, then, distance(first, gap))).collect();
+        Self::new(timings, capacities, lanes, self.kinds(), edges)
+    }
+
+    #[getter]
+    fn timings(&self) -> Vec<TimingTable> {
+        self.0.timings.iter().map(|one| (one.holds.clone(), one.write, one.takes_lane)).collect()
+    }
+
+    #[getter]
+    fn capacities(&self) -> Vec<usize> {
+        self.0.capacities.iter().map(|&count| count.into()).collect()
+    }
+
+    #[getter]
+    fn lanes(&self) -> LaneTable {
+        (self.0.lanes.count, self.0.lanes.interval, self.0.lanes.phases)
+    }
+
+    #[getter]
+    fn kinds(&self) -> Vec<usize> {
+        self.0.kinds.clone()
+    }
+
+    #[getter]
+    fn edges(&self) -> Vec<(usize, usize, Cycle)> {
+        let needs = self.0.needs.iter().enumerate();
+        needs.flat_map(|(then, all)| all.iter().map(move |&(first, gap)| (first, then, gap))).collect()
     }
 }

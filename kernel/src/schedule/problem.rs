@@ -3,6 +3,7 @@
 pub type Cycle = usize;
 
 /// One kind of operation. Offsets count from the cycle in which it issues.
+#[derive(Clone)]
 pub struct Timing {
     /// (resource, offset)
     pub holds: Vec<(usize, Cycle)>,
@@ -12,6 +13,7 @@ pub struct Timing {
 
 /// Units used in turn: use `n` issues at a cycle equal to `n` modulo `phases`, and at least
 /// `interval` after use `n - count`.
+#[derive(Clone, Copy)]
 pub struct Lanes {
     pub count: usize,
     pub interval: Cycle,
@@ -25,6 +27,7 @@ impl Lanes {
     }
 }
 
+#[derive(Clone)]
 pub struct Problem {
     pub timings: Vec<Timing>,
     /// How many there are of each resource.
@@ -72,6 +75,38 @@ impl Problem {
 
     pub fn timing(&self, operation: usize) -> &Timing {
         &self.timings[self.kinds[operation]]
+    }
+
+    /// The cycles of a schedule: up to its last write, and that one.
+    pub fn cycles(&self, issues: &[Cycle]) -> Cycle {
+        let ends = issues.iter().enumerate().map(|(at, issue)| issue + self.timing(at).write + 1);
+        ends.max().unwrap_or(0)
+    }
+
+    /// The problem of these operations alone, given in rising order.
+    pub fn restricted(&self, kept: &[usize]) -> Self {
+        let renumber = |edges: &[Vec<(usize, Cycle)>]| {
+            let edge = |&(other, gap): &(usize, Cycle)| Some((kept.binary_search(&other).ok()?, gap));
+            kept.iter().map(|&at| edges[at].iter().filter_map(edge).collect()).collect()
+        };
+        Self {
+            timings: self.timings.clone(),
+            capacities: self.capacities.clone(),
+            lanes: self.lanes,
+            kinds: kept.iter().map(|&at| self.kinds[at]).collect(),
+            needs: renumber(&self.needs),
+            followers: renumber(&self.followers),
+        }
+    }
+
+    /// For each operation, its issue if nothing is shared.
+    pub fn earliest_issues(&self) -> Vec<Cycle> {
+        let mut issues = vec![0; self.len()];
+        for operation in 0..self.len() {
+            let needs = self.needs[operation].iter();
+            issues[operation] = needs.fold(0, |cycle, &(need, gap)| cycle.max(issues[need] + gap));
+        }
+        issues
     }
 
     /// For each operation, the cycles from its issue to the routine's end if nothing is shared.

@@ -1,0 +1,42 @@
+//! Cycle counts that no schedule of a problem can beat.
+
+use std::cmp::Reverse;
+
+use super::problem::{Cycle, Problem};
+
+/// From the longest path, from the lanes, and from each resource.
+pub fn lower_bounds(problem: &Problem) -> (Cycle, Cycle, Vec<Cycle>) {
+    let (heads, tails) = (problem.earliest_issues(), problem.path_lengths());
+    let lanes = problem.lanes;
+    let turns = (0..problem.len()).filter(|&at| problem.timing(at).takes_lane);
+    // With several phases, no two turns share a cycle.
+    let apart = usize::from(lanes.phases > 1 && lanes.count <= lanes.interval);
+    let by_lanes = crowding(turns.map(|at| (heads[at], tails[at])).collect(), |earlier| {
+        earlier / lanes.count * lanes.interval + earlier % lanes.count * apart
+    });
+    let by_resource = |(resource, &capacity): (usize, &u8)| {
+        let mut uses = Vec::new();
+        for at in 0..problem.len() {
+            let holds = problem.timing(at).holds.iter();
+            let offsets = holds.filter(|hold| hold.0 == resource && hold.1 < tails[at]);
+            uses.extend(offsets.map(|hold| (heads[at] + hold.1, tails[at] - hold.1)));
+        }
+        crowding(uses, |earlier| earlier / usize::from(capacity))
+    };
+    let by_resources = problem.capacities.iter().enumerate().map(by_resource).collect();
+    (tails.iter().copied().max().unwrap_or(0), by_lanes, by_resources)
+}
+
+/// Each use is (the least cycles before it, the least from it on). Of any set of uses, the last
+/// comes `wait(the others' count)` after the first.
+fn crowding(mut uses: Vec<(Cycle, Cycle)>, wait: impl Fn(usize) -> Cycle) -> Cycle {
+    uses.sort_unstable_by_key(|one| Reverse(one.1));
+    let mut heads: Vec<Cycle> = uses.iter().map(|one| one.0).collect();
+    heads.sort_unstable();
+    heads.dedup();
+    let from = |head: Cycle| {
+        let late = uses.iter().filter(|one| one.0 >= head).enumerate();
+        late.map(|(earlier, one)| head + wait(earlier) + one.1).max()
+    };
+    heads.into_iter().filter_map(from).max().unwrap_or(0)
+}
