@@ -1,33 +1,85 @@
-"""A sweep's front as text or JSON."""
+"""The options that choose a front, and a front as text or JSON."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from isosim.cli.output import print_json, print_table
-from isosim.experiments.front import Sweep
+from isosim.cli import options
+
+if TYPE_CHECKING:
+    from isosim.experiments.front import Sweep
+
+_MOST_REASONS = 5
 
 
-def print_front(swept: Sweep, objectives: Sequence[str], as_json: bool) -> None:
-    figures = list(dict.fromkeys([*objectives, "cycles", "clock_mhz", "time_ms", "slices", "dsps"]))
+def front_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`x` and `y`, and the arguments of `open_sweep`."""
+    for option in (
+        click.option(
+            "--weight",
+            "weights",
+            multiple=True,
+            metavar="dsps|brams=SLICES",
+            help="What a block counts for in slice_equivalents, over the config's.",
+        ),
+        click.option("--shared-front", is_flag=True, help="Let workloads and primes compete."),
+        click.option("--problem", help="One problem alone, such as 'SIKE p751'."),
+        options.y_axis,
+        options.x_axis,
+        options.directory,
+    ):
+        command = option(command)
+    return command
+
+
+def open_sweep(
+    directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
+) -> "Sweep":
+    from isosim.cli.output import warn
+    from isosim.experiments.documents import parse_setting
+    from isosim.experiments.front import load_sweep
+
+    parsed: dict[str, Any] = dict(parse_setting(text, "--weight") for text in weights)
+    swept = load_sweep(
+        directory, problem=problem, shared_front=shared_front or None, weights=parsed
+    )
+    if swept.unfinished:
+        warn(f"{swept.unfinished:,} points of this sweep are not simulated yet")
+    return swept
+
+
+def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:
+    from isosim.cli.output import print_json, print_table
+    from isosim.experiments.front import candidates
+    from isosim.experiments.front_tables import front_table, readable
+
     if as_json:
         print_json(swept.front(objectives))
         return
-    keys = swept.varied_keys()
     for problem, front in swept.fronts(objectives).items():
-        rows = (
-            (
-                row["id"],
-                *map(row["design"].get, keys),
-                *map(row.get, figures),
-                bool(row["extrapolated"]),
-            )
-            for row in front
-        )
-        print_table(("id", *keys, *figures, "extrapolated"), rows, f"{problem}: the Pareto front")
+        if not front:
+            click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}\n")
+            continue
+        header, rows, _ = front_table(swept, objectives, front)
+        cells = [[readable(one) if isinstance(one, str) else one for one in row] for row in rows]
+        print_table(header, cells, f"{problem}: the Pareto front")
     counts = Counter(row["status"] for row in swept.rows)
-    click.echo(
-        ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "infeasible", "failed"))
-    )
-    click.echo("Cycles are simulated; area, clock and time are estimated.")
+    click.echo(", ".join(f"{counts[one]:,} {one}" for one in ("ok", "infeasible", "failed")))
+    if unknown := counts["ok"] - len(candidates(swept.rows, objectives)):
+        click.echo(f"Off the front, as {' or '.join(objectives)} is unknown: {unknown:,}")
+    unfit = [row for row in swept.rows if row["status"] == "infeasible"]
+    for row in unfit[: 1 if counts["ok"] else _MOST_REASONS]:
+        click.echo(f"For example, {row['id']} is infeasible: {readable(row['reason'])}")
+    click.echo(" ".join(front_table(swept, objectives, []).notes))
+
+
+def failures(swept: "Sweep") -> str | None:
+    from isosim.experiments.front_tables import readable
+
+    failed = [row for row in swept.rows if row["status"] == "failed"]
+    lines = [f"  {row['id']}: {readable(row['reason'])}" for row in failed[:_MOST_REASONS]]
+    summary = f"{len(failed):,} of {len(swept.rows):,} points failed; results.csv has each reason"
+    return "\n".join((summary, *lines)) if failed else None

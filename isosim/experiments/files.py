@@ -1,8 +1,12 @@
-"""Reads a user's file, within a limit on its size."""
+"""Reads a file within a limit on its size, and writes one whole or not at all."""
 
+import errno
+from contextlib import suppress
 from pathlib import Path
 
-from isosim.errors import InputError
+from isosim.errors import InputError, IsosimError
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -22,3 +26,17 @@ def read_text(path: Path, limit: int) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """The file holds the old content or the new, even after a full disk or a crash."""
+    partial = path.with_name(f".{path.name}.partial")
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        kind = IsosimError if error.errno in _NO_ROOM else InputError
+        raise kind(f"{path}: cannot be written: {error.strerror}") from None

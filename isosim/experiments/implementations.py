@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isosim.errors import InputError
+from isosim.experiments.axes import SYSTEM_FIGURES
 from isosim.experiments.documents import parse_document
 from isosim.experiments.files import read_text
 from isosim.experiments.keys import expected
 from isosim.models.area import Area
 
 MAX_BYTES = 1_000_000
-FIGURES = (*Area._fields, "clock_mhz", "time_ms", "cycles")
+FIGURES = (*Area._fields, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
 _TEXTS = ("source", "label", "problem", "group")
 
 

@@ -1,6 +1,7 @@
 """Evaluates every point of a space, in parallel, into a folder."""
 
 import hashlib
+import json
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
@@ -11,10 +12,11 @@ from typing import Any
 from isosim.errors import InfeasibleError
 from isosim.experiments.calibration_files import load_calibration
 from isosim.experiments.config import Source, load_config
-from isosim.experiments.design import Design, resolve
+from isosim.experiments.design import Design
 from isosim.experiments.evaluation import evaluate
 from isosim.experiments.front import Sweep, load_sweep
-from isosim.experiments.store import Store
+from isosim.experiments.front_tables import results_csv
+from isosim.experiments.store import Record, Store
 
 _KEPT = (
     "cycles",
@@ -41,23 +43,21 @@ def sweep(
 ) -> Sweep:
     """Writes the store, `results.csv` and `pareto.png`. Running it again resumes."""
     space, directory = load_config(config, overrides), Path(out)
-    for block in space.blocks:
-        block.validate()
     seed = space.settings.seed if seed is None else seed
-    designs = {_key(design, seed): design for design in map(resolve, space.points())}
+    designs = {_key(design, seed): design for design in map(space.design_at, range(space.size))}
     directory.mkdir(parents=True, exist_ok=True)
-    with Store(directory, create=True) as store:
-        store.define(space.settings.model_dump() | {"seed": seed}, designs)
+    with Store(directory, write=True) as store:
+        store.define(space.settings.model_dump() | {"seed": seed}, enumerate(designs))
         waiting = {key: design for key, design in designs.items() if not store.has(key)}
         with ProcessPoolExecutor(jobs) as pool:
             outcomes = pool.map(outcome, waiting.values(), [seed] * len(waiting), chunksize=3)
             for done, (key, one) in enumerate(zip(waiting, outcomes, strict=True), start=1):
-                store.put(key, one)
+                store.put([Record(key, one["status"], json.dumps(one))])
                 progress(done, len(waiting))
     from isosim.experiments.plotting import plot
 
     swept = load_sweep(directory)
-    swept.write_csv(directory / "results.csv")
+    (directory / "results.csv").write_text(results_csv(swept), "utf-8")
     plot(swept, directory / "pareto.png")
     return swept
 
@@ -71,7 +71,7 @@ def outcome(design: Design, seed: int) -> dict[str, Any]:
         return point | {"status": "infeasible", "reason": str(error)}
     except Exception as error:
         return point | {"status": "failed", "reason": f"{type(error).__name__}: {error}"}
-    point |= {name: result[name] for name in _KEPT} | result["area"]
+    point |= {name: result[name] for name in _KEPT} | result["area"] | result["system"]
     if not result["verified"]:
         return point | {
             "status": "failed",

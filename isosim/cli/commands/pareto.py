@@ -1,19 +1,38 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from isosim.cli import options
+from isosim.cli import fronts, options
+from isosim.errors import InputError
 
 
 @click.command("pareto")
-@options.directory
-@options.x_axis
-@options.y_axis
+@fronts.front_options
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["csv", "markdown", "latex"], case_sensitive=False),
+    help="Default: that of --out's suffix, or else plain text.",
+)
+@click.option("--out", type=options.PATH, help="Write a .csv, .md or .tex file.")
 @options.as_json
-def command(directory: Path, x: str | None, y: str | None, as_json: bool) -> None:
-    """Print a sweep's Pareto front."""
-    from isosim.cli.fronts import print_front
-    from isosim.experiments.front import load_sweep
+def command(
+    x: str | None, y: str | None, form: str | None, out: Path | None, as_json: bool, **view: Any
+) -> None:
+    """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
+    from isosim.experiments.files import write_whole
+    from isosim.experiments.front_tables import SUFFIXES, pareto_table
 
-    swept = load_sweep(directory)
-    print_front(swept, swept.objectives(x, y), as_json)
+    if as_json and (form or out):
+        raise InputError("--json goes with neither --format nor --out")
+    if out and not (form := form or SUFFIXES.get(out.suffix.lower())):
+        raise InputError(f"{out}: end the name in {', '.join(SUFFIXES)}, or give --format")
+    swept = fronts.open_sweep(**view)
+    if form is None:
+        fronts.print_front(swept, swept.objectives(x, y), as_json)
+    elif out is None:
+        click.echo(pareto_table(swept, form, x=x, y=y), nl=False)
+    else:
+        write_whole(out, pareto_table(swept, form, x=x, y=y))
+        click.echo(f"Wrote {out}", err=True)

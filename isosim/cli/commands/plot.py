@@ -1,18 +1,26 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from isosim.cli import options
+from isosim.cli import fronts, options
 
 
 @click.command("plot")
-@options.directory
+@fronts.front_options
 @click.option("--out", type=options.PATH, required=True, help="A PNG, SVG or PDF file.")
-@options.x_axis
-@options.y_axis
-def command(directory: Path, out: Path, x: str | None, y: str | None) -> None:
+@click.option(
+    "--log",
+    type=click.Choice(["x", "y", "xy", "none"], case_sensitive=False),
+    help="The logarithmic axes, over the config's.",
+)
+@click.option("--published/--no-published", default=True, help="Overlay the published designs.")
+def command(
+    out: Path, x: str | None, y: str | None, log: str | None, published: bool, **view: Any
+) -> None:
     """Draw a sweep's Pareto front."""
     from isosim.experiments.plotting import plot
 
-    plot(directory, out, x=x, y=y)
+    sides = "" if log == "none" else log
+    plot(fronts.open_sweep(**view), out, x=x, y=y, log=sides, published=published)
     click.echo(f"Wrote {out}", err=True)

@@ -1,0 +1,160 @@
+"""Puts labels beside points and lines, where they cover nothing else."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.font_manager import FontProperties
+from numpy.typing import ArrayLike, NDArray
+
+Boxes = NDArray[np.float64]
+"""A row for each: left, bottom, right, top, in points."""
+
+FONT_SIZE = 6.5
+_MARKER = 3.2
+_MARGIN = 1.0
+_DISTANCES = (4, 7, 11, 16, 22, 30, 40, 52)
+_NEAR = 7
+"""A label farther away than this gets a leader line."""
+_DIRECTIONS = [(math.cos(turn), math.sin(turn)) for turn in np.arange(16) * math.pi / 8]
+
+
+class Labeller:
+    """The axes must have their final size and limits."""
+
+    def __init__(self, axes: Axes) -> None:
+        self._axes = axes
+        self._scale = 72 / axes.figure.dpi
+        self._frame = axes.bbox.extents * self._scale
+        self._ruler = RendererAgg(1, 1, axes.figure.dpi)
+        self._solid = self._faint = self._written = np.empty((0, 4))
+        self._markers = np.empty((0, 2))
+
+    def avoid_markers(self, points: ArrayLike) -> None:
+        self._markers = np.vstack([self._markers, self._on_page(points)])
+        self._solid = np.vstack([self._solid, _around(self._on_page(points), _MARKER)])
+
+    def prefer_clear_of(self, points: ArrayLike) -> None:
+        spots = np.unique(np.round(self._on_page(points) / 3), axis=0) * 3
+        self._faint = np.vstack([self._faint, _around(spots, 1.5)])
+
+    def prefer_clear_of_line(self, start: Sequence[float], end: Sequence[float]) -> None:
+        """The line is level or upright."""
+        ends = self._on_page([start, end])
+        self._faint = np.vstack([self._faint, [*ends.min(axis=0), *ends.max(axis=0)]])
+
+    def label_point(self, point: Sequence[float], text: str, colour: str) -> bool:
+        """False if there is no room."""
+        (anchor,), size = self._on_page([point]), self._size(text)
+        options = list(itertools.product(_DISTANCES, _DIRECTIONS))
+        distances = np.array([distance for distance, _ in options], dtype=float)
+        towards = np.array([direction for _, direction in options])
+        tips = anchor + towards * distances[:, None]
+        # The box touches the tip with the corner or the edge that faces the point.
+        centres = tips + np.sign(towards.round(6)) * size / 2
+        boxes = np.hstack([centres - size / 2, centres + size / 2])
+        # Without a leader, a label belongs to the marker that is nearest to it.
+        gaps = _gaps(boxes, self._markers).min(axis=1)
+        led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] - 0.01)
+        cost = distances + 4 * led + 3 * np.minimum(_overlaps(boxes, self._faint), 8)
+        cost -= towards.sum(axis=1)
+        free = self._is_free(boxes) & ~(led & (distances <= _DISTANCES[0]))
+        for at in sorted(np.flatnonzero(free), key=cost.__getitem__):
+            start = anchor + towards[at] * _MARKER
+            leader = _around(np.linspace(start, tips[at], int(distances[at])), 0.3)
+            beyond = leader[3:]
+            if _overlaps(leader, self._written).any() or _overlaps(beyond, self._solid).any():
+                continue
+            self._write(boxes[at], text, colour)
+            if led[at]:
+                self._solid = np.vstack([self._solid, beyond])
+                self._lead(start, tips[at], colour)
+            return True
+        return False
+
+    def label_line(self, value: float, upright: bool, text: str, colour: str) -> bool:
+        """For a line across the axes. A label that cannot touch its line gets a leader."""
+        along, across = (1, 0) if upright else (0, 1)
+        size = self._size(text)[:: -1 if upright else 1]
+        level = self._on_page([[value, value]])[0, across]
+        low, high = self._frame[along] + 3, self._frame[along + 2] - size[along] - 3
+        options = list(
+            itertools.product((1.5, 10, 19, 28, 37), (1, -1), np.linspace(high, low, 24))
+        )
+        corners = np.empty((len(options), 2))
+        for corner, (gap, side, start) in zip(corners, options, strict=True):
+            corner[along] = start
+            corner[across] = level + side * gap - (size[across] if side < 0 else 0)
+        boxes = np.hstack([corners, corners + size])
+        cost = np.array([gap for gap, _, _ in options]) + 3 * _overlaps(boxes, self._faint)
+        for at in sorted(np.flatnonzero(self._is_free(boxes)), key=cost.__getitem__):
+            gap, side, start = options[at]
+            foot, tip = np.empty(2), np.empty(2)
+            foot[along] = tip[along] = start + 2
+            foot[across], tip[across] = level, level + side * gap
+            leader = _around(np.linspace(foot, tip, int(gap) + 1), 0.3)
+            if not _overlaps(leader, self._written).any():
+                self._write(boxes[at], text, colour, upright)
+                self._solid = np.vstack([self._solid, leader])
+                self._lead(foot, tip, colour)
+                return True
+        return False
+
+    def _on_page(self, points: ArrayLike) -> NDArray[np.float64]:
+        table = np.asarray(points, dtype=float).reshape(-1, 2)
+        return self._axes.transData.transform(table) * self._scale
+
+    def _in_data(self, spots: Iterable[ArrayLike]) -> NDArray[np.float64]:
+        return self._axes.transData.inverted().transform(np.array(list(spots)) / self._scale)
+
+    def _size(self, text: str) -> NDArray[np.float64]:
+        font = FontProperties(size=FONT_SIZE)
+        width, _, _ = self._ruler.get_text_width_height_descent(text, font, ismath=False)
+        return np.array([width * self._scale + _MARGIN, FONT_SIZE + _MARGIN])
+
+    def _is_free(self, boxes: Boxes) -> NDArray[np.bool_]:
+        inside = (boxes[:, :2] > self._frame[:2] + 1) & (boxes[:, 2:] < self._frame[2:] - 1)
+        spaced = boxes + np.array([-2, -0.5, 2, 0.5])
+        covered = _overlaps(boxes, self._solid) + _overlaps(spaced, self._written)
+        return np.asarray(inside.all(axis=1) & (covered == 0))
+
+    def _write(self, box: Boxes, text: str, colour: str, upright: bool = False) -> None:
+        self._written = np.vstack([self._written, box])
+        ((x, y),) = self._in_data([(box[:2] + box[2:]) / 2])
+        ground = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.3}
+        self._axes.text(
+            x,
+            y,
+            text,
+            size=FONT_SIZE,
+            color=colour,
+            ha="center",
+            va="center",
+            rotation=90 * upright,
+            bbox=ground,
+            parse_math=False,
+            zorder=4,
+        )
+
+    def _lead(self, start: ArrayLike, end: ArrayLike, colour: str) -> None:
+        xs, ys = self._in_data([start, end]).T
+        self._axes.plot(xs, ys, color=colour, linewidth=0.4, scalex=False, scaley=False, zorder=4)
+
+
+def _around(spots: NDArray[np.float64], radius: float) -> Boxes:
+    return np.hstack([spots - radius, spots + radius])
+
+
+def _overlaps(boxes: Boxes, others: Boxes) -> NDArray[np.int_]:
+    """For each box, how many of the others it meets."""
+    meets = (boxes[:, None, :2] < others[None, :, 2:]) & (boxes[:, None, 2:] > others[None, :, :2])
+    return np.asarray(meets.all(axis=2).sum(axis=1))
+
+
+def _gaps(boxes: Boxes, spots: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From each box to each spot."""
+    outside = np.maximum(boxes[:, None, :2] - spots[None], spots[None] - boxes[:, None, 2:])
+    return np.asarray(np.linalg.norm(np.maximum(outside, 0), axis=2))
