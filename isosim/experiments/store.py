@@ -115,6 +115,10 @@ class Store:
         query = "SELECT 1 FROM outcomes WHERE key = ? AND status != 'failed'"
         return self._db.execute(query, (key,)).fetchone() is not None
 
+    def finished(self) -> set[str]:
+        query = "SELECT key FROM outcomes WHERE status != 'failed'"
+        return {key for (key,) in self._db.execute(query)}
+
     def outcome(self, key: str) -> dict[str, Any]:
         query = "SELECT json FROM outcomes WHERE key = ?"
         return dict(json.loads(self._db.execute(query, (key,)).fetchone()[0]))

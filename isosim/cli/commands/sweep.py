@@ -3,32 +3,64 @@ from typing import Any
 
 import click
 
-from isosim.cli import options
+from isosim.cli import fronts, options
 from isosim.errors import CheckError
+
+_INTERRUPTED = 130
 
 
 @click.command("sweep")
 @click.argument("file", type=options.PATH)
-@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The sweep's folder.")
+@click.option("--out", type=options.PATH, metavar="DIR", help="The sweep's folder.  [required]")
 @click.option("--jobs", type=click.IntRange(min=1), help="Worker processes. Default: one a core.")
+@click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@click.option("--dry-run", is_flag=True, help="Count the points and estimate the time.")
 @options.overrides
 @options.seed
 @options.as_json
 def command(
-    file: Path,
-    out: Path,
-    jobs: int | None,
-    overrides: dict[str, Any],
-    seed: int | None,
-    as_json: bool,
+    file: Path, out: Path | None, cluster: str | None, dry_run: bool, as_json: bool, **choices: Any
 ) -> None:
-    """Simulate every design of a space, and find its front."""
-    from isosim.cli.fronts import print_front
-    from isosim.cli.output import progress_bar
-    from isosim.experiments.sweeping import sweep
+    """Simulate every design of a space, and find its front. Running it again resumes."""
+    if dry_run:
+        _forecast(file, out, as_json, choices)
+        return
+    if out is None:
+        raise click.UsageError("Missing option '--out'.")
+    try:
+        from isosim.cli.output import progress_bar
+        from isosim.experiments.sweeping import sweep
 
-    with progress_bar("Simulating") as progress:
-        swept = sweep(file, out, jobs=jobs, overrides=overrides, seed=seed, progress=progress)
-    print_front(swept, swept.objectives(), as_json)
-    if failed := [row for row in swept.rows if row["status"] == "failed"]:
-        raise CheckError(f"{len(failed)} points failed; the first: {failed[0]['reason']}")
+        with progress_bar("Simulating") as progress:
+            swept = sweep(file, out, cluster=cluster, progress=progress, **choices)
+    except KeyboardInterrupt:
+        click.echo("Stopped. The finished points are kept: run the same command again.", err=True)
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    fronts.print_front(swept, swept.objectives(), as_json)
+    click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
+    if failures := fronts.failures(swept):
+        raise CheckError(failures)
+
+
+def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, Any]) -> None:
+    from dataclasses import asdict
+    from datetime import timedelta
+
+    from isosim.cli.output import print_json
+    from isosim.experiments.forecasting import dry_run
+
+    forecast = dry_run(file, out, **choices)
+    if as_json:
+        print_json(asdict(forecast))
+        return
+    if forecast.stored is None:
+        click.echo(f"The search simulates at most {forecast.points:,} points.")
+    else:
+        counts = f"{forecast.stored:,} in the store, {forecast.waiting:,} to simulate"
+        click.echo(f"{forecast.points:,} points: {counts}.")
+    if forecast.waiting:
+        duration = timedelta(seconds=max(round(forecast.seconds), 1))
+        click.echo(
+            f"About {duration} (h:mm:ss) with --jobs {forecast.workers}, "
+            f"from timing {forecast.sampled} points here."
+        )
