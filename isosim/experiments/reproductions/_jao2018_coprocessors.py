@@ -8,8 +8,8 @@ from isosim.experiments.machines._word_serial_fit import published_rounds
 from isosim.experiments.machines.word_serial import FITTED_HOST_CYCLES
 
 NOTES = [
-    "PM32 and PM64: the slides give totals only. The loops' cycles are simulated, and one number is "
-    f"fitted to these eight cells: {FITTED_HOST_CYCLES} cycles of the host for each field "
+    "PM32 and PM64: the slides give totals only. The loops' cycles are simulated, and one number "
+    f"is fitted to these eight cells: {FITTED_HOST_CYCLES} cycles of the host for each field "
     "operation. `isosim calibrate --machine word-serial` refits it.",
 ]
 

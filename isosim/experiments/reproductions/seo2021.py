@@ -24,10 +24,10 @@ NOTES = [
     "Nothing is fitted. The paper measured a board, and we count the instructions of our own "
     "kernels, from a kernel's first instruction to the end of its return.",
     "Table 2 counts the product alone, without the function's entry, reduction and return.",
-    "Table 6: we are faster mainly because consecutive LDR and STR overlap in our model, where the "
-    "paper gives two cycles for an access of one register. 'Why: no overlap' charges that "
-    "(`access_overlap: false`). Table 6 also holds the 168 MHz figures, with the flash's wait "
-    "states. Our square doubles its operand as it is loaded, and not on the stack.",
+    "Table 6: consecutive LDR and STR overlap in our model, where the paper gives two cycles for "
+    "an access of one register. 'Why: no overlap' charges that (`access_overlap: false`), which "
+    "closes most of the gap. Table 6 also holds the 168 MHz figures, with the flash's wait states. "
+    "Our square doubles its operand as it is loaded, and not on the stack.",
     "Table 7: for n words, our addition and subtraction make 5n memory accesses, as 2p is in the "
     "instructions; the paper's make 6n and 5.5n. A timing on a board also holds the call, which "
     f"is {call_cycles(2)} cycles here. The paper has too little detail to place the rest.",

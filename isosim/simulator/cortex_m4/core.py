@@ -164,7 +164,7 @@ class _Core:
                 return self._add_with_flags(left, right ^ ONES, self._carry())
             case Mnemonic.RSBS, [left, right]:
                 return self._add_with_flags(right, left ^ ONES, 1)
-        self._fail("bad instruction", f"{mnemonic.name} has the wrong operands")
+        raise TypeError(f"{mnemonic.name} has the wrong operands")
 
     def _carry(self) -> int:
         if self.flags is None:
