@@ -145,7 +145,9 @@ def test_a_planted_fault_in_the_assembly_is_caught(tmp_path, old, new, message):
 
 
 def test_the_header_is_c_and_holds_the_montgomery_constants(tmp_path):
-    files = resolve({"machine": "cortex-m4", "workload": "sidh", "prime": TOY128}).build().software()
+    files = (
+        resolve({"machine": "cortex-m4", "workload": "sidh", "prime": TOY128}).build().software()
+    )
     (tmp_path / "field.h").write_text(files["field.h"])
     (tmp_path / "main.c").write_text(
         '#include <stdio.h>\n#include "field.h"\n'

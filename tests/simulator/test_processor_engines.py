@@ -11,7 +11,7 @@ from isosim.simulator.processor.native import native_engine
 from isosim.simulator.processor.reference import ProcessorReference
 
 COSTS = Costs(add=10, subtract=20, multiply=400, square=300, copy=5, select=2, leave=1)
-MACHINE = Processor(251, 16, 6, COSTS, SequencerTiming(0, 0, 0))
+MACHINE = Processor(251, 16, COSTS, SequencerTiming(0, 0, 0))
 PORT = Port(0, 2, 2, {}, {})
 RETURN = (Op.RETURN,)
 TABLE = [(Op.OPTION, 0, register) for register in (2, 0, 1)]
@@ -61,8 +61,6 @@ def test_a_pointer_follows_the_key_digit_or_the_index(make, picked, value):
     [
         ([(Op.ADD, 4, 0, 3), RETURN], "unwritten register", 10),
         ([(Op.SQUARE, 4, 5), RETURN], "unwritten register", 10),
-        ([(Op.COPY, 4, 6), RETURN], "bad address", 10),
-        ([(Op.COPY, 6, 0), RETURN], "bad address", 14),
         ([(Op.COPY, 4, POINTER), RETURN], "bad address", 10),
         ([(Op.BY_INDEX, POINTER), *TABLE, RETURN], "bad address", 10),
         ([(Op.OPTION,), RETURN], "bad instruction", 10),

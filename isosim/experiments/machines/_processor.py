@@ -1,9 +1,16 @@
 """What the machines that do one field operation at a time share."""
 
+from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar, Literal
 
-from isosim.experiments.backend import Build, EngineName
+from isosim.algorithms.chains import CHAINS
+from isosim.algorithms.program import Routine
+from isosim.algorithms.workload import Workload
+from isosim.experiments.backend import Build, EngineName, MachineKeys
+from isosim.experiments.keys import key
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.processor.disassembly import disassemble
@@ -14,6 +21,8 @@ from isosim.models.processor.machine import (
 )
 from isosim.simulator.engine import Engine
 from isosim.simulator.processor.native import native_engine
+from isosim.strategies.processor.compiler import compile_program, routine_cycles
+from isosim.strategies.walks import WalkOptions, expand_walks
 
 
 @dataclass(frozen=True)
@@ -41,3 +50,33 @@ class ProcessorBuild(Build):
             f"estimated {SOFTWARE_PERMUTATION_CYCLES:,} cycles."
         )
         return (note,) if self.hashes else ()
+
+
+class ProcessorKeys(MachineKeys):
+    optimized: ClassVar[Mapping[str, object]] = {
+        "formulas": "sike",
+        "point_formulas": "minus3",
+        "strategy": "machine-aware",
+        "inversion": "short",
+    }
+
+    inversion: Literal["window", "short"] = key(
+        "window", "The addition chain: 4-bit windows, or few products"
+    )
+
+    @abstractmethod
+    def processor(self, modulus: int) -> Processor: ...
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        machine, chain = self.processor(workload.program.modulus), CHAINS[self.inversion]
+
+        def cycles(routine: Routine) -> int:
+            return machine.sequencer.call + routine_cycles(routine, machine, chain)
+
+        program = expand_walks(workload.program, walks._replace(cycles=cycles))
+        return compile_program(program, machine.montgomery_bits, chain)
+
+
+def clock_key(default: float, meaning: str) -> float:
+    field: float = key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)
+    return field

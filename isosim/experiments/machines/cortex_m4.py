@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
-from isosim.experiments.backend import MachineKeys
 from isosim.experiments.keys import key
-from isosim.experiments.machines._processor import ProcessorBuild
+from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, clock_key
 from isosim.models.area import UNKNOWN_AREA
 from isosim.models.calibration import Calibration, Estimate
 from isosim.models.cortex_m4 import timing
@@ -22,8 +21,6 @@ from isosim.models.structure import Structure
 from isosim.simulator.cortex_m4.core import KernelRun, run_kernel
 from isosim.simulator.processor.residues import Residues, sample_operands
 from isosim.strategies.cortex_m4.kernels import field_kernels
-from isosim.strategies.processor.compiler import compile_program
-from isosim.strategies.walks import WalkOptions, expand_walks
 
 PUBLISHED_CLOCKS_MHZ = (24, 168)
 """Seo et al. measure at both. At the first, the flash has no wait states."""
@@ -67,7 +64,7 @@ class CortexBuild(ProcessorBuild):
             "multiply_stores": multiply.stores,
             "kernel_code_bytes": sum(kernel.code_bytes for kernel in self.kernels.values()),
             "kernel_stack_bytes": max(run.stack_bytes for run in self.runs.values()),
-            "data_bytes": element_bytes * (self.processor.registers - len(self.image.constants)),
+            "data_bytes": element_bytes * (registers_used(self.image) - len(self.image.constants)),
         }
 
     def basis(self) -> Mapping[str, str]:
@@ -99,9 +96,12 @@ class CortexBuild(ProcessorBuild):
         )
 
 
-class CortexKeys(MachineKeys):
+class CortexKeys(ProcessorKeys):
     paper = "seo2021"
-    optimized: ClassVar[Mapping[str, object]] = {"multiplication": "fastest"}
+    optimized: ClassVar[Mapping[str, object]] = {
+        **ProcessorKeys.optimized,
+        "multiplication": "fastest",
+    }
 
     multiplication: Literal[
         "operand-scanning",
@@ -115,38 +115,36 @@ class CortexKeys(MachineKeys):
     access_overlap: bool = key(
         True, "Whether consecutive LDR and STR overlap, or each takes two cycles"
     )
-    clock_mhz: float = key(
-        24.0,
-        "The clock, which turns cycles into time",
-        "a number from 0.001 to 1,000",
-        ge=0.001,
-        le=1000,
-    )
+    clock_mhz: float = clock_key(24.0, "The clock, which turns cycles into time")
 
-    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        program = expand_walks(workload.program, walks)
-        return compile_program(program, _montgomery_bits(program.modulus))
-
-    def load(self, workload: Workload, image: Image) -> CortexBuild:
-        modulus = workload.program.modulus
-        methods = _CONTENDERS if self.multiplication == "fastest" else (self.multiplication,)
-        runs = {one: simulate_kernels(modulus, one, self.access_overlap) for one in methods}
-        method = min(runs, key=lambda one: runs[one]["multiply"].total.cycles)
+    def processor(self, modulus: int) -> Processor:
+        method = self._method(modulus)
         kernels = field_kernels(modulus, method)
         calls = {
             name: timing.call_cycles(kernels[name].operands) + run.total.cycles
-            for name, run in runs[method].items()
+            for name, run in simulate_kernels(modulus, method, self.access_overlap).items()
         }
-        processor = Processor(
-            modulus,
-            _montgomery_bits(modulus),
-            registers_used(image),
-            timing.costs(calls),
-            timing.SEQUENCER,
-        )
+        return Processor(modulus, _montgomery_bits(modulus), timing.costs(calls), timing.SEQUENCER)
+
+    def load(self, workload: Workload, image: Image) -> CortexBuild:
+        modulus = workload.program.modulus
+        method = self._method(modulus)
         return CortexBuild(
-            processor, image, workload.hashes, kernels, runs[method], method, self.clock_mhz
+            self.processor(modulus),
+            image,
+            workload.hashes,
+            field_kernels(modulus, method),
+            simulate_kernels(modulus, method, self.access_overlap),
+            method,
+            self.clock_mhz,
         )
+
+    def _method(self, modulus: int) -> str:
+        def cycles(method: str) -> int:
+            return simulate_kernels(modulus, method, self.access_overlap)["multiply"].total.cycles
+
+        is_open = self.multiplication == "fastest"
+        return min(_CONTENDERS, key=cycles) if is_open else self.multiplication
 
 
 KEYS = CortexKeys

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar, Literal
+from typing import Literal
 
 from isosim.algorithms.workload import Workload
-from isosim.experiments.backend import MachineKeys
 from isosim.experiments.keys import integer_key, key
-from isosim.experiments.machines._processor import ProcessorBuild
+from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, clock_key
 from isosim.models.area import sum_areas
 from isosim.models.calibration import Calibration, Estimate, slice_terms
 from isosim.models.devices import Device
@@ -19,8 +18,6 @@ from isosim.models.structure import Structure
 from isosim.models.word_serial.machine import SEQUENCER, WordSerialMachine, costs, structure
 from isosim.simulator.processor.residues import OPERATIONS, Residues, sample_operands
 from isosim.simulator.word_serial.datapath import Datapath
-from isosim.strategies.processor.compiler import compile_program
-from isosim.strategies.walks import WalkOptions, expand_walks
 
 FITTED_HOST_CYCLES = 33
 """From `isosim calibrate --machine word-serial`."""
@@ -43,7 +40,7 @@ class WordSerialBuild(ProcessorBuild):
     clock_mhz: float
 
     def structure(self) -> Structure:
-        return structure(self.machine, self.processor.registers)
+        return structure(self.machine, registers_used(self.image))
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
         """The slides give no slices and no clock. The systolic core's fit packs the slices."""
@@ -75,9 +72,8 @@ class WordSerialBuild(ProcessorBuild):
         )
 
 
-class WordSerialKeys(MachineKeys):
+class WordSerialKeys(ProcessorKeys):
     paper = "jao2018"
-    optimized: ClassVar[Mapping[str, object]] = {"formulas": "sike"}
 
     word_bits: Literal[16, 32, 64] = key(32, "The width of the multiply-accumulate unit")
     zero_words: Literal["keep", "drop"] = key("keep", "The products with the zero words of p + 1")
@@ -87,9 +83,7 @@ class WordSerialKeys(MachineKeys):
         0,
         10**6,
     )
-    clock_mhz: float = key(
-        100.0, "The clock, which is assumed", "a number from 0.001 to 1,000", ge=0.001, le=1000
-    )
+    clock_mhz: float = clock_key(100.0, "The clock, which is assumed")
 
     @classmethod
     def refit(cls) -> Mapping[str, float]:
@@ -97,27 +91,20 @@ class WordSerialKeys(MachineKeys):
 
         return {"host_cycles": fit_host_cycles(published_rounds())}
 
-    def machine(self, workload: Workload) -> WordSerialMachine:
-        return WordSerialMachine(
-            workload.program.modulus, self.word_bits, self.zero_words == "drop"
-        )
-
-    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        program = expand_walks(workload.program, walks)
-        return compile_program(program, self.machine(workload).montgomery_bits)
+    def processor(self, modulus: int) -> Processor:
+        machine = self._machine(modulus)
+        charged = costs(simulate_loops(machine), self.host_cycles)
+        return Processor(modulus, machine.montgomery_bits, charged, SEQUENCER)
 
     def load(self, workload: Workload, image: Image) -> WordSerialBuild:
-        machine = self.machine(workload)
-        processor = Processor(
-            machine.modulus,
-            machine.montgomery_bits,
-            registers_used(image),
-            costs(simulate_loops(machine), self.host_cycles),
-            SEQUENCER,
-        )
+        modulus = workload.program.modulus
+        processor, machine = self.processor(modulus), self._machine(modulus)
         return WordSerialBuild(
             processor, image, workload.hashes, machine, self.host_cycles, self.clock_mhz
         )
+
+    def _machine(self, modulus: int) -> WordSerialMachine:
+        return WordSerialMachine(modulus, self.word_bits, self.zero_words == "drop")
 
 
 KEYS = WordSerialKeys

@@ -31,6 +31,7 @@ SELECTS = (Op.BY_KEY, Op.BY_INDEX)
 
 
 def registers_used(image: Image) -> int:
+    """The processor's memory is as large as its program needs."""
     fields = map(INSTRUCTION.unpack, set(image.program))
     operands = (word[name] for word in fields for name in ("target", "left", "right"))
-    return max(image.scratch_base, *(one + 1 for one in operands if one < POINTER))
+    return max([image.scratch_base, *(one + 1 for one in operands if one < POINTER)])

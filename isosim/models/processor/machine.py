@@ -32,7 +32,6 @@ class Processor:
 
     modulus: int
     montgomery_bits: int
-    registers: int
     costs: Costs
     sequencer: SequencerTiming
 

@@ -1,7 +1,7 @@
 """A processor, as tables for the kernel."""
 
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, Op
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, Op, registers_used
 from isosim.models.processor.machine import Processor
 from isosim.simulator.native import NativeEngine, to_bytes
 
@@ -10,7 +10,7 @@ def native_engine(machine: Processor, image: Image) -> NativeEngine:
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,
-        "registers": machine.registers,
+        "registers": registers_used(image),
         "scratch_base": image.scratch_base,
         "pointer": POINTER,
         "fields": INSTRUCTION.fields,

@@ -7,7 +7,14 @@ import simpy
 
 from isosim.errors import HazardError
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, SELECTS, UNARY, Op
+from isosim.models.processor.encoding import (
+    INSTRUCTION,
+    POINTER,
+    SELECTS,
+    UNARY,
+    Op,
+    registers_used,
+)
 from isosim.models.processor.machine import Processor
 from isosim.simulator.activity import Busy
 from isosim.simulator.processor.residues import Residues
@@ -16,7 +23,7 @@ from isosim.simulator.reference import Process, ReferenceEngine, Selector
 
 class ProcessorReference(ReferenceEngine):
     def __init__(self, machine: Processor, image: Image) -> None:
-        super().__init__(machine.registers, machine.sequencer, image)
+        super().__init__(registers_used(image), machine.sequencer, image)
         self._costs = machine.costs
         self._unpack = cache(INSTRUCTION.unpack)
         field, costs = Residues(machine.modulus, machine.montgomery_bits), machine.costs

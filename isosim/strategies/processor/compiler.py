@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 
+from isosim.algorithms.chains import ChainFinder
 from isosim.algorithms.graph import Graph
-from isosim.algorithms.program import Program
+from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Choice, Variable
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
 from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, Op
+from isosim.models.processor.machine import Processor
 from isosim.strategies.allocation import allocate_scratch
 from isosim.strategies.code import ZERO, Cell, Code, Kind, Operand, Operation
 from isosim.strategies.conversion import with_conversions
@@ -19,18 +21,34 @@ _OPS = {Kind.ADD: Op.ADD, Kind.SUBTRACT: Op.SUBTRACT, Kind.MULTIPLY: Op.MULTIPLY
 _SELECTS = {"key": Op.BY_KEY, "index": Op.BY_INDEX}
 
 
-def compile_program(program: Program, montgomery_bits: int) -> Image:
+def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) -> Image:
+    if any(task.recode for task in program.tasks):
+        raise InfeasibleError(
+            "workload: this machine has no scalar unit to recode the key; "
+            "use machine: fourq, or method: ladder"
+        )
     program = with_conversions(program, montgomery_bits)
-    codes = {one: _lower(one.graph, program.modulus) for one in program.routines}
+    codes = {one: _lower(one.graph, program.modulus, chain) for one in program.routines}
     constants = {constant for code in codes.values() for constant in code.constants()}
     layout = Layout((*_variable_cells(program), *sorted(constants, key=lambda one: one.value)))
     words = {routine: _assemble(code, layout) for routine, code in codes.items()}
     return link(program, words, layout, lambda value: (value << montgomery_bits) % program.modulus)
 
 
+def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:
+    """What a strategy may expect of one call."""
+    costs, operations = machine.costs, _lower(routine.graph, machine.modulus, chain).operations
+    touched = {one for operation in operations for one in (*operation.operands, operation.target)}
+    pointers = sum(isinstance(one, Cell) and isinstance(one.location, Choice) for one in touched)
+    work: int = sum(getattr(costs, _op(operation).name.lower()) for operation in operations)
+    return work + pointers * costs.select + costs.leave
+
+
 @lru_cache(maxsize=512)
-def _lower(graph: Graph, modulus: int) -> Code:
-    return Lowering(modulus).lower(graph)
+def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
+    lowering = Lowering(modulus)
+    lowering.chain = chain
+    return lowering.lower(graph)
 
 
 def _variable_cells(program: Program) -> list[Cell]:
