@@ -90,7 +90,7 @@ def test_a_routine_costs_its_kernels_and_their_calls():
 
 
 def test_the_microcontroller_has_a_time_and_no_area():
-    result = evaluate_verified({"machine": "cortex-m4", "clock_mhz": 168, **SIDH})
+    result = evaluate_verified({"machine": "cortex-m4", "frequency_mhz": 168, **SIDH})
     assert result.area == UNKNOWN_AREA
     assert result.time_ms == pytest.approx(result.cycles / 168_000)
     assert "constant time" in result.notes[0]
@@ -136,7 +136,7 @@ def test_a_key_that_needs_recoding_is_refused():
     [
         ({"machine": "word-serial", "word_bits": 24}, "16 or 32 or 64"),
         ({"machine": "cortex-m4", "multiplication": "karatsuba"}, "operand-caching"),
-        ({"machine": "cortex-m4", "clock_mhz": 0}, "0.001"),
+        ({"machine": "cortex-m4", "frequency_mhz": 0}, "0.001"),
         ({"machine": "cortex-m4", "multipliers": 2}, "not a key of machine cortex-m4"),
     ],
 )

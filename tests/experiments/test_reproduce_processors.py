@@ -1,9 +1,12 @@
+import csv
+
 import pytest
 
 from isosim.experiments.comparison import reproduce
 from isosim.experiments.evaluation import evaluate_verified
 from isosim.experiments.machines._word_serial_fit import fit_host_cycles, published_rounds
 from isosim.experiments.machines.word_serial import FITTED_HOST_CYCLES, WordSerialKeys
+from isosim.experiments.plotting import plot
 from isosim.experiments.reproductions._jao2018_coprocessors import cells
 
 
@@ -47,3 +50,19 @@ def test_the_fit_recovers_an_overhead_that_it_is_given():
     phases = evaluate_verified({"preset": "jao2018", "host_cycles": 71}).phases
     made = [one._replace(cycles=phases[one.phase]) for one in published_rounds()[:4]]
     assert fit_host_cycles(made) == 71
+
+
+@pytest.mark.slow
+def test_the_shipped_config_reaches_from_the_microcontroller_to_the_largest_core(cli, tmp_path):
+    assert cli("init", "small-to-large").exit_code == 0
+    assert cli("sweep", "small-to-large.yaml", "--out", "out", "--jobs", 1).exit_code == 0
+    rows = list(csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines()))
+    assert {row["status"] for row in rows} == {"ok"}
+    front = {row["machine"] for row in rows if row["pareto"] == "true"}
+    assert front == {"word-serial", "carmela", "systolic"}
+    axes = plot(tmp_path / "out").axes[0]
+    assert (axes.get_xscale(), axes.get_yscale()) == ("log", "log")
+    heights = {line.get_ydata()[0] for line in axes.lines if len(set(line.get_ydata())) == 1}
+    times = {float(row["time_ms"]) for row in rows if row["machine"] == "cortex-m4"}
+    assert len(times) == 2
+    assert times <= heights

@@ -77,6 +77,6 @@ class ProcessorKeys(MachineKeys):
         return compile_program(program, machine.montgomery_bits, chain)
 
 
-def clock_key(default: float, meaning: str) -> float:
+def frequency_key(default: float, meaning: str) -> float:
     field: float = key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)
     return field

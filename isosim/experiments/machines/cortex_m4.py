@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
 from isosim.experiments.keys import key
-from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, clock_key
+from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, frequency_key
 from isosim.models.area import UNKNOWN_AREA
 from isosim.models.calibration import Calibration, Estimate
 from isosim.models.cortex_m4 import timing
@@ -115,7 +115,7 @@ class CortexKeys(ProcessorKeys):
     access_overlap: bool = key(
         True, "Whether consecutive LDR and STR overlap, or each takes two cycles"
     )
-    clock_mhz: float = clock_key(24.0, "The clock, which turns cycles into time")
+    frequency_mhz: float = frequency_key(24.0, "The clock, which turns cycles into time")
 
     def processor(self, modulus: int) -> Processor:
         method = self._method(modulus)
@@ -136,7 +136,7 @@ class CortexKeys(ProcessorKeys):
             field_kernels(modulus, method),
             simulate_kernels(modulus, method, self.access_overlap),
             method,
-            self.clock_mhz,
+            self.frequency_mhz,
         )
 
     def _method(self, modulus: int) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from isosim.algorithms.workload import Workload
 from isosim.experiments.keys import integer_key, key
-from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, clock_key
+from isosim.experiments.machines._processor import ProcessorBuild, ProcessorKeys, frequency_key
 from isosim.models.area import sum_areas
 from isosim.models.calibration import Calibration, Estimate, slice_terms
 from isosim.models.devices import Device
@@ -67,7 +67,7 @@ class WordSerialBuild(ProcessorBuild):
             "Each field operation is charged the simulated cycles of its loops, and "
             f"{self.host_cycles} for the host ({origin}). The engine computes the values as whole "
             "numbers.",
-            "The clock is assumed (`clock_mhz`), as none is published. The area includes the host.",
+            "The clock is assumed (`frequency_mhz`), as none is published. The area includes the host.",
             *super().notes(),
         )
 
@@ -83,7 +83,7 @@ class WordSerialKeys(ProcessorKeys):
         0,
         10**6,
     )
-    clock_mhz: float = clock_key(100.0, "The clock, which is assumed")
+    frequency_mhz: float = frequency_key(100.0, "The clock, which is assumed")
 
     @classmethod
     def refit(cls) -> Mapping[str, float]:
@@ -100,7 +100,7 @@ class WordSerialKeys(ProcessorKeys):
         modulus = workload.program.modulus
         processor, machine = self.processor(modulus), self._machine(modulus)
         return WordSerialBuild(
-            processor, image, workload.hashes, machine, self.host_cycles, self.clock_mhz
+            processor, image, workload.hashes, machine, self.host_cycles, self.frequency_mhz
         )
 
     def _machine(self, modulus: int) -> WordSerialMachine:
