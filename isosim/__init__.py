@@ -1,18 +1,27 @@
 """A cycle-accurate simulator and design-space explorer for isogeny and elliptic-curve hardware.
 
-The functions mirror the commands. Each is imported when first used, so that commands start fast.
+The functions mirror the commands. They are imported when first used, so that commands start fast.
 """
 
 import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from isosim.api import *  # noqa: F403
+    from isosim.api.commands import *  # noqa: F403
+    from isosim.api.plugins import *  # noqa: F403
+
+_PARTS = ("isosim.api.plugins", "isosim.api.commands")
+
+
+def __dir__() -> list[str]:
+    return sorted(name for part in map(importlib.import_module, _PARTS) for name in part.__all__)
 
 
 def __getattr__(name: str) -> object:
-    if not name.startswith("_") or name == "__all__":
-        api = importlib.import_module("isosim.api")
-        if name == "__all__" or name in api.__all__:
-            return getattr(api, name)
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_"):
+        for part in map(importlib.import_module, _PARTS):
+            if name in part.__all__:
+                return getattr(part, name)
     raise AttributeError(f"module 'isosim' has no attribute {name!r}")

@@ -3,6 +3,7 @@
 import difflib
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
@@ -34,7 +35,12 @@ def name_in(registry: Registry[Any]) -> WrapValidator:
         except InputError as error:
             raise ValueError(str(error)) from None
 
-    return WrapValidator(canonical)
+    return _NameIn(canonical, registry=registry)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _NameIn(WrapValidator):
+    registry: Registry[Any]
 
 
 class Keys(BaseModel):
@@ -63,6 +69,12 @@ class Keys(BaseModel):
         options = ("true", "false") if field.annotation is bool else get_args(field.annotation)
         return " or ".join(map(str, options))
 
+    @classmethod
+    def choices(cls, name: str) -> list[object]:
+        """The values of a key that can be listed: truth values, literals and built-ins' names."""
+        field = cls.model_fields[name]
+        return [one for part in (field.annotation, *field.metadata) for one in _choices(part)]
+
     def check(self) -> None:
         """Raise `InfeasibleError` for a value that no choice of the other keys could build."""
 
@@ -80,6 +92,16 @@ class Keys(BaseModel):
             return str(value).lower()  # Or pydantic would take it for 0 or 1.
         options = get_args(annotation) if get_origin(annotation) is Literal else ()
         return next((one for one in options if str(one).lower() == str(value).lower()), value)
+
+
+def _choices(annotation: object) -> list[object]:
+    if isinstance(annotation, _NameIn):
+        return [*annotation.registry.names()]
+    if annotation is bool:
+        return [False, True]
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [one for part in get_args(annotation) for one in _choices(part)]
 
 
 def expected(accepts: str, value: object) -> str:

@@ -1,8 +1,11 @@
 """Runs the one design of a config."""
 
+import os
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
+from isosim.errors import InputError
 from isosim.experiments.backend import EngineName
 from isosim.experiments.config import Source, load_config
 from isosim.experiments.evaluation import evaluate
@@ -16,10 +19,15 @@ def run(
     inputs: Mapping[str, object] | None = None,
     seed: int | None = None,
     engine: EngineName = "native",
+    trace: str | os.PathLike[str] | None = None,
+    window: tuple[int, int] | str | None = None,
     **keys: Any,
 ) -> Result:
-    """Simulate the config's `design`, with `keys` over it."""
-    return run_config(config, keys, inputs, seed, engine)
+    """Simulate the config's `design`, with `keys` over it.
+
+    `trace` is a .json or .vcd file for a `window` of cycles, or for the first call of a routine.
+    """
+    return run_config(config, keys, inputs, seed, engine, trace, window)
 
 
 def run_config(
@@ -28,8 +36,18 @@ def run_config(
     inputs: Mapping[str, object] | None,
     seed: int | None,
     engine: EngineName,
+    trace: str | os.PathLike[str] | None = None,
+    window: tuple[int, int] | str | None = None,
 ) -> Result:
+    if engine not in get_args(EngineName):
+        raise InputError(f"engine: expected {' or '.join(get_args(EngineName))}, not {engine!r}")
+    if trace is None and window is not None:
+        raise InputError("--window chooses the cycles of a trace; give --trace FILE too")
     config = load_config(source, overrides)
-    design = config.design()
+    design, seed = config.design(), config.settings.seed if seed is None else seed
     with config.base.locating(), blaming(design.plugins):
-        return evaluate(design, inputs, config.settings.seed if seed is None else seed, engine)
+        if trace is None:
+            return evaluate(design, inputs, seed, engine)
+        from isosim.experiments.tracing import evaluate_traced
+
+        return evaluate_traced(design, inputs, seed, engine, Path(trace), window)

@@ -167,7 +167,7 @@ def blaming(plugins: Iterable[Plugin]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not suspects or isinstance(error, IsosimError):
+        if not suspects or isinstance(error, IsosimError | OSError):
             raise
         raise IsosimError(f"with the plug-in {suspects}: {describe_failure(error)}") from error
 

@@ -13,6 +13,14 @@ from isosim.errors import CheckError
 @options.inputs
 @options.seed
 @options.engine
+@click.option(
+    "--trace", type=options.PATH, metavar="FILE", help="Write a trace: .json for Perfetto, or .vcd."
+)
+@click.option(
+    "--window",
+    metavar="START:END|ROUTINE",
+    help="The cycles to trace, or a routine's first call. Default: 0:20000.",
+)
 @options.as_json
 def command(
     file: Path | None,
@@ -20,13 +28,15 @@ def command(
     inputs: dict[str, Any],
     seed: int | None,
     engine: Literal["native", "simpy"],
+    trace: Path | None,
+    window: str | None,
     as_json: bool,
 ) -> None:
     """Simulate one design: the file's `design`, or the default one."""
     from isosim.cli import output, reports
     from isosim.experiments.running import run_config
 
-    result = run_config(file, overrides, inputs, seed, engine)
+    result = run_config(file, overrides, inputs, seed, engine, trace, window)
     if as_json:
         output.print_json(result.as_dict())
     else:

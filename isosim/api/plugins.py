@@ -1,0 +1,36 @@
+"""What a plug-in's author needs. Every worker imports it, so it stays light."""
+
+from isosim.algorithms.element import Element, Point
+from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas
+from isosim.algorithms.program import Call, Program, Task, routine
+from isosim.algorithms.state import Variable, choose
+from isosim.algorithms.workload import Workload, parse_integer
+from isosim.errors import CheckError, InfeasibleError, InputError, IsosimError
+from isosim.experiments.backend import WorkloadKeys
+from isosim.experiments.keys import integer_key
+from isosim.experiments.registering import lookup, register
+from isosim.strategies.traversal import unfold
+
+__all__ = [
+    "Call",
+    "CheckError",
+    "Element",
+    "FormulaSet",
+    "InfeasibleError",
+    "InputError",
+    "IsogenyFormulas",
+    "IsosimError",
+    "Point",
+    "Program",
+    "Task",
+    "Variable",
+    "Workload",
+    "WorkloadKeys",
+    "choose",
+    "integer_key",
+    "lookup",
+    "parse_integer",
+    "register",
+    "routine",
+    "unfold",
+]

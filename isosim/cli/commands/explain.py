@@ -1,0 +1,57 @@
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from isosim.cli import options
+
+
+@click.command("explain")
+@options.config
+@options.overrides
+@click.option("--routine", metavar="NAME", help="Explain this routine alone, in detail.")
+@click.option(
+    "--gantt",
+    type=options.PATH,
+    metavar="FILE",
+    help="Draw the schedule of that routine, or of the one with the largest share.",
+)
+@click.option("--triangle", type=options.PATH, metavar="FILE", help="Draw the strategies.")
+@click.option(
+    "--changes/--no-changes",
+    default=True,
+    help="Simulate the design again for each change of one key. Default: on.",
+)
+@options.seed
+@options.as_json
+def command(
+    file: Path | None,
+    overrides: dict[str, Any],
+    routine: str | None,
+    gantt: Path | None,
+    triangle: Path | None,
+    changes: bool,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Say where one design's cycles go, why, and which change would gain most."""
+    from isosim.cli import explanations, output, reports
+    from isosim.experiments.explanation.explaining import check_figure_name, explain_config
+
+    check_figure_name(gantt)
+    check_figure_name(triangle)
+    bar = output.progress_bar("Trying changes") if changes else nullcontext(lambda *_: None)
+    with bar as progress:
+        explanation = explain_config(file, overrides, seed, changes, routine, progress)
+    if as_json:
+        output.print_json(explanation.as_dict())
+    elif routine:
+        explanations.print_routine(explanation, routine)
+    else:
+        explanations.print_explanation(explanation)
+    if gantt:
+        explanation.gantt(routine, gantt)
+    if triangle:
+        explanation.triangle(triangle)
+    reports.warn_of_misfit(explanation.result)

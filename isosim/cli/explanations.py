@@ -1,0 +1,145 @@
+"""An explanation as text."""
+
+import textwrap
+from collections.abc import Sequence
+
+import click
+
+from isosim.cli.output import Percent, print_table
+from isosim.cli.reports import describe, print_notes
+from isosim.experiments.explanation.changes import Change
+from isosim.experiments.explanation.explaining import Explanation, Phase
+from isosim.experiments.explanation.key_dependence import KeyDependence
+from isosim.experiments.explanation.routines import CRITICAL_PATH, RoutineReport, UnitUse
+
+_SMALLEST_SHARE = 0.005
+"""Smaller routines share one row."""
+_CHANGES_SHOWN = 8
+_NAMES_SHOWN = 4
+_NO_PATH = "These bounds count each unit's work alone; a gap includes waiting for other units."
+
+
+def print_explanation(explanation: Explanation) -> None:
+    result = explanation.result
+    click.echo(f"{result.problem}: {describe(result.design)}\n")
+    print_table(
+        ("Phase", "Cycles", "Controller", "Hashing", "Largest routines"),
+        map(_phase_row, explanation.phases),
+        f"{result.cycles:,} cycles ({result.basis['cycles']})",
+    )
+    _print_routines(explanation.routines)
+    _print_units(explanation.units)
+    _print_key_dependence(explanation.key_dependence)
+    if explanation.changes:
+        _print_changes(explanation)
+    print_notes(result.notes)
+
+
+def print_routine(explanation: Explanation, name: str) -> None:
+    result, report = explanation.result, explanation.routine(name)
+    click.echo(f"{result.problem}: {describe(result.design)}\n")
+    click.echo(
+        f"{report.routine}: {report.calls:,} calls of {report.cycles:,} cycles, {report.share:.1%} "
+        "of the total.\n"
+        f"{report.products:,} products and {report.additions:,} additions in GF(p).\n"
+    )
+    print_table(("Lower bound", "Cycles"), sorted(report.bounds.items(), key=lambda one: -one[1]))
+    click.echo(textwrap.fill(_verdict(report), 100) + "\n")
+    _print_units(report.units)
+    keyed = [one for one in explanation.key_dependence if one.routine == report.routine]
+    if keyed:
+        _print_key_dependence(keyed)
+    changes = [one for one in explanation.changes if report.routine in one.routines]
+    if changes:
+        changes.sort(key=lambda one: one.routines[report.routine])
+        calls = [(_setting(one), one.routines[report.routine]) for one in changes]
+        rows = ((one, n, Percent.of(n / report.cycles - 1, "+")) for one, n in calls)
+        print_table(("Change", "Cycles a call", "Difference"), rows, "With one key changed")
+
+
+def _verdict(report: RoutineReport) -> str:
+    if report.bound_by is None:
+        return "This machine's engine reports no work in it."
+    text = f"Bound by: {report.bound_by}. It takes {report.gap:.1%} more than its largest bound."
+    if report.products_in_series is None:
+        text += f" {_NO_PATH}"
+    elif report.products:
+        text += (
+            f" Of its {report.products:,} products, {report.products_in_series:,} are in series: "
+            "each needs the one before."
+        )
+    if report.bound_by == CRITICAL_PATH:
+        text += " More units cannot shorten a critical path; units of lower latency can."
+    return text
+
+
+def _phase_row(phase: Phase) -> tuple[object, ...]:
+    largest = list(phase.routines.items())[:3]
+    shares = ", ".join(f"{name} {cycles / phase.cycles:.0%}" for name, cycles in largest)
+    name = phase.phase + ("" if phase.totalled else " (not in the total)")
+    return name, phase.cycles, phase.controller, phase.hashing, shares
+
+
+def _print_routines(routines: Sequence[RoutineReport]) -> None:
+    rows: list[tuple[object, ...]] = [
+        (
+            *(one.routine, Percent.of(one.share), one.calls, one.cycles, one.products),
+            *(one.additions, one.bound_by, one.bound, Percent.of(one.gap)),
+        )
+        for one in routines
+        if one.share >= _SMALLEST_SHARE
+    ]
+    header = "Routine", "Share", "Calls", "Cycles", "Mul", "Add", "Bound by", "Bound", "Gap"
+    if rest := routines[len(rows) :]:
+        share, calls = sum(one.share for one in rest), sum(one.calls for one in rest)
+        rows.append((f"{len(rest)} more", Percent.of(share), calls, *[""] * (len(header) - 3)))
+    print_table(header, rows)
+    if routines[0].products_in_series is None:
+        click.echo(f"{_NO_PATH}\n")
+
+
+def _print_units(units: Sequence[UnitUse]) -> None:
+    rows = ((one.unit, one.lanes, Percent.of(one.utilisation), one.most_at_once) for one in units)
+    print_table(("Unit", "Count", "Busy", "Most at once"), rows)
+
+
+def _print_key_dependence(found: Sequence[KeyDependence]) -> None:
+    def listed(names: Sequence[str]) -> str:
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+        return ", ".join(names[:_NAMES_SHOWN]) + more or "none"
+
+    click.secho("What depends on the key, beside values", bold=True)
+    for one in found:
+        click.echo(
+            f"{one.routine}, by a digit of {one.digit_bits} bit{'s' * (one.digit_bits > 1)}:"
+        )
+        click.echo(f"  cycles:           {'YES' if one.cycles else 'no'}")
+        click.echo(f"  control signals:  {listed(one.control)}")
+        click.echo(f"  read addresses:   {listed(one.reads)}")
+        click.echo(f"  write addresses:  {listed(one.writes)}")
+    click.echo("" if found else "Nothing: no routine is given a digit of the key.\n")
+
+
+def _print_changes(explanation: Explanation) -> None:
+    def row(change: Change) -> tuple[object, ...]:
+        remarks = ["does not fit"] * (not change.fits)
+        remarks += ["extrapolated"] * ("time_ms" in change.extrapolated)
+        figures = change.cycles, change.time_ms, change.speedup, change.area.slices
+        return _setting(change), *figures, change.area.dsps, ", ".join(remarks)
+
+    result, changes = explanation.result, explanation.changes
+    now = "none", result.cycles, result.time_ms, 1.0, result.area.slices, result.area.dsps, ""
+    print_table(
+        ("Change", "Cycles", "ms", "Speed-up", "Slices", "DSPs", ""),
+        [now, *map(row, changes[:_CHANGES_SHOWN])],
+        f"The fastest of {len(changes)} changes of one key (time and area are estimated)",
+    )
+    if best := explanation.best_change:
+        click.echo(f"{_setting(best)} gains most: it is {best.speedup:.2f} times as fast.")
+    else:
+        click.echo("No change that was tried is faster and fits the device.")
+
+
+def _setting(change: Change) -> str:
+    value = str(change.value).lower() if isinstance(change.value, bool) else change.value
+    return f"{change.key}={value}"

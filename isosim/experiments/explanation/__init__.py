@@ -1,0 +1,1 @@
+"""Where a design's cycles go, and why."""

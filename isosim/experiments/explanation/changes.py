@@ -1,0 +1,102 @@
+"""Simulates a design again with one key changed, for each key that leaves the problem alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from isosim.errors import CheckError, InputError
+from isosim.experiments.design import Design
+from isosim.experiments.evaluation import evaluate
+from isosim.experiments.keys import Keys
+from isosim.experiments.result import Result
+from isosim.models.area import Area
+
+_COUNT_LIMIT = 16
+"""A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
+
+_KEPT = ("randomize", "search_seed", "solver_budget")
+"""A countermeasure is a requirement, and a seed or a solver's patience is no design choice."""
+
+_NOT_TRIED = (
+    ("scheduler", "exact"),  # It takes minutes.
+    ("strategy", "isogeny"),  # These two are quadratic baselines.
+    ("strategy", "multiplication"),
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    value: object
+    cycles: int
+    time_ms: float | None
+    speedup: float
+    """In time, or in cycles where a clock is unknown."""
+    area: Area
+    fits: bool
+    extrapolated: list[str]
+    routines: dict[str, int]
+    """The cycles of one call of each."""
+
+
+def try_changes(
+    design: Design, base: Result, seed: int, progress: Callable[[int, int], None]
+) -> list[Change]:
+    """From the fastest down. Those that cannot be built, or change nothing, are left out."""
+    candidates, changes = list(_candidates(design)), []
+    for done, (key, value, changed) in enumerate(candidates):
+        progress(done, len(candidates))
+        try:
+            result = evaluate(changed, seed=seed)
+        except InputError:
+            continue
+        if not result.verified:
+            raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
+        if (result.cycles, result.time_ms, result.area) != (base.cycles, base.time_ms, base.area):
+            changes.append(_change(key, value, result, base))
+    progress(len(candidates), len(candidates))
+    return sorted(changes, key=lambda change: -change.speedup)
+
+
+def _change(key: str, value: object, result: Result, base: Result) -> Change:
+    speedup = base.cycles / result.cycles
+    if base.clock_mhz and result.clock_mhz:
+        speedup *= result.clock_mhz / base.clock_mhz
+    return Change(
+        key=key,
+        value=value,
+        cycles=result.cycles,
+        time_ms=result.time_ms,
+        speedup=speedup,
+        area=result.area,
+        fits=result.fits,
+        extrapolated=result.extrapolated,
+        routines={profile.routine: profile.cycles for profile in result.routines},
+    )
+
+
+def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:
+    for group in (design.machine, design.workload):
+        for key in (key for key in type(group).model_fields if key not in _KEPT):
+            for value in _other_values(design, group, key):
+                if (key, value) not in _NOT_TRIED and (changed := _with(design, key, value)):
+                    yield key, value, changed
+
+
+def _other_values(design: Design, group: Keys, key: str) -> list[object]:
+    now, values = getattr(group, key), group.choices(key)
+    if not values and type(now) is float:
+        values = [now / 2, now * 2]
+    elif not values and type(now) is int:
+        values = [now // 2, now * 2]
+        if group is design.machine and now <= _COUNT_LIMIT:
+            values += [one for one in (now + 1, now + 2) if _with(design, key, one)][:1]
+    return [value for value in dict.fromkeys(values) if value != now]
+
+
+def _with(design: Design, key: str, value: object) -> Design | None:
+    try:
+        changed = design.changed(**{key: value})
+        changed.check()
+    except InputError:
+        return None
+    return changed if changed.workload.problem == design.workload.problem else None

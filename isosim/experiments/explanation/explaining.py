@@ -1,0 +1,190 @@
+"""Explains one design."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from isosim.algorithms.workload import Workload
+from isosim.errors import CheckError, InputError
+from isosim.experiments.config import Source, load_config
+from isosim.experiments.design import Design
+from isosim.experiments.evaluation import draw_inputs, execute, summarise
+from isosim.experiments.explanation.changes import Change, try_changes
+from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
+from isosim.experiments.explanation.routines import (
+    RoutineReport,
+    UnitUse,
+    report_routines,
+    total_uses,
+)
+from isosim.experiments.result import Result
+from isosim.registry.plugins import blaming
+from isosim.simulator.activity import Activity
+from isosim.simulator.observer import Observer
+from isosim.simulator.reference import Selector
+from isosim.strategies.analysis import Analysis
+from isosim.strategies.walks import WalkOptions, WalkTree, walk_trees
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_FORMATS = (".png", ".svg", ".pdf")
+
+
+@runtime_checkable
+class _Analyses(Protocol):
+    """A machine whose compiler knows its routines' lower bounds."""
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis: ...
+
+
+@dataclass(frozen=True)
+class Phase:
+    phase: str
+    cycles: int
+    totalled: bool
+    """Whether it is part of the design's `cycles`."""
+    routines: dict[str, int]
+    """The cycles of all the calls of each."""
+    controller: int
+    """The cycles between calls."""
+    hashing: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Cycles, utilisation and key dependence are simulated. Clock and area are estimated."""
+
+    result: Result
+    phases: list[Phase]
+    routines: list[RoutineReport]
+    units: list[UnitUse]
+    key_dependence: list[KeyDependence]
+    changes: list[Change]
+    walks: list[WalkTree] = field(repr=False)
+    _activities: dict[str, Activity] = field(repr=False)
+
+    @property
+    def best_change(self) -> Change | None:
+        """The fastest that gains anything, and that does not outgrow the device."""
+        allowed = (one for one in self.changes if one.fits or not self.result.fits)
+        return next((one for one in allowed if one.speedup > 1), None)
+
+    def routine(self, name: str | None = None) -> RoutineReport:
+        """Without a name, the one with the largest share."""
+        for report in self.routines:
+            if name is None or report.routine.lower() == name.lower():
+                return report
+        names = ", ".join(report.routine for report in self.routines)
+        raise InputError(f"unknown routine {name!r}; choose {names}")
+
+    def gantt(
+        self, routine: str | None = None, out: str | os.PathLike[str] | None = None
+    ) -> "Figure":
+        from isosim.experiments.explanation.figures import gantt
+
+        report = self.routine(routine)
+        title = f"{report.routine} of {self.result.problem}: {report.cycles:,} cycles"
+        return _saved(gantt(title, self._activities[report.routine]), out)
+
+    def triangle(self, out: str | os.PathLike[str] | None = None) -> "Figure":
+        from isosim.experiments.explanation.figures import triangles
+
+        if not self.walks:
+            raise InputError(f"{self.result.problem} has no isogenies, so no strategy to draw")
+        return _saved(triangles(self.walks), out)
+
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON holds it."""
+
+        def change(one: Change) -> dict[str, Any]:
+            return asdict(one) | {"area": one.area._asdict()}
+
+        tables = "phases", "routines", "units", "key_dependence"
+        return {
+            **{name: getattr(self.result, name) for name in ("design", "cycles", "time_ms")},
+            **{name: list(map(asdict, getattr(self, name))) for name in tables},
+            "changes": list(map(change, self.changes)),
+            "best_change": self.best_change and change(self.best_change),
+            "walks": [walk._asdict() for walk in self.walks],
+            "basis": self.result.basis,
+        }
+
+
+def explain(
+    config: Source = None, *, seed: int | None = None, changes: bool = True, **keys: Any
+) -> Explanation:
+    """Explain the config's `design`, with `keys` over it. `changes` costs a simulation each."""
+    return explain_config(config, keys, seed, changes)
+
+
+def explain_config(
+    source: Source,
+    overrides: Mapping[str, Any],
+    seed: int | None,
+    changes: bool,
+    routine: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Explanation:
+    """A wrong `routine` is refused before the changes are simulated."""
+    config = load_config(source, overrides)
+    design, seed = config.design(), config.settings.seed if seed is None else seed
+    with config.base.locating(), blaming(design.plugins):
+        explanation = _explain(design, seed)
+        explanation.routine(routine)
+        if changes:
+            explanation.changes.extend(try_changes(design, explanation.result, seed, progress))
+    return explanation
+
+
+def check_figure_name(out: str | os.PathLike[str] | None) -> None:
+    if out is not None and Path(out).suffix.lower() not in FIGURE_FORMATS:
+        raise InputError(f"{out}: a figure's name ends in {', '.join(FIGURE_FORMATS)}")
+
+
+def _explain(design: Design, seed: int) -> Explanation:
+    build, workload = design.build(), design.workload.workload()
+    execution = execute(workload, build, draw_inputs(workload, None, seed))
+    if not execution.verified:
+        raise CheckError("the outputs differ from the plain evaluation")
+    result, observer = summarise(design, build, execution), Observer(build.engine("simpy"))
+    selectors = {
+        step.entry: Selector(0 if step.key_step else step.index, 0)
+        for port in build.image.tasks.values()
+        for step in observer.steps(port)
+    }
+    activities = {
+        observer.routine_names[entry]: observer.activity(entry, selector)
+        for entry, selector in selectors.items()
+    }
+    if isinstance(design.machine, _Analyses):
+        analysis = design.machine.analyse(workload, design.workload.walks())
+        schedules, walks = analysis.routines, analysis.walks
+    else:
+        schedules, walks = {}, walk_trees(workload.program, design.workload.walks())
+    totalled = [one for one in result.routines if one.phase in workload.counted_phases]
+    routines = report_routines(totalled, result.cycles, activities, schedules)
+    phases = [
+        _phase(name, result, name in workload.counted_phases, execution.host.hash_cycles[name])
+        for name in result.phases
+    ]
+    units = total_uses(routines, result.cycles)
+    return Explanation(
+        result, phases, routines, units, key_dependence(observer), [], list(walks), activities
+    )
+
+
+def _phase(name: str, result: Result, totalled: bool, hashing: int) -> Phase:
+    spent = {one.routine: one.calls * one.cycles for one in result.routines if one.phase == name}
+    routines = dict(sorted(spent.items(), key=lambda item: -item[1]))
+    cycles = result.phases[name]
+    return Phase(name, cycles, totalled, routines, cycles - sum(spent.values()) - hashing, hashing)
+
+
+def _saved(figure: "Figure", out: str | os.PathLike[str] | None) -> "Figure":
+    check_figure_name(out)
+    if out is not None:
+        figure.savefig(out, dpi=200)
+    return figure

@@ -1,0 +1,134 @@
+"""Each routine's share of the cycles, its use of the units, and what bounds it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from isosim.experiments.result import RoutineProfile
+from isosim.models.words import ceil_div
+from isosim.simulator.activity import Activity, Busy
+from isosim.strategies.code import Code, Kind
+from isosim.strategies.scheduling import Schedule
+
+CRITICAL_PATH = "critical path"
+_NEAR = 1.05
+"""A unit's bound includes the path to its first use and from its last, so it is never much below
+the critical path. It is blamed only if it adds more than this factor."""
+
+
+@dataclass(frozen=True)
+class UnitUse:
+    unit: str
+    lanes: int
+    busy_cycles: int
+    """Summed over its lanes."""
+    utilisation: float
+    most_at_once: int
+
+
+@dataclass(frozen=True)
+class RoutineReport:
+    """Cycles and operations are those of one call."""
+
+    routine: str
+    calls: int
+    """In the phases that are totalled."""
+    cycles: int
+    share: float
+    products: int
+    additions: int
+    products_in_series: int | None
+    """The longest chain of products, each of which needs the last, if the compiler tells."""
+    units: list[UnitUse]
+    bounds: dict[str, int]
+    """No order of its operations takes fewer cycles than any of these."""
+    bound: int | None
+    """The largest of them, or the exact scheduler's if that is larger."""
+    bound_by: str | None
+    gap: float | None
+    """cycles / bound − 1"""
+
+
+def report_routines(
+    profiles: Iterable[RoutineProfile],
+    total: int,
+    activities: Mapping[str, Activity],
+    schedules: Mapping[str, Schedule],
+) -> list[RoutineReport]:
+    """From the largest share down."""
+    calls, first = Counter[str](), dict[str, RoutineProfile]()
+    for profile in profiles:
+        calls[profile.routine] += profile.calls
+        first.setdefault(profile.routine, profile)
+    reports = []
+    for name, profile in first.items():
+        units, schedule = _unit_uses(activities[name]), schedules.get(name)
+        bounds = _bounds(units, schedule)
+        bound = schedule.bound if schedule else max(bounds.values(), default=None)
+        reports.append(
+            RoutineReport(
+                routine=name,
+                calls=calls[name],
+                cycles=profile.cycles,
+                share=calls[name] * profile.cycles / total,
+                products=profile.products,
+                additions=profile.additions,
+                products_in_series=_products_in_series(schedule.code) if schedule else None,
+                units=units,
+                bounds=bounds,
+                bound=bound,
+                bound_by=_culprit(bounds),
+                gap=profile.cycles / bound - 1 if bound else None,
+            )
+        )
+    return sorted(reports, key=lambda report: -report.share)
+
+
+def total_uses(routines: Sequence[RoutineReport], total: int) -> list[UnitUse]:
+    by_unit: dict[str, list[tuple[int, UnitUse]]] = {}
+    for routine in routines:
+        for use in routine.units:
+            by_unit.setdefault(use.unit, []).append((routine.calls, use))
+    totals = []
+    for unit, uses in sorted(by_unit.items()):
+        lanes, busy = uses[0][1].lanes, sum(calls * use.busy_cycles for calls, use in uses)
+        most = max(use.most_at_once for _, use in uses)
+        totals.append(UnitUse(unit, lanes, busy, busy / (lanes * total), most))
+    return totals
+
+
+def _unit_uses(activity: Activity) -> list[UnitUse]:
+    by_unit: dict[str, list[Busy]] = {}
+    for busy in activity.busy:
+        by_unit.setdefault(busy.unit, []).append(busy)
+    uses = []
+    for unit, work in sorted(by_unit.items()):
+        spans = [(one.start, min(one.start + one.cycles, activity.cycles)) for one in work]
+        edges = sorted(edge for start, end in spans for edge in ((start, 1), (end, -1)))
+        lanes, cycles = work[0].lanes, sum(end - start for start, end in spans)
+        most = max(accumulate(change for _, change in edges))
+        uses.append(UnitUse(unit, lanes, cycles, cycles / (lanes * activity.cycles), most))
+    return uses
+
+
+def _bounds(units: Sequence[UnitUse], schedule: Schedule | None) -> dict[str, int]:
+    """The compiler's if it has any, as they know the dependencies. Else each unit's own work."""
+    if schedule is None:
+        return {use.unit: ceil_div(use.busy_cycles, use.lanes) for use in units}
+    return {name: cycles for name, cycles in schedule.bounds.items() if cycles}
+
+
+def _culprit(bounds: Mapping[str, int]) -> str | None:
+    largest = max(bounds, key=bounds.__getitem__, default=None)
+    if largest and bounds[largest] <= _NEAR * bounds.get(CRITICAL_PATH, 0):
+        return CRITICAL_PATH
+    return largest
+
+
+def _products_in_series(code: Code) -> int:
+    depths: list[int] = []
+    for operation in code.operations:
+        before = max((depths[at] for at in operation.needs), default=0)
+        depths.append(before + (operation.kind is Kind.MULTIPLY))
+    return max(depths, default=0)

@@ -1,0 +1,192 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from operator import methodcaller
+
+import pytest
+
+import isosim
+from isosim.experiments.config import load_config
+from isosim.experiments.design import resolve
+from isosim.registry import plugins
+from tests.support import ROOT, TOY21, sets
+
+SMALL = {"prime": TOY21, "radix_bits": 8}
+STRATEGY = """
+from isosim import unfold
+def choose(problem):
+    return unfold(problem.length, lambda size, queued: max(1, size // {parts}))
+"""
+
+
+@pytest.fixture(autouse=True)
+def no_registrations(monkeypatch):
+    monkeypatch.setattr(plugins, "_objects", {})
+    plugins.search_in(ROOT)
+
+
+def study(folder, source=None, strategy="mine:choose", **modules):
+    folder.mkdir(exist_ok=True)
+    for name, text in {"mine": source or STRATEGY.format(parts=2), **modules}.items():
+        (folder / f"{name}.py").write_text(text)
+    config = folder / "study.yaml"
+    config.write_text(f"design:\n  prime: {TOY21}\n  radix_bits: 8\n  strategy: {strategy}\n")
+    return config
+
+
+def fingerprint(config):
+    return load_config(config).design().fingerprint
+
+
+def splitting(parts):
+    return lambda problem: isosim.unfold(problem.length, lambda size, _: max(1, size // parts))
+
+
+def command(folder, *words):
+    path = os.pathsep.join(map(str, (ROOT, folder)))
+    return subprocess.run(
+        [sys.executable, "-m", "isosim", *words],
+        env=os.environ | {"PYTHONPATH": path},
+        capture_output=True,
+        text=True,
+    )
+
+
+def install(folder, package, name):
+    metadata = folder / f"{package}-1.0.dist-info"
+    metadata.mkdir()
+    (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {package}\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text(f"[isosim.strategy]\n{name} = {package}:choose\n")
+    (folder / f"{package}.py").write_text(STRATEGY.format(parts=99))
+
+
+def test_an_object_a_module_and_a_registered_name_give_one_result(tmp_path):
+    isosim.register("strategy", "Thirds", splitting(3))
+    results = [
+        isosim.run(strategy=splitting(3), **SMALL),
+        isosim.run(study(tmp_path, STRATEGY.format(parts=3))),
+        isosim.run(strategy="THIRDS", **SMALL),
+    ]
+    assert len({result.cycles for result in results}) == 1
+    assert results[0].cycles != isosim.run(strategy=splitting(2), **SMALL).cycles
+    assert [result.design["strategy"] for result in results[1:]] == ["mine:choose", "thirds"]
+
+
+def test_an_entry_point_is_found_and_one_with_a_taken_name_is_refused(tmp_path):
+    install(tmp_path, "first", "Spine")
+    install(tmp_path, "second", "balanced")
+    found = command(tmp_path, "run", *sets(strategy="spine", **SMALL))
+    assert f"{isosim.run(strategy=splitting(99), **SMALL).cycles:,}" in found.stdout
+    refused = command(tmp_path, "run", *sets(strategy="balanced", **SMALL))
+    assert refused.returncode == 2
+    assert "a built-in and the entry point second:choose" in refused.stderr
+
+
+def test_a_name_is_registered_once_and_a_built_in_is_never_replaced():
+    isosim.register("strategy", "mine", splitting(2))
+    before = resolve({"strategy": "mine"}).fingerprint
+    with pytest.raises(isosim.InputError, match="taken by a registered plug-in"):
+        isosim.register("strategy", "MINE", splitting(3))
+    with pytest.raises(isosim.InputError, match="taken by a built-in"):
+        isosim.register("strategy", "ratio", splitting(3), replace=True)
+    with pytest.raises(isosim.InputError, match="choose formulas, "):
+        isosim.register("formula", "mine", splitting(3))
+    isosim.register("strategy", "mine", splitting(3), replace=True)
+    assert resolve({"strategy": "mine"}).fingerprint != before
+
+
+def test_an_edit_of_the_same_size_and_time_changes_the_fingerprint_and_the_result(tmp_path):
+    config = study(tmp_path)
+    stamp, before, cycles = (tmp_path / "mine.py").stat(), fingerprint(config), isosim.run(config)
+    assert fingerprint(config) == before
+    study(tmp_path, STRATEGY.format(parts=9))
+    os.utime(tmp_path / "mine.py", ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert fingerprint(config) != before
+    assert isosim.run(config).cycles != cycles.cycles
+
+
+def test_the_fingerprint_covers_imported_neighbours_and_no_others(tmp_path):
+    source = "def choose(problem):\n    import helper\n    return helper.choose(problem)\n"
+    config = study(tmp_path, source, helper=STRATEGY.format(parts=2), other="")
+    before = fingerprint(config)
+    assert isosim.run(config).verified
+    study(tmp_path, source, other="edited = True")
+    assert fingerprint(config) == before
+    study(tmp_path, source, helper=STRATEGY.format(parts=3))
+    assert fingerprint(config) != before
+
+
+def test_modules_of_one_name_in_two_folders_stay_apart(tmp_path):
+    configs = [study(tmp_path / str(n), STRATEGY.format(parts=n)) for n in (2, 9)]
+    expected = [isosim.run(strategy=splitting(n), **SMALL).cycles for n in (2, 9)]
+    assert [isosim.run(config).cycles for config in configs * 2] == expected * 2
+
+
+def test_a_cell_that_is_run_again_keeps_its_fingerprint_until_its_helper_changes():
+    def cell(parts):
+        names = {"__name__": "__main__"}
+        exec(f"def split(n, _): return n // {parts} or 1", names)
+        exec("import isosim\ndef choose(p): return isosim.unfold(p.length, split)", names)
+        return resolve({"strategy": names["choose"]}).fingerprint
+
+    assert cell(2) == cell(2) != cell(3)
+
+
+def test_designs_with_plug_ins_reach_a_fresh_process(tmp_path):
+    designs = load_config(study(tmp_path)).design(), resolve({"strategy": splitting(3)})
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        opened = pool.map(methodcaller("open"), [design.pack() for design in designs])
+        assert [one.as_dict() for one in opened] == [one.as_dict() for one in designs]
+
+
+def test_a_worker_refuses_a_module_that_was_edited_on_the_way(tmp_path):
+    parcel = load_config(study(tmp_path)).design().pack()
+    study(tmp_path, STRATEGY.format(parts=3))
+    plugins.search_in(ROOT)
+    with pytest.raises(isosim.IsosimError, match="has changed"):
+        parcel.open()
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "message"),
+    [
+        ("choose = 3", "mine:choose", "mine:choose is of type int; expected a function"),
+        ("x = 1", "mine:choose", "the module mine has no choose"),
+        ("x = 1", "yours:choose", "there is no module yours"),
+        ("x = 1", "mine.py:choose", "leave out .py"),
+        ("x = 1", "../mine:choose", "expected module:object"),
+        ("\nimport absent", "mine:choose", "No module named 'absent'"),
+        ("\n1 / 0", "mine:choose", "mine.py, line 2"),
+        ("def choose(:", "mine:choose", "SyntaxError"),
+        ("raise SystemExit(0)", "mine:choose", "mine fails to import"),
+        ("x = 1", "json:choose", "has the name of another module"),
+    ],
+)
+def test_a_plug_in_that_cannot_be_loaded_is_bad_input(cli, tmp_path, source, name, message):
+    result = cli("run", study(tmp_path / "study", source, name, json=""))
+    assert result.exit_code == 2
+    assert "study.yaml, line 4: strategy: " in result.stderr
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("formulas", splitting(2), "expected an instance of FormulaSet"),
+        ("workload", isosim.WorkloadKeys, "expected a subclass of WorkloadKeys"),
+        ("scheduler", object(), "expected a function"),
+        ("strategy", "choose@0123abcd", "a Python object of another process"),
+    ],
+)
+def test_an_object_of_the_wrong_kind_is_refused(key, value, message):
+    with pytest.raises(isosim.InputError, match=message):
+        isosim.run(**{key: value})
+
+
+def test_an_exception_in_a_plug_in_is_reported_with_its_line(cli, tmp_path):
+    result = cli("run", study(tmp_path, "def choose(problem):\n    return {}[1]\n"))
+    assert result.exit_code == 1
+    assert "with the plug-in mine:choose: KeyError: 1" in result.stderr
+    assert "mine.py, line 2" in result.stderr
