@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from isosim.errors import HazardError
+from isosim.errors import HazardError, InputError
 from isosim.kernel.execute import Core, Fault
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, SequencerTiming
@@ -20,7 +20,10 @@ class NativeEngine(Engine):
             "timing": timing,
             **image.step_format.fields,
         }
-        self._core = Core(model, machine, sequencer, image.program)
+        try:
+            self._core = Core(model, machine, sequencer, image.program)
+        except ValueError as error:
+            raise InputError(str(error)) from None
         for register, value in image.constants.items():
             self.write(register, value)
 

@@ -20,6 +20,8 @@ pyo3::create_exception!(isosim, Fault, PyException, "A hazard: (kind, cycle, det
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("Fault", module.py().get_type::<Fault>())?;
+    let paths = montgomery::Path::available().into_iter().map(|path| path.name);
+    module.add("ARITHMETIC_PATHS", paths.collect::<Vec<_>>())?;
     module.add_class::<PyCore>()
 }
 

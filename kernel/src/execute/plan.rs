@@ -24,6 +24,13 @@ pub struct Operation {
     pub right: Slot,
 }
 
+impl Operation {
+    /// [result, left, right]
+    pub fn slots(&self) -> [usize; 3] {
+        [self.result, self.left, self.right].map(|slot| slot as usize)
+    }
+}
+
 #[derive(Default)]
 pub struct Plan {
     pub operations: Vec<Operation>,
@@ -47,6 +54,10 @@ pub trait Arithmetic: Send + Sync {
     /// `value` is little-endian two's complement. False if a register cannot hold it.
     fn set(&mut self, slot: usize, value: &[u8]) -> bool;
     fn get(&self, slot: usize) -> Vec<u8>;
+    /// The same operations, in the order that replays fastest.
+    fn arrange(&self, plan: Plan, _registers: usize) -> Plan {
+        plan
+    }
     /// Fails with the position of an operation that overflows.
     fn replay(&mut self, operations: &[Operation]) -> Result<(), usize>;
     fn commit(&mut self, results: &[(usize, Slot)]);

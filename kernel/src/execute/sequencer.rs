@@ -137,6 +137,7 @@ impl Core {
                 for &(register, _) in &plan.results {
                     self.written[register] = true;
                 }
+                let plan = arithmetic.arrange(plan, self.model.registers);
                 arithmetic.reserve(plan.slots);
                 new.insert(plan)
             }

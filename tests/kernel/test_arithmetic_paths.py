@@ -1,0 +1,83 @@
+"""Every arithmetic path of this processor against gmpy2, at each size that the kernel compiles."""
+
+from itertools import product
+from random import Random
+
+import gmpy2
+import pytest
+
+from isosim.errors import InputError
+from isosim.kernel._native import ARITHMETIC_PATHS
+from isosim.models.image import Image, Port
+from isosim.models.sequencer import Step, step_format
+from isosim.models.systolic.encoding import AdderOp, MultiplierOp
+from isosim.models.systolic.machine import SystolicMachine
+from isosim.simulator.systolic.native import native_engine
+
+LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
+PAIRS = 11  # One full batch of products, and part of another.
+
+
+def core_for(machine):
+    """For each pair of registers, a sum, a difference and a product, all independent."""
+    stages, words = machine.adder_stages, {}
+    codes = (AdderOp.ADD, AdderOp.REDUCE_SUM), (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE)
+    cycle = 0
+    for pair in range(PAIRS):
+        read, out = {"read": 1, "address_a": 2 * pair, "address_b": 2 * pair + 1}, 100 + 3 * pair
+        for at, (first, second) in enumerate(codes):
+            words[cycle], words[cycle + 2] = read, {"adder": first}
+            words[cycle + 2 + stages] = {"adder": second}
+            words[cycle + 2 + 2 * stages] = {"write_a": 1, "address_a": out + at}
+            cycle += 4 + 2 * stages
+        cycle += (cycle + pair) % 2
+        words[cycle], words[cycle + 2] = read, {"multiplier": MultiplierOp.START}
+        cycle += 3 + machine.multiply_latency
+        words[cycle - 1] = {"write_b": 1, "address_b": out + 2}
+    words[cycle] = {"multiplier": MultiplierOp.RESET}
+    program = tuple(machine.instruction.pack(**words.get(at, {})) for at in range(cycle + 1))
+    steps = step_format([Step(0, 1, 0, 0, 1)])
+    image = Image(program, (steps.pack(repeat=1, last=1),), steps, {}, {}, 0, 256, {}, ())
+    return native_engine(machine, image)
+
+
+def moduli(limbs, random):
+    """(modulus, radix): with and without zero words, and R on and off a limb's end."""
+    bits = 64 * limbs - 2
+    yield (1 << bits) - 1, 16
+    yield (random.getrandbits(bits) | 1 << bits - 1 | 1 << 4) | 15, 4
+    half = bits // 2 + 2
+    yield (random.getrandbits(bits - half - 21) | 1) * 2**half - 1, 23
+
+
+@pytest.mark.parametrize("path", ARITHMETIC_PATHS)
+@pytest.mark.parametrize("limbs", LIMBS)
+def test_results_are_gmpy2s_bit_for_bit(path, limbs, monkeypatch):
+    monkeypatch.setenv("ISOSIM_ARITHMETIC", path)
+    random = Random(limbs)
+    for p, radix in moduli(limbs, random):
+        machine = SystolicMachine(p, multipliers=2, radix_bits=radix)
+        core, r = core_for(machine), 1 << machine.montgomery_bits
+        inverse, ones = gmpy2.invert(-p, r), (1 << p.bit_length()) - 1
+        edges = [0, 1, p - 1, p, p + 1, 2 * p - 1, ones, ones // 2 + 1, (2**64 - 1) % p]
+        pairs = list(product([*edges, random.randrange(2 * p), random.randrange(p)], repeat=2))
+        for first in range(0, len(pairs), PAIRS):
+            chosen = pairs[first : first + PAIRS]
+            for register, value in enumerate(value for pair in chosen for value in pair):
+                core.write(register, value)
+            core.run(Port(0, 1, 1, {}, {}), key=0)
+            assert [core.read(100 + at) for at in range(3 * PAIRS)] == [
+                value
+                for a, b in chosen
+                for value in (
+                    (a + b) % (2 * p),
+                    (a - b) % (2 * p),
+                    (a * b + a * b * inverse % r * p) // r,
+                )
+            ]
+
+
+def test_an_unknown_path_is_refused(monkeypatch):
+    monkeypatch.setenv("ISOSIM_ARITHMETIC", "neon")
+    with pytest.raises(InputError, match="ISOSIM_ARITHMETIC"):
+        core_for(SystolicMachine(431, radix_bits=4))
