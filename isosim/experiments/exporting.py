@@ -87,7 +87,8 @@ def _config(source: Source, point: str | None, overrides: Mapping[str, Any]) -> 
 
     swept = load_sweep(source)
     design = swept.choose(point or "best-area-time")["design"]
-    return load_config({"design": design, "seed": swept.settings.seed}, overrides)
+    stored = {"design": design, "seed": swept.settings.seed, "folder": swept.settings.folder}
+    return load_config(stored, overrides)
 
 
 def _own_files(directory: Path) -> set[Path]:
