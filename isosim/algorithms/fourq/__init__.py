@@ -1,0 +1,1 @@
+"""Scalar multiplication on FourQ, as Järvinen et al. 2016 arrange it."""
