@@ -1,0 +1,1 @@
+"""The FourQ processor of Järvinen et al. 2016."""
