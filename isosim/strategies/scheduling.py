@@ -70,16 +70,19 @@ class Schedule:
     @cached_property
     def bounds(self) -> dict[str, int]:
         """The cycles that this code needs for each reason alone."""
-        path, lanes, by_resource = scheduling_problem(self.code, self.datapath).bounds()
+        problem = scheduling_problem(self.code, self.datapath)
+        path, lanes, by_resource = problem.bounds(subsets=False)
         bounds = {"critical path": path, "multiplier": lanes, "adder": 0, "RAM ports": 0}
         for resource, bound in zip(_resources(self.datapath), by_resource, strict=True):
             reason = "adder" if "adder" in resource else "RAM ports"
             bounds[reason] = max(bounds[reason], bound)
         return bounds
 
-    @property
+    @cached_property
     def bound(self) -> int:
-        return max(*self.bounds.values(), self.solver_bound or 0)
+        """At least each of `bounds`: it also sees a unit that is crowded along the critical path."""
+        own = lower_bound(scheduling_problem(self.code, self.datapath))
+        return max(own, self.solver_bound or 0)
 
     @property
     def gap(self) -> float:
@@ -89,6 +92,11 @@ class Schedule:
     def proved(self) -> bool:
         """Whether no schedule of this code is shorter."""
         return self.cycles == self.bound
+
+
+def lower_bound(problem: Problem) -> int:
+    path, lanes, by_resource = problem.bounds(subsets=True)
+    return max(path, lanes, *by_resource)
 
 
 def schedule_code(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from isosim.errors import InputError
 from isosim.kernel.schedule import Problem
-from isosim.strategies.scheduling import Optimiser, Verdict
+from isosim.strategies.scheduling import Optimiser, Verdict, lower_bound
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
@@ -27,8 +27,7 @@ class Exact(Optimiser):
             ) from None
         if len(issues) > MAX_OPERATIONS:
             return Verdict(issues)
-        path, lanes, by_resource = problem.bounds()
-        least, most = max(path, lanes, *by_resource), problem.cycles(issues)
+        least, most = lower_bound(problem), problem.cycles(issues)
         if least == most:
             return Verdict(issues, least)
         model, solver = cp_model.CpModel(), cp_model.CpSolver()

@@ -5,13 +5,17 @@ use std::cmp::Reverse;
 use super::problem::{Cycle, Problem};
 
 /// From the longest path, from the lanes, and from each resource.
-pub fn lower_bounds(problem: &Problem) -> (Cycle, Cycle, Vec<Cycle>) {
+///
+/// With `subsets`, a unit's bound also considers those of its uses that lie between two long paths.
+/// That is tighter, but no longer tells the unit's load apart from the longest path.
+pub fn lower_bounds(problem: &Problem, subsets: bool) -> (Cycle, Cycle, Vec<Cycle>) {
     let (heads, tails) = (problem.earliest_issues(), problem.path_lengths());
     let lanes = problem.lanes;
+    let crowding = if subsets { most_crowded } else { load };
     let turns = (0..problem.len()).filter(|&at| problem.timing(at).takes_lane);
     // With several phases, no two turns share a cycle.
     let apart = usize::from(lanes.phases > 1 && lanes.count <= lanes.interval);
-    let by_lanes = crowding(turns.map(|at| (heads[at], tails[at])).collect(), |earlier| {
+    let by_lanes = crowding(turns.map(|at| (heads[at], tails[at])).collect(), &|earlier| {
         earlier / lanes.count * lanes.interval + earlier % lanes.count * apart
     });
     let by_resource = |(resource, &capacity): (usize, &u8)| {
@@ -21,15 +25,21 @@ pub fn lower_bounds(problem: &Problem) -> (Cycle, Cycle, Vec<Cycle>) {
             let offsets = holds.filter(|hold| hold.0 == resource && hold.1 < tails[at]);
             uses.extend(offsets.map(|hold| (heads[at] + hold.1, tails[at] - hold.1)));
         }
-        crowding(uses, |earlier| earlier / usize::from(capacity))
+        crowding(uses, &|earlier| earlier / usize::from(capacity))
     };
     let by_resources = problem.capacities.iter().enumerate().map(by_resource).collect();
     (tails.iter().copied().max().unwrap_or(0), by_lanes, by_resources)
 }
 
-/// Each use is (the least cycles before it, the least from it on). Of any set of uses, the last
-/// comes `wait(the others' count)` after the first.
-fn crowding(mut uses: Vec<(Cycle, Cycle)>, wait: impl Fn(usize) -> Cycle) -> Cycle {
+/// Each use is (the least cycles before it, the least from it on). The last use comes
+/// `wait(the others' count)` after the first.
+fn load(uses: Vec<(Cycle, Cycle)>, wait: &dyn Fn(usize) -> Cycle) -> Cycle {
+    let least = uses.iter().copied().reduce(|one, other| (one.0.min(other.0), one.1.min(other.1)));
+    least.map_or(0, |(head, tail)| head + wait(uses.len() - 1) + tail)
+}
+
+/// The largest `load` of any set of the uses.
+fn most_crowded(mut uses: Vec<(Cycle, Cycle)>, wait: &dyn Fn(usize) -> Cycle) -> Cycle {
     uses.sort_unstable_by_key(|one| Reverse(one.1));
     let mut heads: Vec<Cycle> = uses.iter().map(|one| one.0).collect();
     heads.sort_unstable();

@@ -67,8 +67,8 @@ impl PyProblem {
     }
 
     /// Lower bounds: from the longest path, from the lanes, and from each resource.
-    fn bounds(&self) -> (Cycle, Cycle, Vec<Cycle>) {
-        bounds::lower_bounds(&self.0)
+    fn bounds(&self, subsets: bool) -> (Cycle, Cycle, Vec<Cycle>) {
+        bounds::lower_bounds(&self.0, subsets)
     }
 
     fn cycles(&self, issues: Vec<Cycle>) -> PyResult<Cycle> {

@@ -23,6 +23,9 @@ pub struct Lanes {
 impl Lanes {
     /// The first cycle from `cycle` on that has the phase of use `turn`.
     pub fn align(&self, cycle: Cycle, turn: usize) -> Cycle {
+        if self.phases.is_power_of_two() {
+            return cycle + (turn.wrapping_sub(cycle) & (self.phases - 1));
+        }
         cycle + (turn % self.phases + self.phases - cycle % self.phases) % self.phases
     }
 }

@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
             prefix: Board::default(),
             board: Board::default(),
             marks: vec![false; problem.len()],
-            weight: tune("WEIGHT", 256),
+            weight: tune("WEIGHT", 512),
         }
     }
 
@@ -155,9 +155,9 @@ impl<'a> Search<'a> {
 
     fn anneal(&mut self, steps: usize, best: &mut Candidate) {
         let heat = self.problem.timings.iter().map(|one| one.write).max().unwrap_or(0);
-        let heat = (heat.min(self.current.cycles) + 16) * tune("HEAT", 16);
+        let heat = (heat.min(self.current.cycles) + 16) * tune("HEAT", 12);
         let flips = tune("FLIPS", 15);
-        let span = tune("SPAN", 8);
+        let span = tune("SPAN", 20);
         for step in 0..=steps {
             if self.current.cycles < best.cycles {
                 best.clone_from(&self.current);
