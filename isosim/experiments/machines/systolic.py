@@ -1,20 +1,26 @@
 """`machine: systolic`, the core of Koziel et al. 2018."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import model_serializer
 
 from isosim.algorithms.workload import Workload
 from isosim.errors import InfeasibleError
 from isosim.experiments.backend import Build, EngineName
 from isosim.experiments.keys import integer_key, key
 from isosim.experiments.machines._systolic_compiler import CompilerKeys
+from isosim.experiments.machines._systolic_multiplier import ACCEPTS, MultiplierKey
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.structure import Structure
 from isosim.models.systolic.disassembly import disassemble
 from isosim.models.systolic.machine import SystolicMachine
+from isosim.models.systolic.multiplier import KEYS as MULTIPLIER_KEYS
+from isosim.models.systolic.multiplier import keys_of
 from isosim.models.systolic.structure import structure
 from isosim.simulator.engine import Engine
 from isosim.simulator.systolic.native import native_engine
@@ -48,7 +54,7 @@ class SystolicBuild(Build):
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         return keccak.PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
 
-    def hardware(self) -> "Hardware":
+    def hardware(self) -> "Hardware | None":
         from isosim.rtl.systolic.hardware import hardware
 
         return hardware(self.machine)
@@ -64,23 +70,57 @@ class SystolicBuild(Build):
 class SystolicKeys(CompilerKeys):
     paper = "koziel2018"
 
-    multipliers: int = key(
-        8, "Products in flight, two to an array", "an integer from 2 to 128, even", ge=1, le=128
+    multiplier: MultiplierKey = key(
+        "systolic", "The paper's arrays, one wide pipelined multiplier, or your own", ACCEPTS
     )
-    radix_bits: int = integer_key(16, "The word of one processing element", 4, 64)
-    adder_bits: int = integer_key(256, "The bits that the adder handles in one cycle", 8, 8192)
+    multipliers: int = key(
+        8,
+        "Products in flight, two to a systolic array; or the copies of your own multiplier",
+        "an integer from 1 to 128, even for systolic arrays",
+        ge=1,
+        le=128,
+    )
+    radix_bits: int = integer_key(16, "The word of one processing element of an array", 4, 64)
+    zero_words: Literal["keep", "drop"] = key("keep", "An array's DSPs for the zero words of p + 1")
+    multiplier_interval: int = integer_key(
+        1, "For the pipelined multiplier: the cycles between two products' starts", 1, 64
+    )
+    adders: int = integer_key(
+        1, "A second adder comes with a register file of four read and two write ports", 1, 2
+    )
+    adder_bits: int = integer_key(256, "The bits that an adder handles in one cycle", 8, 8192)
     adder_style: Literal["ripple", "fast"] = key("ripple", "One carry chain, or carry-select")
+    inversion_unit: bool = key(False, "A constant-time divstep inverter, in place of a power")
     registers: int = integer_key(256, "The register file's depth", 1, 16384)
-    zero_words: Literal["keep", "drop"] = key("keep", "The DSPs for the zero words of p + 1")
 
     def check(self) -> None:
-        if self.multipliers % 2:
+        for name in self._foreign_keys():
+            if getattr(self, name) != SystolicKeys.model_fields[name].default:
+                own = ", ".join(keys_of(self.multiplier))
+                raise InfeasibleError(
+                    f"{name}: not a key of this multiplier, which has {own}; "
+                    "leave it out, or set `multiplier`"
+                )
+        if self.multiplier == "systolic" and self.multipliers % 2:
             raise InfeasibleError(
                 f"multipliers: must be even, as each array holds two; try {self.multipliers + 1}"
             )
 
+    def _foreign_keys(self) -> list[str]:
+        """Those of other multipliers."""
+        own = keys_of(self.multiplier)
+        return [name for name in MULTIPLIER_KEYS if name not in own]
+
+    @model_serializer(mode="wrap")
+    def _without_foreign_defaults(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        """A result shows no value for a key that had no part in it."""
+        fields = SystolicKeys.model_fields
+        idle = {one for one in self._foreign_keys() if getattr(self, one) == fields[one].default}
+        return {name: value for name, value in dump(self).items() if name not in idle}
+
     def machine(self, workload: Workload) -> SystolicMachine:
-        hardware = self.model_dump(exclude=set(CompilerKeys.model_fields))
+        names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
+        hardware = {name: getattr(self, name) for name in names}
         return SystolicMachine(workload.program.modulus, **hardware)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:

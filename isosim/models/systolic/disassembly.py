@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from isosim.models.image import Image
 from isosim.models.listing import register_name
-from isosim.models.systolic.encoding import AdderOp, MultiplierOp
+from isosim.models.systolic.encoding import AdderOp, MultiplierOp, controls
 from isosim.models.systolic.machine import SystolicMachine
 
 
@@ -18,18 +18,24 @@ def disassemble(machine: SystolicMachine, image: Image, words: Sequence[int]) ->
 
 
 def _actions(machine: SystolicMachine, image: Image, word: int) -> Iterator[str]:
-    fields = machine.instruction.unpack(word)
-    a = register_name(image, fields["address_a"]) + ("[slot]" if fields["indexed"] else "")
-    b = register_name(image, fields["address_b"])
+    fields = controls(machine.control_fields, word)
+
+    def register(port: str, indexed: int = 0) -> str:
+        return register_name(image, fields[f"address_{port}"]) + "[slot]" * indexed
+
     if fields["read"]:
-        yield f"read {a}, {b}"
+        yield f"read {register('a', fields['indexed'])}, {register('b')}"
+    if fields["read_factors"] and not machine.shares_ports:
+        yield f"read factors {register('c', fields['indexed_c'])}, {register('d')}"
     if fields["adder"]:
         yield AdderOp(fields["adder"]).name.lower().replace("_", " ")
     if fields["multiplier"] == MultiplierOp.START:
         yield "multiply"
+    if fields["invert"]:
+        yield "invert"
     if fields["write_a"]:
-        yield f"{a} = sum"
+        yield f"{register('sum', fields['indexed_sum'])} = sum"
     if fields["write_b"]:
-        yield f"{b} = product"
+        yield f"{register('product')} = {'inverse' if fields['from_inverter'] else 'product'}"
     if fields["multiplier"] == MultiplierOp.RESET:
         yield "return"

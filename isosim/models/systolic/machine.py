@@ -1,14 +1,21 @@
 """The parameters of the systolic core, and the timing that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from isosim.errors import InfeasibleError
 from isosim.models.sequencer import SequencerTiming
-from isosim.models.systolic.encoding import instruction_format
+from isosim.models.systolic.encoding import (
+    MAX_WORD_BITS,
+    MIN_ADDRESS_BITS,
+    control_fields,
+    instruction_format,
+)
+from isosim.models.systolic.inverter import Inverter
+from isosim.models.systolic.multiplier import KEYS, Multiplier, MultiplierFigures, build_multiplier
 from isosim.models.timing import Datapath, Lanes, Timing
-from isosim.models.words import WordFormat, ceil_div
+from isosim.models.words import Field, WordFormat, ceil_div
 
 READ_CYCLES = 2
 CARRY_SELECT_BITS = 64
@@ -19,9 +26,9 @@ SEQUENCER = SequencerTiming(task=1, step=1, call=1)
 
 @dataclass(frozen=True)
 class SystolicMachine:
-    """A dual-port register file, an adder modulo 2p, and even/odd systolic multipliers.
+    """A register file, adders modulo 2p, Montgomery multipliers, and perhaps an inverter.
 
-    Registers hold Montgomery residues below 2p. Latencies are those of the paper's Table 4.
+    Registers hold Montgomery residues below 2p. The defaults are the paper's core.
     """
 
     modulus: int
@@ -31,45 +38,37 @@ class SystolicMachine:
     registers: int = 256
     adder_style: Literal["ripple", "fast"] = "ripple"
     zero_words: Literal["keep", "drop"] = "keep"
+    multiplier: str | MultiplierFigures = "systolic"
+    multiplier_interval: int = 1
+    adders: int = 1
+    """A second one makes the reduction, and comes with four read and two write ports."""
+    inversion_unit: bool = False
+
+    unit: Multiplier = field(init=False, repr=False, compare=False)
+    """What `multiplier` and its keys describe."""
 
     def __post_init__(self) -> None:
-        if self.multipliers % 2:
-            raise InfeasibleError("multipliers: must be even, as each array holds two")
-        if (self.modulus + 1) % (1 << self.radix_bits):
-            e2 = ((self.modulus + 1) & ~self.modulus).bit_length() - 1
+        keys = {name: getattr(self, name) for name in KEYS}
+        unit = build_multiplier(self.multiplier, self.modulus, keys, self.multipliers)
+        object.__setattr__(self, "unit", unit)
+        if self.instruction.width > MAX_WORD_BITS:
             raise InfeasibleError(
-                f"radix_bits: the array needs p ≡ −1 mod 2^radix_bits, so at most {e2} here"
+                f"registers: with two adders at most {1 << MIN_ADDRESS_BITS}, so that six "
+                f"addresses fit a {MAX_WORD_BITS}-bit instruction"
             )
-
-    @property
-    def arrays(self) -> int:
-        return self.multipliers // 2
 
     @property
     def register_bits(self) -> int:
         return self.modulus.bit_length() + 1
 
     @property
-    def words(self) -> int:
-        """The processing elements of an array. R = 2^(radix_bits · words) exceeds 4p."""
-        return ceil_div(self.modulus.bit_length() + 2, self.radix_bits)
-
-    @property
     def montgomery_bits(self) -> int:
-        return self.words * self.radix_bits
+        return self.unit.montgomery_bits
 
     @property
-    def reducer(self) -> int:
-        """What each round multiplies by its quotient."""
-        return (self.modulus + 1) >> self.radix_bits
-
-    @property
-    def reducing_elements(self) -> int:
-        """The elements of an array that have a multiplier for their word of the reducer."""
-        if self.zero_words == "keep":
-            return self.words
-        radix = self.radix_bits
-        return sum((self.reducer >> (radix * at)) % (1 << radix) != 0 for at in range(self.words))
+    def shares_ports(self) -> bool:
+        """Whether reads and writes take turns on the two ports of one block RAM."""
+        return self.adders == 1
 
     @property
     def adder_stages(self) -> int:
@@ -89,31 +88,50 @@ class SystolicMachine:
 
     @property
     def multiply_latency(self) -> int:
-        """From a product's start to the first cycle in which it can be written."""
-        return 3 * self.words + 4
+        return self.unit.timing.latency
 
     @property
     def interleave(self) -> int:
-        """The least distance between starts on one lane. Being odd, parity adds a cycle to it."""
-        return 2 * self.words + 5
+        return self.unit.timing.interleave
 
     @property
     def overwrite_delay(self) -> int:
-        """From a start to the first cycle in which the lane's earlier product is overwritten."""
-        return 2 * self.words + 5
+        return self.unit.timing.overwrite_delay
+
+    @property
+    def inverter(self) -> Inverter | None:
+        return Inverter(self.modulus, self.montgomery_bits) if self.inversion_unit else None
 
     @cached_property
     def instruction(self) -> WordFormat:
-        return instruction_format(self.registers)
+        return instruction_format(self.registers, self.adders, self.inversion_unit)
+
+    @cached_property
+    def control_fields(self) -> dict[str, Field]:
+        return control_fields(self.instruction)
 
     @cached_property
     def datapath(self) -> Datapath:
-        read = (("port_a", 0), ("port_b", 0))
         reduce = READ_CYCLES + self.adder_stages
-        add_write, multiply_write = reduce + self.adder_stages, READ_CYCLES + self.multiply_latency
-        passes = (("adder", READ_CYCLES), ("adder", reduce))
+        summed = reduce + self.adder_stages
+        add: tuple[tuple[str, int], ...]
+        if self.shares_ports:
+            factors: tuple[tuple[str, int], ...] = (("port_a", 0), ("port_b", 0))
+            add = (*factors, ("adder", READ_CYCLES), ("adder", reduce), ("port_a", summed))
+            product_port = "port_b"
+        else:
+            # Both adders and their three ports move in step, so one resource stands for all.
+            factors, add = (("factor_ports", 0),), (("adder", READ_CYCLES),)
+            product_port = "product_port"
+
+        def on_factors(latency: int, takes_lane: bool) -> Timing:
+            write = READ_CYCLES + latency
+            return Timing((*factors, (product_port, write)), write, takes_lane)
+
+        lanes, phases, interleave, latency, _ = self.unit.timing
         return Datapath(
-            add=Timing((*read, *passes, ("port_a", add_write)), add_write),
-            multiply=Timing((*read, ("port_b", multiply_write)), multiply_write, takes_lane=True),
-            lanes=Lanes(self.multipliers, self.interleave + 1, phases=2),
+            add=Timing(add, summed),
+            multiply=on_factors(latency, takes_lane=True),
+            lanes=Lanes(lanes, ceil_div(interleave, phases) * phases, phases),
+            invert=on_factors(self.inverter.latency, takes_lane=False) if self.inverter else None,
         )

@@ -1,10 +1,11 @@
 """The components and paths of the systolic core."""
 
-from isosim.models.area import block_rams, dsp_blocks
+from isosim.models.area import block_rams
 from isosim.models.image import Image
 from isosim.models.module_costs import module_cost
 from isosim.models.structure import Component, Structure, Terms
 from isosim.models.systolic.machine import SystolicMachine
+from isosim.models.systolic.multiplier import MultiplierStructure, spread
 from isosim.models.words import ceil_div
 
 # Koziel et al. 2018, section 3: a 256-bit carry chain takes about as long as a radix-2^16 element.
@@ -14,6 +15,9 @@ _MATCHED_ADDER_BITS, _MATCHED_RADIX_BITS = 256, 16
 # shift-register LUTs, as Yosys makes it.
 _STAGES_IN_FLIP_FLOPS = 6
 
+# With two adders, each of two write ports has a bank for each of four read ports.
+_BANKS = 8
+
 # One LUT selects between four of the deepest block RAMs.
 _ROM_WORDS_A_LUT = 4 * 32768
 
@@ -21,15 +25,12 @@ _ROM_WORDS_A_LUT = 4 * 32768
 def structure(machine: SystolicMachine, image: Image) -> Structure:
     key_bits = max(port.key_bits for port in image.tasks.values())
     bits, sequencer = machine.register_bits, module_cost("sequencer", key_bits)
+    multipliers = machine.unit.structure()
     components = (
-        Component(
-            "register file",
-            {"datapath": bits},  # Port A takes either the adder's value or the host's.
-            {"datapath": bits * module_cost("register_file_bit", bits).ffs},
-            brams=block_rams(machine.registers, bits, true_dual_port=True),
-        ),
-        _adder(machine),
-        *(_array(machine, index) for index in range(machine.arrays)),
+        _register_file(machine),
+        *(_adder(machine, name) for name in ("adder", "second adder")[: machine.adders]),
+        *multipliers.components,
+        *([_inverter(machine)] if machine.inversion_unit else []),
         rom("program ROM", len(image.program), machine.instruction.width),
         rom("strategy ROM", len(image.strategy), image.step_format.width),
         Component(
@@ -40,13 +41,14 @@ def structure(machine: SystolicMachine, image: Image) -> Structure:
     )
     parameters = {
         "prime_bits": machine.modulus.bit_length(),
-        "multipliers": machine.multipliers,
-        "radix_bits": machine.radix_bits,
         "adder_block_bits": machine.adder_block_bits,
         "adder_stages": machine.adder_stages,
-        "dropped_words": machine.words - machine.reducing_elements,
+        **multipliers.parameters,
+        # No fitted design has these, so to name them marks the estimate as extrapolated.
+        **({"adders": machine.adders} if machine.adders > 1 else {}),
+        **({"inverters": 1} if machine.inversion_unit else {}),
     }
-    return Structure("systolic", components, _paths(machine), parameters)
+    return Structure("systolic", components, _paths(machine, multipliers), parameters)
 
 
 def rom(name: str, depth: int, width: int) -> Component:
@@ -54,7 +56,19 @@ def rom(name: str, depth: int, width: int) -> Component:
     return Component(name, {"datapath": luts}, {}, brams=block_rams(depth, width))
 
 
-def _adder(machine: SystolicMachine) -> Component:
+def _register_file(machine: SystolicMachine) -> Component:
+    bits, depth = machine.register_bits, machine.registers
+    host = bits  # The adder's write port takes either its value or the host's.
+    if machine.shares_ports:
+        ffs = {"datapath": bits * module_cost("register_file_bit", bits).ffs}
+        brams = block_rams(depth, bits, true_dual_port=True)
+        return Component("register file", {"datapath": host}, ffs, brams=brams)
+    banked = module_cost("banked_register_file", bits)
+    luts, brams = {"datapath": host + banked.luts}, _BANKS * block_rams(depth, bits)
+    return Component("register file", luts, {"datapath": banked.ffs}, brams=brams)
+
+
+def _adder(machine: SystolicMachine, name: str) -> Component:
     bits = machine.adder_stages * machine.adder_chunk_bits
     # A bit's cost levels off with width, so it is not extrapolated.
     stage = module_cost(f"{machine.adder_style}_adder_bit", min(machine.adder_chunk_bits, 768))
@@ -62,44 +76,26 @@ def _adder(machine: SystolicMachine) -> Component:
     delay_luts = pipeline.luts - module_cost("adder_pipeline_bit", 1).luts
     luts = bits * (stage.luts + max(0.0, delay_luts))
     ffs = {"adder": 2 * bits * min(machine.adder_stages, _STAGES_IN_FLIP_FLOPS)}
-    return Component("adder", {"datapath": luts}, ffs)
+    return Component(name, {"datapath": luts}, ffs)
 
 
-def _array(machine: SystolicMachine, index: int) -> Component:
-    radix, whole = machine.radix_bits, machine.reducing_elements
-    bare = machine.words - whole
-    full, reduced = (module_cost(name, radix) for name in _WORD_CURVES)
-    return Component(
-        f"array {index}",
-        {"array": whole * full.luts + bare * reduced.luts},
-        {"array": whole * full.ffs + bare * reduced.ffs},
-        dsps=(machine.words + whole) * dsp_blocks(radix, radix),
-    )
+def _inverter(machine: SystolicMachine) -> Component:
+    bits = machine.register_bits
+    cost = module_cost("inverter_bit", min(bits, 768))
+    # The products' write port takes either a product or the inverse.
+    return Component("inverter", {"array": bits * (cost.luts + 1)}, {"array": bits * cost.ffs})
 
 
-_WORD_CURVES = ("array_word", "array_word_without_reducer")
-
-
-def _paths(machine: SystolicMachine) -> dict[str, Terms]:
-    radix = machine.radix_bits
+def _paths(machine: SystolicMachine, multipliers: MultiplierStructure) -> dict[str, Terms]:
     matched = module_cost("array_word", _MATCHED_RADIX_BITS).delay_ns
     adder = module_cost(f"{machine.adder_style}_adder_bit", machine.adder_chunk_bits).delay_ns
-    # Operands and results cross the whole core, so wires grow with its side.
-    spread = {"spread": (machine.arrays * machine.montgomery_bits) ** 0.5}
-    return {
-        "multiplier": {
-            "cells": module_cost("array_word", radix).delay_ns,
-            "between_dsps": dsp_blocks(radix, radix) ** 0.5 - 1,
-            **spread,
-        },
-        "adder": {
-            "cells": matched
-            * adder
-            / module_cost("ripple_adder_bit", _MATCHED_ADDER_BITS).delay_ns,
-            **spread,
-        },
-        "memory": {
-            "cells": module_cost("register_file_bit", machine.register_bits).delay_ns,
-            **spread,
-        },
+    memory = "register_file_bit" if machine.shares_ports else "banked_register_file"
+    cells = {
+        "adder": matched * adder / module_cost("ripple_adder_bit", _MATCHED_ADDER_BITS).delay_ns,
+        "memory": module_cost(memory, machine.register_bits).delay_ns,
     }
+    if machine.inversion_unit:
+        cells["inverter"] = module_cost("inverter_bit", machine.register_bits).delay_ns
+    wires = spread(multipliers.array_bits)
+    others = {name: {"cells": delay, **wires} for name, delay in cells.items()}
+    return {"multiplier": multipliers.path, **others}

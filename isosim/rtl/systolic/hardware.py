@@ -1,31 +1,45 @@
 """What an export of the systolic core is made from."""
 
 from isosim.models.systolic.encoding import SLOT_REGISTERS, AdderOp, MultiplierOp
-from isosim.models.systolic.machine import SystolicMachine
+from isosim.models.systolic.machine import CARRY_SELECT_BITS, SystolicMachine
+from isosim.models.systolic.multipliers.pipelined import PipelinedMultiplier
+from isosim.models.systolic.multipliers.systolic import SystolicArrays
 from isosim.rtl.package import Hardware
 
-_MODULES = (
-    "isosim_register_file",
-    "isosim_address_map",
-    "isosim_chunk_adder",
-    "isosim_adder",
-    "isosim_element",
-    "isosim_lane",
-    "isosim_array",
-    "isosim_multipliers",
-)
+_MULTIPLIERS = {
+    SystolicArrays: ("arrays.sv.j2", ("element", "lane", "array", "multipliers")),
+    PipelinedMultiplier: (
+        "pipelined.sv.j2",
+        ("dsp_chain", "digit_multiplier", "delay", "final_sum", "pipelined_multiplier"),
+    ),
+}
+"""The template that instantiates each multiplier, and its modules."""
+
+_BY_ADDERS = {1: ("register_file", "adder"), 2: ("banked_register_file", "adder_pair")}
 
 
-def hardware(machine: SystolicMachine) -> Hardware:
+def hardware(machine: SystolicMachine) -> Hardware | None:
+    """None if the multiplier has no Verilog."""
+    if type(machine.unit) not in _MULTIPLIERS:
+        return None
+    template, multiplier = _MULTIPLIERS[type(machine.unit)]
+    modules = (
+        *("address_map", "chunk_adder", "adder_stages"),
+        *_BY_ADDERS[machine.adders],
+        *multiplier,
+        *(("inverter",) if machine.inversion_unit else ()),
+    )
     variables = {
         "machine": machine,
+        "multiplier_template": template,
+        "CARRY_SELECT_BITS": CARRY_SELECT_BITS,
         "AdderOp": AdderOp,
         "MultiplierOp": MultiplierOp,
         "SLOT_REGISTERS": SLOT_REGISTERS,
     }
     return Hardware(
         __package__,
-        _MODULES,
+        tuple(f"isosim_{name}" for name in modules),
         variables,
         machine.registers,
         machine.register_bits,

@@ -9,6 +9,10 @@ from isosim.rtl.characterisation import Probe
 _RADICES = (4, 8, 12, 16, 17, 18, 24, 25, 32, 34, 35, 48, 49, 51, 52, 64)
 _WORDS = 4
 
+# Each count of DSP blocks along a digit, and the step to a second chain of them.
+_DIGITS = (8, 17, 34, 51, 52, 68, 85)
+_OPERAND = 384
+
 
 def probes() -> Iterator[Probe]:
     for radix in _RADICES:
@@ -21,11 +25,28 @@ def probes() -> Iterator[Probe]:
         yield _adder("fast_adder_bit", bits, 1, bits, min(bits, CARRY_SELECT_BITS))
     for stages in (1, 2, 3, 4, 6, 12, 24):
         yield _adder("adder_pipeline_bit", stages, stages, 192 // stages, 192 // stages)
+    yield from _further_units()
     yield Probe("register_file_bit", 72, __package__, "isosim_register_file", {"WIDTH": 72}, 72)
     sizes = {"STEP_BITS": 13, "PC_BITS": 16, "REPEAT_BITS": 9, "STALL_BITS": 25}
     for index_bits in (4, 8, 9, 10):
         parameters = {**sizes, "INDEX_BITS": index_bits, "KEY_BITS": 2**index_bits}
         yield Probe("sequencer", 2**index_bits, __package__, "isosim_sequencer", parameters)
+
+
+def _further_units() -> Iterator[Probe]:
+    """Those that the paper's core does not have."""
+    for digit in _DIGITS:
+        for curve, folded in (("digit_product_bit", 0), ("folded_digit_product_bit", 1)):
+            parameters = {"DIGIT": digit, "OPERAND": _OPERAND, "FOLDED": folded}
+            yield Probe(curve, digit, __package__, "isosim_digit_multiplier", parameters, _OPERAND)
+    for bits in (64, 256, 768):
+        yield Probe("final_sum_bit", bits, __package__, "isosim_final_sum", {"WIDTH": bits}, bits)
+        constants = {"MODULUS": 2 ** (bits - 1) // 3, "SCALE": 2 ** (bits - 2) // 7}
+        parameters = {"WIDTH": bits, "STEPS": 3 * bits, **constants}
+        yield Probe("inverter_bit", bits, __package__, "isosim_inverter", parameters, bits)
+    for bits in (72, 216):
+        top = "isosim_banked_register_file"
+        yield Probe("banked_register_file", bits, __package__, top, {"WIDTH": bits})
 
 
 def _adder(curve: str, size: int, stages: int, chunk_bits: int, block_bits: int) -> Probe:

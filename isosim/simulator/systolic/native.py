@@ -16,11 +16,10 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
         "slot_registers": SLOT_REGISTERS,
         "read_cycles": READ_CYCLES,
         "adder_stages": machine.adder_stages,
-        "lanes": machine.multipliers,
-        "multiply_latency": machine.multiply_latency,
-        "interleave": machine.interleave,
-        "overwrite_delay": machine.overwrite_delay,
-        "fields": machine.instruction.fields,
+        "adders": machine.adders,
+        "multiplier": machine.unit.timing._asdict(),
+        "invert_latency": machine.inverter.latency if machine.inverter else 0,
+        "fields": machine.control_fields,
         "codes": {op.name.lower(): op.value for op in (*AdderOp, *MultiplierOp)},
     }
     return NativeEngine("systolic", tables, SEQUENCER, image)

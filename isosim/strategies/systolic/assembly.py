@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from isosim.algorithms.state import Choice
 from isosim.errors import InfeasibleError
-from isosim.models.systolic.encoding import AdderOp, MultiplierOp
+from isosim.models.systolic.encoding import REDUCTIONS, AdderOp, MultiplierOp
 from isosim.models.systolic.machine import READ_CYCLES, SystolicMachine
 from isosim.models.words import WordFormat
 from isosim.strategies.allocation import allocate_scratch
@@ -13,10 +13,8 @@ from isosim.strategies.code import Cell, Code, Kind, Operand
 from isosim.strategies.layout import Layout
 from isosim.strategies.scheduling import timing_of
 
-_PASSES = {
-    Kind.ADD: (AdderOp.ADD, AdderOp.REDUCE_SUM),
-    Kind.SUBTRACT: (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE),
-}
+_ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
+_INDEX_FIELDS = {"a": "indexed", "c": "indexed_c", "sum": "indexed_sum"}
 
 
 def assemble(
@@ -36,32 +34,37 @@ def assemble(
         layout.scratch_base + scratch[at] if op.target is None else layout.register(op.target)
         for at, op in enumerate(operations)
     ]
-    bit = {name: 1 << field.offset for name, field in machine.instruction.fields.items()}
+    bit = {name: 1 << field.offset for name, field in machine.control_fields.items()}
 
-    def port_a(operand: Operand) -> int:
+    def address(operand: Operand, port: str) -> int:
         if isinstance(operand, int):
-            indexed = _is_indexed(operations[operand].target)
-            return results[operand] * bit["address_a"] | indexed * bit["indexed"]
-        return layout.register(operand) * bit["address_a"] | _is_indexed(operand) * bit["indexed"]
-
-    def port_b(operand: Operand) -> int:
-        fields = port_a(operand)
-        if fields & bit["indexed"]:
+            register, indexed = results[operand], _is_indexed(operations[operand].target)
+        else:
+            register, indexed = layout.register(operand), _is_indexed(operand)
+        if not indexed:
+            return register * bit[f"address_{port}"]
+        if port not in _INDEX_FIELDS:
             raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
-        return fields // bit["address_a"] * bit["address_b"]
+        return register * bit[f"address_{port}"] | bit[_INDEX_FIELDS[port]]
 
     cycles: dict[int, int] = defaultdict(int)
     for at, (operation, read, write) in enumerate(zip(operations, reads, writes, strict=True)):
-        cycles[read] |= bit["read"] | port_a(operation.left) | port_b(operation.right)
-        start = read + READ_CYCLES
+        start, (left, right) = read + READ_CYCLES, operation.operands
+        if operation.kind in _ADDER_OPS:
+            op = _ADDER_OPS[operation.kind]
+            cycles[read] |= bit["read"] | address(left, "a") | address(right, "b")
+            cycles[start] |= op * bit["adder"]
+            if machine.adders == 1:
+                cycles[start + machine.adder_stages] |= REDUCTIONS[op] * bit["adder"]
+            cycles[write] |= bit["write_a"] | address(at, "sum")
+            continue
+        cycles[read] |= bit["read_factors"] | address(left, "c") | address(right, "d")
+        cycles[write] |= bit["write_b"] | address(at, "product")
         if operation.kind is Kind.MULTIPLY:
             cycles[start] |= MultiplierOp.START * bit["multiplier"]
-            cycles[write] |= bit["write_b"] | port_b(at)
         else:
-            first, second = _PASSES[operation.kind]
-            cycles[start] |= first * bit["adder"]
-            cycles[start + machine.adder_stages] |= second * bit["adder"]
-            cycles[write] |= bit["write_a"] | port_a(at)
+            cycles[start] |= bit["invert"]
+            cycles[write] |= bit["from_inverter"]
     cycles[max(writes, default=0)] |= MultiplierOp.RESET * bit["multiplier"]
     return compress_stalls(cycles, machine.instruction)
 

@@ -22,25 +22,45 @@ struct Machine {
     slot_registers: usize,
     read_cycles: u64,
     adder_stages: u64,
-    lanes: usize,
-    multiply_latency: u64,
-    interleave: u64,
-    overwrite_delay: u64,
+    /// With two, the second reduces unasked, and the register file has six ports.
+    adders: u8,
+    multiplier: Multiplier,
+    invert_latency: u64,
     fields: Fields,
     codes: Codes,
 }
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
+struct Multiplier {
+    lanes: usize,
+    phases: u64,
+    interleave: u64,
+    latency: u64,
+    overwrite_delay: u64,
+}
+
+/// Some fields share their bits, and those of a unit that is not built have none.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 struct Fields {
     address_a: Field,
     address_b: Field,
+    address_c: Field,
+    address_d: Field,
+    address_sum: Field,
+    address_product: Field,
+    indexed: Field,
+    indexed_c: Field,
+    indexed_sum: Field,
+    read: Field,
+    read_factors: Field,
     write_a: Field,
     write_b: Field,
-    read: Field,
     adder: Field,
     multiplier: Field,
-    indexed: Field,
+    invert: Field,
+    from_inverter: Field,
     stall: Field,
 }
 
@@ -77,10 +97,12 @@ impl Decoder for Systolic {
             selector,
             builder: Builder::new(machine.registers, machine.scratch_base),
             cycle: 0,
-            operands: VecDeque::new(),
+            buses: Default::default(),
             adder: VecDeque::new(),
             starts: Vec::new(),
             products: VecDeque::new(),
+            inversion: None,
+            inversions: 0,
         };
         for &word in self.program.iter().skip(entry) {
             if stall.is_set(word) {
@@ -90,7 +112,8 @@ impl Decoder for Systolic {
                 }
                 routine.cycle += count;
             } else if routine.act(word)? {
-                return Ok(routine.builder.finish(routine.cycle + 1));
+                let plan = routine.builder.finish(routine.cycle + 1);
+                return Ok(Plan { additions: plan.additions - routine.inversions, ..plan });
             } else {
                 routine.cycle += 1;
             }
@@ -112,54 +135,37 @@ struct Routine<'a> {
     selector: Selector,
     builder: Builder,
     cycle: u64,
-    /// Reads under way: (the cycle in which they arrive, port A, port B).
-    operands: VecDeque<(u64, Operand, Operand)>,
+    /// Reads under way: (the cycle in which they arrive, left, right). The second bus is the
+    /// multiplier's, if it has read ports of its own.
+    buses: [VecDeque<(u64, Operand, Operand)>; 2],
     adder: VecDeque<Pass>,
     /// The start of every product so far.
     starts: Vec<u64>,
     /// The products that are not yet written.
     products: VecDeque<Pending>,
+    /// The inverter's start, and its result until that is written.
+    inversion: Option<(u64, Pending)>,
+    inversions: u64,
 }
 
 impl Routine<'_> {
     /// Carries out one word, and tells whether it ends the routine.
     fn act(&mut self, word: u64) -> Result<bool, Fault> {
         let (fields, codes, cycle) = (&self.machine.fields, &self.machine.codes, self.cycle);
-        let (a, b) = self.addresses(word);
-        let (write_a, write_b) = (fields.write_a.is_set(word), fields.write_b.is_set(word));
-        if fields.read.is_set(word) {
-            if write_a || write_b {
-                return fault("port clash", cycle, "a read needs both ports, and one is writing");
-            }
-            let (left, right) = (self.builder.read(cycle, a)?, self.builder.read(cycle, b)?);
-            self.operands.push_back((cycle + self.machine.read_cycles, left, right));
-        }
-        if write_a && write_b && a == b {
-            return fault("port clash", cycle, format!("both ports write register {a}"));
-        }
-        while let Some(stale) = self.operands.pop_front_if(|read| read.0 < cycle) {
-            self.builder.discard(stale.1);
-            self.builder.discard(stale.2);
-        }
         while self.adder.pop_front_if(|pass| pass.due < cycle).is_some() {}
-        if write_a {
-            let Some(pass) = self.adder.pop_front_if(|pass| pass.due == cycle && pass.reduced)
-            else {
-                return fault("early read", cycle, "the adder has no reduced result to write");
-            };
-            self.builder.write(cycle, a, pass.result)?;
-        }
-        if write_b {
-            let product = self.take_product()?;
-            self.builder.write(cycle, b, product)?;
-        }
+        let inverter_was_busy = self.inversion.is_some();
+        self.access(word)?;
+        let alone = self.machine.adders == 1;
         match fields.adder.of(word) {
             0 => {}
             code if code == codes.add => self.first_pass(Kind::Add)?,
             code if code == codes.subtract => self.first_pass(Kind::Subtract)?,
-            code if code == codes.reduce_sum => self.second_pass(Kind::Add)?,
-            code if code == codes.reduce_difference => self.second_pass(Kind::Subtract)?,
+            code if code == codes.reduce_sum && alone => self.second_pass(Kind::Add)?,
+            code if code == codes.reduce_difference && alone => self.second_pass(Kind::Subtract)?,
             code => return fault("bad instruction", cycle, format!("no adder code is {code}")),
+        }
+        if fields.invert.is_set(word) {
+            self.start_inversion(inverter_was_busy)?;
         }
         match fields.multiplier.of(word) {
             0 => Ok(false),
@@ -169,22 +175,74 @@ impl Routine<'_> {
         }
     }
 
-    fn addresses(&self, word: u64) -> (usize, usize) {
-        let machine = self.machine;
-        let (a, b) = (machine.fields.address_a.of(word), machine.fields.address_b.of(word));
-        match self.selector {
-            Selector::Index(slot) => {
-                (a + machine.fields.indexed.of(word) * slot * machine.slot_registers, b)
+    /// The word's reads and writes.
+    fn access(&mut self, word: u64) -> Result<(), Fault> {
+        let (machine, fields, cycle) = (self.machine, &self.machine.fields, self.cycle);
+        let selector = self.selector;
+        let address = |field: Field, indexed: bool| match (field.of(word), selector) {
+            (at, Selector::Index(slot)) if indexed => at + slot * machine.slot_registers,
+            (at, Selector::KeyDigit(bit)) if at < machine.swapped_registers => at ^ bit,
+            (at, _) => at,
+        };
+        let pair = |left, indexed: Field, right| {
+            [address(left, indexed.is_set(word)), address(right, false)]
+        };
+        let reads = [
+            (fields.read.is_set(word))
+                .then(|| pair(fields.address_a, fields.indexed, fields.address_b)),
+            (fields.read_factors.is_set(word) && machine.adders == 2)
+                .then(|| pair(fields.address_c, fields.indexed_c, fields.address_d)),
+        ];
+        let sum = (fields.write_a.is_set(word))
+            .then(|| address(fields.address_sum, fields.indexed_sum.is_set(word)));
+        let product = fields.write_b.is_set(word).then(|| address(fields.address_product, false));
+        self.check_ports(reads, [sum, product])?;
+        for (bus, read) in self.buses.iter_mut().zip(reads) {
+            if let Some([a, b]) = read {
+                let (left, right) = (self.builder.read(cycle, a)?, self.builder.read(cycle, b)?);
+                bus.push_back((cycle + machine.read_cycles, left, right));
             }
-            Selector::KeyDigit(bit) => {
-                let swap = |at| if at < machine.swapped_registers { at ^ bit } else { at };
-                (swap(a), swap(b))
+            while let Some(stale) = bus.pop_front_if(|read| read.0 < cycle) {
+                self.builder.discard(stale.1);
+                self.builder.discard(stale.2);
             }
+        }
+        if let Some(register) = sum {
+            let Some(pass) = self.adder.pop_front_if(|pass| pass.due == cycle && pass.reduced)
+            else {
+                return fault("early read", cycle, "the adder has no reduced result to write");
+            };
+            self.builder.write(cycle, register, pass.result)?;
+        }
+        if let Some(register) = product {
+            let inverse = fields.from_inverter.is_set(word);
+            let result = if inverse { self.take_inverse()? } else { self.take_product()? };
+            self.builder.write(cycle, register, result)?;
+        }
+        Ok(())
+    }
+
+    fn check_ports(
+        &self,
+        reads: [Option<[usize; 2]>; 2],
+        writes: [Option<usize>; 2],
+    ) -> Result<(), Fault> {
+        let clash = |detail: String| fault("port clash", self.cycle, detail);
+        if self.machine.adders == 1 && reads[0].is_some() && writes != [None; 2] {
+            return clash("a read needs both ports, and one is writing".into());
+        }
+        if let Some(at) = reads.iter().flatten().flatten().find(|&&at| writes.contains(&Some(at))) {
+            return clash(format!("register {at} is read and written"));
+        }
+        match writes {
+            [Some(a), Some(b)] if a == b => clash(format!("both ports write register {a}")),
+            _ => Ok(()),
         }
     }
 
     fn operate(&mut self, kind: Kind) -> Result<Pending, Fault> {
-        match self.operands.front() {
+        let own_ports = self.machine.adders == 2 && !matches!(kind, Kind::Add | Kind::Subtract);
+        match self.buses[usize::from(own_ports)].front() {
             Some((due, left, right)) if *due == self.cycle => {
                 Ok(self.builder.operate(self.cycle, kind, left, right))
             }
@@ -193,8 +251,9 @@ impl Routine<'_> {
     }
 
     fn first_pass(&mut self, kind: Kind) -> Result<(), Fault> {
-        let (due, result) = (self.cycle + self.machine.adder_stages, self.operate(kind)?);
-        self.adder.push_back(Pass { due, kind, reduced: false, result });
+        let (adders, result) = (self.machine.adders, self.operate(kind)?);
+        let due = self.cycle + u64::from(adders) * self.machine.adder_stages;
+        self.adder.push_back(Pass { due, kind, reduced: adders == 2, result });
         Ok(())
     }
 
@@ -213,13 +272,13 @@ impl Routine<'_> {
     }
 
     fn start_product(&mut self) -> Result<(), Fault> {
-        let (machine, cycle, turn) = (self.machine, self.cycle, self.starts.len());
-        let lane = turn % machine.lanes;
+        let (unit, cycle, turn) = (&self.machine.multiplier, self.cycle, self.starts.len());
+        let lane = turn % unit.lanes;
         let product = self.operate(Kind::Multiply)?;
-        if cycle % 2 != lane as u64 % 2 {
+        if cycle % unit.phases != lane as u64 % unit.phases {
             return fault("wrong parity", cycle, format!("lane {lane} cannot start in this cycle"));
         }
-        if turn >= machine.lanes && cycle < self.starts[turn - machine.lanes] + machine.interleave {
+        if turn >= unit.lanes && cycle < self.starts[turn - unit.lanes] + unit.interleave {
             return fault("busy unit", cycle, format!("lane {lane} is still taking operands"));
         }
         self.starts.push(cycle);
@@ -228,24 +287,43 @@ impl Routine<'_> {
     }
 
     fn take_product(&mut self) -> Result<Pending, Fault> {
-        let (machine, cycle) = (self.machine, self.cycle);
+        let (unit, cycle) = (&self.machine.multiplier, self.cycle);
         let turn = self.starts.len() - self.products.len();
-        let lane = turn % machine.lanes;
-        let finished = |_: &mut Pending| cycle >= self.starts[turn] + machine.multiply_latency;
+        let lane = turn % unit.lanes;
+        let finished = |_: &mut Pending| cycle >= self.starts[turn] + unit.latency;
         let Some(product) = self.products.pop_front_if(finished) else {
             return fault("early read", cycle, format!("lane {lane} has no product ready"));
         };
-        let next = self.starts.get(turn + machine.lanes);
-        if next.is_some_and(|start| cycle >= start + machine.overwrite_delay) {
+        let next = self.starts.get(turn + unit.lanes);
+        if next.is_some_and(|start| cycle >= start + unit.overwrite_delay) {
             return fault("expired result", cycle, format!("lane {lane} has overwritten it"));
         }
         Ok(product)
     }
 
+    fn start_inversion(&mut self, busy: bool) -> Result<(), Fault> {
+        let inverse = self.operate(montgomery::INVERT)?;
+        if busy {
+            return fault("busy unit", self.cycle, "the inverter's last result is not written");
+        }
+        self.inversion = Some((self.cycle, inverse));
+        self.inversions += 1;
+        Ok(())
+    }
+
+    fn take_inverse(&mut self) -> Result<Pending, Fault> {
+        match self.inversion.take() {
+            Some((start, inverse)) if self.cycle >= start + self.machine.invert_latency => {
+                Ok(inverse)
+            }
+            _ => fault("early read", self.cycle, "the inverter has no result ready"),
+        }
+    }
+
     fn check_drained(&self) -> Result<(), Fault> {
-        let reading = self.operands.iter().any(|read| read.0 > self.cycle);
+        let reading = self.buses.iter().flatten().any(|read| read.0 > self.cycle);
         let adding = self.adder.iter().any(|pass| pass.due > self.cycle);
-        if reading || adding || !self.products.is_empty() {
+        if reading || adding || !self.products.is_empty() || self.inversion.is_some() {
             return fault("unfinished work", self.cycle, "the routine ends while a unit is busy");
         }
         Ok(())

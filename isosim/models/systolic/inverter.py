@@ -1,0 +1,31 @@
+"""A constant-time inversion unit: the divsteps of Bernstein and Yang (TCHES 2019)."""
+
+from typing import NamedTuple
+
+_CYCLES_A_STEP = 3
+
+# Loading the operand, giving the result its sign, and reducing it.
+_CYCLES_BESIDE_STEPS = 3
+
+
+class Inverter(NamedTuple):
+    """Takes a residue below 2p to the fully reduced residue of its inverse, and 0 to 0."""
+
+    modulus: int
+    montgomery_bits: int
+
+    @property
+    def steps(self) -> int:
+        """Enough for any operand, by the paper's Theorem 11.2."""
+        bits = self.modulus.bit_length() + 1
+        return (49 * bits + (80 if bits < 46 else 57)) // 17
+
+    @property
+    def latency(self) -> int:
+        """From a start to the first cycle in which the inverse can be written."""
+        return _CYCLES_A_STEP * self.steps + _CYCLES_BESIDE_STEPS
+
+    @property
+    def scale(self) -> int:
+        """R², which makes the inverse of a Montgomery residue a Montgomery residue again."""
+        return pow(2, 2 * self.montgomery_bits, self.modulus)

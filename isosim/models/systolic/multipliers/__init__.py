@@ -1,0 +1,1 @@
+"""The built-in multipliers of the systolic core, one a module."""
