@@ -30,7 +30,7 @@ def _library_folders() -> tuple[str, ...]:
     import sysconfig
 
     folders = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
-    return tuple(str(Path(one) / "_")[:-1] for one in (*folders, Path(__file__).parent.parent))
+    return tuple(str(Path(one) / "_")[:-1] for one in (*folders, str(Path(__file__).parent.parent)))
 
 
 def source_digest(module: ModuleType) -> str:
