@@ -1,0 +1,9 @@
+import importlib
+import sys
+
+NAMES = ("engine", "machines", "scaling", "startup", "points")
+
+for name in sys.argv[1:] or NAMES:
+    benchmark = importlib.import_module(f"benchmarks.{name}")
+    print(f"{name}: {benchmark.__doc__}", flush=True)
+    benchmark.main()

@@ -1,0 +1,36 @@
+"""Timing, and one line for each figure."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ISOSIM = str(Path(sys.executable).with_name("isosim"))
+
+
+def seconds(work: Callable[[], object], runs: int = 1) -> float:
+    """The least of several runs, as other work on the machine can only add time."""
+
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return min(once() for _ in range(runs))
+
+
+def command_seconds(command: Sequence[object], runs: int = 1, folder: Path | None = None) -> float:
+    words = list(map(str, command))
+    return seconds(lambda: subprocess.run(words, cwd=folder, check=True, capture_output=True), runs)
+
+
+def report(
+    what: str, value: float, unit: str, least: float | None = None, most: float | None = None
+) -> None:
+    target = ""
+    if least is not None:
+        target = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"
+    elif most is not None:
+        target = f"at most {most:g}: {'met' if value <= most else 'MISSED'}"
+    print(f"  {what:<62}{value:>12,.2f} {unit:<8}{target}", flush=True)
