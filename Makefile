@@ -34,6 +34,10 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev tools
 	.venv/bin/python -m benchmarks
 
+generated: .venv/installed
+	.venv/bin/isosim schema > docs/config.schema.json
+	.venv/bin/isosim schema --markdown > docs/keys.md
+
 tools:
 	@bash scripts/get-tools.sh
 
