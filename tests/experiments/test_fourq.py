@@ -130,7 +130,7 @@ def test_the_shipped_calibration_is_what_a_refit_gives(cli, tmp_path):
 def test_the_example_sweeps_cores_for_throughput(cli, tmp_path):
     swept = cli("sweep", ROOT / "configs/fourq-cores.yaml", "--out", "out", "--jobs", 1)
     assert swept.exit_code == 0
-    assert (tmp_path / "out/results.csv").read_text("utf-8").count(",ok,") == 40
+    assert (tmp_path / "out/results.csv").read_text("utf-8").count(",ok,") == 20
 
 
 @pytest.fixture(scope="module")

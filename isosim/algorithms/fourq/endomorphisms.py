@@ -1,4 +1,4 @@
-"""φ = dual∘υ∘τ and ψ = dual∘χ∘τ (Costello and Longa 2015). τ leads to an isogenous curve."""
+"""φ = dual∘upsilon∘τ and ψ = dual∘χ∘τ (Costello and Longa 2015). τ leads to an isogenous curve."""
 
 from isosim.algorithms.fourq.edwards import Extended, Projective
 from isosim.algorithms.fourq.parameters import C_DUAL, C_PHI, C_PSI, C_TAU

@@ -6,6 +6,6 @@ design: {preset: jarvinen2016, device: xc7a200t}
 
 sweep:
   cores: {from: 1, to: 20}
-  method: [endomorphisms, ladder]
 
 objectives: [slices, operations_per_second]
+log: [x]
