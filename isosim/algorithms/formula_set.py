@@ -16,6 +16,17 @@ Kept: TypeAlias = tuple[Element, ...]
 
 
 @dataclass(frozen=True)
+class RunFormulas:
+    """Multiplications in a row on one curve, which carry values of their own in its place."""
+
+    carried: int
+    """How many, at most two."""
+    start: Callable[[Point, Curve], tuple[Point, Kept]]
+    """The same point, perhaps scaled."""
+    multiply: Callable[[Point, Kept], tuple[Point, Kept]]
+
+
+@dataclass(frozen=True)
 class IsogenyFormulas:
     """The formulas for one degree."""
 
@@ -30,6 +41,8 @@ class IsogenyFormulas:
     derive: Callable[[Point], tuple[Curve, Kept]]
     """The curve that the isogeny with this kernel point leads to."""
     image: Callable[[Point, Kept], Point]
+    run: RunFormulas | None = None
+    """What a compiled walk uses instead of `multiply`. The plain evaluation keeps `multiply`."""
 
 
 @dataclass(frozen=True)

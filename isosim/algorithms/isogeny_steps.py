@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 
 from isosim.algorithms.element import Element, Pair, Point
-from isosim.algorithms.formula_set import Curve, IsogenyFormulas
+from isosim.algorithms.formula_set import Curve, IsogenyFormulas, RunFormulas
 from isosim.algorithms.formulas.sike import eval_2_isogeny, from_two_side, get_2_isogeny
 from isosim.algorithms.montgomery import coefficient_fraction, j_fraction
-from isosim.algorithms.program import Call, Isogeny, Routine, Walk, routine
+from isosim.algorithms.program import Call, Isogeny, Routine, Run, Walk, routine
 from isosim.algorithms.state import PointLocation, State, point_variable
 from isosim.algorithms.variables import (
     BASIS,
@@ -48,7 +48,24 @@ def isogeny(formulas: IsogenyFormulas) -> Isogeny:
     def image(state: State, point: Point) -> Point:
         return formulas.image(point, state.load(kept))
 
-    return Isogeny(formulas.degree, KERNEL, multiply, derive, image, CURVE)
+    run = formulas.run and _run(formulas.run, formulas.degree)
+    return Isogeny(formulas.degree, KERNEL, multiply, derive, image, CURVE, run)
+
+
+def _run(formulas: RunFormulas, degree: int) -> Run:
+    carried = CURVE[: formulas.carried]
+
+    @routine(f"start_run_{degree}")
+    def start(state: State) -> None:
+        point, values = formulas.start(state.point(KERNEL), _curve(state))
+        state.store(KERNEL + carried, point + values)
+
+    @routine(_MULTIPLY_NAMES[degree])
+    def multiply(state: State) -> None:
+        point, values = formulas.multiply(state.point(KERNEL), state.load(carried))
+        state.store(KERNEL + carried, point + values)
+
+    return Run(start, multiply)
 
 
 def load_passengers(basis: tuple[Pair, ...]) -> Call:

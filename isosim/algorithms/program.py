@@ -40,6 +40,13 @@ class Call:
     key_step: Literal[-1, 0, 1] = 0
 
 
+class Run(NamedTuple):
+    """All the multiplications on one curve: `start` once, and then each `multiply`."""
+
+    start: Routine | None
+    multiply: Routine
+
+
 @dataclass(frozen=True, eq=False)
 class Isogeny:
     """The steps of an isogeny of small degree, whose kernel `point` generates."""
@@ -53,6 +60,12 @@ class Isogeny:
     image: Callable[[State, Point], Point]
     curve: tuple[Variable, ...] = ()
     """What `derive` stores for `multiply` alone, so that another `derive` may replace it unread."""
+    faster_run: Run | None = None
+    """It may overwrite `curve`."""
+
+    @property
+    def run(self) -> Run:
+        return self.faster_run or Run(None, self.multiply)
 
 
 class Walk(NamedTuple):

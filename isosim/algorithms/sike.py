@@ -151,7 +151,9 @@ class Sike(Workload):
         key = self._ephemeral_key(processor, "decaps", message + secret[sizes.secret_bytes :])
         honest = self._public_key(processor, "decaps", "public_2", key) == head
         prefix = message if honest else secret[: sizes.message_bytes]
-        return message, processor.shake256("decaps", prefix + ciphertext, len(message))
+        # What a forged ciphertext opens to depends on the strategy, so it is no output.
+        opened = message if honest else bytes(len(message))
+        return opened, processor.shake256("decaps", prefix + ciphertext, len(message))
 
     def _static_key(self, secret: bytes) -> int:
         sizes = self.parameters

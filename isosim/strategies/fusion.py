@@ -36,7 +36,7 @@ class Fused(NamedTuple):
 @lru_cache(maxsize=1024)
 def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
     if fused == Fused(Lead.MULTIPLY):
-        return isogeny.multiply
+        return isogeny.run.multiply
 
     def body(state: State) -> None:
         _lead(state, fused, isogeny, slots)
@@ -46,8 +46,8 @@ def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
 
     lead = {
         Lead.NOTHING: "",
-        Lead.MULTIPLY: isogeny.multiply.name,
-        Lead.MULTIPLY_TWICE: f"{isogeny.multiply.name}_twice",
+        Lead.MULTIPLY: isogeny.run.multiply.name,
+        Lead.MULTIPLY_TWICE: f"{isogeny.run.multiply.name}_twice",
         Lead.STEP: f"step_{isogeny.degree}",
         Lead.STEP_AND_CURVE: f"step_{isogeny.degree}_curve",
     }[fused.lead]
@@ -58,7 +58,7 @@ def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
 def _lead(state: State, fused: Fused, isogeny: Isogeny, slots: Slots) -> None:
     if fused.lead in (Lead.MULTIPLY, Lead.MULTIPLY_TWICE):
         for _ in range(1 if fused.lead is Lead.MULTIPLY else 2):
-            isogeny.multiply.body(state)
+            isogeny.run.multiply.body(state)
     elif fused.lead is not Lead.NOTHING:
         top, curve = indexed_slot(slots, fused.evaluations), state.load(isogeny.curve)
         isogeny.derive.body(state)
@@ -66,5 +66,7 @@ def _lead(state: State, fused: Fused, isogeny: Isogeny, slots: Slots) -> None:
         state.store(isogeny.point, image)
         if fused.lead is Lead.STEP_AND_CURVE:
             state.store(top, image)
+            if isogeny.run.start:
+                isogeny.run.start.body(state)
         else:  # Storing the old curve back leaves the new one's operations unused, so they go.
             state.store(isogeny.curve, curve)

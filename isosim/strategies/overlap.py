@@ -101,7 +101,9 @@ class OverlappedStages(Stages):
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         path, bottom = list(leaves(walk.length, splits)), self.first_queued - len(walk.passengers)
-        calls = self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
+        start = self.isogeny.run.start
+        calls = [Call(start)] if start and path[0].descents else []
+        calls += self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
         for leaf, following in pairwise(path):
             top = self.first_queued + leaf.queued - 1
             work = self._placed(self._share_out(sum(following.descents), top - bottom), top)
@@ -116,7 +118,7 @@ class OverlappedStages(Stages):
         self, descents: tuple[int, ...], first_slot: int, work: Iterator[Call], pushed: bool
     ) -> list[Call]:
         """Takes each multiplication from `work`, while that lasts."""
-        calls, plain = [], Call(self.isogeny.multiply)
+        calls, plain = [], Call(self.isogeny.run.multiply)
         for slot, count in enumerate(descents, start=first_slot):
             if slot > first_slot or not pushed:
                 calls.append(Call(push(self.isogeny.point, self.slots), index=slot))

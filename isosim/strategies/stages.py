@@ -41,7 +41,10 @@ class SerialStages(Stages):
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
         blocks = (_queue_evaluations(walk.isogeny, q, self.parallel) for q in range(depth + 1))
         evaluations = [sum(map(cycles, routines)) for routines in blocks]
-        multiplications = np.arange(walk.length) * cycles(walk.isogeny.multiply)
+        start, multiply = walk.isogeny.run
+        multiplications = np.zeros(walk.length)
+        multiplications[1:] = np.arange(1, walk.length) * cycles(multiply)
+        multiplications[1:] += cycles(start) if start else 0
         return np.add.outer(np.array(evaluations, float), multiplications)
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
@@ -50,12 +53,14 @@ class SerialStages(Stages):
 
 @lru_cache(maxsize=256)
 def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
-    isogeny, calls = walk.isogeny, []
-    to_queue, from_queue = push(isogeny.point, stages.slots), _pop(isogeny.point, stages.slots)
-    basis = _evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
+    isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
+    to_queue, from_queue = push(isogeny.point, stages.slots), pop(isogeny.point, stages.slots)
+    basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
     for leaf in leaves(walk.length, splits):
+        if start and leaf.descents:
+            calls.append(Call(start))
         for slot, count in enumerate(leaf.descents, start=leaf.queued - len(leaf.descents)):
-            calls += Call(to_queue, index=slot), Call(isogeny.multiply, count)
+            calls += Call(to_queue, index=slot), Call(multiply, count)
         calls.append(Call(isogeny.derive))
         calls += map(Call, _queue_evaluations(isogeny, leaf.queued, stages.parallel))
         if walk.passengers:
@@ -86,18 +91,18 @@ def push(point: PointLocation, slots: Slots) -> Routine:
 
 
 @lru_cache(maxsize=64)
-def _pop(point: PointLocation, slots: Slots) -> Routine:
+def pop(point: PointLocation, slots: Slots) -> Routine:
     return Routine("pop", lambda state: state.store(point, state.point(indexed_slot(slots))))
 
 
 @lru_cache(maxsize=1024)
 def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
     name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
-    return _evaluation(name, isogeny, tuple(map(queue_slot, slots)), parallel)
+    return evaluation(name, isogeny, tuple(map(queue_slot, slots)), parallel)
 
 
 @lru_cache(maxsize=1024)
-def _evaluation(
+def evaluation(
     name: str, isogeny: Isogeny, points: tuple[PointLocation, ...], parallel: int
 ) -> Routine:
     def evaluate(state: State) -> None:

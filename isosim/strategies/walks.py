@@ -1,5 +1,6 @@
 """Replaces each walk of a program by calls that work on a queue of points."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -19,6 +20,8 @@ class WalkOptions(NamedTuple):
     cycles: RoutineCycles | None = None
     """From a machine that knows them. `machine-aware` and `overlap` need them."""
     overlap: bool = False
+    serial: Callable[[Slots, int], Stages] = SerialStages
+    """Makes the stages without `overlap`, from the queue and `parallel_evaluations`."""
 
 
 class WalkTree(NamedTuple):
@@ -54,7 +57,7 @@ def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, S
     depth = min(options.queue_depth, max((walk.length - 1 for walk in walks), default=0))
     queue = tuple(map(queue_slot, range(depth)))
     if not options.overlap:
-        serial = SerialStages(queue, options.parallel_evaluations)
+        serial = options.serial(queue, options.parallel_evaluations)
         return {walk: (serial, _splits(walk, serial, options)) for walk in walks}
     assert options.cycles is not None
     slots, plans = _passengers(walks) + queue, dict[Walk, tuple[Stages, Splits]]()

@@ -19,7 +19,7 @@ from isosim.strategies.walks import WalkOptions
 
 class CompilerKeys(MachineKeys):
     optimized: ClassVar[Mapping[str, object]] = {
-        "formulas": "sike",
+        "formulas": "shallow",
         "scheduler": "search",
         "strategy": "machine-aware",
         "overlap": True,

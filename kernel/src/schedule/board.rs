@@ -51,7 +51,12 @@ impl Board {
 
     /// Records the issue in `issues`, where an operation that does not run has `None`.
     #[inline]
-    pub fn place(&mut self, rules: &Rules, operation: usize, issues: &mut [Option<Cycle>]) -> Cycle {
+    pub fn place(
+        &mut self,
+        rules: &Rules,
+        operation: usize,
+        issues: &mut [Option<Cycle>],
+    ) -> Cycle {
         let problem = rules.problem;
         let (timing, lanes) = (problem.timing(operation), &problem.lanes);
         let mut cycle = 0;
@@ -75,7 +80,8 @@ impl Board {
             cycle = self.first_fit(rules, holds, cycle);
         }
         for &(first, last, offset) in holds {
-            let (base, bit) = ((cycle + offset) / WORD * rules.rows, 1 << ((cycle + offset) % WORD));
+            let (base, bit) =
+                ((cycle + offset) / WORD * rules.rows, 1 << ((cycle + offset) % WORD));
             let row = (first..last).find(|row| self.held[base + row] & bit == 0).unwrap_or(last);
             self.held[base + row] |= bit;
         }
@@ -96,7 +102,8 @@ impl Board {
             let mut blocked = 0;
             for &(_, row, offset) in holds {
                 let at = (cycle + offset) / WORD * rules.rows + row;
-                let pair = u128::from(self.held[at + rules.rows]) << WORD | u128::from(self.held[at]);
+                let pair =
+                    u128::from(self.held[at + rules.rows]) << WORD | u128::from(self.held[at]);
                 blocked |= (pair >> ((cycle + offset) % WORD)) as u64;
             }
             cycle += blocked.trailing_ones() as usize;

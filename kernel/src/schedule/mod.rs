@@ -6,6 +6,7 @@ mod forms;
 mod greedy;
 mod list;
 mod problem;
+mod random;
 mod search;
 mod timeline;
 
@@ -117,6 +118,8 @@ impl PyProblem {
     #[getter]
     fn edges(&self) -> Vec<(usize, usize, Cycle)> {
         let needs = self.0.needs.iter().enumerate();
-        needs.flat_map(|(then, all)| all.iter().map(move |&(first, gap)| (first, then, gap))).collect()
+        needs
+            .flat_map(|(then, all)| all.iter().map(move |&(first, gap)| (first, then, gap)))
+            .collect()
     }
 }

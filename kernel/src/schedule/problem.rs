@@ -89,7 +89,8 @@ impl Problem {
     /// The problem of these operations alone, given in rising order.
     pub fn restricted(&self, kept: &[usize]) -> Self {
         let renumber = |edges: &[Vec<(usize, Cycle)>]| {
-            let edge = |&(other, gap): &(usize, Cycle)| Some((kept.binary_search(&other).ok()?, gap));
+            let edge =
+                |&(other, gap): &(usize, Cycle)| Some((kept.binary_search(&other).ok()?, gap));
             kept.iter().map(|&at| edges[at].iter().filter_map(edge).collect()).collect()
         };
         Self {

@@ -8,15 +8,17 @@ use super::board::{Board, Rules};
 use super::forms::Forms;
 use super::list;
 use super::problem::{Cycle, Problem};
+use super::random::Random;
 
 /// Energies count this part of a cycle.
 const UNIT: usize = 1024;
 /// Lanes that are busy for at most this long are booked cycle by cycle, in any order.
 const BRIEF_INTERVAL: Cycle = 8;
-
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// A move reaches this many places along the order, or half as often twice as many, and so on.
+const REACH: usize = 20;
+const FLIP_PERCENT: usize = 25;
+/// The first temperature, in `UNIT`s for each cycle of the slowest operation.
+const HEAT: usize = 8;
 
 #[derive(Clone, Default)]
 struct Candidate {
@@ -25,6 +27,7 @@ struct Candidate {
     order: Vec<usize>,
     issues: Vec<Option<Cycle>>,
     cycles: Cycle,
+    /// The cycles plus the mean issue, which tells apart schedules of equal cycles.
     energy: usize,
 }
 
@@ -40,7 +43,10 @@ pub fn schedule(
         let booked = with_brief_lanes_booked(problem);
         let mut search = Search::new(&booked, forms, seed);
         search.start(&starts);
-        search.anneal(steps, &mut best);
+        search.anneal(steps);
+        if search.best.cycles < best.cycles {
+            best = search.best;
+        }
     }
     (best.picked, best.issues)
 }
@@ -62,33 +68,18 @@ fn listed(problem: &Problem, forms: &Forms, second: bool) -> Candidate {
 
 fn with_brief_lanes_booked(problem: &Problem) -> Problem {
     let (mut booked, lanes) = (problem.clone(), problem.lanes);
-    if let (1, ..=BRIEF_INTERVAL, Ok(count)) = (lanes.phases, lanes.interval, lanes.count.try_into())
+    if let (1, ..=BRIEF_INTERVAL, Ok(count)) =
+        (lanes.phases, lanes.interval, lanes.count.try_into())
     {
         for timing in booked.timings.iter_mut().filter(|timing| timing.takes_lane) {
-            timing.holds.extend((0..lanes.interval).map(|offset| (problem.capacities.len(), offset)));
+            timing
+                .holds
+                .extend((0..lanes.interval).map(|offset| (problem.capacities.len(), offset)));
             timing.takes_lane = false;
         }
         booked.capacities.push(count);
     }
     booked
-}
-
-/// SplitMix64 (Steele, Lea and Flood 2014).
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((u128::from(mixed ^ mixed >> 31) * bound as u128) >> 64) as usize
-    }
-
-    /// Nearly exponential: each further `half_life` is half as likely.
-    fn decaying(&mut self, half_life: usize) -> usize {
-        let halvings = (self.below(1 << 16) | 1 << 16).trailing_zeros() as usize;
-        halvings * half_life + self.below(half_life)
-    }
 }
 
 struct Search<'a> {
@@ -100,12 +91,12 @@ struct Search<'a> {
     tails: Vec<Cycle>,
     current: Candidate,
     trial: Candidate,
+    best: Candidate,
     /// Moves sweep along the order, so that `prefix` can keep its first `cursor` operations placed.
     cursor: usize,
     prefix: Board,
     board: Board,
     marks: Vec<bool>,
-    weight: usize,
 }
 
 impl<'a> Search<'a> {
@@ -117,7 +108,9 @@ impl<'a> Search<'a> {
             for &(next, gap) in &problem.followers[at] {
                 match forms.choice_of[next] {
                     None => certain = certain.max(gap + tails[next]),
-                    Some(_) if forms.choice_of[at].is_some() => optional = optional.min(gap + tails[next]),
+                    Some(_) if forms.choice_of[at].is_some() => {
+                        optional = optional.min(gap + tails[next])
+                    }
                     Some(_) => {}
                 }
             }
@@ -131,11 +124,11 @@ impl<'a> Search<'a> {
             tails,
             current: Candidate { energy: usize::MAX, ..Candidate::default() },
             trial: Candidate::default(),
+            best: Candidate { cycles: Cycle::MAX, ..Candidate::default() },
             cursor: 0,
             prefix: Board::default(),
             board: Board::default(),
             marks: vec![false; problem.len()],
-            weight: tune("WEIGHT", 512),
         }
     }
 
@@ -153,26 +146,18 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn anneal(&mut self, steps: usize, best: &mut Candidate) {
+    fn anneal(&mut self, steps: usize) {
         let heat = self.problem.timings.iter().map(|one| one.write).max().unwrap_or(0);
-        let heat = (heat.min(self.current.cycles) + 16) * tune("HEAT", 12);
-        let flips = tune("FLIPS", 15);
-        let span = tune("SPAN", 20);
-        for step in 0..=steps {
-            if self.current.cycles < best.cycles {
-                best.clone_from(&self.current);
-            }
-            if step == steps {
-                break;
-            }
+        let heat = (heat.min(self.current.cycles) + 16) * HEAT;
+        for step in 0..steps {
             self.advance();
             self.trial.picked.clone_from(&self.current.picked);
             self.trial.order.clone_from(&self.current.order);
             self.trial.issues.clone_from(&self.current.issues);
-            let reach = 1 + self.random.decaying(span);
+            let reach = 1 + self.random.decaying(REACH);
             let far = (self.cursor + reach).min(self.current.order.len() - 1);
             match self.random.below(100) {
-                roll if roll < flips && self.forms.len() > 0 => self.flip(far),
+                roll if roll < FLIP_PERCENT && self.forms.len() > 0 => self.flip(far),
                 roll => self.shift(far, roll % 2 == 0),
             }
             let pairs = self.trial.order.iter().zip(&self.current.order);
@@ -204,7 +189,7 @@ impl<'a> Search<'a> {
         let resumes = same >= self.cursor;
         let empty = Board::default();
         self.board.copy_from(if resumes { &self.prefix } else { &empty });
-        // The mean issue tells apart schedules of equal cycles, and hardly moves in one step.
+        // The mean issue hardly moves in one step, so a trial that runs late is given up early.
         let mean = self.current.energy.saturating_sub(self.current.cycles * UNIT);
         let most_cycles = if limit == usize::MAX { limit } else { (limit - mean) / UNIT + 2 };
         for &at in &self.trial.order[if resumes { self.cursor } else { 0 }..] {
@@ -215,7 +200,10 @@ impl<'a> Search<'a> {
         }
         self.trial.cycles = self.board.end;
         self.trial.energy =
-            self.board.end * UNIT + self.board.total * self.weight / self.trial.order.len();
+            self.board.end * UNIT + self.board.total * UNIT / self.trial.order.len();
+        if self.trial.cycles < self.best.cycles {
+            self.best.clone_from(&self.trial);
+        }
         if self.trial.energy <= limit {
             std::mem::swap(&mut self.current, &mut self.trial);
             if !resumes {
@@ -229,7 +217,8 @@ impl<'a> Search<'a> {
     fn shift(&mut self, far: usize, earlier: bool) {
         let window = &self.current.order[self.cursor..=far];
         let (marks, problem) = (&mut self.marks, self.problem);
-        let linked = |marks: &[bool], edges: &[(usize, Cycle)]| edges.iter().any(|edge| marks[edge.0]);
+        let linked =
+            |marks: &[bool], edges: &[(usize, Cycle)]| edges.iter().any(|edge| marks[edge.0]);
         if earlier {
             marks[window[window.len() - 1]] = true;
             for &at in window.iter().rev().skip(1) {
@@ -264,7 +253,10 @@ impl<'a> Search<'a> {
         let new = self.forms.operations(choice, !second);
         for at in order {
             if Some(at) == slowest {
-                for &one in new.iter().filter(|&&one| problem.timing(one).write >= problem.timing(*at).write) {
+                for &one in new
+                    .iter()
+                    .filter(|&&one| problem.timing(one).write >= problem.timing(*at).write)
+                {
                     append(problem, one, &mut unplaced, &mut self.trial.order);
                 }
             }
