@@ -8,6 +8,7 @@ from isosim.algorithms.plain import PlainProcessor
 from isosim.algorithms.state import Variable, choose
 from isosim.errors import InfeasibleError
 from isosim.experiments.host import Host
+from isosim.strategies.fourq.compiler import analyse
 from tests.fourq_support import P, build_of, program_of
 
 VARIABLES = tuple(Variable(f"v{at}") for at in range(4))
@@ -31,7 +32,7 @@ def simulate(program, engine="native", **options):
     return host.transactions[0].run
 
 
-@pytest.mark.parametrize("scheduler", ["greedy", "list"])
+@pytest.mark.parametrize("scheduler", ["greedy", "list", "search"])
 @given(
     st.lists(st.tuples(st.sampled_from(OPERATIONS), recent, recent), max_size=14),
     st.tuples(*[st.integers(0, 20)] * len(VARIABLES)),
@@ -44,7 +45,9 @@ def test_any_routine_that_overwrites_its_inputs_compiles_correctly(scheduler, st
         state.store(VARIABLES, tuple(values[-1 - at % len(values)] for at in stored))
 
     program = program_of(body, VARIABLES, VARIABLES)
-    assert simulate(program, scheduler=scheduler) == simulate(program, "simpy", scheduler=scheduler)
+    run = simulate(program, scheduler=scheduler)
+    assert run == simulate(program, "simpy", scheduler=scheduler)
+    assert run.cycles >= analyse(program, "chain").routines["body"].bound
 
 
 def test_the_overlapped_inversion_takes_more_products_and_fewer_cycles():
@@ -55,6 +58,7 @@ def test_the_overlapped_inversion_takes_more_products_and_fewer_cycles():
     chain, overlapped = (simulate(program, inversion=one) for one in ("chain", "overlapped"))
     assert (chain.routines[0].products, overlapped.routines[0].products) == (138, 251)
     assert overlapped.cycles < chain.cycles
+    assert analyse(program, "chain").routines["body"].bounds["critical path"] == 2760
 
 
 def test_more_values_than_the_ram_holds_are_refused():

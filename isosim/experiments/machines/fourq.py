@@ -21,7 +21,8 @@ from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
 from isosim.simulator.fourq.native import FourQNative
 from isosim.simulator.fourq.scalar_unit import recode
-from isosim.strategies.fourq.compiler import compile_program
+from isosim.strategies.analysis import Analysis
+from isosim.strategies.fourq.compiler import analyse, compile_program
 from isosim.strategies.fourq.lowering import Inversion
 from isosim.strategies.scheduling import SCHEDULERS
 from isosim.strategies.walks import WalkOptions
@@ -124,6 +125,9 @@ class FourQKeys(MachineKeys):
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         machine, scheduler = self.machine(workload), SCHEDULERS[self.scheduler]
         return compile_program(workload.program, machine, scheduler, self.inversion)
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        return analyse(workload.program, self.inversion)
 
     def load(self, workload: Workload, image: Image) -> FourQBuild:
         return FourQBuild(self.machine(workload), image)

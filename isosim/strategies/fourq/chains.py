@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from isosim.kernel.schedule import Problem
 from isosim.models.fourq.timing import LANES, Chain
-from isosim.strategies.code import Code, Kind, Operand
+from isosim.strategies.code import Code, Kind, Operand, Operation
 
 _RESOURCES = ("adder", "ram")
 
@@ -24,6 +24,12 @@ class Group(NamedTuple):
     chain: Chain
     members: tuple[int, ...]
     """The positions of its operations."""
+
+
+def forwardable(operation: Operation) -> tuple[Operand, ...]:
+    """The operands of which one may come from the adder's output register."""
+    sides = {Kind.ADD: 2, Kind.SUBTRACT: 1}
+    return operation.operands[: sides.get(operation.kind, 0)]
 
 
 def group(code: Code, style: Style) -> tuple[Group, ...]:
@@ -47,8 +53,7 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
                     yield last
 
     for at, operation in enumerate(operations):
-        fed_back = {Kind.ADD: operation.operands, Kind.SUBTRACT: operation.operands[:1]}
-        last = max(extensible(fed_back.get(operation.kind, ()), at), default=None)
+        last = max(extensible(forwardable(operation), at), default=None)
         by_last[at] = (at,) if last is None else (*by_last.pop(last), at)
     return tuple(
         Group(Chain(is_product(members), len(members), style.wait), members)

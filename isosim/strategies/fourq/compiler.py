@@ -11,8 +11,10 @@ from isosim.algorithms.state import Choice, Variable
 from isosim.errors import InfeasibleError
 from isosim.models.fourq.machine import MODULUS, REGISTERS, FourQMachine
 from isosim.models.image import Image
+from isosim.strategies.analysis import Analysis
 from isosim.strategies.code import Cell, Code, Constant
 from isosim.strategies.fourq.assembly import assemble
+from isosim.strategies.fourq.bounds import RoutineBounds
 from isosim.strategies.fourq.chains import Group, Style, group, scheduling_problem
 from isosim.strategies.fourq.lowering import FourQLowering, Inversion
 from isosim.strategies.layout import Layout, cells, lay_out, program_locations
@@ -47,6 +49,11 @@ def compile_program(
     image = link(program, words, layout, lambda value: value)
     _check_addressing(program, layout, machine.recoding(image))
     return image
+
+
+def analyse(program: Program, inversion: Inversion) -> Analysis:
+    bounds = {one.name: RoutineBounds(_lower(one.graph, inversion)) for one in program.routines}
+    return Analysis(bounds, walks=[])
 
 
 @lru_cache(maxsize=128)
