@@ -15,7 +15,7 @@ class Round(NamedTuple):
 
 
 def published_rounds() -> list[Round]:
-    rounds = []
+    rounds: list[Round] = []
     for row in published_table("jao2018-coprocessors"):
         platform, word_bits = row.pop("platform"), int(row.pop("word_bits"))
         rounds += (Round(platform, word_bits, phase, int(row[phase]) * 10**6) for phase in row)

@@ -67,7 +67,7 @@ class WordSerialBuild(ProcessorBuild):
             "Each field operation is charged the simulated cycles of its loops, and "
             f"{self.host_cycles} for the host ({origin}). The engine computes the values as whole "
             "numbers.",
-            "The clock is assumed (`frequency_mhz`), as none is published. The area includes the host.",
+            "No clock is published, so `frequency_mhz` is assumed. The area includes the host.",
             *super().notes(),
         )
 
