@@ -10,6 +10,7 @@ from isosim.algorithms.state import Variable
 from isosim.errors import HazardError
 from isosim.experiments.design import resolve
 from isosim.models.fourq.encoding import INSTRUCTION, AdderOp, MultiplierOp
+from isosim.simulator.fourq.reference import FourQReference
 from tests.fourq_support import P, build_of, program_of
 
 ENGINES = ("native", "simpy")
@@ -174,3 +175,17 @@ def test_both_engines_judge_a_flipped_bit_alike():
         assert native == simpy
         kinds[native[0]] += 1
     assert {"ran", "early read", "busy unit", "port clash", "bad instruction"} <= set(kinds)
+
+
+def test_the_order_of_events_within_a_cycle_changes_nothing():
+    class Reversed(FourQReference):
+        def commands(self, fields, selector):
+            return super().commands(fields, selector)[::-1]
+
+    build = resolve({"machine": "fourq"}).build()
+    port, runs = build.image.tasks["validate"], []
+    for engine in FourQReference(build.machine, build.image), Reversed(build.machine, build.image):
+        for register in (*port.inputs["x"], *port.inputs["y"]):
+            engine.write(register, pow(3, 100 + register, P))
+        runs.append(engine.run(port, 0, trace=True))
+    assert runs[0] == runs[1]

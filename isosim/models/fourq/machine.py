@@ -8,7 +8,7 @@ from isosim.models.image import Image
 from isosim.models.sequencer import SequencerTiming
 
 FIELD_BITS = 127
-MODULUS = 2**FIELD_BITS - 1
+MODULUS = (1 << FIELD_BITS) - 1
 """A register holds 0 to p: both ends stand for zero."""
 
 REGISTERS = 256
