@@ -1,13 +1,26 @@
 """What the compiler knows of a design beyond its image."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from isosim.strategies.scheduling import Schedule
+from isosim.strategies.code import Code
 from isosim.strategies.walks import WalkTree
 
 
+class Bounded(Protocol):
+    """A routine's code, and the cycles that it needs at least. `Schedule` is one."""
+
+    @property
+    def code(self) -> Code: ...
+
+    @property
+    def bounds(self) -> dict[str, int]: ...
+
+    @property
+    def bound(self) -> int: ...
+
+
 class Analysis(NamedTuple):
-    routines: Mapping[str, Schedule]
+    routines: Mapping[str, Bounded]
     """By their names in the image."""
     walks: list[WalkTree]

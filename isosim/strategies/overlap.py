@@ -24,7 +24,7 @@ from isosim.strategies.traversal import Splits, StageCosts, leaves, stages
 MAX_FUSED_POINTS = 12
 
 _SHARE_FOR_A_PRODUCT = 2e-5
-"""A routine is worth its ROM if it saves this share of its walks' cycles for each GF(p²) product."""
+"""A routine is worth its ROM if it saves this share of its walks for each GF(p²) product."""
 
 _MULTIPLY, _TWICE = Fused(Lead.MULTIPLY), Fused(Lead.MULTIPLY_TWICE)
 _ESSENTIAL = (_MULTIPLY, Fused(Lead.NOTHING, 1), Fused(Lead.STEP), Fused(Lead.STEP_AND_CURVE))

@@ -80,7 +80,7 @@ class Schedule:
 
     @cached_property
     def bound(self) -> int:
-        """At least each of `bounds`: it also sees a unit that is crowded along the critical path."""
+        """At least each of `bounds`: it also sees a unit crowded along the critical path."""
         own = lower_bound(scheduling_problem(self.code, self.datapath))
         return max(own, self.solver_bound or 0)
 

@@ -92,7 +92,7 @@ def stages(length: int, splits: Splits) -> list[tuple[int, int]]:
     return [(leaf.queued, sum(following.descents)) for leaf, following in pairwise(path)]
 
 
-def cheapest(length: int, costs: StageCosts, largest_ties: bool = False) -> Splits:
+def cheapest(length: int, costs: StageCosts) -> Splits:
     """The strategy whose stages cost least. Its queue is no deeper than `costs` has rows.
 
     A subtree of n leaves starts with n − 1 multiplications whatever its own splits, so the stage
@@ -106,8 +106,7 @@ def cheapest(length: int, costs: StageCosts, largest_ties: bool = False) -> Spli
         # The first subtree is walked with one more point in the queue.
         options = total[1:, size - 1 : 0 : -1] + costs[1:, : size - 1] + total[:-1, 1:size]
         total[:-1, size] = options.min(axis=1)
-        ordered = options[:, ::-1] if largest_ties else options
-        best[:, size] = size - 1 - ordered.argmin(axis=1) if largest_ties else ordered.argmin(1) + 1
+        best[:, size] = options.argmin(axis=1) + 1
     if total[0, length] == np.inf:
         raise InfeasibleError("registers: too few to evaluate even one point")
     return unfold(length, lambda size, queued: int(best[queued, size]))

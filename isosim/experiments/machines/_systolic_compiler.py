@@ -2,22 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from isosim.algorithms.chains import CHAINS
 from isosim.algorithms.workload import Workload
-from isosim.experiments.backend import MachineKeys
-from isosim.experiments.keys import integer_key, key, name_in
+from isosim.experiments.keys import key
+from isosim.experiments.machines._scheduler_keys import SchedulerKeys
 from isosim.models.image import Image
 from isosim.models.systolic.machine import SystolicMachine
 from isosim.strategies.analysis import Analysis
-from isosim.strategies.scheduling import SCHEDULERS, Optimiser
 from isosim.strategies.systolic.compiler import Compiler
 from isosim.strategies.walks import WalkOptions
 
 
-class CompilerKeys(MachineKeys):
+class CompilerKeys(SchedulerKeys):
     optimized: ClassVar[Mapping[str, object]] = {
         "formulas": "shallow",
         "scheduler": "search",
@@ -26,20 +24,6 @@ class CompilerKeys(MachineKeys):
         "inversion": "shallow",
     }
 
-    scheduler: Annotated[str, name_in(SCHEDULERS)] = key(
-        "greedy", "How a routine's operations get their cycles", " or ".join(SCHEDULERS.names())
-    )
-    search_steps: int = integer_key(
-        Optimiser.steps, "For `search` and `exact`: the moves tried on a routine", 0, 10_000_000
-    )
-    search_seed: int = integer_key(0, "For `search` and `exact`: draws the moves", 0, 2**31 - 1)
-    solver_budget: float = key(
-        Optimiser.solver_budget,
-        "For `exact`: CP-SAT's deterministic seconds for a routine",
-        "a number from 0 to 3,600",
-        ge=0,
-        le=3600,
-    )
     overlap: bool = key(False, "Run point multiplications beside pending evaluations, for more ROM")
     inversion: Literal["window", "short", "shallow"] = key(
         "window", "The addition chain: 4-bit windows, few products, or few products in a row"
@@ -59,12 +43,4 @@ class CompilerKeys(MachineKeys):
         return self._compiler(self.machine(workload)).analyse(workload.program, options)
 
     def _compiler(self, machine: SystolicMachine) -> Compiler:
-        scheduler = SCHEDULERS[self.scheduler]
-        if isinstance(scheduler, Optimiser):
-            scheduler = replace(
-                scheduler,
-                steps=self.search_steps,
-                seed=self.search_seed,
-                solver_budget=self.solver_budget,
-            )
-        return Compiler(machine, scheduler, CHAINS[self.inversion])
+        return Compiler(machine, self.tuned_scheduler(), CHAINS[self.inversion])

@@ -16,6 +16,7 @@ const UNIT: usize = 1024;
 const BRIEF_INTERVAL: Cycle = 8;
 /// A move reaches this many places along the order, or half as often twice as many, and so on.
 const REACH: usize = 20;
+const SPARE_REGISTERS: usize = 16;
 const FLIP_PERCENT: usize = 25;
 /// The first temperature, in `UNIT`s for each cycle of the slowest operation.
 const HEAT: usize = 8;
@@ -82,6 +83,21 @@ fn with_brief_lanes_booked(problem: &Problem) -> Problem {
     booked
 }
 
+/// The most results that wait for a later operation at one place of the order.
+fn most_waiting(problem: &Problem, order: &[usize], issues: &[Option<Cycle>]) -> usize {
+    let mut needed = vec![false; problem.len()];
+    let (mut waiting, mut most) = (0, 0);
+    for &at in order.iter().rev() {
+        waiting -= usize::from(needed[at]);
+        for &(need, _) in &problem.needs[at] {
+            waiting += usize::from(!needed[need] && issues[need].is_some());
+            needed[need] = true;
+        }
+        most = most.max(waiting);
+    }
+    most
+}
+
 struct Search<'a> {
     problem: &'a Problem,
     rules: Rules<'a>,
@@ -136,11 +152,14 @@ impl<'a> Search<'a> {
     fn start(&mut self, listed: &[Candidate]) {
         let urgency = self.problem.path_lengths();
         for start in listed {
-            for by_urgency in [false, true] {
-                self.trial = start.clone();
-                if by_urgency {
-                    self.trial.order.sort_by_key(|&at| Reverse(urgency[at]));
-                }
+            let mut urgent = start.order.clone();
+            urgent.sort_by_key(|&at| Reverse(urgency[at]));
+            // Putting off all that can wait may leave hundreds of values waiting in registers.
+            let frugal = most_waiting(self.problem, &urgent, &start.issues)
+                <= most_waiting(self.problem, &start.order, &start.issues) + SPARE_REGISTERS;
+            for order in [Some(start.order.clone()), frugal.then_some(urgent)].into_iter().flatten()
+            {
+                self.trial = Candidate { order, ..start.clone() };
                 self.judge(0, self.current.energy);
             }
         }
