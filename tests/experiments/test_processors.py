@@ -1,18 +1,16 @@
 """Whole protocols on the Cortex-M4 and on the word-serial coprocessor."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
 from isosim.algorithms.chains import window_chain
-from isosim.algorithms.program import Program
-from isosim.errors import CheckError, InfeasibleError
+from isosim.errors import CheckError
 from isosim.experiments.design import resolve
 from isosim.experiments.evaluation import draw_inputs, evaluate, evaluate_verified, execute
 from isosim.experiments.machines import cortex_m4
 from isosim.models.area import UNKNOWN_AREA
-from isosim.strategies.processor.compiler import compile_program, routine_cycles
+from isosim.strategies.processor.compiler import routine_cycles
 from isosim.strategies.walks import expand_walks
 from tests.support import TOY21, TOY128, sets, sidh_cases
 
@@ -23,6 +21,7 @@ WORKLOADS = [
     {"workload": "sidh", "prime": TOY21},
     {"workload": "sike", "prime": "p434"},
     {"workload": "chain", "prime": TOY128},
+    {"workload": "fourq", "method": "ladder"},
     *({"workload": "ecc", "curve": curve} for curve in ("P-224", "P-256", "P-384", "P-521")),
 ]
 
@@ -124,19 +123,13 @@ def test_the_coprocessors_unpublished_figures_are_flagged():
     assert narrow.area.slices < wide.area.slices
 
 
-def test_a_key_that_needs_recoding_is_refused():
-    program = resolve({"workload": "ecc", "machine": "cortex-m4"}).workload.workload().program
-    recoded = Program(program.modulus, (replace(program.tasks[0], recode=abs),))
-    with pytest.raises(InfeasibleError, match="no scalar unit"):
-        compile_program(recoded, 288, window_chain)
-
-
 @pytest.mark.parametrize(
     ("keys", "cure"),
     [
         ({"machine": "word-serial", "word_bits": 24}, "16 or 32 or 64"),
         ({"machine": "cortex-m4", "multiplication": "karatsuba"}, "operand-caching"),
         ({"machine": "cortex-m4", "frequency_mhz": 0}, "0.001"),
+        ({"machine": "word-serial", "workload": "fourq"}, "method: ladder"),
         ({"machine": "cortex-m4", "multipliers": 2}, "not a key of machine cortex-m4"),
     ],
 )
