@@ -5,6 +5,7 @@ from isosim.experiments.comparison import reproduce
 from isosim.experiments.examples import init
 from isosim.experiments.explanation.explaining import Explanation, explain
 from isosim.experiments.exporting import export
+from isosim.experiments.forecasting import dry_run
 from isosim.experiments.front import Sweep, load_sweep, pareto
 from isosim.experiments.front_tables import pareto_table
 from isosim.experiments.known_answers import kat
@@ -20,6 +21,7 @@ __all__ = [
     "Sweep",
     "calibrate",
     "cosim",
+    "dry_run",
     "explain",
     "export",
     "init",

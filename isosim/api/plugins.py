@@ -9,6 +9,7 @@ from isosim.errors import CheckError, InfeasibleError, InputError, IsosimError
 from isosim.experiments.backend import WorkloadKeys
 from isosim.experiments.keys import integer_key
 from isosim.experiments.registering import lookup, register
+from isosim.models.systolic.multiplier import MultiplierFigures
 from isosim.strategies.traversal import unfold
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "InputError",
     "IsogenyFormulas",
     "IsosimError",
+    "MultiplierFigures",
     "Point",
     "Program",
     "Task",

@@ -10,7 +10,7 @@ from isosim.cli.reports import describe, print_notes
 from isosim.experiments.explanation.changes import Change
 from isosim.experiments.explanation.explaining import Explanation, Phase
 from isosim.experiments.explanation.key_dependence import KeyDependence
-from isosim.experiments.explanation.routines import CRITICAL_PATH, RoutineReport, UnitUse
+from isosim.experiments.explanation.routines import RoutineReport, UnitUse
 
 _SMALLEST_SHARE = 0.005
 """Smaller routines share one row."""
@@ -43,24 +43,29 @@ def print_routine(explanation: Explanation, name: str) -> None:
         "of the total.\n"
         f"{report.products:,} products and {report.additions:,} additions in GF(p).\n"
     )
-    print_table(("Lower bound", "Cycles"), sorted(report.bounds.items(), key=lambda one: -one[1]))
+    bounds = sorted(report.bounds.items(), key=lambda one: -one[1])
+    print_table(("Lower bound", "Cycles"), [*bounds, ("all together", report.bound)])
     click.echo(textwrap.fill(_verdict(report), 100) + "\n")
     _print_units(report.units)
     keyed = [one for one in explanation.key_dependence if one.routine == report.routine]
     if keyed:
         _print_key_dependence(keyed)
-    changes = [one for one in explanation.changes if report.routine in one.routines]
-    if changes:
-        changes.sort(key=lambda one: one.routines[report.routine])
-        calls = [(_setting(one), one.routines[report.routine]) for one in changes]
-        rows = ((one, n, Percent.of(n / report.cycles - 1, "+")) for one, n in calls)
+    _print_routine_changes(report, explanation.changes)
+
+
+def _print_routine_changes(report: RoutineReport, changes: Sequence[Change]) -> None:
+    name, now = report.routine, report.cycles
+    calls = sorted((one.routines[name], _setting(one)) for one in changes if name in one.routines)
+    if rows := [(one, n, Percent.of(n / now - 1, "+")) for n, one in calls if n != now]:
         print_table(("Change", "Cycles a call", "Difference"), rows, "With one key changed")
+    if idle := [one for n, one in calls if n == now]:
+        click.echo(textwrap.fill(f"No difference: {', '.join(idle)}.", 100, break_on_hyphens=False))
 
 
 def _verdict(report: RoutineReport) -> str:
     if report.bound_by is None:
         return "This machine's engine reports no work in it."
-    text = f"Bound by: {report.bound_by}. It takes {report.gap:.1%} more than its largest bound."
+    text = f"Bound by: {report.bound_by}. It takes {report.gap:.1%} more than the bounds together."
     if report.products_in_series is None:
         text += f" {_NO_PATH}"
     elif report.products:
@@ -68,7 +73,7 @@ def _verdict(report: RoutineReport) -> str:
             f" Of its {report.products:,} products, {report.products_in_series:,} are in series: "
             "each needs the one before."
         )
-    if report.bound_by == CRITICAL_PATH:
+    if report.bound_by == "critical path":
         text += " More units cannot shorten a critical path; units of lower latency can."
     return text
 

@@ -3,7 +3,6 @@
 import difflib
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
@@ -35,12 +34,7 @@ def name_in(registry: Registry[Any]) -> WrapValidator:
         except InputError as error:
             raise ValueError(str(error)) from None
 
-    return _NameIn(canonical, registry=registry)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _NameIn(WrapValidator):
-    registry: Registry[Any]
+    return WrapValidator(canonical)
 
 
 class Keys(BaseModel):
@@ -72,8 +66,8 @@ class Keys(BaseModel):
     @classmethod
     def choices(cls, name: str) -> list[object]:
         """The values of a key that can be listed: truth values, literals and built-ins' names."""
-        field = cls.model_fields[name]
-        return [one for part in (field.annotation, *field.metadata) for one in _choices(part)]
+        built_in = Registry.by_kind[name].names() if name in Registry.by_kind else []
+        return _choices(cls.model_fields[name].annotation) or [*built_in]
 
     def check(self) -> None:
         """Raise `InfeasibleError` for a value that no choice of the other keys could build."""
@@ -95,8 +89,6 @@ class Keys(BaseModel):
 
 
 def _choices(annotation: object) -> list[object]:
-    if isinstance(annotation, _NameIn):
-        return [*annotation.registry.names()]
     if annotation is bool:
         return [False, True]
     if get_origin(annotation) is Literal:

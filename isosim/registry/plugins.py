@@ -1,6 +1,7 @@
 """The plug-ins of this process: where they come from, and how they reach another process."""
 
 import pickle
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -38,6 +39,7 @@ class Plugin(str):
         plugin = super().__new__(cls, name)
         plugin.kind, plugin.implementation = kind, implementation
         plugin.fingerprint, plugin.source = fingerprint, source
+        _notice(kind, fingerprint)
         return plugin
 
     def __eq__(self, other: object) -> bool:
@@ -81,6 +83,8 @@ _objects: dict[tuple[str, str], object] = {}
 _loaded: dict[tuple[str, str | int], Plugin] = {}
 """A plug-in is fingerprinted once for each config, so that all its points agree."""
 _received: dict[tuple[str, str], Shipped] = {}
+_latest: dict[str, str] = {}
+"""The fingerprint of the plug-in of each kind that was loaded last."""
 
 
 def search_in(folder: Path) -> None:
@@ -170,6 +174,19 @@ def blaming(plugins: Iterable[Plugin]) -> Iterator[None]:
         if not suspects or isinstance(error, IsosimError | OSError):
             raise
         raise IsosimError(f"with the plug-in {suspects}: {describe_failure(error)}") from error
+
+
+def _notice(kind: str, fingerprint: str) -> None:
+    """Empties the package's caches when a plug-in may have changed.
+
+    They know a function by its identity, which stays when a notebook redefines what it calls.
+    """
+    if _latest.setdefault(kind, fingerprint) != fingerprint:
+        _latest[kind] = fingerprint
+        for name, module in list(sys.modules.items()):
+            for member in list(vars(module).values()) if name.startswith("isosim.") else ():
+                if hasattr(type(member), "cache_clear"):
+                    member.cache_clear()
 
 
 def _installed(kind: str, name: str | None = None) -> list["EntryPoint"]:

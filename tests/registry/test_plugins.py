@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from operator import methodcaller
 
 import pytest
@@ -190,3 +191,16 @@ def test_an_exception_in_a_plug_in_is_reported_with_its_line(cli, tmp_path):
     assert result.exit_code == 1
     assert "with the plug-in mine:choose: KeyError: 1" in result.stderr
     assert "mine.py, line 2" in result.stderr
+
+
+def test_a_formula_is_timed_afresh_when_only_its_helper_is_redefined():
+    sike = isosim.lookup("formulas", "sike")
+    helpers = {"scale": lambda point: point}
+
+    def multiply(point, curve):
+        return helpers["scale"](sike.three.multiply(point, curve))
+
+    mine = replace(sike, three=replace(sike.three, multiply=multiply))
+    before = isosim.run(formulas=mine, **SMALL)
+    helpers["scale"] = lambda point: isosim.Point(point.x * point.z, point.z * point.z)
+    assert isosim.run(formulas=mine, **SMALL).operations["mul"] > before.operations["mul"]

@@ -13,8 +13,8 @@ from isosim.models.area import Area
 _COUNT_LIMIT = 16
 """A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
 
-_KEPT = ("randomize", "search_seed", "solver_budget")
-"""A countermeasure is a requirement, and a seed or a solver's patience is no design choice."""
+_KEPT = ("search_seed", "solver_budget", "frequency_mhz", "host_cycles", "scalar_control_cycles")
+"""A seed, a solver's patience and a model's assumptions are no design choices."""
 
 _NOT_TRIED = (
     ("scheduler", "exact"),  # It takes minutes.
@@ -41,7 +41,10 @@ class Change:
 def try_changes(
     design: Design, base: Result, seed: int, progress: Callable[[int, int], None]
 ) -> list[Change]:
-    """From the fastest down. Those that cannot be built, or change nothing, are left out."""
+    """From the fastest down. Those that cannot be built, or change nothing, are left out.
+
+    So is one with other inputs or outputs, as it would gain by doing another job.
+    """
     candidates, changes = list(_candidates(design)), []
     for done, (key, value, changed) in enumerate(candidates):
         progress(done, len(candidates))
@@ -51,7 +54,9 @@ def try_changes(
             continue
         if not result.verified:
             raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
-        if (result.cycles, result.time_ms, result.area) != (base.cycles, base.time_ms, base.area):
+        same_job = (result.inputs, result.outputs) == (base.inputs, base.outputs)
+        figures = result.cycles, result.time_ms, result.area
+        if same_job and figures != (base.cycles, base.time_ms, base.area):
             changes.append(_change(key, value, result, base))
     progress(len(candidates), len(candidates))
     return sorted(changes, key=lambda change: -change.speedup)

@@ -8,13 +8,8 @@ from itertools import accumulate
 from isosim.experiments.result import RoutineProfile
 from isosim.models.words import ceil_div
 from isosim.simulator.activity import Activity, Busy
+from isosim.strategies.analysis import Bounded
 from isosim.strategies.code import Code, Kind
-from isosim.strategies.scheduling import Schedule
-
-CRITICAL_PATH = "critical path"
-_NEAR = 1.05
-"""A unit's bound includes the path to its first use and from its last, so it is never much below
-the critical path. It is blamed only if it adds more than this factor."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +39,7 @@ class RoutineReport:
     bounds: dict[str, int]
     """No order of its operations takes fewer cycles than any of these."""
     bound: int | None
-    """The largest of them, or the exact scheduler's if that is larger."""
+    """The best that is known, which may combine several of them."""
     bound_by: str | None
     gap: float | None
     """cycles / bound − 1"""
@@ -54,7 +49,7 @@ def report_routines(
     profiles: Iterable[RoutineProfile],
     total: int,
     activities: Mapping[str, Activity],
-    schedules: Mapping[str, Schedule],
+    schedules: Mapping[str, Bounded],
 ) -> list[RoutineReport]:
     """From the largest share down."""
     calls, first = Counter[str](), dict[str, RoutineProfile]()
@@ -78,7 +73,7 @@ def report_routines(
                 units=units,
                 bounds=bounds,
                 bound=bound,
-                bound_by=_culprit(bounds),
+                bound_by=max(bounds, key=bounds.__getitem__, default=None),
                 gap=profile.cycles / bound - 1 if bound else None,
             )
         )
@@ -112,18 +107,11 @@ def _unit_uses(activity: Activity) -> list[UnitUse]:
     return uses
 
 
-def _bounds(units: Sequence[UnitUse], schedule: Schedule | None) -> dict[str, int]:
+def _bounds(units: Sequence[UnitUse], schedule: Bounded | None) -> dict[str, int]:
     """The compiler's if it has any, as they know the dependencies. Else each unit's own work."""
     if schedule is None:
         return {use.unit: ceil_div(use.busy_cycles, use.lanes) for use in units}
     return {name: cycles for name, cycles in schedule.bounds.items() if cycles}
-
-
-def _culprit(bounds: Mapping[str, int]) -> str | None:
-    largest = max(bounds, key=bounds.__getitem__, default=None)
-    if largest and bounds[largest] <= _NEAR * bounds.get(CRITICAL_PATH, 0):
-        return CRITICAL_PATH
-    return largest
 
 
 def _products_in_series(code: Code) -> int:
