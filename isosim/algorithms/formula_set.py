@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call
+from isosim.errors import InputError
 from isosim.registry import Registry, instance_of
 
 Curve: TypeAlias = tuple[Element, Element]
@@ -24,6 +25,10 @@ class RunFormulas:
     start: Callable[[Point, Curve], tuple[Point, Kept]]
     """The same point, perhaps scaled."""
     multiply: Callable[[Point, Kept], tuple[Point, Kept]]
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.carried <= 2:
+            raise InputError("formulas: a run carries at most two values, in place of the curve")
 
 
 @dataclass(frozen=True)

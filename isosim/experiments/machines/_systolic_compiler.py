@@ -17,11 +17,11 @@ from isosim.strategies.walks import WalkOptions
 
 class CompilerKeys(SchedulerKeys):
     optimized: ClassVar[Mapping[str, object]] = {
-        "formulas": "shallow",
         "scheduler": "search",
         "strategy": "machine-aware",
         "overlap": True,
         "inversion": "shallow",
+        "formulas": "shallow",
     }
 
     overlap: bool = key(False, "Run point multiplications beside pending evaluations, for more ROM")
