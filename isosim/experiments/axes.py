@@ -31,6 +31,10 @@ class Axis(NamedTuple):
     maximise: bool = False
 
     @property
+    def unit(self) -> str:
+        return self.label.partition("(")[2].removesuffix(")")
+
+    @property
     def needs_area(self) -> bool:
         return self.factors[0] in _AREAS
 

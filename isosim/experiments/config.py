@@ -108,6 +108,8 @@ class Config:
     """The space is their union. Each includes `base`."""
     provenance: Mapping[str, Any]
     """If the config is a manifest: what made its sweep."""
+    places: Mapping[str, str]
+    """Of the top-level keys."""
 
     def design(self) -> Design:
         with self.base.locating():
@@ -169,7 +171,7 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
     else:
         blocks = (block(base, (("sweep",), sweep)),)
     provenance = _mapping(document, top.get("provenance"), ("provenance",))
-    config = Config(settings, block(base), blocks, provenance)
+    config = Config(settings, block(base), blocks, provenance, places)
     limit = MAX_SEARCHED if settings.search else MAX_POINTS
     if config.size > limit:
         count = f"{config.size:,}" if config.size <= MAX_SEARCHED else "over 10^18"

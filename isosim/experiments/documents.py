@@ -12,6 +12,7 @@ from isosim.errors import InputError
 MAX_BYTES = 250_000
 MAX_DEPTH = 16
 MAX_VALUES = 100_000
+MAX_DIGITS = 3_000
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
@@ -79,6 +80,11 @@ def _check_size(text: str, name: str) -> None:
         place = f"{name}, line {event.start_mark.line + 1}"
         if len(opened) > MAX_DEPTH:
             raise InputError(f"{place}: nested more than {MAX_DEPTH} deep")
+        if isinstance(event, events.AliasEvent) and event.anchor in dict(opened):
+            raise InputError(f"{place}: the alias *{event.anchor} stands inside its own value")
+        bare = isinstance(event, events.ScalarEvent) and event.style is None
+        if bare and len(event.value) > MAX_DIGITS:
+            raise InputError(f"{place}: a value without quotes has at most {MAX_DIGITS:,} characters")
         if count > MAX_VALUES:
             raise InputError(f"{place}: more than {MAX_VALUES:,} values, with aliases expanded")
 

@@ -185,10 +185,12 @@ def _labels(
         swept = varied_keys(machines[machine])
         variety = {name: len({str(row["design"].get(name)) for row in rows}) for name in swept}
         keys = sorted(varied_keys(rows) or swept, key=variety.__getitem__, reverse=True)
+        if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(rows):
+            keys = ["name"]
         for row in rows:
             alone = row["design"].get("name", machine)
             labels[row["id"]] = shorten(", ".join(_values(row, keys)) or alone)
-        if keys:
+        if keys and keys != ["name"]:
             common = [name for name in swept if name not in keys and name in rows[0]["design"]]
             pairs = map(" ".join, zip(common, map(shorten, _values(rows[0], common)), strict=True))
             shared = f"; each with {', '.join(pairs)}" if common else ""
@@ -207,6 +209,6 @@ def _own_levels(lines: list[Row], across: str, notes: list[str]) -> list[Level]:
             notes.append(f"The line of {machine} is the best of {len(rows):,}.")
             rows = [min(rows, key=lambda row: costs(row, [across]))]
         for row in rows:
-            label = shorten(", ".join((machine, *_values(row, keys or ["name"]))))
+            label = shorten(row["design"].get("name") or ", ".join((machine, *_values(row, keys))))
             levels.append(Level(row[across], f"{label} (this sweep)", machine))
     return levels

@@ -28,8 +28,8 @@ class Plan:
         problems = {problem for block in config.blocks for problem in self._check(block)}
         if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
             raise InputError(
-                f"search: it looks for one front, and this space has {', '.join(sorted(problems))}"
-                "; search each apart, or set shared_front: true"
+                f"{config.places['search']}: search: it looks for one front, and this space has "
+                f"{', '.join(sorted(problems))}; search each apart, or set shared_front: true"
             )
 
     def task(self, position: int, design: Design) -> Task:

@@ -168,10 +168,10 @@ class _Drawing:
         for level in panel.levels:
             ends = [(level.value, end) if self.upright else (end, level.value) for end in limits]
             labeller.prefer_clear_of_line(*ends)
-        left_out = 0
+        left_out, unit = 0, AXES[self.x if self.upright else self.y].unit
         for level in panel.levels:
             colour = self.styles[level.machine][0] if level.machine else _INK
-            text = f"{level.label}: {readable(level.value)}"
+            text = f"{level.label}: {readable(level.value)} {unit}"
             left_out += not labeller.label_line(level.value, self.upright, text, colour)
         left_out += max(len(panel.labels) - MAX_LABELS, 0)
         for row, text in (
@@ -245,10 +245,10 @@ class _Drawing:
     def _published(self, panel: Panel) -> None:
         sources = dict.fromkeys(row["source"] for row in panel.published)
         for source, marker in zip(sources, itertools.cycle(_PUBLISHED)):
-            size = 7.5 if marker == "*" else 5.5
+            size = 6.5 if marker == "*" else 4.5
             style = {"color": "black", "marker": marker, "markersize": size, "markeredgewidth": 0}
             rows = [row for row in panel.published if row["source"] == source]
-            self._mark(rows, zorder=4.5, **style)
+            self._mark(rows, zorder=6, **style)
             self._entry(f"{source} (published)", **style)
 
     def _levels(self, panel: Panel) -> None:
@@ -272,7 +272,7 @@ def _plain_ticks(axis: Axis) -> None:
         axis.set_major_locator(LogLocator(subs=(1, 2, 3, 5, 7) if high < 15 * low else marks))
     else:
         axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 2.5, 5, 10]))
-    axis.set_major_formatter(lambda value, _: f"{value:,.10g}")
+    axis.set_major_formatter(lambda value, _: f"{value:,.15g}")
     axis.set_minor_formatter(NullFormatter())
 
 

@@ -1,6 +1,7 @@
 """The points that a config's `sweep` spans. None of them is listed until it is asked for."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -87,6 +88,9 @@ def swept_values(value: Any, place: str) -> Sequence[Any]:
         return _steps(value, place)
     if isinstance(value, range) and value and value.step > 0:
         return _steps({"from": value[0], "to": value[-1], "step": value.step}, place)
+    if isinstance(value, str) and re.fullmatch(r"p?[\d.]+([,;]? p?[\d.]+)+", value):
+        listed = ", ".join(re.split("[,;]? ", value))
+        raise InputError(f"{place}: several values go in brackets, as [{listed}]")
     values = list(value) if isinstance(value, list | tuple | range) else [value]
     if not values:
         raise InputError(f"{place}: the list is empty")

@@ -1,0 +1,87 @@
+"""Small sweeps, made-up rows, and sweeps in a process of their own."""
+
+import csv
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from isosim.experiments.config import Settings
+from isosim.experiments.front import Sweep, as_row
+from tests.support import ROOT, TOY21
+
+TOY = {"prime": TOY21, "radix_bits": 8}
+AWKWARD_NAME = '=1+1 </script><img src=x onerror="alert(1)"> $\\frac$ & |a_b| \'%#'
+
+PLUG_IN = """\
+import os, signal, time
+from isosim.strategies.traversal import unfold
+
+def choose(problem):
+    {body}
+    return unfold(problem.length, lambda size, _: size // 2)
+"""
+
+
+def write_config(folder, sweep, plug_in=None, design=TOY, **settings):
+    """`plug_in` is a line that a strategy runs first. It can read `problem.ratio`."""
+    if plug_in is not None:
+        (folder / "own.py").write_text(PLUG_IN.format(body=plug_in))
+        design = design | {"strategy": "own:choose"}
+    path = folder / "space.yaml"
+    path.write_text(json.dumps({"design": design, "sweep": sweep, **settings}, indent=1))
+    return path
+
+
+def results(folder):
+    with Path(folder, "results.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def outcome(number, problem="SIDH p751", status="ok", keys=None, **figures):
+    design = {"machine": "systolic", "multipliers": number} | (keys or {})
+    point = {"id": f"d{number}", "design": design, "problem": problem}
+    return point | {"status": status, "reason": "", "cycles": 1000} | figures
+
+
+def made_up(outcomes, **settings):
+    parsed = Settings.parse(settings)
+    return Sweep(parsed, [as_row(one, parsed) for one in outcomes])
+
+
+@contextmanager
+def started(*words, **options):
+    """`isosim` in a process group of its own, as a shell starts it."""
+    process = subprocess.Popen(
+        [sys.executable, "-m", "isosim", *map(str, words)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        start_new_session=True,
+        **options,
+    )
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def stored(folder):
+    with suppress(sqlite3.OperationalError):
+        address = f"{Path(folder, 'sweep.sqlite').as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as store:
+            return store.execute("SELECT count(*) FROM outcomes").fetchone()[0]
+    return 0
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
