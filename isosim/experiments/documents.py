@@ -84,7 +84,9 @@ def _check_size(text: str, name: str) -> None:
             raise InputError(f"{place}: the alias *{event.anchor} stands inside its own value")
         bare = isinstance(event, events.ScalarEvent) and event.style is None
         if bare and len(event.value) > MAX_DIGITS:
-            raise InputError(f"{place}: a value without quotes has at most {MAX_DIGITS:,} characters")
+            raise InputError(
+                f"{place}: a value without quotes has at most {MAX_DIGITS:,} characters"
+            )
         if count > MAX_VALUES:
             raise InputError(f"{place}: more than {MAX_VALUES:,} values, with aliases expanded")
 

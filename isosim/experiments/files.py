@@ -38,5 +38,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
-        kind = IsosimError if error.errno in _NO_ROOM else InputError
-        raise kind(f"{path}: cannot be written: {error.strerror}") from None
+        if error.errno in _NO_ROOM:
+            cure = "make room and run the same command again"
+            raise IsosimError(f"{path}: {error.strerror}; {cure}") from None
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

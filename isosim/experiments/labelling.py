@@ -98,8 +98,9 @@ class Labeller:
             leader = _around(np.linspace(foot, tip, int(gap) + 1), 0.3)
             if not _overlaps(leader, self._written).any():
                 self._write(boxes[at], text, colour, upright)
-                self._solid = np.vstack([self._solid, leader])
-                self._lead(foot, tip, colour)
+                if gap > _NEAR:
+                    self._solid = np.vstack([self._solid, leader])
+                    self._lead(foot, tip, colour)
                 return True
         return False
 

@@ -157,7 +157,7 @@ def _near_front(points: list[Row], kept: list[Row], *axes: str) -> list[Row]:
 def _crowds(
     front: list[Row], drawn: list[Row], axes: Sequence[str], logarithmic: Sequence[str]
 ) -> list[list[Row]]:
-    """Runs of front points whose markers would cover each other."""
+    """Runs of one machine's front points whose markers would cover each other."""
 
     def position(row: Row, name: str) -> float:
         return math.log(row[name]) if name in logarithmic else float(row[name])
@@ -168,8 +168,9 @@ def _crowds(
         reach[name] = marker * (max(positions, default=0) - min(positions, default=0))
     crowds: list[list[Row]] = []
     for row in reversed(front):
-        first = crowds[-1][0] if crowds else None
-        if first and all(abs(position(row, n) - position(first, n)) <= reach[n] for n in axes):
+        first = crowds[-1][0] if crowds else row
+        near = all(abs(position(row, n) - position(first, n)) <= reach[n] for n in axes)
+        if crowds and near and row["design"]["machine"] == first["design"]["machine"]:
             crowds[-1].append(row)
         else:
             crowds.append([row])
@@ -185,7 +186,9 @@ def _labels(
         swept = varied_keys(machines[machine])
         variety = {name: len({str(row["design"].get(name)) for row in rows}) for name in swept}
         keys = sorted(varied_keys(rows) or swept, key=variety.__getitem__, reverse=True)
-        if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(rows):
+        if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(
+            rows
+        ):
             keys = ["name"]
         for row in rows:
             alone = row["design"].get("name", machine)

@@ -127,6 +127,9 @@ class _Drawing:
         notes = [BASIS]
         if measured:
             notes.append("Bars: the largest error on designs left out of the fit.")
+        known = (axis_errors(row, self.weights).keys() for row in panel.front)
+        if any(not errors >= {self.x, self.y} for errors in known):
+            notes.append("A missing bar is an error that could not be measured.")
         if len(self.objectives) != 2:
             notes.append(f"The front is that of {', '.join(self.objectives)}.")
         self.lines = [
@@ -230,7 +233,7 @@ class _Drawing:
             colour = self.styles[row["design"]["machine"]][0]
             for bar in bars:
                 xs, ys = zip(*bar, strict=True)
-                self.axes.plot(xs, ys, color=colour, linewidth=0.7, alpha=0.3, gid="error")
+                self.axes.plot(xs, ys, color=colour, linewidth=1.5, alpha=0.25, gid="error")
             self.strokes += bars
         measured = bool(self.strokes)
         if len(self.objectives) == 2:
@@ -239,7 +242,7 @@ class _Drawing:
             steps = [*itertools.chain.from_iterable(corners), *spots[-1:]]
             self.strokes += itertools.pairwise(steps)
             xs, ys = tuple(x for x, _ in steps), tuple(y for _, y in steps)
-            self.axes.plot(xs, ys, color="0.45", linewidth=0.7, zorder=3)
+            self.axes.plot(xs, ys, color="0.4", linewidth=0.5, zorder=3)
         return measured
 
     def _published(self, panel: Panel) -> None:

@@ -7,7 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import isosim
 from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.axes import SYSTEM_FIGURES
 from isosim.experiments.calibration_files import calibration_text, load_calibration
@@ -31,7 +30,7 @@ class Task(NamedTuple):
 @cache
 def model_version() -> str:
     """The release, and a digest of the code and data, so that an edited model recomputes too."""
-    root, hashed = Path(isosim.__file__).parent, hashlib.sha256()
+    root, hashed = Path(__file__).parent.parent, hashlib.sha256()
     for path in sorted(path for path in root.rglob("*") if path.suffix in _MODEL_FILES):
         hashed.update(path.read_bytes())
     return f"{version('isosim')}+{hashed.hexdigest()[:12]}"
