@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from isosim.algorithms.fourq.parameters import BASIS, ELL, OFFSET
 from isosim.algorithms.fourq.scalars import digit_columns
 from isosim.algorithms.workload import Workload
-from isosim.experiments.backend import Build, EngineName, MachineKeys
-from isosim.experiments.keys import integer_key, key, name_in
+from isosim.experiments.backend import Build, EngineName
+from isosim.experiments.keys import integer_key, key
+from isosim.experiments.machines._scheduler_keys import SchedulerKey, SchedulerKeys, scheduler_key
 from isosim.models.fourq.disassembly import disassemble
 from isosim.models.fourq.machine import FIELD_BITS, HOST_BITS, FourQMachine
 from isosim.models.fourq.scalar_unit import SCALAR_BITS, ScalarUnit
@@ -24,7 +25,6 @@ from isosim.simulator.fourq.scalar_unit import recode
 from isosim.strategies.analysis import Analysis
 from isosim.strategies.fourq.compiler import analyse, compile_program
 from isosim.strategies.fourq.lowering import Inversion
-from isosim.strategies.scheduling import SCHEDULERS
 from isosim.strategies.walks import WalkOptions
 
 if TYPE_CHECKING:
@@ -93,16 +93,14 @@ class FourQBuild(Build):
         )
 
 
-class FourQKeys(MachineKeys):
+class FourQKeys(SchedulerKeys):
     paper = "jarvinen2016"
     optimized: ClassVar[Mapping[str, object]] = {"scheduler": "search", "inversion": "overlapped"}
 
     cores: int = integer_key(1, "The cores that share one scalar unit and one host", 1, 256)
-    scheduler: Annotated[str, name_in(SCHEDULERS)] = key(
-        "list", "How a routine's operations get their cycles", " or ".join(SCHEDULERS.names())
-    )
+    scheduler: SchedulerKey = scheduler_key("list")
     inversion: Inversion = key(
-        "chain", "138 products in a row, or 251 of which half hide behind the others"
+        "chain", "In GF(p): 138 products in a row, or 126 squarings with 125 products between"
     )
     scalar_control_cycles: int = integer_key(
         120, "The scalar unit's cycles beyond its counted steps, fitted to the paper's", 0, 1000
@@ -123,7 +121,7 @@ class FourQKeys(MachineKeys):
         )
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        machine, scheduler = self.machine(workload), SCHEDULERS[self.scheduler]
+        machine, scheduler = self.machine(workload), self.tuned_scheduler()
         return compile_program(workload.program, machine, scheduler, self.inversion)
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
