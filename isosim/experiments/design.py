@@ -122,8 +122,9 @@ def resolve(given: Mapping[str, object]) -> Design:
     given = {name.lower(): value for name, value in given.items()}
     asked = CommonKeys.parse(own(CommonKeys, given))
     preset = asked.preset if "preset" in given else MACHINES[asked.machine].paper
-    defaults = PRESETS[preset](asked.machine if "machine" in given else None)
-    values = {**defaults, **given, "preset": preset}
+    with blaming([preset] if isinstance(preset, Plugin) else []):
+        defaults = PRESETS[preset](asked.machine if "machine" in given else None)
+        values = {**defaults, **given, "preset": preset}
     common = CommonKeys.parse(own(CommonKeys, values))
     workload, machine = WORKLOADS[common.workload], MACHINES[common.machine]
     known = [*CommonKeys.model_fields, *workload.model_fields, *machine.model_fields]

@@ -170,7 +170,7 @@ def blaming(plugins: Iterable[Plugin]) -> Iterator[None]:
     suspects = ", ".join(plugins)
     try:
         yield
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if not suspects or isinstance(error, IsosimError | OSError):
             raise
         raise IsosimError(f"with the plug-in {suspects}: {describe_failure(error)}") from error

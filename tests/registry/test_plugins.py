@@ -186,10 +186,11 @@ def test_an_object_of_the_wrong_kind_is_refused(key, value, message):
         isosim.run(**{key: value})
 
 
-def test_an_exception_in_a_plug_in_is_reported_with_its_line(cli, tmp_path):
-    result = cli("run", study(tmp_path, "def choose(problem):\n    return {}[1]\n"))
+@pytest.mark.parametrize("error", ["KeyError", "SystemExit"])
+def test_an_exception_in_a_plug_in_is_reported_with_its_line(cli, tmp_path, error):
+    result = cli("run", study(tmp_path, f"def choose(problem):\n    raise {error}(0)\n"))
     assert result.exit_code == 1
-    assert "with the plug-in mine:choose: KeyError: 1" in result.stderr
+    assert f"with the plug-in mine:choose: {error}: 0" in result.stderr
     assert "mine.py, line 2" in result.stderr
 
 
