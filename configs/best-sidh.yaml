@@ -1,0 +1,1 @@
+../isosim/experiments/data/examples/best-sidh.yaml

@@ -1,0 +1,1 @@
+../isosim/experiments/data/examples/fastest-sike.yaml
