@@ -127,6 +127,7 @@ def _ladder_note(curves: list[tuple[Implementation, Result]]) -> str:
         f"{_subject(row)} on {row.label} ours takes {step.cycles:,} cycles, and the paper's time "
         f"leaves {implied:,.0f} for it. Our scheduler packs its {step.products} products into "
         f"{sum(counts[one] for one in PRODUCTS)} batches of {LANES[Opcode.MULTIPLY]}, and its "
-        f"{step.additions} sums into {counts[Opcode.ADD]} of {LANES[Opcode.ADD]}, by moving products into the idle lanes "
-        "of earlier batches. No schedule needs fewer of either. The paper does not give its own."
+        f"{step.additions} sums into {counts[Opcode.ADD]} of {LANES[Opcode.ADD]}, by moving "
+        "operations into the idle lanes of earlier batches. No schedule needs fewer of either. The "
+        "paper does not give its own."
     )
