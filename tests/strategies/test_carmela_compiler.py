@@ -14,11 +14,14 @@ from isosim.errors import HazardError, InfeasibleError
 from isosim.experiments.host import Host
 from isosim.experiments.machines.carmela import CarmelaBuild
 from isosim.models.carmela.machine import CarmelaMachine
-from isosim.strategies.carmela.compiler import compile_program
+from isosim.strategies.carmela.compiler import Compiler
 from isosim.strategies.carmela.scheduling import schedule
+from isosim.strategies.traversal import STRATEGIES
+from isosim.strategies.walks import WalkOptions
 
 P = 2**107 - 1
 MACHINE = CarmelaMachine(P, 64)
+WALKS = WalkOptions(STRATEGIES["ratio"])
 VARIABLES = tuple(Variable(name) for name in "abcd")
 OPERATIONS = (
     operator.add,
@@ -45,7 +48,7 @@ def random_routine(seed, size):
 
 def simulate(call, values, scheduler="greedy", mixed=False):
     program = Program(P, (Task("task", (call,), VARIABLES, VARIABLES, 1),))
-    build = CarmelaBuild(MACHINE, compile_program(program, MACHINE, scheduler, mixed))
+    build = CarmelaBuild(MACHINE, Compiler(MACHINE, scheduler, mixed).compile(program, WALKS))
     host = Host(build, P, "native")
     outputs = host.run("phase", "task", values, 0)
     assert outputs == PlainProcessor(program).run("phase", "task", values, 0)

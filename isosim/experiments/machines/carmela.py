@@ -18,9 +18,8 @@ from isosim.models.structure import Structure
 from isosim.models.words import ceil_div
 from isosim.simulator.carmela.native import native_engine
 from isosim.simulator.engine import Engine
-from isosim.strategies.carmela.compiler import compile_program
+from isosim.strategies.carmela.compiler import Compiler
 from isosim.strategies.carmela.scheduling import SchedulerName
-from isosim.strategies.carmela.walks import expand_walks
 from isosim.strategies.walks import WalkOptions
 
 
@@ -54,6 +53,8 @@ class CarmelaKeys(MachineKeys):
     optimized: ClassVar[Mapping[str, object]] = {
         "scheduler": "search",
         "field_forms": "mixed",
+        "strategy": "machine-aware",
+        "overlap": True,
         "parallel_evaluations": 4,
         "point_formulas": "minus3",
     }
@@ -70,14 +71,16 @@ class CarmelaKeys(MachineKeys):
         "further additions cost less",
     )
 
+    overlap: bool = key(
+        False, "Fill the idle lanes of a walk with pending evaluations, for more ROM"
+    )
+
     def machine(self, workload: Workload) -> CarmelaMachine:
         return CarmelaMachine(workload.program.modulus, self.mac_bits)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        machine, mixed = self.machine(workload), self.field_forms == "mixed"
-        return compile_program(
-            expand_walks(workload.program, walks), machine, self.scheduler, mixed
-        )
+        compiler = Compiler(self.machine(workload), self.scheduler, self.field_forms == "mixed")
+        return compiler.compile(workload.program, walks._replace(overlap=self.overlap))
 
     def load(self, workload: Workload, image: Image) -> CarmelaBuild:
         return CarmelaBuild(self.machine(workload), image)

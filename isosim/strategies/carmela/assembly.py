@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from isosim.algorithms.state import Choice
+from isosim.algorithms.state import Choice, Variable
 from isosim.models.carmela.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
 from isosim.models.carmela.machine import MAC_RAM_OPERANDS
 from isosim.strategies.allocation import allocate_scratch
 from isosim.strategies.carmela.packing import opcode_of
 from isosim.strategies.carmela.scheduling import Schedule
 from isosim.strategies.code import ZERO, Cell, Constant, Kind, Operand
-from isosim.strategies.layout import Layout
+from isosim.strategies.layout import Layout, cells
 
 ONE = Constant(1)
 RETURN = CONTROL.pack(opcode=Opcode.RETURN)
@@ -93,8 +93,8 @@ def assemble(schedule: Schedule, layout: Layout, modulus: int) -> list[int]:
     return words
 
 
-def assemble_reduction(outputs: Iterable[Cell], layout: Layout) -> list[int]:
-    addresses = [address_of(cell, layout) for cell in outputs]
+def assemble_reduction(outputs: Iterable[Variable], layout: Layout) -> list[int]:
+    addresses = [address_of(cell, layout) for output in outputs for cell in cells(output)]
     lanes, width = [Lane(one, one, one) for one in addresses], LANES[Opcode.REDUCE]
     batches = (lanes[at : at + width] for at in range(0, len(lanes), width))
     return [*(word for one in batches for word in batch_words(Opcode.REDUCE, one)), RETURN]

@@ -1,12 +1,12 @@
-"""From a program without walks to an image."""
+"""From a program to an image."""
 
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
-from isosim.algorithms.program import Call, Program, Routine
+from isosim.algorithms.program import Call, Program, Routine, Walk
 from isosim.algorithms.state import Choice, Variable
 from isosim.errors import InfeasibleError
-from isosim.models.carmela.machine import REGISTERS, CarmelaMachine
+from isosim.models.carmela.machine import CONTROL_CYCLES, REGISTERS, CarmelaMachine
 from isosim.models.image import Image
 from isosim.strategies.carmela.assembly import (
     ONE,
@@ -15,40 +15,63 @@ from isosim.strategies.carmela.assembly import (
     assemble_reduction,
     registers_needed,
 )
-from isosim.strategies.carmela.scheduling import SchedulerName, schedule
+from isosim.strategies.carmela.scheduling import Schedule, SchedulerName, schedule
+from isosim.strategies.carmela.stages import PointerStages
 from isosim.strategies.code import ZERO, Cell
 from isosim.strategies.conversion import with_conversions
-from isosim.strategies.layout import Layout, cells, lay_out
+from isosim.strategies.layout import Layout, lay_out
 from isosim.strategies.linking import link
+from isosim.strategies.walks import WalkOptions, expand_walks
 
 
-def compile_program(
-    program: Program, machine: CarmelaMachine, scheduler: SchedulerName, mixed_forms: bool
-) -> Image:
-    program = with_conversions(program, machine.montgomery_bits)
-    # The variables alone may be too many, which is known before anything is scheduled.
-    _check_registers("the program", lay_out(program, ()).scratch_base)
-    schedules = {
-        routine: schedule(routine.graph, machine, scheduler, mixed_forms)
-        for routine in program.routines
-    }
-    constants = (constant for one in schedules.values() for constant in one.code.constants())
-    layout = lay_out(program, (ZERO, ONE, *constants))
-    needs = {routine.name: registers_needed(one, layout) for routine, one in schedules.items()}
-    _check_registers(*max(needs.items(), key=lambda need: need[1]))
-    _check_pointers(program, layout)
-    words = {routine: assemble(one, layout, machine.modulus) for routine, one in schedules.items()}
-    tasks = []
-    for task in program.tasks:
-        reduction, outputs = _reduction(task.outputs), [*map(cells, task.outputs)]
-        words[reduction] = assemble_reduction((cell for one in outputs for cell in one), layout)
-        tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
-    return link(
-        Program(program.modulus, tuple(tasks)),
-        words,
-        layout,
-        lambda value: (value << machine.montgomery_bits) % machine.modulus,
-    )
+@dataclass(frozen=True)
+class Compiler:
+    machine: CarmelaMachine
+    scheduler: SchedulerName = "greedy"
+    mixed_forms: bool = False
+
+    def compile(self, program: Program, walks: WalkOptions) -> Image:
+        machine = self.machine
+        program = with_conversions(self._expand(program, walks), machine.montgomery_bits)
+        # The variables alone may be too many, which is known before anything is scheduled.
+        _check_registers("the program", lay_out(program, ()).scratch_base)
+        schedules = {routine: self._schedule(routine) for routine in program.routines}
+        constants = (constant for one in schedules.values() for constant in one.code.constants())
+        layout = lay_out(program, (ZERO, ONE, *constants))
+        needs = (
+            (routine.name, registers_needed(one, layout)) for routine, one in schedules.items()
+        )
+        _check_registers(*max(needs, key=lambda need: need[1]))
+        _check_pointers(program, layout)
+        words = {
+            routine: assemble(one, layout, machine.modulus) for routine, one in schedules.items()
+        }
+        tasks = []
+        for task in program.tasks:
+            reduction = _reduction(task.outputs)
+            words[reduction] = assemble_reduction(task.outputs, layout)
+            tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
+        return link(
+            Program(program.modulus, tuple(tasks)),
+            words,
+            layout,
+            lambda value: (value << machine.montgomery_bits) % machine.modulus,
+        )
+
+    def _expand(self, program: Program, walks: WalkOptions) -> Program:
+        steps = (step for task in program.tasks for step in task.steps)
+        riders = max((len(step.passengers) for step in steps if isinstance(step, Walk)), default=0)
+        serial = partial(PointerStages, riders)
+        return expand_walks(program, walks._replace(cycles=self._cycles, serial=serial))
+
+    def _schedule(self, routine: Routine) -> Schedule:
+        return schedule(routine.graph, self.machine, self.scheduler, self.mixed_forms)
+
+    def _cycles(self, routine: Routine) -> float:
+        """Of one call, for choosing a strategy. Walks hold no inversion."""
+        selects = any(isinstance(location, Choice) for location in routine.graph.locations)
+        control = CONTROL_CYCLES.call + CONTROL_CYCLES.select * selects
+        return self._schedule(routine).cycles + control
 
 
 @lru_cache(maxsize=64)

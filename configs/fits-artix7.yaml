@@ -1,0 +1,1 @@
+../isosim/experiments/data/examples/fits-artix7.yaml
