@@ -4,7 +4,6 @@ import pytest
 
 import isosim
 from isosim.rtl.tools import make
-from tests.support import TOY21
 
 # p + 1 has a whole zero word at each radix below.
 PRIME = {"e2": 64, "e3": 6, "f": 5}
@@ -41,7 +40,7 @@ def test_a_planted_latch_fails_synthesis(export, cli):
 
 @slow
 def test_the_netlist_of_a_small_core_passes_the_test_bench(tmp_path):
-    design = {"prime": TOY21 | {"e2": 4, "e3": 3, "f": 1}, "radix_bits": 4, "multipliers": 2}
-    design |= {"queue_depth": 1, "parallel_evaluations": 1, "registers": 96}
+    design = {"prime": {"e2": 4, "e3": 3, "f": 1}, "radix_bits": 4, "multipliers": 2}
+    design |= {"queue_depth": 1, "parallel_evaluations": 1, "registers": 112}
     isosim.export({"design": design}, out=tmp_path)
     assert "PASS" in make(tmp_path, "netlist-test")
