@@ -95,7 +95,7 @@ class Task:
     @cached_property
     def calls(self) -> tuple[Call, ...]:
         """The steps, once a strategy has replaced each walk by calls."""
-        calls = tuple(step for step in self.steps if isinstance(step, Call))
+        calls = tuple([step for step in self.steps if isinstance(step, Call)])
         if len(calls) != len(self.steps):
             raise TypeError(f"task {self.name} still holds a walk")
         return calls
@@ -112,4 +112,4 @@ class Program:
     @cached_property
     def routines(self) -> tuple[Routine, ...]:
         """The routines that are called, in the order of their first call."""
-        return tuple(dict.fromkeys(call.routine for task in self.tasks for call in task.calls))
+        return tuple(dict.fromkeys([call.routine for task in self.tasks for call in task.calls]))

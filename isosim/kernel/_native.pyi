@@ -33,6 +33,10 @@ class Problem:
     @property
     def edges(self) -> list[tuple[int, int, int]]: ...
 
+def allocate(
+    writes: Sequence[int], reads: Sequence[int], uses: Sequence[tuple[int, int]]
+) -> list[int]: ...
+
 class Fault(Exception):
     args: tuple[str, int, str]
 

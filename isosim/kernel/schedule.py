@@ -1,5 +1,5 @@
 """The kernel's schedulers."""
 
-from isosim.kernel._native import Problem
+from isosim.kernel._native import Problem, allocate
 
-__all__ = ["Problem"]
+__all__ = ["Problem", "allocate"]

@@ -1,8 +1,9 @@
 """Register allocation for the values that live inside one routine."""
 
-import heapq
 from collections.abc import Sequence
+from functools import lru_cache
 
+from isosim.kernel.schedule import allocate
 from isosim.strategies.code import Code
 
 
@@ -10,19 +11,21 @@ def allocate_scratch(code: Code, reads: Sequence[int], writes: Sequence[int]) ->
     """A scratch register, counted from 0, for each operation that has no target.
 
     `reads` and `writes` are each operation's cycles. A register is held from its write to its last
-    read. Lifetimes are intervals, so taking them in order uses the fewest registers possible.
+    read, and as few are used as that allows.
     """
-    last_use = {at: writes[at] for at, op in enumerate(code.operations) if op.target is None}
-    for cycle, operation in zip(reads, code.operations, strict=True):
-        for operand in operation.operands:
-            if isinstance(operand, int) and operand in last_use:
-                last_use[operand] = max(last_use[operand], cycle)
-    registers: dict[int, int] = {}
-    held: list[tuple[int, int]] = []
-    free: list[int] = []
-    for at in sorted(last_use, key=writes.__getitem__):
-        while held and held[0][0] < writes[at]:
-            heapq.heappush(free, heapq.heappop(held)[1])
-        registers[at] = heapq.heappop(free) if free else len(held)
-        heapq.heappush(held, (last_use[at], registers[at]))
-    return registers
+    values, uses = _scratch_values(code)
+    registers = allocate([writes[at] for at in values], reads, uses)
+    return dict(zip(values, registers, strict=True))
+
+
+@lru_cache(maxsize=512)
+def _scratch_values(code: Code) -> tuple[list[int], list[tuple[int, int]]]:
+    """The operations with no target, and each (place among those, reader)."""
+    values = [at for at, operation in enumerate(code.operations) if operation.target is None]
+    places = {at: place for place, at in enumerate(values)}
+    return values, [
+        (places[operand], reader)
+        for reader, operation in enumerate(code.operations)
+        for operand in operation.operands
+        if isinstance(operand, int) and operand in places
+    ]

@@ -1,7 +1,6 @@
 """Joins assembled routines and the calls between them into an image."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, replace
 
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Variable
@@ -21,7 +20,8 @@ def link(
 ) -> Image:
     """`represent` gives what a register holds for a constant of GF(p)."""
     rom, entries, names = _place_routines(words)
-    steps: list[Step] = []
+    # The fields of a `Step`. There are thousands, but few distinct ones.
+    steps: list[tuple[int, int, int, int, int]] = []
     ports = {}
 
     def registers(variables: tuple[Variable, ...]) -> dict[str, tuple[int, ...]]:
@@ -31,14 +31,17 @@ def link(
         ports[task.name] = Port(
             len(steps), task.key_bits, task.digit_bits, *map(registers, (task.inputs, task.outputs))
         )
-        steps += (
-            Step(entries[call.routine], call.repeat, call.index, _KEY_STEPS[call.key_step], 0)
+        steps += [
+            (entries[call.routine], call.repeat, call.index, _KEY_STEPS[call.key_step], 0)
             for call in task.calls
-        )
-        steps[-1] = replace(steps[-1], last=1)
-    distinct = list(set(steps))
-    step_word = step_format(distinct)
-    packed = {step: step_word.pack(**asdict(step)) for step in distinct}
+        ]
+        steps[-1] = (*steps[-1][:4], 1)
+    distinct = {fields: Step(*fields) for fields in set(steps)}
+    step_word = step_format(list(distinct.values()))
+    packed = {
+        fields: step_word.pack(**dict(zip(Step.__match_args__, fields, strict=True)))
+        for fields in distinct
+    }
     constants = {
         register: represent(content.value)
         for register, content in enumerate(layout.contents)
@@ -46,7 +49,7 @@ def link(
     }
     return Image(
         program=rom,
-        strategy=tuple(packed[step] for step in steps),
+        strategy=tuple(map(packed.__getitem__, steps)),
         step_format=step_word,
         constants=constants,
         tasks=ports,

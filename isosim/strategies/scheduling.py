@@ -1,6 +1,6 @@
 """Gives each operation of a routine its cycle. The built-in schedulers are in `schedulers`."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -63,8 +63,7 @@ class Schedule:
     @cached_property
     def scratch(self) -> int:
         """The registers that it needs for its own values."""
-        issued = zip(self.reads, self.code.operations, strict=True)
-        writes = [read + timing_of(operation, self.datapath).write for read, operation in issued]
+        writes = write_cycles(self.code, self.reads, self.datapath)
         return len(set(allocate_scratch(self.code, self.reads, writes).values()))
 
     @cached_property
@@ -121,6 +120,11 @@ def _timings(datapath: Datapath) -> list[Timing]:
 
 def timing_of(operation: Operation, datapath: Datapath) -> Timing:
     return _timings(datapath)[_TIMING_INDEX[operation.kind]]
+
+
+def write_cycles(code: Code, reads: Sequence[int], datapath: Datapath) -> list[int]:
+    delays = [timing.write for timing in _timings(datapath)]
+    return [read + delays[kind] for read, kind in zip(reads, _dependences(code).kinds, strict=True)]
 
 
 def _resources(datapath: Datapath) -> list[str]:

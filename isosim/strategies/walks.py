@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Walk
@@ -37,7 +38,7 @@ def expand_walks(program: Program, options: WalkOptions) -> Program:
     tasks = []
     for task in program.tasks:
         parts = (calls[step] if isinstance(step, Walk) else (step,) for step in task.steps)
-        tasks.append(replace(task, steps=tuple(call for part in parts for call in part)))
+        tasks.append(replace(task, steps=tuple(chain.from_iterable(parts))))
     return Program(program.modulus, tuple(tasks))
 
 

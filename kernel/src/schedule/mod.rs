@@ -7,6 +7,7 @@ mod greedy;
 mod list;
 mod problem;
 mod random;
+mod registers;
 mod search;
 mod timeline;
 
@@ -17,7 +18,25 @@ use forms::{Choice, Forms};
 use problem::{Cycle, Lanes, Problem, Timing};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(allocate, module)?)?;
     module.add_class::<PyProblem>()
+}
+
+/// A register for each written value. Each use is (value, its place in `reads`).
+#[pyfunction]
+fn allocate(
+    writes: Vec<Cycle>,
+    reads: Vec<Cycle>,
+    uses: Vec<(usize, usize)>,
+) -> PyResult<Vec<usize>> {
+    let mut last_reads = writes.clone();
+    for (value, reader) in uses {
+        let (Some(last), Some(&read)) = (last_reads.get_mut(value), reads.get(reader)) else {
+            return Err(PyValueError::new_err("a use names no value or no read"));
+        };
+        *last = read.max(*last);
+    }
+    Ok(registers::allocate(&writes, &last_reads))
 }
 
 type TimingTable = (Vec<(usize, Cycle)>, Cycle, bool);
