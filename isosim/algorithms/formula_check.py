@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from random import Random
 
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas
+from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.plain import PlainProcessor
 from isosim.algorithms.primes import Prime
@@ -71,6 +71,8 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
         multiple = formulas.multiply(_projective(point, random), curve)
         if not equal(divide(*multiple), abscissa(reference.multiply(degree, point))):
             return f"multiply does not give [{degree}]P"
+        if formulas.run and (fault := _run_fault(formulas.run, degree, reference, curve, random)):
+            return fault
         kernel = reference.multiply(degree**remaining, generator)
         if kernel is None or as_pair(abscissa(reference.add(kernel, kernel))) == (0, 0):
             return "image must send the dual isogeny's kernel above (0, 0)"
@@ -85,6 +87,21 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
         if reference.position(x) != expected.position(abscissa(image)):
             return "image does not give the point that Vélu's formulas do"
         generator = reference.lift(divide(*formulas.image(_projective(generator, random), kept)))
+    return None
+
+
+def _run_fault(
+    run: RunFormulas, degree: int, reference: Curve, curve: tuple[Element, Element], random: Random
+) -> str | None:
+    expected = reference.random_point(random)
+    point, carried = run.start(_projective(expected, random), curve)
+    for step in ("start", *["multiply"] * _STEPS):
+        if len(carried) != run.carried:
+            return f"run.carried is {run.carried}, but {step} carries {len(carried)} values"
+        if not equal(divide(*point), abscissa(expected)):
+            return f"run.{step} gives the wrong point, or the step before it the wrong values"
+        point, carried = run.multiply(point, carried)
+        expected = reference.multiply(degree, expected)
     return None
 
 

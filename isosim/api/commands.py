@@ -8,6 +8,7 @@ from isosim.experiments.exporting import export
 from isosim.experiments.forecasting import dry_run
 from isosim.experiments.front import Sweep, load_sweep, pareto
 from isosim.experiments.front_tables import pareto_table
+from isosim.experiments.gains import gains
 from isosim.experiments.known_answers import kat
 from isosim.experiments.plotting import plot
 from isosim.experiments.result import Result
@@ -24,6 +25,7 @@ __all__ = [
     "dry_run",
     "explain",
     "export",
+    "gains",
     "init",
     "kat",
     "load_sweep",

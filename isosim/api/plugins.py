@@ -1,7 +1,7 @@
 """What a plug-in's author needs. Every worker imports it, so it stays light."""
 
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas
+from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer
@@ -24,6 +24,7 @@ __all__ = [
     "MultiplierFigures",
     "Point",
     "Program",
+    "RunFormulas",
     "Task",
     "Variable",
     "Workload",

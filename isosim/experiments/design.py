@@ -77,10 +77,10 @@ class Design:
         return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
 
     def changed(self, **keys: object) -> "Design":
-        """The same design, and the same plug-ins, with other values for some keys."""
+        """The same design, and the same plug-ins, with other values for some keys. None resets."""
         named = {str(plugin): plugin for plugin in self.plugins}
         own = {k: named.get(v, v) if isinstance(v, str) else v for k, v in self.as_dict().items()}
-        return resolve(own | keys)
+        return resolve({name: value for name, value in (own | keys).items() if value is not None})
 
     def check(self) -> None:
         self.workload.check()

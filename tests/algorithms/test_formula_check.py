@@ -41,6 +41,17 @@ def test_a_planted_fault_is_named(name, part):
         check_formulas("mine", wrong)
 
 
+def test_a_run_that_goes_wrong_only_at_its_second_step_is_caught():
+    shallow = FORMULAS["shallow"]
+
+    def multiply(point, carried):
+        return shallow.four.run.multiply(point, carried)[0], carried
+
+    four = replace(shallow.four, run=replace(shallow.four.run, multiply=multiply))
+    with pytest.raises(isosim.CheckError, match=r"four\.run\.multiply"):
+        check_formulas("mine", replace(shallow, four=four))
+
+
 def test_a_formula_that_holds_only_for_affine_points_is_caught():
     def multiply(point, curve):
         return SIKE.three.multiply(Point(point.x, point.x.constant(1)), curve)

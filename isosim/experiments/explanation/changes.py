@@ -99,9 +99,16 @@ def _other_values(design: Design, group: Keys, key: str) -> list[object]:
 
 
 def _with(design: Design, key: str, value: object) -> Design | None:
-    try:
-        changed = design.changed(**{key: value})
-        changed.check()
-    except InputError:
-        return None
-    return changed if changed.workload.problem == design.workload.problem else None
+    """A key that the new value rules out, as a multiplier does another's radix, is reset."""
+    keys = {key: value}
+    while True:
+        try:
+            changed = design.changed(**keys)
+            changed.check()
+        except InputError as error:
+            ruled_out = str(error).partition(":")[0]
+            if ruled_out in keys or ruled_out not in type(design.machine).model_fields:
+                return None
+            keys[ruled_out] = None
+        else:
+            return changed if changed.workload.problem == design.workload.problem else None

@@ -85,14 +85,22 @@ def test_a_planted_leak_in_time_and_control_is_seen():
 
 
 def test_a_change_is_what_running_it_gives(small):
-    best = small.best_change
-    again = isosim.run(**SMALL | {best.key: best.value})
-    assert (best.cycles, best.area) == (again.cycles, again.area)
-    assert best.speedup == pytest.approx(small.result.time_ms / again.time_ms, rel=1e-3)
-    assert best.speedup == max(change.speedup for change in small.changes) > 1
+    change = next(one for one in small.changes if one.value == "sike")
+    again = isosim.run(**SMALL, formulas="sike")
+    assert (change.cycles, change.area) == (again.cycles, again.area)
+    assert change.speedup == pytest.approx(small.result.time_ms / again.time_ms, rel=1e-3)
+    assert small.best_change.speedup == max(one.speedup for one in small.changes) > 1
     tried = {(change.key, change.value) for change in small.changes}
     assert {("multipliers", 4), ("formulas", "sike"), ("scheduler", "list")} <= tried
     assert not {"prime", "randomize"} & {key for key, _ in tried}
+
+
+def test_a_multiplier_is_tried_without_the_keys_that_it_rules_out():
+    job = {"workload": "chain", "prime": {"e2": 31}, "chain_length": 2}
+    changes = isosim.explain(multipliers=2, radix_bits=8, **job).changes
+    (change,) = (one for one in changes if one.value == "pipelined")
+    assert change.cycles == isosim.run(multiplier="pipelined", **job).cycles
+    assert "chain_length" not in {one.key for one in changes}
 
 
 def test_a_change_that_outgrows_the_device_is_not_recommended(small):
