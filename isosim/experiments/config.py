@@ -187,7 +187,10 @@ def _document(source: Source) -> tuple[Document, Path]:
     if source is None or isinstance(source, Mapping):
         return Document("config", source, {}), Path()
     text = read_text(Path(source), documents.MAX_BYTES)
-    return documents.parse_document(text, str(source)), Path(source).parent
+    document = documents.parse_document(text, str(source))
+    if document.value is None:
+        raise InputError(f"{source}: the file is empty; `isosim init` writes an example")
+    return document, Path(source).parent
 
 
 def _mapping(document: Document, value: Any, path: KeyPath) -> Mapping[str, Any]:

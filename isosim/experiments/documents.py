@@ -40,6 +40,9 @@ def parse_document(text: str, name: str) -> Document:
         mark = error.problem_mark or error.context_mark
         problem = str(error.problem).partition(" with value")[0]
         hint = "; indent with spaces" if "'\\t'" in problem else ""
+        if "\xa0" in text:
+            line = text.partition("\xa0")[0].count("\n") + 1
+            hint += f"; line {line} has a no-break space, which YAML does not take for a space"
         raise InputError(f"{name}, line {mark.line + 1}: {problem}{hint}") from None
     except (YAMLError, ValueError) as error:
         raise InputError(f"{name}: {str(error).splitlines()[0].partition(';')[0]}") from None

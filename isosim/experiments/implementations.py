@@ -2,7 +2,9 @@
 
 import csv
 import io
+import itertools
 import math
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
@@ -19,6 +21,10 @@ from isosim.models.area import Area
 MAX_BYTES = 1_000_000
 FIGURES = (*Area._fields, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
 _TEXTS = ("source", "label", "problem", "group")
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
+"""Columns that are passed over. Any other could be a misspelt key, so it is an error."""
+_FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
+_SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECASE)
 
 
 class Implementation(NamedTuple):
@@ -41,11 +47,38 @@ def published() -> tuple[Implementation, ...]:
 
 
 def read_implementations(path: Path) -> list[Implementation]:
-    return list(_rows(read_text(path, MAX_BYTES), str(path)))
+    rows = list(_rows(read_text(path, MAX_BYTES), str(path)))
+    for row in rows:
+        if not row.keys or _SUMMARY.fullmatch(row.label) or _SUMMARY.fullmatch(row.source):
+            raise InputError(
+                f"{row.place}: this row is no design; give its design keys, or remove it if it "
+                "is a total"
+            )
+    return rows
 
 
 def _rows(text: str, name: str) -> Iterator[Implementation]:
-    first = next((line for line in text.splitlines() if line.strip(" ,;\t")), "")
+    header, lines = _table(text, name)
+    for number, cells in lines:
+        place = f"{name}, line {number}"
+        row = {column: cell for column, cell in zip(header, cells, strict=False) if cell}
+        if "" in row or any(cells[len(header) :]):
+            raise InputError(f"{place}: a cell has no column name")
+        source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
+        figures = {one: _number(row.pop(one), f"{place}: {one}") for one in FIGURES if one in row}
+        keys = {
+            # As YAML, a spreadsheet's #REF! would be a comment.
+            column: cell if column == "name" or "#" in cell else parse_document(cell, place).value
+            for column, cell in row.items()
+            if column not in _REMARKS
+        }
+        yield Implementation(place, source or Path(name).name, label, problem, group, keys, figures)
+
+
+def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The columns' names, and each line under them with its number. Titles may stand above."""
+    naming = (line for line in text.lower().splitlines() if _FIGURE_WORD.search(line))
+    first = next((line for line in naming if re.search("[,;\t]", line)), "")
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=max(",;\t", key=first.count), strict=True
     )
@@ -53,24 +86,20 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
         lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}") from None
-    lines = [(number, cells) for number, cells in lines if any(cells)]
-    header = [cell.lower() for cell in lines[0][1]] if lines else []
-    if len(lines) < 2 or not set(header) & set(FIGURES):
+    filled = ((number, cells) for number, cells in lines if any(cells))
+    lines = list(itertools.dropwhile(lambda line: not any(line[1][1:]), filled))
+    number, cells = lines[0] if lines else (1, [])
+    header = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in cells]
+    if not set(header) & set(FIGURES):
         raise InputError(
-            f"{name}: expected a header line with design keys and some of {', '.join(FIGURES)}, "
-            "then a line for each design"
+            f"{name}, line {number}: expected the header, with design keys and some of "
+            f"{', '.join(FIGURES)}; only titles may stand above it"
         )
     if repeated := [column for column in header if column and header.count(column) > 1]:
-        raise InputError(f"{name}, line {lines[0][0]}: the column {repeated[0]} is there twice")
-    for number, cells in lines[1:]:
-        place = f"{name}, line {number}"
-        row = {column: cell for column, cell in zip(header, cells, strict=False) if cell}
-        if "" in row or any(cells[len(header) :]):
-            raise InputError(f"{place}: a cell has no column name")
-        source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
-        figures = {one: _number(row.pop(one), f"{place}: {one}") for one in FIGURES if one in row}
-        keys = {column: parse_document(cell, place).value for column, cell in row.items()}
-        yield Implementation(place, source or Path(name).name, label, problem, group, keys, figures)
+        raise InputError(f"{name}, line {number}: the column {repeated[0]} is there twice")
+    if not lines[1:]:
+        raise InputError(f"{name}: there is no design under the header")
+    return header, lines[1:]
 
 
 def _number(text: str, place: str) -> float:

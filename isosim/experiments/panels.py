@@ -182,6 +182,7 @@ def _labels(
 ) -> tuple[list[tuple[Row, str]], list[str]]:
     """The values that tell a machine's front points apart. Notes name their keys."""
     labels, notes, machines = {}, [], by_machine(feasible)
+    whole_front = by_machine(row for crowd in crowds for row in crowd)
     for machine, rows in by_machine(crowd[0] for crowd in crowds).items():
         swept = varied_keys(machines[machine])
         variety = {name: len({str(row["design"].get(name)) for row in rows}) for name in swept}
@@ -194,7 +195,8 @@ def _labels(
             alone = row["design"].get("name", machine)
             labels[row["id"]] = shorten(", ".join(_values(row, keys)) or alone)
         if keys and keys != ["name"]:
-            common = [name for name in swept if name not in keys and name in rows[0]["design"]]
+            differing = keys + varied_keys(whole_front[machine])
+            common = [name for name in swept if name not in differing and name in rows[0]["design"]]
             pairs = map(" ".join, zip(common, map(shorten, _values(rows[0], common)), strict=True))
             shared = f"; each with {', '.join(pairs)}" if common else ""
             notes.append(f"Labels of {machine}: {', '.join(keys)}{shared}.")

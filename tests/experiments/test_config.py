@@ -52,6 +52,8 @@ def designs(source):
         ("weights: {dsp: 3}", ["line 1", "{dsps: SLICES"]),
         ("search: {budget: 0}", ["line 1", "{budget: N}"]),
         ("search: {budget: 9}\nsweep: {prime: [p503, p751]}", ["SIDH p503, SIDH p751"]),
+        ("# nothing yet", ["is empty"]),
+        ("design:\n  name:\xa0mine\n  prime: p503", ["line 2 has a no-break space"]),
         ("version: 2", ["line 1", "expected 1"]),
         ("- 1\n- 2", ["key: value"]),
         (WIDE, ["line 1", "the limit is 100,000", "search"]),

@@ -111,6 +111,18 @@ def test_designs_without_area_are_labelled_lines(monkeypatch):
     assert "off this scale" in linear.texts[0].get_text().replace("\n", " ")
 
 
+def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
+    points = [
+        outcome(2, keys={"radix_bits": 16, "adders": 1}, slices=1000, time_ms=90),
+        outcome(4, keys={"radix_bits": 24, "adders": 1}, slices=8999, time_ms=10.01),
+        outcome(6, keys={"radix_bits": 16, "adders": 1}, slices=9000, time_ms=10),
+        outcome(8, keys={"radix_bits": 16, "adders": 2}, slices=9500, time_ms=50),
+    ]
+    figure = plot(made_up(points), published=False)
+    assert [text.get_text() for text in figure.axes[0].texts] == ["2", "6 (+1)"]
+    assert "Labels of systolic: multipliers; each with adders 1." in figure.texts[0].get_text()
+
+
 def test_throughput_is_maximised():
     points = [
         outcome(cores, slices=1000 * cores, operations_per_second=rate)
