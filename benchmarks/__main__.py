@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-NAMES = ("engine", "machines", "scaling", "startup", "points")
+NAMES = ("engine", "machines", "scaling", "startup", "points", "demo", "sweeps", "search")
 
 for name in sys.argv[1:] or NAMES:
     benchmark = importlib.import_module(f"benchmarks.{name}")

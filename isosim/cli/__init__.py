@@ -1,5 +1,8 @@
 """The `isosim` command. Each module of `commands` is one subcommand."""
 
+import io
+import sys
+
 import click
 
 from isosim.errors import InputError, IsosimError
@@ -34,3 +37,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="isosim")
 def main() -> None:
     """Simulate and explore isogeny and elliptic-curve hardware, cycle by cycle."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Results hold ·, − and ±.
