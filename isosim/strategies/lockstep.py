@@ -11,6 +11,9 @@ import numpy as np
 
 from isosim.strategies.traversal import Splits, cheapest, leaves
 
+_COUNTED_MULTIPLICATIONS = 12
+"""For breaking ties, a stage with more is taken to gain as much as one with this many."""
+
 
 @dataclass(frozen=True)
 class Cores:
@@ -42,8 +45,7 @@ class Cores:
         per_curve = np.add.outer(list(map(self._evaluations, rows)), counts * self.multiplication)
         gains = np.zeros(per_curve.shape)
         for queued in rows[1:]:
-            # Past one multiplication for each point, more of them gain nothing.
-            for count in range(min(queued + self.passengers + 1, length)):
+            for count in range(min(_COUNTED_MULTIPLICATIONS + 1, length)):
                 cost, early = self._stage(queued, count, queued - (count == 0), 0)
                 saved = per_curve[queued, count] - cost + early * self.evaluation // self.count
                 gains[queued, count:] = saved

@@ -19,7 +19,7 @@ from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.fusion import Fused, Lead, fused_routine
 from isosim.strategies.stages import RoutineCycles, Slots, Stages, push
-from isosim.strategies.traversal import Splits, StageCosts, leaves, stages
+from isosim.strategies.traversal import TOO_FEW_REGISTERS, Splits, StageCosts, leaves, stages
 
 MAX_FUSED_POINTS = 12
 
@@ -54,7 +54,7 @@ class OverlappedStages(Stages):
             if fused.slots <= most and fused != Fused(Lead.NOTHING)
         }
         if any(menu.get(fused) == math.inf for fused in _ESSENTIAL):
-            raise InfeasibleError("registers: too few to multiply or evaluate even one point")
+            raise InfeasibleError(TOO_FEW_REGISTERS)
         return OverlappedStages(isogeny, slots, first_queued, menu)
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:

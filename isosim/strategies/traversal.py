@@ -17,6 +17,10 @@ A walk of n isogenies has n − 1 of them. The SIKE specification lists its stra
 """
 
 
+TOO_FEW_REGISTERS = (
+    "registers: too few to multiply or evaluate even one point; a smaller queue_depth needs fewer"
+)
+
 StageCosts: TypeAlias = NDArray[np.float64]
 """At [q, m]: what passes from one kernel point to the next, with q points in the queue and m point
 multiplications between them. It is infinite where the machine cannot do it. Row 0 is not used.
@@ -108,7 +112,7 @@ def cheapest(length: int, costs: StageCosts) -> Splits:
         total[:-1, size] = options.min(axis=1)
         best[:, size] = options.argmin(axis=1) + 1
     if total[0, length] == np.inf:
-        raise InfeasibleError("registers: too few to evaluate even one point")
+        raise InfeasibleError(TOO_FEW_REGISTERS)
     return unfold(length, lambda size, queued: int(best[queued, size]))
 
 

@@ -26,7 +26,7 @@ _NOTE = (
 def reproduce(seed: int) -> Reproduction:
     return Reproduction(
         "Jao, slides of 2018",
-        [*_strategy_cells(), *coprocessors.cells(seed)],
+        [*strategy_cells(), *coprocessors.cells(seed)],
         [_NOTE, *coprocessors.NOTES],
     )
 
@@ -40,7 +40,7 @@ def _costs(count: int) -> dict[str, float]:
     }
 
 
-def _strategy_cells() -> list[Cell]:
+def strategy_cells() -> list[Cell]:
     serial, costs, savings = _costs(1)["per-curve"], [], []
     for row in published_table("jao2018-strategies"):
         cores, model, cost = int(row["cores"]), row["model"], float(row["recalculated_cost"])

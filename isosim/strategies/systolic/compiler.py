@@ -41,7 +41,9 @@ class Compilation(NamedTuple):
 
 
 class _CrowdedError(InfeasibleError):
-    layout: Layout
+    def __init__(self, message: str, scratch_base: int = 0) -> None:
+        super().__init__(message)
+        self.scratch_base = scratch_base
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,8 @@ class Compiler:
             return self._compile(program, walks._replace(cycles=self._cycles))
         except _CrowdedError as crowded:
             # Only now is it known what the variables leave: plan again, with routines that fit.
-            fitting = partial(self._fitting_cycles, crowded.layout)
-            try:
-                return self._compile(program, walks._replace(cycles=fitting))
-            except InfeasibleError:
-                raise InfeasibleError(str(crowded)) from None
+            fitting = partial(self._fitting_cycles, crowded.scratch_base)
+        return self._compile(program, walks._replace(cycles=fitting))
 
     def analyse(self, program: Program, walks: WalkOptions) -> Analysis:
         image, expanded, schedules, planned = self.compile(program, walks)
@@ -89,12 +88,11 @@ class Compiler:
                 needed[routine.name] = least
         if needed:
             name = max(needed, key=needed.__getitem__)
-            crowded = _CrowdedError(
+            raise _CrowdedError(
                 f"registers: {name} needs {needed[name]}, not {machine.registers}; a smaller "
-                "queue_depth or parallel_evaluations needs fewer"
+                "queue_depth or parallel_evaluations needs fewer",
+                layout.scratch_base,
             )
-            crowded.layout = layout
-            raise crowded
         image = link(
             program,
             words,
@@ -133,8 +131,8 @@ class Compiler:
     def _cycles(self, routine: Routine) -> float:
         return self._draft(routine).cycles + SEQUENCER.step + SEQUENCER.call
 
-    def _fitting_cycles(self, layout: Layout, routine: Routine) -> float:
-        fits = layout.scratch_base + self._draft(routine).scratch <= self.machine.registers
+    def _fitting_cycles(self, scratch_base: int, routine: Routine) -> float:
+        fits = scratch_base + self._draft(routine).scratch <= self.machine.registers
         return self._cycles(routine) if fits else math.inf
 
 
