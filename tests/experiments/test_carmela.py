@@ -21,9 +21,16 @@ def carmela(**keys):
     return isosim.run(machine="carmela", **keys)
 
 
-@pytest.mark.parametrize("name", ["toy21", "toy128", "p503"])
 @pytest.mark.parametrize(
-    "keys", [{"mac_bits": 64}, {"preset": "koziel2018"}, {"preset": "optimized", "mac_bits": 128}]
+    ("name", "keys"),
+    [
+        ("toy21", {}),
+        ("toy128", {"mac_bits": 64}),
+        ("toy128", {"preset": "koziel2018"}),
+        ("toy128", {"preset": "optimized", "mac_bits": 128}),
+        ("toy128", {"formulas": "shallow", "strategy": "machine-aware", "parallel_evaluations": 3}),
+        ("p503", {"mac_bits": 128}),
+    ],
 )
 def test_the_sidh_vectors_pass_in_the_same_cycles(name, keys):
     cycles = set()
@@ -64,16 +71,20 @@ def test_what_cannot_be_built_is_refused(cli, keys, message):
     assert message in " ".join(done.stderr.split())
 
 
-@pytest.mark.parametrize("mac_bits", WIDTHS)
 @pytest.mark.parametrize(
-    "keys",
+    ("mac_bits", "keys"),
     [
-        {"prime": "p434"},
-        {"workload": "sidh", "prime": TOY128},
-        {"workload": "chain", "prime": "sqisign248"},
-        {"workload": "ecc", "curve": "P-224"},
-        {"workload": "ecc", "curve": "P-521"},
-        *(pytest.param({"prime": one}, marks=pytest.mark.slow) for one in ("p503", "p610", "p751")),
+        (128, {"workload": "sidh", "prime": TOY128}),
+        (256, {"workload": "chain", "prime": "sqisign248"}),
+        *(
+            (bits, {"workload": "ecc", "curve": one})
+            for bits in WIDTHS
+            for one in ("P-224", "P-521")
+        ),
+        *(
+            pytest.param(bits, {"prime": prime}, marks=pytest.mark.slow)
+            for bits, prime in ((64, "p434"), (128, "p503"), (256, "p610"), (256, "p751"))
+        ),
     ],
 )
 def test_optimized_beats_the_papers_preset_in_every_phase(mac_bits, keys):

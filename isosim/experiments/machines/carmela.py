@@ -51,6 +51,7 @@ class CarmelaBuild(Build):
 class CarmelaKeys(MachineKeys):
     paper = "massolino2020"
     optimized: ClassVar[Mapping[str, object]] = {
+        "formulas": "shallow",
         "scheduler": "search",
         "field_forms": "mixed",
         "strategy": "machine-aware",

@@ -32,7 +32,7 @@ class PointerStages(Stages):
             sum(cycles(call.routine) for call in self._evaluations(walk, queued))
             for queued in range(depth + 1)
         ]
-        multiplications = np.arange(walk.length) * cycles(walk.isogeny.multiply)
+        multiplications = np.arange(walk.length) * cycles(walk.isogeny.run.multiply)
         return np.add.outer(np.array(evaluations, float), multiplications)
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
@@ -41,8 +41,10 @@ class PointerStages(Stages):
         to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
         for leaf in leaves(walk.length, splits):
             filled = len(riders) + leaf.queued
+            if isogeny.run.start and leaf.descents:
+                calls.append(Call(isogeny.run.start))
             for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
-                calls += Call(to_queue, index=slot), Call(isogeny.multiply, count)
+                calls += Call(to_queue, index=slot), Call(isogeny.run.multiply, count)
             calls += Call(isogeny.derive), *self._evaluations(walk, leaf.queued)
             if leaf.queued:
                 calls.append(Call(from_queue, index=filled - 1))

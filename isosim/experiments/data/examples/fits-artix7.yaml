@@ -9,9 +9,10 @@ sweep:
     mac_bits: [64, 128, 256]
   - machine: systolic
     multipliers: [2, 4, 6]
-    radix_bits: [12, 17, 24]
+    radix_bits: [17, 24, 32]
     zero_words: drop          # no DSP blocks for the zero words of p + 1
     adder_style: fast
-    adder_bits: [376, 751]
+    adder_bits: 751
 
 objectives: [slices, time_ms]
+log: [x, y]
