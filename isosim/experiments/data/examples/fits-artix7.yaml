@@ -1,5 +1,5 @@
 # The fastest SIKEp751 design that fits an Artix-7 100T, over two architectures.
-# The device's 240 DSP blocks are what rules out most systolic cores.
+# The device's 240 DSP blocks rule out the larger systolic cores.
 version: 1
 
 design: {preset: optimized, workload: sike, prime: p751, device: xc7a100t}
