@@ -1,11 +1,12 @@
 """Workers of a Dask cluster. The store stays with the sweep, and workers write no file."""
 
+import logging
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from isosim.errors import InputError, IsosimError, ToolError
@@ -56,7 +57,12 @@ def cluster_workers(
             notify("The cluster has no worker yet; waiting for one")
         yield ClusterWorkers(plan, client)
     finally:
-        client.close(timeout=1)
+        # Closing a client that has lost its scheduler logs a traceback, beside our own message.
+        log = logging.getLogger("distributed.client")
+        log.disabled, before = True, log.disabled
+        with suppress(TimeoutError):
+            client.close(timeout=1)
+        log.disabled = before
 
 
 class ClusterWorkers:

@@ -21,6 +21,9 @@ class Table(NamedTuple):
     rows: list[list[object]]
     notes: list[str]
 
+    def lines(self) -> list[Sequence[object]]:
+        return [self.header, *self.rows]
+
 
 def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -> Table:
     keys = varied_keys(swept.rows)
@@ -120,7 +123,7 @@ def _markdown(table: Table) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", readable(value))
 
     rule = line("---:" if numeric else "---" for numeric in _numeric(table))
-    header, *rows = (line(map(escaped, row)) for row in (table.header, *table.rows))
+    header, *rows = (line(map(escaped, row)) for row in table.lines())
     return "".join((header, rule, *rows, "\n", " ".join(table.notes), "\n"))
 
 
@@ -143,7 +146,7 @@ _LATEX = str.maketrans(
 def _latex(table: Table) -> str:
     header, *rows = (
         " & ".join(readable(value).translate(_LATEX) for value in row) + r" \\"
-        for row in (table.header, *table.rows)
+        for row in table.lines()
     )
     columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
     notes = [f"% {note}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]

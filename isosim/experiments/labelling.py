@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,13 +22,13 @@ _DIRECTIONS = [(math.cos(turn), math.sin(turn)) for turn in np.arange(16) * math
 
 
 class Labeller:
-    """The axes must have their final size and limits."""
+    """The axes must be on an Agg canvas, with their final size and limits."""
 
     def __init__(self, axes: Axes) -> None:
         self._axes = axes
         self._scale = 72 / axes.figure.dpi
-        self._frame = axes.bbox.extents * self._scale
-        self._ruler = RendererAgg(1, 1, axes.figure.dpi)
+        self._frame = np.array(axes.bbox.extents) * self._scale
+        self._ruler = axes.figure.canvas.get_renderer()  # type: ignore[attr-defined]
         self._solid = self._faint = self._written = np.empty((0, 4))
         self._markers = np.empty((0, 2))
 
@@ -106,7 +105,7 @@ class Labeller:
 
     def _on_page(self, points: ArrayLike) -> NDArray[np.float64]:
         table = np.asarray(points, dtype=float).reshape(-1, 2)
-        return self._axes.transData.transform(table) * self._scale
+        return np.asarray(self._axes.transData.transform(table) * self._scale)
 
     def _in_data(self, spots: Iterable[ArrayLike]) -> NDArray[np.float64]:
         return self._axes.transData.inverted().transform(np.array(list(spots)) / self._scale)

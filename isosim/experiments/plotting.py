@@ -241,8 +241,8 @@ class _Drawing:
             corners = [[(x, y), (then, y)] for (x, y), (then, _) in itertools.pairwise(spots)]
             steps = [*itertools.chain.from_iterable(corners), *spots[-1:]]
             self.strokes += itertools.pairwise(steps)
-            xs, ys = tuple(x for x, _ in steps), tuple(y for _, y in steps)
-            self.axes.plot(xs, ys, color="0.4", linewidth=0.5, zorder=3)
+            across, up = [x for x, _ in steps], [y for _, y in steps]
+            self.axes.plot(across, up, color="0.4", linewidth=0.5, zorder=3)
         return measured
 
     def _published(self, panel: Panel) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -48,7 +49,7 @@ def point_key(design: Design, calibration: str, seed: int) -> str:
 def simulate(design: Design, key: str, seed: int) -> Record:
     """Whatever goes wrong becomes the point's reason."""
     try:
-        result = evaluate(design, seed=seed).as_dict()
+        result = replace(evaluate(design, seed=seed), routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
         details = json.dumps({name: result[name] for name in _DETAILS}, allow_nan=False)

@@ -28,14 +28,15 @@ class _Pool:
 def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: str) -> str:
     """`details` has an entry for each row."""
     import jinja2
-    from plotly.offline import get_plotlyjs
+    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
     def asset(name: str) -> str:
         return (files(__package__) / "data/report" / name).read_text("utf-8")
 
     # Without a <, no text in the data can end its script element.
     data = json.dumps(_data(swept, details), separators=(",", ":")).replace("<", "\\u003c")
-    return jinja2.Template(asset("report.html.j2"), autoescape=True).render(
+    template: jinja2.Template = jinja2.Template(asset("report.html.j2"), autoescape=True)
+    return template.render(
         title=", ".join(dict.fromkeys(row["problem"] for row in swept.rows)),
         basis=BASIS,
         weights=swept.settings.weights.formula(),

@@ -98,7 +98,7 @@ def swept_values(value: Any, place: str) -> Sequence[Any]:
 
 
 def _steps(ends: Mapping[str, Any], place: str) -> Steps:
-    numbers = [ends.get("from"), ends.get("to"), ends.get("step", 1)]
+    numbers: list[Any] = [ends.get("from"), ends.get("to"), ends.get("step", 1)]
     usable = [type(one) in (int, float) and abs(one) < 1e18 for one in numbers]
     if ends.keys() - {"from", "to", "step"} or not all(usable):
         raise InputError(f"{place}: {expected(_RANGE, ends)}")

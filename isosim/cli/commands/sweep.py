@@ -1,10 +1,15 @@
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from isosim.cli import fronts, options
 from isosim.errors import CheckError
+
+if TYPE_CHECKING:
+    from isosim.experiments.front import Sweep
 
 _INTERRUPTED = 130
 
@@ -28,11 +33,7 @@ def command(
     if out is None:
         raise click.UsageError("Missing option '--out'.")
     try:
-        from isosim.cli.output import progress_bar
-        from isosim.experiments.sweeping import sweep
-
-        with progress_bar("Simulating") as progress:
-            swept = sweep(file, out, cluster=cluster, progress=progress, **choices)
+        swept = _sweep(file, out, cluster=cluster, **choices)
     except KeyboardInterrupt:
         click.echo("Stopped. The finished points are kept: run the same command again.", err=True)
         raise click.exceptions.Exit(_INTERRUPTED) from None
@@ -40,6 +41,21 @@ def command(
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
     if failures := fronts.failures(swept):
         raise CheckError(failures)
+
+
+def _sweep(file: Path, out: Path, **choices: Any) -> "Sweep":
+    from isosim.cli.output import progress_bar
+    from isosim.experiments.sweeping import sweep
+
+    with ExitStack() as shown:
+        # The bar starts with the first point, so that bad input gets its message alone.
+        bar = cache(lambda: shown.enter_context(progress_bar("Simulating")))
+
+        def notify(message: str) -> None:
+            shown.close()
+            click.echo(message, err=True)
+
+        return sweep(file, out, progress=lambda *count: bar()(*count), notify=notify, **choices)
 
 
 def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, Any]) -> None:
