@@ -20,7 +20,7 @@ from tests.support import TOY21, TOY128
 from tests.systolic_words import PORT, addition, image_of, inversion, product
 
 P21, P128, P751 = 2**8 * 3**6 * 7 - 1, 2**62 * 3**40 * 5 - 1, 2**372 * 3**239 - 1
-P434, P251 = 2**216 * 3**137 - 1, 5 * 2**248 - 1
+P434, P251, P521 = 2**216 * 3**137 - 1, 5 * 2**248 - 1, 2**521 - 1
 RESULTS = 32  # The first register that holds one.
 
 
@@ -48,6 +48,7 @@ def check(folder, machine, values, actions, expected):
         (P128, 40, 4),
         (P251, 1, 5),
         (P434, 5, 5),
+        (P521, 7, 3),
         (P751, 9, 2),
     ],
     ids=lambda value: value.bit_length() if value > 99 else value,
