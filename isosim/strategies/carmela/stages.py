@@ -33,7 +33,8 @@ class PointerStages(Stages):
             for queued in range(depth + 1)
         ]
         multiplications = np.arange(walk.length) * cycles(walk.isogeny.run.multiply)
-        return np.add.outer(np.array(evaluations, float), multiplications)
+        costs: StageCosts = np.add.outer(np.array(evaluations, float), multiplications)
+        return costs
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         isogeny, slots, riders = walk.isogeny, self._slots, list(enumerate(walk.passengers))
