@@ -48,7 +48,7 @@ def isogeny(formulas: IsogenyFormulas) -> Isogeny:
     def image(state: State, point: Point) -> Point:
         return formulas.image(point, state.load(kept))
 
-    run = formulas.run and _run(formulas.run, formulas.degree)
+    run = _run(formulas.run, formulas.degree) if formulas.run else None
     return Isogeny(formulas.degree, KERNEL, multiply, derive, image, CURVE, run)
 
 

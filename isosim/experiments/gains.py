@@ -10,7 +10,7 @@ from isosim.experiments.evaluation import evaluate_verified
 from isosim.experiments.implementations import published
 
 _STEPPING_STONES = {"formulas": ("cln16", "sike"), "scheduler": ("greedy", "list")}
-"""From these values, a well-known improvement is shown first, so that ours gets no credit for it."""
+"""(from, to): a well-known improvement is shown first, so that ours gets no credit for it."""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class SerialStages(Stages):
         multiplications = np.zeros(walk.length)
         multiplications[1:] = np.arange(1, walk.length) * cycles(multiply)
         multiplications[1:] += cycles(start) if start else 0
-        return np.add.outer(np.array(evaluations, float), multiplications)
+        return np.array(evaluations, np.float64)[:, np.newaxis] + multiplications
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         return _serial_calls(self, walk, splits)

@@ -49,7 +49,7 @@ def test_the_chosen_tree_has_the_cheapest_calls_of_all(seed, passengers):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_stage_shares_out_its_evaluations_in_the_cheapest_way(seed):
-    overlapped, cycles = random_machine(seed)
+    overlapped, _ = random_machine(seed)
     menu, (queued, count) = overlapped.menu, (5, 2)
     totals = []
     for step, *beside in itertools.product(range(3), *[range(4)] * count):
