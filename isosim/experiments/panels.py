@@ -25,10 +25,15 @@ MAX_LABEL = 44
 MAX_LINES = 4
 """A machine with more designs without area shows only its best."""
 
-LINEAR_REACH = 4
-"""On a linear axis, a published figure this many times our largest would squeeze our points."""
+FEW_POINTS = 3
+"""A machine with no more has each labelled, on the front or off it."""
+
+PUBLISHED_REACH = 4
+"""A published figure more than this many times our largest would squeeze our points."""
 
 DOMINATED_REACH = 1.6
+"""So would a point more than this many times as poor as the front's end."""
+
 _MARKER_SHARE = (0.012, 0.025)
 """Of the width and of the height."""
 
@@ -65,64 +70,96 @@ def published_rows(problems: Iterable[str], weights: Weights) -> list[Row]:
     ]
 
 
-def has_area(row: Row) -> bool:
-    return any(row[name] is not None for name in Area._fields)
+class View(NamedTuple):
+    objectives: Sequence[str]
+    log: Sequence[str]
+    """The sides, x and y, that are logarithmic."""
+    published: bool
+    crop: bool
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        return plane(self.objectives)
+
+    @property
+    def logarithmic(self) -> list[str]:
+        return [name for side, name in zip("xy", self.axes, strict=True) if side in self.log]
+
+    @property
+    def across(self) -> str | None:
+        """The figure that a design without area has, when the other axis needs area."""
+        free = [name for name in self.axes if not AXES[name].needs_area]
+        return free[0] if len(free) == 1 else None
+
+    def is_point(self, row: Row) -> bool:
+        return all(self._has(row, name) for name in self.axes)
+
+    def is_line(self, row: Row) -> bool:
+        bare = all(row[name] is None for name in Area._fields)
+        return bare and self.across is not None and self._has(row, self.across)
+
+    def _has(self, row: Row, name: str) -> bool:
+        return row[name] is not None and (row[name] > 0 or name not in self.logarithmic)
 
 
-def level_axis(x: str, y: str) -> str | None:
-    """The figure that a design without area has, when the other axis needs area."""
-    free = [name for name in (x, y) if not AXES[name].needs_area]
-    return free[0] if len(free) == 1 else None
-
-
-def panel(
-    swept: Sweep, title: str, objectives: Sequence[str], log: Sequence[str], overlay: bool
-) -> Panel:
-    rows, (x, y) = swept.groups()[title], plane(objectives)
-    logarithmic = [name for side, name in (("x", x), ("y", y)) if side in log]
+def panel(swept: Sweep, problem: str, view: View) -> Panel:
+    rows, across = swept.groups()[problem], view.across
     feasible, notes = candidates(rows, []), []
-
-    def drawable(row: Row, names: Sequence[str]) -> bool:
-        return all(row[n] is not None and (row[n] > 0 or n not in logarithmic) for n in names)
-
-    points = [row for row in feasible if drawable(row, (x, y))]
-    front = [row for row in non_dominated(rows, objectives) if drawable(row, (x, y))]
-    across = level_axis(x, y)
-    lines = [row for row in feasible if across and not has_area(row) and drawable(row, [across])]
+    points, lines = list(filter(view.is_point, feasible)), list(filter(view.is_line, feasible))
+    front = list(filter(view.is_point, non_dominated(rows, view.objectives)))
     if missing := len(feasible) - len(points) - len(lines):
         notes.append(f"Not drawn, for a figure that is unknown or 0 on a log axis: {missing:,}.")
     if unfit := len(rows) - len(feasible):
         notes.append(f"Not drawn, as infeasible or failed: {unfit:,} of {len(rows):,} points.")
-    levels = _own_levels(lines, across, notes) if across else []
-
-    problems = {row["problem"] for row in rows}
-    others = published_rows(problems if overlay else (), swept.settings.weights)
-    if len(problems) > 1:
-        others = [row | {"label": f"{row['problem']}, {row['label']}"} for row in others]
-    others = [
-        row
-        for row in others
-        if drawable(row, (x, y)) or (across and not has_area(row) and drawable(row, [across]))
-    ]
-    reach = {
-        name: LINEAR_REACH * max(values)
-        for name in (x, y)
-        if name not in logarithmic and (values := [r[name] for r in points + lines if r[name]])
-    }
-    near = [row for row in others if all((row[n] or 0) <= most for n, most in reach.items())]
-    if far := len(others) - len(near):
-        notes.append(f"Published designs off this scale, which log axes show: {far}.")
-    levels += [
-        Level(row[across], f"{shorten(row['label'])} ({row['source']})", None)
-        for row in near
-        if across and not has_area(row)
-    ]
-    marked = [row for row in near if drawable(row, (x, y))]
-    shown = _near_front(points, front + marked + lines, x, y) if front else points
+    others = _published(swept, rows, points + lines, view, notes) if view.published else []
+    marked, levels = list(filter(view.is_point, others)), []
+    if across:
+        levels = _own_levels(lines, across, notes) + [
+            Level(row[across], f"{shorten(row['label'])} ({row['source']})", None)
+            for row in filter(view.is_line, others)
+        ]
+    shown = (
+        _near_front(points, front + marked + lines, view.axes) if view.crop and front else points
+    )
     if far := len(points) - len(shown):
         notes.append(f"Off the front and beyond these axes: {far:,}.")
-    labels, key = _labels(_crowds(front, shown + marked + lines, (x, y), logarithmic), feasible)
-    return Panel(title, shown, front, labels, key, marked, levels, notes)
+    crowds, best = _crowds(front, shown + marked + lines, view), {row["id"] for row in front}
+    for own in by_machine(shown).values():
+        crowds += [[row] for row in own if len(own) <= FEW_POINTS and row["id"] not in best]
+    labels, key = _labels(crowds, feasible)
+    return Panel(problem + _device(points), shown, front, labels, key, marked, levels, notes)
+
+
+def _device(points: list[Row]) -> str:
+    first, *others = [row["design"].get("device") for row in points] or [None]
+    shared = isinstance(first, str) and all(other == first for other in others)
+    return f" on {first}" if shared else ""
+
+
+def _published(
+    swept: Sweep, rows: list[Row], ours: list[Row], view: View, notes: list[str]
+) -> list[Row]:
+    problems = {row["problem"] for row in rows}
+    reach = {
+        name: PUBLISHED_REACH * max(values)
+        for name in view.axes
+        if view.crop and (values := [row[name] for row in ours if row[name]])
+    }
+    near, far = [], 0
+    for row in published_rows(problems, swept.settings.weights):
+        if view.is_point(row) or view.is_line(row):
+            # A log axis has room for a far point, but a far line would leave a wide band empty.
+            bounded = (one for one in reach if view.is_line(row) or one not in view.logarithmic)
+            if any((row[name] or 0) > reach[name] for name in bounded):
+                far += 1
+            else:
+                prefix = f"{row['problem']}, " if len(problems) > 1 else ""
+                near.append(row | {"label": prefix + row["label"]})
+    if near:
+        notes.append("Published designs are on their own devices.")
+    if far:
+        notes.append(f"Published designs far off this scale: {far}.")
+    return near
 
 
 def shorten(text: str) -> str:
@@ -141,8 +178,7 @@ def _values(row: Row, keys: Iterable[str]) -> list[str]:
     return [readable(row["design"][name]) for name in keys if name in row["design"]]
 
 
-def _near_front(points: list[Row], kept: list[Row], *axes: str) -> list[Row]:
-    """Without those so poor that they would press the front into a corner."""
+def _near_front(points: list[Row], kept: list[Row], axes: Sequence[str]) -> list[Row]:
     for name in axes:
         values = [row[name] for row in kept if row[name] is not None]
         if AXES[name].maximise:
@@ -154,10 +190,9 @@ def _near_front(points: list[Row], kept: list[Row], *axes: str) -> list[Row]:
     return points
 
 
-def _crowds(
-    front: list[Row], drawn: list[Row], axes: Sequence[str], logarithmic: Sequence[str]
-) -> list[list[Row]]:
+def _crowds(front: list[Row], drawn: list[Row], view: View) -> list[list[Row]]:
     """Runs of one machine's front points whose markers would cover each other."""
+    axes, logarithmic = view.axes, view.logarithmic
 
     def position(row: Row, name: str) -> float:
         return math.log(row[name]) if name in logarithmic else float(row[name])

@@ -20,10 +20,10 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from isosim.errors import InputError
 from isosim.experiments.axes import AXES, axis_errors, extrapolated_axes
 from isosim.experiments.files import write_whole
-from isosim.experiments.front import Row, Sweep, as_sweep, plane
+from isosim.experiments.front import Row, Sweep, as_sweep
 from isosim.experiments.front_tables import BASIS, readable, weight_notes
 from isosim.experiments.labelling import Labeller
-from isosim.experiments.panels import COLOURS, Panel, by_machine, level_axis, panel, shorten
+from isosim.experiments.panels import COLOURS, Panel, View, by_machine, panel, shorten
 
 MAX_PANELS = 6
 MAX_LABELS = 40
@@ -54,8 +54,13 @@ def plot(
     y: str | None = None,
     log: str | Sequence[str] | None = None,
     published: bool = True,
+    crop: bool = True,
 ) -> Figure:
-    """Draw the front of a sweep or of its folder. `log` is "x", "y", "xy" or ""."""
+    """Draw the front of a sweep or of its folder.
+
+    `log` is "x", "y", "xy" or "". `crop` leaves out what lies so far off that it would squeeze the
+    front, and says so under the figure.
+    """
     suffix = ".png" if out is None else Path(out).suffix.lower()
     if suffix not in _UNDATED:
         raise InputError(f"{out}: a figure's name ends in {', '.join(_UNDATED)}")
@@ -64,7 +69,7 @@ def plot(
     if not set(sides) <= {"x", "y"}:
         raise InputError(f"log: expected x, y or xy, not {log!r}")
     with matplotlib.rc_context(_STYLE):
-        figure = _figure(swept, swept.objectives(x, y), sides, published)
+        figure = _figure(swept, View(swept.objectives(x, y), sides, published, crop))
         if out is not None:
             image = io.BytesIO()
             figure.savefig(image, format=suffix[1:], dpi=200, metadata=_UNDATED[suffix])
@@ -72,19 +77,19 @@ def plot(
     return figure
 
 
-def _figure(swept: Sweep, objectives: Sequence[str], log: Sequence[str], overlay: bool) -> Figure:
+def _figure(swept: Sweep, view: View) -> Figure:
     titles = list(swept.groups())
     if not titles:
         raise InputError("this sweep has no finished point yet")
-    panels = [panel(swept, title, objectives, log, overlay) for title in titles[:MAX_PANELS]]
-    panels[-1].notes.extend(weight_notes(swept, plane(objectives)))
+    panels = [panel(swept, title, view) for title in titles[:MAX_PANELS]]
+    panels[-1].notes.extend(weight_notes(swept, view.axes))
     if len(titles) > MAX_PANELS:
         panels[-1].notes.append(f"Further problems, for --problem: {len(titles) - MAX_PANELS}.")
     if swept.unfinished:
         panels[-1].notes.append(f"The sweep is unfinished: {swept.unfinished:,} points are left.")
     figure = Figure(dpi=200)
     FigureCanvasAgg(figure)
-    drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, objectives, log) for _ in panels]
+    drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, view) for _ in panels]
     heights = [drawing.draw(one) for drawing, one in zip(drawings, panels, strict=True)]
     figure.set_size_inches(_WIDTH, sum(heights))
     for at, (drawing, one) in enumerate(zip(drawings, panels, strict=True)):
@@ -96,12 +101,10 @@ def _figure(swept: Sweep, objectives: Sequence[str], log: Sequence[str], overlay
 class _Drawing:
     """One panel: its axes, and under them its legend and its notes."""
 
-    def __init__(
-        self, axes: Axes, swept: Sweep, objectives: Sequence[str], log: Sequence[str]
-    ) -> None:
-        self.axes, self.weights, self.objectives = axes, swept.settings.weights, objectives
-        self.x, self.y = plane(objectives)
-        self.upright = level_axis(self.x, self.y) == self.x
+    def __init__(self, axes: Axes, swept: Sweep, view: View) -> None:
+        self.axes, self.weights, self.objectives = axes, swept.settings.weights, view.objectives
+        self.x, self.y = view.axes
+        self.upright = view.across == self.x
         self.styles = {
             machine: (COLOURS[at % len(COLOURS)], _OURS[at % len(_OURS)])
             for at, machine in enumerate(by_machine(swept.rows))
@@ -109,7 +112,7 @@ class _Drawing:
         self.legend: list[tuple[Artist, str]] = []
         self.strokes: list[tuple[Sequence[float], Sequence[float]]] = []
         axes.set(xlabel=AXES[self.x].label, ylabel=AXES[self.y].label, axisbelow=True)
-        axes.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
+        axes.set(**{f"{side}scale": "log" for side in view.log})
         axes.grid(color="0.93", linewidth=0.5)
         axes.margins(0.08, 0.1)
 
@@ -263,7 +266,8 @@ class _Drawing:
             for level in panel.levels:
                 if level.machine == machine:
                     draw(level.value, gid="level", **style)
-            self._entry(f"{shorten(machine or 'published')}, no FPGA area", **style)
+            text = f"{shorten(machine)}, no FPGA area" if machine else "published without area"
+            self._entry(text, **style)
         self.axes.autoscale_view()
 
 

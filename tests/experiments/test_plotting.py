@@ -100,15 +100,15 @@ def test_designs_without_area_are_labelled_lines(monkeypatch):
     software = Implementation("", "A paper", "x64", "SIDH p751", "", {}, {"time_ms": 9000})
     monkeypatch.setattr(panels, "published", lambda: [software])
     processor = outcome(1, keys={"machine": "cortex-m4"}, time_ms=30)
-    (axes,) = plot(made_up([*PAIR, processor], log=["y"])).axes
+    (axes,) = plot(made_up([*PAIR, processor], log=["y"]), crop=False).axes
     assert (axes.get_xscale(), axes.get_yscale()) == ("linear", "log")
     assert lines(axes, "level") == [[[0, 30], [1, 30]], [[0, 9000], [1, 9000]]]
     assert marks(axes, 5) == [(9000, 50), (12000, 40)]
     texts = {text.get_text() for text in axes.texts}
     assert texts >= {"cortex-m4 (this sweep): 30 ms", "x64 (A paper): 9,000 ms"}
-    linear = plot(made_up([*PAIR, processor]))
-    assert len(lines(linear.axes[0], "level")) == 1
-    assert "off this scale" in linear.texts[0].get_text().replace("\n", " ")
+    cropped = plot(made_up([*PAIR, processor]))
+    assert len(lines(cropped.axes[0], "level")) == 1
+    assert "off this scale" in cropped.texts[0].get_text().replace("\n", " ")
 
 
 def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
@@ -121,6 +121,12 @@ def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
     figure = plot(made_up(points), published=False)
     assert [text.get_text() for text in figure.axes[0].texts] == ["2", "6 (+1)"]
     assert "Labels of systolic: multipliers; each with adders 1." in figure.texts[0].get_text()
+
+
+def test_the_title_names_a_device_that_all_points_share():
+    first, second = (outcome(2, keys={"device": one}, slices=1, time_ms=1) for one in "ab")
+    assert plot(made_up([first])).axes[0].get_title() == "SIDH p751 on a"
+    assert plot(made_up([first, second])).axes[0].get_title() == "SIDH p751"
 
 
 def test_throughput_is_maximised():

@@ -15,12 +15,19 @@ from isosim.cli import fronts, options
     help="The logarithmic axes, over the config's.",
 )
 @click.option("--published/--no-published", default=True, help="Overlay the published designs.")
+@click.option("--crop/--no-crop", default=True, help="Leave out what lies far from the front.")
 def command(
-    out: Path, x: str | None, y: str | None, log: str | None, published: bool, **view: Any
+    out: Path,
+    x: str | None,
+    y: str | None,
+    log: str | None,
+    published: bool,
+    crop: bool,
+    **view: Any,
 ) -> None:
     """Draw a sweep's Pareto front."""
     from isosim.experiments.plotting import plot
 
     sides = "" if log == "none" else log
-    plot(fronts.open_sweep(**view), out, x=x, y=y, log=sides, published=published)
+    plot(fronts.open_sweep(**view), out, x=x, y=y, log=sides, published=published, crop=crop)
     click.echo(f"Wrote {out}", err=True)

@@ -8,7 +8,7 @@ const PUBLISHED_SYMBOLS = ["star", "cross", "x", "hexagram", "hourglass", "bowti
 const MAX_MARKS = 2000;
 const MAX_LINES = 12;
 // On a linear axis, a published figure this many times our largest would squeeze our points.
-const LINEAR_REACH = 4;
+const PUBLISHED_REACH = 4;
 
 // Plotly reads its own kind of markup in every text.
 const plain = (text) => String(text).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
@@ -85,7 +85,7 @@ function levelTrace(level, side, view) {
   const other = side === "x" ? "y" : "x";
   const along = Array.from({ length: 41 }, (_, at) => at / 40);
   return {
-    name: `${plain(level.label.slice(0, 70))}: ${readable(level[view[side]])}, no FPGA area`,
+    name: `${plain(level.label.slice(0, 70))}: ${readable(level[view[side]])}, without area`,
     meta: "level",
     mode: "lines",
     [side]: along.map(() => level[view[side]]),
@@ -122,7 +122,7 @@ function drawChart(view) {
     ["x", "y"].map((side) => [side, extent(view.feasible.map((point) => figure(view[side], point)))[1]]),
   );
   const inReach = (row, side) =>
-    view.log[side] || !(largest[side] > 0) || row[view[side]] <= LINEAR_REACH * largest[side];
+    view.log[side] || !(largest[side] > 0) || row[view[side]] <= PUBLISHED_REACH * largest[side];
   const near = view.published.filter((row) => inReach(row, "x") && inReach(row, "y"));
   if (near.length < view.published.length) {
     notes.push(`Published designs off this scale, which log axes show: ${view.published.length - near.length}.`);

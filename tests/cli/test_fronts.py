@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from isosim.experiments.sweeping import sweep
+from tests.sweep_support import TOY
+
+OTHER = {"e2": 18, "e3": 13}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    out = tmp_path_factory.mktemp("sweep")
+    sweep({"design": TOY, "sweep": {"prime": [TOY["prime"], OTHER], "multipliers": [2, 4]}}, out)
+    return out
+
+
+def test_options_choose_the_problems_and_the_weights(cli, folder):
+    def front(*words):
+        return json.loads(cli("pareto", folder, "--json", *words).stdout)
+
+    assert len({row["problem"] for row in front()}) == 2
+    assert all(row["design"]["prime"] == TOY["prime"] for row in front("--shared-front"))
+    assert all(
+        row["design"]["prime"]["e2"] == 18 for row in front("--problem", "sidh 2^18·3^13 − 1")
+    )
+    for row in front("--x", "Slice_Equivalents", "--weight", "dsps=7", "--weight", "brams=0"):
+        assert row["slice_equivalents"] == row["slices"] + 7 * row["dsps"]
+
+
+def test_a_suffix_chooses_the_table_and_a_figure_repeats_exactly(cli, folder, tmp_path):
+    assert cli("pareto", folder, "--out", "front.tex").exit_code == 0
+    assert (tmp_path / "front.tex").read_text("utf-8") == cli(
+        "pareto", folder, "--format", "LaTeX"
+    ).stdout
+    for name, log in (("a.svg", "xy"), ("b.svg", "xy"), ("c.svg", "none")):
+        assert cli("plot", folder, "--out", name, "--log", log, "--shared-front").exit_code == 0
+    first, again, linear = ((tmp_path / f"{name}.svg").read_bytes() for name in "abc")
+    assert first == again != linear
+
+
+@pytest.mark.parametrize(
+    ("words", "cure"),
+    [
+        (["pareto", "--x", "slice"], "did you mean slices?"),
+        (["pareto", "--x", "dsps", "--y", "dsps"], "choose two figures"),
+        (["pareto", "--problem", "SIKE p751"], "choose 'SIDH 2^8"),
+        (["pareto", "--weight", "luts=1"], "{dsps: SLICES, brams: SLICES}"),
+        (["pareto", "--out", "front.docx"], ".csv, .md, .tex"),
+        (["plot", "--out", "front.jpg"], ".png, .svg, .pdf"),
+    ],
+)
+def test_a_bad_option_says_what_is_accepted(cli, folder, words, cure):
+    result = cli(*words, folder)
+    assert (result.exit_code, cure in result.stderr) == (2, True)
