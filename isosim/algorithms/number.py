@@ -8,7 +8,7 @@ from isosim.algorithms.element import Element, Pair, Scalar, reduce_scalar
 
 
 class Number(Element):
-    """re + i·im modulo p. Both parts are reduced gmpy2 integers."""
+    """re + i·im modulo p. The parts are gmpy2 integers, which a sum leaves unreduced."""
 
     __slots__ = ("im", "p", "re")
 
@@ -21,12 +21,12 @@ class Number(Element):
         return Number(pair[0] % p, pair[1] % p, p)
 
     def __add__(self, other: Element | Scalar) -> "Number":
-        b, p = other if type(other) is Number else self._coerce(other), self.p
-        return Number((self.re + b.re) % p, (self.im + b.im) % p, p)
+        b = other if type(other) is Number else self._coerce(other)
+        return Number(self.re + b.re, self.im + b.im, self.p)
 
     def __sub__(self, other: Element | Scalar) -> "Number":
-        b, p = other if type(other) is Number else self._coerce(other), self.p
-        return Number((self.re - b.re) % p, (self.im - b.im) % p, p)
+        b = other if type(other) is Number else self._coerce(other)
+        return Number(self.re - b.re, self.im - b.im, self.p)
 
     def __mul__(self, other: Element | Scalar) -> "Number":
         b, p = other if type(other) is Number else self._coerce(other), self.p
@@ -63,10 +63,10 @@ class Number(Element):
         return self.constant(other)
 
     def __repr__(self) -> str:
-        return f"Number({self.re:#x}, {self.im:#x})"
+        return f"Number({self.re % self.p:#x}, {self.im % self.p:#x})"
 
 
 def as_pair(element: Element) -> Pair:
     if not isinstance(element, Number):
         raise TypeError("a traced value has no number")
-    return int(element.re), int(element.im)
+    return int(element.re % element.p), int(element.im % element.p)

@@ -26,6 +26,8 @@ def generator(p: int, ell: int, exponent: int) -> Generator:
     for seed in count(1):
         if gmpy2.legendre(seed**3 + seed, p) != 1:
             continue
+        if ell == 2 and gmpy2.legendre(seed, p) == 1:
+            continue  # The group is cyclic, and such a point is a double.
         x = _multiply(p, seed, (p + 1) // ell**exponent)
         if x and _multiply(p, x, ell ** (exponent - 1)) is not None:
             break

@@ -1,5 +1,6 @@
 """The `isosim` command. Each module of `commands` is one subcommand."""
 
+import gc
 import io
 import sys
 
@@ -37,5 +38,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="isosim")
 def main() -> None:
     """Simulate and explore isogeny and elliptic-curve hardware, cycle by cycle."""
+    gc.set_threshold(100_000)  # A compiler makes many small objects, and few cycles among them.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Results hold ·, − and ±.

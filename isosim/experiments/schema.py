@@ -45,10 +45,12 @@ def json_schema() -> dict[str, Any]:
     """It knows the built-ins' keys, and not which of them go together."""
     groups = list(_design_groups().values())
     models = [(keys, "validation") for keys in (Settings, *groups)]
-    definitions = models_json_schema(models)[1]["$defs"]  # type: ignore[arg-type]
+    references, schema = models_json_schema(models)  # type: ignore[arg-type]
+    definitions = schema["$defs"]
 
     def fields(keys: type[Keys]) -> Iterator[tuple[str, dict[str, Any]]]:
-        for name, field in definitions.pop(keys.__name__)["properties"].items():
+        title = references[keys, "validation"]["$ref"].removeprefix("#/$defs/")
+        for name, field in definitions.pop(title)["properties"].items():
             kept = {word: field[word] for word in field if word not in ("title", "accepts")}
             yield name, kept | {"description": f"{field['description']}: {keys.accepts(name)}"}
 
@@ -82,7 +84,8 @@ def json_schema() -> dict[str, Any]:
 
 def reference_page() -> str:
     sections = [_INTRODUCTION, _presets()]
-    for title, keys in {"Top level": Settings, **_design_groups()}.items():
+    groups: dict[str, type[Keys]] = {"Top level": Settings, **_design_groups()}
+    for title, keys in groups.items():
         rows = [
             f"| `{name}` | {field.description} | {keys.accepts(name)} | {_shown(field.default)} |"
             for name, field in keys.model_fields.items()

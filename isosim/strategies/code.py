@@ -54,7 +54,9 @@ class Operation(NamedTuple):
     @property
     def needs(self) -> tuple[int, ...]:
         """The positions of the operations that must finish first."""
-        return (*(at for at in self.operands if isinstance(at, int)), *self.after, *self.or_sum)
+        _, left, right, after, _, or_sum = self
+        used = (left,) if isinstance(left, int) else ()
+        return ((*used, right) if isinstance(right, int) else used) + after + or_sum
 
 
 @dataclass(frozen=True, eq=False)

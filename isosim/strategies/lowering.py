@@ -45,8 +45,9 @@ class Lowering:
         return place_stores(self.operations, stores)
 
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
-        gates = tuple(dict.fromkeys(left.gates + right.gates))
-        self.operations.append(Operation(kind, left.operand, right.operand, gates))
+        gates = left.gates + right.gates
+        after = gates and tuple(dict.fromkeys(gates))
+        self.operations.append(Operation(kind, left.operand, right.operand, after))
         return Value(len(self.operations) - 1)
 
     def add(self, left: Value, right: Value) -> Value:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from isosim.algorithms.state import Choice
 from isosim.errors import InfeasibleError
@@ -9,64 +11,88 @@ from isosim.models.systolic.encoding import REDUCTIONS, AdderOp, MultiplierOp
 from isosim.models.systolic.machine import READ_CYCLES, SystolicMachine
 from isosim.models.words import WordFormat
 from isosim.strategies.allocation import allocate_scratch
-from isosim.strategies.code import Cell, Code, Kind, Operand
+from isosim.strategies.code import Cell, Code, Kind, Operand, Operation
 from isosim.strategies.layout import Layout
-from isosim.strategies.scheduling import timing_of
+from isosim.strategies.scheduling import write_cycles
 
 _ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
 _INDEX_FIELDS = {"a": "indexed", "c": "indexed_c", "sum": "indexed_sum"}
+_PORTS = (("c", "d", "product"), ("a", "b", "sum"))
+"""Left, right and result: of a product or an inversion, and of a sum."""
+
+
+class _Template(NamedTuple):
+    """An operation's fields, as far as they do not depend on the schedule."""
+
+    is_sum: bool
+    read: int
+    start: int
+    reduce: int
+    write: int
+    left: int
+    right: int
+    """The operations whose scratch registers it reads, or −1."""
 
 
 def assemble(
     code: Code, reads: Sequence[int], layout: Layout, machine: SystolicMachine
 ) -> tuple[int, ...]:
     """`reads` holds the cycle in which each operation reads its operands."""
-    operations = code.operations
-    writes = [
-        read + timing_of(operation, machine.datapath).write
-        for read, operation in zip(reads, operations, strict=True)
-    ]
+    writes = write_cycles(code, reads, machine.datapath)
     scratch = allocate_scratch(code, reads, writes)
     needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
     if needed > machine.registers:
         raise RegistersExceededError(needed)
-    results = [
-        layout.scratch_base + scratch[at] if op.target is None else layout.register(op.target)
-        for at, op in enumerate(operations)
-    ]
-    bit = {name: 1 << field.offset for name, field in machine.control_fields.items()}
+    # A template holds the first scratch register, so each needs only its distance from there.
+    distances = [scratch.get(at, 0) for at in range(len(reads))] + [0]
+    offsets = tuple((name, field.offset) for name, field in machine.control_fields.items())
+    shift = dict(offsets)
+    ports = [[shift[f"address_{port}"] for port in names] for names in _PORTS]
+    reduce_delay = READ_CYCLES + machine.adder_stages if machine.adders == 1 else None
+    cycles: dict[int, int] = defaultdict(int)
+    for template, read, write, result in zip(
+        _templates(code, layout, offsets), reads, writes, distances, strict=False
+    ):
+        is_sum, on_read, on_start, on_reduce, on_write, left, right = template
+        to_left, to_right, to_result = ports[is_sum]
+        cycles[read] |= on_read + (distances[left] << to_left) + (distances[right] << to_right)
+        cycles[read + READ_CYCLES] |= on_start
+        if is_sum and reduce_delay:
+            cycles[read + reduce_delay] |= on_reduce
+        cycles[write] |= on_write + (result << to_result)
+    cycles[max(writes, default=0)] |= MultiplierOp.RESET << shift["multiplier"]
+    return compress_stalls(cycles, machine.instruction)
+
+
+@lru_cache(maxsize=512)
+def _templates(code: Code, layout: Layout, offsets: tuple[tuple[str, int], ...]) -> list[_Template]:
+    operations, bit = code.operations, {name: 1 << offset for name, offset in offsets}
 
     def address(operand: Operand, port: str) -> int:
-        if isinstance(operand, int):
-            register, indexed = results[operand], _is_indexed(operations[operand].target)
-        else:
-            register, indexed = layout.register(operand), _is_indexed(operand)
-        if not indexed:
+        place = operations[operand].target if isinstance(operand, int) else operand
+        register = layout.scratch_base if place is None else layout.register(place)
+        if not _is_indexed(place):
             return register * bit[f"address_{port}"]
         if port not in _INDEX_FIELDS:
             raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
         return register * bit[f"address_{port}"] | bit[_INDEX_FIELDS[port]]
 
-    cycles: dict[int, int] = defaultdict(int)
-    for at, (operation, read, write) in enumerate(zip(operations, reads, writes, strict=True)):
-        start, (left, right) = read + READ_CYCLES, operation.operands
-        if operation.kind in _ADDER_OPS:
-            op = _ADDER_OPS[operation.kind]
-            cycles[read] |= bit["read"] | address(left, "a") | address(right, "b")
-            cycles[start] |= op * bit["adder"]
-            if machine.adders == 1:
-                cycles[start + machine.adder_stages] |= REDUCTIONS[op] * bit["adder"]
-            cycles[write] |= bit["write_a"] | address(at, "sum")
-            continue
-        cycles[read] |= bit["read_factors"] | address(left, "c") | address(right, "d")
-        cycles[write] |= bit["write_b"] | address(at, "product")
-        if operation.kind is Kind.MULTIPLY:
-            cycles[start] |= MultiplierOp.START * bit["multiplier"]
+    def template(at: int, operation: Operation) -> _Template:
+        op = _ADDER_OPS.get(operation.kind)
+        left, right, result = map(address, (*operation.operands, at), _PORTS[op is not None])
+        if op is not None:
+            fields = bit["read"], op * bit["adder"], REDUCTIONS[op] * bit["adder"], bit["write_a"]
+        elif operation.kind is Kind.MULTIPLY:
+            fields = bit["read_factors"], MultiplierOp.START * bit["multiplier"], 0, bit["write_b"]
         else:
-            cycles[start] |= bit["invert"]
-            cycles[write] |= bit["from_inverter"]
-    cycles[max(writes, default=0)] |= MultiplierOp.RESET * bit["multiplier"]
-    return compress_stalls(cycles, machine.instruction)
+            fields = bit["read_factors"], bit["invert"], 0, bit["write_b"] | bit["from_inverter"]
+        read, start, reduce, write = fields
+        sources = (one if isinstance(one, int) else -1 for one in operation.operands)
+        return _Template(
+            op is not None, read | left | right, start, reduce, write | result, *sources
+        )
+
+    return [template(at, operation) for at, operation in enumerate(operations)]
 
 
 class RegistersExceededError(Exception):
