@@ -1,7 +1,9 @@
 """What a point costs in a sweep of 1,000, on one core and on two."""
 
 import json
+import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.engine import engine_seconds
@@ -14,18 +16,32 @@ SWEEP = {
     "adder_bits": [256, 376],
     "strategy_ratio": [1, 1.25, 1.5, 1.75, 2, 2.25, 2.5, 3, 3.5, 4],
 }
-POINTS = 1000
+POINTS, ROUNDS = 1000, 3
+
+
+def sweep_seconds(cores: list[int]) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        (Path(scratch) / "config.yaml").write_text(json.dumps({"design": DESIGN, "sweep": SWEEP}))
+        pinned = ["taskset", "--cpu-list", ",".join(map(str, cores))]
+        command = [*pinned, ISOSIM, "sweep", "config.yaml", "--out", "out"]
+        return command_seconds(command, folder=Path(scratch))
+
+
+def separate_seconds(cores: list[int]) -> float:
+    """A sweep on each core. They share nothing, so this shows what the machine itself allows."""
+    with ThreadPoolExecutor() as threads:
+        return max(threads.map(sweep_seconds, ([core] for core in cores)))
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        config = Path(scratch) / "config.yaml"
-        config.write_text(json.dumps({"design": DESIGN, "sweep": SWEEP}))
-        one, two = (
-            command_seconds([ISOSIM, "sweep", config, "--out", f"{scratch}/{n}", "--jobs", n])
-            for n in (1, 2)
-        )
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    rounds = [
+        (sweep_seconds(cores[:1]), sweep_seconds(cores), separate_seconds(cores))
+        for _ in range(ROUNDS)
+    ]
+    one, two, separate = map(min, zip(*rounds, strict=True))
     alone = engine_seconds(DESIGN)
     report("a point, with start-up, store, figure and report", 1000 * one / POINTS, "ms")
     report("  as long as its execution alone", one / POINTS / alone, "times", most=3)
     report("two cores, as fast as one", one / two, "times", 1.8)
+    report("two separate sweeps, as fast as one", 2 * one / separate, "times")

@@ -1,5 +1,8 @@
 from collections.abc import Mapping, Sequence
 
+ARITHMETIC_PATHS: list[str]
+"""Those that this processor has, the slowest first."""
+
 class Problem:
     def __init__(
         self,

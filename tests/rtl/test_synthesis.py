@@ -40,7 +40,7 @@ def test_a_planted_latch_fails_synthesis(export, cli):
 
 @slow
 def test_the_netlist_of_a_small_core_passes_the_test_bench(tmp_path):
-    design = {"prime": {"e2": 4, "e3": 3, "f": 1}, "radix_bits": 4, "multipliers": 2}
-    design |= {"queue_depth": 1, "parallel_evaluations": 1, "registers": 112}
+    design = {"prime": {"e2": 4, "e3": 1, "f": 1}, "radix_bits": 4, "multipliers": 2}
+    design |= {"queue_depth": 1, "parallel_evaluations": 1, "registers": 112, "formulas": "sike"}
     isosim.export({"design": design}, out=tmp_path)
     assert "PASS" in make(tmp_path, "netlist-test")

@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from isosim.errors import InputError
@@ -175,4 +176,13 @@ def _source(multiplier: str | MultiplierFigures) -> MultiplierSource:
 def _parameters(source: MultiplierSource) -> list[str]:
     if isinstance(source, MultiplierFigures):
         return []
-    return [name for name in list(inspect.signature(source).parameters)[1:] if name in KEYS]
+    names = _class_parameters(source) if isinstance(source, type) else _signature(source)
+    return [name for name in names[1:] if name in KEYS]
+
+
+def _signature(source: Callable[..., object]) -> list[str]:
+    return list(inspect.signature(source).parameters)
+
+
+_class_parameters = lru_cache(maxsize=16)(_signature)
+"""Every point of a sweep asks. A plug-in that is an object need not be hashable."""
