@@ -65,7 +65,8 @@ def _print_routine_changes(report: RoutineReport, changes: Sequence[Change]) -> 
 def _verdict(report: RoutineReport) -> str:
     if report.bound_by is None:
         return "This machine's engine reports no work in it."
-    text = f"Bound by: {report.bound_by}. It takes {report.gap:.1%} more than the bounds together."
+    verdict = f"It takes {report.gap:.1%} more than the bounds together"
+    text = f"Bound by: {report.bound_by}. {'It is optimal' if report.proved_optimal else verdict}."
     if report.products_in_series is None:
         text += f" {_NO_PATH}"
     elif report.products:

@@ -217,11 +217,12 @@ def _labels(
 ) -> tuple[list[tuple[Row, str]], list[str]]:
     """The values that tell a machine's front points apart. Notes name their keys."""
     labels, notes, machines = {}, [], by_machine(feasible)
-    whole_front = by_machine(row for crowd in crowds for row in crowd)
+    with_hidden = by_machine(row for crowd in crowds for row in crowd)
     for machine, rows in by_machine(crowd[0] for crowd in crowds).items():
         swept = varied_keys(machines[machine])
         variety = {name: len({str(row["design"].get(name)) for row in rows}) for name in swept}
-        keys = sorted(varied_keys(rows) or swept, key=variety.__getitem__, reverse=True)
+        telling = varied_keys(with_hidden[machine]) or swept
+        keys = sorted(telling, key=variety.__getitem__, reverse=True)
         if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(
             rows
         ):
@@ -230,8 +231,7 @@ def _labels(
             alone = row["design"].get("name", machine)
             labels[row["id"]] = shorten(", ".join(_values(row, keys)) or alone)
         if keys and keys != ["name"]:
-            differing = keys + varied_keys(whole_front[machine])
-            common = [name for name in swept if name not in differing and name in rows[0]["design"]]
+            common = [name for name in swept if name not in keys and name in rows[0]["design"]]
             pairs = map(" ".join, zip(common, map(shorten, _values(rows[0], common)), strict=True))
             shared = f"; each with {', '.join(pairs)}" if common else ""
             notes.append(f"Labels of {machine}: {', '.join(keys)}{shared}.")

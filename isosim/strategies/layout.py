@@ -61,16 +61,20 @@ def program_locations(program: Program) -> list[Location]:
     return list(dict.fromkeys(used + ports))
 
 
-def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
-    """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
-
-    The order does not depend on the strategy, so that designs can share assembled routines.
-    """
+def refuse_recoding(program: Program) -> None:
     if any(task.recode for task in program.tasks):
         raise InfeasibleError(
             "workload: this machine has no scalar unit to recode the key; "
             "use machine: fourq, or method: ladder"
         )
+
+
+def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
+    """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
+
+    The order does not depend on the strategy, so that designs can share assembled routines.
+    """
+    refuse_recoding(program)
     locations = program_locations(program)
     choices = [location for location in locations if isinstance(location, Choice)]
     pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})

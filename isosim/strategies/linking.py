@@ -1,6 +1,6 @@
 """Joins assembled routines and the calls between them into an image."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Variable
@@ -13,12 +13,9 @@ _KEY_STEPS = {stride: code for code, stride in STRIDES.items()}
 
 
 def link(
-    program: Program,
-    words: Mapping[Routine, Sequence[int]],
-    layout: Layout,
-    represent: Callable[[int], int],
+    program: Program, words: Mapping[Routine, Sequence[int]], layout: Layout, montgomery_bits: int
 ) -> Image:
-    """`represent` gives what a register holds for a constant of GF(p)."""
+    """A register holds a constant times 2^montgomery_bits."""
     rom, entries, names = _place_routines(words)
     # The fields of a `Step`. There are thousands, but few distinct ones.
     steps: list[tuple[int, int, int, int, int]] = []
@@ -43,7 +40,7 @@ def link(
         for fields in distinct
     }
     constants = {
-        register: represent(content.value)
+        register: (content.value << montgomery_bits) % program.modulus
         for register, content in enumerate(layout.contents)
         if isinstance(content, Constant)
     }

@@ -10,7 +10,7 @@ from isosim.kernel.schedule import Problem
 from isosim.models.timing import Datapath, Timing
 from isosim.registry import Registry
 from isosim.strategies.allocation import allocate_scratch
-from isosim.strategies.code import Code, Kind, Operation
+from isosim.strategies.code import Code, Kind
 from isosim.strategies.forms import choices, settled
 
 
@@ -87,11 +87,6 @@ class Schedule:
     def gap(self) -> float:
         return self.cycles / self.bound - 1 if self.bound else 0.0
 
-    @property
-    def proved(self) -> bool:
-        """Whether no schedule of this code is shorter."""
-        return self.cycles == self.bound
-
 
 def lower_bound(problem: Problem) -> int:
     path, lanes, by_resource = problem.bounds(subsets=True)
@@ -116,10 +111,6 @@ _TIMING_INDEX = {Kind.ADD: 0, Kind.SUBTRACT: 0, Kind.MULTIPLY: 1, Kind.INVERT: 2
 
 def _timings(datapath: Datapath) -> list[Timing]:
     return [one for one in (datapath.add, datapath.multiply, datapath.invert) if one is not None]
-
-
-def timing_of(operation: Operation, datapath: Datapath) -> Timing:
-    return _timings(datapath)[_TIMING_INDEX[operation.kind]]
 
 
 def write_cycles(code: Code, reads: Sequence[int], datapath: Datapath) -> list[int]:

@@ -43,6 +43,8 @@ class RoutineReport:
     bound_by: str | None
     gap: float | None
     """cycles / bound − 1"""
+    proved_optimal: bool
+    """It meets its bound, so no order of these operations is shorter."""
 
 
 def report_routines(
@@ -75,6 +77,7 @@ def report_routines(
                 bound=bound,
                 bound_by=max(bounds, key=bounds.__getitem__, default=None),
                 gap=profile.cycles / bound - 1 if bound else None,
+                proved_optimal=profile.cycles == bound,
             )
         )
     return sorted(reports, key=lambda report: -report.share)

@@ -51,12 +51,7 @@ class Compiler:
             reduction = _reduction(task.outputs)
             words[reduction] = assemble_reduction(task.outputs, layout)
             tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
-        return link(
-            Program(program.modulus, tuple(tasks)),
-            words,
-            layout,
-            lambda value: (value << machine.montgomery_bits) % machine.modulus,
-        )
+        return link(Program(program.modulus, tuple(tasks)), words, layout, machine.montgomery_bits)
 
     def _expand(self, program: Program, walks: WalkOptions) -> Program:
         steps = (step for task in program.tasks for step in task.steps)

@@ -46,7 +46,7 @@ def compile_program(
                 "registers of the FourQ core; try another"
             )
         words[routine] = best
-    image = link(program, words, layout, lambda value: value)
+    image = link(program, words, layout, montgomery_bits=0)
     _check_addressing(program, layout, machine.recoding(image))
     return image
 

@@ -13,7 +13,7 @@ from isosim.models.processor.machine import Processor
 from isosim.strategies.allocation import allocate_scratch
 from isosim.strategies.code import ZERO, Cell, Code, Kind, Operand, Operation
 from isosim.strategies.conversion import with_conversions
-from isosim.strategies.layout import Layout, cells, program_locations
+from isosim.strategies.layout import Layout, cells, program_locations, refuse_recoding
 from isosim.strategies.linking import link
 from isosim.strategies.lowering import Lowering
 
@@ -22,17 +22,13 @@ _SELECTS = {"key": Op.BY_KEY, "index": Op.BY_INDEX}
 
 
 def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) -> Image:
-    if any(task.recode for task in program.tasks):
-        raise InfeasibleError(
-            "workload: this machine has no scalar unit to recode the key; "
-            "use machine: fourq, or method: ladder"
-        )
+    refuse_recoding(program)
     program = with_conversions(program, montgomery_bits)
     codes = {one: _lower(one.graph, program.modulus, chain) for one in program.routines}
     constants = {constant for code in codes.values() for constant in code.constants()}
     layout = Layout((*_variable_cells(program), *sorted(constants, key=lambda one: one.value)))
     words = {routine: _assemble(code, layout) for routine, code in codes.items()}
-    return link(program, words, layout, lambda value: (value << montgomery_bits) % program.modulus)
+    return link(program, words, layout, montgomery_bits)
 
 
 def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:

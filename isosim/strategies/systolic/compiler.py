@@ -93,12 +93,7 @@ class Compiler:
                 "queue_depth or parallel_evaluations needs fewer",
                 layout.scratch_base,
             )
-        image = link(
-            program,
-            words,
-            layout,
-            lambda value: (value << machine.montgomery_bits) % machine.modulus,
-        )
+        image = link(program, words, layout, machine.montgomery_bits)
         return Compilation(image, program, schedules, walks)
 
     def _schedules(self, program: Program) -> dict[Routine, list[Schedule]]:

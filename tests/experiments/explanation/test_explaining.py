@@ -148,3 +148,11 @@ def test_a_bad_option_is_refused(cli, words, message):
     result = cli("explain", *sets(**SMALL), *words)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_the_solver_proves_what_the_bounds_alone_cannot():
+    def proved(**keys):
+        explained = isosim.explain(**SMALL, queue_depth=1, changes=False, **keys)
+        return {one.routine for one in explained.routines if one.proved_optimal}
+
+    assert proved(scheduler="search") < proved(scheduler="exact", solver_budget=0.02)

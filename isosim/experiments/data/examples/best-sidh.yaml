@@ -12,3 +12,4 @@ sweep:
     zero_words: drop
 
 objectives: [slices_time, dsps_time]
+log: [x, y]
