@@ -1,7 +1,17 @@
 import importlib
 import sys
 
-NAMES = ("engine", "machines", "scaling", "startup", "points", "demo", "sweeps", "search")
+NAMES = [
+    "engine",
+    "machines",
+    "scaling",
+    "startup",
+    "points",
+    "demo",
+    "sweeps",
+    "search",
+    "schedules",
+]
 
 for name in sys.argv[1:] or NAMES:
     benchmark = importlib.import_module(f"benchmarks.{name}")

@@ -150,6 +150,7 @@ def test_a_bad_option_is_refused(cli, words, message):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_the_solver_proves_what_the_bounds_alone_cannot():
     def proved(**keys):
         explained = isosim.explain(**SMALL, queue_depth=1, changes=False, **keys)

@@ -1,0 +1,34 @@
+"""The search against CP-SAT, and what fewer steps cost, at p751 with 8 multipliers."""
+
+import statistics
+
+import isosim
+from benchmarks.measuring import ISOSIM, command_seconds, report
+from isosim.experiments.design import resolve
+from isosim.strategies.schedulers.exact import Exact
+from isosim.strategies.scheduling import lower_bound, scheduling_problem
+
+SHORT = 120
+SOLVER = Exact(solver_budget=2)
+
+
+def main() -> None:
+    design = resolve({"preset": "optimized"})
+    analysis = design.machine.analyse(design.workload.workload(), design.workload.walks())
+    behind, gaps = [], []
+    for schedule in analysis.routines.values():
+        if 0 < len(schedule.code.operations) <= SHORT:
+            problem = scheduling_problem(schedule.code, schedule.datapath)
+            verdict = SOLVER.refine(problem, schedule.reads)
+            behind.append(100 * (schedule.cycles / problem.cycles(verdict.issues) - 1))
+            gaps.append(100 * (schedule.cycles / (verdict.bound or lower_bound(problem)) - 1))
+    what = f"{len(behind)} routines of up to {SHORT} operations"
+    report(f"{what}: most above CP-SAT's best", max(behind), "%", most=3)
+    report(f"{what}: median above its bound", statistics.median(gaps), "%")
+    report(f"{what}: most above its bound", max(gaps), "%")
+    best = isosim.run(preset="optimized").cycles
+    for steps in (0, 2000):
+        keys = ["--set", "preset=optimized", "--set", f"search_steps={steps}"]
+        report(f"isosim run with {steps:,} steps", command_seconds([ISOSIM, "run", *keys], 3), "s")
+        cycles = isosim.run(preset="optimized", search_steps=steps).cycles
+        report("  its cycles above the default's", 100 * (cycles / best - 1), "%")
