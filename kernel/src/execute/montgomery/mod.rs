@@ -3,6 +3,8 @@
 //! A product is (ab + (ab·(−1/p) mod R)·p) / R, with no final subtraction. That integer does not
 //! depend on the radix, so each path computes it on the limbs that suit its processor.
 
+#[cfg(target_arch = "x86_64")]
+mod adx;
 mod batching;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
@@ -12,7 +14,7 @@ mod paths;
 
 use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
 use modulus::Modulus;
-use paths::Multiplier;
+use paths::Instructions;
 pub use paths::Path;
 
 /// The residue of the inverse, fully reduced, or 0 for 0.
@@ -48,14 +50,14 @@ pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'
 /// A value is `N` limbs of 64 bits, or `NARROW` of 52.
 struct Residues<const N: usize, const ZEROS: usize, const NARROW: usize> {
     field: Modulus<N, ZEROS>,
-    multiplier: Multiplier<N, ZEROS, NARROW>,
+    instructions: Instructions<N, ZEROS, NARROW>,
     values: Vec<[u64; N]>,
 }
 
 impl<const N: usize, const ZEROS: usize, const NARROW: usize> Residues<N, ZEROS, NARROW> {
     fn boxed(p: [u64; N], bits: usize, path: Path) -> Box<dyn Arithmetic> {
         let field = Modulus::new(p, bits);
-        Box::new(Self { multiplier: Multiplier::new(&field, path), field, values: Vec::new() })
+        Box::new(Self { instructions: Instructions::new(&field, path), field, values: Vec::new() })
     }
 }
 
@@ -77,7 +79,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Arithmetic
     }
 
     fn arrange(&self, plan: Plan, registers: usize) -> Plan {
-        match self.multiplier.lanes() {
+        match self.instructions.lanes() {
             1 => plan,
             lanes => batching::in_batches(plan, registers, lanes, PRODUCT_WITH_NEXT),
         }
@@ -86,19 +88,19 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Arithmetic
     fn replay(&mut self, mut operations: &[Operation]) -> Result<(), usize> {
         let (field, values) = (&self.field, &mut self.values[..]);
         while let [operation, rest @ ..] = operations {
-            let [result, left, right] = operation.slots();
+            let [result, left, _] = operation.slots();
             match operation.kind {
-                Kind::Add => values[result] = field.add(&values[left], &values[right]),
-                Kind::Subtract => values[result] = field.subtract(&values[left], &values[right]),
+                Kind::Add => self.instructions.sum::<false>(field, operation, values),
+                Kind::Subtract => self.instructions.sum::<true>(field, operation, values),
                 PRODUCT_WITH_NEXT if !rest.is_empty() => {
                     let more = rest.iter().take_while(|next| next.kind == PRODUCT_WITH_NEXT);
                     let batch;
                     (batch, operations) = operations.split_at(more.count() + 2);
-                    self.multiplier.multiply_together(field, batch, values);
+                    self.instructions.multiply_together(field, batch, values);
                     continue;
                 }
                 Kind::Multiply | PRODUCT_WITH_NEXT => {
-                    self.multiplier.multiply(field, operation, values)
+                    self.instructions.multiply(field, operation, values)
                 }
                 COPY => values[result] = values[left],
                 Kind::Own(_) => values[result] = field.invert(&values[left]),

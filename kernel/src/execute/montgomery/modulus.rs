@@ -12,6 +12,8 @@ pub struct Modulus<const N: usize, const ZEROS: usize> {
     pub bits: usize,
     p: [u64; N],
     twice: [u64; N],
+    /// 0, 2p and −2p
+    corrections: [[u64; N]; 3],
 }
 
 impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
@@ -20,23 +22,28 @@ impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
         let mut increment = [0; N];
         increment[0] = u64::from(ZEROS > 0);
         let inverse = (0..6).fold(1, newton);
-        Self { reducer: add(&p, &increment), inverse, bits, p, twice: add(&p, &p) }
+        let twice = add(&p, &p);
+        let corrections = [[0; N], twice, subtract(&[0; N], &twice).0];
+        Self { reducer: add(&p, &increment), inverse, bits, p, twice, corrections }
     }
 
     pub fn holds(&self, value: &[u64; N]) -> bool {
         subtract(value, &self.twice).1
     }
 
+    /// What brings a + b below 2p. The top limbs nearly always tell, which saves a pass.
     #[inline(always)]
-    pub fn add(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        self.subtract(&add(a, b), &self.twice)
+    pub fn sum_correction(&self, a: &[u64; N], b: &[u64; N]) -> &[u64; N] {
+        let (top, limit) = (a[N - 1] + b[N - 1], self.twice[N - 1]);
+        let close = limit.wrapping_sub(top) <= 1;
+        let over = if close { !self.holds(&add(a, b)) } else { top > limit };
+        &self.corrections[2 * usize::from(over)]
     }
 
     #[inline(always)]
-    pub fn subtract(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let (difference, borrow) = subtract(a, b);
-        let mask = u64::from(borrow).wrapping_neg();
-        add(&difference, &self.twice.map(|limb| limb & mask))
+    pub fn difference_correction(&self, a: &[u64; N], b: &[u64; N]) -> &[u64; N] {
+        let under = if a[N - 1] == b[N - 1] { subtract(a, b).1 } else { a[N - 1] < b[N - 1] };
+        &self.corrections[usize::from(under)]
     }
 
     #[inline(never)]
@@ -55,21 +62,9 @@ impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
         }
     }
 
+    /// `a` is shifted up, so that the limbs' own R gives the same integer.
     #[inline(never)]
     pub fn multiply(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        self.product(a, b)
-    }
-
-    /// The same code, compiled with MULX, which leaves the carry flag alone.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "bmi2")]
-    pub fn multiply_with_mulx(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        self.product(a, b)
-    }
-
-    /// `a` is shifted up, so that the limbs' own R gives the same integer.
-    #[inline(always)]
-    fn product(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         let shift = 64 * N - self.bits;
         let a = if shift == 0 { *a } else { shift_up(a, shift) };
         let mut sum = [0; N];

@@ -1,74 +1,90 @@
-//! Chooses, at run time, the instructions that products use.
+//! Chooses, at run time, the instructions that products and sums use.
 
-#[cfg(target_arch = "x86_64")]
-use super::ifma::{LANES, Lanes};
+use super::limbs::{add, subtract};
 use super::modulus::Modulus;
+#[cfg(target_arch = "x86_64")]
+use super::{adx, ifma};
 use crate::execute::plan::Operation;
+
+/// Each path also uses the instructions of those before it.
+const NAMES: [&str; 3] = ["portable", "adx", "ifma"];
 
 /// Only `available` makes one, so holding it shows that this processor has its instructions.
 #[derive(Clone, Copy)]
 pub struct Path {
     pub name: &'static str,
-    #[cfg(target_arch = "x86_64")]
-    mulx: bool,
-    #[cfg(target_arch = "x86_64")]
-    ifma: bool,
 }
 
 impl Path {
     /// The slowest first.
-    #[cfg(target_arch = "x86_64")]
     pub fn available() -> Vec<Self> {
-        let mulx = is_x86_feature_detected!("bmi2");
-        let ifma = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
-        let paths = [
-            Self { name: "portable", mulx: false, ifma: false },
-            Self { name: "mulx", mulx: true, ifma: false },
-            Self { name: "ifma", mulx: true, ifma: true },
+        #[cfg(target_arch = "x86_64")]
+        let present = [
+            true,
+            is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("adx"),
+            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma"),
         ];
-        paths.into_iter().filter(|path| path.mulx <= mulx && path.ifma <= ifma).collect()
-    }
-
-    #[cfg(not(target_arch = "x86_64"))]
-    pub fn available() -> Vec<Self> {
-        vec![Self { name: "portable" }]
+        #[cfg(not(target_arch = "x86_64"))]
+        let present = [true];
+        NAMES.into_iter().zip(present).map_while(|(name, is)| is.then_some(Self { name })).collect()
     }
 
     pub fn chosen() -> Result<Self, &'static str> {
         let wanted = std::env::var("ISOSIM_ARITHMETIC").unwrap_or_default();
         let named = |path: &Self| wanted.is_empty() || wanted.eq_ignore_ascii_case(path.name);
         Self::available().into_iter().rfind(named).ok_or(
-            "ISOSIM_ARITHMETIC: expected portable, or mulx or ifma on a processor that has them",
+            "ISOSIM_ARITHMETIC: expected portable, or adx or ifma on a processor that has them",
         )
     }
 }
 
-pub struct Multiplier<const N: usize, const ZEROS: usize, const NARROW: usize> {
+pub enum Instructions<const N: usize, const ZEROS: usize, const NARROW: usize> {
+    Portable,
     #[cfg(target_arch = "x86_64")]
-    mulx: bool,
+    Adx,
     #[cfg(target_arch = "x86_64")]
-    lanes: Option<Lanes<N, ZEROS, NARROW>>,
+    Ifma(ifma::Lanes<N, ZEROS, NARROW>),
 }
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-impl<const N: usize, const ZEROS: usize, const NARROW: usize> Multiplier<N, ZEROS, NARROW> {
+impl<const N: usize, const ZEROS: usize, const NARROW: usize> Instructions<N, ZEROS, NARROW> {
     pub fn new(field: &Modulus<N, ZEROS>, path: Path) -> Self {
-        Self {
-            #[cfg(target_arch = "x86_64")]
-            mulx: path.mulx,
+        match path.name {
             // With fewer limbs, moving values into lanes costs more than the lanes gain.
             #[cfg(target_arch = "x86_64")]
-            lanes: (path.ifma && N >= 4).then(|| Lanes::new(field)),
+            "ifma" if N >= 4 => Self::Ifma(ifma::Lanes::new(field)),
+            #[cfg(target_arch = "x86_64")]
+            "adx" | "ifma" => Self::Adx,
+            _ => Self::Portable,
         }
     }
 
     /// The most products that `multiply_together` takes.
     pub fn lanes(&self) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if self.lanes.is_some() {
-            return LANES;
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Ifma(_) => ifma::LANES,
+            _ => 1,
         }
-        1
+    }
+
+    #[inline(always)]
+    pub fn sum<const SUBTRACT: bool>(
+        &self,
+        field: &Modulus<N, ZEROS>,
+        operation: &Operation,
+        values: &mut [[u64; N]],
+    ) {
+        let [result, left, right] = operation.slots();
+        let (a, b) = (&values[left], &values[right]);
+        let correction =
+            if SUBTRACT { field.difference_correction(a, b) } else { field.sum_correction(a, b) };
+        #[cfg(target_arch = "x86_64")]
+        if !matches!(self, Self::Portable) {
+            // SAFETY: the `Path` showed that the processor has ADX.
+            return unsafe { adx::sum::<N, SUBTRACT>(operation, correction, values) };
+        }
+        values[result] = add(&if SUBTRACT { subtract(a, b).0 } else { add(a, b) }, correction);
     }
 
     #[inline(always)]
@@ -78,13 +94,12 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Multiplier<N, ZERO
         operation: &Operation,
         values: &mut [[u64; N]],
     ) {
-        let [result, left, right] = operation.slots();
         #[cfg(target_arch = "x86_64")]
-        if self.mulx {
-            // SAFETY: the `Path` showed that the processor has BMI2.
-            values[result] = unsafe { field.multiply_with_mulx(&values[left], &values[right]) };
-            return;
+        if !matches!(self, Self::Portable) {
+            // SAFETY: the `Path` showed that the processor has BMI2 and ADX.
+            return unsafe { adx::multiply(field, operation, values) };
         }
+        let [result, left, right] = operation.slots();
         values[result] = field.multiply(&values[left], &values[right]);
     }
 
@@ -95,11 +110,11 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Multiplier<N, ZERO
         batch: &[Operation],
         values: &mut [[u64; N]],
     ) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = &self.lanes {
+        match self {
             // SAFETY: the `Path` showed that the processor has AVX-512 with IFMA.
-            return unsafe { lanes.multiply(batch, values) };
+            #[cfg(target_arch = "x86_64")]
+            Self::Ifma(lanes) => unsafe { lanes.multiply(batch, values) },
+            _ => batch.iter().for_each(|one| self.multiply(field, one, values)),
         }
-        batch.iter().for_each(|one| self.multiply(field, one, values));
     }
 }
