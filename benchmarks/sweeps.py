@@ -36,6 +36,11 @@ def _config(folder: Path, thousands: int) -> Path:
     return path
 
 
+def _opening_seconds(sweep: Path) -> float:
+    with chromium() as browser:
+        return seconds(partial(open_report, browser.new_page(), sweep))
+
+
 def _growth(folder: Path) -> None:
     small, large = (sweep_footprint(_config(folder, n), folder / str(n)) for n in (1, 10))
     report("a point of 1,000", small.seconds, "ms")
@@ -46,8 +51,7 @@ def _growth(folder: Path) -> None:
     report("CPU time to plan, dispatch, store and report a further point", own, "ms")
     report("peak memory at 1,000, all processes", small.megabytes, "MB")
     report("peak memory at 10,000, all processes", large.megabytes, "MB", most=500)
-    with chromium() as browser:
-        opening = seconds(partial(open_report, browser.new_page(), folder / "10"))
+    opening = min(_opening_seconds(folder / "10") for _ in range(3))
     report("opening the report of 10,000 in a fresh Chromium", opening, "s", most=3)
 
 

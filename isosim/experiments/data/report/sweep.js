@@ -41,12 +41,14 @@ function paretoFront(feasible, objectives) {
   return front.map((one) => one.point);
 }
 
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const FOUR_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+
 function readable(value) {
   if (value === null || value === undefined) return "-";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value !== "number") return value;
-  const digits = Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
-  return value.toLocaleString("en-US", digits);
+  return (Math.abs(value) >= 1000 ? WHOLE : FOUR_DIGITS).format(value);
 }
 
 function describe(point) {
