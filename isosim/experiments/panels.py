@@ -221,8 +221,10 @@ def _labels(
     for machine, rows in by_machine(crowd[0] for crowd in crowds).items():
         swept = varied_keys(machines[machine])
         variety = {name: len({str(row["design"].get(name)) for row in rows}) for name in swept}
-        telling = varied_keys(with_hidden[machine]) or swept
-        keys = sorted(telling, key=variety.__getitem__, reverse=True)
+        designs = [row["design"] for row in with_hidden[machine]]
+        partial = [name for name in swept if len({name in design for design in designs}) > 1]
+        telling = dict.fromkeys((varied_keys(with_hidden[machine]) or swept) + partial)
+        keys = sorted(telling, key=lambda name: (name in partial, -variety[name]))
         if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(
             rows
         ):
@@ -234,7 +236,8 @@ def _labels(
             common = [name for name in swept if name not in keys and name in rows[0]["design"]]
             pairs = map(" ".join, zip(common, map(shorten, _values(rows[0], common)), strict=True))
             shared = f"; each with {', '.join(pairs)}" if common else ""
-            notes.append(f"Labels of {machine}: {', '.join(keys)}{shared}.")
+            forms = (", ".join(name for name in keys if name in row["design"]) for row in rows)
+            notes.append(f"Labels of {machine}: {'; or '.join(dict.fromkeys(forms))}{shared}.")
     if any(crowd[1:] for crowd in crowds):
         notes.append("(+n): n more front points lie under that marker.")
     texts = [(row, labels[row["id"]] + f" (+{len(rest)})" * bool(rest)) for row, *rest in crowds]

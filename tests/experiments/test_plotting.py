@@ -119,8 +119,24 @@ def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
         outcome(8, keys={"radix_bits": 16, "adders": 2}, slices=9500, time_ms=50),
     ]
     figure = plot(made_up(points), published=False)
-    assert [text.get_text() for text in figure.axes[0].texts] == ["2", "6 (+1)"]
-    assert "Labels of systolic: multipliers; each with adders 1." in figure.texts[0].get_text()
+    assert [text.get_text() for text in figure.axes[0].texts] == ["2, 16", "6, 16 (+1)"]
+    assert "multipliers, radix_bits; each with adders 1." in figure.texts[0].get_text()
+
+
+def test_the_key_to_the_labels_gives_no_point_a_key_that_it_lacks():
+    swept = made_up(
+        [
+            outcome(2, keys={"multiplier": "systolic"}, slices=1000, time_ms=90),
+            outcome(4, keys={"multiplier": "systolic"}, slices=9500, time_ms=50),
+            outcome(6, keys={"multiplier": "pipelined"}, slices=9000, time_ms=10),
+        ]
+    )
+    del swept.rows[2]["design"]["multipliers"]
+    figure = plot(swept, published=False)
+    key = figure.texts[0].get_text().replace("\n", " ")
+    assert "Labels of systolic: multiplier, multipliers; or multiplier." in key
+    labels = {text.get_text() for text in figure.axes[0].texts}
+    assert labels == {"systolic, 2", "systolic, 4", "pipelined"}
 
 
 def test_the_title_names_a_device_that_all_points_share():

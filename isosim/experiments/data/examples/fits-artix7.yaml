@@ -13,6 +13,11 @@ sweep:
     zero_words: drop          # no DSP blocks for the zero words of p + 1
     adder_style: fast
     adder_bits: 751
+  - machine: systolic
+    multiplier: pipelined
+    multiplier_interval: [5, 9, 15]
+    adder_style: fast
+    adder_bits: 751
 
 objectives: [slices, time_ms]
 log: [x, y]
