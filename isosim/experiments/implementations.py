@@ -67,12 +67,20 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
         source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
         figures = {one: _number(row.pop(one), f"{place}: {one}") for one in FIGURES if one in row}
         keys = {
-            # As YAML, a spreadsheet's #REF! would be a comment.
-            column: cell if column == "name" or "#" in cell else parse_document(cell, place).value
+            column: _key(column, cell, place)
             for column, cell in row.items()
             if column not in _REMARKS
         }
         yield Implementation(place, source or Path(name).name, label, problem, group, keys, figures)
+
+
+def _key(column: str, cell: str, place: str) -> object:
+    if column == "name" or "#" in cell:  # As YAML, a spreadsheet's #REF! would be a comment.
+        return cell
+    try:
+        return parse_document(cell, place).value
+    except InputError:
+        raise InputError(f"{place}: {column}: {cell[:40]!r} is no value of a config") from None
 
 
 def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
