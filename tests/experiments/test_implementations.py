@@ -44,7 +44,7 @@ def test_results_read_the_same_however_they_are_saved(tmp_path, text):
         (CLEAN.replace("199", "#REF!"), "line 3: clock_mhz: expected a number"),
         ("device,xc7a100t\n" + CLEAN, "line 1: expected the header"),
         (CLEAN.replace("multipliers", "Slices"), "line 1: the column slices is there twice"),
-        (CLEAN + "```\n", "line 4: .*: '```' is no value"),
+        (CLEAN.replace("p751", "```"), "line 3: prime: '```' is no value"),
         (HEADER, "no design under the header"),
         ("", "expected the header"),
     ],
