@@ -13,7 +13,7 @@ from isosim.kernel._native import ARITHMETIC_PATHS
 from isosim.rtl.cosimulation import build
 
 DESIGN = {"preset": "koziel2018", "prime": "p751", "multipliers": 8}
-RUNS = 7
+RUNS, ROUNDS = 7, 25
 
 
 def bare_loop(products: int, additions: int) -> object:
@@ -39,14 +39,22 @@ def engine_seconds(design: dict[str, object], runs: int = RUNS) -> float:
     return min(result.engine_seconds for result in results)
 
 
+def path_seconds(path: str) -> float:
+    with mock.patch.dict(os.environ, ISOSIM_ARITHMETIC=path):
+        return engine_seconds(DESIGN, 1)
+
+
 def main() -> None:
     result = isosim.run({"design": DESIGN})
     counts = result.operations["mul"], result.operations["add"]
-    loop = seconds(lambda: bare_loop(*counts), RUNS)
+    # In turns, so that a busy spell of the machine does not fall on one of them alone.
+    rounds = [
+        (seconds(lambda: bare_loop(*counts)), *map(path_seconds, ARITHMETIC_PATHS))
+        for _ in range(ROUNDS)
+    ]
+    loop, *natives = map(min, zip(*rounds, strict=True))
     report("bare gmpy2 loop", 1000 * loop, "ms")
-    for path in ARITHMETIC_PATHS:
-        with mock.patch.dict(os.environ, ISOSIM_ARITHMETIC=path):
-            native = engine_seconds(DESIGN)
+    for path, native in zip(ARITHMETIC_PATHS, natives, strict=True):
         report(f"native engine, {path}", 1000 * native, "ms")
         report(
             "  as fast as the loop",

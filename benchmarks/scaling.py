@@ -23,7 +23,7 @@ def sidh_prime(bits: int) -> dict[str, int]:
 def nanoseconds(prime: object) -> float:
     design = {"prime": prime}
     operations = sum(isosim.run({"design": design}).operations.values())
-    return 1e9 * engine_seconds(design, 3) / operations
+    return 1e9 * engine_seconds(design) / operations
 
 
 def main() -> None:

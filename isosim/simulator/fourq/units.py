@@ -48,7 +48,7 @@ class _Product:
     value: int
     ready: int
     lost: int | None = None
-    """The first cycle in which the accumulator no longer holds it."""
+    """The first cycle in which the accumulator has let it go."""
 
 
 class Multiplier:

@@ -7,7 +7,7 @@ use super::problem::{Cycle, Problem};
 /// From the longest path, from the lanes, and from each resource.
 ///
 /// With `subsets`, a unit's bound also considers those of its uses that lie between two long paths.
-/// That is tighter, but no longer tells the unit's load apart from the longest path.
+/// That is tighter, but does not tell the unit's load apart from the longest path.
 pub fn lower_bounds(problem: &Problem, subsets: bool) -> (Cycle, Cycle, Vec<Cycle>) {
     let (heads, tails) = (problem.earliest_issues(), problem.path_lengths());
     let lanes = problem.lanes;

@@ -18,7 +18,7 @@ struct Product {
     result: Pending,
     /// Known once its last partial product has started.
     ready: Option<u64>,
-    /// The first cycle in which the accumulator no longer holds it.
+    /// The first cycle in which the accumulator has let it go.
     lost: Option<u64>,
 }
 
