@@ -10,8 +10,8 @@ use crate::execute::plan::{Builder, Kind, Operand, Pending};
 /// routine has a slot of its own: at 16 bytes a value, reuse would save nothing that matters.
 pub type Operands = Rc<(Operand, Operand)>;
 
-/// (its code, the first cycle in which it holds the accumulator, the first in which it no longer
-/// does). Both count from its start.
+/// (its code, the first cycle in which it holds the accumulator, the first in which it has
+/// let it go). Both count from its start.
 pub type PartialProduct = (usize, u64, u64);
 
 struct Product {
