@@ -77,10 +77,7 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
 def _key(column: str, cell: str, place: str) -> object:
     if column == "name" or "#" in cell:  # As YAML, a spreadsheet's #REF! would be a comment.
         return cell
-    try:
-        return parse_document(cell, place).value
-    except InputError:
-        raise InputError(f"{place}: {column}: {cell[:40]!r} is no value of a config") from None
+    return parse_document(cell, f"{place}: {column}: {cell[:40]!r} is no value of a config").value
 
 
 def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:

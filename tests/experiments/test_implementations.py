@@ -45,6 +45,7 @@ def test_results_read_the_same_however_they_are_saved(tmp_path, text):
         ("device,xc7a100t\n" + CLEAN, "line 1: expected the header"),
         (CLEAN.replace("multipliers", "Slices"), "line 1: the column slices is there twice"),
         (CLEAN.replace("p751", "```"), "line 3: prime: '```' is no value"),
+        (CLEAN.replace("p751", '"{e2: 4, e2: 6}"'), "line 3: prime: .* duplicate key"),
         (HEADER, "no design under the header"),
         ("", "expected the header"),
     ],
