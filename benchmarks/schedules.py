@@ -1,12 +1,13 @@
 """The search against CP-SAT, and what fewer steps cost, at p751 with 8 multipliers."""
 
 import statistics
+from dataclasses import replace
 
 import isosim
 from benchmarks.measuring import ISOSIM, command_seconds, report
 from isosim.experiments.design import resolve
 from isosim.strategies.schedulers.exact import Exact
-from isosim.strategies.scheduling import lower_bound, scheduling_problem
+from isosim.strategies.scheduling import scheduling_problem
 
 SHORT = 120
 SOLVER = Exact(solver_budget=2)
@@ -21,7 +22,7 @@ def main() -> None:
             problem = scheduling_problem(schedule.code, schedule.datapath)
             verdict = SOLVER.refine(problem, schedule.reads)
             behind.append(100 * (schedule.cycles / problem.cycles(verdict.issues) - 1))
-            gaps.append(100 * (schedule.cycles / (verdict.bound or lower_bound(problem)) - 1))
+            gaps.append(100 * replace(schedule, solver_bound=verdict.bound).gap)
     what = f"{len(behind)} routines of up to {SHORT} operations"
     report(f"{what}: most above CP-SAT's best", max(behind), "%", most=3)
     report(f"{what}: median above its bound", statistics.median(gaps), "%")
