@@ -120,7 +120,8 @@ def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
     ]
     figure = plot(made_up(points), published=False)
     assert [text.get_text() for text in figure.axes[0].texts] == ["2, 16", "6, 16 (+1)"]
-    assert "multipliers, radix_bits; each with adders 1." in figure.texts[0].get_text()
+    key = figure.texts[0].get_text()
+    assert "Labels of systolic: multipliers, radix_bits; each with adders 1." in key
 
 
 def test_the_key_to_the_labels_gives_no_point_a_key_that_it_lacks():
