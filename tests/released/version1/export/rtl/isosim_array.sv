@@ -1,0 +1,96 @@
+// A systolic Montgomery multiplier for p = -1 mod 2^RADIX, with an even and an odd lane.
+//
+// After a start in cycle s, element j computes round i in cycle s + 2 + 2i + j. Word j of the
+// product shows from cycle s + 4 + 2 * WORDS + j, until the lane's next product replaces it.
+module isosim_array #(
+    parameter int RADIX = 16,
+    parameter int WORDS = 4,
+    parameter logic [RADIX*WORDS-1:0] REDUCER = 0,
+    parameter bit DROP_ZERO_WORDS = 0
+) (
+    input  logic                   clk_i,
+    input  logic                   rst_i,
+    // The odd lane starts only in odd cycles, and the even lane in even ones.
+    input  logic                   odd_cycle_i,
+    input  logic [            1:0] start_i,
+    input  logic [RADIX*WORDS-1:0] a_i,
+    input  logic [RADIX*WORDS-1:0] b_i,
+    output logic [RADIX*WORDS-1:0] even_product_o,
+    output logic [RADIX*WORDS-1:0] odd_product_o
+);
+  wire [1:0] lane_first, lane_last;
+  wire [RADIX-1:0] lane_digit[0:1];
+  wire [RADIX*WORDS-1:0] lane_b[0:1];
+
+  genvar lane, word;
+  for (lane = 0; lane < 2; lane = lane + 1) begin : g_lane
+    isosim_lane #(
+        .RADIX(RADIX),
+        .WORDS(WORDS)
+    ) u_lane (
+        .clk_i(clk_i),
+        .rst_i(rst_i),
+        .start_i(start_i[lane]),
+        .turn_i(odd_cycle_i == (lane == 0)),
+        .a_i(a_i),
+        .b_i(b_i),
+        .first_o(lane_first[lane]),
+        .last_o(lane_last[lane]),
+        .digit_o(lane_digit[lane]),
+        .b_o(lane_b[lane])
+    );
+  end
+
+  // Entry j of each chain enters element j.
+  wire first[0:WORDS];
+  wire [RADIX-1:0] digit[0:WORDS];
+  wire [RADIX-1:0] quotient[0:WORDS];
+  wire [RADIX:0] carry[0:WORDS];
+  wire [RADIX-1:0] sum[0:WORDS];
+  // Bit j is about the round that element j computes in this cycle.
+  logic [WORDS:0] last_q, odd_q;
+  logic [WORDS-1:0] entering_odd;
+  logic [RADIX-1:0] top_sum_q;
+
+  assign entering_odd = WORDS'({odd_q, !odd_cycle_i});
+  assign first[0] = |lane_first;
+  assign digit[0] = odd_cycle_i ? lane_digit[0] : lane_digit[1];
+  assign quotient[0] = first[0] ? '0 : sum[0];
+  assign carry[0] = '0;
+  assign sum[WORDS] = top_sum_q;
+
+  always_ff @(posedge clk_i) begin
+    last_q <= rst_i ? '0 : {last_q[WORDS-1:0], |lane_last};
+    odd_q <= {odd_q[WORDS-1:0], !odd_cycle_i};
+    top_sum_q <= carry[WORDS][RADIX-1:0];
+  end
+
+  for (word = 0; word < WORDS; word = word + 1) begin : g_word
+    localparam int Low = word * RADIX;
+    localparam logic [RADIX-1:0] Reducer = REDUCER[Low+:RADIX];
+
+    isosim_element #(
+        .RADIX  (RADIX),
+        .REDUCES(Reducer != 0 || !DROP_ZERO_WORDS)
+    ) u_element (
+        .clk_i(clk_i),
+        .first_i(first[word]),
+        .digit_i(digit[word]),
+        .quotient_i(quotient[word]),
+        .staged_b_i(entering_odd[word] ? lane_b[1][Low+:RADIX] : lane_b[0][Low+:RADIX]),
+        .first_o(first[word+1]),
+        .digit_o(digit[word+1]),
+        .quotient_o(quotient[word+1]),
+        .reducer_i(Reducer),
+        .sum_above_i(sum[word+1]),
+        .carry_i(carry[word]),
+        .sum_o(sum[word]),
+        .carry_o(carry[word+1])
+    );
+
+    always_ff @(posedge clk_i) begin
+      if (last_q[word+1] && odd_q[word+1]) odd_product_o[Low+:RADIX] <= sum[word];
+      if (last_q[word+1] && !odd_q[word+1]) even_product_o[Low+:RADIX] <= sum[word];
+    end
+  end
+endmodule
