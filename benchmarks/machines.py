@@ -3,7 +3,7 @@
 import isosim
 from benchmarks.engine import engine_seconds
 from benchmarks.measuring import report
-from isosim.experiments.backend import MACHINES
+from isosim.design.machine import MACHINES
 
 
 def main() -> None:

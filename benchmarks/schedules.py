@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import isosim
 from benchmarks.measuring import ISOSIM, command_seconds, report
-from isosim.experiments.design import resolve
-from isosim.strategies.schedulers.exact import Exact
-from isosim.strategies.scheduling import scheduling_problem
+from isosim.design.point import resolve
+from isosim.strategies.scheduling.schedule import scheduling_problem
+from isosim.strategies.scheduling.schedulers.exact import Exact
 
 SHORT = 120
 SOLVER = Exact(solver_budget=2)

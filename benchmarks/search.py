@@ -7,8 +7,8 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import report
-from isosim.experiments.front import Row, non_dominated
-from isosim.experiments.sweeping import sweep
+from isosim.experiments.results.front import Row, non_dominated
+from isosim.experiments.sweeps.sweeping import sweep
 
 SPACE = {
     "design": {"prime": {"e2": 62, "e3": 40, "f": 5}},

@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/best-sidh.yaml
+../isosim/experiments/config/example_configs/best-sidh.yaml

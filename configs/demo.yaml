@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/demo.yaml
+../isosim/experiments/config/example_configs/demo.yaml

@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/fastest-sike.yaml
+../isosim/experiments/config/example_configs/fastest-sike.yaml

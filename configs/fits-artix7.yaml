@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/fits-artix7.yaml
+../isosim/experiments/config/example_configs/fits-artix7.yaml

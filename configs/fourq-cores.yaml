@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/fourq-cores.yaml
+../isosim/experiments/config/example_configs/fourq-cores.yaml

@@ -1,1 +1,1 @@
-../isosim/experiments/data/examples/small-to-large.yaml
+../isosim/experiments/config/example_configs/small-to-large.yaml

@@ -10,8 +10,8 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from isosim.experiments.config import Settings
-from isosim.experiments.front import Sweep, as_row
+from isosim.experiments.config.loading import Settings
+from isosim.experiments.results.front import Sweep, as_row
 from tests.support import ROOT, TOY21
 
 TOY = {"prime": TOY21, "radix_bits": 8}
@@ -19,7 +19,7 @@ AWKWARD_NAME = '=1+1 </script><img src=x onerror="alert(1)"> $\\frac$ & |a_b| \'
 
 PLUG_IN = """\
 import os, signal, time
-from isosim.strategies.traversal import unfold
+from isosim.strategies.walks.traversal import unfold
 
 def choose(problem):
     {body}

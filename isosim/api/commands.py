@@ -1,20 +1,20 @@
 """A function for each command, and the results that are worth naming."""
 
-from isosim.experiments.calibrating import calibrate
-from isosim.experiments.comparison import reproduce
-from isosim.experiments.examples import init
+from isosim.experiments.calibration.calibrating import calibrate
+from isosim.experiments.config.examples import init
+from isosim.experiments.evaluation.known_answers import kat
+from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.running import run
 from isosim.experiments.explanation.explaining import Explanation, explain
-from isosim.experiments.exporting import export
-from isosim.experiments.forecasting import dry_run
-from isosim.experiments.front import Sweep, load_sweep, pareto
-from isosim.experiments.front_tables import pareto_table
-from isosim.experiments.gains import gains
-from isosim.experiments.known_answers import kat
-from isosim.experiments.plotting import plot
-from isosim.experiments.result import Result
-from isosim.experiments.running import run
-from isosim.experiments.sweeping import sweep
-from isosim.experiments.verilog_checks import cosim, synth
+from isosim.experiments.explanation.gains import gains
+from isosim.experiments.exports.exporting import export
+from isosim.experiments.exports.verilog_checks import cosim, synth
+from isosim.experiments.figures.plotting import plot
+from isosim.experiments.reproductions.comparison import reproduce
+from isosim.experiments.results.front import Sweep, load_sweep, pareto
+from isosim.experiments.results.front_tables import pareto_table
+from isosim.experiments.sweeps.forecasting import dry_run
+from isosim.experiments.sweeps.sweeping import sweep
 
 __all__ = [
     "Explanation",

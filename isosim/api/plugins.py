@@ -1,16 +1,16 @@
 """What a plug-in's author needs. Every worker imports it, so it stays light."""
 
+from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer
+from isosim.design.keys import integer_key
+from isosim.design.registering import lookup, register
+from isosim.design.workload import WorkloadKeys
 from isosim.errors import CheckError, InfeasibleError, InputError, IsosimError
-from isosim.experiments.backend import WorkloadKeys
-from isosim.experiments.keys import integer_key
-from isosim.experiments.registering import lookup, register
-from isosim.models.systolic.multiplier import MultiplierFigures
-from isosim.strategies.traversal import unfold
+from isosim.machines.systolic.model.multiplier import MultiplierFigures
+from isosim.strategies.walks.traversal import unfold
 
 __all__ = [
     "Call",

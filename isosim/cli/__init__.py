@@ -9,7 +9,7 @@ import click
 from isosim.errors import InputError, IsosimError
 from isosim.registry import Registry
 
-COMMANDS = Registry[click.Command]("command", "isosim.cli.commands", "command")
+COMMANDS = Registry[click.Command]("command", ["cli/commands/*.py"], "command")
 
 
 class _Commands(click.Group):

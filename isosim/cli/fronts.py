@@ -10,7 +10,7 @@ import click
 from isosim.cli import options
 
 if TYPE_CHECKING:
-    from isosim.experiments.front import Sweep
+    from isosim.experiments.results.front import Sweep
 
 _MOST_REASONS = 5
 
@@ -39,8 +39,8 @@ def open_sweep(
     directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
 ) -> "Sweep":
     from isosim.cli.output import warn
-    from isosim.experiments.documents import parse_setting
-    from isosim.experiments.front import load_sweep
+    from isosim.experiments.config.documents import parse_setting
+    from isosim.experiments.results.front import load_sweep
 
     parsed: dict[str, Any] = dict(parse_setting(text, "--weight") for text in weights)
     swept = load_sweep(
@@ -53,8 +53,8 @@ def open_sweep(
 
 def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:
     from isosim.cli.output import print_json, print_table
-    from isosim.experiments.front import candidates
-    from isosim.experiments.front_tables import front_table, readable
+    from isosim.experiments.results.front import candidates
+    from isosim.experiments.results.front_tables import front_table, readable
 
     if as_json:
         print_json(swept.front(objectives))
@@ -77,7 +77,7 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> Non
 
 
 def failures(swept: "Sweep") -> str | None:
-    from isosim.experiments.front_tables import readable
+    from isosim.experiments.results.front_tables import readable
 
     failed = [row for row in swept.rows if row["status"] == "failed"]
     lines = [f"  {row['id']}: {readable(row['reason'])}" for row in failed[:_MOST_REASONS]]

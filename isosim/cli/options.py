@@ -11,7 +11,7 @@ PATH = click.Path(path_type=Path)
 
 
 def _settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
-    from isosim.experiments.documents import parse_setting
+    from isosim.experiments.config.documents import parse_setting
 
     flag, values = option.opts[0], {}
     for text in texts:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from isosim.cli.output import Percent, print_table, warn
-from isosim.experiments.result import Result, Text
+from isosim.experiments.evaluation.result import Result, Text
 
 
 def describe(design: Mapping[str, object]) -> str:

@@ -1,6 +1,6 @@
 """A Keccak-f[1600] unit that does one round a cycle, for SHAKE256. A library gives its values."""
 
-from isosim.models.structure import COUNTED, Component
+from isosim.models.technologies.structure import COUNTED, Component
 from isosim.models.words import ceil_div
 
 STATE_BITS = 1600

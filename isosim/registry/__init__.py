@@ -1,9 +1,9 @@
 """Named implementations of an interface, built-in or the user's, loaded when first asked for."""
 
 import importlib
-import pkgutil
 import reprlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from isosim.errors import InputError
@@ -11,6 +11,12 @@ from isosim.registry import plugins
 from isosim.registry.plugins import Plugin
 
 T = TypeVar("T")
+_PACKAGE = Path(__file__).parent.parent
+
+
+def package_files(pattern: str) -> list[Path]:
+    """isosim's own files that match a pattern, such as `machines/*/calibration.json`."""
+    return sorted(_PACKAGE.glob(pattern))
 
 
 class Interface(NamedTuple):
@@ -41,18 +47,19 @@ def subclass_of(kind: type) -> Interface:
 class Registry(Generic[T]):
     """The implementations of one interface.
 
-    Each public module of `package` is a built-in: it is named after the module, with hyphens for
-    underscores, and is the module's `attribute`. A plug-in is a Python object, a `module:object`
-    name, a registered name, or an entry point of the group `isosim.KIND`.
+    A built-in is the `attribute` of a module that matches one of the `patterns`, such as
+    `machines/*/keys.py`. It is named after what the last star matches, with hyphens for
+    underscores. A plug-in is a Python object, a `module:object` name, a registered name, or an
+    entry point of the group `isosim.KIND`.
     """
 
     by_kind: ClassVar[dict[str, "Registry[Any]"]] = {}
 
     def __init__(
-        self, kind: str, package: str, attribute: str, interface: Interface = FUNCTION
+        self, kind: str, patterns: list[str], attribute: str, interface: Interface = FUNCTION
     ) -> None:
         self.kind = kind
-        self._package = package
+        self._patterns = patterns
         self._attribute = attribute
         self._interface = interface
         self._builtins: dict[str, str] | None = None
@@ -122,10 +129,11 @@ class Registry(Generic[T]):
 
     def _modules(self) -> dict[str, str]:
         if self._builtins is None:
-            path = importlib.import_module(self._package).__path__
-            self._builtins = {
-                module.name.replace("_", "-"): f"{self._package}.{module.name}"
-                for module in pkgutil.iter_modules(path)
-                if not module.name.startswith("_")
-            }
+            self._builtins = {}
+            for pattern in self._patterns:
+                star = max(at for at, part in enumerate(pattern.split("/")) if "*" in part)
+                for path in package_files(pattern):
+                    parts = path.relative_to(_PACKAGE).with_suffix("").parts
+                    if not parts[star].startswith("_"):
+                        self._builtins[parts[star].replace("_", "-")] = ".".join(("isosim", *parts))
         return self._builtins

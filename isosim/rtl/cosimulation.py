@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from isosim.rtl.tools import make
+from isosim.rtl.flows.tools import make
 from isosim.simulator.engine import Transaction
 
 _TESTBENCH = "build/testbench"

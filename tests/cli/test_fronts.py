@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from isosim.experiments.sweeping import sweep
+from isosim.experiments.sweeps.sweeping import sweep
 from tests.sweep_support import TOY
 
 OTHER = {"e2": 18, "e3": 13}

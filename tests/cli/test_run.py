@@ -50,7 +50,7 @@ def test_bad_input_gets_status_2_and_a_cure(cli, words, said):
 
 
 def test_a_wrong_output_is_not_verified(cli, monkeypatch):
-    monkeypatch.setattr("isosim.experiments.evaluation._plain_outputs", lambda *_: {})
+    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_outputs", lambda *_: {})
     done = cli("run", *SMALL, "--json")
     assert (done.exit_code, json.loads(done.stdout)["verified"]) == (1, False)
 

@@ -8,11 +8,11 @@ import pytest
 
 from isosim.errors import InputError
 from isosim.kernel._native import ARITHMETIC_PATHS
+from isosim.machines.systolic.engine.native import native_engine
+from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp
+from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
-from isosim.models.systolic.encoding import AdderOp, MultiplierOp
-from isosim.models.systolic.machine import SystolicMachine
-from isosim.simulator.systolic.native import native_engine
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
 PAIRS = 11  # One full batch of products, and part of another.

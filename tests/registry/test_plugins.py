@@ -9,8 +9,8 @@ from operator import methodcaller
 import pytest
 
 import isosim
-from isosim.experiments.config import load_config
-from isosim.experiments.design import resolve
+from isosim.design.point import resolve
+from isosim.experiments.config.loading import load_config
 from isosim.registry import plugins
 from tests.support import ROOT, TOY21, sets
 

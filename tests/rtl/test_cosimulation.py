@@ -6,7 +6,7 @@ import pytest
 
 import isosim
 from isosim.errors import ToolError
-from isosim.rtl.tools import make
+from isosim.rtl.flows.tools import make
 from tests.support import TOY21, TOY128, sidh_cases
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import isosim
-from isosim.rtl.tools import make
+from isosim.rtl.flows.tools import make
 from tests.support import TOY21, sets
 
 SMALL = sets(prime=TOY21, radix_bits=8, multipliers=2)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import isosim
-from isosim.rtl.tools import make
+from isosim.rtl.flows.tools import make
 
 # p + 1 has a whole zero word at each radix below.
 PRIME = {"e2": 64, "e3": 6, "f": 5}

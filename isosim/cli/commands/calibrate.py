@@ -16,7 +16,8 @@ def command(
 ) -> None:
     """Refit area and clock to the published results, and to your own."""
     from isosim.cli.output import Percent, print_json, print_table, show
-    from isosim.experiments.calibrating import calibrate, refitted_keys
+    from isosim.experiments.calibration.calibrating import calibrate
+    from isosim.experiments.reproductions.refitting import refitted_keys
 
     calibration = calibrate(results, machine=machine, out=out)
     keys = refitted_keys(machine)

@@ -19,7 +19,7 @@ from isosim.cli import options
 def command(source: Path | None, as_json: bool, **choices: Any) -> None:
     """Write one design as Verilog, with its test bench and scripts."""
     from isosim.cli import output, reports
-    from isosim.experiments.exporting import export
+    from isosim.experiments.exports.exporting import export
 
     written = export(source, **choices)
     result = written.result

@@ -22,7 +22,8 @@ def command(
 ) -> None:
     """Show what each technique of the preset `optimized` gains."""
     from isosim.cli.output import print_json, print_table
-    from isosim.experiments.gains import gains_of, rivals
+    from isosim.experiments.explanation.gains import gains_of
+    from isosim.experiments.reproductions.koziel2018.rivals import rivals
 
     if published and (file or overrides):
         raise InputError("--published: the paper gives the designs; leave out the file and --set")

@@ -14,6 +14,6 @@ def command(name: str | None, out: Path | None, list_examples: bool) -> None:
 
     NAME is one of the examples, or else a name for the starter config (isosim.yaml).
     """
-    from isosim.experiments.examples import example_names, init
+    from isosim.experiments.config.examples import example_names, init
 
     click.echo("\n".join(example_names()) if list_examples else init(name, out=out))

@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Check a machine against a NIST known-answer file of SIKE."""
     from isosim.cli import output
-    from isosim.experiments.known_answers import kat
+    from isosim.experiments.evaluation.known_answers import kat
 
     with output.progress_bar("Checking") as progress:
         done = kat(rsp, file, overrides=overrides, engine=engine, progress=progress)

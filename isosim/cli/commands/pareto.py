@@ -21,8 +21,8 @@ def command(
     x: str | None, y: str | None, form: str | None, out: Path | None, as_json: bool, **view: Any
 ) -> None:
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
-    from isosim.experiments.files import write_whole
-    from isosim.experiments.front_tables import SUFFIXES, pareto_table
+    from isosim.experiments.config.files import write_whole
+    from isosim.experiments.results.front_tables import SUFFIXES, pareto_table
 
     if as_json and (form or out):
         raise InputError("--json goes with neither --format nor --out")

@@ -26,7 +26,7 @@ def command(
     **view: Any,
 ) -> None:
     """Draw a sweep's Pareto front."""
-    from isosim.experiments.plotting import plot
+    from isosim.experiments.figures.plotting import plot
 
     sides = "" if log == "none" else log
     plot(fronts.open_sweep(**view), out, x=x, y=y, log=sides, published=published, crop=crop)

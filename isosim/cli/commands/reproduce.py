@@ -14,7 +14,7 @@ def command(name: str | None, seed: int | None, as_json: bool) -> None:
     """Print our figures beside a paper's tables, or every paper's."""
     from isosim.cli.output import Percent, print_json, print_table
     from isosim.cli.reports import print_notes
-    from isosim.experiments.comparison import REPRODUCTIONS, reproduce
+    from isosim.experiments.reproductions.comparison import REPRODUCTIONS, reproduce
 
     names = [REPRODUCTIONS.canonical(name)] if name else REPRODUCTIONS.names()
     papers = {one: reproduce(one, seed=seed or 0) for one in names}

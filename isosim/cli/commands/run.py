@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Simulate one design: the file's `design`, or the default one."""
     from isosim.cli import output, reports
-    from isosim.experiments.running import run_config
+    from isosim.experiments.evaluation.running import run_config
 
     result = run_config(file, overrides, inputs, seed, engine, trace, window)
     if as_json:

@@ -6,7 +6,7 @@ import click
 def command(markdown: bool) -> None:
     """Print the JSON Schema of a config, for editors."""
     from isosim.cli.output import print_json
-    from isosim.experiments.schema import json_schema, reference_page
+    from isosim.experiments.config.schema import json_schema, reference_page
 
     if markdown:
         click.echo(reference_page(), nl=False)

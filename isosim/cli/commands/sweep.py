@@ -9,7 +9,7 @@ from isosim.cli import fronts, options
 from isosim.errors import CheckError
 
 if TYPE_CHECKING:
-    from isosim.experiments.front import Sweep
+    from isosim.experiments.results.front import Sweep
 
 _INTERRUPTED = 130
 
@@ -45,7 +45,7 @@ def command(
 
 def _sweep(file: Path, out: Path, **choices: Any) -> "Sweep":
     from isosim.cli.output import progress_bar
-    from isosim.experiments.sweeping import sweep
+    from isosim.experiments.sweeps.sweeping import sweep
 
     with ExitStack() as shown:
         # The bar starts with the first point, so that bad input gets its message alone.
@@ -63,7 +63,7 @@ def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, An
     from datetime import timedelta
 
     from isosim.cli.output import print_json
-    from isosim.experiments.forecasting import dry_run
+    from isosim.experiments.sweeps.forecasting import dry_run
 
     forecast = dry_run(file, out, **choices)
     if as_json:

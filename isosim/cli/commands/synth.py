@@ -12,7 +12,7 @@ from isosim.errors import CheckError
 def command(directory: Path, as_json: bool) -> None:
     """Synthesise an export with Yosys, beside the estimate."""
     from isosim.cli import output, reports
-    from isosim.experiments.verilog_checks import synth
+    from isosim.experiments.exports.verilog_checks import synth
 
     done = synth(directory)
     if as_json:

@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from isosim.design.keys import Keys
+from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
-from isosim.experiments.design import Design
-from isosim.experiments.evaluation import evaluate
-from isosim.experiments.keys import Keys
-from isosim.experiments.result import Result
-from isosim.models.area import Area
+from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.evaluation.result import Result
+from isosim.models.technologies.area import Area
 
 _COUNT_LIMIT = 16
 """A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
-
-_KEPT = ("search_seed", "solver_budget", "frequency_mhz", "host_cycles", "scalar_control_cycles")
-"""A seed, a solver's patience and a model's assumptions are no design choices."""
 
 _NOT_TRIED = (
     ("scheduler", "exact"),  # It takes minutes.
@@ -81,7 +78,9 @@ def _change(key: str, value: object, result: Result, base: Result) -> Change:
 
 def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:
     for group in (design.machine, design.workload):
-        for key in (key for key in type(group).model_fields if key not in _KEPT):
+        for key in (
+            key for key in type(group).model_fields if key not in design.machine.assumptions
+        ):
             for value in _other_values(design, group, key):
                 if (key, value) not in _NOT_TRIED and (changed := _with(design, key, value)):
                     yield key, value, changed

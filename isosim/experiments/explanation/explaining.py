@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any
 
-from isosim.algorithms.workload import Workload
+from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
-from isosim.experiments.config import Source, load_config
-from isosim.experiments.design import Design
-from isosim.experiments.evaluation import draw_inputs, execute, summarise
+from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.experiments.evaluation.result import Result
 from isosim.experiments.explanation.changes import Change, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
@@ -19,25 +19,16 @@ from isosim.experiments.explanation.routines import (
     report_routines,
     total_uses,
 )
-from isosim.experiments.result import Result
 from isosim.registry.plugins import blaming
 from isosim.simulator.activity import Activity
 from isosim.simulator.observer import Observer
 from isosim.simulator.reference import Selector
-from isosim.strategies.analysis import Analysis
-from isosim.strategies.walks import WalkOptions, WalkTree, walk_trees
+from isosim.strategies.walks.expansion import WalkTree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
-
-
-@runtime_checkable
-class _Analyses(Protocol):
-    """A machine whose compiler knows its routines' lower bounds."""
-
-    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis: ...
 
 
 @dataclass(frozen=True)
@@ -159,11 +150,7 @@ def _explain(design: Design, seed: int) -> Explanation:
         observer.routine_names[entry]: observer.activity(entry, selector)
         for entry, selector in selectors.items()
     }
-    if isinstance(design.machine, _Analyses):
-        analysis = design.machine.analyse(workload, design.workload.walks())
-        schedules, walks = analysis.routines, analysis.walks
-    else:
-        schedules, walks = {}, walk_trees(workload.program, design.workload.walks())
+    schedules, walks = design.machine.analyse(workload, design.workload.walks())
     totalled = [one for one in result.routines if one.phase in workload.counted_phases]
     routines = report_routines(totalled, result.cycles, activities, schedules)
     phases = [

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import isosim
-from isosim.experiments.backend import MACHINES
-from isosim.experiments.design import resolve
+from isosim.design.machine import MACHINES
+from isosim.design.point import resolve
 from isosim.experiments.explanation.figures import edges
 from isosim.experiments.explanation.key_dependence import key_dependence
 from isosim.simulator.activity import Busy
 from isosim.simulator.observer import Observer
-from isosim.strategies.traversal import leaves
+from isosim.strategies.walks.traversal import leaves
 from tests.support import TOY21, sets
 
 SMALL = {"prime": TOY21, "radix_bits": 8, "multipliers": 2}

@@ -1,0 +1,1 @@
+"""Montgomery curves: the formulas, ladders and steps that the isogeny workloads share."""

@@ -1,0 +1,217 @@
+"""Routines that the isogeny protocols share: small isogenies, public keys and j-invariants."""
+
+from collections.abc import Callable
+from functools import cache
+
+from isosim.algorithms.curves.formula_set import Curve, IsogenyFormulas, RunFormulas
+from isosim.algorithms.curves.formulas.sike import eval_2_isogeny, from_two_side, get_2_isogeny
+from isosim.algorithms.curves.montgomery import coefficient_fraction, j_fraction
+from isosim.algorithms.curves.variables import (
+    BASIS,
+    COEFFICIENT,
+    CURVE,
+    INVERSE,
+    J_INVARIANT,
+    KERNEL,
+    PASSENGERS,
+    kept_variables,
+)
+from isosim.algorithms.element import Element, Pair, Point
+from isosim.algorithms.program import Call, Isogeny, Routine, Run, Walk, routine
+from isosim.algorithms.state import PointLocation, State, point_variable
+
+_MULTIPLY_NAMES = {3: "triple", 4: "quadruple"}
+
+
+@routine("invert")
+def invert(state: State) -> None:
+    state[INVERSE] = state[INVERSE].invert()
+
+
+def _curve(state: State) -> Curve:
+    return state[CURVE[0]], state[CURVE[1]]
+
+
+@cache
+def isogeny(formulas: IsogenyFormulas) -> Isogeny:
+    kept = kept_variables(formulas.kept)
+
+    @routine(_MULTIPLY_NAMES[formulas.degree])
+    def multiply(state: State) -> None:
+        state.store(KERNEL, formulas.multiply(state.point(KERNEL), _curve(state)))
+
+    @routine(f"get_{formulas.degree}")
+    def derive(state: State) -> None:
+        curve, values = formulas.derive(state.point(KERNEL))
+        state.store(CURVE + kept, curve + values)
+
+    def image(state: State, point: Point) -> Point:
+        return formulas.image(point, state.load(kept))
+
+    run = _run(formulas.run, formulas.degree) if formulas.run else None
+    return Isogeny(formulas.degree, KERNEL, multiply, derive, image, CURVE, run)
+
+
+def _run(formulas: RunFormulas, degree: int) -> Run:
+    carried = CURVE[: formulas.carried]
+
+    @routine(f"start_run_{degree}")
+    def start(state: State) -> None:
+        point, values = formulas.start(state.point(KERNEL), _curve(state))
+        state.store(KERNEL + carried, point + values)
+
+    @routine(_MULTIPLY_NAMES[degree])
+    def multiply(state: State) -> None:
+        point, values = formulas.multiply(state.point(KERNEL), state.load(carried))
+        state.store(KERNEL + carried, point + values)
+
+    return Run(start, multiply)
+
+
+def load_passengers(basis: tuple[Pair, ...]) -> Call:
+    @routine("load_passengers")
+    def load(state: State) -> None:
+        for location, x in zip(PASSENGERS, basis, strict=True):
+            state.store(location, (state.constant(*x), state.constant(1)))
+
+    return Call(load)
+
+
+def load_curve(coefficient: int) -> Call:
+    @routine("load_curve")
+    def load(state: State) -> None:
+        state[COEFFICIENT] = state.constant(coefficient)
+
+    return Call(load)
+
+
+def load_basis(basis: tuple[Pair, ...]) -> Call:
+    @routine("load_basis")
+    def load(state: State) -> None:
+        state.store(BASIS, tuple(state.constant(*x) for x in basis))
+
+    return Call(load)
+
+
+def chain(
+    formulas: IsogenyFormulas, length: int, passengers: tuple[PointLocation, ...]
+) -> tuple[Call | Walk, ...]:
+    """The isogeny of degree^length with kernel `KERNEL`, from the curve `COEFFICIENT`."""
+    return _enter_curve(formulas), Walk(isogeny(formulas), length, passengers)
+
+
+def _enter_curve(formulas: IsogenyFormulas) -> Call:
+    @routine(f"enter_curve_{formulas.degree}")
+    def enter(state: State) -> None:
+        state.store(CURVE, formulas.from_coefficients(state[COEFFICIENT], state.constant(1)))
+
+    return Call(enter)
+
+
+def _push(state: State, points: tuple[PointLocation, ...], image: Callable[[Point], Point]) -> None:
+    for location in points:
+        state.store(location, image(state.point(location)))
+
+
+def chain_above_origin(
+    four: IsogenyFormulas, length: int, passengers: tuple[PointLocation, ...]
+) -> tuple[Call | Walk, ...]:
+    """`chain` for a kernel that holds the point with x = 1, whose isogeny has its own formula."""
+
+    @routine("first_4_with_basis" if passengers else "first_4")
+    def first(state: State) -> None:
+        a = state[COEFFICIENT]
+        c = a - 2
+
+        def image(point: Point) -> Point:
+            plus, minus = (point.x + point.z).square(), (point.x - point.z).square()
+            shift = c * (point.x * point.z)
+            return Point(plus * (plus + shift), -shift * minus)
+
+        _push(state, (KERNEL, *passengers), image)
+        state.store(CURVE, four.from_coefficients((a + 6).twice(), c))
+
+    return Call(first), Walk(isogeny(four), length - 1, passengers)
+
+
+def power_of_two_chain(
+    four: IsogenyFormulas, exponent: int, passengers: tuple[PointLocation, ...]
+) -> tuple[Call | Walk, ...]:
+    """`chain` of degree 2^exponent. An odd exponent starts with one 2-isogeny."""
+    enter, walk = chain(four, exponent // 2, passengers)
+    if exponent % 2 == 0:
+        return enter, walk
+    saved = point_variable("saved")
+
+    @routine("save_kernel")
+    def save(state: State) -> None:
+        state.store(saved, state.point(KERNEL))
+
+    @routine("first_2_with_basis" if passengers else "first_2")
+    def first(state: State) -> None:
+        curve, kept = get_2_isogeny(state.point(KERNEL))
+        state.store(KERNEL, state.point(saved))
+        _push(state, (KERNEL, *passengers), lambda point: eval_2_isogeny(point, kept))
+        state.store(CURVE, four.from_coefficients(*from_two_side(curve)))
+
+    return enter, Call(save), Call(isogeny(four).multiply, exponent // 2), Call(first), walk
+
+
+def _around_inversion(
+    name: str, before: Callable[[State], None], after: Routine
+) -> tuple[Call, ...]:
+    return Call(Routine(name, before)), Call(invert), Call(after)
+
+
+def normalize_public_key(formulas: IsogenyFormulas | None = None) -> tuple[Call, ...]:
+    """Make the passengers affine in `BASIS` with one inversion; given `formulas`, the curve too."""
+    outputs = (*BASIS, COEFFICIENT) if formulas else BASIS
+
+    def before(state: State) -> None:
+        fractions = [(point.x, point.z) for point in map(state.point, PASSENGERS)]
+        if formulas:
+            fractions.append(formulas.to_coefficients(_curve(state)))
+        numerators, state[INVERSE] = _common_denominator(fractions)
+        state.store(outputs, numerators)
+
+    @routine("public_key_end")
+    def after(state: State) -> None:
+        state.store(outputs, tuple(value * state[INVERSE] for value in state.load(outputs)))
+
+    return _around_inversion("public_key_start", before, after)
+
+
+def _common_denominator(
+    fractions: list[tuple[Element, Element]],
+) -> tuple[tuple[Element, ...], Element]:
+    if len(fractions) == 1:
+        return fractions[0][:1], fractions[0][1]
+    half = len(fractions) // 2
+    left, left_below = _common_denominator(fractions[:half])
+    right, right_below = _common_denominator(fractions[half:])
+    numerators = (*(top * right_below for top in left), *(top * left_below for top in right))
+    return numerators, left_below * right_below
+
+
+def j_invariant(formulas: IsogenyFormulas) -> tuple[Call, ...]:
+    def before(state: State) -> None:
+        state[J_INVARIANT], state[INVERSE] = j_fraction(*formulas.to_coefficients(_curve(state)))
+
+    @routine("j_end")
+    def after(state: State) -> None:
+        state[J_INVARIANT] = state[J_INVARIANT] * state[INVERSE]
+
+    return _around_inversion("j_start", before, after)
+
+
+def recover_coefficient() -> tuple[Call, ...]:
+    """Set `COEFFICIENT` from `BASIS`."""
+
+    def before(state: State) -> None:
+        state[COEFFICIENT], state[INVERSE] = coefficient_fraction(*state.load(BASIS))
+
+    @routine("get_a_end")
+    def after(state: State) -> None:
+        state[COEFFICIENT] = state[COEFFICIENT] * state[INVERSE]
+
+    return _around_inversion("get_a_start", before, after)

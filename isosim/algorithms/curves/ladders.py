@@ -1,0 +1,155 @@
+"""Ladders that leave the secret point P + [key]Q in `KERNEL`, in the same steps for every key."""
+
+from fractions import Fraction
+from functools import cache
+
+from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK, kept_variables
+from isosim.algorithms.element import Element, Pair, Point
+from isosim.algorithms.program import Call, routine
+from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+
+_LOW, _HIGH = point_variable("ladder.low"), point_variable("ladder.high")
+_BASE_LOW, _BASE_HIGH = point_variable("base.low", 1), point_variable("base.high", 1)
+_BASE_STEP = point_variable("base.step", 1)
+_GAP_0, _GAP_1 = point_variable("ladder.gap0"), point_variable("ladder.gap1")
+_A24, *_spare = kept_variables(3)
+_STEP = PointLocation(*_spare)
+
+
+def _by_key(zero: PointLocation, one: PointLocation) -> tuple[PointLocation, PointLocation]:
+    """The two points in this order on a key bit of 0, and exchanged on a 1."""
+    return choose_point((zero, one), "key"), choose_point((one, zero), "key")
+
+
+def _lift(x: Element, mask: Element | None) -> Point:
+    return Point(x, x.constant(1)) if mask is None else Point(x * mask, mask)
+
+
+def _difference(state: State, point: PointLocation, randomize: bool) -> tuple[Element, ...]:
+    """A fixed difference, which is affine unless it was randomised."""
+    return state.load(point if randomize else point[:1])
+
+
+def _store_difference(state: State, location: PointLocation, point: Point, randomize: bool) -> None:
+    size = 2 if randomize else 1
+    state.store(location[:size], point[:size])
+
+
+def _start(state: State, randomize: bool) -> tuple[Point, ...]:
+    state[_A24] = (state[COEFFICIENT] + 2) * Fraction(1, 4)
+    return tuple(_lift(x, state[MASK] if randomize else None) for x in state.load(BASIS))
+
+
+@cache
+def high_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
+    """De Feo, Jao and Plût's three-point ladder. A step costs 9M + 6S, or 2M more if randomised.
+
+    With m the key's bits so far, it keeps [m]Q, [m+1]Q and P + [m]Q.
+    """
+    doubled, summed = _by_key(_LOW, _HIGH)
+    gap, _ = _by_key(_GAP_0, _GAP_1)
+
+    @routine("three_point_start")
+    def start(state: State) -> None:
+        p, q, r = _start(state, randomize)
+        state.store(_LOW, (state.constant(1), state.constant(0)))
+        state.store(_HIGH, q)
+        state.store(KERNEL, p)
+        for location, point in ((_GAP_0, p), (_STEP, q), (_GAP_1, r)):
+            _store_difference(state, location, point, randomize)
+
+    @routine("three_point_step")
+    def step(state: State) -> None:
+        x, z = state.point(doubled)
+        plus, minus = x + z, x - z
+        for target, difference in ((KERNEL, gap), (summed, _STEP)):
+            known = _difference(state, difference, randomize)
+            state.store(target, differential_add(plus, minus, state.point(target), *known))
+        state.store(doubled, double_from(plus, minus, state[_A24]))
+
+    return Call(start), Call(step, bits, bits - 1, -1)
+
+
+@cache
+def low_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
+    """The SIKE specification's three-point ladder. A step costs 7M + 4S.
+
+    After n bits, which make m, it keeps [2^n]Q, P + [m]Q and their difference.
+    """
+    summed, difference = _by_key(_LOW, _HIGH)
+
+    @routine("three_point_start")
+    def start(state: State) -> None:
+        for location, point in zip((_HIGH, _STEP, _LOW), _start(state, randomize), strict=True):
+            state.store(location, point)
+
+    @routine("three_point_step")
+    def step(state: State) -> None:
+        x, z = state.point(_STEP)
+        plus, minus = x + z, x - z
+        known = state.point(difference)
+        state.store(summed, differential_add(plus, minus, state.point(summed), *known))
+        state.store(_STEP, double_from(plus, minus, state[_A24]))
+
+    @routine("three_point_end")
+    def end(state: State) -> None:
+        state.store(KERNEL, state.point(_HIGH))
+
+    return Call(start), Call(step, bits, 0, 1), Call(end)
+
+
+def base_field_ladder(generator: Pair, bits: int, randomize: bool) -> tuple[Call, ...]:
+    """P + [key]τ(P) for P = (x, y) over GF(p) on y² = x³ + x, where τ(P) = (−x, iy).
+
+    The ladder stays in GF(p): 5 products and 4 squares a step, or one product more if randomised.
+    It fails if [key]τ(P) is the point at infinity, or if [key + 1]τ(P) has order 4.
+    """
+    doubled, summed = _by_key(_BASE_LOW, _BASE_HIGH)
+
+    @routine("base_ladder_start")
+    def start(state: State) -> None:
+        point = _lift(state.constant(-generator[0]), state[MASK].real if randomize else None)
+        state.store(_BASE_LOW, (state.constant(1), state.constant(0)))
+        state.store(_BASE_HIGH, point)
+        _store_difference(state, _BASE_STEP, point, randomize)
+
+    @routine("base_ladder_step")
+    def step(state: State) -> None:
+        x, z = state.point(doubled)
+        plus, minus = x + z, x - z
+        known = _difference(state, _BASE_STEP, randomize)
+        state.store(summed, differential_add(plus, minus, state.point(summed), *known))
+        plus, minus = plus.square(), minus.square()
+        state.store(doubled, (plus.twice() * minus, (plus + minus) * (plus - minus)))
+
+    @routine("base_ladder_end")
+    def end(state: State) -> None:
+        x, y = map(state.constant, generator)
+        multiple = _recover_y(state.point(_BASE_LOW), state.point(_BASE_HIGH), x, y)
+        state.store(KERNEL, _add_generator(multiple, x, y))
+
+    return Call(start), Call(step, bits, bits - 1, -1), Call(end)
+
+
+def _recover_y(low: Point, high: Point, x: Element, y: Element) -> tuple[Element, ...]:
+    """(X : W : Z) with [m]τ(P) = (X/Z, iW/Z), from x([m]τ(P)) and x([m+1]τ(P)).
+
+    Okeya and Sakurai's formula divides by Z of the second point, which is 0 for the largest key.
+    Its twin for x([m−1]τ(P)) divides by X. Their mediant, used here, divides by X + Z, which is 0
+    only at a point of order 4.
+    """
+    xx, xz = x * low.x, x * low.z
+    mixed = (low.z - xx) * (low.x - xz) * (high.x - high.z)
+    w = (low.x + xz).square() * high.x - (low.z + xx).square() * high.z + mixed
+    scale = y.twice() * low.z * (high.x + high.z)
+    return low.x * scale, w, low.z * scale
+
+
+def _add_generator(multiple: tuple[Element, ...], x: Element, y: Element) -> Point:
+    """x(P + (X/Z, iW/Z)), by the chord rule."""
+    big_x, w, z = multiple
+    xz, yz = x * z, y * z
+    run = (big_x - xz).square()
+    real = (yz + w) * (yz - w) * z - (big_x + xz) * run
+    return Point(real.plus_i_times(-(w * yz * z).twice()), run * z)

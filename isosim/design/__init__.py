@@ -1,0 +1,1 @@
+"""Design keys, and the interfaces that a machine and a workload implement."""

@@ -1,0 +1,56 @@
+"""The keys that the isogeny workloads share."""
+
+from typing import Annotated
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.design.keys import Keys, integer_key, key, name_in
+from isosim.design.prime_key import ACCEPTS, PrimeKey, prime_of
+from isosim.design.workload import WorkloadKeys
+from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.walks.traversal import STRATEGIES, by_size, by_walk
+
+FormulasKey = Annotated[str, name_in(FORMULAS)]
+
+
+def formulas_key(default: str) -> str:
+    field: str = key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
+    return field
+
+
+class WalkSplits(Keys):
+    two: tuple[int, ...]
+    three: tuple[int, ...]
+
+
+class IsogenyKeys(WorkloadKeys):
+    prime: PrimeKey = key("p751", "The field's characteristic", ACCEPTS)
+    formulas: FormulasKey = formulas_key("sike")
+    strategy: Annotated[str, name_in(STRATEGIES)] | tuple[int, ...] | WalkSplits = key(
+        "ratio",
+        "The order of a walk's point multiplications and evaluations",
+        f"{', '.join(STRATEGIES.names())}, a list with the split of each subtree size from 2 up, "
+        "or {two: [...], three: [...]} with each walk's splits in pre-order",
+    )
+    strategy_ratio: float = key(
+        2.0,
+        "For the strategy `ratio`: the cost of a point multiplication, in evaluations",
+        "a number from 0.001 to 1,000",
+        ge=0.001,
+        le=1000,
+    )
+    queue_depth: int = integer_key(12, "The most points that wait during a walk", 1, 2048)
+    parallel_evaluations: int = integer_key(6, "The most points evaluated side by side", 1, 64)
+
+    def check(self) -> None:
+        prime_of(self.prime)
+
+    def walks(self) -> WalkOptions:
+        if isinstance(self.strategy, str):
+            strategy = STRATEGIES[self.strategy]
+        elif isinstance(self.strategy, WalkSplits):
+            strategy = by_walk(self.strategy.two, self.strategy.three)
+        else:
+            strategy = by_size(self.strategy)
+        return WalkOptions(
+            strategy, self.strategy_ratio, self.queue_depth, self.parallel_evaluations
+        )

@@ -1,0 +1,132 @@
+"""One design point, with every key resolved."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from isosim.algorithms.curves.formula_check import check_formulas
+from isosim.algorithms.curves.formula_set import FormulaSet
+from isosim.design.device_key import ACCEPTS, DeviceKey, device_of
+from isosim.design.keys import Keys, key, name_in, unknown_key
+from isosim.design.machine import MACHINES, Build, MachineKeys
+from isosim.design.presets import PRESETS
+from isosim.design.workload import WORKLOADS, WorkloadKeys
+from isosim.errors import IsosimError
+from isosim.models.technologies.devices import Device
+from isosim.registry.fingerprints import digest
+from isosim.registry.plugins import Plugin, Shipped, blaming, receive, search_folder, ship
+
+
+class CommonKeys(Keys):
+    name: str | None = key(None, "A label for tables and figures", "text", max_length=200)
+    preset: Annotated[str, name_in(PRESETS)] = key(
+        "koziel2018", "A paper's machine, workload and device", " or ".join(PRESETS.names())
+    )
+    machine: Annotated[str, name_in(MACHINES)] = key(
+        "systolic", "The architecture", " or ".join(MACHINES.names())
+    )
+    workload: Annotated[str, name_in(WORKLOADS)] = key(
+        "sidh", "What is computed", " or ".join(WORKLOADS.names())
+    )
+    device: DeviceKey = key("xc7vx690t", "The FPGA, for its capacity and its speed", ACCEPTS)
+    calibration: str | None = key(None, "A file that `isosim calibrate` wrote", "a file's path")
+
+
+@dataclass(frozen=True)
+class Design:
+    common: CommonKeys
+    workload: WorkloadKeys
+    machine: MachineKeys
+
+    @property
+    def device(self) -> Device:
+        return device_of(self.common.device)
+
+    @property
+    def id(self) -> str:
+        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        text = json.dumps(self.as_dict(), sort_keys=True)
+        return "d" + hashlib.sha256(text.encode()).hexdigest()[:11]
+
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON holds it. `resolve` gives the same design back."""
+        groups = self.common, self.workload, self.machine
+        dumps = (group.model_dump(mode="json", exclude_none=True) for group in groups)
+        return {name: value for dump in dumps for name, value in dump.items()}
+
+    @property
+    def plugins(self) -> tuple[Plugin, ...]:
+        groups = self.common, self.workload, self.machine
+        values = (value for group in groups for value in vars(group).values())
+        return tuple(value for value in values if isinstance(value, Plugin))
+
+    @property
+    def fingerprint(self) -> str:
+        """Covers the keys, as `id` does, and the content of the plug-ins that they name."""
+        return digest(self.as_dict(), [plugin.fingerprint for plugin in self.plugins])
+
+    def pack(self) -> "Parcel":
+        return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
+
+    def changed(self, **keys: object) -> "Design":
+        """The same design, and the same plug-ins, with other values for some keys. None resets."""
+        named = {str(plugin): plugin for plugin in self.plugins}
+        own = {k: named.get(v, v) if isinstance(v, str) else v for k, v in self.as_dict().items()}
+        return resolve({name: value for name, value in (own | keys).items() if value is not None})
+
+    def check(self) -> None:
+        self.workload.check()
+        self.machine.check()
+
+    def build(self) -> Build:
+        with blaming(self.plugins):
+            self.check()
+            for plugin in self.plugins:
+                if isinstance(plugin.implementation, FormulaSet):
+                    check_formulas(plugin, plugin.implementation)
+            workload = self.workload.workload()
+            image = self.machine.compile(workload, self.workload.walks())
+            return self.machine.load(workload, image)
+
+
+class Parcel(NamedTuple):
+    """A design as plain data, which can be pickled for a worker process."""
+
+    keys: dict[str, Any]
+    folder: Path
+    plugins: tuple[Shipped, ...]
+
+    def open(self) -> Design:
+        receive(self.folder, self.plugins)
+        design = resolve(self.keys)
+        for here, sent in zip(design.plugins, self.plugins, strict=True):
+            if here.source != sent.source:
+                raise IsosimError(f"the plug-in {here} has changed since the sweep began")
+        return design
+
+
+def resolve(given: Mapping[str, object]) -> Design:
+    """The user's keys over their preset's. A preset's key that does not apply is dropped."""
+
+    def own(keys: type[Keys], values: Mapping[str, object]) -> dict[str, object]:
+        return {name: value for name, value in values.items() if name in keys.model_fields}
+
+    given = {name.lower(): value for name, value in given.items()}
+    asked = CommonKeys.parse(own(CommonKeys, given))
+    preset = asked.preset if "preset" in given else MACHINES[asked.machine].paper
+    with blaming([preset] if isinstance(preset, Plugin) else []):
+        defaults = PRESETS[preset](asked.machine if "machine" in given else None)
+        values = {**defaults, **given, "preset": preset}
+    common = CommonKeys.parse(own(CommonKeys, values))
+    workload, machine = WORKLOADS[common.workload], MACHINES[common.machine]
+    known = [*CommonKeys.model_fields, *workload.model_fields, *machine.model_fields]
+    for name in given:
+        if name not in known:
+            reason = f"not a key of machine {common.machine} or workload {common.workload}"
+            raise unknown_key(name, known, reason)
+    return Design(
+        common, workload.parse(own(workload, values)), machine.parse(own(machine, values))
+    )

@@ -1,0 +1,9 @@
+"""The best compiler choices that we know, on the machine's default hardware."""
+
+from isosim.design.machine import MACHINES
+from isosim.design.presets import PRESETS
+
+
+def defaults(machine: str | None) -> dict[str, object]:
+    keys = MACHINES[machine or "systolic"]
+    return {**PRESETS[keys.paper](machine), **keys.optimized}

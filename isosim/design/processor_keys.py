@@ -1,0 +1,82 @@
+"""What the machines that do one field operation at a time share."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Literal
+
+from isosim.algorithms.addition_chains import CHAINS
+from isosim.algorithms.program import Routine
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import key
+from isosim.design.machine import Build, EngineName, MachineKeys
+from isosim.models.image import Image
+from isosim.models.listing import listing
+from isosim.models.processor.disassembly import disassemble
+from isosim.models.processor.machine import (
+    SOFTWARE_PERMUTATION_CYCLES,
+    Processor,
+    software_hash_cycles,
+)
+from isosim.simulator.engine import Engine
+from isosim.simulator.processor.native import native_engine
+from isosim.strategies.codegen.processor import compile_program, routine_cycles
+from isosim.strategies.walks.expansion import WalkOptions, expand_walks
+
+
+@dataclass(frozen=True)
+class ProcessorBuild(Build):
+    processor: Processor
+    image: Image
+    hashes: bool
+
+    def engine(self, name: EngineName) -> Engine:
+        if name == "native":
+            return native_engine(self.processor, self.image)
+        from isosim.simulator.processor.reference import ProcessorReference
+
+        return ProcessorReference(self.processor, self.image)
+
+    def listing(self) -> str:
+        return listing(self.image, partial(disassemble, self.image))
+
+    def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        return software_hash_cycles(absorbed_bytes, squeezed_bytes)
+
+    def notes(self) -> tuple[str, ...]:
+        note = (
+            "SHAKE256 runs in software, and is not simulated: each permutation is charged an "
+            f"estimated {SOFTWARE_PERMUTATION_CYCLES:,} cycles."
+        )
+        return (note,) if self.hashes else ()
+
+
+class ProcessorKeys(MachineKeys):
+    optimized: ClassVar[Mapping[str, object]] = {
+        "formulas": "sike",
+        "point_formulas": "minus3",
+        "strategy": "machine-aware",
+        "inversion": "short",
+    }
+
+    inversion: Literal["window", "short"] = key(
+        "window", "The addition chain: 4-bit windows, or few products"
+    )
+
+    @abstractmethod
+    def processor(self, modulus: int) -> Processor: ...
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        machine, chain = self.processor(workload.program.modulus), CHAINS[self.inversion]
+
+        def cycles(routine: Routine) -> int:
+            return machine.sequencer.call + routine_cycles(routine, machine, chain)
+
+        program = expand_walks(workload.program, walks._replace(cycles=cycles))
+        return compile_program(program, machine.montgomery_bits, chain)
+
+
+def frequency_key(default: float, meaning: str) -> float:
+    field: float = key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)
+    return field

@@ -1,0 +1,44 @@
+"""The keys of a machine whose routines go through `SCHEDULERS`."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from isosim.design.keys import integer_key, key, name_in
+from isosim.design.machine import MachineKeys
+from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, Scheduler
+
+SchedulerKey = Annotated[str, name_in(SCHEDULERS)]
+
+
+def scheduler_key(default: str) -> str:
+    meaning = "How a routine's operations get their cycles"
+    field: str = key(default, meaning, " or ".join(SCHEDULERS.names()))
+    return field
+
+
+class SchedulerKeys(MachineKeys):
+    assumptions: ClassVar[tuple[str, ...]] = ("search_seed", "solver_budget")
+
+    scheduler: SchedulerKey = scheduler_key("greedy")
+    search_steps: int = integer_key(
+        Optimiser.steps, "For `search` and `exact`: the moves tried on a routine", 0, 10_000_000
+    )
+    search_seed: int = integer_key(0, "For `search` and `exact`: draws the moves", 0, 2**31 - 1)
+    solver_budget: float = key(
+        Optimiser.solver_budget,
+        "For `exact`: CP-SAT's deterministic seconds for a routine",
+        "a number from 0 to 3,600",
+        ge=0,
+        le=3600,
+    )
+
+    def tuned_scheduler(self) -> Scheduler:
+        scheduler = SCHEDULERS[self.scheduler]
+        if not isinstance(scheduler, Optimiser):
+            return scheduler
+        return replace(
+            scheduler,
+            steps=self.search_steps,
+            seed=self.search_seed,
+            solver_budget=self.solver_budget,
+        )

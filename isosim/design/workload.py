@@ -1,0 +1,27 @@
+"""What a workload gives the experiments. Each built-in is a folder of `isosim/workloads`."""
+
+from abc import ABC, abstractmethod
+
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import Keys
+from isosim.registry import Registry, subclass_of
+from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.walks.traversal import STRATEGIES
+
+
+class WorkloadKeys(Keys, ABC):
+    @abstractmethod
+    def workload(self) -> Workload: ...
+
+    @property
+    @abstractmethod
+    def problem(self) -> str:
+        """Such as "SIDH p751". Only designs for one problem compete on a front."""
+
+    def walks(self) -> WalkOptions:
+        return WalkOptions(STRATEGIES["ratio"])
+
+
+WORKLOADS = Registry[type[WorkloadKeys]](
+    "workload", ["workloads/*/keys.py"], "KEYS", subclass_of(WorkloadKeys)
+)

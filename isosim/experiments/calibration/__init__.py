@@ -1,0 +1,1 @@
+"""Refits the area and clock models."""

@@ -1,0 +1,116 @@
+"""The figures that can be objectives, limits and the axes of a plot."""
+
+import difflib
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from isosim.design.keys import Keys, key
+from isosim.errors import InputError
+from isosim.models.technologies.area import Area
+
+FIGURES = ("cycles", "clock_mhz", "time_ms", *Area._fields)
+SYSTEM_FIGURES = ("operations_per_second", "latency_ms")
+"""Those of `Build.system_figures` that are axes: simulated cycles, at the estimated clock."""
+
+
+class Weights(Keys):
+    """What one block counts for in `slice_equivalents`."""
+
+    dsps: float = key(100.0, "Slices for a DSP block", "a number from 0 up", ge=0, le=1e9)
+    brams: float = key(200.0, "Slices for a 36 kbit block RAM", "a number from 0 up", ge=0, le=1e9)
+
+    def formula(self) -> str:
+        return f"slices + {self.dsps:g} × DSP blocks + {self.brams:g} × block RAMs"
+
+
+class Axis(NamedTuple):
+    label: str
+    factors: tuple[str, ...]
+    """The figures whose product it is."""
+    maximise: bool = False
+
+    @property
+    def unit(self) -> str:
+        return self.label.partition("(")[2].removesuffix(")")
+
+    @property
+    def needs_area(self) -> bool:
+        return self.factors[0] in _AREAS
+
+
+_AREAS = {
+    "luts": "LUTs",
+    "ffs": "flip-flops",
+    "slices": "slices",
+    "dsps": "DSP blocks",
+    "brams": "36 kbit block RAMs",
+    "slice_equivalents": "slice equivalents",
+}
+
+AXES = {
+    **{name: Axis(f"Area ({unit})", (name,)) for name, unit in _AREAS.items()},
+    "cycles": Axis("Time (cycles)", ("cycles",)),
+    "clock_mhz": Axis("Clock (MHz)", ("clock_mhz",), maximise=True),
+    "time_ms": Axis("Time (ms)", ("time_ms",)),
+    **{
+        f"{name}_time": Axis(f"Area × time ({_AREAS[name]} × ms)", (name, "time_ms"))
+        for name in ("slices", "dsps", "slice_equivalents")
+    },
+    "operations_per_second": Axis(
+        "Throughput (operations/s)", ("operations_per_second",), maximise=True
+    ),
+    "latency_ms": Axis("Latency (ms)", ("latency_ms",)),
+}
+
+
+def axis_name(name: object) -> str:
+    if str(name).lower() not in AXES:
+        close = difflib.get_close_matches(str(name).lower(), AXES, n=1)
+        hint = f"did you mean {close[0]}? " if close else ""
+        raise InputError(f"unknown figure {name!r}; {hint}The figures are {', '.join(AXES)}")
+    return str(name).lower()
+
+
+def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float | None]:
+    """Every axis, from the basic figures. It is None where one of its factors is unknown."""
+    known = {name: figures.get(name) for name in (*FIGURES, *SYSTEM_FIGURES)}
+    slices, dsps, brams = known["slices"], known["dsps"], known["brams"]
+    if slices is not None and dsps is not None and brams is not None:
+        known["slice_equivalents"] = round(slices + weights.dsps * dsps + weights.brams * brams, 6)
+
+    def product(axis: Axis) -> float | None:
+        factors: list[Any] = [known.get(name) for name in axis.factors]
+        if None in factors:
+            return None
+        # Rounded, so that equal products tie.
+        value: float = round(math.prod(factors), 6) if factors[1:] else factors[0]
+        return value
+
+    return {name: product(axis) for name, axis in AXES.items()}
+
+
+def axis_errors(row: Mapping[str, Any], weights: Weights) -> dict[str, float]:
+    """For each axis whose error is measured, the largest relative one that the row's allow."""
+    errors = {"cycles": 0.0, **row["errors"]}
+    if "clock_mhz" in errors:
+        errors = dict.fromkeys(SYSTEM_FIGURES, errors["clock_mhz"]) | errors
+    shares = {"slices": 1.0, "dsps": weights.dsps, "brams": weights.brams}
+    if row["slice_equivalents"] and "slices" in errors:
+        spread = sum(errors.get(one, 0.0) * share * row[one] for one, share in shares.items())
+        errors["slice_equivalents"] = spread / row["slice_equivalents"]
+    return {
+        name: round(math.prod([1 + errors[one] for one in axis.factors]) - 1, 4)
+        for name, axis in AXES.items()
+        if axis.factors[0] in errors and axis.factors[-1] in errors
+    }
+
+
+def extrapolated_axes(row: Mapping[str, Any]) -> list[str]:
+    """Those that rest on a figure outside its calibrated range."""
+    figures = set(row["extrapolated"])
+    if figures & {"slices", "dsps", "brams"}:
+        figures.add("slice_equivalents")
+    if "clock_mhz" in figures:
+        figures.update(SYSTEM_FIGURES)
+    return [name for name, axis in AXES.items() if not figures.isdisjoint(axis.factors)]

@@ -1,0 +1,29 @@
+"""The commented configs that come with the package."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+from isosim.errors import InputError
+
+DEFAULT_FILE = "isosim.yaml"
+
+
+def example_names() -> list[str]:
+    folder = files(__package__) / "example_configs"
+    return sorted(file.name.removesuffix(".yaml") for file in folder.iterdir())
+
+
+def init(name: str | None = None, *, out: str | os.PathLike[str] | None = None) -> Path:
+    """Write a config. `name` is an example's, or else names the file that gets the starter."""
+    stem = (name or "").lower().removesuffix(".yaml")
+    example = stem if stem in example_names() else "starter"
+    path = Path(out or name or DEFAULT_FILE)
+    if out is not None and name is not None and stem != example:
+        raise InputError(f"unknown example {name!r}; choose {', '.join(example_names())}")
+    if out is None and path.suffix.lower() not in (".yaml", ".yml"):
+        path = Path(f"{path}.yaml")
+    if path.exists():
+        raise InputError(f"{path} exists; name another file")
+    path.write_bytes((files(__package__) / f"example_configs/{example}.yaml").read_bytes())
+    return path

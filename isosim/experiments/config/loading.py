@@ -1,0 +1,201 @@
+"""A config: one design, or a space of them, and what to look for in it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from pydantic import field_validator
+
+from isosim.design.keys import Keys, expected, key, unknown_key
+from isosim.design.point import Design, resolve
+from isosim.errors import InputError
+from isosim.experiments.config import documents
+from isosim.experiments.config.axes import AXES, Weights, axis_name
+from isosim.experiments.config.documents import Document, KeyPath
+from isosim.experiments.config.files import read_text
+from isosim.experiments.config.space import Block, swept_values
+from isosim.registry.plugins import search_in
+
+MAX_POINTS = 100_000
+MAX_SEARCHED = 10**18
+MAX_BUDGET = 10_000
+
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
+"""A YAML file, or what it would hold."""
+
+
+class Search(Keys):
+    budget: int = key(
+        ...,
+        "The most points that are simulated",
+        f"an integer from 1 to {MAX_BUDGET:,}",
+        ge=1,
+        le=MAX_BUDGET,
+    )
+
+
+class Settings(Keys):
+    """The top-level keys beside `design` and `sweep`."""
+
+    version: Literal[1] = key(1, "The version of the config format")
+    seed: int = key(0, "Draws the inputs that are not given", "an integer from 0 up", ge=0)
+    objectives: tuple[str, ...] = key(
+        ("slices", "time_ms"),
+        "The figures of the front. Clock and throughput are maximised, and the others minimised",
+        "a list of figures, such as [slices, time_ms]",
+        min_length=1,
+    )
+    limits: dict[str, float] = key(
+        {},
+        "The most that a point may use, or its least clock or throughput",
+        "figures, such as {dsps: 400}",
+    )
+    weights: Weights = key(
+        Weights(), "The weights in `slice_equivalents`", "{dsps: SLICES, brams: SLICES}"
+    )
+    shared_front: bool = key(False, "Let different workloads and primes compete on one front")
+    log: tuple[Literal["x", "y"], ...] = key(
+        (), "The figure's axes that are logarithmic", "[x], [y] or [x, y]"
+    )
+    search: Search | None = key(
+        None,
+        "Look for the front with an optimiser, and simulate only some of the space",
+        f"{{budget: N}}, for N points from 1 to {MAX_BUDGET:,}",
+    )
+    folder: str = key(
+        ".", "Where plug-in modules and calibrations are, from the config's own folder", "a path"
+    )
+
+    @field_validator("objectives", "log", mode="before")
+    @classmethod
+    def _as_list(cls, names: Any) -> Any:
+        listed = [names] if isinstance(names, str) else names
+        return [str(name).lower() for name in listed] if isinstance(listed, list) else listed
+
+    @field_validator("limits", mode="before")
+    @classmethod
+    def _no_truth_values(cls, limits: Any) -> Any:
+        if isinstance(limits, Mapping) and bool in map(type, limits.values()):
+            raise ValueError(expected(cls.accepts("limits"), limits))
+        return limits
+
+    @field_validator("objectives", "limits")
+    @classmethod
+    def _figures(cls, figures: Any) -> Any:
+        try:
+            names = tuple(dict.fromkeys(map(axis_name, figures)))
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return dict(zip(names, figures.values(), strict=True)) if type(figures) is dict else names
+
+    def broken_limits(self, figures: Mapping[str, Any]) -> list[str]:
+        broken = []
+        for name, limit in self.limits.items():
+            value, sign = figures[name], -1 if AXES[name].maximise else 1
+            if value is not None and sign * value > sign * limit:
+                broken.append(f"{name}: {value:,.10g} is beyond the limit of {limit:,.10g}")
+        return broken
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Settings
+    base: Block
+    """The keys under `design`, and the overrides."""
+    blocks: tuple[Block, ...]
+    """The space is their union. Each includes `base`."""
+    provenance: Mapping[str, Any]
+    """If the config is a manifest: what made its sweep."""
+    places: Mapping[str, str]
+    """Of the top-level keys."""
+
+    def design(self) -> Design:
+        with self.base.locating():
+            return resolve(self.base.point(0))
+
+    @property
+    def size(self) -> int:
+        """Blocks that overlap count a point more than once."""
+        return sum(block.size for block in self.blocks)
+
+    def design_at(self, index: int) -> Design:
+        for block in self.blocks:
+            if index < block.size:
+                with block.locating():
+                    return resolve(block.point(index))
+            index -= block.size
+        raise IndexError(index)
+
+
+def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> Config:
+    """An override wins over both `design` and `sweep`."""
+    document, home = _document(source)
+    top = _mapping(document, document.value, ())
+    known = ("design", "sweep", *Settings.model_fields, "provenance")
+    places = {name: document.place(name) for name in top}
+    with Block({}, places).locating():
+        for name in (name for name in top if name not in known):
+            raise unknown_key(name, known, "not a top-level key (design keys go under design)")
+        given = {name: top[name] for name in Settings.model_fields if top.get(name) is not None}
+        settings = Settings.parse(given)
+    folder = (home / settings.folder).resolve()
+    settings = settings.model_copy(update={"folder": str(folder)})
+    search_in(folder)
+    fixed = {name.lower(): [value] for name, value in (overrides or {}).items()}
+
+    def block(*layers: tuple[KeyPath, Any]) -> Block:
+        values: dict[str, Sequence[Any]] = {}
+        places, swept = {}, set()
+        for path, layer in layers:
+            for name, value in _mapping(document, layer, path).items():
+                places[name] = document.place(*path, name)
+                values.pop(name, None)  # The order under `sweep` is that of the space.
+                if path == ("design",):
+                    values[name] = [value]
+                else:
+                    values[name] = swept_values(value, f"{places[name]}: {name}")
+                    swept.add(name)
+        if "calibration" in values:  # A config's paths start from its own folder.
+            values["calibration"] = [
+                str(folder / one) if isinstance(one, str | os.PathLike) else one
+                for one in values["calibration"]
+            ]
+        places |= dict.fromkeys(fixed, "--set")
+        return Block(values | fixed, places, frozenset(swept - fixed.keys()))
+
+    base, sweep = (("design",), top.get("design")), top.get("sweep")
+    if isinstance(sweep, list) and sweep:
+        blocks = tuple(block(base, (("sweep", at), one)) for at, one in enumerate(sweep))
+    else:
+        blocks = (block(base, (("sweep",), sweep)),)
+    provenance = _mapping(document, top.get("provenance"), ("provenance",))
+    config = Config(settings, block(base), blocks, provenance, places)
+    limit = MAX_SEARCHED if settings.search else MAX_POINTS
+    if config.size > limit:
+        count = f"{config.size:,}" if config.size <= MAX_SEARCHED else "over 10^18"
+        cure = "" if settings.search else " or add search: {budget: N}"
+        raise InputError(
+            f"{document.place('sweep')}: sweep: {count} points, and the limit is {limit:,}; "
+            f"take fewer values{cure}"
+        )
+    return config
+
+
+def _document(source: Source) -> tuple[Document, Path]:
+    if source is None or isinstance(source, Mapping):
+        return Document("config", source, {}), Path()
+    text = read_text(Path(source), documents.MAX_BYTES)
+    document = documents.parse_document(text, str(source))
+    if document.value is None:
+        raise InputError(f"{source}: the file is empty; `isosim init` writes an example")
+    return document, Path(source).parent
+
+
+def _mapping(document: Document, value: Any, path: KeyPath) -> Mapping[str, Any]:
+    if value is not None and not isinstance(value, Mapping):
+        owner = f"{path[0]}: " if path else ""
+        accepts = "keys with values, each as `key: value`"
+        raise InputError(f"{document.place(*path)}: {owner}{expected(accepts, value)}")
+    return {str(name).lower(): item for name, item in (value or {}).items()}

@@ -1,0 +1,1 @@
+"""Compiles, executes, verifies and estimates one design."""

@@ -1,0 +1,48 @@
+"""Calibrations on disk: the built-in one, and a user's refit on top of it."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from isosim.errors import InputError
+from isosim.experiments.config.files import read_bytes
+from isosim.models.technologies.calibration import Calibration
+from isosim.registry import package_files
+
+_FORMAT = TypeAdapter(Calibration)
+MAX_BYTES = 1_000_000
+
+
+def load_calibration(path: str | None) -> Calibration:
+    if path is None:
+        return _built_in()
+    try:
+        return _overlay(_built_in(), _FORMAT.validate_json(read_bytes(Path(path), MAX_BYTES)))
+    except ValidationError:
+        reason = f"{path} is not a version 1 file from `isosim calibrate`"
+        raise InputError(f"calibration: {reason}") from None
+    except InputError as error:
+        raise InputError(f"calibration: {error}") from None
+
+
+def calibration_text(calibration: Calibration) -> str:
+    return _FORMAT.dump_json(calibration, indent=1).decode() + "\n"
+
+
+@cache
+def _built_in() -> Calibration:
+    merged = Calibration(1, [], {}, {})
+    for file in package_files("machines/*/calibration.json"):
+        merged = _overlay(merged, _FORMAT.validate_json(file.read_bytes()))
+    return merged
+
+
+def _overlay(base: Calibration, top: Calibration) -> Calibration:
+    return replace(
+        base,
+        sources=sorted({*base.sources, *top.sources}),
+        families=base.families | top.families,
+        models=base.models | top.models,
+    )

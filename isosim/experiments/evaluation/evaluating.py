@@ -1,0 +1,123 @@
+"""Compiles, executes, verifies and estimates one design point."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.workload import Data, Datum, Workload
+from isosim.design.machine import Build, EngineName
+from isosim.design.point import Design, resolve
+from isosim.errors import CheckError
+from isosim.experiments.evaluation.calibration_files import load_calibration
+from isosim.experiments.evaluation.host import Host
+from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
+from isosim.models.technologies.area import Area
+
+
+class Execution(NamedTuple):
+    inputs: Data
+    outputs: Data
+    verified: bool
+    host: Host
+
+
+def draw_inputs(workload: Workload, given: Mapping[str, object] | None, seed: int) -> Data:
+    named = {name.lower(): value for name, value in (given or {}).items()}
+    return workload.inputs(named, Random(seed))
+
+
+def execute(
+    workload: Workload,
+    build: Build,
+    inputs: Data,
+    engine: EngineName = "native",
+    trace: bool = False,
+) -> Execution:
+    host = Host(build, workload.program.modulus, engine, trace)
+    outputs = workload.perform(host, inputs)
+    verified = outputs == _plain_outputs(workload, tuple(inputs.items()))
+    return Execution(inputs, outputs, verified, host)
+
+
+@lru_cache(maxsize=64)
+def _plain_outputs(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> Data:
+    return workload.perform(PlainProcessor(workload.program), dict(inputs))
+
+
+def evaluate(
+    design: Design,
+    inputs: Mapping[str, object] | None = None,
+    seed: int = 0,
+    engine: EngineName = "native",
+) -> Result:
+    design.check()
+    workload = design.workload.workload()
+    drawn = draw_inputs(workload, inputs, seed)
+    build = design.build()
+    return summarise(design, build, execute(workload, build, drawn, engine))
+
+
+def summarise(design: Design, build: Build, execution: Execution) -> Result:
+    host, counted = execution.host, design.workload.workload().counted_phases
+    cycles = sum(host.cycles[phase] for phase in counted)
+    estimate = build.estimate(load_calibration(design.common.calibration), design.device)
+    clock, exceeded = estimate.clock_mhz, design.device.exceeded(estimate.area)
+    routines = _profile(build, host)
+    totalled = [routine for routine in routines if routine.phase in counted]
+    errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
+    if "clock_mhz" in errors:
+        errors["time_ms"] = errors["clock_mhz"]
+    if "clock_mhz" in extrapolated:
+        extrapolated.append("time_ms")
+    system = dict(build.system_figures(cycles, clock))
+    return Result(
+        design=design.as_dict(),
+        problem=design.workload.problem,
+        cycles=cycles,
+        phases=dict(host.cycles),
+        inputs=as_text(execution.inputs),
+        outputs=as_text(execution.outputs),
+        verified=execution.verified,
+        operations={
+            "mul": sum(routine.calls * routine.products for routine in totalled),
+            "add": sum(routine.calls * routine.additions for routine in totalled),
+        },
+        area=estimate.area,
+        clock_mhz=clock,
+        time_ms=None if clock is None else round(cycles / clock / 1000, 6),
+        fits=not exceeded,
+        exceeded=exceeded,
+        extrapolated=extrapolated,
+        errors=errors,
+        basis={
+            **dict.fromkeys(("cycles", "phases", "operations", *system), "simulated"),
+            **dict.fromkeys((*Area._fields, "clock_mhz", "time_ms"), "estimated"),
+            **build.basis(),
+        },
+        components=dict(estimate.components),
+        paths_ns={name: round(delay, 3) for name, delay in estimate.paths_ns.items()},
+        system=system,
+        routines=routines,
+        notes=list(build.notes()),
+        engine_seconds=host.engine_seconds,
+    )
+
+
+def _profile(build: Build, host: Host) -> list[RoutineProfile]:
+    names = {entry: name for name, entry in build.image.routines.items()}
+    calls: Counter[tuple[str, str, int, int, int]] = Counter()
+    for phase, transactions in host.by_phase.items():
+        for use in (use for transaction in transactions for use in transaction.run.routines):
+            calls[phase, names[use.entry], use.cycles, use.products, use.additions] += use.calls
+    return [RoutineProfile(phase, name, n, *call) for (phase, name, *call), n in calls.items()]
+
+
+def evaluate_verified(keys: Mapping[str, object], seed: int = 0) -> Result:
+    """For figures that are passed on without their `verified`."""
+    result = evaluate(resolve(keys), seed=seed)
+    if not result.verified:
+        raise CheckError(f"the outputs of {dict(keys)} differ from the plain evaluation")
+    return result

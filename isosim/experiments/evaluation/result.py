@@ -1,0 +1,69 @@
+"""What one design point gives."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, TypeAlias
+
+from isosim.algorithms.workload import Data, Datum
+from isosim.models.technologies.area import Area
+
+Text: TypeAlias = str | list[str]
+"""A datum in hexadecimal: an integer with 0x, bytes without, or a list of integers."""
+
+
+@dataclass(frozen=True)
+class RoutineProfile:
+    """One routine in one phase. Cycles and operations are those of one call."""
+
+    phase: str
+    routine: str
+    calls: int
+    cycles: int
+    products: int
+    additions: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """None is unknown. `cycles`, `operations` and `time_ms` cover the phases that papers total."""
+
+    design: dict[str, Any]
+    problem: str
+    cycles: int
+    phases: dict[str, int]
+    inputs: dict[str, Text]
+    outputs: dict[str, Text]
+    verified: bool
+    """The outputs equal those of the plain evaluation."""
+    operations: dict[str, int]
+    area: Area
+    clock_mhz: float | None
+    time_ms: float | None
+    fits: bool
+    exceeded: list[str]
+    """Each resource of the device that runs out."""
+    extrapolated: list[str]
+    errors: dict[str, float]
+    """For each estimate, the largest relative error on designs that were left out of its fit."""
+    basis: dict[str, str]
+    components: dict[str, Area]
+    paths_ns: dict[str, float]
+    system: dict[str, float]
+    routines: list[RoutineProfile]
+    notes: list[str]
+    engine_seconds: float
+
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON holds it."""
+        components = {name: area._asdict() for name, area in self.components.items()}
+        routines = [asdict(routine) for routine in self.routines]
+        nested = {"area": self.area._asdict(), "components": components, "routines": routines}
+        return vars(self) | nested
+
+
+def as_text(data: Data) -> dict[str, Text]:
+    def text(datum: Datum) -> Text:
+        if isinstance(datum, bytes):
+            return datum.hex()
+        return hex(datum) if isinstance(datum, int) else [hex(part) for part in datum]
+
+    return {name: text(datum) for name, datum in data.items()}

@@ -1,0 +1,53 @@
+"""Runs the one design of a config."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from isosim.design.machine import EngineName
+from isosim.errors import InputError
+from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.evaluation.result import Result
+from isosim.registry.plugins import blaming
+
+
+def run(
+    config: Source = None,
+    *,
+    inputs: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    engine: EngineName = "native",
+    trace: str | os.PathLike[str] | None = None,
+    window: tuple[int, int] | str | None = None,
+    **keys: Any,
+) -> Result:
+    """Simulate the config's `design`, with `keys` over it.
+
+    `trace` is a .json or .vcd file for a `window` of cycles, or for the first call of a routine.
+    """
+    return run_config(config, keys, inputs, seed, engine, trace, window)
+
+
+def run_config(
+    source: Source,
+    overrides: Mapping[str, Any],
+    inputs: Mapping[str, object] | None,
+    seed: int | None,
+    engine: EngineName,
+    trace: str | os.PathLike[str] | None = None,
+    window: tuple[int, int] | str | None = None,
+) -> Result:
+    if engine not in get_args(EngineName):
+        raise InputError(f"engine: expected {' or '.join(get_args(EngineName))}, not {engine!r}")
+    if trace is None and window is not None:
+        raise InputError("--window chooses the cycles of a trace; give --trace FILE too")
+    config = load_config(source, overrides)
+    design, seed = config.design(), config.settings.seed if seed is None else seed
+    with config.base.locating(), blaming(design.plugins):
+        if trace is None:
+            return evaluate(design, inputs, seed, engine)
+        from isosim.experiments.evaluation.tracing import evaluate_traced
+
+        return evaluate_traced(design, inputs, seed, engine, Path(trace), window)

@@ -1,0 +1,60 @@
+"""What the preset `optimized` gains, technique by technique."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from isosim.design.point import resolve
+from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.evaluation.evaluating import evaluate_verified
+
+_STEPPING_STONES = {"formulas": ("cln16", "sike"), "scheduler": ("greedy", "list")}
+"""(from, to): a well-known improvement is shown first, so that ours gets no credit for it."""
+
+
+@dataclass(frozen=True)
+class Gain:
+    """One more technique, with all those before it. Cycles are simulated, block RAMs estimated."""
+
+    technique: str
+    cycles: int
+    step: float
+    """The cycles before it, over the cycles with it."""
+    total: float
+    brams: float | None
+
+
+def gains(config: Source = None, *, seed: int = 0, **keys: Any) -> list[Gain]:
+    """From the machine's paper to `optimized`, on the hardware and workload of the design."""
+    return gains_of(config, keys, seed)
+
+
+def gains_of(source: Source, overrides: Mapping[str, Any], seed: int) -> list[Gain]:
+    config = load_config(source, overrides)
+    design = config.design()
+    paper = resolve({"machine": design.common.machine, "workload": design.common.workload})
+    before = paper.as_dict()
+    best = {name: value for name, value in design.machine.optimized.items() if name in before}
+    keys = {**config.base.point(0), **{name: before[name] for name in best}}
+    rows: list[Gain] = []
+    for technique, change in [(paper.common.preset, {}), *_changes(before, best)]:
+        keys |= change
+        with config.base.locating():
+            result = evaluate_verified(keys, seed)
+        first, last = (rows[0].cycles, rows[-1].cycles) if rows else (result.cycles,) * 2
+        step, total = (round(cycles / result.cycles, 3) for cycles in (last, first))
+        rows.append(Gain(technique, result.cycles, step, total, result.area.brams))
+    return rows
+
+
+def _changes(
+    before: Mapping[str, object], best: Mapping[str, object]
+) -> Iterator[tuple[str, dict[str, object]]]:
+    stones = [
+        (name, stone)
+        for name, (start, stone) in _STEPPING_STONES.items()
+        if name in best and before[name] == start
+    ]
+    for name, value in dict.fromkeys([*stones, *best.items()]):
+        if value != before[name]:
+            yield f"{name}: {str(value).lower()}", {name: value}

@@ -1,0 +1,1 @@
+"""Writes a design as Verilog, and checks an export with outside tools."""

@@ -1,0 +1,105 @@
+"""Hands an export to Verilator, against the simulator, and to Yosys, against the estimate."""
+
+import os
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.design.point import Design, resolve
+from isosim.experiments.evaluation.evaluating import draw_inputs, execute
+from isosim.experiments.evaluation.result import Text, as_text
+from isosim.experiments.exports.export_record import read_verilog_record
+from isosim.models.technologies.area import Area
+from isosim.registry import Registry
+from isosim.rtl.cosimulation import compare
+from isosim.rtl.flows.synthesis import synthesise
+from isosim.rtl.host import stimulus
+from isosim.rtl.package import STIMULUS
+from isosim.strategies.scheduling.schedule import SCHEDULERS
+from isosim.strategies.walks.traversal import STRATEGIES
+
+_COMPILER_KEYS: dict[str, Registry[Any]] = {
+    "formulas": FORMULAS,
+    "scheduler": SCHEDULERS,
+    "strategy": STRATEGIES,
+}
+
+
+@dataclass(frozen=True)
+class Cosimulation:
+    match: bool
+    difference: str | None
+    """The first one."""
+    cycles: int | None
+    """As `run` totals them, with the host's hashing. None unless the Verilog matched."""
+    hash_cycles: int
+    """The part of `cycles` that is not in the Verilog."""
+    outputs: dict[str, Text] | None
+    writes: int
+    """The register writes that were compared."""
+    engine_seconds: float
+    """Verilator's run with its trace, without its build."""
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    area: Area
+    """Synthesised by Yosys, which does not place, so `slices` is None."""
+    estimate: Area
+    """Estimated for Vivado's place and route."""
+    latches: int
+    cells: dict[str, int]
+    tool: str
+    notes: list[str]
+
+
+def cosim(
+    directory: str | os.PathLike[str],
+    *,
+    inputs: Mapping[str, object] | None = None,
+    seed: int | None = None,
+) -> Cosimulation:
+    """Without inputs or a seed, the export's own stimulus file is what the Verilog runs."""
+    folder = Path(directory)
+    record = read_verilog_record(folder)
+    design, shipped = _hardware_design(record.design), not inputs and seed is None
+    workload = design.workload.workload()
+    drawn = draw_inputs(workload, record.inputs if shipped else inputs, seed or 0)
+    # The image comes from the record, so that a change in a ROM file shows as a difference.
+    execution = execute(workload, design.machine.load(workload, record.image), drawn, trace=True)
+    host, counted = execution.host, workload.counted_phases
+    with tempfile.TemporaryDirectory() as scratch:
+        fresh = Path(scratch) / "stimulus.txt"
+        fresh.write_text(stimulus(host.transactions), encoding="ascii")
+        comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
+    difference = comparison.difference
+    if difference is None and not execution.verified:
+        difference = "the outputs differ from the plain evaluation"
+    return Cosimulation(
+        match=not difference,
+        difference=difference,
+        cycles=None if difference else sum(host.cycles[phase] for phase in counted),
+        hash_cycles=sum(host.hash_cycles[phase] for phase in counted),
+        outputs=None if difference else as_text(execution.outputs),
+        writes=comparison.writes,
+        engine_seconds=comparison.seconds,
+    )
+
+
+def _hardware_design(keys: Mapping[str, object]) -> Design:
+    """The image is already compiled, so the plug-ins that made it need not be at hand."""
+
+    def compiles(name: str, value: object) -> bool:
+        registry = _COMPILER_KEYS.get(name)
+        return registry is not None and value not in registry.names()
+
+    return resolve({name: value for name, value in keys.items() if not compiles(name, value)})
+
+
+def synth(directory: str | os.PathLike[str]) -> Synthesis:
+    record = read_verilog_record(Path(directory))
+    area, latches, cells, tool = synthesise(Path(directory))
+    return Synthesis(area, record.estimate, latches, dict(cells), tool, record.notes)

@@ -1,0 +1,1 @@
+"""A front as a figure, and as a report for the browser."""

@@ -1,8 +1,0 @@
-"""The best compiler choices that we know, on the machine's default hardware."""
-
-from isosim.experiments.backend import MACHINES, PRESETS
-
-
-def defaults(machine: str | None) -> dict[str, object]:
-    keys = MACHINES[machine or "systolic"]
-    return {**PRESETS[keys.paper](machine), **keys.optimized}

@@ -1,0 +1,74 @@
+"""Our figures beside a paper's. Each paper has a folder beside this file."""
+
+import csv
+import statistics
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import NamedTuple, Protocol
+
+from isosim.registry import Registry
+
+
+@dataclass(frozen=True)
+class Cell:
+    table: str
+    row: str
+    column: str
+    published: float
+    ours: float
+    error: float = field(init=False)
+    """ours / published − 1"""
+    fitted: bool = False
+    """Whether this published figure was among those that a coefficient of ours was fitted to."""
+    basis: str = "simulated"
+    kind: str = "protocol"
+    """What the error is summed up under, such as routine, protocol, count, area or clock."""
+
+    def __post_init__(self) -> None:
+        error = self.ours / self.published - 1 if self.published else self.ours
+        object.__setattr__(self, "error", round(error, 6))
+
+
+class Summary(NamedTuple):
+    table: str
+    kind: str
+    fitted: bool
+    cells: int
+    median_error: float
+    largest_error: float
+    """Both are absolute values."""
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    citation: str
+    cells: list[Cell]
+    notes: list[str]
+    """Why cells differ."""
+
+    def summaries(self) -> list[Summary]:
+        groups: dict[tuple[str, str, bool], list[float]] = {}
+        for cell in self.cells:
+            groups.setdefault((cell.table, cell.kind, cell.fitted), []).append(abs(cell.error))
+        return [
+            Summary(*group, len(errors), statistics.median(errors), max(errors))
+            for group, errors in groups.items()
+        ]
+
+
+class Reproducer(Protocol):
+    def __call__(self, seed: int, /) -> Reproduction: ...
+
+
+REPRODUCTIONS = Registry[Reproducer]("paper", ["experiments/reproductions/*/paper.py"], "reproduce")
+
+
+def reproduce(name: str, *, seed: int = 0) -> Reproduction:
+    return REPRODUCTIONS[name](seed)
+
+
+def published_table(name: str) -> list[dict[str, str]]:
+    """The rows of a table such as `koziel2018-table4`, from that paper's folder."""
+    paper, _, table = name.partition("-")
+    text = (files(__package__) / f"{paper}/tables/{table}.csv").read_text("utf-8")
+    return list(csv.DictReader(text.splitlines()))

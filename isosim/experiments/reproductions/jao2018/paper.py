@@ -1,0 +1,55 @@
+"""Jao's slides of 2018: parallel isogeny strategies, and two coprocessors."""
+
+from typing import Any
+
+from isosim.experiments.reproductions.comparison import Cell, Reproduction, published_table
+from isosim.experiments.reproductions.jao2018 import coprocessors
+from isosim.strategies.walks.lockstep import Cores
+
+_LENGTH = 186
+_TENTHS = 10
+_MULTIPLICATION, _EVALUATION = 258, 228
+"""A quadrupling and a 4-isogeny's evaluation, in tenths of a GF(p) product."""
+
+_MODELLED: dict[str, Any] = {"basis": "estimated", "kind": "count"}
+
+_NOTE = (
+    f"Strategies: the slides give the two savings alone, and say n = 239. They come out at n = "
+    f"{_LENGTH}, with a multiplication costing {_MULTIPLICATION / _TENTHS} and an evaluation "
+    f"{_EVALUATION / _TENTHS}. That length and the two models were inferred from this match, so "
+    "the savings are marked as fitted. The costs beside which ours stand are not on the slides: "
+    "they come from a separate calculation with the same models. A consecutive-curve cost depends "
+    "on which of the equally good per-curve trees is taken."
+)
+
+
+def reproduce(seed: int) -> Reproduction:
+    return Reproduction(
+        "Jao, slides of 2018",
+        [*strategy_cells(), *coprocessors.cells(seed)],
+        [_NOTE, *coprocessors.NOTES],
+    )
+
+
+def _costs(count: int) -> dict[str, float]:
+    cores = Cores(count, _MULTIPLICATION, _EVALUATION)
+    splits = cores.strategy(_LENGTH, queue_depth=_LENGTH)
+    return {
+        "per-curve": cores.per_curve_cost(_LENGTH, splits) / _TENTHS,
+        "consecutive-curve": cores.consecutive_curve_cost(_LENGTH, splits) / _TENTHS,
+    }
+
+
+def strategy_cells() -> list[Cell]:
+    serial, costs, savings = _costs(1)["per-curve"], [], []
+    for row in published_table("jao2018-strategies"):
+        cores, model, cost = int(row["cores"]), row["model"], float(row["recalculated_cost"])
+        ours = serial if model == "serial" else _costs(cores)[model]
+        costs.append(
+            Cell("Strategy costs (recalculated)", f"K = {cores}", model, cost, ours, **_MODELLED)
+        )
+        if row["published_saving"]:
+            saving = float(row["published_saving"]), round(100 * (1 - ours / serial), 2)
+            table = "Parallel strategies (% saved over serial)"
+            savings.append(Cell(table, f"K = {cores}", model, *saving, fitted=True, **_MODELLED))
+    return savings + costs

@@ -1,0 +1,1 @@
+"""Our figures beside those of `jarvinen2016`, with the tables that they come from."""

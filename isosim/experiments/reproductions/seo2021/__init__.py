@@ -1,0 +1,1 @@
+"""Our figures beside those of `seo2021`, with the tables that they come from."""

@@ -1,0 +1,181 @@
+"""A sweep's points, and their Pareto front. Every table and figure takes its front from here."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from isosim.errors import InputError
+from isosim.experiments.config.axes import AXES, axis_name, axis_values
+from isosim.experiments.config.loading import Settings
+from isosim.experiments.results.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row: TypeAlias = dict[str, Any]
+"""`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes."""
+
+_CHOICES = {"fastest": "time_ms", "smallest": "slices", "best-area-time": "slices_time"}
+
+
+@dataclass(frozen=True)
+class Sweep:
+    settings: Settings
+    rows: list[Row] = field(repr=False)
+    """In the order of the space."""
+    unfinished: int = 0
+    """Points without a row, as their sweep was stopped or is still running."""
+
+    def objectives(self, x: str | None = None, y: str | None = None) -> tuple[str, ...]:
+        """The config's, or two axes if one of them is given."""
+        if x is None and y is None:
+            return self.settings.objectives
+        x, y = x and axis_name(x), y and axis_name(y)
+        if x == y:
+            raise InputError(f"x and y are both {x!r}; choose two figures")
+        first, second = plane(self.settings.objectives)
+        return x or (second if y == first else first), y or (first if x == second else second)
+
+    def groups(self) -> dict[str, list[Row]]:
+        """The rows that compete with each other, by the name of their problem."""
+        groups: dict[str, list[Row]] = {}
+        for row in self.rows:
+            groups.setdefault(row["problem"], []).append(row)
+        return {", ".join(groups): self.rows} if self.settings.shared_front and groups else groups
+
+    def fronts(self, objectives: Sequence[str] | None = None) -> dict[str, list[Row]]:
+        """By problem, from the best first objective on. Points that tie are all kept."""
+        chosen = objectives or self.settings.objectives
+        return {problem: non_dominated(rows, chosen) for problem, rows in self.groups().items()}
+
+    def front(self, objectives: Sequence[str] | None = None) -> list[Row]:
+        return [row for rows in self.fronts(objectives).values() for row in rows]
+
+    def frame(self, rows: Sequence[Row] | None = None) -> "pd.DataFrame":
+        """The design keys and every axis, of all rows or of some."""
+        import pandas as pd
+
+        names = ["id", *design_keys(self.rows), "problem", "status", "reason", *AXES]
+        names += ["extrapolated", "verified"]
+        chosen = self.rows if rows is None else rows
+        return pd.DataFrame([row["design"] | row for row in chosen], columns=names)
+
+    def choose(self, point: str) -> Row:
+        """A point by its id, or `fastest`, `smallest` or `best-area-time`."""
+        point = point.lower()
+        if point not in _CHOICES:
+            for row in self.rows:
+                if row["id"] == point:
+                    return row
+            raise InputError(f"--point {point}: give an id of this sweep, or {', '.join(_CHOICES)}")
+        figure = _CHOICES[point]
+        groups = {name: candidates(rows, [figure]) for name, rows in self.groups().items()}
+        groups = {name: rows for name, rows in groups.items() if rows}
+        if not groups:
+            raise InputError(f"--point {point}: this sweep has no feasible point with {figure}")
+        if len(groups) > 1:
+            raise InputError(f"--point {point}: {' and '.join(groups)} each have one; give an id")
+        (rows,) = groups.values()
+        order = figure, "time_ms", "slices"
+        return min(rows, key=lambda row: [np.inf if row[n] is None else row[n] for n in order])
+
+
+def load_sweep(
+    directory: str | os.PathLike[str],
+    *,
+    problem: str | None = None,
+    shared_front: bool | None = None,
+    weights: Mapping[str, float] | None = None,
+) -> Sweep:
+    """`problem`, such as "SIKE p751", keeps its points alone. The others override the config."""
+    with Store(Path(directory)) as store:
+        stored = store.settings()
+        stored["weights"] |= weights or {}
+        stored |= {} if shared_front is None else {"shared_front": shared_front}
+        settings = Settings.parse(stored)
+        rows = [as_row(outcome, settings) for outcome in store.outcomes()]
+        unfinished = store.size() - len(rows)
+    if problem is not None:
+        problems = ", ".join(dict.fromkeys(repr(row["problem"]) for row in rows))
+        rows = [row for row in rows if row["problem"].lower() == problem.lower()]
+        if not rows:
+            raise InputError(f"problem: this sweep has no {problem!r}; choose {problems}")
+    return Sweep(settings, rows, unfinished)
+
+
+def as_sweep(sweep: Sweep | str | os.PathLike[str]) -> Sweep:
+    return sweep if isinstance(sweep, Sweep) else load_sweep(sweep)
+
+
+def pareto(
+    sweep: Sweep | str | os.PathLike[str], *, x: str | None = None, y: str | None = None
+) -> "pd.DataFrame":
+    """The front of a sweep or of its folder, on the config's objectives or on `x` and `y`."""
+    swept = as_sweep(sweep)
+    return swept.frame(swept.front(swept.objectives(x, y)))
+
+
+def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
+    """Limits and weights apply here, so that changing them simulates nothing again."""
+    row = {"extrapolated": [], "errors": {}, "verified": False, **outcome}
+    row |= axis_values(outcome, settings.weights)
+    exceeded = row.pop("exceeded", [])
+    if row["status"] == "ok" and (reasons := exceeded + settings.broken_limits(row)):
+        row |= {"status": "infeasible", "reason": "; ".join(reasons)}
+    return row
+
+
+def plane(objectives: Sequence[str]) -> tuple[str, str]:
+    """The two figures that a front is drawn over."""
+    if len(objectives) > 1:
+        return objectives[0], objectives[1]
+    (only,) = objectives
+    return (only, "time_ms") if AXES[only].needs_area else ("slices", only)
+
+
+def candidates(rows: Iterable[Row], figures: Sequence[str]) -> list[Row]:
+    """Those that are feasible, and have each of the figures."""
+    feasible = (row for row in rows if row["status"] == "ok")
+    return [row for row in feasible if all(row[name] is not None for name in figures)]
+
+
+def costs(row: Row, objectives: Sequence[str]) -> list[float]:
+    return [-row[name] if AXES[name].maximise else row[name] for name in objectives]
+
+
+def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
+    ordered = sorted(candidates(rows, objectives), key=lambda row: costs(row, objectives))
+    table = np.array([costs(row, objectives) for row in ordered], dtype=float)
+    left = np.arange(len(ordered))
+    front: list[int] = []
+    # In this order, nothing dominates the first point that is left.
+    while left.size:
+        best, others = table[left[0]], table[left]
+        front += left[(others == best).all(axis=1)].tolist()
+        left = left[(others < best).any(axis=1)]
+    return [ordered[at] for at in front]
+
+
+def design_keys(rows: Iterable[Row]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row["design"]))
+
+
+def varied_keys(rows: Sequence[Row]) -> list[str]:
+    """Those in which two designs of one machine differ, or else two machines."""
+
+    def varies(name: str) -> bool:
+        shared = name in ("name", "machine", "workload", "prime", "curve", "device")
+        seen: dict[str, object] = {}
+        for design in (row["design"] for row in rows):
+            value = design.get(name)
+            if (value is not None or name == "name") and value != seen.setdefault(
+                "" if shared else design["machine"], value
+            ):
+                return True
+        return False
+
+    return [name for name in design_keys(rows) if varies(name)]

@@ -1,0 +1,161 @@
+"""`results.csv`, and a front as CSV, Markdown or LaTeX. A user's text stays text in each."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from isosim.errors import InputError
+from isosim.experiments.config.axes import AXES, FIGURES, SYSTEM_FIGURES, extrapolated_axes
+from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
+
+BASIS = "Cycles are simulated; area, clock and time are estimated."
+SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+
+
+class Table(NamedTuple):
+    header: list[str]
+    rows: list[list[object]]
+    notes: list[str]
+
+    def lines(self) -> list[Sequence[object]]:
+        return [self.header, *self.rows]
+
+
+def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -> Table:
+    keys = varied_keys(swept.rows)
+    if "name" not in keys and any("name" in row["design"] for row in front):
+        keys.insert(0, "name")
+    keys = [name for name in keys if not front or any(name in row["design"] for row in front)]
+    figures = list(dict.fromkeys([*objectives, "cycles", "clock_mhz", "time_ms", "slices", "dsps"]))
+    rows = [
+        [
+            row["id"],
+            *(as_cell(row["design"].get(name)) for name in keys),
+            *(row[name] for name in figures),
+            not set(figures).isdisjoint(extrapolated_axes(row)),
+        ]
+        for row in front
+    ]
+    return Table(
+        ["id", *keys, *figures, "extrapolated"], rows, [BASIS, *weight_notes(swept, figures)]
+    )
+
+
+def weight_notes(swept: Sweep, figures: Iterable[str]) -> list[str]:
+    weighted = any("slice_equivalents" in AXES[name].factors for name in figures)
+    return [f"Slice equivalents = {swept.settings.weights.formula()}."] if weighted else []
+
+
+def pareto_table(
+    sweep: Sweep | str | os.PathLike[str],
+    format: str = "markdown",
+    *,
+    x: str | None = None,
+    y: str | None = None,
+) -> str:
+    """The front as the text of a `csv`, `markdown` or `latex` table."""
+    if format.lower() not in _WRITERS:
+        raise InputError(f"format: expected {' or '.join(_WRITERS)}, not {format!r}")
+    swept = as_sweep(sweep)
+    objectives = swept.objectives(x, y)
+    return _WRITERS[format.lower()](front_table(swept, objectives, swept.front(objectives)))
+
+
+def results_csv(swept: Sweep) -> str:
+    front = {row["id"] for row in swept.front()}
+    names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
+    names += ["extrapolated", "verified", "pareto"]
+    names += [one for one in SYSTEM_FIGURES if any(row[one] is not None for row in swept.rows)]
+
+    def cells(row: Row) -> list[object]:
+        flags = {"extrapolated": " ".join(row["extrapolated"]), "pareto": row["id"] in front}
+        return list(map((row["design"] | row | flags).get, names))
+
+    return _csv_text(names, map(cells, swept.rows))
+
+
+def as_cell(value: object) -> object:
+    """A list or a mapping as JSON, which a config accepts too."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+
+
+def readable(value: object) -> str:
+    """On one line, with the digits that an estimate deserves."""
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(as_cell(value)))
+
+
+def _csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    def cell(value: object) -> object:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if not isinstance(value, str):
+            return as_cell(value)
+        is_formula = value.lstrip().startswith(tuple("=+-@"))  # To a spreadsheet.
+        return "'" * is_formula + value.replace("\r", " ")  # The writer would not quote it.
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(map(cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _numeric(table: Table) -> list[bool]:
+    columns = range(len(table.header))
+    return [any(type(row[at]) in (int, float) for row in table.rows) for at in columns]
+
+
+def _markdown(table: Table) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |\n"
+
+    def escaped(value: object) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", readable(value))
+
+    rule = line("---:" if numeric else "---" for numeric in _numeric(table))
+    header, *rows = (line(map(escaped, row)) for row in table.lines())
+    return "".join((header, rule, *rows, "\n", " ".join(table.notes), "\n"))
+
+
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+        **{mark: f"{{{mark}}}" for mark in "[]*-`'"},  # These act after \\, or form ligatures.
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
+        "−": "$-$",
+    }
+)
+
+
+def _latex(table: Table) -> str:
+    header, *rows = (
+        " & ".join(readable(value).translate(_LATEX) for value in row) + r" \\"
+        for row in table.lines()
+    )
+    columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
+    notes = [f"% {note}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]
+    body = r"\toprule", header, r"\midrule", *rows, r"\bottomrule"
+    return "\n".join((*notes, rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}", ""))
+
+
+_WRITERS: dict[str, Callable[[Table], str]] = {
+    "csv": lambda table: _csv_text(table.header, table.rows),
+    "markdown": _markdown,
+    "latex": _latex,
+}

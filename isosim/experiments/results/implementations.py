@@ -1,0 +1,120 @@
+"""Place-and-route results in CSV: the published ones, and a user's own."""
+
+import csv
+import io
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from isosim.design.keys import expected
+from isosim.errors import InputError
+from isosim.experiments.config.axes import SYSTEM_FIGURES
+from isosim.experiments.config.documents import parse_document
+from isosim.experiments.config.files import read_text
+from isosim.models.technologies.area import Area
+from isosim.registry import package_files
+
+MAX_BYTES = 1_000_000
+FIGURES = (*Area._fields, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
+_TEXTS = ("source", "label", "problem", "group")
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
+"""Columns that are passed over. Any other could be a misspelt key, so it is an error."""
+_FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
+_SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECASE)
+
+
+class Implementation(NamedTuple):
+    place: str
+    source: str
+    label: str
+    problem: str
+    """Such as "SIDH p751". A published row with a problem can be drawn on that problem's plots."""
+    group: str
+    """Rows of one group are left out of a fit together. The default is the row's prime."""
+    keys: Mapping[str, Any]
+    """Its design keys. A published row with `machine` is fitted; others are only drawn."""
+    figures: Mapping[str, float]
+
+
+@cache
+def published() -> tuple[Implementation, ...]:
+    tables = sorted(package_files("experiments/**/published/*.csv"), key=lambda table: table.name)
+    return tuple(row for table in tables for row in _rows(table.read_text("utf-8"), table.name))
+
+
+def read_implementations(path: Path) -> list[Implementation]:
+    rows = list(_rows(read_text(path, MAX_BYTES), str(path)))
+    for row in rows:
+        if not row.keys or _SUMMARY.fullmatch(row.label) or _SUMMARY.fullmatch(row.source):
+            raise InputError(
+                f"{row.place}: this row is no design; give its design keys, or remove it if it "
+                "is a total"
+            )
+    return rows
+
+
+def _rows(text: str, name: str) -> Iterator[Implementation]:
+    header, lines = _table(text, name)
+    for number, cells in lines:
+        place = f"{name}, line {number}"
+        row = {column: cell for column, cell in zip(header, cells, strict=False) if cell}
+        if "" in row or any(cells[len(header) :]):
+            raise InputError(f"{place}: a cell has no column name")
+        source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
+        figures = {one: _number(row.pop(one), f"{place}: {one}") for one in FIGURES if one in row}
+        keys = {
+            column: _key(column, cell, place)
+            for column, cell in row.items()
+            if column not in _REMARKS
+        }
+        yield Implementation(place, source or Path(name).name, label, problem, group, keys, figures)
+
+
+def _key(column: str, cell: str, place: str) -> object:
+    if column == "name" or "#" in cell:  # As YAML, a spreadsheet's #REF! would be a comment.
+        return cell
+    return parse_document(cell, f"{place}: {column}: {cell[:40]!r} is no value of a config").value
+
+
+def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The columns' names, and each line under them with its number. Titles may stand above."""
+    naming = (line for line in text.lower().splitlines() if _FIGURE_WORD.search(line))
+    first = next((line for line in naming if re.search("[,;\t]", line)), "")
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=max(",;\t", key=first.count), strict=True
+    )
+    try:
+        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise InputError(f"{name}, line {reader.line_num}: {error}") from None
+    filled = ((number, cells) for number, cells in lines if any(cells))
+    lines = list(itertools.dropwhile(lambda line: not any(line[1][1:]), filled))
+    number, cells = lines[0] if lines else (1, [])
+    header = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in cells]
+    if not set(header) & set(FIGURES):
+        raise InputError(
+            f"{name}, line {number}: expected the header, with design keys and some of "
+            f"{', '.join(FIGURES)}; only titles may stand above it"
+        )
+    if repeated := [column for column in header if column and header.count(column) > 1]:
+        raise InputError(f"{name}, line {number}: the column {repeated[0]} is there twice")
+    if not lines[1:]:
+        raise InputError(f"{name}: there is no design under the header")
+    return header, lines[1:]
+
+
+def _number(text: str, place: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        accepts = "a number from 0 up, with a decimal point and no thousands separator"
+        raise InputError(f"{place}: {expected(accepts, text)}")
+    if place.endswith(("luts", "ffs", "slices", "dsps")) and "." in text.removesuffix(".0"):
+        raise InputError(f"{place}: {expected('a whole number with no thousands separator', text)}")
+    return number

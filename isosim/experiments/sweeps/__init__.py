@@ -1,0 +1,1 @@
+"""Simulates a space of designs, here or on a cluster."""

@@ -1,0 +1,79 @@
+"""Checks a space before any of it is simulated, and lists its points."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from isosim.design.point import Design, resolve
+from isosim.errors import InfeasibleError, InputError
+from isosim.experiments.config.loading import Config, Source, load_config
+from isosim.experiments.config.space import Block
+from isosim.experiments.sweeps.points import Task, calibration_digest, point_key
+
+
+class Plan:
+    def __init__(
+        self, source: Source, overrides: Mapping[str, Any] | None, seed: int | None
+    ) -> None:
+        config = load_config(source, overrides)
+        if seed is not None:
+            settings = config.settings.parse(config.settings.model_dump() | {"seed": seed})
+            config = replace(config, settings=settings)
+        self.config: Config = config
+        self.seed = config.settings.seed
+        self.calibrations: dict[str | None, str] = {}
+        """The digest of each, as it was when the sweep began."""
+        self.plugins: dict[str, str] = {}
+        """The fingerprint of each."""
+        problems = {problem for block in config.blocks for problem in self._check(block)}
+        if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
+            raise InputError(
+                f"{config.places['search']}: search: it looks for one front, and this space has "
+                f"{', '.join(sorted(problems))}; search each apart, or set shared_front: true"
+            )
+
+    def task(self, position: int, design: Design) -> Task:
+        calibration = self.calibrations[design.common.calibration]
+        return Task(position, point_key(design, calibration, self.seed))
+
+    def tasks(self, positions: Iterable[int]) -> list[Task]:
+        """Each design once. Those with the same hardware, which share schedules, come together."""
+        groups: dict[object, list[Task]] = {}
+        seen = set()
+        for position in positions:
+            design = self.config.design_at(position)
+            task = self.task(position, design)
+            if task.key not in seen:
+                seen.add(task.key)
+                hardware = hash((design.workload.problem, design.machine.model_dump_json()))
+                groups.setdefault(hardware, []).append(task)
+        return [task for group in groups.values() for task in group]
+
+    def _check(self, block: Block) -> set[str]:
+        """Tries each value once, and returns the problems that it met."""
+        problems = set()
+        with block.locating():
+            for design in map(resolve, block.probes()):
+                if (path := design.common.calibration) not in self.calibrations:
+                    self.calibrations[path] = calibration_digest(path)
+                self.plugins |= {str(plugin): plugin.fingerprint for plugin in design.plugins}
+                problems.add(design.workload.problem)
+            _refuse_if_hopeless(block)
+        return problems
+
+
+def _refuse_if_hopeless(block: Block) -> None:
+    """A fixed key that no point can be built with is a mistake. A swept one is a finding."""
+    errors = []
+    for design in map(resolve, block.probes()):
+        try:
+            design.check()
+        except InfeasibleError as error:
+            if str(error).partition(":")[0] in block.swept:
+                return
+            errors.append(error)
+        except Exception:  # A plug-in's fault, which its points will report.
+            return
+        else:
+            return
+    raise errors[0]

@@ -1,0 +1,73 @@
+"""One point of a sweep: the key that it is stored under, and what is stored."""
+
+import hashlib
+import json
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from isosim.design.point import Design
+from isosim.errors import InfeasibleError, IsosimError
+from isosim.experiments.config.axes import SYSTEM_FIGURES
+from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
+from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.results.store import Record
+from isosim.registry import package_files
+from isosim.registry.fingerprints import digest
+
+_FIGURES = ("cycles", "clock_mhz", "time_ms", "verified", "exceeded", "extrapolated", "errors")
+_DETAILS = ("phases", "components", "paths_ns", "system", "notes")
+_MODEL_FILES = (".py", ".so", ".csv", ".json")
+_MAX_REASON = 1000
+
+
+class Task(NamedTuple):
+    position: int
+    """In the space."""
+    key: str
+
+
+@cache
+def model_version() -> str:
+    """The release, and a digest of the code and data, so that an edited model recomputes too."""
+    hashed = hashlib.sha256()
+    for path in package_files("**/*"):
+        if path.suffix in _MODEL_FILES:
+            hashed.update(path.read_bytes())
+    return f"{version('isosim')}+{hashed.hexdigest()[:12]}"
+
+
+def calibration_digest(path: str | None) -> str:
+    return digest(calibration_text(load_calibration(path)))
+
+
+def point_key(design: Design, calibration: str, seed: int) -> str:
+    """`calibration` is the digest of the design's."""
+    return digest(design.fingerprint, calibration, seed, model_version())[:32]
+
+
+def simulate(design: Design, key: str, seed: int) -> Record:
+    """Whatever goes wrong becomes the point's reason."""
+    try:
+        result = replace(evaluate(design, seed=seed), routines=[]).as_dict()
+        system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
+        figures = {name: result[name] for name in _FIGURES} | result["area"] | system
+        details = json.dumps({name: result[name] for name in _DETAILS}, allow_nan=False)
+        wrong = "failed", "the outputs differ from the plain evaluation"
+        status, reason = ("ok", "") if result["verified"] else wrong
+        return record(design, key, status, reason, **figures)._replace(details=details)
+    except InfeasibleError as error:
+        return record(design, key, "infeasible", str(error))
+    except Exception as error:
+        return record(design, key, "failed", reason_of(error))
+
+
+def record(design: Design, key: str, status: str, reason: str, **figures: Any) -> Record:
+    point = {"id": design.id, "design": design.as_dict(), "problem": design.workload.problem}
+    verdict = {"status": status, "reason": reason[:_MAX_REASON]}
+    return Record(key, status, json.dumps(point | verdict | figures, allow_nan=False))
+
+
+def reason_of(error: BaseException) -> str:
+    return str(error) if isinstance(error, IsosimError) else f"{type(error).__name__}: {error}"

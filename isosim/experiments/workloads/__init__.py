@@ -1,1 +1,0 @@
-"""The built-in workloads, one a module, with their keys."""

@@ -1,0 +1,1 @@
+"""The built-in architectures. Each is one folder, and none imports another."""

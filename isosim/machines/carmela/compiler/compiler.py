@@ -1,0 +1,102 @@
+"""From a program to an image."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from isosim.algorithms.program import Call, Program, Routine, Walk
+from isosim.algorithms.state import Choice, Variable
+from isosim.errors import InfeasibleError
+from isosim.machines.carmela.compiler.assembly import (
+    ONE,
+    address_of,
+    assemble,
+    assemble_reduction,
+    registers_needed,
+)
+from isosim.machines.carmela.compiler.scheduling import Schedule, SchedulerName, schedule
+from isosim.machines.carmela.compiler.stages import PointerStages
+from isosim.machines.carmela.model.machine import CONTROL_CYCLES, REGISTERS, CarmelaMachine
+from isosim.models.image import Image
+from isosim.strategies.codegen.code import ZERO, Cell
+from isosim.strategies.codegen.conversion import with_conversions
+from isosim.strategies.codegen.layout import Layout, lay_out
+from isosim.strategies.codegen.linking import link
+from isosim.strategies.walks.expansion import WalkOptions, expand_walks
+
+
+@dataclass(frozen=True)
+class Compiler:
+    machine: CarmelaMachine
+    scheduler: SchedulerName = "greedy"
+    mixed_forms: bool = False
+
+    def compile(self, program: Program, walks: WalkOptions) -> Image:
+        machine = self.machine
+        program = with_conversions(self._expand(program, walks), machine.montgomery_bits)
+        # The variables alone may be too many, which is known before anything is scheduled.
+        _check_registers("the program", lay_out(program, ()).scratch_base)
+        schedules = {routine: self._schedule(routine) for routine in program.routines}
+        constants = (constant for one in schedules.values() for constant in one.code.constants())
+        layout = lay_out(program, (ZERO, ONE, *constants))
+        needs = (
+            (routine.name, registers_needed(one, layout)) for routine, one in schedules.items()
+        )
+        _check_registers(*max(needs, key=lambda need: need[1]))
+        _check_pointers(program, layout)
+        words = {
+            routine: assemble(one, layout, machine.modulus) for routine, one in schedules.items()
+        }
+        tasks = []
+        for task in program.tasks:
+            reduction = _reduction(task.outputs)
+            words[reduction] = assemble_reduction(task.outputs, layout)
+            tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
+        return link(Program(program.modulus, tuple(tasks)), words, layout, machine.montgomery_bits)
+
+    def _expand(self, program: Program, walks: WalkOptions) -> Program:
+        steps = (step for task in program.tasks for step in task.steps)
+        riders = max((len(step.passengers) for step in steps if isinstance(step, Walk)), default=0)
+        serial = partial(PointerStages, riders)
+        return expand_walks(program, walks._replace(cycles=self._cycles, serial=serial))
+
+    def _schedule(self, routine: Routine) -> Schedule:
+        return schedule(routine.graph, self.machine, self.scheduler, self.mixed_forms)
+
+    def _cycles(self, routine: Routine) -> float:
+        """Of one call, for choosing a strategy. Walks hold no inversion."""
+        selects = any(isinstance(location, Choice) for location in routine.graph.locations)
+        control = CONTROL_CYCLES.call + CONTROL_CYCLES.select * selects
+        return self._schedule(routine).cycles + control
+
+
+@lru_cache(maxsize=64)
+def _reduction(outputs: tuple[Variable, ...]) -> Routine:
+    """Leaves a task's outputs in [0, p), which changes nothing in the field."""
+    return Routine("reduce", lambda state: state.store(outputs, state.load(outputs)))
+
+
+def _check_registers(name: str, needed: int) -> None:
+    if needed > REGISTERS:
+        raise InfeasibleError(
+            f"machine: {name} needs {needed} operands, and Carmela's MAC RAM has {REGISTERS}; "
+            "a smaller queue_depth or parallel_evaluations needs fewer"
+        )
+
+
+def _check_pointers(program: Program, layout: Layout) -> None:
+    """The options that a call can pick must lie at equal distances in the MAC RAM."""
+    for task in program.tasks:
+        for call in set(task.calls):
+            picks = range(1 << task.digit_bits) if call.key_step else [call.index]
+            for choice in call.routine.graph.locations:
+                if not isinstance(choice, Choice):
+                    continue
+                first, stride = address_of(Cell(choice, 0), layout)
+                if (choice.by == "key") != bool(call.key_step) or any(
+                    layout.register(Cell(choice.options[pick], 0)) != first + stride * pick
+                    for pick in picks
+                ):
+                    raise InfeasibleError(
+                        f"workload: Carmela's pointer cannot reach each choice of "
+                        f"{choice.options[0].name} in {call.routine.name}"
+                    )

@@ -1,0 +1,77 @@
+"""The ways to take GF(p²) down to GF(p), between which Carmela's compiler chooses."""
+
+from typing import NamedTuple, TypeAlias
+
+from isosim.algorithms.graph import Graph
+from isosim.strategies.codegen.code import ZERO, Code, Kind, Operand, Operation
+from isosim.strategies.codegen.lowering import Lowering, Parts, Value
+
+
+class Form(NamedTuple):
+    """Whether to save a product in GF(p) at the price of additions."""
+
+    short_products: bool
+    short_squares: bool
+
+
+FORMS = tuple(Form(product, square) for product in (False, True) for square in (False, True))
+
+Forms: TypeAlias = tuple[Form, ...]
+"""By the number of products that lie before an operation. The last one serves all further ones."""
+
+
+def lower(graph: Graph, modulus: int, forms: Forms | None) -> Code:
+    """With no `forms`, as Massolino et al. do: four products for a product, and for a square."""
+    lowering = (
+        _Schoolbook(modulus, inversion_unit=True) if forms is None else _Mixed(modulus, forms)
+    )
+    return _out_of_place(lowering.lower(graph))
+
+
+class _Schoolbook(Lowering):
+    def product(self, a: Parts, b: Parts) -> Parts:
+        return self.schoolbook_product(a, b)
+
+    def square(self, a: Parts) -> Parts:
+        return self.schoolbook_product(a, a)
+
+
+class _Mixed(Lowering):
+    """Also computes equal terms once, which leaves three products in a schoolbook square."""
+
+    def __init__(self, modulus: int, forms: Forms) -> None:
+        super().__init__(modulus, inversion_unit=True)
+        self._forms = forms
+        self._levels: dict[Operand, int] = {}
+        self._known: dict[tuple[Kind, Value, Value], Value] = {}
+
+    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        if (kind, left, right) not in self._known:
+            self._known[kind, left, right] = value = super().emit(kind, left, right)
+            if kind in (Kind.ADD, Kind.MULTIPLY):
+                self._known[kind, right, left] = value
+            self._levels[value.operand] = self._level(left, right) + (kind is Kind.MULTIPLY)
+        return self._known[kind, left, right]
+
+    def product(self, a: Parts, b: Parts) -> Parts:
+        short = self._form(*a, *b).short_products
+        return super().product(a, b) if short else self.schoolbook_product(a, b)
+
+    def square(self, a: Parts) -> Parts:
+        return super().square(a) if self._form(*a).short_squares else self.schoolbook_product(a, a)
+
+    def _level(self, *values: Value) -> int:
+        return max(self._levels.get(value.operand, 0) for value in values)
+
+    def _form(self, *values: Value) -> Form:
+        return self._forms[min(self._level(*values), len(self._forms) - 1)]
+
+
+def _out_of_place(code: Code) -> Code:
+    """A product cannot overwrite its own operand, so such a one goes to scratch and is copied."""
+    operations, copies = list(code.operations), []
+    for at, operation in enumerate(operations):
+        if operation.kind is Kind.MULTIPLY and operation.target in operation.operands:
+            copies.append(Operation(Kind.ADD, at, ZERO, target=operation.target))
+            operations[at] = operation._replace(target=None)
+    return Code((*operations, *copies))

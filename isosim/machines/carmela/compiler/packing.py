@@ -1,0 +1,90 @@
+"""Packs a routine's operations into batches: first the products, then the sums between them."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from isosim.machines.carmela.model.encoding import LANES, Opcode
+from isosim.strategies.codegen.code import Code, Kind
+
+Batch: TypeAlias = tuple[int, ...]
+"""The positions of operations that run together: products, sums, or one inversion."""
+
+
+def opcode_of(code: Code, batch: Batch) -> Opcode | None:
+    """None for an inversion, which is a loop of batches."""
+    operations = [code.operations[at] for at in batch]
+    if operations[0].kind is Kind.INVERT:
+        return None
+    if operations[0].kind is not Kind.MULTIPLY:
+        return Opcode.ADD
+    return Opcode.SQUARE if all(one.left == one.right for one in operations) else Opcode.MULTIPLY
+
+
+class Packer:
+    """Sets of operations are bit masks. Inversions count as products that share no batch."""
+
+    def __init__(self, code: Code) -> None:
+        self._kinds = [operation.kind for operation in code.operations]
+        self._before = [set(operation.needs) for operation in code.operations]
+        for reader, writer in code.overwrites():
+            self._before[writer].add(reader)
+        self._is_sum = [kind in (Kind.ADD, Kind.SUBTRACT) for kind in self._kinds]
+        self._earlier_products: list[int] = []
+        for before in self._before:
+            mask = 0
+            for at in before:
+                mask |= self._earlier_products[at] | (not self._is_sum[at]) << at
+            self._earlier_products.append(mask)
+
+    def heights(self) -> list[int]:
+        """For each operation, the most products that follow it one after the other."""
+        heights = [0] * len(self._kinds)
+        for at in reversed(range(len(heights))):
+            for first in self._before[at]:
+                heights[first] = max(heights[first], heights[at] + (not self._is_sum[at]))
+        return heights
+
+    def pack(self, urgency: Sequence[float]) -> list[Batch]:
+        """Of the products that are ready, the most urgent go first, and then the earliest."""
+        products = self._product_batches(urgency)
+        due = self._deadlines(products)
+        waiting = sorted(
+            (at for at, is_sum in enumerate(self._is_sum) if is_sum), key=due.__getitem__
+        )
+        batches: list[Batch] = []
+        done: set[int] = set()
+        for turn, batch in enumerate([*products, ()]):
+            # A sum waits until a product needs it, unless it can fill an idle lane before that.
+            while waiting and due[waiting[0]][0] <= turn:
+                ready = [at for at in waiting if self._before[at] <= done]
+                batches.append(tuple(ready[: LANES[Opcode.ADD]]))
+                done.update(batches[-1])
+                waiting = [at for at in waiting if at not in done]
+            batches.append(batch)
+            done.update(batch)
+        return batches[:-1]
+
+    def _product_batches(self, urgency: Sequence[float]) -> list[Batch]:
+        waiting = [at for at, is_sum in enumerate(self._is_sum) if not is_sum]
+        waiting.sort(key=lambda at: -urgency[at])
+        batches, unfinished = [], sum(1 << at for at in waiting)
+        while waiting:
+            ready = [at for at in waiting if not self._earlier_products[at] & unfinished]
+            products = [at for at in ready if self._kinds[at] is Kind.MULTIPLY]
+            batches.append(tuple(products[: LANES[Opcode.MULTIPLY]] or ready[:1]))
+            unfinished -= sum(1 << at for at in batches[-1])
+            waiting = [at for at in waiting if at not in batches[-1]]
+        return batches
+
+    def _deadlines(self, products: list[Batch]) -> list[tuple[int, int]]:
+        """(the first batch of products that waits for it, minus the sums on the way there)"""
+        due = [(len(products), 0)] * len(self._kinds)
+        for turn, batch in enumerate(products):
+            for at in batch:
+                due[at] = turn, 0
+        for at in reversed(range(len(due))):
+            turn, lead = due[at]
+            for first in self._before[at]:
+                if self._is_sum[first]:
+                    due[first] = min(due[first], (turn, lead - 1))
+        return due

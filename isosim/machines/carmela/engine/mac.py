@@ -1,0 +1,49 @@
+"""What one lane of the MAC computes. A product runs the state machine's passes, word by word."""
+
+from isosim.machines.carmela.model.encoding import Opcode
+from isosim.machines.carmela.model.machine import CarmelaMachine
+
+
+class Mac:
+    """Each operation returns None if its result overflows."""
+
+    def __init__(self, machine: CarmelaMachine) -> None:
+        self._machine = machine
+        self._bits, self._words = machine.mac_bits, machine.words
+        self._mask = (1 << machine.mac_bits) - 1
+        self._limit = 1 << (machine.montgomery_bits - 1)
+        self._inverse = pow(-machine.modulus, -1, 1 << machine.mac_bits)
+        self._reducer = self._split(machine.modulus + bool(machine.zero_words))
+
+    def add(self, left: int, right: int) -> int | None:
+        return left + right if -self._limit <= left + right < self._limit else None
+
+    def reduce(self, value: int) -> int | None:
+        p = self._machine.modulus
+        value += p * (value < 0)
+        value += p * (value < 0)
+        value -= p * (value >= p)
+        return value if 0 <= value < p else None
+
+    def multiply(self, opcode: Opcode, left: int, right: int) -> int:
+        """Cannot overflow: the product of two registers, over R, is at most R/4 in size."""
+        bits, mask, result = self._bits, self._mask, [0] * self._words
+        memory = self._split(left), self._split(right), result, self._reducer
+        accumulator = 0
+        for factors, doubled, quotient, shifts in self._machine.passes(opcode):
+            if factors:
+                (first, low), (second, high) = factors
+                accumulator += memory[first][low] * memory[second][high] << doubled
+            elif quotient is not None:
+                result[quotient] = (accumulator & mask) * self._inverse & mask
+            for place in shifts:
+                if place is not None:
+                    result[place] = accumulator & mask
+                accumulator >>= bits
+        unsigned = sum(word << (bits * at) for at, word in enumerate(result))
+        return unsigned - 2 * (unsigned & self._limit)
+
+    def _split(self, value: int) -> list[int]:
+        """The top word carries the sign."""
+        bits, top = self._bits, self._words - 1
+        return [*(value >> (bits * at) & self._mask for at in range(top)), value >> (bits * top)]

@@ -1,0 +1,26 @@
+"""Carmela, as tables for the kernel."""
+
+from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
+from isosim.machines.carmela.model.machine import (
+    CONTROL_CYCLES,
+    REGISTERS,
+    SEQUENCER,
+    CarmelaMachine,
+)
+from isosim.models.image import Image
+from isosim.simulator.native import NativeEngine, to_bytes
+
+
+def native_engine(machine: CarmelaMachine, image: Image) -> NativeEngine:
+    operands = {one: (LANE.fields[one], LANE.fields[f"{one}_stride"]) for one in OPERANDS}
+    tables = {
+        "modulus": to_bytes(machine.modulus),
+        "montgomery_bits": machine.montgomery_bits,
+        "registers": REGISTERS,
+        "scratch_base": image.scratch_base,
+        "control": CONTROL_CYCLES._asdict(),
+        "batches": {code: (lanes, machine.cycles(Opcode(code))) for code, lanes in LANES.items()},
+        "fields": {**CONTROL.fields, **LANE.fields, **operands},
+        "codes": {opcode.name.lower(): opcode.value for opcode in Opcode},
+    }
+    return NativeEngine("carmela", tables, SEQUENCER, image)

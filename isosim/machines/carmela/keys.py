@@ -1,0 +1,90 @@
+"""`machine: carmela`, the SIKE processor of Massolino et al. 2020."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, Literal
+
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import key
+from isosim.design.machine import Build, EngineName, MachineKeys
+from isosim.machines.carmela.compiler.compiler import Compiler
+from isosim.machines.carmela.compiler.scheduling import SchedulerName
+from isosim.machines.carmela.engine.native import native_engine
+from isosim.machines.carmela.model.disassembly import disassemble
+from isosim.machines.carmela.model.machine import BUS_BITS, CarmelaMachine
+from isosim.machines.carmela.model.structure import structure
+from isosim.models import keccak
+from isosim.models.image import Image
+from isosim.models.listing import listing
+from isosim.models.technologies.structure import Structure
+from isosim.models.words import ceil_div
+from isosim.simulator.engine import Engine
+from isosim.strategies.walks.expansion import WalkOptions
+
+
+@dataclass(frozen=True)
+class CarmelaBuild(Build):
+    machine: CarmelaMachine
+    image: Image
+
+    def engine(self, name: EngineName) -> Engine:
+        if name == "native":
+            return native_engine(self.machine, self.image)
+        from isosim.machines.carmela.engine.reference import CarmelaReference
+
+        return CarmelaReference(self.machine, self.image)
+
+    def structure(self) -> Structure:
+        return structure(self.machine.mac_bits, self.image)
+
+    def listing(self) -> str:
+        return listing(self.image, partial(disassemble, self.image))
+
+    def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """The permutations, and a cycle for each word that crosses the local bus."""
+        moved = sum(ceil_div(8 * size, BUS_BITS) for size in (absorbed_bytes, squeezed_bytes))
+        permutations = keccak.permutations(absorbed_bytes, squeezed_bytes)
+        return keccak.PERMUTATION_CYCLES * permutations + moved
+
+
+class CarmelaKeys(MachineKeys):
+    paper = "massolino2020"
+    optimized: ClassVar[Mapping[str, object]] = {
+        "formulas": "shallow",
+        "scheduler": "search",
+        "field_forms": "mixed",
+        "strategy": "machine-aware",
+        "overlap": True,
+        "parallel_evaluations": 4,
+        "point_formulas": "minus3",
+    }
+
+    mac_bits: Literal[64, 128, 256] = key(256, "The word of the multiplier-accumulator")
+    scheduler: SchedulerName = key(
+        "greedy",
+        "How products fill their batches: in source order, by the longest path, or the best of "
+        "several orders",
+    )
+    field_forms: Literal["schoolbook", "mixed"] = key(
+        "schoolbook",
+        "Four products in GF(p) for each product or square in GF(p²), or fewer wherever the "
+        "further additions cost less",
+    )
+
+    overlap: bool = key(
+        False, "Fill the idle lanes of a walk with pending evaluations, for more ROM"
+    )
+
+    def machine(self, workload: Workload) -> CarmelaMachine:
+        return CarmelaMachine(workload.program.modulus, self.mac_bits)
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        compiler = Compiler(self.machine(workload), self.scheduler, self.field_forms == "mixed")
+        return compiler.compile(workload.program, walks._replace(overlap=self.overlap))
+
+    def load(self, workload: Workload, image: Image) -> CarmelaBuild:
+        return CarmelaBuild(self.machine(workload), image)
+
+
+KEYS = CarmelaKeys

@@ -1,0 +1,90 @@
+"""The parameters of Carmela, and the timing that follows from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from isosim.errors import InfeasibleError
+from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANES, PRODUCTS, Opcode
+from isosim.machines.carmela.model.microcode import Pass, montgomery_passes
+from isosim.models.sequencer import SequencerTiming
+from isosim.models.words import ceil_div
+
+OPERAND_BITS = 1024
+GUARD_BITS = 16
+"""The room above p for a sign, and for sums that are never reduced."""
+
+MAC_RAM_OPERANDS = 1 << ADDRESS_BITS
+REGISTERS = MAC_RAM_OPERANDS - 3
+"""The last three operands are p, p + 1 and −1/p, which only the state machine reads."""
+
+BUS_BITS = 16
+CORRECTIONS = 3
+"""A reduction sweeps its operand three times: it adds p twice and subtracts it once, if need be."""
+
+# The state machine skips up to 3 zero words of 128 bits, or 1 of 256.
+_MOST_ZERO_BITS = 511
+_RAM_CYCLES = 2
+
+
+class ControlCycles(NamedTuple):
+    """The control processor's overheads. `isosim reproduce massolino2020` refits them."""
+
+    issue: int
+    """Before each batch."""
+    call: int
+    """For a call and its return together, charged at the return."""
+    select: int
+    """For turning a key digit or a queue slot into pointers."""
+
+
+CONTROL_CYCLES = ControlCycles(issue=2, call=13, select=16)
+SEQUENCER = SequencerTiming(task=1, step=1, call=0)
+
+
+def batch_cycles(opcode: Opcode, passes: int) -> int:
+    """Each lane makes `passes` word operations in turn, and then the pipeline drains to the RAM."""
+    stages = LANES[Opcode.ADD if opcode is Opcode.ADD else Opcode.MULTIPLY]
+    return LANES[opcode] * passes + stages + _RAM_CYCLES
+
+
+@dataclass(frozen=True)
+class CarmelaMachine:
+    """A control processor, a MAC RAM and one pipelined multiplier-accumulator.
+
+    Registers hold signed Montgomery residues of `words` words, and sums are not reduced. The
+    modulus is only data in the MAC RAM: the hardware is the same for all.
+    """
+
+    modulus: int
+    mac_bits: int = 256
+
+    def __post_init__(self) -> None:
+        bits, most = self.modulus.bit_length(), OPERAND_BITS - GUARD_BITS
+        if bits > most:
+            raise InfeasibleError(
+                f"prime: Carmela holds primes of up to {most:,} bits, and this one has {bits:,}"
+            )
+
+    @property
+    def words(self) -> int:
+        return ceil_div(self.modulus.bit_length() + GUARD_BITS, self.mac_bits)
+
+    @property
+    def montgomery_bits(self) -> int:
+        return self.words * self.mac_bits
+
+    @cached_property
+    def zero_words(self) -> int:
+        """The low words of p + 1 that a product skips. With none, it takes the generic way."""
+        zero_bits = ((self.modulus + 1) & ~self.modulus).bit_length() - 1
+        return min(zero_bits, _MOST_ZERO_BITS) // self.mac_bits
+
+    def passes(self, opcode: Opcode) -> tuple[Pass, ...]:
+        return montgomery_passes(self.words, self.zero_words, opcode is Opcode.SQUARE)
+
+    def cycles(self, opcode: Opcode) -> int:
+        """Of one batch, from its first read to its last write."""
+        if opcode in PRODUCTS:
+            return batch_cycles(opcode, len(self.passes(opcode)))
+        return batch_cycles(opcode, self.words * (CORRECTIONS if opcode is Opcode.REDUCE else 1))

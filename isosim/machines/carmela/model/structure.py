@@ -1,0 +1,53 @@
+"""The components and paths of Carmela. Only the two ROMs depend on the workload."""
+
+from math import ceil
+
+from isosim.machines.carmela.model.encoding import LANE, LANES, Opcode
+from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OPERAND_BITS
+from isosim.models import keccak
+from isosim.models.image import Image
+from isosim.models.technologies.area import DSP_BITS, block_rams
+from isosim.models.technologies.structure import Component, Structure
+from isosim.models.words import ceil_div
+
+# Massolino et al. 2020, section 3.1: the widest multiplier is tiled by hand, the other by the tool.
+_TILED_BY_HAND_FROM_BITS = 256
+_ACCUMULATOR_GUARD_BITS = 32
+_MAC_RAM_COPIES = 2
+
+
+def structure(mac_bits: int, image: Image) -> Structure:
+    tiles = _multiplier_tiles(mac_bits)
+    accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS
+    # The compressor takes in every tile's product, and each lane has its own accumulator.
+    compressed = {"datapath": tiles * sum(DSP_BITS)}
+    accumulated = {"datapath": LANES[Opcode.MULTIPLY] * accumulator_bits}
+    components = (
+        Component("multiplier", compressed, compressed, dsps=tiles),
+        Component("accumulator", accumulated, accumulated),
+        Component("MAC RAM", {}, {}, brams=_mac_ram_blocks(mac_bits)),
+        # Its ALU is a DSP block. Its RAM and the MAC's state machine take half a block RAM each.
+        Component("control processor", {"control": 1}, {"control": 1}, dsps=1, brams=1),
+        Component("program ROM", {}, {}, brams=block_rams(len(image.program), LANE.width)),
+        Component(
+            "strategy ROM", {}, {}, brams=block_rams(len(image.strategy), image.step_format.width)
+        ),
+        keccak.COMPONENT,
+    )
+    path = {"control": 1, "width": mac_bits / OPERAND_BITS}
+    return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})
+
+
+def _multiplier_tiles(mac_bits: int) -> int:
+    wide, narrow = DSP_BITS
+    if mac_bits >= _TILED_BY_HAND_FROM_BITS:
+        return ceil_div(mac_bits * mac_bits, wide * narrow)
+    # Cascaded blocks shift by the narrow width. The wide port takes one operand's last bits.
+    return ceil_div(mac_bits, narrow) * (mac_bits // narrow)
+
+
+def _mac_ram_blocks(mac_bits: int) -> int:
+    """The local bus writes 16 bits at a time, so each such column has blocks of its own."""
+    depth = MAC_RAM_OPERANDS * OPERAND_BITS // mac_bits
+    column = ceil(block_rams(depth, BUS_BITS, true_dual_port=True))
+    return _MAC_RAM_COPIES * (mac_bits // BUS_BITS) * column

@@ -1,0 +1,151 @@
+"""`machine: cortex-m4`, the microcontroller of Seo et al. 2021."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, Literal
+
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import key
+from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
+from isosim.machines.cortex_m4.compiler.kernels import field_kernels
+from isosim.machines.cortex_m4.engine.core import KernelRun, run_kernel
+from isosim.machines.cortex_m4.model import timing
+from isosim.machines.cortex_m4.model.sources import source_files
+from isosim.machines.cortex_m4.model.thumb import WORD_BITS, WORD_BYTES, Kernel
+from isosim.models.image import Image
+from isosim.models.processor.encoding import registers_used
+from isosim.models.processor.machine import Processor, operand_words
+from isosim.models.technologies.area import UNKNOWN_AREA
+from isosim.models.technologies.calibration import Calibration, Estimate
+from isosim.models.technologies.devices import Device
+from isosim.models.technologies.structure import Structure
+from isosim.simulator.processor.residues import Residues, sample_operands
+
+PUBLISHED_CLOCKS_MHZ = (24, 168)
+"""Seo et al. measure at both. At the first, the flash has no wait states."""
+
+_CONTENDERS = ("refined-operand-caching", "wide-operand-scanning")
+
+
+@lru_cache(maxsize=64)
+def simulate_kernels(modulus: int, multiplication: str, overlap: bool) -> dict[str, KernelRun]:
+    field, runs = Residues(modulus, _montgomery_bits(modulus)), {}
+    for name, kernel in field_kernels(modulus, multiplication).items():
+        operands = sample_operands(modulus, name)
+        runs[name] = run_kernel(kernel, operands, overlap)
+        field.check(name, operands, runs[name].value)
+    return runs
+
+
+def _montgomery_bits(modulus: int) -> int:
+    return WORD_BITS * operand_words(modulus, WORD_BITS)
+
+
+@dataclass(frozen=True)
+class CortexBuild(ProcessorBuild):
+    kernels: Mapping[str, Kernel]
+    runs: Mapping[str, KernelRun]
+    multiplication: str
+    clock_mhz: float
+
+    def structure(self) -> Structure:
+        return Structure("cortex-m4", (), {}, {})
+
+    def estimate(self, calibration: Calibration, device: Device) -> Estimate:
+        return Estimate(UNKNOWN_AREA, self.clock_mhz, {}, {}, {}, ())
+
+    def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        element_bytes = WORD_BYTES * self.kernels["copy"].operand_words
+        multiply = self.runs["multiply"].total
+        return {
+            **{f"{name}_cycles": run.total.cycles for name, run in self.runs.items()},
+            "multiply_loads": multiply.loads,
+            "multiply_stores": multiply.stores,
+            "kernel_code_bytes": sum(kernel.code_bytes for kernel in self.kernels.values()),
+            "kernel_stack_bytes": max(run.stack_bytes for run in self.runs.values()),
+            "data_bytes": element_bytes * (registers_used(self.image) - len(self.image.constants)),
+        }
+
+    def basis(self) -> Mapping[str, str]:
+        clock = "published" if self.clock_mhz in PUBLISHED_CLOCKS_MHZ else "estimated"
+        return {"clock_mhz": clock, "time_ms": "simulated"}
+
+    def notes(self) -> tuple[str, ...]:
+        notes = [
+            "The kernels take constant time, so each field operation is charged its simulated "
+            "kernel's cycles and call overhead. The engine computes the values as whole numbers.",
+            "A processor has no FPGA area, and `device` does not apply to it.",
+        ]
+        if self.clock_mhz > PUBLISHED_CLOCKS_MHZ[0]:
+            notes.append("The flash's wait states at this clock are not modelled.")
+        return (*notes, *super().notes())
+
+    def software(self) -> Mapping[str, str]:
+        facts = {
+            name: f"{run.total.cycles} cycles (simulated), {run.stack_bytes} bytes of stack"
+            for name, run in self.runs.items()
+        }
+        facts["multiply"] += f"; by {self.multiplication}"
+        return source_files(self.processor.modulus, self.kernels, facts)
+
+    def export_notes(self) -> tuple[str, ...]:
+        return (
+            "The export holds the field kernels and their C header. The protocol that calls them "
+            "is in listing.txt, and is not exported as code.",
+        )
+
+
+class CortexKeys(ProcessorKeys):
+    paper = "seo2021"
+    assumptions = ("frequency_mhz",)
+    optimized: ClassVar[Mapping[str, object]] = {
+        **ProcessorKeys.optimized,
+        "multiplication": "fastest",
+    }
+
+    multiplication: Literal[
+        "operand-scanning",
+        "product-scanning",
+        "hybrid-scanning",
+        "operand-caching",
+        "refined-operand-caching",
+        "wide-operand-scanning",
+        "fastest",
+    ] = key("refined-operand-caching", "The order of the word products in a multiplication")
+    access_overlap: bool = key(
+        True, "Whether consecutive LDR and STR overlap, or each takes two cycles"
+    )
+    frequency_mhz: float = frequency_key(24.0, "The clock, which turns cycles into time")
+
+    def processor(self, modulus: int) -> Processor:
+        method = self._method(modulus)
+        kernels = field_kernels(modulus, method)
+        calls = {
+            name: timing.call_cycles(kernels[name].operands) + run.total.cycles
+            for name, run in simulate_kernels(modulus, method, self.access_overlap).items()
+        }
+        return Processor(modulus, _montgomery_bits(modulus), timing.costs(calls), timing.SEQUENCER)
+
+    def load(self, workload: Workload, image: Image) -> CortexBuild:
+        modulus = workload.program.modulus
+        method = self._method(modulus)
+        return CortexBuild(
+            self.processor(modulus),
+            image,
+            workload.hashes,
+            field_kernels(modulus, method),
+            simulate_kernels(modulus, method, self.access_overlap),
+            method,
+            self.frequency_mhz,
+        )
+
+    def _method(self, modulus: int) -> str:
+        def cycles(method: str) -> int:
+            return simulate_kernels(modulus, method, self.access_overlap)["multiply"].total.cycles
+
+        is_open = self.multiplication == "fastest"
+        return min(_CONTENDERS, key=cycles) if is_open else self.multiplication
+
+
+KEYS = CortexKeys

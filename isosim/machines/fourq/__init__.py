@@ -1,0 +1,1 @@
+"""The FourQ processor of Järvinen, Miele, Azarderakhsh and Longa (2016)."""

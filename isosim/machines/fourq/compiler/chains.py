@@ -1,0 +1,89 @@
+"""Groups a routine's operations into chains, which are what the schedulers place."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from isosim.kernel.schedule import Problem
+from isosim.machines.fourq.model.timing import LANES, Chain
+from isosim.strategies.codegen.code import Code, Kind, Operand, Operation
+
+_RESOURCES = ("adder", "ram")
+
+
+class Style(NamedTuple):
+    """Long chains spare the RAM but are harder to place, so no style is best for all routines."""
+
+    wait: int
+    after_sum: int
+    after_product: int
+    """The most sums that go on from a sum, and from a product."""
+
+
+class Group(NamedTuple):
+    chain: Chain
+    members: tuple[int, ...]
+    """The positions of its operations."""
+
+
+def forwardable(operation: Operation) -> tuple[Operand, ...]:
+    """The operands of which one may come from the adder's output register."""
+    sides = {Kind.ADD: 2, Kind.SUBTRACT: 1}
+    return operation.operands[: sides.get(operation.kind, 0)]
+
+
+def group(code: Code, style: Style) -> tuple[Group, ...]:
+    """In the order of their last operations, which is an order that can be run."""
+    operations = code.operations
+    uses = Counter(need for operation in operations for need in operation.needs)
+    deadlines = [len(operations)] * len(operations)
+    for reader, writer in code.overwrites():
+        deadlines[reader] = min(deadlines[reader], writer)
+    by_last: dict[int, tuple[int, ...]] = {}
+
+    def is_product(members: tuple[int, ...]) -> bool:
+        return operations[members[0]].kind is Kind.MULTIPLY
+
+    def extensible(operands: Sequence[Operand], at: int) -> Iterator[int]:
+        for last in operands:
+            if isinstance(last, int) and uses[last] == 1 and operations[last].target is None:
+                members = by_last[last]
+                room = style.after_product if is_product(members) else style.after_sum
+                if len(members) <= room and all(at <= deadlines[one] for one in members):
+                    yield last
+
+    for at, operation in enumerate(operations):
+        last = max(extensible(forwardable(operation), at), default=None)
+        by_last[at] = (at,) if last is None else (*by_last.pop(last), at)
+    return tuple(
+        Group(Chain(is_product(members), len(members), style.wait), members)
+        for members in by_last.values()
+    )
+
+
+def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
+    places = {
+        at: (number, read)
+        for number, (chain, members) in enumerate(groups)
+        for at, read in zip(members, chain.reads, strict=True)
+    }
+    edges = []
+    for at, operation in enumerate(code.operations):
+        then, read = places[at]
+        for first, _ in (places[need] for need in operation.needs):
+            edges.append((first, then, groups[first].chain.write + 1 - read))
+    for reader, writer in code.overwrites():
+        (first, read), (then, _) = places[reader], places[writer]
+        edges.append((first, then, read + 1 - groups[then].chain.write))
+    kinds = sorted({one.chain for one in groups})
+    tables = [
+        ([(_RESOURCES.index(name), offset) for name, offset in holds], write, takes_lane)
+        for holds, write, takes_lane in (chain.timing for chain in kinds)
+    ]
+    return Problem(
+        tables,
+        [1] * len(_RESOURCES),
+        LANES,
+        [kinds.index(one.chain) for one in groups],
+        [(first, then, max(1, gap)) for first, then, gap in edges if first != then],
+    )

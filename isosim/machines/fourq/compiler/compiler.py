@@ -1,0 +1,118 @@
+"""From a program to an image for the FourQ core. Each step is pure, and cached by its inputs."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+
+from isosim.algorithms.graph import Graph
+from isosim.algorithms.program import Program, Walk
+from isosim.algorithms.recoding import LatticeRecoding
+from isosim.algorithms.state import Choice, Variable
+from isosim.errors import InfeasibleError
+from isosim.machines.fourq.compiler.assembly import assemble
+from isosim.machines.fourq.compiler.bounds import RoutineBounds
+from isosim.machines.fourq.compiler.chains import Group, Style, group, scheduling_problem
+from isosim.machines.fourq.compiler.lowering import FourQLowering, Inversion
+from isosim.machines.fourq.model.machine import MODULUS, REGISTERS, FourQMachine
+from isosim.models.image import Image
+from isosim.strategies.codegen.code import Cell, Code, Constant
+from isosim.strategies.codegen.layout import Layout, cells, lay_out, program_locations
+from isosim.strategies.codegen.linking import link
+from isosim.strategies.scheduling.analysis import Analysis
+from isosim.strategies.scheduling.schedule import SCHEDULERS, Scheduler
+
+_STYLES = tuple(Style(*style) for style in product((0, 1), (0, 2), (0, 2)))
+
+
+def lattice_of(program: Program) -> LatticeRecoding | None:
+    """How the program recodes its scalar, if it needs the scalar unit."""
+    recodings = (task.recode for task in program.tasks)
+    return next((recode for recode in recodings if isinstance(recode, LatticeRecoding)), None)
+
+
+def compile_program(
+    program: Program, machine: FourQMachine, scheduler: Scheduler, inversion: Inversion
+) -> Image:
+    steps = [step for task in program.tasks for step in task.steps]
+    if program.modulus != MODULUS or any(isinstance(step, Walk) for step in steps):
+        raise InfeasibleError(
+            "workload: machine fourq computes modulo 2^127 − 1 alone, and has no queue for "
+            "isogenies; use workload: fourq, or another machine"
+        )
+    codes = {one: _lower(one.graph, inversion) for one in program.routines}
+    constants = [one for code in codes.values() for one in code.constants()]
+    if lattice := lattice_of(program):
+        layout = _lay_out_table(program, lattice.table, constants)
+    else:
+        layout = lay_out(program, constants)
+    looped = {call.routine for task in program.tasks for call in task.calls if call.repeat > 1}
+    words = {}
+    for routine, code in codes.items():
+        best = _shortest(code, layout, scheduler, routine in looped)
+        if best is None:
+            raise InfeasibleError(
+                f"scheduler: in its order, {routine.name} needs more than the {REGISTERS} "
+                "registers of the FourQ core; try another"
+            )
+        words[routine] = best
+    image = link(program, words, layout, montgomery_bits=0)
+    _check_addressing(program, layout, machine.recoding(image))
+    return image
+
+
+def analyse(program: Program, inversion: Inversion) -> Analysis:
+    bounds = {one.name: RoutineBounds(_lower(one.graph, inversion)) for one in program.routines}
+    return Analysis(bounds, walks=[])
+
+
+@lru_cache(maxsize=128)
+def _lower(graph: Graph, inversion: Inversion) -> Code:
+    return FourQLowering(inversion).lower(graph)
+
+
+def _lay_out_table(
+    program: Program, table: Iterable[Variable], constants: Iterable[Constant]
+) -> Layout:
+    """The table comes first, where the address recoder looks for it."""
+    variables = sorted(one for one in program_locations(program) if isinstance(one, Variable))
+    contents = [cell for variable in (*table, *variables) for cell in cells(variable)]
+    return Layout(tuple(dict.fromkeys([*contents, *constants])))
+
+
+@lru_cache(maxsize=256)
+def _shortest(
+    code: Code, layout: Layout, scheduler: Scheduler, looped: bool
+) -> tuple[int, ...] | None:
+    """A loop's body is scheduled in every style. For the rest, list scheduling picks the style."""
+    groupings = list(dict.fromkeys(group(code, style) for style in _STYLES))
+
+    def schedule(groups: tuple[Group, ...], by: Scheduler) -> tuple[int, list[int]]:
+        issues = by(scheduling_problem(code, groups))
+        ends = (issue + one.chain.write for one, issue in zip(groups, issues, strict=True))
+        return max(ends, default=0), issues
+
+    first = scheduler if looped else SCHEDULERS["list"]
+    for (_, issues), number in sorted((schedule(g, first), n) for n, g in enumerate(groupings)):
+        groups = groupings[number]
+        final = issues if first == scheduler else schedule(groups, scheduler)[1]
+        if (words := assemble(code, groups, final, layout)) is not None:
+            return words
+    return None
+
+
+def _check_addressing(program: Program, layout: Layout, recoding: list[list[int]]) -> None:
+    """The recoder moves addresses by a fixed table, which the program's choices must fit."""
+    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
+    for routine in program.routines:
+        for location in routine.graph.locations:
+            first = layout.register(Cell(location, 0))
+            if isinstance(location, Choice):
+                wanted = [layout.register(Cell(option, 0)) for option in location.options]
+                reached = [row[first] for row in recoding if first < len(row)]
+                fits = location.by == "key" and routine in keyed and reached == wanted
+            else:
+                fits = routine not in keyed or first >= len(recoding[0])
+            if not fits:
+                raise InfeasibleError(
+                    f"workload: the FourQ core cannot address {location} in {routine.name}"
+                )

@@ -1,0 +1,60 @@
+"""The forms of Järvinen et al. 2016, section 3.2."""
+
+from functools import reduce
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+from isosim.machines.fourq.model.machine import FIELD_BITS, MODULUS
+from isosim.strategies.codegen.code import Constant, Kind
+from isosim.strategies.codegen.lowering import Lowering, Parts, Value
+
+Inversion: TypeAlias = Literal["chain", "overlapped"]
+
+# a^(p − 2) is (a^(2^125 − 1))⁴ · a. Each number is the length of a run of ones in the exponent.
+_RUNS = (1, 2, 4, 8, 16, 32, 64, 96, 112, 120, 124, 125)
+
+
+class FourQLowering(Lowering):
+    """Work is done once: a factor that several products share has its parts summed for all."""
+
+    def __init__(self, inversion: Inversion) -> None:
+        super().__init__(MODULUS)
+        self._inversion = inversion
+        self._known: dict[tuple[Kind, Value, Value], Value] = {}
+
+    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        a, b = left.operand, right.operand
+        if kind is Kind.ADD and isinstance(a, Constant) and isinstance(b, Constant):
+            return Value(Constant((a.value + b.value) % MODULUS))
+        if (kind, left, right) not in self._known:
+            self._known[kind, left, right] = super().emit(kind, left, right)
+        return self._known[kind, left, right]
+
+    def product(self, a: Parts, b: Parts) -> Parts:
+        reals, imaginaries = self.multiply(a[0], b[0]), self.multiply(a[1], b[1])
+        mixed = self.multiply(self.add(*a), self.add(*b))
+        real = self.subtract(reals, imaginaries)
+        return real, self.subtract(self.subtract(mixed, reals), imaginaries)
+
+    def invert(self, value: Value) -> Value:
+        return self._by_chain(value) if self._inversion == "chain" else self._overlapped(value)
+
+    def _by_chain(self, value: Value) -> Value:
+        """126 squarings and 12 products, each of which waits for the one before."""
+        runs = {1: value}
+        for shorter, longer in pairwise(_RUNS):
+            gap = longer - shorter
+            runs[longer] = self.multiply(self._squared(runs[shorter], gap), runs[gap])
+        return self.multiply(self._squared(runs[_RUNS[-1]], 2), value)
+
+    def _overlapped(self, value: Value) -> Value:
+        """From the exponent's low bit up, so that the products hide behind the squarings."""
+        powers = [value]
+        for _ in range(1, FIELD_BITS):
+            powers.append(self._squared(powers[-1], 1))
+        return reduce(self.multiply, powers[2:], value)
+
+    def _squared(self, value: Value, times: int) -> Value:
+        for _ in range(times):
+            value = self.multiply(value, value)
+        return value

@@ -1,0 +1,108 @@
+"""The FourQ core in SimPy: the controller hands each word's fields to three unit processes."""
+
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+import simpy
+
+from isosim.errors import HazardError
+from isosim.machines.fourq.engine.scalar_unit import run_beside
+from isosim.machines.fourq.engine.units import Adder, Multiplier, RamOutputs
+from isosim.machines.fourq.model.encoding import INSTRUCTION, AdderOp, MultiplierOp
+from isosim.machines.fourq.model.machine import (
+    PRODUCT_INTERVAL,
+    READ_CYCLES,
+    REGISTERS,
+    SEQUENCER,
+    FourQMachine,
+)
+from isosim.models.image import Image, Port
+from isosim.simulator.activity import Busy
+from isosim.simulator.engine import TaskRun
+from isosim.simulator.reference import Process, ReferenceEngine, Selector, Unit
+
+
+class _Access(NamedTuple):
+    a: int
+    b: int
+    read: int
+    write: int
+
+
+class _AdderCommand(NamedTuple):
+    op: int
+    load: bool
+    write: bool
+
+
+class FourQReference(ReferenceEngine):
+    def __init__(self, machine: FourQMachine, image: Image) -> None:
+        super().__init__(REGISTERS, SEQUENCER, image)
+        self._recoding, self._scalar_unit = machine.recoding(image), machine.scalar_unit
+        self._unpack = cache(INSTRUCTION.unpack)
+
+    def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        core = partial(super().run, port, trace=trace)
+        return run_beside(core, self._scalar_unit, self.image, port, key)
+
+    def power_up(self, env: simpy.Environment) -> None:
+        self._memory_unit = Unit(env, self._access)
+        self._adder_unit = Unit(env, self._add)
+        self._multiplier_unit = Unit(env, self._multiply)
+
+    def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        self._ram = RamOutputs()
+        self._multiplier = Multiplier(env, self._ram)
+        self._adder = Adder(self._ram, self._multiplier)
+        if selector.key_digit >= len(self._recoding):
+            raise HazardError("bad address", int(env.now), "the digit picks no registers")
+        for word in self.image.program[entry:]:
+            fields = self._unpack(word)
+            for unit, command in self.commands(fields, selector):
+                unit.send(command)
+            yield env.timeout(1)
+            if fields["multiplier"] == MultiplierOp.RETURN:
+                self._check_drained(int(env.now) - 1)
+                return
+        raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
+
+    def commands(self, fields: dict[str, int], selector: Selector) -> list[tuple[Unit[Any], Any]]:
+        """What each unit does in this cycle. Their order does not matter."""
+        commands: list[tuple[Unit[Any], Any]] = []
+        if fields["read"] or fields["write"]:
+            recoded = self._recoding[selector.key_digit]
+            addresses = fields["address_a"], fields["address_b"]
+            a, b = (recoded[at] if at < len(recoded) else at for at in addresses)
+            commands.append((self._memory_unit, _Access(a, b, fields["read"], fields["write"])))
+        if fields["adder"] or fields["adder_load"]:
+            load, write = bool(fields["adder_load"]), bool(fields["write"])
+            commands.append((self._adder_unit, _AdderCommand(fields["adder"], load, write)))
+        if fields["multiplier"] not in (MultiplierOp.NONE, MultiplierOp.RETURN):
+            commands.append((self._multiplier_unit, fields["multiplier"]))
+        return commands
+
+    def _access(self, cycle: int, access: _Access) -> None:
+        if access.read and access.write:
+            raise HazardError("port clash", cycle, "a read needs both ports, and one is writing")
+        if access.read:
+            pair = self.registers.read(cycle, access.a), self.registers.read(cycle, access.b)
+            self._ram.drive(cycle + READ_CYCLES, pair)
+        else:
+            self.registers.write(cycle, access.a, self._adder.collect(cycle))
+        self.occupy(Busy("RAM", "read" if access.read else "write", cycle))
+
+    def _add(self, cycle: int, command: _AdderCommand) -> None:
+        self._adder.act(cycle, *command)
+        if command.op != AdderOp.NONE:
+            self.additions += command.op not in (AdderOp.FOLD, AdderOp.REDUCE)
+            self.occupy(Busy("adder", AdderOp(command.op).name.lower().replace("_", " "), cycle))
+
+    def _multiply(self, cycle: int, op: int) -> None:
+        self._multiplier.act(cycle, op)
+        if op == MultiplierOp.LOW_LOW:
+            self.products += 1
+            self.occupy(Busy("multiplier", "multiply", cycle, PRODUCT_INTERVAL))
+
+    def _check_drained(self, cycle: int) -> None:
+        if not (self._ram.drain(cycle) and self._adder.idle and self._multiplier.idle):
+            raise HazardError("unfinished work", cycle, "the routine ends while a unit is busy")

@@ -1,0 +1,124 @@
+"""`machine: fourq`, the processor of Järvinen et al. 2016."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import integer_key, key
+from isosim.design.machine import Build, EngineName
+from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys, scheduler_key
+from isosim.machines.fourq.compiler.compiler import analyse, compile_program, lattice_of
+from isosim.machines.fourq.compiler.lowering import Inversion
+from isosim.machines.fourq.engine.native import FourQNative
+from isosim.machines.fourq.engine.scalar_unit import recode
+from isosim.machines.fourq.model.disassembly import disassemble
+from isosim.machines.fourq.model.machine import FIELD_BITS, HOST_BITS, FourQMachine
+from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
+from isosim.machines.fourq.model.structure import structure
+from isosim.models.image import Image
+from isosim.models.listing import listing
+from isosim.models.technologies.structure import Structure
+from isosim.models.words import ceil_div
+from isosim.simulator.engine import Engine
+from isosim.strategies.scheduling.analysis import Analysis
+from isosim.strategies.walks.expansion import WalkOptions
+
+if TYPE_CHECKING:
+    from isosim.machines.fourq.engine.system import SteadyState
+
+
+@dataclass(frozen=True)
+class FourQBuild(Build):
+    machine: FourQMachine
+    image: Image
+
+    def engine(self, name: EngineName) -> Engine:
+        if name == "native":
+            return FourQNative(self.machine, self.image)
+        from isosim.machines.fourq.engine.reference import FourQReference
+
+        return FourQReference(self.machine, self.image)
+
+    def structure(self) -> Structure:
+        return structure(self.machine, self.image)
+
+    def listing(self) -> str:
+        return listing(self.image, partial(disassemble, self.image))
+
+    @property
+    def scalar_unit_cycles(self) -> int:
+        """They are the same for every scalar."""
+        unit = self.machine.scalar_unit
+        return 0 if unit is None else recode(unit, 0).cycles
+
+    def steady_state(self, cycles: int) -> "SteadyState":
+        """All the cores at work, each taking `cycles` for an operation."""
+        from isosim.machines.fourq.engine.system import Operation, steady_state
+
+        port = next(iter(self.image.tasks.values()))
+        written, read = (
+            sum(map(len, variables.values())) * ceil_div(FIELD_BITS, HOST_BITS)
+            for variables in (port.inputs, port.outputs)
+        )
+        written += ceil_div(SCALAR_BITS, HOST_BITS)
+        operation = Operation(written, self.scalar_unit_cycles, cycles, read)
+        return steady_state(self.machine.cores, operation)
+
+    def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        state, figures = self.steady_state(cycles), {}
+        if clock_mhz is not None:
+            figures["operations_per_second"] = round(clock_mhz * 1e6 / state.interval, 1)
+            figures["latency_ms"] = round(state.latency / clock_mhz / 1000, 6)
+        figures["latency_cycles"] = round(state.latency)
+        figures["core_utilisation"] = round(state.core_utilisation, 4)
+        if self.machine.scalar_unit is not None:
+            figures["scalar_unit_utilisation"] = round(state.scalar_unit_utilisation, 4)
+        return figures
+
+    def basis(self) -> Mapping[str, str]:
+        return dict.fromkeys(("operations_per_second", "latency_ms"), "estimated")
+
+    def notes(self) -> tuple[str, ...]:
+        if self.machine.scalar_unit is None:
+            return ()
+        return (
+            f"The scalar unit takes {self.scalar_unit_cycles:,} cycles beside the core. Of these, "
+            f"{self.machine.scalar_unit.control_cycles} (scalar_control_cycles) are not simulated.",
+        )
+
+
+class FourQKeys(SchedulerKeys):
+    paper = "jarvinen2016"
+    assumptions = (*SchedulerKeys.assumptions, "scalar_control_cycles")
+    optimized: ClassVar[Mapping[str, object]] = {"scheduler": "search", "inversion": "overlapped"}
+
+    cores: int = integer_key(1, "The cores that share one scalar unit and one host", 1, 256)
+    scheduler: SchedulerKey = scheduler_key("list")
+    inversion: Inversion = key(
+        "chain", "In GF(p): 138 products in a row, or 126 squarings with 125 products between"
+    )
+    scalar_control_cycles: int = integer_key(
+        120, "The scalar unit's cycles beyond its counted steps, fitted to the paper's", 0, 1000
+    )
+
+    def machine(self, workload: Workload) -> FourQMachine:
+        lattice = lattice_of(workload.program)
+        if lattice is None:
+            return FourQMachine(None, self.cores)
+        unit = ScalarUnit(lattice.ell, lattice.basis, lattice.offset, self.scalar_control_cycles)
+        return FourQMachine(unit, self.cores)
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        machine, scheduler = self.machine(workload), self.tuned_scheduler()
+        return compile_program(workload.program, machine, scheduler, self.inversion)
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        return analyse(workload.program, self.inversion)
+
+    def load(self, workload: Workload, image: Image) -> FourQBuild:
+        return FourQBuild(self.machine(workload), image)
+
+
+KEYS = FourQKeys

@@ -1,0 +1,1 @@
+"""The SIDH core of Koziel, Azarderakhsh and Mozaffari Kermani (2018), and our additions to it."""

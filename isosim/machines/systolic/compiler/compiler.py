@@ -1,0 +1,176 @@
+"""From a program to an image. Each step is pure, and cached by its inputs."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from isosim.algorithms.addition_chains import ChainFinder, window_chain
+from isosim.algorithms.graph import Graph
+from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.state import Choice
+from isosim.errors import InfeasibleError
+from isosim.machines.systolic.compiler.assembly import RegistersExceededError, assemble
+from isosim.machines.systolic.compiler.lowering import FlexibleLowering, SystolicLowering
+from isosim.machines.systolic.model.encoding import SLOT_REGISTERS
+from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.models.image import Image
+from isosim.models.timing import Datapath
+from isosim.strategies.codegen.code import Cell, Code, Constant
+from isosim.strategies.codegen.conversion import with_conversions
+from isosim.strategies.codegen.layout import Layout, lay_out
+from isosim.strategies.codegen.linking import link
+from isosim.strategies.scheduling.analysis import Analysis
+from isosim.strategies.scheduling.schedule import Optimiser, Schedule, Scheduler, schedule_code
+from isosim.strategies.walks.expansion import WalkOptions, expand_walks, walk_trees
+
+_DRAFT_DIVISOR = 10
+"""A draft, which is what a strategy's costs come from, gets this part of the search's steps."""
+
+_SHORT_ROUTINE, _BUSY_SHARE = 120, 0.005
+"""A routine stays a draft unless it has so few operations, or takes such a share of the cycles."""
+
+
+class Compilation(NamedTuple):
+    image: Image
+    program: Program
+    schedules: Mapping[Routine, Schedule]
+    walks: WalkOptions
+
+
+class _CrowdedError(InfeasibleError):
+    def __init__(self, message: str, scratch_base: int = 0) -> None:
+        super().__init__(message)
+        self.scratch_base = scratch_base
+
+
+@dataclass(frozen=True)
+class Compiler:
+    machine: SystolicMachine
+    scheduler: Scheduler
+    chain: ChainFinder = window_chain
+
+    def compile(self, program: Program, walks: WalkOptions) -> Compilation:
+        try:
+            return self._compile(program, walks._replace(cycles=self._cycles))
+        except _CrowdedError as crowded:
+            # Only now is it known what the variables leave: plan again, with routines that fit.
+            fitting = partial(self._fitting_cycles, crowded.scratch_base)
+        return self._compile(program, walks._replace(cycles=fitting))
+
+    def analyse(self, program: Program, walks: WalkOptions) -> Analysis:
+        image, expanded, schedules, planned = self.compile(program, walks)
+        by_entry = {
+            image.step(address).entry: schedules[call.routine]
+            for task in expanded.tasks
+            for address, call in enumerate(task.calls, start=image.tasks[task.name].first_step)
+        }
+        routines = {name: by_entry[entry] for name, entry in image.routines.items()}
+        return Analysis(routines, walk_trees(program, planned))
+
+    def _compile(self, program: Program, walks: WalkOptions) -> Compilation:
+        machine = self.machine
+        program = with_conversions(expand_walks(program, walks), machine.montgomery_bits)
+        codes = map(self._code, program.routines)
+        layout = lay_out(program, (one for code in codes for one in _constants(code)))
+        _check_addressing(program, layout)
+        words, schedules, needed = {}, {}, {}
+        for routine, options in self._schedules(program).items():
+            for schedule in options:
+                try:
+                    words[routine], schedules[routine] = _words(schedule, layout, machine), schedule
+                    break
+                except RegistersExceededError as exceeded:
+                    least = exceeded.needed
+            else:
+                needed[routine.name] = least
+        if needed:
+            name = max(needed, key=needed.__getitem__)
+            raise _CrowdedError(
+                f"registers: {name} needs {needed[name]}, not {machine.registers}; a smaller "
+                "queue_depth or parallel_evaluations needs fewer",
+                layout.scratch_base,
+            )
+        image = link(program, words, layout, machine.montgomery_bits)
+        return Compilation(image, program, schedules, walks)
+
+    def _schedules(self, program: Program) -> dict[Routine, list[Schedule]]:
+        """For each routine, the schedules to choose from, the fastest first."""
+        options = {routine: [self._draft(routine)] for routine in program.routines}
+        if not isinstance(self.scheduler, Optimiser):
+            return options
+        spent = Counter[Routine]()
+        for call in (call for task in program.tasks for call in task.calls):
+            spent[call.routine] += call.repeat * options[call.routine][0].cycles
+        busy = _BUSY_SHARE * spent.total()
+        for routine, (draft,) in options.items():
+            is_short = len(draft.code.operations) <= _SHORT_ROUTINE
+            if is_short or (spent[routine] >= busy and draft.gap > _BUSY_SHARE):
+                final = _schedule(self._code(routine), self.machine.datapath, self.scheduler)
+                options[routine] = sorted((final, draft), key=lambda schedule: schedule.cycles)
+        return options
+
+    def _draft(self, routine: Routine) -> Schedule:
+        scheduler = self.scheduler
+        if isinstance(scheduler, Optimiser):
+            scheduler = Optimiser(scheduler.steps // _DRAFT_DIVISOR, scheduler.seed)
+        return _schedule(self._code(routine), self.machine.datapath, scheduler)
+
+    def _code(self, routine: Routine) -> Code:
+        lowering = FlexibleLowering if isinstance(self.scheduler, Optimiser) else SystolicLowering
+        chain = self.chain if self.machine.datapath.invert is None else None
+        return _lower(routine.graph, self.machine.modulus, lowering, chain)
+
+    def _cycles(self, routine: Routine) -> float:
+        return self._draft(routine).cycles + SEQUENCER.step + SEQUENCER.call
+
+    def _fitting_cycles(self, scratch_base: int, routine: Routine) -> float:
+        fits = scratch_base + self._draft(routine).scratch <= self.machine.registers
+        return self._cycles(routine) if fits else math.inf
+
+
+@lru_cache(maxsize=512)
+def _lower(
+    graph: Graph, modulus: int, kind: type[SystolicLowering], chain: ChainFinder | None
+) -> Code:
+    """With no chain, the machine has an inversion unit."""
+    lowering = kind(modulus, inversion_unit=chain is None)
+    lowering.chain = chain or window_chain
+    return lowering.lower(graph)
+
+
+@lru_cache(maxsize=512)
+def _constants(code: Code) -> list[Constant]:
+    return code.constants()
+
+
+@lru_cache(maxsize=1024)
+def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
+    return schedule_code(code, datapath, scheduler)
+
+
+@lru_cache(maxsize=1024)
+def _words(schedule: Schedule, layout: Layout, machine: SystolicMachine) -> tuple[int, ...]:
+    return assemble(schedule.code, schedule.reads, layout, machine)
+
+
+def _check_addressing(program: Program, layout: Layout) -> None:
+    """The controller moves addresses by fixed rules, which the program's choices must fit."""
+    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
+    for routine in program.routines:
+        for location in routine.graph.locations:
+            first = layout.register(Cell(location, 0))
+            if not isinstance(location, Choice):
+                fits = routine not in keyed or first >= layout.swapped_registers
+            elif location.by == "key":
+                fits = routine in keyed
+            else:
+                registers = [layout.register(Cell(option, 0)) for option in location.options]
+                expected = [first + SLOT_REGISTERS * slot for slot in range(len(registers))]
+                fits = routine not in keyed and registers == expected
+            if not fits:
+                raise InfeasibleError(
+                    f"workload: the systolic core cannot address {location} in {routine.name}"
+                )

@@ -1,0 +1,147 @@
+"""The arithmetic units of the systolic core, with the rules that they enforce."""
+
+from collections import deque
+from typing import NamedTuple
+
+import gmpy2
+
+from isosim.errors import HazardError
+from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp
+from isosim.machines.systolic.model.inverter import Inverter
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.simulator.reference import Wire
+
+Operands = Wire[tuple[int, int]]
+
+
+def _sample(operands: Operands, cycle: int) -> tuple[int, int]:
+    pair = operands.sample(cycle)
+    if pair is None:
+        raise HazardError("early read", cycle, "the register file has no operands ready")
+    return pair
+
+
+class Adder:
+    """An addition makes two passes: for the sum, and for its reduction modulo 2p.
+
+    One adder makes both, each at the program's word. With two, the second follows the first.
+    """
+
+    def __init__(self, machine: SystolicMachine, operands: Operands) -> None:
+        self.output = Wire[tuple[int, int]]()
+        """The operation that made the value, and the value."""
+        self._operands = operands
+        self._stages = machine.adder_stages
+        self._paired = machine.adders == 2
+        self._bound = 2 * machine.modulus
+
+    def act(self, cycle: int, op: int) -> None:
+        due = cycle + self._stages
+        match op:
+            case AdderOp.ADD | AdderOp.SUBTRACT:
+                a, b = _sample(self._operands, cycle)
+                value = a + b if op == AdderOp.ADD else a - b
+                if self._paired:
+                    due, op, value = due + self._stages, REDUCTIONS[op], value % self._bound
+            case AdderOp.REDUCE_SUM if not self._paired:
+                value = self._feedback(cycle, AdderOp.ADD) % self._bound
+            case AdderOp.REDUCE_DIFFERENCE if not self._paired:
+                value = self._feedback(cycle, AdderOp.SUBTRACT) % self._bound
+            case _:
+                raise HazardError("bad instruction", cycle, f"no adder code is {op}")
+        self.output.drive(due, (op, value))
+
+    def result(self, cycle: int) -> int:
+        output = self.output.sample(cycle)
+        if output is None or output[0] not in REDUCTIONS.values():
+            raise HazardError("early read", cycle, "the adder has no reduced result to write")
+        return output[1]
+
+    def _feedback(self, cycle: int, expected: AdderOp) -> int:
+        output = self.output.sample(cycle)
+        if output is None or output[0] != expected:
+            raise HazardError("early read", cycle, "the adder has no such result to reduce")
+        return output[1]
+
+
+class _Product(NamedTuple):
+    start: int
+    value: int
+
+
+class Multipliers:
+    """The lanes of all multipliers. Products start, and are collected, in circular order."""
+
+    def __init__(self, machine: SystolicMachine, operands: Operands) -> None:
+        self._timing = machine.unit.timing
+        self._operands = operands
+        self._modulus, self._bits = gmpy2.mpz(machine.modulus), machine.montgomery_bits
+        self._inverse = gmpy2.invert(-self._modulus, 1 << self._bits)
+        self._lanes = [deque[_Product]() for _ in range(self._timing.lanes)]
+        self.reset(0)
+
+    def reset(self, first_cycle: int) -> None:
+        self._first_cycle = first_cycle
+        self._issue_lane = self._read_lane = 0
+        self._free_at = [0] * len(self._lanes)
+
+    @property
+    def idle(self) -> bool:
+        return not any(self._lanes)
+
+    def start(self, cycle: int) -> int:
+        """Returns the lane that takes the product."""
+        lane, (a, b) = self._issue_lane, _sample(self._operands, cycle)
+        if (cycle - self._first_cycle - lane) % self._timing.phases:
+            raise HazardError("wrong parity", cycle, f"lane {lane} cannot start in this cycle")
+        if cycle < self._free_at[lane]:
+            raise HazardError("busy unit", cycle, f"lane {lane} is still taking operands")
+        self._free_at[lane] = cycle + self._timing.interleave
+        self._lanes[lane].append(_Product(cycle, self._montgomery(a, b)))
+        self._issue_lane = (lane + 1) % len(self._lanes)
+        return lane
+
+    def collect(self, cycle: int) -> int:
+        lane, timing = self._read_lane, self._timing
+        products = self._lanes[lane]
+        if not products or cycle < products[0].start + timing.latency:
+            raise HazardError("early read", cycle, f"lane {lane} has no product ready")
+        product = products.popleft()
+        if products and cycle >= products[0].start + timing.overwrite_delay:
+            raise HazardError("expired result", cycle, f"lane {lane} has overwritten it")
+        self._read_lane = (lane + 1) % len(self._lanes)
+        return product.value
+
+    def _montgomery(self, a: int, b: int) -> int:
+        """What the rounds add up to: below 2p, and not reduced further."""
+        product = gmpy2.mpz(a) * b
+        quotient = gmpy2.f_mod_2exp(product * self._inverse, self._bits)
+        return int((product + quotient * self._modulus) >> self._bits)
+
+
+class InversionUnit:
+    """Works on one value at a time, and is free from the cycle after its result is written."""
+
+    def __init__(self, inverter: Inverter, operands: Operands) -> None:
+        self.latency = inverter.latency
+        self._inverter = inverter
+        self._operands = operands
+        self._work: _Product | None = None
+        self._written_at = -1
+
+    @property
+    def idle(self) -> bool:
+        return self._work is None
+
+    def start(self, cycle: int) -> None:
+        (value, _), modulus = _sample(self._operands, cycle), self._inverter.modulus
+        if self._work is not None or cycle == self._written_at:
+            raise HazardError("busy unit", cycle, "the inverter's last result is not written")
+        inverse = int(gmpy2.invert(value, modulus)) if value % modulus else 0
+        self._work = _Product(cycle, inverse * self._inverter.scale % modulus)
+
+    def collect(self, cycle: int) -> int:
+        work, self._work, self._written_at = self._work, None, cycle
+        if work is None or cycle < work.start + self.latency:
+            raise HazardError("early read", cycle, "the inverter has no result ready")
+        return work.value

@@ -1,0 +1,61 @@
+"""The modules of the systolic core whose synthesised cost shapes its area and clock model."""
+
+from collections.abc import Iterator
+
+from isosim.machines.systolic.model.machine import CARRY_SELECT_BITS
+from isosim.rtl.flows.characterisation import Probe
+
+# Both sides of each step in the count of DSP blocks.
+_RADICES = (4, 8, 12, 16, 17, 18, 24, 25, 32, 34, 35, 48, 49, 51, 52, 64)
+_WORDS = 4
+
+# Each count of DSP blocks along a digit, and the step to a second chain of them.
+_DIGITS = (8, 17, 34, 51, 52, 68, 85)
+_OPERAND = 384
+
+
+def probes() -> Iterator[Probe]:
+    for radix in _RADICES:
+        sizes = {"RADIX": radix, "WORDS": _WORDS, "WIDTH": radix * _WORDS}
+        for curve, drop in (("array_word", 0), ("array_word_without_reducer", 1)):
+            parameters = {**sizes, "DROP_ZERO_WORDS": drop}
+            yield Probe(curve, radix, __package__, "isosim_multipliers", parameters, _WORDS)
+    for bits in (16, 64, 128, 256, 512, 768):
+        yield _adder("ripple_adder_bit", bits, 1, bits, bits)
+        yield _adder("fast_adder_bit", bits, 1, bits, min(bits, CARRY_SELECT_BITS))
+    for stages in (1, 2, 3, 4, 6, 12, 24):
+        yield _adder("adder_pipeline_bit", stages, stages, 192 // stages, 192 // stages)
+    yield from _further_units()
+    yield Probe("register_file_bit", 72, __package__, "isosim_register_file", {"WIDTH": 72}, 72)
+    sizes = {"STEP_BITS": 13, "PC_BITS": 16, "REPEAT_BITS": 9, "STALL_BITS": 25}
+    for index_bits in (4, 8, 9, 10):
+        parameters = {**sizes, "INDEX_BITS": index_bits, "KEY_BITS": 2**index_bits}
+        yield Probe("sequencer", 2**index_bits, __package__, "isosim_sequencer", parameters)
+
+
+def _further_units() -> Iterator[Probe]:
+    """Those that the paper's core does not have."""
+    for digit in _DIGITS:
+        for curve, folded in (("digit_product_bit", 0), ("folded_digit_product_bit", 1)):
+            parameters = {"DIGIT": digit, "OPERAND": _OPERAND, "FOLDED": folded}
+            yield Probe(curve, digit, __package__, "isosim_digit_multiplier", parameters, _OPERAND)
+    for bits in (64, 256, 768):
+        yield Probe("final_sum_bit", bits, __package__, "isosim_final_sum", {"WIDTH": bits}, bits)
+        constants = {"MODULUS": 2 ** (bits - 1) // 3, "SCALE": 2 ** (bits - 2) // 7}
+        parameters = {"WIDTH": bits, "STEPS": 3 * bits, **constants}
+        yield Probe("inverter_bit", bits, __package__, "isosim_inverter", parameters, bits)
+    for bits in (72, 216):
+        top = "isosim_banked_register_file"
+        yield Probe("banked_register_file", bits, __package__, top, {"WIDTH": bits})
+
+
+def _adder(curve: str, size: int, stages: int, chunk_bits: int, block_bits: int) -> Probe:
+    bits = stages * chunk_bits
+    parameters = {
+        "WIDTH": bits - 1,
+        "STAGES": stages,
+        "CHUNK_BITS": chunk_bits,
+        "BLOCK_BITS": block_bits,
+        "TWICE_MODULUS": 2 ** (bits - 1) // 3,
+    }
+    return Probe(curve, size, __package__, "isosim_adder", parameters, bits)

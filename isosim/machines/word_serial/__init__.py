@@ -1,0 +1,1 @@
+"""A coprocessor with one multiply-accumulate unit, like those of Jao's slides (2018)."""

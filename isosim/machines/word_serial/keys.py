@@ -1,0 +1,105 @@
+"""`machine: word-serial`, a small coprocessor like those in Jao's 2018 slides."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import integer_key, key
+from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
+from isosim.machines.word_serial.engine.loops import Datapath
+from isosim.machines.word_serial.model.machine import SEQUENCER, WordSerialMachine, costs, structure
+from isosim.models.image import Image
+from isosim.models.processor.encoding import registers_used
+from isosim.models.processor.machine import Processor
+from isosim.models.technologies.area import sum_areas
+from isosim.models.technologies.calibration import Calibration, Estimate, slice_terms
+from isosim.models.technologies.devices import Device
+from isosim.models.technologies.structure import Structure
+from isosim.simulator.processor.residues import OPERATIONS, Residues, sample_operands
+
+FITTED_HOST_CYCLES = 33
+"""From `isosim calibrate --machine word-serial`."""
+
+
+@lru_cache(maxsize=64)
+def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
+    field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
+    for name in OPERATIONS:
+        datapath, operands = Datapath(machine), sample_operands(machine.modulus, name)
+        field.check(name, operands, getattr(datapath, name)(*operands))
+        cycles[name] = datapath.cycles
+    return cycles
+
+
+@dataclass(frozen=True)
+class WordSerialBuild(ProcessorBuild):
+    machine: WordSerialMachine
+    host_cycles: int
+    clock_mhz: float
+
+    def structure(self) -> Structure:
+        return structure(self.machine, registers_used(self.image))
+
+    def estimate(self, calibration: Calibration, device: Device) -> Estimate:
+        """The slides give no slices and no clock. The systolic core's fit packs the slices."""
+        own = super().estimate(calibration, device)
+        packing, borrowed = calibration.models["systolic"].get("slices"), ["clock_mhz"]
+        components = dict(own.components)
+        for name, area in components.items():
+            if area.slices is None and packing and (terms := slice_terms(area.luts, area.ffs)):
+                components[name] = area._replace(slices=round(packing.total(terms)))
+                borrowed.append("slices")
+        return own._replace(
+            area=sum_areas(components.values()),
+            clock_mhz=self.clock_mhz,
+            components=components,
+            extrapolated=tuple(dict.fromkeys((*own.extrapolated, *borrowed))),
+        )
+
+    def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        return {f"{name}_cycles": count for name, count in simulate_loops(self.machine).items()}
+
+    def notes(self) -> tuple[str, ...]:
+        origin = "fitted to published totals" if self.host_cycles == FITTED_HOST_CYCLES else "given"
+        return (
+            "Each field operation is charged the simulated cycles of its loops, and "
+            f"{self.host_cycles} for the host ({origin}). The engine computes the values as whole "
+            "numbers.",
+            "No clock is published, so `frequency_mhz` is assumed. The area includes the host.",
+            *super().notes(),
+        )
+
+
+class WordSerialKeys(ProcessorKeys):
+    paper = "jao2018"
+    assumptions = ("frequency_mhz", "host_cycles")
+
+    word_bits: Literal[16, 32, 64] = key(32, "The width of the multiply-accumulate unit")
+    zero_words: Literal["keep", "drop"] = key("keep", "The products with the zero words of p + 1")
+    host_cycles: int = integer_key(
+        FITTED_HOST_CYCLES,
+        "The host's overhead for each operation; the default is fitted",
+        0,
+        10**6,
+    )
+    frequency_mhz: float = frequency_key(100.0, "The clock, which is assumed")
+
+    def processor(self, modulus: int) -> Processor:
+        machine = self._machine(modulus)
+        charged = costs(simulate_loops(machine), self.host_cycles)
+        return Processor(modulus, machine.montgomery_bits, charged, SEQUENCER)
+
+    def load(self, workload: Workload, image: Image) -> WordSerialBuild:
+        modulus = workload.program.modulus
+        processor, machine = self.processor(modulus), self._machine(modulus)
+        return WordSerialBuild(
+            processor, image, workload.hashes, machine, self.host_cycles, self.frequency_mhz
+        )
+
+    def _machine(self, modulus: int) -> WordSerialMachine:
+        return WordSerialMachine(modulus, self.word_bits, self.zero_words == "drop")
+
+
+KEYS = WordSerialKeys

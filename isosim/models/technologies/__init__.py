@@ -1,0 +1,1 @@
+"""What parts cost: resources, devices, and the fits that give area and clock."""

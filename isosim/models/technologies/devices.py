@@ -1,0 +1,39 @@
+"""FPGAs: their capacities, and the family that sets their speed."""
+
+import csv
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from isosim.models.technologies.area import Area
+
+REFERENCE_FAMILY = "virtex7"
+
+
+class Device(NamedTuple):
+    name: str
+    family: str
+    capacity: Area
+    """None sets no limit."""
+    part: str | None = None
+    """For Vivado."""
+
+    def exceeded(self, area: Area) -> list[str]:
+        """A sentence for each resource that runs out."""
+        return [
+            f"{name}: needs {used:,}, and {self.name} has {limit:,}"
+            for name, used, limit in zip(Area._fields, area, self.capacity, strict=True)
+            if used is not None and limit is not None and used > limit
+        ]
+
+
+@cache
+def named_devices() -> Mapping[str, Device]:
+    text = (files(__package__) / "devices.csv").read_text("utf-8")
+    return {
+        row["name"]: Device(
+            row["name"], row["family"], Area(*(int(row[key]) for key in Area._fields)), row["part"]
+        )
+        for row in csv.DictReader(text.splitlines())
+    }

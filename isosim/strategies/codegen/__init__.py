@@ -1,0 +1,1 @@
+"""From routines to an image: lowering, register allocation and linking."""

@@ -1,0 +1,91 @@
+"""Gives every variable and constant of a program its register."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from isosim.algorithms.program import Program
+from isosim.algorithms.state import Choice, Location, Variable
+from isosim.errors import InfeasibleError
+from isosim.strategies.codegen.code import Cell, Constant
+
+
+@dataclass(frozen=True)
+class Layout:
+    contents: tuple[Cell | Constant, ...]
+    """What each register holds. The scratch registers follow."""
+    swapped_registers: int = 0
+
+    @cached_property
+    def registers(self) -> dict[Cell | Constant, int]:
+        return {content: register for register, content in enumerate(self.contents)}
+
+    @property
+    def scratch_base(self) -> int:
+        return len(self.contents)
+
+    def register(self, operand: Cell | Constant) -> int:
+        """For a choice, the register of its first option."""
+        if isinstance(operand, Cell) and isinstance(operand.location, Choice):
+            operand = Cell(operand.location.options[0], operand.part)
+        return self.registers[operand]
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(map(_name, self.contents))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.contents, self.swapped_registers))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def _name(content: Cell | Constant) -> str:
+    if isinstance(content, Constant):
+        digits = f"{content.value:#x}"
+        return digits[:10] + "..." if len(digits) > 13 else digits
+    assert isinstance(content.location, Variable)
+    suffixes = (".re", ".im") if content.location.degree == 2 else ("",)
+    return content.location.name + suffixes[content.part]
+
+
+def cells(location: Location) -> list[Cell]:
+    return [Cell(location, part) for part in range(location.degree)]
+
+
+def program_locations(program: Program) -> list[Location]:
+    """Every location that the program or its host touches."""
+    used = [location for routine in program.routines for location in routine.graph.locations]
+    ports = [variable for task in program.tasks for variable in task.inputs + task.outputs]
+    return list(dict.fromkeys(used + ports))
+
+
+def refuse_recoding(program: Program) -> None:
+    if any(task.recode for task in program.tasks):
+        raise InfeasibleError(
+            "workload: this machine has no scalar unit to recode the key; "
+            "use machine: fourq, or method: ladder"
+        )
+
+
+def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
+    """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
+
+    The order does not depend on the strategy, so that designs can share assembled routines.
+    """
+    refuse_recoding(program)
+    locations = program_locations(program)
+    choices = [location for location in locations if isinstance(location, Choice)]
+    pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})
+    swapped = [Cell(one, part) for pair in pairs for part in range(pair[0].degree) for one in pair]
+    if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
+        raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
+    indexed = {choice.options for choice in choices if choice.by == "index"}
+    # A choice that starts further up the same variables needs no registers of its own.
+    columns = sorted(indexed - {options[1:] for options in indexed})
+    queue = [cell for slot in zip(*columns, strict=True) for one in slot for cell in cells(one)]
+    variables = sorted(location for location in locations if isinstance(location, Variable))
+    rest = [cell for variable in variables for cell in cells(variable)]
+    ordered = sorted(set(constants), key=lambda constant: constant.value)
+    return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped))

@@ -1,0 +1,143 @@
+"""Lowers a graph over GF(p²) to code over GF(p). A machine overrides the forms that it prefers."""
+
+from typing import NamedTuple, TypeAlias
+
+from isosim.algorithms.addition_chains import ChainFinder, window_chain
+from isosim.algorithms.element import reduce_scalar
+from isosim.algorithms.graph import Graph, Node, Op
+from isosim.strategies.codegen.code import ZERO, Cell, Code, Constant, Kind, Operand, Operation
+from isosim.strategies.codegen.stores import place_stores
+
+
+class Value(NamedTuple):
+    """An element of GF(p), and the results that any use of it waits for."""
+
+    operand: Operand
+    gates: tuple[int, ...] = ()
+
+
+Parts: TypeAlias = tuple[Value, Value]
+"""Real and imaginary. An element of GF(p) has the imaginary part `NOTHING`."""
+
+NOTHING = Value(ZERO)
+
+
+class Lowering:
+    """The forms of Koziel et al. 2018, Table 5, in its order of operations."""
+
+    chain: ChainFinder = staticmethod(window_chain)
+
+    def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
+        self.modulus = modulus
+        self.inversion_unit = inversion_unit
+        self.operations: list[Operation] = []
+
+    def lower(self, graph: Graph) -> Code:
+        values: dict[int, Parts] = {}
+        for position in _level_order(graph):
+            node = graph.nodes[position]
+            values[position] = self._lower_node(node, [values[at] for at in node.arguments])
+        stores = {
+            Cell(location, part): self.stored(Cell(location, part), values[at][part])
+            for location, at in graph.stores
+            for part in range(location.degree)
+        }
+        return place_stores(self.operations, stores)
+
+    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        gates = left.gates + right.gates
+        after = gates and tuple(dict.fromkeys(gates))
+        self.operations.append(Operation(kind, left.operand, right.operand, after))
+        return Value(len(self.operations) - 1)
+
+    def add(self, left: Value, right: Value) -> Value:
+        if NOTHING in (left, right):
+            return right if left == NOTHING else left
+        return self.emit(Kind.ADD, left, right)
+
+    def subtract(self, left: Value, right: Value) -> Value:
+        return left if right == NOTHING else self.emit(Kind.SUBTRACT, left, right)
+
+    def multiply(self, left: Value, right: Value) -> Value:
+        return NOTHING if NOTHING in (left, right) else self.emit(Kind.MULTIPLY, left, right)
+
+    def product(self, a: Parts, b: Parts) -> Parts:
+        """A product in GF(p²), from three in GF(p)."""
+        total, difference = self.add(*a), self.subtract(*b)
+        first, second = self.multiply(a[1], b[0]), self.multiply(a[0], b[1])
+        mixed = self.multiply(total, difference)
+        imaginary = self.add(first, second)
+        return self.add(self.subtract(mixed, first), second), imaginary
+
+    def schoolbook_product(self, a: Parts, b: Parts) -> Parts:
+        """A product in GF(p²), from four in GF(p) that need no addition first."""
+        products = [self.multiply(left, right) for left in a for right in b]
+        return self.subtract(products[0], products[3]), self.add(products[1], products[2])
+
+    def square(self, a: Parts) -> Parts:
+        """A square in GF(p²), from two products in GF(p)."""
+        cross = self.multiply(*a)
+        return self.multiply(self.add(*a), self.subtract(*a)), self.add(cross, cross)
+
+    def invert(self, value: Value) -> Value:
+        """value^(p − 2), by `chain`."""
+        if self.inversion_unit:
+            return self.emit(Kind.INVERT, value, NOTHING)
+        powers = [Value(Constant(1)), value]
+        for left, right in self.chain(self.modulus - 2):
+            powers.append(self.multiply(powers[left], powers[right]))
+        return powers[-1]
+
+    def stored(self, cell: Cell, value: Value) -> Operand:
+        """What is stored in `cell` for this value."""
+        return value.operand
+
+    def _lower_node(self, node: Node, arguments: list[Parts]) -> Parts:
+        match node.op, arguments:
+            case Op.LOAD, []:
+                assert node.location is not None
+                real, imaginary = (Value(Cell(node.location, part)) for part in (0, 1))
+                return real, imaginary if node.degree == 2 else NOTHING
+            case Op.CONSTANT, []:
+                parts = (reduce_scalar(part, self.modulus) for part in node.constant)
+                real, imaginary = (Value(Constant(part)) for part in parts)
+                return real, imaginary
+            case Op.ADD, [a, b]:
+                return self.add(a[0], b[0]), self.add(a[1], b[1])
+            case Op.SUBTRACT, [a, b]:
+                return self.subtract(a[0], b[0]), self.subtract(a[1], b[1])
+            case Op.MULTIPLY, [a, b]:
+                # With a part missing, the schoolbook form shrinks to one or two products.
+                return self.schoolbook_product(a, b) if NOTHING in a + b else self.product(a, b)
+            case Op.SQUARE, [a]:
+                return self.schoolbook_product(a, a) if NOTHING in a else self.square(a)
+            case Op.INVERT, [(real, imaginary)] if imaginary == NOTHING:
+                return self.invert(real), NOTHING
+            case Op.INVERT, [(real, imaginary)]:
+                norm = self.add(self.multiply(real, real), self.multiply(imaginary, imaginary))
+                scale, negated = self.invert(norm), self.subtract(NOTHING, imaginary)
+                return self.multiply(real, scale), self.multiply(negated, scale)
+            case Op.REAL, [a]:
+                return a[0], NOTHING
+            case Op.IMAGINARY, [a]:
+                return a[1], NOTHING
+            case Op.PAIR, [a, b]:
+                return a[0], b[0]
+            case Op.AFTER, [a, *earlier]:
+                operands = (part.operand for parts in earlier for part in parts)
+                gates = tuple(at for at in operands if isinstance(at, int))
+                real, imaginary = (
+                    part if part == NOTHING else Value(part.operand, part.gates + gates)
+                    for part in a
+                )
+                return real, imaginary
+        raise ValueError(f"cannot lower {node}")
+
+
+def _level_order(graph: Graph) -> list[int]:
+    """The nodes by how many products lie before them, so that independent work is side by side."""
+    levels: list[int] = []
+    is_product = [node.op in (Op.MULTIPLY, Op.SQUARE, Op.INVERT) for node in graph.nodes]
+    for node in graph.nodes:
+        levels.append(max((levels[at] + is_product[at] for at in node.arguments), default=0))
+    return sorted(range(len(levels)), key=levels.__getitem__)

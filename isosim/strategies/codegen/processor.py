@@ -1,0 +1,100 @@
+"""From a program without walks to a field-operation program. Nothing overlaps, so no schedule."""
+
+from functools import lru_cache
+
+from isosim.algorithms.addition_chains import ChainFinder
+from isosim.algorithms.graph import Graph
+from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.state import Choice, Variable
+from isosim.errors import InfeasibleError
+from isosim.models.image import Image
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, Op
+from isosim.models.processor.machine import Processor
+from isosim.strategies.codegen.allocation import allocate_scratch
+from isosim.strategies.codegen.code import ZERO, Cell, Code, Kind, Operand, Operation
+from isosim.strategies.codegen.conversion import with_conversions
+from isosim.strategies.codegen.layout import Layout, cells, program_locations, refuse_recoding
+from isosim.strategies.codegen.linking import link
+from isosim.strategies.codegen.lowering import Lowering
+
+_OPS = {Kind.ADD: Op.ADD, Kind.SUBTRACT: Op.SUBTRACT, Kind.MULTIPLY: Op.MULTIPLY}
+_SELECTS = {"key": Op.BY_KEY, "index": Op.BY_INDEX}
+
+
+def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) -> Image:
+    refuse_recoding(program)
+    program = with_conversions(program, montgomery_bits)
+    codes = {one: _lower(one.graph, program.modulus, chain) for one in program.routines}
+    constants = {constant for code in codes.values() for constant in code.constants()}
+    layout = Layout((*_variable_cells(program), *sorted(constants, key=lambda one: one.value)))
+    words = {routine: _assemble(code, layout) for routine, code in codes.items()}
+    return link(program, words, layout, montgomery_bits)
+
+
+def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:
+    """What a strategy may expect of one call."""
+    costs, operations = machine.costs, _lower(routine.graph, machine.modulus, chain).operations
+    touched = {one for operation in operations for one in (*operation.operands, operation.target)}
+    pointers = sum(isinstance(one, Cell) and isinstance(one.location, Choice) for one in touched)
+    work: int = sum(getattr(costs, _op(operation).name.lower()) for operation in operations)
+    return work + pointers * costs.select + costs.leave
+
+
+@lru_cache(maxsize=512)
+def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
+    lowering = Lowering(modulus)
+    lowering.chain = chain
+    return lowering.lower(graph)
+
+
+def _variable_cells(program: Program) -> list[Cell]:
+    """Pointers reach any register, so no choice constrains the order."""
+    variables: set[Variable] = set()
+    for location in program_locations(program):
+        variables.update(location.options if isinstance(location, Choice) else [location])
+    return [cell for variable in sorted(variables) for cell in cells(variable)]
+
+
+@lru_cache(maxsize=1024)
+def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
+    # An operation reads before it writes, so its result may take an operand's register.
+    end = 2 * len(code.operations)
+    scratch = allocate_scratch(code, range(0, end, 2), range(1, end, 2))
+    needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
+    if needed > POINTER:
+        raise InfeasibleError(
+            f"workload: it needs {needed:,} field elements, and this machine addresses {POINTER:,}"
+        )
+    pointers: dict[Cell, int] = {}
+    words: list[int] = []
+
+    def address(operand: Operand) -> int:
+        if isinstance(operand, int):
+            target = code.operations[operand].target
+            return layout.scratch_base + scratch[operand] if target is None else address(target)
+        if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
+            return layout.register(operand)
+        if operand not in pointers:
+            pointers[operand] = POINTER + len(pointers)
+            words.append(
+                INSTRUCTION.pack(op=_SELECTS[operand.location.by], target=pointers[operand])
+            )
+            words.extend(
+                INSTRUCTION.pack(op=Op.OPTION, left=layout.register(Cell(option, operand.part)))
+                for option in operand.location.options
+            )
+        return pointers[operand]
+
+    for at, operation in enumerate(code.operations):
+        op = _op(operation)
+        left, right = address(operation.left), 0 if op in UNARY else address(operation.right)
+        words.append(INSTRUCTION.pack(op=op, target=address(at), left=left, right=right))
+    return (*words, INSTRUCTION.pack(op=Op.RETURN))
+
+
+def _op(operation: Operation) -> Op:
+    if operation.kind is Kind.MULTIPLY and operation.left == operation.right:
+        return Op.SQUARE
+    if operation.kind is Kind.ADD and operation.right == ZERO:
+        return Op.COPY
+    return _OPS[operation.kind]

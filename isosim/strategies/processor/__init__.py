@@ -1,1 +1,0 @@
-"""The compiler for machines that do one field operation at a time."""

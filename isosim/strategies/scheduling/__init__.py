@@ -1,0 +1,1 @@
+"""Gives each operation of a routine its cycle."""

@@ -1,0 +1,41 @@
+"""Code that holds two forms of a result, until a scheduler picks one."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from isosim.strategies.codegen.code import Code, Kind, Operation
+from isosim.strategies.codegen.stores import reordered
+
+
+@lru_cache(maxsize=512)
+def choices(code: Code) -> list[tuple[list[int], list[int]]]:
+    """For each operation with an `or_sum`: what only its own form needs, and what only that sum."""
+    operations = code.operations
+    certain = {at for at, operation in enumerate(operations) if operation.target is not None}
+    for at in reversed(range(len(operations))):
+        if at in certain:
+            certain.update(operations[at].after if operations[at].or_sum else operations[at].needs)
+
+    def optional(positions: Iterable[int]) -> set[int]:
+        direct = set(positions) - certain
+        return direct.union(*(optional(operations[at].needs) for at in direct))
+
+    return [
+        (sorted(optional(one._replace(or_sum=()).needs)), sorted(optional(one.or_sum)))
+        for one in operations
+        if one.or_sum
+    ]
+
+
+def settled(code: Code, summed: Sequence[bool], kept: list[int]) -> Code:
+    """The operations at `kept`, with each choice in the form that `summed` says."""
+    picks = iter(summed)
+
+    def settle(operation: Operation) -> Operation:
+        if not next(picks):
+            return operation._replace(or_sum=())
+        left, right = operation.or_sum
+        return Operation(Kind.ADD, left, right, operation.after, operation.target)
+
+    operations = [settle(one) if one.or_sum else one for one in code.operations]
+    return Code(tuple(reordered(operations, kept)))

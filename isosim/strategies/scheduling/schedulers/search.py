@@ -1,0 +1,5 @@
+"""Simulated annealing from the list schedule. The budget counts steps, so results repeat."""
+
+from isosim.strategies.scheduling.schedule import Optimiser
+
+schedule = Optimiser()

@@ -1,7 +1,0 @@
-"""Halve every subtree."""
-
-from isosim.strategies.traversal import Problem, Splits, unfold
-
-
-def choose(problem: Problem) -> Splits:
-    return unfold(problem.length, lambda size, _: size // 2)

@@ -1,0 +1,1 @@
+"""Turns a chain of isogenies into calls: its strategy, its queue and their overlap."""

@@ -1,0 +1,103 @@
+"""Replaces each walk of a program by calls that work on a queue of points."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+
+from isosim.algorithms.program import Program, Walk
+from isosim.errors import InfeasibleError
+from isosim.strategies.walks.overlap import OverlappedStages
+from isosim.strategies.walks.stages import RoutineCycles, SerialStages, Slots, Stages, queue_slot
+from isosim.strategies.walks.traversal import Problem, Splits, Strategy, leaves
+
+
+class WalkOptions(NamedTuple):
+    strategy: Strategy
+    ratio: float = 2
+    queue_depth: int = 12
+    parallel_evaluations: int = 6
+    cycles: RoutineCycles | None = None
+    """From a machine that knows them. `machine-aware` and `overlap` need them."""
+    overlap: bool = False
+    serial: Callable[[Slots, int], Stages] = SerialStages
+    """Makes the stages without `overlap`, from the queue and `parallel_evaluations`."""
+
+
+class WalkTree(NamedTuple):
+    task: str
+    degree: int
+    length: int
+    splits: Splits
+
+
+def expand_walks(program: Program, options: WalkOptions) -> Program:
+    plans = _plans(program, options)
+    calls = {walk: stages.calls(walk, splits) for walk, (stages, splits) in plans.items()}
+    tasks = []
+    for task in program.tasks:
+        parts = (calls[step] if isinstance(step, Walk) else (step,) for step in task.steps)
+        tasks.append(replace(task, steps=tuple(chain.from_iterable(parts))))
+    return Program(program.modulus, tuple(tasks))
+
+
+def walk_trees(program: Program, options: WalkOptions) -> list[WalkTree]:
+    """The strategy that `expand_walks` follows in each walk."""
+    plans = _plans(program, options)
+    return [
+        WalkTree(task.name, step.isogeny.degree, step.length, plans[step][1])
+        for task in program.tasks
+        for step in task.steps
+        if isinstance(step, Walk)
+    ]
+
+
+def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, Splits]]:
+    walks = [step for task in program.tasks for step in task.steps if isinstance(step, Walk)]
+    depth = min(options.queue_depth, max((walk.length - 1 for walk in walks), default=0))
+    queue = tuple(map(queue_slot, range(depth)))
+    if not options.overlap:
+        serial = options.serial(queue, options.parallel_evaluations)
+        return {walk: (serial, _splits(walk, serial, options)) for walk in walks}
+    assert options.cycles is not None
+    slots, plans = _passengers(walks) + queue, dict[Walk, tuple[Stages, Splits]]()
+    for isogeny in dict.fromkeys(walk.isogeny for walk in walks):
+        own = [walk for walk in walks if walk.isogeny is isogeny]
+        every = OverlappedStages.of(
+            isogeny, slots, len(slots) - depth, options.parallel_evaluations, options.cycles
+        )
+        lean = every.pruned({walk: _splits(walk, every, options) for walk in own})
+        plans |= {walk: (lean, _splits(walk, lean, options)) for walk in own}
+    return plans
+
+
+def _passengers(walks: list[Walk]) -> Slots:
+    lists = {walk.passengers for walk in walks if walk.passengers}
+    if len(lists) > 1:
+        raise InfeasibleError("overlap: the workload's walks must all carry the same points")
+    return lists.pop() if lists else ()
+
+
+def _splits(walk: Walk, stages: Stages, options: WalkOptions) -> Splits:
+    depth = min(options.queue_depth, walk.length - 1)
+    problem = Problem(
+        walk.length,
+        walk.isogeny.degree,
+        options.queue_depth,
+        options.ratio,
+        options.parallel_evaluations,
+        len(walk.passengers),
+        options.cycles and partial(stages.costs, walk, depth, options.cycles),
+    )
+    splits = tuple(options.strategy(problem))
+    if (deepest := _deepest(walk.length, splits)) > options.queue_depth:
+        raise InfeasibleError(
+            f"queue_depth: this strategy queues {deepest} points, not {options.queue_depth}"
+        )
+    return splits
+
+
+@lru_cache(maxsize=256)
+def _deepest(length: int, splits: Splits) -> int:
+    return max(leaf.queued for leaf in leaves(length, splits))

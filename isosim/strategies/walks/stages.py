@@ -1,0 +1,117 @@
+"""The work between one kernel point and the next, one routine after the other as in the paper."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from isosim.algorithms.element import Point
+from isosim.algorithms.program import Call, Isogeny, Routine, Walk
+from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
+
+UNROLLED_EVALUATIONS = 12
+"""The most points in one routine. A longer queue is evaluated in blocks, which bounds the ROM."""
+
+Slots: TypeAlias = tuple[PointLocation, ...]
+
+RoutineCycles: TypeAlias = Callable[[Routine], float]
+"""The cycles of one call on a machine, or infinity if the routine does not fit."""
+
+
+class Stages(ABC):
+    """One way to carry out a strategy."""
+
+    @abstractmethod
+    def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        """For queues of up to `depth` points, less what every strategy pays alike."""
+
+    @abstractmethod
+    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]: ...
+
+
+@dataclass(frozen=True)
+class SerialStages(Stages):
+    slots: Slots
+    parallel: int
+
+    def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        blocks = (_queue_evaluations(walk.isogeny, q, self.parallel) for q in range(depth + 1))
+        evaluations = [sum(map(cycles, routines)) for routines in blocks]
+        start, multiply = walk.isogeny.run
+        multiplications = np.zeros(walk.length)
+        multiplications[1:] = np.arange(1, walk.length) * cycles(multiply)
+        multiplications[1:] += cycles(start) if start else 0
+        return np.array(evaluations, np.float64)[:, np.newaxis] + multiplications
+
+    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        return _serial_calls(self, walk, splits)
+
+
+@lru_cache(maxsize=256)
+def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+    isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
+    to_queue, from_queue = push(isogeny.point, stages.slots), pop(isogeny.point, stages.slots)
+    basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
+    for leaf in leaves(walk.length, splits):
+        if start and leaf.descents:
+            calls.append(Call(start))
+        for slot, count in enumerate(leaf.descents, start=leaf.queued - len(leaf.descents)):
+            calls += Call(to_queue, index=slot), Call(multiply, count)
+        calls.append(Call(isogeny.derive))
+        calls += map(Call, _queue_evaluations(isogeny, leaf.queued, stages.parallel))
+        if walk.passengers:
+            calls.append(Call(basis))
+        if leaf.queued:
+            calls.append(Call(from_queue, index=leaf.queued - 1))
+    return tuple(calls)
+
+
+def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator[Routine]:
+    for first in range(0, queued, UNROLLED_EVALUATIONS):
+        end = min(first + UNROLLED_EVALUATIONS, queued)
+        yield _evaluate_queue(isogeny, range(first, end), parallel)
+
+
+def queue_slot(index: int) -> PointLocation:
+    return point_variable(f"queue.{index}")
+
+
+def indexed_slot(slots: Slots, offset: int = 0) -> PointLocation:
+    """The slot `offset` above the one that the call's index names."""
+    return choose_point(slots[offset:], "index")
+
+
+@lru_cache(maxsize=64)
+def push(point: PointLocation, slots: Slots) -> Routine:
+    return Routine("push", lambda state: state.store(indexed_slot(slots), state.point(point)))
+
+
+@lru_cache(maxsize=64)
+def pop(point: PointLocation, slots: Slots) -> Routine:
+    return Routine("pop", lambda state: state.store(point, state.point(indexed_slot(slots))))
+
+
+@lru_cache(maxsize=1024)
+def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
+    name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
+    return evaluation(name, isogeny, tuple(map(queue_slot, slots)), parallel)
+
+
+@lru_cache(maxsize=1024)
+def evaluation(
+    name: str, isogeny: Isogeny, points: tuple[PointLocation, ...], parallel: int
+) -> Routine:
+    def evaluate(state: State) -> None:
+        images: list[Point] = []
+        for location in points:
+            point = state.point(location)
+            if len(images) >= parallel:  # It takes over the scratch registers of an earlier point.
+                point = Point(*(coordinate.after(*images[-parallel]) for coordinate in point))
+            images.append(isogeny.image(state, point))
+            state.store(location, images[-1])
+
+    return Routine(name, evaluate)

@@ -1,0 +1,13 @@
+"""The optimal strategy under the machine's own cycles, within its queue and its registers."""
+
+from isosim.errors import InfeasibleError
+from isosim.strategies.walks.traversal import Problem, Splits, cheapest
+
+
+def choose(problem: Problem) -> Splits:
+    if problem.stage_cycles is None:
+        raise InfeasibleError(
+            "strategy: machine-aware needs the cycles of each routine, which this machine's "
+            "compiler does not give; use ratio, with strategy_ratio"
+        )
+    return cheapest(problem.length, problem.stage_cycles())

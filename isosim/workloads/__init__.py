@@ -1,0 +1,1 @@
+"""The built-in protocols. Each is one folder, and none imports another."""

@@ -1,0 +1,26 @@
+"""`workload: chain`: a three-point ladder, and the 2^e-isogeny whose kernel it computes."""
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.algorithms.primes import MAX_BITS
+from isosim.design.isogeny_keys import IsogenyKeys
+from isosim.design.keys import integer_key
+from isosim.design.prime_key import prime_label, prime_of
+from isosim.workloads.chain.workload import Chain
+
+
+class ChainKeys(IsogenyKeys):
+    chain_length: int | None = integer_key(
+        None, "The e of the 2^e-isogeny, odd or even. The default is the prime's e2", 2, MAX_BITS
+    )
+
+    @property
+    def problem(self) -> str:
+        length = "" if self.chain_length is None else f" of 2^{self.chain_length}"
+        return f"Chain{length} {prime_label(self.prime)}"
+
+    def workload(self) -> Chain:
+        prime = prime_of(self.prime)
+        return Chain(prime, self.chain_length or prime.e2, FORMULAS[self.formulas])
+
+
+KEYS = ChainKeys

@@ -1,0 +1,1 @@
+"""Scalar multiplication on the NIST prime curves."""

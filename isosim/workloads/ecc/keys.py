@@ -1,0 +1,25 @@
+"""`workload: ecc`, one scalar multiplication on a NIST curve."""
+
+from typing import Literal
+
+from isosim.design.keys import key
+from isosim.design.workload import WorkloadKeys
+from isosim.workloads.ecc.workload import Ecc, nist_curves
+
+
+class EccKeys(WorkloadKeys):
+    curve: Literal["P-224", "P-256", "P-384", "P-521"] = key("P-256", "The curve, from FIPS 186-4")
+    point_formulas: Literal["general", "minus3"] = key(
+        "general",
+        "One complete addition law for any curve, or an addition and a doubling for a = −3",
+    )
+
+    @property
+    def problem(self) -> str:
+        return f"ECC {self.curve}"
+
+    def workload(self) -> Ecc:
+        return Ecc(nist_curves()[self.curve], self.point_formulas == "minus3")
+
+
+KEYS = EccKeys

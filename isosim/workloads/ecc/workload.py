@@ -1,0 +1,125 @@
+"""Scalar multiplication on the NIST prime curves, by a Montgomery ladder of complete formulas."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from random import Random
+from typing import NamedTuple
+
+from isosim.algorithms.program import Call, Program, Task, routine
+from isosim.algorithms.state import Location, State, Variable, choose
+from isosim.algorithms.workload import (
+    Data,
+    Datum,
+    Processor,
+    Workload,
+    integer_of,
+    pair_of,
+    parse_integer,
+    refuse_unknown_inputs,
+)
+from isosim.errors import InputError
+from isosim.workloads.ecc import weierstrass
+from isosim.workloads.ecc.weierstrass import Projective
+
+_A = -3
+_TASK = "scalar_multiplication"
+_AFFINE = Variable("x", 1), Variable("y", 1)
+_INVERSE = Variable("inverse", 1)
+_LOW, _HIGH = (tuple(Variable(f"{name}.{one}", 1) for one in "xyz") for name in ("low", "high"))
+
+
+class Curve(NamedTuple):
+    """y² = x³ − 3x + b modulo p, of prime order, with the generator (x, y)."""
+
+    name: str
+    p: int
+    b: int
+    order: int
+    x: int
+    y: int
+
+
+@cache
+def nist_curves() -> Mapping[str, Curve]:
+    """FIPS 186-4, appendix D.1.2."""
+    curves = json.loads((files(__package__) / "nist-curves.json").read_bytes())
+    return {
+        name: Curve(name, **{part: int(value, 16) for part, value in values.items()})
+        for name, values in curves.items()
+    }
+
+
+@dataclass(frozen=True)
+class Ecc(Workload):
+    curve: Curve
+    minus3: bool = False
+    """Whether to use the formulas for a = −3."""
+
+    counted_phases = (_TASK,)
+
+    @property
+    def program(self) -> Program:
+        return _program(self)
+
+    def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        refuse_unknown_inputs(given, ("scalar", "point"))
+        curve = self.curve
+        scalar = parse_integer("scalar", given.get("scalar", random.randrange(1, curve.order)))
+        if not 0 < scalar < curve.order:
+            raise InputError(f"input scalar: must be at least 1, and below {curve.name}'s order")
+        point = given.get("point", (curve.x, curve.y))
+        if not isinstance(point, list | tuple) or len(point) != 2:
+            raise InputError("input point: expected [x, y]")
+        x, y = (parse_integer("point", part) for part in point)
+        if not (0 <= x < curve.p and 0 <= y < curve.p):
+            raise InputError("input point: both coordinates must be from 0 to p − 1")
+        if (x**3 + _A * x + curve.b - y * y) % curve.p:
+            raise InputError(f"input point: not on {curve.name}; leave it out for the generator")
+        return {"scalar": scalar, "point": (x, y)}
+
+    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+        x, y = pair_of(inputs["point"])
+        values = processor.run(
+            _TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, integer_of(inputs["scalar"])
+        )
+        return {"result": (values["x"][0], values["y"][0])}
+
+
+def _by_key(zero: tuple[Variable, ...], one: tuple[Variable, ...]) -> tuple[Location, ...]:
+    return tuple(choose(options, "key") for options in zip(zero, one, strict=True))
+
+
+@lru_cache(maxsize=16)
+def _program(ecc: Ecc) -> Program:
+    """With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P."""
+    b, bits = ecc.curve.b, ecc.curve.order.bit_length()
+    doubled, summed = _by_key(_LOW, _HIGH), _by_key(_HIGH, _LOW)
+
+    @routine("ladder_start")
+    def start(state: State) -> None:
+        zero, one = state.constant(0), state.constant(1)
+        state.store(_LOW + _HIGH, (zero, one, zero, *state.load(_AFFINE), one))
+
+    @routine("ladder_step")
+    def step(state: State) -> None:
+        point, other = Projective(*state.load(doubled)), Projective(*state.load(summed))
+        if ecc.minus3:
+            state.store(summed, weierstrass.add_minus3(point, other, b))
+            state.store(doubled, weierstrass.double_minus3(point, b))
+        else:
+            state.store(summed, weierstrass.add(point, other, _A, b))
+            state.store(doubled, weierstrass.add(point, point, _A, b))
+
+    @routine("invert")
+    def invert(state: State) -> None:
+        state[_INVERSE] = state[_LOW[2]].invert()
+
+    @routine("to_affine")
+    def end(state: State) -> None:
+        state.store(_AFFINE, tuple(value * state[_INVERSE] for value in state.load(_LOW[:2])))
+
+    steps = Call(start), Call(step, bits, bits - 1, -1), Call(invert), Call(end)
+    return Program(ecc.curve.p, (Task(_TASK, steps, _AFFINE, _AFFINE, bits),))

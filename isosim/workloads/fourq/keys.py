@@ -1,0 +1,27 @@
+"""`workload: fourq`, one scalar multiplication on the curve FourQ."""
+
+from typing import Literal
+
+from isosim.design.keys import key
+from isosim.design.workload import WorkloadKeys
+from isosim.workloads.fourq.workload import FourQ
+
+
+class FourQKeys(WorkloadKeys):
+    method: Literal["endomorphisms", "ladder"] = key(
+        "endomorphisms", "A table of 8 points and a scalar unit, or a Montgomery ladder without"
+    )
+    ladder_bits: Literal[246, 256] = key(
+        246, "For the method `ladder`: its steps. For 246, the host first reduces the scalar"
+    )
+    clear_cofactor: bool = key(False, "Multiply the point by 392 first")
+
+    @property
+    def problem(self) -> str:
+        return "FourQ with cofactor clearing" if self.clear_cofactor else "FourQ"
+
+    def workload(self) -> FourQ:
+        return FourQ(self.ladder_bits if self.method == "ladder" else None, self.clear_cofactor)
+
+
+KEYS = FourQKeys

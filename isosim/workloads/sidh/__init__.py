@@ -1,0 +1,1 @@
+"""The SIDH key exchange."""

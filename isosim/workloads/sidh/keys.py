@@ -1,0 +1,22 @@
+"""`workload: sidh`, a whole key exchange."""
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.design.isogeny_keys import FormulasKey, IsogenyKeys, formulas_key
+from isosim.design.keys import key
+from isosim.design.prime_key import prime_label, prime_of
+from isosim.workloads.sidh.workload import Sidh
+
+
+class SidhKeys(IsogenyKeys):
+    formulas: FormulasKey = formulas_key("cln16")
+    randomize: bool = key(False, "Randomise the ladders' projective coordinates")
+
+    @property
+    def problem(self) -> str:
+        return f"SIDH {prime_label(self.prime)}"
+
+    def workload(self) -> Sidh:
+        return Sidh(prime_of(self.prime), FORMULAS[self.formulas], self.randomize)
+
+
+KEYS = SidhKeys

@@ -1,0 +1,1 @@
+"""The key encapsulation SIKE, as of round 3."""

@@ -1,0 +1,18 @@
+"""`workload: sike`: key generation, encapsulation and decapsulation."""
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.design.isogeny_keys import IsogenyKeys
+from isosim.design.prime_key import prime_label, prime_of
+from isosim.workloads.sike.workload import Sike, parameters_for
+
+
+class SikeKeys(IsogenyKeys):
+    @property
+    def problem(self) -> str:
+        return f"SIKE {prime_label(self.prime)}"
+
+    def workload(self) -> Sike:
+        return Sike(parameters_for(prime_of(self.prime)), FORMULAS[self.formulas])
+
+
+KEYS = SikeKeys

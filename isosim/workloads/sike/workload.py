@@ -1,0 +1,212 @@
+"""SIKE (round 3): key generation, encapsulation and decapsulation with implicit rejection."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from random import Random
+
+from isosim.algorithms.curves import isogeny_steps as steps
+from isosim.algorithms.curves.formula_set import FormulaSet
+from isosim.algorithms.curves.variables import BASIS, J_INVARIANT, PASSENGERS
+from isosim.algorithms.element import Pair
+from isosim.algorithms.primes import Prime
+from isosim.algorithms.program import Program, Task
+from isosim.algorithms.workload import (
+    Data,
+    Datum,
+    Processor,
+    Workload,
+    bytes_of,
+    parse_bytes,
+    refuse_unknown_inputs,
+)
+from isosim.errors import CheckError, InfeasibleError, InputError
+
+
+@dataclass(frozen=True)
+class Parameters:
+    name: str
+    prime: Prime
+    coefficient: int
+    message_bytes: int
+    key_bits_2: int
+    key_bits_3: int
+    basis_2: tuple[Pair, ...]
+    basis_3: tuple[Pair, ...]
+
+    @property
+    def number_bytes(self) -> int:
+        return _bytes_for(self.prime.value.bit_length())
+
+    @property
+    def public_key_bytes(self) -> int:
+        return 6 * self.number_bytes
+
+    @property
+    def secret_bytes(self) -> int:
+        """The part of `sk` before the public key: the rejection seed and the static key."""
+        return self.message_bytes + _bytes_for(self.key_bits_3)
+
+
+def _bytes_for(bits: int) -> int:
+    return (bits + 7) // 8
+
+
+@cache
+def parameter_sets() -> tuple[Parameters, ...]:
+    def basis(points: Mapping[str, list[str]]) -> tuple[Pair, ...]:
+        return tuple((int(points[x.name][0], 16), int(points[x.name][1], 16)) for x in BASIS)
+
+    sets = json.loads((files(__package__) / "parameters.json").read_bytes())
+    return tuple(
+        Parameters(
+            name.removeprefix("SIKE"),
+            Prime(values["e2"], values["e3"]),
+            values["curve_A"],
+            values["message_bytes"],
+            values["key_bits_2"],
+            values["key_bits_3"],
+            basis(values["basis_2"]),
+            basis(values["basis_3"]),
+        )
+        for name, values in sets.items()
+    )
+
+
+def parameters_for(prime: Prime) -> Parameters:
+    for parameters in parameter_sets():
+        if parameters.prime == prime:
+            return parameters
+    names = ", ".join(parameters.name for parameters in parameter_sets())
+    raise InfeasibleError(f"prime: sike is defined for {names}")
+
+
+@dataclass(frozen=True)
+class Sike(Workload):
+    """Given `ct`, decapsulation opens it; without a `message`, encapsulation uses what it held."""
+
+    parameters: Parameters
+    formulas: FormulaSet
+
+    counted_phases = ("encaps", "decaps")
+    hashes = True
+
+    @property
+    def program(self) -> Program:
+        return _program(self)
+
+    def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        refuse_unknown_inputs(given, ("sk", "message", "ct"))
+        sizes = self.parameters
+        seed, message = random.randbytes(sizes.message_bytes), random.randbytes(sizes.message_bytes)
+        key = random.getrandbits(sizes.key_bits_3).to_bytes(_bytes_for(sizes.key_bits_3), "little")
+        lengths = sizes.secret_bytes, sizes.secret_bytes + sizes.public_key_bytes
+        secret = parse_bytes("sk", given.get("sk", seed + key), *lengths)
+        if self._static_key(secret) >> sizes.key_bits_3:
+            raise InputError(f"input sk: the static key has more than {sizes.key_bits_3} bits")
+        inputs: dict[str, Datum] = {"sk": secret}
+        if "ct" in given:
+            length = sizes.public_key_bytes + sizes.message_bytes
+            inputs["ct"] = parse_bytes("ct", given["ct"], length)
+        if "message" in given or "ct" not in given:
+            inputs["message"] = parse_bytes(
+                "message", given.get("message", message), sizes.message_bytes
+            )
+        return inputs
+
+    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+        given = bytes_of(inputs["sk"])
+        public = self._public_key(processor, "keygen", "public_3", self._static_key(given))
+        secret = given[: self.parameters.secret_bytes] + public
+        if not secret.startswith(given):
+            raise CheckError("the public key inside sk is not the one that its static key gives")
+        if "ct" in inputs:
+            opened, shared = self._decapsulate(processor, secret, bytes_of(inputs["ct"]))
+            message = bytes_of(inputs.get("message", opened))
+            ciphertext, sent = self._encapsulate(processor, public, message)
+        else:
+            message = bytes_of(inputs["message"])
+            ciphertext, sent = self._encapsulate(processor, public, message)
+            _, shared = self._decapsulate(processor, secret, ciphertext)
+        if inputs.get("ct", ciphertext) == ciphertext and shared != sent:
+            raise CheckError("encapsulation and decapsulation computed different secrets")
+        return {"sk": secret, "pk": public, "message": message, "ct": ciphertext, "ss": shared}
+
+    def _encapsulate(
+        self, processor: Processor, public: bytes, message: bytes
+    ) -> tuple[bytes, bytes]:
+        key = self._ephemeral_key(processor, "encaps", message + public)
+        head = self._public_key(processor, "encaps", "public_2", key)
+        ciphertext = head + self._mask(processor, "encaps", "shared_2", key, public, message)
+        return ciphertext, processor.shake256("encaps", message + ciphertext, len(message))
+
+    def _decapsulate(
+        self, processor: Processor, secret: bytes, ciphertext: bytes
+    ) -> tuple[bytes, bytes]:
+        sizes = self.parameters
+        head, body = ciphertext[: sizes.public_key_bytes], ciphertext[sizes.public_key_bytes :]
+        message = self._mask(processor, "decaps", "shared_3", self._static_key(secret), head, body)
+        key = self._ephemeral_key(processor, "decaps", message + secret[sizes.secret_bytes :])
+        honest = self._public_key(processor, "decaps", "public_2", key) == head
+        prefix = message if honest else secret[: sizes.message_bytes]
+        # What a forged ciphertext opens to depends on the strategy, so it is no output.
+        opened = message if honest else bytes(len(message))
+        return opened, processor.shake256("decaps", prefix + ciphertext, len(message))
+
+    def _static_key(self, secret: bytes) -> int:
+        sizes = self.parameters
+        return int.from_bytes(secret[sizes.message_bytes : sizes.secret_bytes], "little")
+
+    def _ephemeral_key(self, processor: Processor, phase: str, data: bytes) -> int:
+        bits = self.parameters.key_bits_2
+        digest = processor.shake256(phase, data, _bytes_for(bits))
+        return int.from_bytes(digest, "little") % (1 << bits)
+
+    def _public_key(self, processor: Processor, phase: str, task: str, key: int) -> bytes:
+        values = processor.run(phase, task, {}, key)
+        return b"".join(self._encode(values[x.name]) for x in BASIS)
+
+    def _mask(
+        self, processor: Processor, phase: str, task: str, key: int, public: bytes, text: bytes
+    ) -> bytes:
+        """`text` xor the hash of the j-invariant shared with the owner of `public`."""
+        size, p = self.parameters.number_bytes, self.parameters.prime.value
+        numbers = [int.from_bytes(public[at * size :][:size], "little") % p for at in range(6)]
+        basis = {x.name: (numbers[2 * at], numbers[2 * at + 1]) for at, x in enumerate(BASIS)}
+        j = processor.run(phase, task, basis, key)[J_INVARIANT.name]
+        pad = processor.shake256(phase, self._encode(j), len(text))
+        return bytes(left ^ right for left, right in zip(text, pad, strict=True))
+
+    def _encode(self, value: Pair) -> bytes:
+        return b"".join(part.to_bytes(self.parameters.number_bytes, "little") for part in value)
+
+
+@lru_cache(maxsize=16)
+def _program(sike: Sike) -> Program:
+    sizes, formulas, prime = sike.parameters, sike.formulas, sike.parameters.prime
+    two, three = sizes.basis_2, sizes.basis_3
+    tasks = []
+    for ell, own, other, bits, side, chain, exponent in (
+        (2, two, three, sizes.key_bits_2, formulas.four, steps.power_of_two_chain, prime.e2),
+        (3, three, two, sizes.key_bits_3, formulas.three, steps.chain, prime.e3),
+    ):
+        ladder = formulas.three_point_ladder(bits, False)
+        public = (
+            steps.load_curve(sizes.coefficient),
+            steps.load_basis(own),
+            *ladder,
+            steps.load_passengers(other),
+            *chain(side, exponent, PASSENGERS),
+            *steps.normalize_public_key(),
+        )
+        shared = (
+            *steps.recover_coefficient(),
+            *ladder,
+            *chain(side, exponent, ()),
+            *steps.j_invariant(side),
+        )
+        tasks.append(Task(f"public_{ell}", public, (), BASIS, bits))
+        tasks.append(Task(f"shared_{ell}", shared, BASIS, (J_INVARIANT,), bits))
+    return Program(prime.value, tuple(tasks))

@@ -1,0 +1,155 @@
+import itertools
+from random import Random
+
+import pytest
+
+from isosim.errors import InputError
+from isosim.experiments.figures import panels
+from isosim.experiments.figures.plotting import plot
+from isosim.experiments.results.implementations import Implementation
+from tests.sweep_support import AWKWARD_NAME, made_up, outcome
+
+PAIR = [outcome(2, slices=9000, time_ms=50), outcome(4, slices=12000, time_ms=40)]
+
+
+def marks(axes, size, **style):
+    lines = [
+        line for line in axes.lines if line.get_markersize() == size and line.get_ls() == "None"
+    ]
+    chosen = (one for one in lines if all(one.properties()[k] == v for k, v in style.items()))
+    return sorted(tuple(spot) for line in chosen for spot in line.get_xydata())
+
+
+def lines(axes, kind):
+    return [line.get_xydata().tolist() for line in axes.lines if line.get_gid() == kind]
+
+
+def legend(axes):
+    return [text.get_text() for text in axes.get_legend().get_texts()]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_each_format_is_written_and_takes_any_name(tmp_path, name, start):
+    named = made_up([outcome(2, keys={"name": AWKWARD_NAME[-24:]}, slices=9000, time_ms=50)])
+    (axes,) = plot(named, tmp_path / name).axes
+    assert (tmp_path / name).read_bytes().startswith(start)
+    assert AWKWARD_NAME[-24:] in [text.get_text() for text in axes.texts]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Area (slices)", "Time (ms)")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.jpg", "ends in"), ("no/a.png", "No such file")])
+def test_a_figure_that_cannot_be_written_says_why(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        plot(made_up(PAIR), tmp_path / name)
+
+
+@pytest.mark.parametrize("log", ["", "xy"])
+def test_labels_cover_no_label_and_no_front_point(log):
+    random = Random(1)
+    sizes = sorted(random.uniform(3000, 30000) for _ in range(60))
+    keys = {"radix_bits": 16}
+    swept = made_up(
+        outcome(100 + at, keys=keys, slices=size, time_ms=4e5 / size)
+        for at, size in enumerate(sizes)
+    )
+    figure = plot(swept, log=log)
+    (axes,) = figure.axes
+    figure.canvas.draw()
+    boxes = [text.get_window_extent() for text in axes.texts]
+    assert len(boxes) > 25
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+    spots = axes.transData.transform(marks(axes, 5))
+    assert len(spots) == 60
+    assert not any(box.contains(*spot) for box in boxes for spot in spots)
+    assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+def test_errors_are_bars_and_extrapolated_points_are_hollow():
+    errors = {"slices": 0.25, "time_ms": 0.5}
+    swept = made_up([PAIR[0] | {"errors": errors}, PAIR[1] | {"extrapolated": ["time_ms"]}])
+    (axes,) = plot(swept).axes
+    assert lines(axes, "error") == [[[6750, 50], [11250, 50]], [[9000, 25], [9000, 75]]]
+    assert marks(axes, 5, markerfacecolor="white") == [(12000, 40)]
+    assert marks(plot(swept, y="cycles").axes[0], 5, markerfacecolor="white") == []
+
+
+def test_machines_differ_in_colour_and_shape():
+    other = outcome(6, keys={"machine": "carmela"}, slices=4000, time_ms=90)
+    (axes,) = plot(made_up([*PAIR, other]), published=False).axes
+    assert legend(axes) == ["systolic, Pareto front", "carmela, Pareto front"]
+    first, second = axes.get_legend().legend_handles
+    assert first.get_color() != second.get_color()
+    assert first.get_marker() != second.get_marker()
+
+
+def test_each_problem_has_a_panel_with_its_own_published_designs():
+    swept = made_up([*PAIR, outcome(6, "SIDH p503", slices=7000, time_ms=16)])
+    large, small = plot(swept).axes
+    assert (large.get_title(), small.get_title()) == ("SIDH p751", "SIDH p503")
+    assert "Koziel et al. 2018, Table 8 (published)" in legend(small)
+    spots = [
+        {tuple(xy) for line in one.lines for xy in line.get_xydata()} for one in (large, small)
+    ]
+    assert [(7491, 16.5) in drawn for drawn in spots] == [False, True]
+    assert [(19892, 31.6) in drawn for drawn in spots] == [True, False]
+
+
+def test_designs_without_area_are_labelled_lines(monkeypatch):
+    software = Implementation("", "A paper", "x64", "SIDH p751", "", {}, {"time_ms": 9000})
+    monkeypatch.setattr(panels, "published", lambda: [software])
+    processor = outcome(1, keys={"machine": "cortex-m4"}, time_ms=30)
+    (axes,) = plot(made_up([*PAIR, processor], log=["y"]), crop=False).axes
+    assert (axes.get_xscale(), axes.get_yscale()) == ("linear", "log")
+    assert lines(axes, "level") == [[[0, 30], [1, 30]], [[0, 9000], [1, 9000]]]
+    assert marks(axes, 5) == [(9000, 50), (12000, 40)]
+    texts = {text.get_text() for text in axes.texts}
+    assert texts >= {"cortex-m4 (this sweep): 30 ms", "x64 (A paper): 9,000 ms"}
+    cropped = plot(made_up([*PAIR, processor]))
+    assert len(lines(cropped.axes[0], "level")) == 1
+    assert "off this scale" in cropped.texts[0].get_text().replace("\n", " ")
+
+
+def test_the_key_to_the_labels_holds_for_points_under_a_marker_too():
+    points = [
+        outcome(2, keys={"radix_bits": 16, "adders": 1}, slices=1000, time_ms=90),
+        outcome(4, keys={"radix_bits": 24, "adders": 1}, slices=8999, time_ms=10.01),
+        outcome(6, keys={"radix_bits": 16, "adders": 1}, slices=9000, time_ms=10),
+        outcome(8, keys={"radix_bits": 16, "adders": 2}, slices=9500, time_ms=50),
+    ]
+    figure = plot(made_up(points), published=False)
+    assert [text.get_text() for text in figure.axes[0].texts] == ["2, 16", "6, 16 (+1)"]
+    key = figure.texts[0].get_text()
+    assert "Labels of systolic: multipliers, radix_bits; each with adders 1." in key
+
+
+def test_the_key_to_the_labels_gives_no_point_a_key_that_it_lacks():
+    swept = made_up(
+        [
+            outcome(2, keys={"multiplier": "systolic"}, slices=1000, time_ms=90),
+            outcome(4, keys={"multiplier": "systolic"}, slices=9500, time_ms=50),
+            outcome(6, keys={"multiplier": "pipelined"}, slices=9000, time_ms=10),
+        ]
+    )
+    del swept.rows[2]["design"]["multipliers"]
+    figure = plot(swept, published=False)
+    key = figure.texts[0].get_text().replace("\n", " ")
+    assert "Labels of systolic: multiplier, multipliers; or multiplier." in key
+    labels = {text.get_text() for text in figure.axes[0].texts}
+    assert labels == {"systolic, 2", "systolic, 4", "pipelined"}
+
+
+def test_the_title_names_a_device_that_all_points_share():
+    first, second = (outcome(2, keys={"device": one}, slices=1, time_ms=1) for one in "ab")
+    assert plot(made_up([first])).axes[0].get_title() == "SIDH p751 on a"
+    assert plot(made_up([first, second])).axes[0].get_title() == "SIDH p751"
+
+
+def test_throughput_is_maximised():
+    points = [
+        outcome(cores, slices=1000 * cores, operations_per_second=rate)
+        for cores, rate in ((1, 6000), (2, 12000), (3, 11000))
+    ]
+    (axes,) = plot(made_up(points), y="operations_per_second").axes
+    assert marks(axes, 5) == [(1000, 6000), (2000, 12000)]

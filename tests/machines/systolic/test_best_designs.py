@@ -1,0 +1,30 @@
+"""The shipped sweeps' winners, against the published figures that they are to beat."""
+
+import pytest
+
+import isosim
+from isosim.experiments.results.implementations import published
+from tests.support import ROOT
+
+pytestmark = pytest.mark.slow
+
+
+def figures(source, problem):
+    return [row.figures for row in published() if (row.source, row.problem) == (source, problem)]
+
+
+def test_the_best_sidh_core_beats_table_8_in_both_products_of_area_and_time():
+    keys = {"multiplier": "pipelined", "multiplier_interval": 9}
+    ours = isosim.run(ROOT / "configs/best-sidh.yaml", **keys)
+    assert (ours.verified, ours.fits) == (True, True)
+    for name in ("slices", "dsps"):
+        rows = figures("Koziel et al. 2018, Table 8", "SIDH p751")
+        best = min(row[name] * row["time_ms"] for row in rows)
+        assert best >= 1.7 * getattr(ours.area, name) * ours.time_ms
+
+
+def test_the_fastest_sike_core_beats_tian_wu_and_wang_at_their_own_clock():
+    ours = isosim.run(ROOT / "configs/fastest-sike.yaml", adders=2, inversion_unit=True)
+    (theirs,) = figures("Tian, Wu and Wang", "SIKE p751")
+    assert (ours.verified, ours.fits) == (True, True)
+    assert ours.cycles / theirs["clock_mhz"] / 1000 < theirs["time_ms"]
