@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import TypeAlias
 
-Chain: TypeAlias = tuple[tuple[int, int], ...]
-ChainFinder: TypeAlias = Callable[[int], Chain]
+AdditionChain: TypeAlias = tuple[tuple[int, int], ...]
+ChainFinder: TypeAlias = Callable[[int], AdditionChain]
 
 _WINDOW_BITS = 4
 _WIDEST_SLIDING_WINDOW = 5
@@ -35,7 +35,7 @@ class _Builder:
             position = self.join(position, position)
         return position
 
-    def chain_to(self, result: int) -> Chain:
+    def chain_to(self, result: int) -> AdditionChain:
         """The products that `result` needs."""
         if result < 2:
             return ((result, 0),)
@@ -49,7 +49,7 @@ class _Builder:
 
 
 @lru_cache(maxsize=16)
-def window_chain(exponent: int) -> Chain:
+def window_chain(exponent: int) -> AdditionChain:
     """The k-ary method of Koziel et al. 2018: 4 squarings and a product for every window."""
     builder = _Builder()
     for power in range(2, 1 << _WINDOW_BITS):
@@ -61,14 +61,14 @@ def window_chain(exponent: int) -> Chain:
 
 
 @lru_cache(maxsize=16)
-def short_chain(exponent: int) -> Chain:
+def short_chain(exponent: int) -> AdditionChain:
     """Few products: sliding windows, and one long window for runs of ones."""
     widths = range(1, _WIDEST_SLIDING_WINDOW + 1)
     chains = (_sliding(exponent, width, doublings) for width in widths for doublings in range(5))
     return min(chains, key=len)
 
 
-def _sliding(exponent: int, width: int, doublings: int) -> Chain:
+def _sliding(exponent: int, width: int, doublings: int) -> AdditionChain:
     builder = _Builder()
     square, powers = builder.multiply(1, 1), {"1": 1}
     for odd in range(3, 1 << width, 2):
@@ -85,7 +85,7 @@ def _sliding(exponent: int, width: int, doublings: int) -> Chain:
 
 
 @lru_cache(maxsize=16)
-def shallow_chain(exponent: int) -> Chain:
+def shallow_chain(exponent: int) -> AdditionChain:
     """Few products in a row, for two or more multipliers: Yao's method, from the low bit.
 
     Only the squarings x^(2^i) wait for each other. Each odd window collects its squares in a bucket

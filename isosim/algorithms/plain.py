@@ -7,7 +7,7 @@ from isosim.algorithms.element import Element, Pair, Point, Scalar
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.program import Call, Program, Walk
 from isosim.algorithms.state import Location, State, Variable
-from isosim.algorithms.workload import Processor
+from isosim.algorithms.workload import TaskRunner
 
 
 class NumberState(State):
@@ -31,7 +31,7 @@ class NumberState(State):
         return location.options[self.selectors[location.by]]
 
 
-class PlainProcessor(Processor):
+class PlainRunner(TaskRunner):
     """Runs the routines' own Python bodies. It uses no graph, strategy or queue."""
 
     def __init__(self, program: Program) -> None:

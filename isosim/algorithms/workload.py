@@ -13,7 +13,7 @@ Datum: TypeAlias = int | bytes | tuple[int, ...]
 Data: TypeAlias = Mapping[str, Datum]
 
 
-class Processor(ABC):
+class TaskRunner(ABC):
     """What the host drives: the plain evaluation, or a simulated machine."""
 
     @abstractmethod
@@ -42,7 +42,7 @@ class Workload(ABC):
         """Check the user's inputs, and draw the missing ones."""
 
     @abstractmethod
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """Run the protocol and return its outputs."""
 
 

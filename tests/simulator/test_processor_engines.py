@@ -4,7 +4,7 @@ import pytest
 
 from isosim.errors import HazardError
 from isosim.models.image import Image, Port
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, Op
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, FieldOp
 from isosim.models.processor.machine import Costs, Processor
 from isosim.models.sequencer import KeyStep, SequencerTiming, Step, step_format
 from isosim.simulator.processor.native import native_engine
@@ -13,8 +13,8 @@ from isosim.simulator.processor.reference import ProcessorReference
 COSTS = Costs(add=10, subtract=20, multiply=400, square=300, copy=5, select=2, leave=1)
 MACHINE = Processor(251, 16, COSTS, SequencerTiming(0, 0, 0))
 PORT = Port(0, 2, 2, {}, {})
-RETURN = (Op.RETURN,)
-TABLE = [(Op.OPTION, 0, register) for register in (2, 0, 1)]
+RETURN = (FieldOp.RETURN,)
+TABLE = [(FieldOp.OPTION, 0, register) for register in (2, 0, 1)]
 
 pytestmark = pytest.mark.parametrize("make", [native_engine, ProcessorReference])
 
@@ -32,11 +32,11 @@ def run(make, lines, key=0, index=0, key_step=KeyStep.NONE):
 
 def test_each_operation_writes_in_the_last_of_its_cycles(make):
     lines = [
-        (Op.ADD, 4, 0, 1),
-        (Op.SUBTRACT, 4, 4, 2),
-        (Op.MULTIPLY, 5, 4, 1),
-        (Op.SQUARE, 5, 0),
-        (Op.COPY, 3, 4),
+        (FieldOp.ADD, 4, 0, 1),
+        (FieldOp.SUBTRACT, 4, 4, 2),
+        (FieldOp.MULTIPLY, 5, 4, 1),
+        (FieldOp.SQUARE, 5, 0),
+        (FieldOp.COPY, 3, 4),
         RETURN,
     ]
     result = run(make, lines)
@@ -50,25 +50,27 @@ def test_each_operation_writes_in_the_last_of_its_cycles(make):
 @pytest.mark.parametrize(("picked", "value"), [(0, 30), (1, 500), (2, 7)])
 def test_a_pointer_follows_the_key_digit_or_the_index(make, picked, value):
     def copy(select):
-        return [(select, POINTER), *TABLE, (Op.COPY, 3, POINTER), RETURN]
+        return [(select, POINTER), *TABLE, (FieldOp.COPY, 3, POINTER), RETURN]
 
-    by_key = run(make, copy(Op.BY_KEY), key=picked, key_step=KeyStep.UP)
-    assert by_key.writes == run(make, copy(Op.BY_INDEX), index=picked).writes == [(6, 3, value)]
+    by_key = run(make, copy(FieldOp.BY_KEY), key=picked, key_step=KeyStep.UP)
+    assert (
+        by_key.writes == run(make, copy(FieldOp.BY_INDEX), index=picked).writes == [(6, 3, value)]
+    )
 
 
 @pytest.mark.parametrize(
     ("lines", "kind", "cycle"),
     [
-        ([(Op.ADD, 4, 0, 3), RETURN], "unwritten register", 10),
-        ([(Op.SQUARE, 4, 5), RETURN], "unwritten register", 10),
-        ([(Op.COPY, 4, POINTER), RETURN], "bad address", 10),
-        ([(Op.BY_INDEX, POINTER), *TABLE, RETURN], "bad address", 10),
-        ([(Op.OPTION,), RETURN], "bad instruction", 10),
+        ([(FieldOp.ADD, 4, 0, 3), RETURN], "unwritten register", 10),
+        ([(FieldOp.SQUARE, 4, 5), RETURN], "unwritten register", 10),
+        ([(FieldOp.COPY, 4, POINTER), RETURN], "bad address", 10),
+        ([(FieldOp.BY_INDEX, POINTER), *TABLE, RETURN], "bad address", 10),
+        ([(FieldOp.OPTION,), RETURN], "bad instruction", 10),
         ([(15,), RETURN], "bad instruction", 10),
         ([], "bad address", 10),
     ],
 )
 def test_a_planted_fault_is_named_with_its_cycle(make, lines, kind, cycle):
     with pytest.raises(HazardError) as caught:
-        run(make, [(Op.ADD, 0, 0, 1), *lines], index=3)
+        run(make, [(FieldOp.ADD, 0, 0, 1), *lines], index=3)
     assert (caught.value.kind, caught.value.cycle) == (kind, cycle)

@@ -12,7 +12,7 @@ from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK
 from isosim.algorithms.curves.velu import Affine, Curve, abscissa, divide, equal
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.number import Number, as_pair
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
 from isosim.algorithms.state import Variable
@@ -117,7 +117,7 @@ def _ladder_fault(formulas: FormulaSet, random: Random) -> str | None:
         for randomize in (False, True):
             calls = formulas.three_point_ladder(bits, randomize)
             program = Program(curve.p, (Task("ladder", tuple(calls), inputs, outputs, bits),))
-            x, z = PlainProcessor(program).run("ladder", "ladder", values, key).values()
+            x, z = PlainRunner(program).run("ladder", "ladder", values, key).values()
             if not equal(divide(Number.of(x, curve.p), Number.of(z, curve.p)), expected):
                 return f"three_point_ladder does not give P + [{key}]Q"
     return None

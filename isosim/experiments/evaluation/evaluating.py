@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.workload import Data, Datum, Workload
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
@@ -44,7 +44,7 @@ def execute(
 
 @lru_cache(maxsize=64)
 def _plain_outputs(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> Data:
-    return workload.perform(PlainProcessor(workload.program), dict(inputs))
+    return workload.perform(PlainRunner(workload.program), dict(inputs))
 
 
 def evaluate(

@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from isosim.algorithms.element import Pair
-from isosim.algorithms.workload import Processor
+from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
 from isosim.errors import CheckError
 from isosim.simulator.engine import Transaction
 
 
-class Host(Processor):
+class Host(TaskRunner):
     def __init__(self, build: Build, modulus: int, engine: EngineName, trace: bool = False) -> None:
         self.transactions: list[Transaction] = []
         self.by_phase: dict[str, list[Transaction]] = defaultdict(list)

@@ -10,7 +10,7 @@ from isosim.registry import Registry
 
 
 @dataclass(frozen=True)
-class Cell:
+class ComparedFigure:
     table: str
     row: str
     column: str
@@ -42,7 +42,7 @@ class Summary(NamedTuple):
 @dataclass(frozen=True)
 class Reproduction:
     citation: str
-    cells: list[Cell]
+    cells: list[ComparedFigure]
     notes: list[str]
     """Why cells differ."""
 

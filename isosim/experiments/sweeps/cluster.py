@@ -14,7 +14,7 @@ from isosim.errors import InputError, IsosimError, ToolError
 from isosim.experiments.results.store import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import (
-    Task,
+    PointTask,
     calibration_digest,
     model_version,
     reason_of,
@@ -71,13 +71,13 @@ class ClusterWorkers:
         self._batch = 1
         self._counted, self._threads = 0.0, 1
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[list[Record]]:
-        suspects: list[Task] = []
+    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
+        suspects: list[PointTask] = []
         try:
             yield from self._stream(deque(tasks), suspects)
             # Dask blames every task that a dying worker held. Alone, only the guilty fail again.
             for task in suspects:
-                guilty: list[Task] = []
+                guilty: list[PointTask] = []
                 yield from self._stream(deque([task]), guilty)
                 if guilty:
                     design = self._plan.config.design_at(task.position)
@@ -87,11 +87,11 @@ class ClusterWorkers:
         except (Exception, CancelledError) as error:
             raise ToolError(f"the cluster failed ({reason_of(error)}); {_RESUME}") from None
 
-    def _stream(self, waiting: deque[Task], killed: list[Task]) -> Iterator[list[Record]]:
+    def _stream(self, waiting: deque[PointTask], killed: list[PointTask]) -> Iterator[list[Record]]:
         import distributed
 
         watch: Any = distributed.as_completed
-        finished, running = watch(loop=self._client.loop), dict[Any, list[Task]]()
+        finished, running = watch(loop=self._client.loop), dict[Any, list[PointTask]]()
         while waiting or running:
             room = 2 * self._thread_count()
             while waiting and len(running) < room:
@@ -117,7 +117,7 @@ class ClusterWorkers:
             self._counted = time.monotonic()
         return self._threads
 
-    def _submit(self, batch: list[Task]) -> Any:
+    def _submit(self, batch: list[PointTask]) -> Any:
         plan = self._plan
         parcels = {task.key: plan.config.design_at(task.position).pack() for task in batch}
         # Dask would search plain arguments for futures, and rebuild each container.

@@ -11,7 +11,7 @@ from typing import Any
 from isosim.experiments.config.loading import Source
 from isosim.experiments.results.store import FILE_NAME, Store
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import Task
+from isosim.experiments.sweeps.points import PointTask
 from isosim.experiments.sweeps.sweeping import check_folder
 from isosim.experiments.sweeps.workers import LocalWorkers, job_count
 
@@ -70,7 +70,7 @@ def _stored(out: str | os.PathLike[str] | None) -> set[str]:
         return store.finished()
 
 
-def _sample(plan: Plan, tasks: Sequence[Task]) -> list[float]:
+def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
     starts = (len(tasks) * place // len(_PLACES) for place in _PLACES)
     chosen = dict.fromkeys(task for start in starts for task in tasks[start : start + _RUN])
     seconds: list[float] = []

@@ -8,7 +8,7 @@ from isosim.design.point import Design, resolve
 from isosim.errors import InfeasibleError, InputError
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.space import Block
-from isosim.experiments.sweeps.points import Task, calibration_digest, point_key
+from isosim.experiments.sweeps.points import PointTask, calibration_digest, point_key
 
 
 class Plan:
@@ -32,13 +32,13 @@ class Plan:
                 f"{', '.join(sorted(problems))}; search each apart, or set shared_front: true"
             )
 
-    def task(self, position: int, design: Design) -> Task:
+    def task(self, position: int, design: Design) -> PointTask:
         calibration = self.calibrations[design.common.calibration]
-        return Task(position, point_key(design, calibration, self.seed))
+        return PointTask(position, point_key(design, calibration, self.seed))
 
-    def tasks(self, positions: Iterable[int]) -> list[Task]:
+    def tasks(self, positions: Iterable[int]) -> list[PointTask]:
         """Each design once. Those with the same hardware, which share schedules, come together."""
-        groups: dict[object, list[Task]] = {}
+        groups: dict[object, list[PointTask]] = {}
         seen = set()
         for position in positions:
             design = self.config.design_at(position)

@@ -22,7 +22,7 @@ _MODEL_FILES = (".py", ".so", ".csv", ".json")
 _MAX_REASON = 1000
 
 
-class Task(NamedTuple):
+class PointTask(NamedTuple):
     position: int
     """In the space."""
     key: str

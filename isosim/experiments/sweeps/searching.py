@@ -13,7 +13,7 @@ from isosim.errors import ToolError
 from isosim.experiments.config.loading import Config
 from isosim.experiments.results.front import Row, candidates, costs
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import Task
+from isosim.experiments.sweeps.points import PointTask
 
 _GENERATIONS = 25
 _LEAST_POPULATION = 8
@@ -21,7 +21,7 @@ _IDLE_ROUNDS = 3
 """After so many generations with nothing new, points are drawn at random."""
 
 
-def search(plan: Plan, budget: int, evaluate: Callable[[Sequence[Task]], list[Row]]) -> None:
+def search(plan: Plan, budget: int, evaluate: Callable[[Sequence[PointTask]], list[Row]]) -> None:
     """Evaluates `budget` different designs, or all that there are."""
     config, objectives = plan.config, plan.config.settings.objectives
     if budget >= config.size:

@@ -18,7 +18,7 @@ from isosim.experiments.results.store import FILE_NAME, Store, exclusive
 from isosim.experiments.sweeps import manifest
 from isosim.experiments.sweeps.cluster import cluster_workers
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import Task
+from isosim.experiments.sweeps.points import PointTask
 from isosim.experiments.sweeps.searching import search
 from isosim.experiments.sweeps.workers import LocalWorkers, Workers, job_count
 
@@ -87,7 +87,7 @@ class _Run:
         assert self._settings.search is not None
         self._total = min(self._settings.search.budget, self._plan.config.size)
 
-        def evaluate(tasks: Sequence[Task]) -> list[Row]:
+        def evaluate(tasks: Sequence[PointTask]) -> list[Row]:
             if self.done:
                 self._store.add(tasks)
             else:
@@ -97,7 +97,7 @@ class _Run:
 
         search(self._plan, self._total, evaluate)
 
-    def _complete(self, tasks: Sequence[Task]) -> None:
+    def _complete(self, tasks: Sequence[PointTask]) -> None:
         waiting = [task for task in tasks if not self._store.has(task.key)]
         self.done += len(tasks) - len(waiting)
         self._progress(self.done, self._total)

@@ -12,7 +12,7 @@ from typing import Any, Protocol, Self
 from isosim.errors import InputError
 from isosim.experiments.results.store import Record
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import Task, record, simulate
+from isosim.experiments.sweeps.points import PointTask, record, simulate
 
 MAX_JOBS = 256
 
@@ -21,7 +21,7 @@ _AHEAD = 4
 
 
 class Workers(Protocol):
-    def run(self, tasks: Sequence[Task]) -> Iterator[list[Record]]:
+    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
         """A record for each task, in any order, as soon as it is there."""
 
 
@@ -40,8 +40,8 @@ class _Worker:
 
     def __init__(self, plan: Plan, others: Sequence["_Worker"]) -> None:
         self.pipe, far_end = multiprocessing.Pipe()
-        self.sent: deque[Task] = deque()
-        self.share: deque[Task] = deque()
+        self.sent: deque[PointTask] = deque()
+        self.share: deque[PointTask] = deque()
         near_ends = [worker.pipe for worker in (self, *others)]
         context = multiprocessing.get_context("fork")
         self.process = context.Process(target=_serve, args=(plan, far_end, near_ends))
@@ -86,7 +86,7 @@ class LocalWorkers:
         for worker in self._workers:
             worker.stop()
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[list[Record]]:
+    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
         workers = self._workers
         while len(workers) < min(self._jobs, len(tasks)):
             workers.append(_Worker(self._plan, workers))

@@ -55,7 +55,7 @@ class FourQBuild(Build):
 
     def steady_state(self, cycles: int) -> "SteadyState":
         """All the cores at work, each taking `cycles` for an operation."""
-        from isosim.machines.fourq.engine.system import Operation, steady_state
+        from isosim.machines.fourq.engine.system import JobCycles, steady_state
 
         port = next(iter(self.image.tasks.values()))
         written, read = (
@@ -63,7 +63,7 @@ class FourQBuild(Build):
             for variables in (port.inputs, port.outputs)
         )
         written += ceil_div(SCALAR_BITS, HOST_BITS)
-        operation = Operation(written, self.scalar_unit_cycles, cycles, read)
+        operation = JobCycles(written, self.scalar_unit_cycles, cycles, read)
         return steady_state(self.machine.cores, operation)
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:

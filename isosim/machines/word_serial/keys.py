@@ -8,7 +8,7 @@ from typing import Literal
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import integer_key, key
 from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
-from isosim.machines.word_serial.engine.loops import Datapath
+from isosim.machines.word_serial.engine.loops import WordLoops
 from isosim.machines.word_serial.model.machine import SEQUENCER, WordSerialMachine, costs, structure
 from isosim.models.image import Image
 from isosim.models.processor.encoding import registers_used
@@ -27,9 +27,9 @@ FITTED_HOST_CYCLES = 33
 def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
     field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
     for name in OPERATIONS:
-        datapath, operands = Datapath(machine), sample_operands(machine.modulus, name)
-        field.check(name, operands, getattr(datapath, name)(*operands))
-        cycles[name] = datapath.cycles
+        unit, operands = WordLoops(machine), sample_operands(machine.modulus, name)
+        field.check(name, operands, getattr(unit, name)(*operands))
+        cycles[name] = unit.cycles
     return cycles
 
 

@@ -11,7 +11,7 @@ POINTER = 1 << 15
 INSTRUCTION = WordFormat.of(right=16, left=16, target=16, op=4)
 
 
-class Op(IntEnum):
+class FieldOp(IntEnum):
     RETURN = 0
     ADD = 1
     SUBTRACT = 2
@@ -26,8 +26,8 @@ class Op(IntEnum):
     """A table entry, with a register in `left`. It is data, and takes no cycle."""
 
 
-UNARY = (Op.SQUARE, Op.COPY)
-SELECTS = (Op.BY_KEY, Op.BY_INDEX)
+UNARY = (FieldOp.SQUARE, FieldOp.COPY)
+SELECTS = (FieldOp.BY_KEY, FieldOp.BY_INDEX)
 
 
 def registers_used(image: Image) -> int:

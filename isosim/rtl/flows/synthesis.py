@@ -17,7 +17,7 @@ _LUTS = {
 }
 
 
-class Synthesis(NamedTuple):
+class CellCounts(NamedTuple):
     area: Area
     """Yosys does not place, so there are no slices."""
     latches: int
@@ -25,13 +25,13 @@ class Synthesis(NamedTuple):
     tool: str
 
 
-def synthesise(directory: Path) -> Synthesis:
+def synthesise(directory: Path) -> CellCounts:
     make(directory, "synth", "yosys")
     report = json.loads((directory / "build/cells.json").read_bytes())
     return count_cells(report["design"]["num_cells_by_type"], report["creator"])
 
 
-def count_cells(cells: Mapping[str, int], tool: str) -> Synthesis:
+def count_cells(cells: Mapping[str, int], tool: str) -> CellCounts:
     def total(prefix: str) -> int:
         return sum(count for name, count in cells.items() if name.startswith(prefix))
 
@@ -42,4 +42,4 @@ def count_cells(cells: Mapping[str, int], tool: str) -> Synthesis:
         dsps=total("DSP48"),
         brams=total("RAMB36") + total("RAMB18") / 2,
     )
-    return Synthesis(area, total("LD") + total("$_DLATCH"), cells, tool)
+    return CellCounts(area, total("LD") + total("$_DLATCH"), cells, tool)

@@ -1,7 +1,7 @@
 """A processor, as tables for the kernel."""
 
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, Op, registers_used
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, FieldOp, registers_used
 from isosim.models.processor.machine import Processor
 from isosim.simulator.native import NativeEngine, to_bytes
 
@@ -14,7 +14,7 @@ def native_engine(machine: Processor, image: Image) -> NativeEngine:
         "scratch_base": image.scratch_base,
         "pointer": POINTER,
         "fields": INSTRUCTION.fields,
-        "codes": {op.name.lower(): op.value for op in Op},
+        "codes": {op.name.lower(): op.value for op in FieldOp},
         "costs": machine.costs._asdict(),
     }
     return NativeEngine("processor", tables, machine.sequencer, image)

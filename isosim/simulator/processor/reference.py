@@ -12,7 +12,7 @@ from isosim.models.processor.encoding import (
     POINTER,
     SELECTS,
     UNARY,
-    Op,
+    FieldOp,
     registers_used,
 )
 from isosim.models.processor.machine import Processor
@@ -28,11 +28,11 @@ class ProcessorReference(ReferenceEngine):
         self._unpack = cache(INSTRUCTION.unpack)
         field, costs = Residues(machine.modulus, machine.montgomery_bits), machine.costs
         self._operations = {
-            Op.ADD.value: (field.add, costs.add),
-            Op.SUBTRACT.value: (field.subtract, costs.subtract),
-            Op.MULTIPLY.value: (field.multiply, costs.multiply),
-            Op.SQUARE.value: (field.multiply, costs.square),
-            Op.COPY.value: (lambda left, _: left, costs.copy),
+            FieldOp.ADD.value: (field.add, costs.add),
+            FieldOp.SUBTRACT.value: (field.subtract, costs.subtract),
+            FieldOp.MULTIPLY.value: (field.multiply, costs.multiply),
+            FieldOp.SQUARE.value: (field.multiply, costs.square),
+            FieldOp.COPY.value: (lambda left, _: left, costs.copy),
         }
 
     def power_up(self, env: simpy.Environment) -> None:
@@ -44,12 +44,12 @@ class ProcessorReference(ReferenceEngine):
         while address < len(self.image.program):
             fields, cycle = self._unpack(self.image.program[address]), int(env.now)
             op, address = fields["op"], address + 1
-            if op == Op.RETURN:
+            if op == FieldOp.RETURN:
                 yield env.timeout(self._costs.leave)
                 return
             if op in SELECTS:
                 options = self._options(address)
-                picked = selector.key_digit if op == Op.BY_KEY else selector.slot
+                picked = selector.key_digit if op == FieldOp.BY_KEY else selector.slot
                 if picked >= len(options):
                     raise HazardError("bad address", cycle, f"there is no option {picked}")
                 pointers[fields["target"]], address = options[picked], address + len(options)
@@ -62,7 +62,7 @@ class ProcessorReference(ReferenceEngine):
 
     def _options(self, first: int) -> list[int]:
         words = map(self._unpack, self.image.program[first:])
-        return [one["left"] for one in takewhile(lambda one: one["op"] == Op.OPTION, words)]
+        return [one["left"] for one in takewhile(lambda one: one["op"] == FieldOp.OPTION, words)]
 
     def _operate(self, cycle: int, fields: dict[str, int], pointers: dict[int, int]) -> int:
         """Reads in the operation's first cycle and writes in its last. Returns its cycles."""
@@ -78,8 +78,8 @@ class ProcessorReference(ReferenceEngine):
         left = self.registers.read(cycle, register("left"))
         right = left if op in UNARY else self.registers.read(cycle, register("right"))
         self.registers.write(cycle + cycles - 1, register("target"), compute(left, right))
-        self.occupy(Busy("core", Op(op).name.lower(), cycle, cycles))
-        is_product = op in (Op.MULTIPLY, Op.SQUARE)
+        self.occupy(Busy("core", FieldOp(op).name.lower(), cycle, cycles))
+        is_product = op in (FieldOp.MULTIPLY, FieldOp.SQUARE)
         self.products += is_product
         self.additions += not is_product
         return cycles

@@ -8,7 +8,7 @@ from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Choice, Variable
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, Op
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp
 from isosim.models.processor.machine import Processor
 from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.code import ZERO, Cell, Code, Kind, Operand, Operation
@@ -17,8 +17,8 @@ from isosim.strategies.codegen.layout import Layout, cells, program_locations, r
 from isosim.strategies.codegen.linking import link
 from isosim.strategies.codegen.lowering import Lowering
 
-_OPS = {Kind.ADD: Op.ADD, Kind.SUBTRACT: Op.SUBTRACT, Kind.MULTIPLY: Op.MULTIPLY}
-_SELECTS = {"key": Op.BY_KEY, "index": Op.BY_INDEX}
+_OPS = {Kind.ADD: FieldOp.ADD, Kind.SUBTRACT: FieldOp.SUBTRACT, Kind.MULTIPLY: FieldOp.MULTIPLY}
+_SELECTS = {"key": FieldOp.BY_KEY, "index": FieldOp.BY_INDEX}
 
 
 def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) -> Image:
@@ -80,7 +80,9 @@ def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
                 INSTRUCTION.pack(op=_SELECTS[operand.location.by], target=pointers[operand])
             )
             words.extend(
-                INSTRUCTION.pack(op=Op.OPTION, left=layout.register(Cell(option, operand.part)))
+                INSTRUCTION.pack(
+                    op=FieldOp.OPTION, left=layout.register(Cell(option, operand.part))
+                )
                 for option in operand.location.options
             )
         return pointers[operand]
@@ -89,12 +91,12 @@ def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
         op = _op(operation)
         left, right = address(operation.left), 0 if op in UNARY else address(operation.right)
         words.append(INSTRUCTION.pack(op=op, target=address(at), left=left, right=right))
-    return (*words, INSTRUCTION.pack(op=Op.RETURN))
+    return (*words, INSTRUCTION.pack(op=FieldOp.RETURN))
 
 
-def _op(operation: Operation) -> Op:
+def _op(operation: Operation) -> FieldOp:
     if operation.kind is Kind.MULTIPLY and operation.left == operation.right:
-        return Op.SQUARE
+        return FieldOp.SQUARE
     if operation.kind is Kind.ADD and operation.right == ZERO:
-        return Op.COPY
+        return FieldOp.COPY
     return _OPS[operation.kind]

@@ -10,7 +10,7 @@ from isosim.algorithms.program import Program, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.walks.overlap import OverlappedStages
 from isosim.strategies.walks.stages import RoutineCycles, SerialStages, Slots, Stages, queue_slot
-from isosim.strategies.walks.traversal import Problem, Splits, Strategy, leaves
+from isosim.strategies.walks.traversal import Splits, Strategy, WalkProblem, leaves
 
 
 class WalkOptions(NamedTuple):
@@ -81,7 +81,7 @@ def _passengers(walks: list[Walk]) -> Slots:
 
 def _splits(walk: Walk, stages: Stages, options: WalkOptions) -> Splits:
     depth = min(options.queue_depth, walk.length - 1)
-    problem = Problem(
+    problem = WalkProblem(
         walk.length,
         walk.isogeny.degree,
         options.queue_depth,

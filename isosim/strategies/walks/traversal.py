@@ -27,7 +27,7 @@ multiplications between them. It is infinite where the machine cannot do it. Row
 """
 
 
-class Problem(NamedTuple):
+class WalkProblem(NamedTuple):
     """What a strategy is chosen for."""
 
     length: int
@@ -43,7 +43,7 @@ class Problem(NamedTuple):
 
 
 class Strategy(Protocol):
-    def __call__(self, problem: Problem, /) -> Splits: ...
+    def __call__(self, problem: WalkProblem, /) -> Splits: ...
 
 
 STRATEGIES = Registry[Strategy]("strategy", ["strategies/walks/traversals/*.py"], "choose")
@@ -119,7 +119,7 @@ def cheapest(length: int, costs: StageCosts) -> Splits:
 def by_size(table: Sequence[int]) -> Strategy:
     """A strategy from the split of each subtree size from 2 up, which serves every walk."""
 
-    def choose(problem: Problem) -> Splits:
+    def choose(problem: WalkProblem) -> Splits:
         if len(table) < problem.length - 1:
             raise InfeasibleError(
                 f"strategy: the list needs a split for each size from 2 to {problem.length}, "

@@ -5,7 +5,7 @@ from isosim.algorithms.primes import MAX_BITS
 from isosim.design.isogeny_keys import IsogenyKeys
 from isosim.design.keys import integer_key
 from isosim.design.prime_key import prime_label, prime_of
-from isosim.workloads.chain.workload import Chain
+from isosim.workloads.chain.workload import IsogenyChain
 
 
 class ChainKeys(IsogenyKeys):
@@ -18,9 +18,9 @@ class ChainKeys(IsogenyKeys):
         length = "" if self.chain_length is None else f" of 2^{self.chain_length}"
         return f"Chain{length} {prime_label(self.prime)}"
 
-    def workload(self) -> Chain:
+    def workload(self) -> IsogenyChain:
         prime = prime_of(self.prime)
-        return Chain(prime, self.chain_length or prime.e2, FORMULAS[self.formulas])
+        return IsogenyChain(prime, self.chain_length or prime.e2, FORMULAS[self.formulas])
 
 
 KEYS = ChainKeys

@@ -16,7 +16,7 @@ from isosim.algorithms.program import Program, Task
 from isosim.algorithms.workload import (
     Data,
     Datum,
-    Processor,
+    TaskRunner,
     Workload,
     integer_of,
     pair_of,
@@ -31,7 +31,7 @@ _ORIGIN = (0, 0)
 
 
 @dataclass(frozen=True)
-class Chain(Workload):
+class IsogenyChain(Workload):
     """The j-invariant of E / ⟨P + [key]Q⟩, for a kernel of order 2^length."""
 
     prime: Prime
@@ -65,9 +65,9 @@ class Chain(Workload):
         self._check_kernel(values, key)
         return {"key": key, **values}
 
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         values = {variable.name: pair_of(inputs[name]) for name, variable in _VARIABLES.items()}
-        outputs = processor.run("chain", "chain", values, integer_of(inputs["key"]))
+        outputs = runner.run("chain", "chain", values, integer_of(inputs["key"]))
         return {"j": outputs[J_INVARIANT.name]}
 
     def _check_kernel(self, values: Mapping[str, Pair], key: int) -> None:
@@ -118,7 +118,7 @@ def _default_basis(modulus: int, length: int) -> dict[str, Pair]:
 
 
 @lru_cache(maxsize=16)
-def _program(chain: Chain) -> Program:
+def _program(chain: IsogenyChain) -> Program:
     four = chain.formulas.four
     calls = (
         *chain.formulas.three_point_ladder(chain.length, False),

@@ -13,7 +13,7 @@ from isosim.algorithms.state import Location, State, Variable, choose
 from isosim.algorithms.workload import (
     Data,
     Datum,
-    Processor,
+    TaskRunner,
     Workload,
     integer_of,
     pair_of,
@@ -80,11 +80,9 @@ class Ecc(Workload):
             raise InputError(f"input point: not on {curve.name}; leave it out for the generator")
         return {"scalar": scalar, "point": (x, y)}
 
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         x, y = pair_of(inputs["point"])
-        values = processor.run(
-            _TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, integer_of(inputs["scalar"])
-        )
+        values = runner.run(_TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, integer_of(inputs["scalar"]))
         return {"result": (values["x"][0], values["y"][0])}
 
 

@@ -11,7 +11,7 @@ from isosim.algorithms.program import Program
 from isosim.algorithms.workload import (
     Data,
     Datum,
-    Processor,
+    TaskRunner,
     Workload,
     integer_of,
     pair_of,
@@ -56,15 +56,15 @@ class FourQ(Workload):
             x, y = _multiple(GENERATOR, random.randrange(1, ORDER))
         return {"scalar": scalar, "x": x, "y": y}
 
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         scalar, point = integer_of(inputs["scalar"]), {one: pair_of(inputs[one]) for one in "xy"}
-        if processor.run("validation", VALIDATE.name, point, 0)[RESIDUAL.name] != (0, 0):
+        if runner.run("validation", VALIDATE.name, point, 0)[RESIDUAL.name] != (0, 0):
             raise InputError("inputs x and y: point validation found that they are not on FourQ")
         self._check_order((point["x"], point["y"]))
         if self.ladder_bits is not None:
-            return {"result_y": self._climb(processor, point["y"], scalar)}
+            return {"result_y": self._climb(runner, point["y"], scalar)}
         task = table_method.CLEAR_AND_MULTIPLY if self.clear_cofactor else table_method.MULTIPLY
-        result = processor.run(_PHASE, task.name, point, scalar)
+        result = runner.run(_PHASE, task.name, point, scalar)
         return {"sub_scalars": decompose(scalar), "result_x": result["x"], "result_y": result["y"]}
 
     def _check_order(self, point: tuple[Pair, Pair]) -> None:
@@ -77,9 +77,9 @@ class FourQ(Workload):
                 f"clear_cofactor: true multiplies it by {COFACTOR} first"
             )
 
-    def _climb(self, processor: Processor, y: Pair, scalar: int) -> Pair:
+    def _climb(self, runner: TaskRunner, y: Pair, scalar: int) -> Pair:
         def run(task: str, u: Pair, key: int) -> Pair:
-            outputs = processor.run(_PHASE, task, {ladder_method.U.name: u}, key)
+            outputs = runner.run(_PHASE, task, {ladder_method.U.name: u}, key)
             return outputs[ladder_method.QUOTIENT.name]
 
         u = ladder_method.montgomery_u(y)

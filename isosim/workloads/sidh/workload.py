@@ -17,7 +17,7 @@ from isosim.algorithms.program import Program, Task
 from isosim.algorithms.workload import (
     Data,
     Datum,
-    Processor,
+    TaskRunner,
     Workload,
     integer_of,
     pair_of,
@@ -70,12 +70,12 @@ class Sidh(Workload):
                 raise InputError(f"input {name}: the real part must not be 0")
         return inputs
 
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         def run(party: str, number: int, values: Mapping[str, Pair]) -> dict[str, Pair]:
             if self.randomize:
                 values = {**values, MASK.name: pair_of(inputs[f"{party}_mask"])}
             task = f"{party}_round{number}"
-            return processor.run(task, task, values, integer_of(inputs[f"{party}_key"]))
+            return runner.run(task, task, values, integer_of(inputs[f"{party}_key"]))
 
         alice, bob = (run(party, 1, {}) for party in _PARTIES)
         shared = run("alice", 2, bob)[J_INVARIANT.name]

@@ -16,7 +16,7 @@ from isosim.algorithms.program import Program, Task
 from isosim.algorithms.workload import (
     Data,
     Datum,
-    Processor,
+    TaskRunner,
     Workload,
     bytes_of,
     parse_bytes,
@@ -116,67 +116,67 @@ class Sike(Workload):
             )
         return inputs
 
-    def perform(self, processor: Processor, inputs: Data) -> dict[str, Datum]:
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         given = bytes_of(inputs["sk"])
-        public = self._public_key(processor, "keygen", "public_3", self._static_key(given))
+        public = self._public_key(runner, "keygen", "public_3", self._static_key(given))
         secret = given[: self.parameters.secret_bytes] + public
         if not secret.startswith(given):
             raise CheckError("the public key inside sk is not the one that its static key gives")
         if "ct" in inputs:
-            opened, shared = self._decapsulate(processor, secret, bytes_of(inputs["ct"]))
+            opened, shared = self._decapsulate(runner, secret, bytes_of(inputs["ct"]))
             message = bytes_of(inputs.get("message", opened))
-            ciphertext, sent = self._encapsulate(processor, public, message)
+            ciphertext, sent = self._encapsulate(runner, public, message)
         else:
             message = bytes_of(inputs["message"])
-            ciphertext, sent = self._encapsulate(processor, public, message)
-            _, shared = self._decapsulate(processor, secret, ciphertext)
+            ciphertext, sent = self._encapsulate(runner, public, message)
+            _, shared = self._decapsulate(runner, secret, ciphertext)
         if inputs.get("ct", ciphertext) == ciphertext and shared != sent:
             raise CheckError("encapsulation and decapsulation computed different secrets")
         return {"sk": secret, "pk": public, "message": message, "ct": ciphertext, "ss": shared}
 
     def _encapsulate(
-        self, processor: Processor, public: bytes, message: bytes
+        self, runner: TaskRunner, public: bytes, message: bytes
     ) -> tuple[bytes, bytes]:
-        key = self._ephemeral_key(processor, "encaps", message + public)
-        head = self._public_key(processor, "encaps", "public_2", key)
-        ciphertext = head + self._mask(processor, "encaps", "shared_2", key, public, message)
-        return ciphertext, processor.shake256("encaps", message + ciphertext, len(message))
+        key = self._ephemeral_key(runner, "encaps", message + public)
+        head = self._public_key(runner, "encaps", "public_2", key)
+        ciphertext = head + self._mask(runner, "encaps", "shared_2", key, public, message)
+        return ciphertext, runner.shake256("encaps", message + ciphertext, len(message))
 
     def _decapsulate(
-        self, processor: Processor, secret: bytes, ciphertext: bytes
+        self, runner: TaskRunner, secret: bytes, ciphertext: bytes
     ) -> tuple[bytes, bytes]:
         sizes = self.parameters
         head, body = ciphertext[: sizes.public_key_bytes], ciphertext[sizes.public_key_bytes :]
-        message = self._mask(processor, "decaps", "shared_3", self._static_key(secret), head, body)
-        key = self._ephemeral_key(processor, "decaps", message + secret[sizes.secret_bytes :])
-        honest = self._public_key(processor, "decaps", "public_2", key) == head
+        message = self._mask(runner, "decaps", "shared_3", self._static_key(secret), head, body)
+        key = self._ephemeral_key(runner, "decaps", message + secret[sizes.secret_bytes :])
+        honest = self._public_key(runner, "decaps", "public_2", key) == head
         prefix = message if honest else secret[: sizes.message_bytes]
         # What a forged ciphertext opens to depends on the strategy, so it is no output.
         opened = message if honest else bytes(len(message))
-        return opened, processor.shake256("decaps", prefix + ciphertext, len(message))
+        return opened, runner.shake256("decaps", prefix + ciphertext, len(message))
 
     def _static_key(self, secret: bytes) -> int:
         sizes = self.parameters
         return int.from_bytes(secret[sizes.message_bytes : sizes.secret_bytes], "little")
 
-    def _ephemeral_key(self, processor: Processor, phase: str, data: bytes) -> int:
+    def _ephemeral_key(self, runner: TaskRunner, phase: str, data: bytes) -> int:
         bits = self.parameters.key_bits_2
-        digest = processor.shake256(phase, data, _bytes_for(bits))
+        digest = runner.shake256(phase, data, _bytes_for(bits))
         return int.from_bytes(digest, "little") % (1 << bits)
 
-    def _public_key(self, processor: Processor, phase: str, task: str, key: int) -> bytes:
-        values = processor.run(phase, task, {}, key)
+    def _public_key(self, runner: TaskRunner, phase: str, task: str, key: int) -> bytes:
+        values = runner.run(phase, task, {}, key)
         return b"".join(self._encode(values[x.name]) for x in BASIS)
 
     def _mask(
-        self, processor: Processor, phase: str, task: str, key: int, public: bytes, text: bytes
+        self, runner: TaskRunner, phase: str, task: str, key: int, public: bytes, text: bytes
     ) -> bytes:
         """`text` xor the hash of the j-invariant shared with the owner of `public`."""
         size, p = self.parameters.number_bytes, self.parameters.prime.value
         numbers = [int.from_bytes(public[at * size :][:size], "little") % p for at in range(6)]
         basis = {x.name: (numbers[2 * at], numbers[2 * at + 1]) for at, x in enumerate(BASIS)}
-        j = processor.run(phase, task, basis, key)[J_INVARIANT.name]
-        pad = processor.shake256(phase, self._encode(j), len(text))
+        j = runner.run(phase, task, basis, key)[J_INVARIANT.name]
+        pad = runner.shake256(phase, self._encode(j), len(text))
         return bytes(left ^ right for left, right in zip(text, pad, strict=True))
 
     def _encode(self, value: Pair) -> bytes:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.program import Call, Program, Routine, Task
 from isosim.algorithms.state import Variable, choose
 from isosim.errors import HazardError, InfeasibleError
@@ -51,7 +51,7 @@ def simulate(call, values, scheduler="greedy", mixed=False):
     build = CarmelaBuild(MACHINE, Compiler(MACHINE, scheduler, mixed).compile(program, WALKS))
     host = Host(build, P, "native")
     outputs = host.run("phase", "task", values, 0)
-    assert outputs == PlainProcessor(program).run("phase", "task", values, 0)
+    assert outputs == PlainRunner(program).run("phase", "task", values, 0)
     return host
 
 

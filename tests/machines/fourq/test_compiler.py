@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.state import Variable, choose
 from isosim.errors import InfeasibleError
 from isosim.experiments.evaluation.host import Host
@@ -28,7 +28,7 @@ recent = st.integers(1, 4)
 def simulate(program, engine="native", **options):
     host = Host(build_of(program, **options), P, engine)
     outputs = host.run("task", "task", VALUES, 0)
-    assert outputs == PlainProcessor(program).run("task", "task", VALUES, 0)
+    assert outputs == PlainRunner(program).run("task", "task", VALUES, 0)
     return host.transactions[0].run
 
 

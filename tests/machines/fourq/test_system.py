@@ -8,7 +8,7 @@ from isosim.design.point import resolve
 from isosim.errors import HazardError
 from isosim.experiments.reproductions.jarvinen2016.refit import refit
 from isosim.machines.fourq.engine.scalar_unit import recode
-from isosim.machines.fourq.engine.system import Operation, steady_state
+from isosim.machines.fourq.engine.system import JobCycles, steady_state
 from isosim.machines.fourq.keys import FourQKeys
 from isosim.workloads.fourq.scalars import decompose, digit_columns
 from tests.machines.fourq.support import CASES, numbers
@@ -60,12 +60,12 @@ def test_the_digits_must_be_ready_when_the_main_loop_starts(build, engine_name):
 
 @given(st.integers(1, 20), st.integers(0, 500), st.integers(500, 5000))
 def test_throughput_is_that_of_the_cores_or_of_the_scalar_unit(cores, scalar_unit, core):
-    state = steady_state(cores, Operation(12, scalar_unit, core, 8))
+    state = steady_state(cores, JobCycles(12, scalar_unit, core, 8))
     assert state.interval == pytest.approx(max((12 + core + 8) / cores, 12 + scalar_unit))
     assert state.latency == 12 + core + 8
     assert max(state.core_utilisation, state.scalar_unit_utilisation) < 1
 
 
 def test_a_slow_reader_holds_the_cores_back():
-    state = steady_state(4, Operation(1, 1, 100, 50))
+    state = steady_state(4, JobCycles(1, 1, 100, 50))
     assert (state.interval, state.latency) == (50, 200)

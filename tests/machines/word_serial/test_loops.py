@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isosim.errors import CheckError
-from isosim.machines.word_serial.engine.loops import Datapath
+from isosim.machines.word_serial.engine.loops import WordLoops
 from isosim.machines.word_serial.keys import simulate_loops
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 
@@ -18,7 +18,7 @@ def test_the_loops_give_gmpy2s_values(word_bits, p, drops, data):
     operand = st.integers(0, 2 * p - 1) | st.sampled_from([0, p, 2 * p - 1])
     a, b = data.draw(operand), data.draw(operand)
     machine = WordSerialMachine(p, word_bits, drops)
-    datapath, inverse = Datapath(machine), gmpy2.invert(1 << machine.montgomery_bits, p)
+    datapath, inverse = WordLoops(machine), gmpy2.invert(1 << machine.montgomery_bits, p)
     product = datapath.multiply(a, b)
     assert product < 2 * p
     assert product % p == a * b * inverse % p
@@ -41,6 +41,6 @@ def test_cycles_follow_from_the_loops(word_bits, n, zeros):
 
 
 def test_a_loop_that_gives_a_wrong_value_is_not_charged(monkeypatch):
-    monkeypatch.setattr(Datapath, "add", Datapath.subtract)
+    monkeypatch.setattr(WordLoops, "add", WordLoops.subtract)
     with pytest.raises(CheckError, match="add"):
         simulate_loops.__wrapped__(WordSerialMachine(P751))

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import isosim
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Call, Program, Routine, Task
 from isosim.algorithms.state import Variable
@@ -89,7 +89,7 @@ INPUTS = {one.name: (3**at * 2**90 % P, 5 ** (60 + at) % P) for at, one in enume
 def test_the_simulator_accepts_schedules_of_random_graphs(name, seed):
     program = random_program(seed)
     outputs, schedule, cycles = simulate(program, random_machine(seed), quick(name))
-    assert outputs == PlainProcessor(program).run("phase", "task", INPUTS, 0)
+    assert outputs == PlainRunner(program).run("phase", "task", INPUTS, 0)
     assert cycles == schedule.cycles >= schedule.bound >= max(schedule.bounds.values())
 
 

@@ -6,7 +6,14 @@ import pytest
 
 import isosim
 from isosim.strategies.walks.lockstep import Cores
-from isosim.strategies.walks.traversal import STRATEGIES, Problem, by_size, cheapest, leaves, stages
+from isosim.strategies.walks.traversal import (
+    STRATEGIES,
+    WalkProblem,
+    by_size,
+    cheapest,
+    leaves,
+    stages,
+)
 from tests.strategies.brute_force import every_strategy
 from tests.support import TOY21, TOY128
 
@@ -29,13 +36,13 @@ def test_brute_force_sees_a_catalan_number_of_strategies():
 
 @pytest.mark.parametrize("length", [1, 2, 9, 30])
 def test_the_extreme_strategies_do_quadratic_work_of_one_kind(length):
-    problem, triangle = Problem(length, 3, 64, 2), length * (length - 1) // 2
+    problem, triangle = WalkProblem(length, 3, 64, 2), length * (length - 1) // 2
     assert work(length, STRATEGIES["multiplication"](problem)) == (triangle, length - 1)
     assert work(length, STRATEGIES["isogeny"](problem)) == (length - 1, triangle)
 
 
 def test_balanced_does_half_n_log_n_of_each():
-    assert work(64, STRATEGIES["balanced"](Problem(64, 3, 64, 2))) == (192, 192)
+    assert work(64, STRATEGIES["balanced"](WalkProblem(64, 3, 64, 2))) == (192, 192)
 
 
 @pytest.mark.parametrize("ratio", [0.25, 1, 2, 3.5])
@@ -45,15 +52,15 @@ def test_ratio_is_optimal_within_the_queue(ratio, queue_depth):
         multiplications, evaluations = work(9, splits)
         return ratio * multiplications + evaluations
 
-    chosen = STRATEGIES["ratio"](Problem(9, 3, queue_depth, ratio))
+    chosen = STRATEGIES["ratio"](WalkProblem(9, 3, queue_depth, ratio))
     fitting = [splits for splits in every_strategy(9) if depth(9, splits) <= queue_depth]
     assert chosen in fitting
     assert cost(chosen) == min(map(cost, fitting))
 
 
 def test_ratio_two_gives_the_counts_of_koziel_et_al_at_p751():
-    assert work(185, STRATEGIES["ratio"](Problem(185, 4, 12, 2)))[0] == 547
-    assert work(239, STRATEGIES["ratio"](Problem(239, 3, 12, 2))) == (756, 1941 - 3 * 239)
+    assert work(185, STRATEGIES["ratio"](WalkProblem(185, 4, 12, 2)))[0] == 547
+    assert work(239, STRATEGIES["ratio"](WalkProblem(239, 3, 12, 2))) == (756, 1941 - 3 * 239)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -96,7 +103,7 @@ def test_machine_aware_stays_within_the_registers():
 
 def test_machine_aware_is_refused_without_a_machines_cycles():
     with pytest.raises(isosim.InfeasibleError, match="use ratio"):
-        STRATEGIES["machine-aware"](Problem(8, 3, 12, 2))
+        STRATEGIES["machine-aware"](WalkProblem(8, 3, 12, 2))
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
@@ -126,7 +133,7 @@ def test_every_strategy_gives_the_right_secret(name, overlap):
 
 
 def test_a_list_by_size_is_unfolded_in_pre_order():
-    assert by_size([1, 1, 2, 2])(Problem(5, 3, 12, 2)) == (2, 1, 1, 1)
+    assert by_size([1, 1, 2, 2])(WalkProblem(5, 3, 12, 2)) == (2, 1, 1, 1)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from functools import cache
 
 from isosim.experiments.evaluation.evaluating import evaluate_verified
-from isosim.experiments.reproductions.comparison import Cell
+from isosim.experiments.reproductions.comparison import ComparedFigure
 from isosim.experiments.reproductions.jao2018.refit import published_rounds
 from isosim.machines.word_serial.keys import FITTED_HOST_CYCLES
 
@@ -14,13 +14,13 @@ NOTES = [
 ]
 
 
-def cells(seed: int) -> list[Cell]:
+def cells(seed: int) -> list[ComparedFigure]:
     @cache
     def phases(word_bits: int) -> dict[str, int]:
         return evaluate_verified({"preset": "jao2018", "word_bits": word_bits}, seed).phases
 
     return [
-        Cell(
+        ComparedFigure(
             "Results (SIDH p751, cycles)", platform, phase, cycles, phases(bits)[phase], fitted=True
         )
         for platform, bits, phase, cycles in published_rounds()

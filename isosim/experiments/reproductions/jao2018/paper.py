@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from isosim.experiments.reproductions.comparison import Cell, Reproduction, published_table
+from isosim.experiments.reproductions.comparison import (
+    ComparedFigure,
+    Reproduction,
+    published_table,
+)
 from isosim.experiments.reproductions.jao2018 import coprocessors
 from isosim.strategies.walks.lockstep import Cores
 
@@ -40,16 +44,20 @@ def _costs(count: int) -> dict[str, float]:
     }
 
 
-def strategy_cells() -> list[Cell]:
+def strategy_cells() -> list[ComparedFigure]:
     serial, costs, savings = _costs(1)["per-curve"], [], []
     for row in published_table("jao2018-strategies"):
         cores, model, cost = int(row["cores"]), row["model"], float(row["recalculated_cost"])
         ours = serial if model == "serial" else _costs(cores)[model]
         costs.append(
-            Cell("Strategy costs (recalculated)", f"K = {cores}", model, cost, ours, **_MODELLED)
+            ComparedFigure(
+                "Strategy costs (recalculated)", f"K = {cores}", model, cost, ours, **_MODELLED
+            )
         )
         if row["published_saving"]:
             saving = float(row["published_saving"]), round(100 * (1 - ours / serial), 2)
             table = "Parallel strategies (% saved over serial)"
-            savings.append(Cell(table, f"K = {cores}", model, *saving, fitted=True, **_MODELLED))
+            savings.append(
+                ComparedFigure(table, f"K = {cores}", model, *saving, fitted=True, **_MODELLED)
+            )
     return savings + costs

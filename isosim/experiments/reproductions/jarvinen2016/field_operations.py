@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from isosim.algorithms.element import Element
-from isosim.algorithms.plain import PlainProcessor
+from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.program import Call, Program, Routine, Task
 from isosim.algorithms.state import State, Variable
 from isosim.errors import CheckError
@@ -50,8 +50,7 @@ def _cycles(operation: str, degree: int, count: int, seed: int) -> int:
         for variable in task.inputs
     }
     simulated, plain = (
-        processor.run(task.name, task.name, values, 0)
-        for processor in (host, PlainProcessor(program))
+        processor.run(task.name, task.name, values, 0) for processor in (host, PlainRunner(program))
     )
     if simulated != plain:
         raise CheckError(f"{operation} on the FourQ core differs from the plain evaluation")

@@ -8,7 +8,11 @@ from typing import NamedTuple
 from isosim.design.point import resolve
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.reproductions.comparison import Cell, Reproduction, published_table
+from isosim.experiments.reproductions.comparison import (
+    ComparedFigure,
+    Reproduction,
+    published_table,
+)
 from isosim.experiments.reproductions.jarvinen2016 import field_operations
 from isosim.experiments.results.implementations import published
 from isosim.machines.fourq.keys import FourQBuild
@@ -90,7 +94,7 @@ def _total(result: Result, calls: Mapping[str, int], figure: str = "cycles") -> 
     return sum(times * int(each[name]) for name, times in calls.items())
 
 
-def _table_1(seed: int) -> Iterator[Cell]:
+def _table_1(seed: int) -> Iterator[ComparedFigure]:
     for row in published_table("jarvinen2016-table1"):
         name, degree = f"{row['operation']} in {row['field']}", 1 + (row["field"] != "GF(p)")
         for column, measure in (
@@ -99,12 +103,17 @@ def _table_1(seed: int) -> Iterator[Cell]:
         ):
             if row[column]:
                 ours = measure(row["operation"], degree, seed)
-                yield Cell("Table 1", name, column, int(row[column]), ours, kind=row["field"])
+                yield ComparedFigure(
+                    "Table 1", name, column, int(row[column]), ours, kind=row["field"]
+                )
 
 
-def _table_2(seed: int) -> Iterator[Cell]:
+def _table_2(seed: int) -> Iterator[ComparedFigure]:
     for row in (row for row in published() if row.keys.get("machine") == "fourq"):
-        result, cell = _run(seed, row.keys), partial(Cell, "Table 2", row.label, basis="estimated")
+        result, cell = (
+            _run(seed, row.keys),
+            partial(ComparedFigure, "Table 2", row.label, basis="estimated"),
+        )
         for name, ours in zip(Area._fields, result.area, strict=True):
             assert ours is not None
             yield cell(name, row.figures[name], ours, fitted=name not in TILED, kind="area")
@@ -113,9 +122,11 @@ def _table_2(seed: int) -> Iterator[Cell]:
         yield cell("clock_mhz", *clocks, fitted=True, kind="clock")
 
 
-def _table_3(cycles: Mapping[str, int], seed: int) -> Iterator[Cell]:
-    def cell(row: str, ours: int, kind: str) -> Cell:
-        return Cell("Table 3", row, "cycles", cycles[row], ours, row == _SCALAR_UNIT, kind=kind)
+def _table_3(cycles: Mapping[str, int], seed: int) -> Iterator[ComparedFigure]:
+    def cell(row: str, ours: int, kind: str) -> ComparedFigure:
+        return ComparedFigure(
+            "Table 3", row, "cycles", cycles[row], ours, row == _SCALAR_UNIT, kind=kind
+        )
 
     for keys, rows in (_CLEARED, _TABLE_ROUTINES), (_LADDER, _LADDER_ROUTINES):
         result = _run(seed, keys)
@@ -124,14 +135,14 @@ def _table_3(cycles: Mapping[str, int], seed: int) -> Iterator[Cell]:
     yield from (cell(row, _run(seed, keys).cycles, "protocol") for row, keys in _TOTALS.items())
 
 
-def _throughputs(seed: int) -> Iterator[Cell]:
+def _throughputs(seed: int) -> Iterator[ComparedFigure]:
     for row, keys, clock, figure in _THROUGHPUTS:
         ours = _build(keys).system_figures(_run(seed, keys).cycles, clock)["operations_per_second"]
         column = f"operations a second at {clock} MHz"
-        yield Cell("Table 3", row, column, figure, ours, kind="throughput")
+        yield ComparedFigure("Table 3", row, column, figure, ours, kind="throughput")
 
 
-def _saturation(seed: int) -> Iterator[Cell]:
+def _saturation(seed: int) -> Iterator[ComparedFigure]:
     """Both figures rest on the scalar unit's fitted cycles."""
     cycles = _run(seed, {}).cycles
 
@@ -140,7 +151,9 @@ def _saturation(seed: int) -> Iterator[Cell]:
         return figures["operations_per_second"]
 
     cores = next(cores for cores in count(1) if throughput(cores + 1) <= throughput(cores))
-    cell = partial(Cell, "Section 5.2", "Scalar unit saturated", fitted=True, kind="throughput")
+    cell = partial(
+        ComparedFigure, "Section 5.2", "Scalar unit saturated", fitted=True, kind="throughput"
+    )
     yield cell("cores", _SATURATING_CORES, cores)
     column = f"operations a second at {_MULTI_CORE_MHZ} MHz"
     yield cell(column, _SATURATED_THROUGHPUT, throughput(cores))

@@ -9,7 +9,11 @@ from isosim.design.prime_key import prime_of
 from isosim.experiments.calibration.calibrating import families, samples
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.reproductions.comparison import Cell, Reproduction, published_table
+from isosim.experiments.reproductions.comparison import (
+    ComparedFigure,
+    Reproduction,
+    published_table,
+)
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.machines.systolic.model.machine import READ_CYCLES, SystolicMachine
 from isosim.models.technologies.calibration import TILED
@@ -84,7 +88,7 @@ def _routine_cycles(result: Result, name: str) -> int:
     return next(one.cycles for one in result.routines if one.routine == name)
 
 
-def _table4() -> Iterator[Cell]:
+def _table4() -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table4"):
         machine = SystolicMachine(prime_of(row["prime"]).value)
         for column, ours in (
@@ -93,12 +97,12 @@ def _table4() -> Iterator[Cell]:
             ("multiply", machine.multiply_latency),
             ("interleave", machine.interleave),
         ):
-            yield Cell(
+            yield ComparedFigure(
                 "Table 4", row["prime"], column, int(row[column]), ours, False, "rule", "unit"
             )
 
 
-def _table6(run: _Run) -> Iterator[Cell]:
+def _table6(run: _Run) -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table6"):
         label = row["routine"]
         points = re.fullmatch(r"Eval\. (\d) Isog\.(?: \((\d+) times\))?", label)
@@ -106,23 +110,27 @@ def _table6(run: _Run) -> Iterator[Cell]:
         for count in range(2, 13, 2):
             ours = _routine_cycles(run(multipliers=count), name)
             theirs = int(row[f"cycles_{count}"])
-            yield Cell("Table 6", label, f"{count} multipliers", theirs, ours, kind="routine")
+            yield ComparedFigure(
+                "Table 6", label, f"{count} multipliers", theirs, ours, kind="routine"
+            )
 
 
-def _table7(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[Cell]:
+def _table7(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table7"):
         routines = (one for one in widest[row["prime"]][1].routines if one.phase == row["phase"])
         ours = sum(one.calls * one.products for one in routines)
-        yield Cell("Table 7", row["prime"], row["phase"], int(row["products"]), ours, kind="count")
+        yield ComparedFigure(
+            "Table 7", row["prime"], row["phase"], int(row["products"]), ours, kind="count"
+        )
 
 
-def _total(row: Implementation, result: Result) -> Cell:
+def _total(row: Implementation, result: Result) -> ComparedFigure:
     figures = row.figures
     cycles = figures.get("cycles") or 1000 * figures["time_ms"] * figures["clock_mhz"]
-    return Cell(_table(row), _name(result), "cycles", round(cycles), result.cycles)
+    return ComparedFigure(_table(row), _name(result), "cycles", round(cycles), result.cycles)
 
 
-def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[Cell]:
+def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:
     fitted = samples("systolic")
     left_out = {id(sample): estimate for sample, estimate in held_out(fitted, families())}
     for (row, result), sample in zip(designs, fitted, strict=True):
@@ -131,18 +139,22 @@ def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[Ce
         ours, blind = (known_figures(one.area, one.clock_mhz) for one in both)
         for figure, theirs in sample.measured.items():
             tiled = figure in TILED
-            yield Cell(table, name, figure, theirs, ours[figure], not tiled, "estimated", figure)
+            yield ComparedFigure(
+                table, name, figure, theirs, ours[figure], not tiled, "estimated", figure
+            )
             if not tiled:
                 column = f"{figure}, left out"
-                yield Cell(table, name, column, theirs, blind[figure], False, "estimated", figure)
+                yield ComparedFigure(
+                    table, name, column, theirs, blind[figure], False, "estimated", figure
+                )
 
 
-def _table10(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[Cell]:
+def _table10(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table10"):
         theirs, result = widest[row["prime"]]
         for phase in (phase for phase in Sidh.counted_phases if row[phase]):
             ours = round(result.phases[phase] / theirs.figures["clock_mhz"] / 1000, 3)
-            yield Cell("Table 10", row["prime"], f"{phase}, ms", float(row[phase]), ours)
+            yield ComparedFigure("Table 10", row["prime"], f"{phase}, ms", float(row[phase]), ours)
 
 
 def _parallel_evaluation(run: _Run) -> dict[tuple[str, str], float]:
@@ -175,9 +187,11 @@ def _randomisation(run: _Run) -> dict[tuple[str, str], float]:
     return ours
 
 
-def _prose(section: str, ours: Mapping[tuple[str, str], float]) -> Iterator[Cell]:
+def _prose(section: str, ours: Mapping[tuple[str, str], float]) -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-prose"):
         if row["section"] == section:
             place = row["row"], row["column"]
             kind = "difference" if row["column"].startswith("added") else "part"
-            yield Cell(f"Section {section}", *place, float(row["value"]), ours[place], kind=kind)
+            yield ComparedFigure(
+                f"Section {section}", *place, float(row["value"]), ours[place], kind=kind
+            )

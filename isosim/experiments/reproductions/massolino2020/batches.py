@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from isosim.design.point import resolve
-from isosim.experiments.reproductions.comparison import Cell, published_table
+from isosim.experiments.reproductions.comparison import ComparedFigure, published_table
 from isosim.machines.carmela.model.encoding import CONTROL, LANES, Opcode
 from isosim.machines.carmela.model.machine import (
     BUS_BITS,
@@ -29,7 +29,7 @@ FITTED_ROUTINES = {
 LADDERS = "Ladder 3 Points (oa bits)", "Ladder 3 Points (ob bits-1)"
 
 
-def table3() -> Iterator[Cell]:
+def table3() -> Iterator[ComparedFigure]:
     for row in published_table("massolino2020-table3"):
         mac_bits, zero_words = int(row.pop("mac_bits")), int(row.pop("zero_words"))
         operation = row.pop("operation")
@@ -37,7 +37,9 @@ def table3() -> Iterator[Cell]:
         for bits, cycles in row.items():
             if cycles:
                 ours = _counted(operation, ceil_div(int(bits), mac_bits), zero_words)
-                yield Cell("Table 3", name, f"{bits} bits", int(cycles), ours, kind="batch")
+                yield ComparedFigure(
+                    "Table 3", name, f"{bits} bits", int(cycles), ours, kind="batch"
+                )
 
 
 def _counted(operation: str, words: int, zero_words: int) -> int:
@@ -77,7 +79,7 @@ def batches_of(keys: Mapping[str, object]) -> dict[str, Counter[Opcode]]:
     return batches
 
 
-def control_fit() -> Iterator[Cell]:
+def control_fit() -> Iterator[ComparedFigure]:
     """Least squares on what Table 4's routines take beyond the cycles of our batches."""
     terms, remainders = [], []
     parameters = {one.name: one for one in parameter_sets()}
@@ -98,6 +100,6 @@ def control_fit() -> Iterator[Cell]:
     fitted = np.linalg.lstsq(np.array(terms), np.array(remainders), rcond=None)[0]
     for (name, ours), value in zip(CONTROL_CYCLES._asdict().items(), fitted, strict=True):
         refit = round(float(value), 3)
-        yield Cell(
+        yield ComparedFigure(
             "Overheads refitted to Table 4", name, "cycles", refit, ours, True, "estimated", "fit"
         )

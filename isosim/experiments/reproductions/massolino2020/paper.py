@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.evaluation.result import Result, RoutineProfile
-from isosim.experiments.reproductions.comparison import Cell, Reproduction
+from isosim.experiments.reproductions.comparison import ComparedFigure, Reproduction
 from isosim.experiments.reproductions.massolino2020 import batches
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.machines.carmela.model.encoding import LANES, PRODUCTS, Opcode
@@ -79,18 +79,18 @@ def _profile(result: Result, phase: str, routine: str) -> RoutineProfile:
     return next(use for use in uses if use.routine.partition("#")[0] == routine)
 
 
-def _table2(row: Implementation, result: Result) -> Iterator[Cell]:
+def _table2(row: Implementation, result: Result) -> Iterator[ComparedFigure]:
     ours, name = known_figures(result.area, result.clock_mhz), f"{row.label}, {row.keys['device']}"
     for figure, value in row.figures.items():
         kind = "clock" if figure == "clock_mhz" else "area"
-        yield Cell("Table 2", name, figure, value, ours[figure], True, "estimated", kind)
+        yield ComparedFigure("Table 2", name, figure, value, ours[figure], True, "estimated", kind)
 
 
-def _table4(column: Mapping[str, int], result: Result) -> Iterator[Cell]:
-    def cell(row: str, ours: float, kind: str) -> Cell:
+def _table4(column: Mapping[str, int], result: Result) -> Iterator[ComparedFigure]:
+    def cell(row: str, ours: float, kind: str) -> ComparedFigure:
         name, prime = f"Carmela{result.design['mac_bits']}, {row}", result.design["prime"]
         fitted = row in (*batches.FITTED_ROUTINES, *batches.LADDERS)
-        return Cell("Table 4", name, f"SIKE{prime}", column[row], ours, fitted, kind=kind)
+        return ComparedFigure("Table 4", name, f"SIKE{prime}", column[row], ours, fitted, kind=kind)
 
     for row, (phase, routines) in _ROUTINES.items():
         yield cell(row, sum(_profile(result, phase, one).cycles for one in routines), "routine")
@@ -102,17 +102,19 @@ def _table4(column: Mapping[str, int], result: Result) -> Iterator[Cell]:
         yield cell(row, result.phases[phase], "protocol")
 
 
-def _table6(row: Implementation, result: Result) -> Cell:
+def _table6(row: Implementation, result: Result) -> ComparedFigure:
     assert result.time_ms is not None
     theirs, ours = row.figures["time_ms"], round(result.time_ms, 3)
-    return Cell(
+    return ComparedFigure(
         "Table 6", row.label, f"{row.problem}, ms", theirs, ours, False, "estimated", "time"
     )
 
 
-def _table7(row: Implementation, result: Result) -> Cell:
+def _table7(row: Implementation, result: Result) -> ComparedFigure:
     ours = round(result.cycles / row.figures["clock_mhz"] / 1000, 4)
-    return Cell("Table 7", row.label, f"{_subject(row)}, ms", row.figures["time_ms"], ours)
+    return ComparedFigure(
+        "Table 7", row.label, f"{_subject(row)}, ms", row.figures["time_ms"], ours
+    )
 
 
 def _ladder_note(curves: list[tuple[Implementation, Result]]) -> str:

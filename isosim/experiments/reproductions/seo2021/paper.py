@@ -7,7 +7,11 @@ from isosim.algorithms.primes import NAMED_PRIMES, Prime
 from isosim.design.point import resolve
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.evaluating import draw_inputs, evaluate_verified, execute
-from isosim.experiments.reproductions.comparison import Cell, Reproduction, published_table
+from isosim.experiments.reproductions.comparison import (
+    ComparedFigure,
+    Reproduction,
+    published_table,
+)
 from isosim.machines.cortex_m4.compiler.kernels import product_kernel, square_kernel
 from isosim.machines.cortex_m4.engine.core import KernelRun, run_kernel
 from isosim.machines.cortex_m4.keys import CortexBuild, simulate_kernels
@@ -64,17 +68,19 @@ def _runs(prime: str, method: str = _PAPERS_METHOD, overlap: bool = True) -> dic
     return simulate_kernels(_modulus(prime), method, overlap)
 
 
-def _memory_accesses() -> Iterator[Cell]:
+def _memory_accesses() -> Iterator[ComparedFigure]:
     for row in published_table("seo2021-table2"):
         label, method = row.pop("method"), row.pop("multiplication")
         for column, published in row.items():
             prime, access = column.split()
             ours = getattr(_runs(prime, method)["multiply"].sections["product"], access)
             bits = WORD_BITS * operand_words(_modulus(prime), WORD_BITS)
-            yield Cell("Table 2", label, f"{bits}-bit {access}", int(published), ours, kind="count")
+            yield ComparedFigure(
+                "Table 2", label, f"{bits}-bit {access}", int(published), ours, kind="count"
+            )
 
 
-def _bare_kernels() -> Iterator[Cell]:
+def _bare_kernels() -> Iterator[ComparedFigure]:
     for row in published_table("seo2021-tables4-5"):
         bits, name = int(row["bits"]), row["kernel"]
         words, operand = ceil_div(bits, WORD_BITS), (1 << bits) * 6 // 7
@@ -85,7 +91,7 @@ def _bare_kernels() -> Iterator[Cell]:
         if run.value != operand**2:
             raise CheckError(f"the {bits}-bit {name} differs from the integers' result")
         published = int(row["cycles"])
-        yield Cell(
+        yield ComparedFigure(
             row["table"],
             f"{bits}-bit {name}",
             "cycles",
@@ -95,19 +101,21 @@ def _bare_kernels() -> Iterator[Cell]:
         )
 
 
-def _field_kernels(table: str, names: tuple[str, ...], overlap: bool) -> Iterator[Cell]:
+def _field_kernels(table: str, names: tuple[str, ...], overlap: bool) -> Iterator[ComparedFigure]:
     for row in published_table("seo2021-tables6-7"):
         runs = _runs(row["prime"], overlap=overlap)
         for name in names:
             ours = runs[name].total.cycles
-            yield Cell(table, row["prime"], name, int(row[name]), ours, kind="routine")
+            yield ComparedFigure(table, row["prime"], name, int(row[name]), ours, kind="routine")
 
 
 def _totals(
     table: str, row: Mapping[str, str], phases: Mapping[str, int], basis: str
-) -> Iterator[Cell]:
+) -> Iterator[ComparedFigure]:
     for phase in _PHASES:
-        yield Cell(table, row["prime"], phase, int(row[phase]) * 10**6, phases[phase], basis=basis)
+        yield ComparedFigure(
+            table, row["prime"], phase, int(row[phase]) * 10**6, phases[phase], basis=basis
+        )
 
 
 def _with_papers_kernels(row: Mapping[str, str], seed: int) -> Mapping[str, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from isosim.kernel.schedule import Problem
-from isosim.machines.fourq.model.timing import LANES, Chain
+from isosim.machines.fourq.model.timing import LANES, SumChain
 from isosim.strategies.codegen.code import Code, Kind, Operand, Operation
 
 _RESOURCES = ("adder", "ram")
@@ -21,7 +21,7 @@ class Style(NamedTuple):
 
 
 class Group(NamedTuple):
-    chain: Chain
+    chain: SumChain
     members: tuple[int, ...]
     """The positions of its operations."""
 
@@ -56,7 +56,7 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
         last = max(extensible(forwardable(operation), at), default=None)
         by_last[at] = (at,) if last is None else (*by_last.pop(last), at)
     return tuple(
-        Group(Chain(is_product(members), len(members), style.wait), members)
+        Group(SumChain(is_product(members), len(members), style.wait), members)
         for members in by_last.values()
     )
 

@@ -13,7 +13,7 @@ from isosim.simulator.reference import Process
 _WARM_UP_ROUNDS, _MEASURED_ROUNDS = 2, 4
 
 
-class Operation(NamedTuple):
+class JobCycles(NamedTuple):
     """The cycles of one scalar multiplication's stages. None of them depends on data."""
 
     write: int
@@ -38,7 +38,7 @@ class _Job(NamedTuple):
 
 
 class _System:
-    def __init__(self, cores: int, operation: Operation) -> None:
+    def __init__(self, cores: int, operation: JobCycles) -> None:
         self.env = env = simpy.Environment()
         self.finished: list[tuple[float, float]] = []
         """When each job started and ended."""
@@ -69,7 +69,7 @@ class _System:
         yield self.env.timeout(cycles)
 
 
-def steady_state(cores: int, operation: Operation) -> SteadyState:
+def steady_state(cores: int, operation: JobCycles) -> SteadyState:
     system, skipped = _System(cores, operation), _WARM_UP_ROUNDS * cores
     env = system.env
     env.process(system.issue())

@@ -25,7 +25,7 @@ PARTIAL_PRODUCT_STARTS = tuple(
 """From the product's read. They keep the accumulator at work in every cycle."""
 
 
-class Chain(NamedTuple):
+class SumChain(NamedTuple):
     """A product or a sum, and the sums that go on from it in the adder's output register.
 
     Only the last result is written. Offsets count from the first read.

@@ -4,7 +4,7 @@ from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.models.processor.machine import join, split
 
 
-class Datapath:
+class WordLoops:
     """Its operations take and give Montgomery residues below 2p, and add to `cycles`."""
 
     def __init__(self, machine: WordSerialMachine) -> None:

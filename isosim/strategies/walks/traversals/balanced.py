@@ -1,7 +1,7 @@
 """Halve every subtree."""
 
-from isosim.strategies.walks.traversal import Problem, Splits, unfold
+from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
 
 
-def choose(problem: Problem) -> Splits:
+def choose(problem: WalkProblem) -> Splits:
     return unfold(problem.length, lambda size, _: size // 2)

@@ -1,7 +1,7 @@
 """Queue every multiple once, and push them all through each isogeny. Needs a long queue."""
 
-from isosim.strategies.walks.traversal import Problem, Splits, unfold
+from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
 
 
-def choose(problem: Problem) -> Splits:
+def choose(problem: WalkProblem) -> Splits:
     return unfold(problem.length, lambda size, _: 1)

@@ -1,10 +1,10 @@
 """The optimal strategy under the machine's own cycles, within its queue and its registers."""
 
 from isosim.errors import InfeasibleError
-from isosim.strategies.walks.traversal import Problem, Splits, cheapest
+from isosim.strategies.walks.traversal import Splits, WalkProblem, cheapest
 
 
-def choose(problem: Problem) -> Splits:
+def choose(problem: WalkProblem) -> Splits:
     if problem.stage_cycles is None:
         raise InfeasibleError(
             "strategy: machine-aware needs the cycles of each routine, which this machine's "

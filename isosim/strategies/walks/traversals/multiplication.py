@@ -1,7 +1,7 @@
 """Queue one point, and multiply all the way down from it for each isogeny."""
 
-from isosim.strategies.walks.traversal import Problem, Splits, unfold
+from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
 
 
-def choose(problem: Problem) -> Splits:
+def choose(problem: WalkProblem) -> Splits:
     return unfold(problem.length, lambda size, _: size - 1)

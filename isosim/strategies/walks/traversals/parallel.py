@@ -1,12 +1,12 @@
 """Hutchinson and Karabina's strategy for a cost ratio and `parallel_evaluations` cores."""
 
 from isosim.strategies.walks.lockstep import Cores
-from isosim.strategies.walks.traversal import Problem, Splits
+from isosim.strategies.walks.traversal import Splits, WalkProblem
 
 _EVALUATION = 1000
 
 
-def choose(problem: Problem) -> Splits:
+def choose(problem: WalkProblem) -> Splits:
     multiplication = round(problem.ratio * _EVALUATION)
     cores = Cores(problem.cores, multiplication, _EVALUATION, problem.passengers)
     return cores.strategy(problem.length, problem.queue_depth)

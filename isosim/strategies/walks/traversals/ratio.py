@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from isosim.strategies.walks.traversal import Problem, Splits, leaves, unfold
+from isosim.strategies.walks.traversal import Splits, WalkProblem, leaves, unfold
 
 _EVALUATION = 1000
 """Costs are integers in thousandths of an evaluation, so that ties are exact."""
@@ -13,12 +13,12 @@ _EVALUATION = 1000
 _UNREACHABLE = 1 << 50
 
 
-def choose(problem: Problem) -> Splits:
-    return _choose(Problem(problem.length, 0, problem.queue_depth, problem.ratio))
+def choose(problem: WalkProblem) -> Splits:
+    return _choose(WalkProblem(problem.length, 0, problem.queue_depth, problem.ratio))
 
 
 @lru_cache(maxsize=256)
-def _choose(problem: Problem) -> Splits:
+def _choose(problem: WalkProblem) -> Splits:
     multiplication = round(problem.ratio * _EVALUATION)
     free = _best_splits(problem.length, multiplication, None)
     splits = unfold(problem.length, lambda size, _: int(free[0, size]))
