@@ -5,8 +5,10 @@ next position. The last one is the result.
 """
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import TypeAlias
+
+from isosim.caches import cached
 
 AdditionChain: TypeAlias = tuple[tuple[int, int], ...]
 ChainFinder: TypeAlias = Callable[[int], AdditionChain]
@@ -48,7 +50,7 @@ class _Builder:
         return tuple((moved[left], moved[right]) for left, right in kept)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def window_chain(exponent: int) -> AdditionChain:
     """The k-ary method of Koziel et al. 2018: 4 squarings and a product for every window."""
     builder = _Builder()
@@ -60,7 +62,7 @@ def window_chain(exponent: int) -> AdditionChain:
     return builder.chain_to(result)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def short_chain(exponent: int) -> AdditionChain:
     """Few products: sliding windows, and one long window for runs of ones."""
     widths = range(1, _WIDEST_SLIDING_WINDOW + 1)
@@ -84,7 +86,7 @@ def _sliding(exponent: int, width: int, doublings: int) -> AdditionChain:
     return builder.chain_to(result)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def shallow_chain(exponent: int) -> AdditionChain:
     """Few products in a row, for two or more multipliers: Yao's method, from the low bit.
 

@@ -1,11 +1,11 @@
 """The design key `prime`: a name, or the exponents and the cofactor."""
 
-from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from isosim.algorithms.primes import MAX_BITS, NAMED_PRIMES, Prime
+from isosim.caches import cached
 from isosim.design.keys import Keys, expected, key
 from isosim.errors import InfeasibleError, InputError
 
@@ -32,7 +32,7 @@ def _canonical(value: str | PrimeForm) -> str | PrimeForm:
 PrimeKey = Annotated[str | PrimeForm, AfterValidator(_canonical)]
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def prime_of(value: str | PrimeForm) -> Prime:
     form = NAMED_PRIMES[value] if isinstance(value, str) else (value.e2, value.e3, value.f)
     try:

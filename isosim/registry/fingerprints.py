@@ -7,10 +7,11 @@ import dataclasses
 import hashlib
 import sys
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+from isosim.caches import constant
 
 _ATOMS = (type(None), bool, float, complex, str, bytes)
 
@@ -24,7 +25,7 @@ def is_library_file(file: str) -> bool:
     return file.startswith(("<frozen", *_library_folders()))
 
 
-@cache
+@constant
 def _library_folders() -> tuple[str, ...]:
     import site
     import sysconfig

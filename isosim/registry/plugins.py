@@ -1,13 +1,13 @@
 """The plug-ins of this process: where they come from, and how they reach another process."""
 
 import pickle
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from isosim.caches import clear_caches, constant
 from isosim.errors import InputError, IsosimError
 from isosim.registry.fingerprints import content_digest, digest, source_digest
 from isosim.registry.importing import Importer, describe_failure
@@ -183,10 +183,7 @@ def _notice(kind: str, fingerprint: str) -> None:
     """
     if _latest.setdefault(kind, fingerprint) != fingerprint:
         _latest[kind] = fingerprint
-        for name, module in list(sys.modules.items()):
-            for member in list(vars(module).values()) if name.startswith("isosim.") else ():
-                if hasattr(type(member), "cache_clear"):
-                    member.cache_clear()
+        clear_caches()
 
 
 def _installed(kind: str, name: str | None = None) -> list["EntryPoint"]:
@@ -194,7 +191,7 @@ def _installed(kind: str, name: str | None = None) -> list["EntryPoint"]:
     return [one for one in points if name in (None, one.name.lower())]
 
 
-@cache
+@constant
 def _entry_points() -> list["EntryPoint"]:
     from importlib.metadata import entry_points
 

@@ -4,7 +4,6 @@ The plain evaluation runs the same formulas as the machine, so it cannot see a w
 are rational functions, and cannot branch, so random points of a 128-bit field expose a wrong one.
 """
 
-from functools import cache, lru_cache
 from random import Random
 
 from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
@@ -16,6 +15,7 @@ from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
 from isosim.algorithms.state import Variable
+from isosim.caches import cached, constant
 from isosim.errors import CheckError
 
 _STEPS = 4
@@ -24,7 +24,7 @@ _KEYS = ((1, 0), (1, 1), (6, 0), (6, 63), (33, 0x1_2D4B_96E2), (64, 0x5C39_A7E1_
 """(bits, key)"""
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def check_formulas(name: str, formulas: FormulaSet) -> None:
     random = Random(0)
     for part, side, degree in (("four", formulas.four, 4), ("three", formulas.three, 3)):
@@ -34,7 +34,7 @@ def check_formulas(name: str, formulas: FormulaSet) -> None:
         raise CheckError(f"formulas: in {name}, {fault}")
 
 
-@cache
+@constant
 def _prime() -> int:
     return Prime(62, 40, 5).value
 

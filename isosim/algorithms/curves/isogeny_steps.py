@@ -1,7 +1,6 @@
 """Routines that the isogeny protocols share: small isogenies, public keys and j-invariants."""
 
 from collections.abc import Callable
-from functools import cache
 
 from isosim.algorithms.curves.formula_set import Curve, IsogenyFormulas, RunFormulas
 from isosim.algorithms.curves.formulas.sike import eval_2_isogeny, from_two_side, get_2_isogeny
@@ -19,6 +18,7 @@ from isosim.algorithms.curves.variables import (
 from isosim.algorithms.element import Element, Pair, Point
 from isosim.algorithms.program import Call, Isogeny, Routine, Run, Walk, routine
 from isosim.algorithms.state import PointLocation, State, point_variable
+from isosim.caches import cached
 
 _MULTIPLY_NAMES = {3: "triple", 4: "quadruple"}
 
@@ -32,7 +32,7 @@ def _curve(state: State) -> Curve:
     return state[CURVE[0]], state[CURVE[1]]
 
 
-@cache
+@cached(None)
 def isogeny(formulas: IsogenyFormulas) -> Isogeny:
     kept = kept_variables(formulas.kept)
 

@@ -1,13 +1,13 @@
 """Ladders that leave the secret point P + [key]Q in `KERNEL`, in the same steps for every key."""
 
 from fractions import Fraction
-from functools import cache
 
 from isosim.algorithms.curves.montgomery import differential_add, double_from
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK, kept_variables
 from isosim.algorithms.element import Element, Pair, Point
 from isosim.algorithms.program import Call, routine
 from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+from isosim.caches import cached
 
 _LOW, _HIGH = point_variable("ladder.low"), point_variable("ladder.high")
 _BASE_LOW, _BASE_HIGH = point_variable("base.low", 1), point_variable("base.high", 1)
@@ -41,7 +41,7 @@ def _start(state: State, randomize: bool) -> tuple[Point, ...]:
     return tuple(_lift(x, state[MASK] if randomize else None) for x in state.load(BASIS))
 
 
-@cache
+@cached(None)
 def high_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
     """De Feo, Jao and Plût's three-point ladder. A step costs 9M + 6S, or 2M more if randomised.
 
@@ -71,7 +71,7 @@ def high_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
     return Call(start), Call(step, bits, bits - 1, -1)
 
 
-@cache
+@cached(None)
 def low_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
     """The SIKE specification's three-point ladder. A step costs 7M + 4S.
 

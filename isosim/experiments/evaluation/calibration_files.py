@@ -1,11 +1,11 @@
 """Calibrations on disk: the built-in one, and a user's refit on top of it."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
 from isosim.models.technologies.calibration import Calibration
@@ -31,7 +31,7 @@ def calibration_text(calibration: Calibration) -> str:
     return _FORMAT.dump_json(calibration, indent=1).decode() + "\n"
 
 
-@cache
+@constant
 def _built_in() -> Calibration:
     merged = Calibration(1, [], {}, {})
     for file in package_files("machines/*/calibration.json"):

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.workload import Data, Datum, Workload
+from isosim.caches import cached
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
@@ -42,7 +42,7 @@ def execute(
     return Execution(inputs, outputs, verified, host)
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def _plain_outputs(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> Data:
     return workload.perform(PlainRunner(workload.program), dict(inputs))
 

@@ -6,10 +6,10 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from isosim.caches import constant
 from isosim.design.keys import expected
 from isosim.errors import InputError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
@@ -40,7 +40,7 @@ class Implementation(NamedTuple):
     figures: Mapping[str, float]
 
 
-@cache
+@constant
 def published() -> tuple[Implementation, ...]:
     tables = sorted(package_files("experiments/**/published/*.csv"), key=lambda table: table.name)
     return tuple(row for table in tables for row in _rows(table.read_text("utf-8"), table.name))

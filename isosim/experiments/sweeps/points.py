@@ -3,10 +3,10 @@
 import hashlib
 import json
 from dataclasses import replace
-from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
+from isosim.caches import constant
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
@@ -28,7 +28,7 @@ class PointTask(NamedTuple):
     key: str
 
 
-@cache
+@constant
 def model_version() -> str:
     """The release, and a digest of the code and data, so that an edited model recomputes too."""
     hashed = hashlib.sha256()

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
+from isosim.caches import cached
 from isosim.design.keys import key
 from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
 from isosim.machines.cortex_m4.compiler.kernels import field_kernels
@@ -28,7 +28,7 @@ PUBLISHED_CLOCKS_MHZ = (24, 168)
 _CONTENDERS = ("refined-operand-caching", "wide-operand-scanning")
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def simulate_kernels(modulus: int, multiplication: str, overlap: bool) -> dict[str, KernelRun]:
     field, runs = Residues(modulus, _montgomery_bits(modulus)), {}
     for name, kernel in field_kernels(modulus, multiplication).items():

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from isosim.algorithms.workload import Workload
+from isosim.caches import cached
 from isosim.design.keys import integer_key, key
 from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
 from isosim.machines.word_serial.engine.loops import WordLoops
@@ -23,7 +23,7 @@ FITTED_HOST_CYCLES = 33
 """From `isosim calibrate --machine word-serial`."""
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
     field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
     for name in OPERATIONS:

@@ -2,10 +2,10 @@
 
 import csv
 from collections.abc import Mapping
-from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from isosim.caches import constant
 from isosim.models.technologies.area import Area
 
 REFERENCE_FAMILY = "virtex7"
@@ -28,7 +28,7 @@ class Device(NamedTuple):
         ]
 
 
-@cache
+@constant
 def named_devices() -> Mapping[str, Device]:
     text = (files(__package__) / "devices.csv").read_text("utf-8")
     return {

@@ -2,9 +2,10 @@
 
 import csv
 from bisect import bisect_left
-from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+
+from isosim.caches import constant
 
 
 class Measurement(NamedTuple):
@@ -37,7 +38,7 @@ def interpolate(package: str, curve: str, size: float) -> Cost:
     return Cost(*(max(0.0, a + share * (b - a)) for a, b in zip(low, high, strict=True)))
 
 
-@cache
+@constant
 def _curves(package: str) -> dict[str, list[tuple[int, Cost]]]:
     curves: dict[str, list[tuple[int, Cost]]] = {}
     for row in csv.DictReader(

@@ -1,8 +1,8 @@
 """Register allocation for the values that live inside one routine."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
+from isosim.caches import cached
 from isosim.kernel.schedule import allocate
 from isosim.strategies.codegen.code import Code
 
@@ -18,7 +18,7 @@ def allocate_scratch(code: Code, reads: Sequence[int], writes: Sequence[int]) ->
     return dict(zip(values, registers, strict=True))
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _scratch_values(code: Code) -> tuple[list[int], list[tuple[int, int]]]:
     """The operations with no target, and each (place among those, reader)."""
     values = [at for at, operation in enumerate(code.operations) if operation.target is None]

@@ -1,11 +1,11 @@
 """Routines that take a task's inputs into Montgomery form, and its outputs out of it."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 from isosim.algorithms.element import Scalar
 from isosim.algorithms.program import Call, Program, Routine
 from isosim.algorithms.state import State, Variable
+from isosim.caches import cached
 
 
 def with_conversions(program: Program, montgomery_bits: int) -> Program:
@@ -30,7 +30,7 @@ def with_conversions(program: Program, montgomery_bits: int) -> Program:
     return Program(program.modulus, tuple(tasks))
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _scale(name: str, variables: tuple[Variable, ...], factor: Scalar) -> tuple[Call, ...]:
     def body(state: State) -> None:
         state.store(variables, tuple(value * factor for value in state.load(variables)))

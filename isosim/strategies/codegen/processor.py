@@ -1,11 +1,10 @@
 """From a program without walks to a field-operation program. Nothing overlaps, so no schedule."""
 
-from functools import lru_cache
-
 from isosim.algorithms.addition_chains import ChainFinder
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Choice, Variable
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
 from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp
@@ -40,7 +39,7 @@ def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> 
     return work + pointers * costs.select + costs.leave
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
     lowering = Lowering(modulus)
     lowering.chain = chain
@@ -55,7 +54,7 @@ def _variable_cells(program: Program) -> list[Cell]:
     return [cell for variable in sorted(variables) for cell in cells(variable)]
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
     # An operation reads before it writes, so its result may take an operand's register.
     end = 2 * len(code.operations)

@@ -1,13 +1,13 @@
 """Code that holds two forms of a result, until a scheduler picks one."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
+from isosim.caches import cached
 from isosim.strategies.codegen.code import Code, Kind, Operation
 from isosim.strategies.codegen.stores import reordered
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def choices(code: Code) -> list[tuple[list[int], list[int]]]:
     """For each operation with an `or_sum`: what only its own form needs, and what only that sum."""
     operations = code.operations

@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
+from isosim.caches import cached
 from isosim.kernel.schedule import Problem
 from isosim.models.timing import Datapath, Timing
 from isosim.registry import Registry
@@ -132,7 +133,7 @@ def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
     return _dependences(code).retimed(tables, capacities, datapath.lanes)
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _dependences(code: Code) -> Problem:
     """On no machine: every result is written one cycle after its issue, and read in the next."""
     kinds = [_TIMING_INDEX[operation.kind] for operation in code.operations]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Walk
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.strategies.walks.overlap import OverlappedStages
 from isosim.strategies.walks.stages import RoutineCycles, SerialStages, Slots, Stages, queue_slot
@@ -98,6 +99,6 @@ def _splits(walk: Walk, stages: Stages, options: WalkOptions) -> Splits:
     return splits
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _deepest(length: int, splits: Splits) -> int:
     return max(leaf.queued for leaf in leaves(length, splits))

@@ -4,11 +4,11 @@ The points are the slots from the call's index up, so that one routine serves th
 """
 
 from enum import Enum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from isosim.algorithms.program import Isogeny, Routine
 from isosim.algorithms.state import State
+from isosim.caches import cached
 from isosim.strategies.walks.stages import Slots, indexed_slot
 
 
@@ -33,7 +33,7 @@ class Fused(NamedTuple):
         return self.evaluations + (self.lead in (Lead.STEP, Lead.STEP_AND_CURVE))
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
     if fused == Fused(Lead.MULTIPLY):
         return isogeny.run.multiply

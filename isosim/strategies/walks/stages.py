@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from isosim.algorithms.element import Point
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+from isosim.caches import cached
 from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
 
 UNROLLED_EVALUATIONS = 12
@@ -51,7 +51,7 @@ class SerialStages(Stages):
         return _serial_calls(self, walk, splits)
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
     isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
     to_queue, from_queue = push(isogeny.point, stages.slots), pop(isogeny.point, stages.slots)
@@ -85,23 +85,23 @@ def indexed_slot(slots: Slots, offset: int = 0) -> PointLocation:
     return choose_point(slots[offset:], "index")
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def push(point: PointLocation, slots: Slots) -> Routine:
     return Routine("push", lambda state: state.store(indexed_slot(slots), state.point(point)))
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def pop(point: PointLocation, slots: Slots) -> Routine:
     return Routine("pop", lambda state: state.store(point, state.point(indexed_slot(slots))))
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
     name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
     return evaluation(name, isogeny, tuple(map(queue_slot, slots)), parallel)
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def evaluation(
     name: str, isogeny: Isogeny, points: tuple[PointLocation, ...], parallel: int
 ) -> Routine:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 from isosim.algorithms.curves import isogeny_steps as steps
@@ -24,6 +23,7 @@ from isosim.algorithms.workload import (
     parse_pair,
     refuse_unknown_inputs,
 )
+from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 
 _VARIABLES = {"a": COEFFICIENT, **dict(zip(("xp", "xq", "xr"), BASIS, strict=True))}
@@ -102,7 +102,7 @@ def _x(point: Affine) -> Pair | None:
     return None if point is None else as_pair(abscissa(point))
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _default_basis(modulus: int, length: int) -> dict[str, Pair]:
     """On y² = x³ + 6x² + x. Q lies above (0, 0), so that no key gives a kernel that does."""
     curve, random = Curve.montgomery((6 % modulus, 0), modulus), Random(0)
@@ -117,7 +117,7 @@ def _default_basis(modulus: int, length: int) -> dict[str, Pair]:
     return dict(zip(_VARIABLES, map(as_pair, values), strict=True))
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _program(chain: IsogenyChain) -> Program:
     four = chain.formulas.four
     calls = (

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from importlib.resources import files
 from random import Random
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from isosim.algorithms.workload import (
     parse_integer,
     refuse_unknown_inputs,
 )
+from isosim.caches import cached, constant
 from isosim.errors import InputError
 from isosim.workloads.ecc import weierstrass
 from isosim.workloads.ecc.weierstrass import Projective
@@ -42,7 +42,7 @@ class Curve(NamedTuple):
     y: int
 
 
-@cache
+@constant
 def nist_curves() -> Mapping[str, Curve]:
     """FIPS 186-4, appendix D.1.2."""
     curves = json.loads((files(__package__) / "nist-curves.json").read_bytes())
@@ -90,7 +90,7 @@ def _by_key(zero: tuple[Variable, ...], one: tuple[Variable, ...]) -> tuple[Loca
     return tuple(choose(options, "key") for options in zip(zero, one, strict=True))
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _program(ecc: Ecc) -> Program:
     """With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P."""
     b, bits = ecc.curve.b, ecc.curve.order.bit_length()

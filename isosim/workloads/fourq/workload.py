@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 
 from isosim.algorithms.element import Pair
@@ -19,6 +18,7 @@ from isosim.algorithms.workload import (
     parse_pair,
     refuse_unknown_inputs,
 )
+from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.workloads.fourq import edwards, ladder_method, table_method
 from isosim.workloads.fourq.parameters import COFACTOR, GENERATOR, MODULUS, ORDER
@@ -94,7 +94,7 @@ def _multiple(point: tuple[Pair, Pair], scalar: int) -> tuple[Pair, Pair]:
     return as_pair(x), as_pair(y)
 
 
-@cache
+@cached(None)
 def _program(ladder_bits: int | None) -> Program:
     if ladder_bits is None:
         return Program(MODULUS, (table_method.MULTIPLY, table_method.CLEAR_AND_MULTIPLY, VALIDATE))

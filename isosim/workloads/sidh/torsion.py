@@ -1,6 +1,5 @@
 """Torsion generators on y² = x³ + x, by the rule of Koziel et al. 2018, section 2.5."""
 
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import gmpy2
 from isosim.algorithms.curves.montgomery import differential_add, double_from
 from isosim.algorithms.element import Pair, Point
 from isosim.algorithms.number import Number, as_pair
+from isosim.caches import cached
 
 
 class Generator(NamedTuple):
@@ -20,7 +20,7 @@ class Generator(NamedTuple):
     """x(P), x(Q) and x(P − Q), where Q = τ(P) = (−x, iy)."""
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def generator(p: int, ell: int, exponent: int) -> Generator:
     """The generator of order ell^exponent with the smallest seed."""
     for seed in count(1):

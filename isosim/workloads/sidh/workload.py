@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from random import Random
 
 from isosim.algorithms.curves import isogeny_steps as steps
@@ -25,6 +24,7 @@ from isosim.algorithms.workload import (
     parse_pair,
     refuse_unknown_inputs,
 )
+from isosim.caches import cached
 from isosim.errors import CheckError, InfeasibleError, InputError
 from isosim.workloads.sidh.torsion import generator
 
@@ -93,7 +93,7 @@ class Sidh(Workload):
         return as_pair(numerator * denominator.invert())
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _program(sidh: Sidh) -> Program:
     prime, formulas, randomize = sidh.prime, sidh.formulas, sidh.randomize
     two, three = generator(prime.value, 2, prime.e2), generator(prime.value, 3, prime.e3)

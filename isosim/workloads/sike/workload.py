@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from importlib.resources import files
 from random import Random
 
@@ -22,6 +21,7 @@ from isosim.algorithms.workload import (
     parse_bytes,
     refuse_unknown_inputs,
 )
+from isosim.caches import cached, constant
 from isosim.errors import CheckError, InfeasibleError, InputError
 
 
@@ -54,7 +54,7 @@ def _bytes_for(bits: int) -> int:
     return (bits + 7) // 8
 
 
-@cache
+@constant
 def parameter_sets() -> tuple[Parameters, ...]:
     def basis(points: Mapping[str, list[str]]) -> tuple[Pair, ...]:
         return tuple((int(points[x.name][0], 16), int(points[x.name][1], 16)) for x in BASIS)
@@ -183,7 +183,7 @@ class Sike(Workload):
         return b"".join(part.to_bytes(self.parameters.number_bytes, "little") for part in value)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def _program(sike: Sike) -> Program:
     sizes, formulas, prime = sike.parameters, sike.formulas, sike.parameters.prime
     two, three = sizes.basis_2, sizes.basis_3

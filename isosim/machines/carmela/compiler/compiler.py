@@ -1,10 +1,11 @@
 """From a program to an image."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 from isosim.algorithms.program import Call, Program, Routine, Walk
 from isosim.algorithms.state import Choice, Variable
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.machines.carmela.compiler.assembly import (
     ONE,
@@ -69,7 +70,7 @@ class Compiler:
         return self._schedule(routine).cycles + control
 
 
-@lru_cache(maxsize=64)
+@cached(64)
 def _reduction(outputs: tuple[Variable, ...]) -> Routine:
     """Leaves a task's outputs in [0, p), which changes nothing in the field."""
     return Routine("reduce", lambda state: state.store(outputs, state.load(outputs)))

@@ -5,6 +5,7 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.algorithms.graph import Graph
+from isosim.caches import cached
 from isosim.machines.carmela.compiler.forms import FORMS, Forms, lower
 from isosim.machines.carmela.compiler.packing import Batch, Packer, opcode_of
 from isosim.machines.carmela.model.encoding import LANES, Opcode
@@ -25,7 +26,7 @@ class Schedule(NamedTuple):
     batches: list[Batch]
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def schedule(
     graph: Graph, machine: CarmelaMachine, scheduler: SchedulerName, mixed_forms: bool
 ) -> Schedule:

@@ -4,12 +4,12 @@ The passengers ride in the lowest slots of the queue, so that they fill batches 
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.algorithms.state import State
+from isosim.caches import cached
 from isosim.strategies.walks.stages import (
     RoutineCycles,
     Slots,
@@ -58,7 +58,7 @@ class PointerStages(Stages):
             yield Call(_evaluation(walk.isogeny, points, self._slots), index=first)
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _evaluation(isogeny: Isogeny, points: int, slots: Slots) -> Routine:
     def evaluate(state: State) -> None:
         for offset in range(points):

@@ -6,8 +6,9 @@ memory but its accumulator, so the quotient's words wait in the result's place.
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple, TypeAlias
+
+from isosim.caches import constant
 
 
 class Source(IntEnum):
@@ -42,7 +43,7 @@ def operand_passes(words: int, column: int, square: bool) -> Iterator[Pass]:
             yield Pass(((Source.LEFT, low), (Source.LEFT, high)), doubled=low < high)
 
 
-@cache
+@constant
 def montgomery_passes(words: int, zero_words: int, square: bool) -> tuple[Pass, ...]:
     """With `zero_words` at the low end of p + 1, a quotient word is the accumulator's low word."""
     passes: list[Pass] = []

@@ -1,8 +1,8 @@
 """Whole functions: the field kernels of one prime, and the bare product and square."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
+from isosim.caches import cached
 from isosim.machines.cortex_m4.compiler import sums
 from isosim.machines.cortex_m4.compiler.products import METHODS, Method
 from isosim.machines.cortex_m4.compiler.reduction import reduce
@@ -14,7 +14,7 @@ from isosim.models.processor.machine import operand_words, split
 _STACK = Array(Register.SP)
 
 
-@lru_cache(maxsize=16)
+@cached(16)
 def field_kernels(modulus: int, multiplication: str) -> dict[str, Kernel]:
     """On Montgomery residues below 2p. The result may be one of the operands."""
     words = operand_words(modulus, WORD_BITS)

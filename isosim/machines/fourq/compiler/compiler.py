@@ -1,13 +1,13 @@
 """From a program to an image for the FourQ core. Each step is pure, and cached by its inputs."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import product
 
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Walk
 from isosim.algorithms.recoding import LatticeRecoding
 from isosim.algorithms.state import Choice, Variable
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.machines.fourq.compiler.assembly import assemble
 from isosim.machines.fourq.compiler.bounds import RoutineBounds
@@ -65,7 +65,7 @@ def analyse(program: Program, inversion: Inversion) -> Analysis:
     return Analysis(bounds, walks=[])
 
 
-@lru_cache(maxsize=128)
+@cached(128)
 def _lower(graph: Graph, inversion: Inversion) -> Code:
     return FourQLowering(inversion).lower(graph)
 
@@ -79,7 +79,7 @@ def _lay_out_table(
     return Layout(tuple(dict.fromkeys([*contents, *constants])))
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _shortest(
     code: Code, layout: Layout, scheduler: Scheduler, looped: bool
 ) -> tuple[int, ...] | None:

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from isosim.algorithms.state import Choice
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp
 from isosim.machines.systolic.model.machine import READ_CYCLES, SystolicMachine
@@ -64,7 +64,7 @@ def assemble(
     return compress_stalls(cycles, machine.instruction)
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _templates(code: Code, layout: Layout, offsets: tuple[tuple[str, int], ...]) -> list[_Template]:
     operations, bit = code.operations, {name: 1 << offset for name, offset in offsets}
 

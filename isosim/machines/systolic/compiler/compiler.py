@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Choice
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.compiler.assembly import RegistersExceededError, assemble
 from isosim.machines.systolic.compiler.lowering import FlexibleLowering, SystolicLowering
@@ -131,7 +132,7 @@ class Compiler:
         return self._cycles(routine) if fits else math.inf
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _lower(
     graph: Graph, modulus: int, kind: type[SystolicLowering], chain: ChainFinder | None
 ) -> Code:
@@ -141,17 +142,17 @@ def _lower(
     return lowering.lower(graph)
 
 
-@lru_cache(maxsize=512)
+@cached(512)
 def _constants(code: Code) -> list[Constant]:
     return code.constants()
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
     return schedule_code(code, datapath, scheduler)
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def _words(schedule: Schedule, layout: Layout, machine: SystolicMachine) -> tuple[int, ...]:
     return assemble(schedule.code, schedule.reads, layout, machine)
 

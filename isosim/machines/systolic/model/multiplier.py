@@ -5,9 +5,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.registry import FUNCTION, Interface, Registry
@@ -184,5 +184,5 @@ def _signature(source: Callable[..., object]) -> list[str]:
     return list(inspect.signature(source).parameters)
 
 
-_class_parameters = lru_cache(maxsize=16)(_signature)
+_class_parameters = cached(16)(_signature)
 """Every point of a sweep asks. A plug-in that is an object need not be hashable."""

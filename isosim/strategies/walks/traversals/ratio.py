@@ -1,10 +1,9 @@
 """De Feo, Jao and Plût's optimal strategy for a cost ratio, within the queue's depth."""
 
-from functools import lru_cache
-
 import numpy as np
 from numpy.typing import NDArray
 
+from isosim.caches import cached
 from isosim.strategies.walks.traversal import Splits, WalkProblem, leaves, unfold
 
 _EVALUATION = 1000
@@ -17,7 +16,7 @@ def choose(problem: WalkProblem) -> Splits:
     return _choose(WalkProblem(problem.length, 0, problem.queue_depth, problem.ratio))
 
 
-@lru_cache(maxsize=256)
+@cached(256)
 def _choose(problem: WalkProblem) -> Splits:
     multiplication = round(problem.ratio * _EVALUATION)
     free = _best_splits(problem.length, multiplication, None)
