@@ -116,9 +116,9 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
 
 def _names(code: CodeType) -> Iterator[str]:
     yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+    for literal in code.co_consts:
+        if isinstance(literal, CodeType):
+            yield from _names(literal)
 
 
 def _namespace_parts(owner: ModuleType | type) -> Iterator[object]:
