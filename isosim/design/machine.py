@@ -11,6 +11,7 @@ from isosim.models.image import Image
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.registry import Registry, subclass_of
 from isosim.simulator.engine import Engine
 from isosim.strategies.scheduling.analysis import Analysis
@@ -32,13 +33,13 @@ class Build(ABC):
     def engine(self, name: EngineName) -> Engine: ...
 
     @abstractmethod
-    def structure(self) -> Structure: ...
+    def structure(self, technology: Technology) -> Structure: ...
 
     @abstractmethod
     def listing(self) -> str: ...
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        return calibration.estimate(self.structure(), device.family)
+        return calibration.estimate(self.structure(device.technology), device.family)
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """What one SHAKE256 takes."""
@@ -56,7 +57,7 @@ class Build(ABC):
         """What a reader of the result must know."""
         return ()
 
-    def hardware(self) -> "Hardware | None":
+    def hardware(self, technology: Technology) -> "Hardware | None":
         """What the Verilog is made from, if the machine has any."""
         return None
 

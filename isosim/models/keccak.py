@@ -11,7 +11,7 @@ PERMUTATION_CYCLES = 24
 # buffer bit.
 COMPONENT = Component(
     "keccak",
-    luts={COUNTED: STATE_BITS // 5 + 2 * STATE_BITS + 8 * RATE_BYTES},
+    logic={COUNTED: STATE_BITS // 5 + 2 * STATE_BITS + 8 * RATE_BYTES},
     ffs={COUNTED: STATE_BITS + 8 * RATE_BYTES},
 )
 

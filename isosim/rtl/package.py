@@ -11,7 +11,9 @@ import jinja2
 from isosim.errors import InputError
 from isosim.models.image import Image
 from isosim.models.sequencer import KeyStep
+from isosim.models.technologies.devices import Device
 from isosim.models.words import bits_for, ceil_div
+from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.host import HOST_BITS, HostCommand, stimulus
 from isosim.simulator.engine import Transaction
 
@@ -54,7 +56,7 @@ def package_files(
     *,
     top: str,
     clock_mhz: float,
-    part: str | None,
+    device: Device,
     notes: Sequence[str],
 ) -> dict[str, str]:
     """Each file's text, by its path inside the export."""
@@ -81,7 +83,8 @@ def package_files(
         "value_words": ceil_div(hardware.register_bits, HOST_BITS),
         "task_cycles": {transaction.task: transaction.run.cycles for transaction in transactions},
         "clock_mhz": clock_mhz,
-        "part": part,
+        "device": device,
+        "part": device.part,
         "notes": notes,
         "HostCommand": HostCommand,
         "KeyStep": KeyStep,
@@ -93,7 +96,7 @@ def package_files(
         f"{top}.core": "fusesoc.core",
         "Makefile": "Makefile",
         "README.md": "README.md",
-        **{f"synth/{name}": name for name in ("yosys.ys", "netlist.ys", "vivado.tcl", "clock.xdc")},
+        **flow_of(device).scripts,
     }
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(

@@ -46,7 +46,7 @@ def samples(machine: str | None, own: Iterable[Implementation] = ()) -> list[fit
             design = resolve(row.keys)
             if machine not in (None, design.common.machine):
                 continue
-            structure = design.build().structure()
+            structure = design.build().structure(design.device.technology)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         measured = {name: row.figures[name] for name in _FITTED if name in row.figures}

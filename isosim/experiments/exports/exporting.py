@@ -43,7 +43,9 @@ def export(
     design = config.design()
     with config.base.locating():
         build, workload = design.build(), design.workload.workload()
-    hardware, software = (None, {}) if image_only else (build.hardware(), build.software())
+    hardware, software = (
+        (None, {}) if image_only else (build.hardware(design.device.technology), build.software())
+    )
     if hardware is None and software is None:
         raise InputError(
             f"this {design.common.machine} design has no Verilog; "
@@ -64,7 +66,7 @@ def export(
             execution.host.transactions,
             top=top,
             clock_mhz=result.clock_mhz,
-            part=design.device.part,
+            device=design.device,
             notes=notes,
         )
     contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})

@@ -18,6 +18,7 @@ from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
 from isosim.strategies.walks.expansion import WalkOptions
@@ -35,8 +36,8 @@ class CarmelaBuild(Build):
 
         return CarmelaReference(self.machine, self.image)
 
-    def structure(self) -> Structure:
-        return structure(self.machine.mac_bits, self.image)
+    def structure(self, technology: Technology) -> Structure:
+        return structure(self.machine.mac_bits, self.image, technology)
 
     def listing(self) -> str:
         return listing(self.image, partial(disassemble, self.image))

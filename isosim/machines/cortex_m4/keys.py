@@ -20,6 +20,7 @@ from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.simulator.processor.residues import Residues, sample_operands
 
 PUBLISHED_CLOCKS_MHZ = (24, 168)
@@ -49,7 +50,7 @@ class CortexBuild(ProcessorBuild):
     multiplication: str
     clock_mhz: float
 
-    def structure(self) -> Structure:
+    def structure(self, technology: Technology) -> Structure:
         return Structure("cortex-m4", (), {}, {})
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:

@@ -20,6 +20,7 @@ from isosim.machines.fourq.model.structure import structure
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
 from isosim.strategies.scheduling.analysis import Analysis
@@ -41,8 +42,8 @@ class FourQBuild(Build):
 
         return FourQReference(self.machine, self.image)
 
-    def structure(self) -> Structure:
-        return structure(self.machine, self.image)
+    def structure(self, technology: Technology) -> Structure:
+        return structure(self.machine, self.image, technology)
 
     def listing(self) -> str:
         return listing(self.image, partial(disassemble, self.image))

@@ -23,6 +23,7 @@ from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.simulator.engine import Engine
 from isosim.strategies.walks.expansion import WalkOptions
 
@@ -44,8 +45,8 @@ class SystolicBuild(Build):
 
         return SystolicReference(self.machine, self.image)
 
-    def structure(self) -> Structure:
-        core = structure(self.machine, self.image)
+    def structure(self, technology: Technology) -> Structure:
+        core = structure(self.machine, self.image, technology)
         hashing = (keccak.COMPONENT,) if self.hashes else ()
         return core._replace(components=core.components + hashing)
 
@@ -55,10 +56,10 @@ class SystolicBuild(Build):
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         return keccak.PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
 
-    def hardware(self) -> "Hardware | None":
+    def hardware(self, technology: Technology) -> "Hardware | None":
         from isosim.machines.systolic.rtl.hardware import hardware
 
-        return hardware(self.machine)
+        return hardware(self.machine, technology)
 
     def export_notes(self) -> tuple[str, ...]:
         note = (
@@ -101,7 +102,7 @@ class SystolicKeys(CompilerKeys):
         return probes()
 
     def check(self) -> None:
-        for name in self._foreign_keys():
+        for name in self.foreign_keys():
             if getattr(self, name) != SystolicKeys.model_fields[name].default:
                 own = ", ".join(keys_of(self.multiplier))
                 raise InfeasibleError(
@@ -113,7 +114,7 @@ class SystolicKeys(CompilerKeys):
                 f"multipliers: must be even, as each array holds two; try {self.multipliers + 1}"
             )
 
-    def _foreign_keys(self) -> list[str]:
+    def foreign_keys(self) -> list[str]:
         """Those of other multipliers."""
         own = keys_of(self.multiplier)
         return [name for name in MULTIPLIER_KEYS if name not in own]
@@ -122,7 +123,7 @@ class SystolicKeys(CompilerKeys):
     def _without_foreign_defaults(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
         """A result shows no value for a key that had no part in it."""
         fields = SystolicKeys.model_fields
-        idle = {one for one in self._foreign_keys() if getattr(self, one) == fields[one].default}
+        idle = {one for one in self.foreign_keys() if getattr(self, one) == fields[one].default}
         return {name: value for name, value in dump(self).items() if name not in idle}
 
     def machine(self, workload: Workload) -> SystolicMachine:

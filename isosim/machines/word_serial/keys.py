@@ -17,6 +17,7 @@ from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import Calibration, Estimate, slice_terms
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
+from isosim.models.technologies.technology import Technology
 from isosim.simulator.processor.residues import OPERATIONS, Residues, sample_operands
 
 FITTED_HOST_CYCLES = 33
@@ -39,8 +40,8 @@ class WordSerialBuild(ProcessorBuild):
     host_cycles: int
     clock_mhz: float
 
-    def structure(self) -> Structure:
-        return structure(self.machine, registers_used(self.image))
+    def structure(self, technology: Technology) -> Structure:
+        return structure(self.machine, registers_used(self.image), technology)
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
         """The slides give no slices and no clock. The systolic core's fit packs the slices."""

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from isosim.models.technologies.area import Area, sum_areas
 from isosim.models.technologies.devices import REFERENCE_FAMILY
-from isosim.models.technologies.structure import COUNTED, Structure, Terms
+from isosim.models.technologies.structure import COUNTED, GIVEN, Structure, Terms
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,16 @@ class Calibration:
     def estimate(self, structure: Structure, family: str) -> Estimate:
         fits = self.models.get(structure.model, {})
 
+        if structure.model == GIVEN:
+            fits = dict.fromkeys(("luts", "ffs", "clock_mhz"), Fit({}, None, {}))
+            fits["slices"], family = self.models["systolic"]["slices"], REFERENCE_FAMILY
+
         def count(figure: str, terms: Terms | None) -> int | None:
             return round(fits[figure].total(terms)) if figure in fits and terms else None
 
         components = {}
         for part in structure.components:
-            luts, ffs = count("luts", part.luts or _NONE), count("ffs", part.ffs or _NONE)
+            luts, ffs = count("luts", part.logic or _NONE), count("ffs", part.ffs or _NONE)
             slices = count("slices", slice_terms(luts, ffs))
             components[part.name] = Area(luts, ffs, slices, part.dsps, part.brams)
         speed = Family(1.0, 0.0) if family == REFERENCE_FAMILY else self.families[family]

@@ -7,8 +7,19 @@ from typing import NamedTuple
 
 from isosim.caches import constant
 from isosim.models.technologies.area import Area
+from isosim.models.technologies.cells import STANDARD_CELLS
+from isosim.models.technologies.ecp5 import ECP5
+from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
 
 REFERENCE_FAMILY = "virtex7"
+TECHNOLOGIES = {
+    "virtex7": SERIES_7,
+    "artix7": SERIES_7,
+    "ultrascale+": ULTRASCALE_PLUS,
+    "ecp5": ECP5,
+}
+"""By family. Each library of standard cells is a family of its own."""
 
 
 class Device(NamedTuple):
@@ -18,6 +29,11 @@ class Device(NamedTuple):
     """None sets no limit."""
     part: str | None = None
     """For Vivado."""
+
+    @property
+    def technology(self) -> Technology:
+        """What the device is built from."""
+        return TECHNOLOGIES.get(self.family, STANDARD_CELLS)
 
     def exceeded(self, area: Area) -> list[str]:
         """A sentence for each resource that runs out."""

@@ -105,7 +105,7 @@ def _fit_model(samples: Sequence[Sample], families: Mapping[str, Family]) -> dic
             return slice_terms(luts, ffs) or {}
         total: Counter[str] = Counter()
         for component in sample.structure.components:
-            total.update(getattr(component, figure))
+            total.update(component.ffs if figure == "ffs" else component.logic)
         return total
 
     fits = {figure: Fit({}, None, {}) for figure in TILED if having(figure)}

@@ -5,24 +5,42 @@ from typing import NamedTuple, TypeAlias
 
 Terms: TypeAlias = Mapping[str, float]
 """A sum: each quantity is multiplied by the fitted coefficient of its name."""
-
 COUNTED = "counted"
 """The term whose coefficient is 1, and is not fitted."""
+GIVEN = "given"
+"""The model of a structure whose figures are the user's own."""
 
 
 class Component(NamedTuple):
+    """One part of a machine, as `isosim run` lists it."""
+
     name: str
-    luts: Terms
+    logic: Terms
+    """In LUTs on an FPGA. In standard cells it is in kGE, and includes the flip-flops' area."""
     ffs: Terms
     dsps: int = 0
     brams: float = 0
+    memory_bits: int = 0
+    """The size of its memories, for a technology without block RAM."""
 
 
 class Structure(NamedTuple):
+    """A machine's components and paths on one technology."""
+
     model: str
     """Designs of one model share their coefficients."""
     components: tuple[Component, ...]
     paths: Mapping[str, Terms]
-    """Each unit's longest path, in nanoseconds on the reference family."""
+    """Each unit's longest path, in nanoseconds."""
     parameters: Mapping[str, float]
     """A design is extrapolated if one of these lies outside those of the fitted designs."""
+    keys: Mapping[str, str] = {}
+    """The design key that sets each parameter, where the two have different names."""
+
+    @staticmethod
+    def given(
+        *, luts: int, ffs: int, dsps: int = 0, brams: float = 0, clock_mhz: float
+    ) -> "Structure":
+        """A machine that is known by its figures, which are taken to hold on the design's FPGA."""
+        whole = Component("machine", {COUNTED: luts}, {COUNTED: ffs}, dsps, brams)
+        return Structure(GIVEN, (whole,), {"machine": {COUNTED: 1000 / clock_mhz}}, {})

@@ -13,6 +13,8 @@ from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.encoding import AdderOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.rtl.hardware import hardware
+from isosim.models.technologies.devices import named_devices
+from isosim.models.technologies.xilinx import SERIES_7
 from isosim.rtl.flows.tools import make
 from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
@@ -36,8 +38,8 @@ def check(folder, machine, values, actions, expected):
     core, results = native_engine(machine, image), dict(enumerate(expected, RESULTS))
     transaction = Transaction("task", PORT, {}, 0, core.run(PORT, key=0), results)
     assert {register: core.read(register) for register in results} == results
-    options = {"top": "core", "clock_mhz": 100.0, "part": None, "notes": ()}
-    write_files(folder, package_files(hardware(machine), image, [transaction], **options))
+    options = {"top": "core", "clock_mhz": 100.0, "device": named_devices()["xc7z020"], "notes": ()}
+    write_files(folder, package_files(hardware(machine, SERIES_7), image, [transaction], **options))
     assert f"PASS: {len(results)} registers" in make(folder, "icarus", "iverilog")
 
 

@@ -4,21 +4,21 @@ from pathlib import Path
 import pytest
 
 import isosim
-from isosim.models.technologies.area import block_rams, dsp_blocks
+from isosim.models.technologies.xilinx import SERIES_7
 from isosim.registry import package_files
 from tests.support import TOY128, sets
 
 
 @pytest.mark.parametrize(("radix", "blocks"), [(8, 2), (16, 2), (17, 2), (24, 4), (32, 8)])
 def test_an_elements_two_products_take_the_dsps_that_yosys_gives(radix, blocks):
-    assert 2 * dsp_blocks(radix, radix) == blocks
+    assert 2 * SERIES_7.multiplier_blocks(radix, radix) == blocks
 
 
 def test_block_rams_follow_the_7_series_shapes():
-    assert block_rams(512, 36) == 0.5
-    assert block_rams(513, 36) == 1
-    assert block_rams(512, 36, true_dual_port=True) == 1
-    assert block_rams(32768, 1) == 1
+    assert SERIES_7.block_rams(512, 36) == 0.5
+    assert SERIES_7.block_rams(513, 36) == 1
+    assert SERIES_7.block_rams(512, 36, true_dual_port=True) == 1
+    assert SERIES_7.block_rams(32768, 1) == 1
 
 
 def test_components_sum_to_the_total():

@@ -6,8 +6,8 @@ from isosim.machines.carmela.model.encoding import LANE, LANES, Opcode
 from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OPERAND_BITS
 from isosim.models import keccak
 from isosim.models.image import Image
-from isosim.models.technologies.area import DSP_BITS, block_rams
 from isosim.models.technologies.structure import Component, Structure
+from isosim.models.technologies.technology import MultiplierBlock, Technology
 from isosim.models.words import ceil_div
 
 # Massolino et al. 2020, section 3.1: the widest multiplier is tiled by hand, the other by the tool.
@@ -16,21 +16,27 @@ _ACCUMULATOR_GUARD_BITS = 32
 _MAC_RAM_COPIES = 2
 
 
-def structure(mac_bits: int, image: Image) -> Structure:
-    tiles = _multiplier_tiles(mac_bits)
+def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
+    block = technology.multiplier
+    tiles = _multiplier_tiles(mac_bits, block) if block else 0
     accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS
     # The compressor takes in every tile's product, and each lane has its own accumulator.
-    compressed = {"datapath": tiles * sum(DSP_BITS)}
+    compressed = {"datapath": tiles * sum(block or ())}
     accumulated = {"datapath": LANES[Opcode.MULTIPLY] * accumulator_bits}
     components = (
         Component("multiplier", compressed, compressed, dsps=tiles),
         Component("accumulator", accumulated, accumulated),
-        Component("MAC RAM", {}, {}, brams=_mac_ram_blocks(mac_bits)),
+        Component("MAC RAM", {}, {}, brams=_mac_ram_blocks(mac_bits, technology)),
         # Its ALU is a DSP block. Its RAM and the MAC's state machine take half a block RAM each.
         Component("control processor", {"control": 1}, {"control": 1}, dsps=1, brams=1),
-        Component("program ROM", {}, {}, brams=block_rams(len(image.program), LANE.width)),
         Component(
-            "strategy ROM", {}, {}, brams=block_rams(len(image.strategy), image.step_format.width)
+            "program ROM", {}, {}, brams=technology.block_rams(len(image.program), LANE.width)
+        ),
+        Component(
+            "strategy ROM",
+            {},
+            {},
+            brams=technology.block_rams(len(image.strategy), image.step_format.width),
         ),
         keccak.COMPONENT,
     )
@@ -38,16 +44,16 @@ def structure(mac_bits: int, image: Image) -> Structure:
     return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})
 
 
-def _multiplier_tiles(mac_bits: int) -> int:
-    wide, narrow = DSP_BITS
+def _multiplier_tiles(mac_bits: int, block: MultiplierBlock) -> int:
+    wide, narrow = block
     if mac_bits >= _TILED_BY_HAND_FROM_BITS:
         return ceil_div(mac_bits * mac_bits, wide * narrow)
     # Cascaded blocks shift by the narrow width. The wide port takes one operand's last bits.
     return ceil_div(mac_bits, narrow) * (mac_bits // narrow)
 
 
-def _mac_ram_blocks(mac_bits: int) -> int:
+def _mac_ram_blocks(mac_bits: int, technology: Technology) -> int:
     """The local bus writes 16 bits at a time, so each such column has blocks of its own."""
     depth = MAC_RAM_OPERANDS * OPERAND_BITS // mac_bits
-    column = ceil(block_rams(depth, BUS_BITS, true_dual_port=True))
+    column = ceil(technology.block_rams(depth, BUS_BITS, true_dual_port=True))
     return _MAC_RAM_COPIES * (mac_bits // BUS_BITS) * column

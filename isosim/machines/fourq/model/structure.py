@@ -7,24 +7,23 @@ from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import FIELD_BITS, LIMB_BITS, REGISTERS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import ROW_DSPS, SCALAR_BITS
 from isosim.models.image import Image
-from isosim.models.technologies.area import DSP_BITS, block_rams
 from isosim.models.technologies.structure import COUNTED, Component, Structure
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
-# The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrower port.
-_MULTIPLIER_DSPS = ceil_div(LIMB_BITS, min(DSP_BITS)) ** 2
 
-
-def structure(machine: FourQMachine, image: Image) -> Structure:
-    cores = machine.cores
-    ram = block_rams(REGISTERS, FIELD_BITS, true_dual_port=True)
-    rom = block_rams(len(image.program), INSTRUCTION.width)
+def structure(machine: FourQMachine, image: Image, technology: Technology) -> Structure:
+    cores, block = machine.cores, technology.multiplier
+    # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
+    multiplier_dsps = ceil_div(LIMB_BITS, block.narrow) ** 2 if block else 0
+    ram = technology.block_rams(REGISTERS, FIELD_BITS, true_dual_port=True)
+    rom = technology.block_rams(len(image.program), INSTRUCTION.width)
     if machine.scalar_unit is None:
         digits = Component("scalar registers", {}, {COUNTED: cores * SCALAR_BITS})
     else:
         digits = Component("scalar unit", {"scalar_unit": 1}, {"scalar_unit": 1}, ROW_DSPS)
     components = (
-        Component("cores", {"core": cores}, {"core": cores}, cores * _MULTIPLIER_DSPS),
+        Component("cores", {"core": cores}, {"core": cores}, cores * multiplier_dsps),
         Component("RAMs", {}, {}, brams=cores * ram),
         Component("program ROMs", {}, {}, brams=cores * rom),
         digits,
@@ -32,4 +31,6 @@ def structure(machine: FourQMachine, image: Image) -> Structure:
     # The 128-bit adder sets the clock. Wires grow with the side of the area that the cores cover.
     path = {"adder": 1.0, "spread": cores**0.5 - 1}
     parameters = {"cores": cores, "ladder_cores": cores * (machine.scalar_unit is None)}
-    return Structure("fourq", components, {"accumulator": path}, parameters)
+    return Structure(
+        "fourq", components, {"accumulator": path}, parameters, {"ladder_cores": "cores"}
+    )

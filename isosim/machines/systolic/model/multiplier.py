@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.models.technologies.structure import COUNTED, Component, Terms
+from isosim.models.technologies.technology import Technology
 from isosim.registry import FUNCTION, Interface, Registry
 
 KEYS = ("multipliers", "radix_bits", "zero_words", "multiplier_interval")
@@ -56,7 +57,7 @@ class Multiplier(ABC):
     def timing(self) -> MultiplierTiming: ...
 
     @abstractmethod
-    def structure(self) -> MultiplierStructure: ...
+    def structure(self, technology: Technology) -> MultiplierStructure: ...
 
 
 def trailing_ones(modulus: int) -> int:
@@ -118,7 +119,7 @@ class Copies(Multiplier):
         latency = self.figures.latency
         return MultiplierTiming(self.count, 1, self.figures.interval, latency, latency)
 
-    def structure(self) -> MultiplierStructure:
+    def structure(self, technology: Technology) -> MultiplierStructure:
         one = self.figures
         area = {COUNTED: one.luts}, {COUNTED: one.ffs}, one.dsps, one.brams
         components = [Component(f"multiplier {index}", *area) for index in range(self.count)]

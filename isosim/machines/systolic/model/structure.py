@@ -4,8 +4,8 @@ from isosim.machines.systolic.model.costs import module_cost
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import MultiplierStructure, spread
 from isosim.models.image import Image
-from isosim.models.technologies.area import block_rams
 from isosim.models.technologies.structure import Component, Structure, Terms
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 # Koziel et al. 2018, section 3: a 256-bit carry chain takes about as long as a radix-2^16 element.
@@ -22,17 +22,29 @@ _BANKS = 8
 _ROM_WORDS_A_LUT = 4 * 32768
 
 
-def structure(machine: SystolicMachine, image: Image) -> Structure:
+_KEYS = {
+    "prime_bits": "prime",
+    "adder_block_bits": "adder_bits",
+    "adder_stages": "adder_bits",
+    "dropped_words": "zero_words",
+    "pipeline_stages": "multiplier",
+    "multipliers_by_figures": "multiplier",
+    "inverters": "inversion_unit",
+}
+"""The design key behind each parameter of the fit."""
+
+
+def structure(machine: SystolicMachine, image: Image, technology: Technology) -> Structure:
     key_bits = max(port.key_bits for port in image.tasks.values())
     bits, sequencer = machine.register_bits, module_cost("sequencer", key_bits)
-    multipliers = machine.unit.structure()
+    multipliers = machine.unit.structure(technology)
     components = (
-        _register_file(machine),
+        _register_file(machine, technology),
         *(_adder(machine, name) for name in ("adder", "second adder")[: machine.adders]),
         *multipliers.components,
         *([_inverter(machine)] if machine.inversion_unit else []),
-        rom("program ROM", len(image.program), machine.instruction.width),
-        rom("strategy ROM", len(image.strategy), image.step_format.width),
+        rom("program ROM", len(image.program), machine.instruction.width, technology),
+        rom("strategy ROM", len(image.strategy), image.step_format.width, technology),
         Component(
             "controller",
             {"datapath": sequencer.luts + bits},
@@ -48,23 +60,23 @@ def structure(machine: SystolicMachine, image: Image) -> Structure:
         **({"adders": machine.adders} if machine.adders > 1 else {}),
         **({"inverters": 1} if machine.inversion_unit else {}),
     }
-    return Structure("systolic", components, _paths(machine, multipliers), parameters)
+    return Structure("systolic", components, _paths(machine, multipliers), parameters, _KEYS)
 
 
-def rom(name: str, depth: int, width: int) -> Component:
+def rom(name: str, depth: int, width: int, technology: Technology) -> Component:
     luts = width * ceil_div(depth, _ROM_WORDS_A_LUT)
-    return Component(name, {"datapath": luts}, {}, brams=block_rams(depth, width))
+    return Component(name, {"datapath": luts}, {}, brams=technology.block_rams(depth, width))
 
 
-def _register_file(machine: SystolicMachine) -> Component:
+def _register_file(machine: SystolicMachine, technology: Technology) -> Component:
     bits, depth = machine.register_bits, machine.registers
     host = bits  # The adder's write port takes either its value or the host's.
     if machine.shares_ports:
         ffs = {"datapath": bits * module_cost("register_file_bit", bits).ffs}
-        brams = block_rams(depth, bits, true_dual_port=True)
+        brams = technology.block_rams(depth, bits, true_dual_port=True)
         return Component("register file", {"datapath": host}, ffs, brams=brams)
     banked = module_cost("banked_register_file", bits)
-    luts, brams = {"datapath": host + banked.luts}, _BANKS * block_rams(depth, bits)
+    luts, brams = {"datapath": host + banked.luts}, _BANKS * technology.block_rams(depth, bits)
     return Component("register file", luts, {"datapath": banked.ffs}, brams=brams)
 
 

@@ -4,6 +4,7 @@ from isosim.machines.systolic.model.encoding import SLOT_REGISTERS, AdderOp, Mul
 from isosim.machines.systolic.model.machine import CARRY_SELECT_BITS, SystolicMachine
 from isosim.machines.systolic.model.multipliers.pipelined import PipelinedMultiplier
 from isosim.machines.systolic.model.multipliers.systolic import SystolicArrays
+from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 
 _MULTIPLIERS = {
@@ -18,7 +19,7 @@ _MULTIPLIERS = {
 _BY_ADDERS = {1: ("register_file", "adder"), 2: ("banked_register_file", "adder_pair")}
 
 
-def hardware(machine: SystolicMachine) -> Hardware | None:
+def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | None:
     """None if the multiplier has no Verilog."""
     if type(machine.unit) not in _MULTIPLIERS:
         return None
@@ -31,6 +32,7 @@ def hardware(machine: SystolicMachine) -> Hardware | None:
     )
     variables = {
         "machine": machine,
+        "technology": technology,
         "multiplier_template": template,
         "CARRY_SELECT_BITS": CARRY_SELECT_BITS,
         "AdderOp": AdderOp,

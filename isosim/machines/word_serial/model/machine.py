@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from isosim.models.processor.machine import Costs, operand_words, zero_words
 from isosim.models.sequencer import SequencerTiming
-from isosim.models.technologies.area import DSP_BITS, block_rams
 from isosim.models.technologies.structure import Component, Structure
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 # The host takes one cycle for each jump, and one to set a pointer.
@@ -42,8 +42,8 @@ def costs(loops: Mapping[str, int], host_cycles: int) -> Costs:
     )
 
 
-def structure(machine: WordSerialMachine, registers: int) -> Structure:
-    bits = machine.word_bits
+def structure(machine: WordSerialMachine, registers: int, technology: Technology) -> Structure:
+    bits, block = machine.word_bits, technology.multiplier
     components = (
         Component("host and control", {"fixed": 1}, {"fixed": 1}, _HOST_DSPS, _HOST_BRAMS),
         Component(
@@ -51,8 +51,8 @@ def structure(machine: WordSerialMachine, registers: int) -> Structure:
             {"bit": bits},
             {"bit": bits},
             # Square tiles, as the published 64-bit design has 16 blocks where 12 could do.
-            dsps=ceil_div(bits, min(DSP_BITS)) ** 2,
-            brams=block_rams(registers * machine.words, bits, true_dual_port=True),
+            dsps=ceil_div(bits, block.narrow) ** 2 if block else 0,
+            brams=technology.block_rams(registers * machine.words, bits, true_dual_port=True),
         ),
     )
     return Structure("word-serial", components, {}, {"word_bits": bits})

@@ -16,8 +16,8 @@ from isosim.machines.systolic.model.multiplier import (
     spread,
     trailing_ones,
 )
-from isosim.models.technologies.area import DSP_BITS
 from isosim.models.technologies.structure import Component
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 LAG = 4
@@ -74,11 +74,14 @@ class PipelinedMultiplier(Multiplier):
         latency = self.rounds + _CYCLES_BESIDE_ROUNDS
         return MultiplierTiming(1, 1, self.multiplier_interval, latency, latency)
 
-    def structure(self) -> MultiplierStructure:
+    def structure(self, technology: Technology) -> MultiplierStructure:
         bits, digit = self.modulus.bit_length() + 1, self.digit_bits
         folded = self.multiplier_interval > 1
         row = module_cost("folded_digit_product_bit" if folded else "digit_product_bit", digit)
-        operands, (wide, narrow) = (bits, self.reducer.bit_length()), DSP_BITS
+        operands, (wide, narrow) = (
+            (bits, self.reducer.bit_length()),
+            technology.multiplier or (bits, digit),
+        )
         dsps = ceil_div(digit, narrow) * sum(ceil_div(one, wide) for one in operands)
         stages = []
         for index in range(self.stages):

@@ -12,8 +12,8 @@ from isosim.machines.systolic.model.multiplier import (
     spread,
     trailing_ones,
 )
-from isosim.models.technologies.area import dsp_blocks
 from isosim.models.technologies.structure import Component
+from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 
@@ -64,18 +64,18 @@ class SystolicArrays(Multiplier):
         interleave = 2 * self.words + 5
         return MultiplierTiming(self.multipliers, 2, interleave, 3 * self.words + 4, interleave)
 
-    def structure(self) -> MultiplierStructure:
+    def structure(self, technology: Technology) -> MultiplierStructure:
         radix, whole = self.radix_bits, self.reducing_elements
         bare, bits = self.words - whole, self.arrays * self.montgomery_bits
         full = module_cost("array_word", radix)
         reduced = module_cost("array_word_without_reducer", radix)
         luts = {"array": whole * full.luts + bare * reduced.luts}
         ffs = {"array": whole * full.ffs + bare * reduced.ffs}
-        blocks = dsp_blocks(radix, radix)
+        blocks = technology.multiplier_blocks(radix, radix)
         dsps = (self.words + whole) * blocks
         return MultiplierStructure(
             tuple(Component(f"array {index}", luts, ffs, dsps) for index in range(self.arrays)),
-            {"cells": full.delay_ns, "between_dsps": blocks**0.5 - 1, **spread(bits)},
+            {"cells": full.delay_ns, "between_dsps": max(blocks, 1) ** 0.5 - 1, **spread(bits)},
             bits,
             {"multipliers": self.multipliers, "radix_bits": radix, "dropped_words": bare},
         )

@@ -1,0 +1,61 @@
+"""What a design is built from: the blocks that exist, and what its area is counted in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from isosim.models.words import ceil_div
+
+
+class MultiplierBlock(NamedTuple):
+    """The widest unsigned product of one hard multiplier."""
+
+    wide: int
+    narrow: int
+
+
+class RamShape(NamedTuple):
+    """One way to configure a block RAM."""
+
+    depth: int
+    width: int
+    true_dual_port: bool = True
+    """Whether both ports can read and write. If not, one reads and the other writes."""
+
+
+@dataclass(frozen=True)
+class Technology:
+    """A kind of FPGA, or a library of standard cells."""
+
+    name: str
+    resources: tuple[str, ...]
+    """The names that its area is given in. The first is the one that logic is counted in."""
+    usual_area: str
+    """The resource that papers compare designs by, which is a front's default objective."""
+    flow: str
+    """The module of `rtl/flows` that has its tools."""
+    multiplier: MultiplierBlock | None = None
+    """None if products are made of gates."""
+    ram_shapes: tuple[RamShape, ...] = ()
+    """Empty if memories are macros outside the design, which are counted in bits."""
+    brams_a_block: float = 1
+    """What one block of those shapes counts for in `brams`."""
+    fitted_to_papers: bool = False
+    """Whether its cost model is fitted to published cores, and not to our own Verilog."""
+
+    def multiplier_blocks(self, left_bits: int, right_bits: int) -> int:
+        """The hard multipliers of one unsigned product, tiled in a grid."""
+        if self.multiplier is None:
+            return 0
+        return min(
+            ceil_div(left_bits, across) * ceil_div(right_bits, down)
+            for across, down in (self.multiplier, self.multiplier[::-1])
+        )
+
+    def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
+        """The fewest blocks of one shape that hold a memory."""
+        blocks = (
+            ceil_div(depth, shape.depth) * ceil_div(width, shape.width)
+            for shape in self.ram_shapes
+            if shape.true_dual_port or not true_dual_port
+        )
+        return min(blocks, default=0) * self.brams_a_block

@@ -1,0 +1,30 @@
+"""AMD's 7 series and UltraScale+."""
+
+from dataclasses import replace
+
+from isosim.models.technologies.technology import MultiplierBlock, RamShape, Technology
+
+SERIES_7 = Technology(
+    "7 series",
+    resources=("luts", "ffs", "slices", "dsps", "brams"),
+    usual_area="slices",
+    flow="xilinx",
+    # A DSP48E1 multiplies signed 25 × 18 bits (UG479).
+    multiplier=MultiplierBlock(24, 17),
+    # An 18 kbit block (UG473), which is half of what Vivado counts as one.
+    ram_shapes=(
+        *(RamShape(*shape) for shape in ((16384, 1), (8192, 2), (4096, 4), (2048, 9), (1024, 18))),
+        RamShape(512, 36, true_dual_port=False),
+    ),
+    brams_a_block=0.5,
+    fitted_to_papers=True,
+)
+
+# A DSP48E2 multiplies signed 27 × 18 bits (UG579). `slices` are CLBs, which only Vivado counts.
+ULTRASCALE_PLUS = replace(
+    SERIES_7,
+    name="UltraScale+",
+    usual_area="luts",
+    multiplier=MultiplierBlock(26, 17),
+    fitted_to_papers=False,
+)
