@@ -17,6 +17,7 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
+    /// Lays out the rows once, for all the boards of a search.
     pub fn new(problem: &'a Problem) -> Self {
         let first_row = |resource: usize| -> usize {
             problem.capacities[..resource].iter().map(|&count| usize::from(count)).sum()
@@ -24,13 +25,17 @@ impl<'a> Rules<'a> {
         let rows_of = |&(resource, offset): &(usize, Cycle)| {
             (first_row(resource), first_row(resource + 1) - 1, offset)
         };
-        let holds: Vec<Vec<_>> =
-            problem.timings.iter().map(|one| one.holds.iter().map(rows_of).collect()).collect();
+        let holds: Vec<Vec<_>> = problem
+            .timings
+            .iter()
+            .map(|timing| timing.holds.iter().map(rows_of).collect())
+            .collect();
         let reach = holds.iter().flatten().map(|hold| hold.2).max().unwrap_or(0) + 2 * WORD;
         Self { problem, holds, rows: first_row(problem.capacities.len()), reach }
     }
 }
 
+/// The resources and lanes that the operations placed so far hold.
 #[derive(Default)]
 pub struct Board {
     /// By 64 cycles, then by row. A resource's rows fill in order, so its last says "full".
@@ -43,6 +48,7 @@ pub struct Board {
 }
 
 impl Board {
+    /// Becomes a copy of `other`, without giving up this board's buffers.
     pub fn copy_from(&mut self, other: &Self) {
         self.held.clone_from(&other.held);
         self.turns.clone_from(&other.turns);

@@ -34,19 +34,20 @@ pub fn lower_bounds(problem: &Problem, subsets: bool) -> (Cycle, Cycle, Vec<Cycl
 /// Each use is (the least cycles before it, the least from it on). The last use comes
 /// `wait(the others' count)` after the first.
 fn load(uses: Vec<(Cycle, Cycle)>, wait: &dyn Fn(usize) -> Cycle) -> Cycle {
-    let least = uses.iter().copied().reduce(|one, other| (one.0.min(other.0), one.1.min(other.1)));
+    let least =
+        uses.iter().copied().reduce(|left, right| (left.0.min(right.0), left.1.min(right.1)));
     least.map_or(0, |(head, tail)| head + wait(uses.len() - 1) + tail)
 }
 
 /// The largest `load` of any set of the uses.
 fn most_crowded(mut uses: Vec<(Cycle, Cycle)>, wait: &dyn Fn(usize) -> Cycle) -> Cycle {
-    uses.sort_unstable_by_key(|one| Reverse(one.1));
-    let mut heads: Vec<Cycle> = uses.iter().map(|one| one.0).collect();
+    uses.sort_unstable_by_key(|&(_, tail)| Reverse(tail));
+    let mut heads: Vec<Cycle> = uses.iter().map(|&(head, _)| head).collect();
     heads.sort_unstable();
     heads.dedup();
     let from = |head: Cycle| {
-        let late = uses.iter().filter(|one| one.0 >= head).enumerate();
-        late.map(|(earlier, one)| head + wait(earlier) + one.1).max()
+        let late = uses.iter().filter(|&&(own_head, _)| own_head >= head).enumerate();
+        late.map(|(earlier, &(_, tail))| head + wait(earlier) + tail).max()
     };
     heads.into_iter().filter_map(from).max().unwrap_or(0)
 }

@@ -3,6 +3,7 @@
 /// The operations that only the first form needs, and those that only the second needs.
 pub type Choice = (Vec<usize>, Vec<usize>);
 
+/// A problem's choices. An operation that no choice names always runs.
 pub struct Forms {
     choices: Vec<Choice>,
     /// For each operation, a choice that names it. Several choices may share an operation.
@@ -10,6 +11,7 @@ pub struct Forms {
 }
 
 impl Forms {
+    /// Fails if a choice names an operation beyond the first `operations`.
     pub fn new(operations: usize, choices: Vec<Choice>) -> Result<Self, &'static str> {
         let mut choice_of = vec![None; operations];
         for (choice, (first, second)) in choices.iter().enumerate() {
@@ -20,10 +22,12 @@ impl Forms {
         Ok(Self { choices, choice_of })
     }
 
+    /// The number of choices.
     pub fn len(&self) -> usize {
         self.choices.len()
     }
 
+    /// The operations that only this form of the choice needs.
     pub fn operations(&self, choice: usize, second: bool) -> &[usize] {
         if second { &self.choices[choice].1 } else { &self.choices[choice].0 }
     }

@@ -6,6 +6,7 @@
 use super::problem::{Cycle, Problem};
 use super::timeline::Timeline;
 
+/// The issue of each operation, as the paper's compiler would choose it.
 pub fn schedule(problem: &Problem) -> Vec<Cycle> {
     let mut state = Greedy {
         problem,

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::problem::{Cycle, Problem};
 use super::timeline::Timeline;
 
+/// The issue of each operation. Of two with equal priority, the earlier in the source goes first.
 pub fn schedule(problem: &Problem, priorities: &[usize]) -> Vec<Cycle> {
     let lanes = &problem.lanes;
     let mut timeline = Timeline::new(&problem.capacities);

@@ -17,6 +17,7 @@ use pyo3::prelude::*;
 use forms::{Choice, Forms};
 use problem::{Cycle, Lanes, Problem, Timing};
 
+/// Adds the schedulers' names to the Python module.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(allocate, module)?)?;
     module.add_class::<PyProblem>()
@@ -116,7 +117,11 @@ impl PyProblem {
 
     #[getter]
     fn timings(&self) -> Vec<TimingTable> {
-        self.0.timings.iter().map(|one| (one.holds.clone(), one.write, one.takes_lane)).collect()
+        self.0
+            .timings
+            .iter()
+            .map(|timing| (timing.holds.clone(), timing.write, timing.takes_lane))
+            .collect()
     }
 
     #[getter]

@@ -1,5 +1,6 @@
 //! A routine's operations, their order, and what each holds.
 
+/// A clock cycle, counted from the routine's first, or a number of cycles.
 pub type Cycle = usize;
 
 /// One kind of operation. Offsets count from the cycle in which it issues.
@@ -7,7 +8,9 @@ pub type Cycle = usize;
 pub struct Timing {
     /// (resource, offset)
     pub holds: Vec<(usize, Cycle)>,
+    /// The offset at which the result is written.
     pub write: Cycle,
+    /// Whether it takes a turn on the `Lanes`, as a product does.
     pub takes_lane: bool,
 }
 
@@ -30,19 +33,24 @@ impl Lanes {
     }
 }
 
+/// One routine to schedule. Operations are numbered so that each follows all that it needs.
 #[derive(Clone)]
 pub struct Problem {
     pub timings: Vec<Timing>,
     /// How many there are of each resource.
     pub capacities: Vec<u8>,
     pub lanes: Lanes,
+    /// For each operation, its place in `timings`.
     pub kinds: Vec<usize>,
     /// For each operation: (earlier operation, the least distance between their issues).
     pub needs: Vec<Vec<(usize, Cycle)>>,
+    /// The same edges as `needs`, listed at the earlier operation.
     pub followers: Vec<Vec<(usize, Cycle)>>,
 }
 
 impl Problem {
+    /// Checks the tables. An edge is (earlier operation, later one, the least distance between
+    /// them).
     pub fn new(
         timings: Vec<Timing>,
         capacities: Vec<u8>,
@@ -72,10 +80,12 @@ impl Problem {
         Ok(Self { timings, capacities, lanes, kinds, needs, followers })
     }
 
+    /// The number of operations.
     pub fn len(&self) -> usize {
         self.kinds.len()
     }
 
+    /// The timing of this operation's kind.
     pub fn timing(&self, operation: usize) -> &Timing {
         &self.timings[self.kinds[operation]]
     }

@@ -4,6 +4,7 @@
 pub struct Random(pub u64);
 
 impl Random {
+    /// A uniform draw from 0 to `bound` − 1.
     pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

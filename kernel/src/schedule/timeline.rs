@@ -2,6 +2,7 @@
 
 use super::problem::{Cycle, Timing};
 
+/// A count of the units in use, which unlike a `Board` can also release an operation.
 pub struct Timeline<'a> {
     capacities: &'a [u8],
     /// By cycle, then by resource.
@@ -9,10 +10,12 @@ pub struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
+    /// A timeline on which everything is free.
     pub fn new(capacities: &'a [u8]) -> Self {
         Self { capacities, held: Vec::new() }
     }
 
+    /// Whether an operation that issues in `cycle` finds free all that it holds.
     pub fn admits(&self, timing: &Timing, cycle: Cycle) -> bool {
         timing.holds.iter().all(|&(resource, offset)| {
             let held = self.held.get(self.position(resource, cycle + offset));
@@ -20,6 +23,7 @@ impl<'a> Timeline<'a> {
         })
     }
 
+    /// Books an operation, which `admits` must have allowed.
     pub fn reserve(&mut self, timing: &Timing, cycle: Cycle) {
         for &(resource, offset) in &timing.holds {
             let position = self.position(resource, cycle + offset);
@@ -30,6 +34,7 @@ impl<'a> Timeline<'a> {
         }
     }
 
+    /// Undoes a `reserve` with the same arguments.
     pub fn release(&mut self, timing: &Timing, cycle: Cycle) {
         for &(resource, offset) in &timing.holds {
             let position = self.position(resource, cycle + offset);
