@@ -28,7 +28,11 @@ class NativeEngine(Engine):
             self.write(register, value)
 
     def write(self, register: int, value: int) -> None:
-        self._core.write(register, to_bytes(value))
+        """Raises `HazardError` if there is no such register, or if it cannot hold the value."""
+        try:
+            self._core.write(register, to_bytes(value))
+        except Fault as fault:
+            raise HazardError(*fault.args) from None
 
     def read(self, register: int) -> int | None:
         value = self._core.read(register)

@@ -17,13 +17,16 @@ from isosim.models.processor.encoding import (
 )
 from isosim.models.processor.machine import Processor
 from isosim.simulator.activity import Busy
+from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.processor.residues import Residues
-from isosim.simulator.reference import Process, ReferenceEngine, Selector
+from isosim.simulator.reference import Process, Selector
 
 
-class ProcessorReference(ReferenceEngine):
+class ProcessorReference(BoundedEngine):
     def __init__(self, machine: Processor, image: Image) -> None:
-        super().__init__(registers_used(image), machine.sequencer, image)
+        super().__init__(
+            registers_used(image), range(2 * machine.modulus), machine.sequencer, image
+        )
         self._costs = machine.costs
         self._unpack = cache(INSTRUCTION.unpack)
         field, costs = Residues(machine.modulus, machine.montgomery_bits), machine.costs

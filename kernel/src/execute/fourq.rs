@@ -53,6 +53,7 @@ struct Codes {
     end: usize,
 }
 
+/// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
 pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
     let machine: Machine = machine.extract()?;
     Ok(Model {

@@ -18,6 +18,13 @@ use sequencer::{Core, Model, Profile, Write};
 
 pyo3::create_exception!(isosim, Fault, PyException, "A hazard: (kind, cycle, detail).");
 
+impl From<fault::Fault> for PyErr {
+    fn from(fault: fault::Fault) -> Self {
+        Fault::new_err((fault.kind, fault.cycle, fault.detail))
+    }
+}
+
+/// Adds the engine's names to the Python module.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("Fault", module.py().get_type::<Fault>())?;
     let paths = montgomery::Path::available().into_iter().map(|path| path.name);
@@ -52,7 +59,7 @@ impl PyCore {
 
     /// Values are little-endian two's complement.
     fn write(&mut self, register: usize, value: &[u8]) -> PyResult<()> {
-        self.0.write(register, value).map_err(PyValueError::new_err)
+        Ok(self.0.write(register, value)?)
     }
 
     fn read(&self, register: usize) -> Option<Vec<u8>> {
@@ -67,7 +74,6 @@ impl PyCore {
         digits: &[u8],
         trace: bool,
     ) -> PyResult<(u64, Vec<Profile>, Vec<Write>)> {
-        py.detach(|| self.0.run(first_step, digits, trace))
-            .map_err(|fault| Fault::new_err((fault.kind, fault.cycle, fault.detail)))
+        Ok(py.detach(|| self.0.run(first_step, digits, trace))?)
     }
 }

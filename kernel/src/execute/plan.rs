@@ -5,8 +5,10 @@
 
 use super::fault::{Fault, fault};
 
+/// The place of a value in an `Arithmetic`'s store.
 pub type Slot = u32;
 
+/// What an operation computes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Add,
@@ -16,6 +18,7 @@ pub enum Kind {
     Own(u8),
 }
 
+/// One step of a plan: `result` takes `kind` of `left` and `right`.
 #[derive(Clone, Copy)]
 pub struct Operation {
     pub kind: Kind,
@@ -31,6 +34,7 @@ impl Operation {
     }
 }
 
+/// All that a call of one routine does, ready to be replayed on any values.
 #[derive(Default)]
 pub struct Plan {
     pub operations: Vec<Operation>,
@@ -42,6 +46,7 @@ pub struct Plan {
     pub inherited: Vec<(u64, usize)>,
     /// (register, the slot with its final value)
     pub results: Vec<(usize, Slot)>,
+    /// How many slots it needs, the registers included.
     pub slots: usize,
     pub products: u64,
     pub additions: u64,
@@ -50,9 +55,11 @@ pub struct Plan {
 
 /// The values of one machine, in its own number representation.
 pub trait Arithmetic: Send + Sync {
+    /// Makes room for at least this many slots.
     fn reserve(&mut self, slots: usize);
     /// `value` is little-endian two's complement. False if a register cannot hold it.
     fn set(&mut self, slot: usize, value: &[u8]) -> bool;
+    /// The slot's value, as `set` takes it.
     fn get(&self, slot: usize) -> Vec<u8>;
     /// The same operations, in the order that replays fastest.
     fn arrange(&self, plan: Plan, _registers: usize) -> Plan {
@@ -60,6 +67,7 @@ pub trait Arithmetic: Send + Sync {
     }
     /// Fails with the position of an operation that overflows.
     fn replay(&mut self, operations: &[Operation]) -> Result<(), usize>;
+    /// Copies each (register, slot) of `results` from the slot to the register.
     fn commit(&mut self, results: &[(usize, Slot)]);
 }
 
@@ -92,6 +100,7 @@ impl Builder {
         }
     }
 
+    /// The register's value in this cycle. Fails if there is no such register, or no value yet.
     pub fn read(&mut self, cycle: u64, register: usize) -> Result<Operand, Fault> {
         self.check_address(cycle, register)?;
         let slot = match self.current[register] {
@@ -106,6 +115,7 @@ impl Builder {
         Ok(Operand(slot))
     }
 
+    /// Records an operation that starts in `cycle`, and gives its result a slot.
     pub fn operate(&mut self, cycle: u64, kind: Kind, left: &Operand, right: &Operand) -> Pending {
         let result = self.free.pop().unwrap_or_else(|| {
             self.holders.push(0);
@@ -126,10 +136,12 @@ impl Builder {
         Operand(slot)
     }
 
+    /// Ends an operand's hold on its slot, which a later result may then take.
     pub fn discard(&mut self, operand: Operand) {
         self.release(operand.0);
     }
 
+    /// Makes `result` the value that later reads of the register see.
     pub fn write(&mut self, cycle: u64, register: usize, result: Pending) -> Result<(), Fault> {
         self.check_address(cycle, register)?;
         self.plan.writes.push((cycle, register, result.0));
@@ -140,6 +152,7 @@ impl Builder {
         Ok(())
     }
 
+    /// The plan of a routine that took this many cycles.
     pub fn finish(mut self, cycles: u64) -> Plan {
         let touched = self.current.iter().enumerate();
         let changed = touched.filter_map(|(register, slot)| Some((register, (*slot)?)));
@@ -164,6 +177,7 @@ impl Builder {
     }
 }
 
+/// The fault of reading a register that holds no value.
 pub fn unwritten<T>(cycle: u64, register: usize) -> Result<T, Fault> {
     fault("unwritten register", cycle, format!("register {register} is read before it is written"))
 }

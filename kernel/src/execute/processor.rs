@@ -61,6 +61,7 @@ struct Costs {
     leave: u64,
 }
 
+/// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
 pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
     let machine: Machine = machine.extract()?;
     let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)

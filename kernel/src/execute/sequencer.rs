@@ -16,17 +16,20 @@ pub enum Selector {
     KeyDigit(usize),
 }
 
+/// A machine's instruction set and timing rules.
 pub trait Decoder: Send + Sync {
     /// Checks the routine at `entry`. Cycles count from its first word.
     fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault>;
 }
 
+/// What a machine supplies to the engine.
 pub struct Model {
     pub registers: usize,
     pub decoder: Box<dyn Decoder>,
     pub arithmetic: Box<dyn Arithmetic>,
 }
 
+/// The strategy ROM, the fields of its steps, and the controller's own cycles.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Tables {
@@ -48,6 +51,7 @@ pub type Profile = (usize, u64, u64, u64, u64);
 /// (cycle, register, value)
 pub type Write = (u64, usize, Vec<u8>);
 
+/// One loaded machine. It keeps its registers, and the plans it has decoded, from task to task.
 pub struct Core {
     model: Model,
     tables: Tables,
@@ -56,23 +60,31 @@ pub struct Core {
 }
 
 impl Core {
+    /// A core whose registers are all unwritten.
     pub fn new(mut model: Model, tables: Tables) -> Self {
         model.arithmetic.reserve(model.registers);
         Self { written: vec![false; model.registers], model, tables, plans: HashMap::new() }
     }
 
-    pub fn write(&mut self, register: usize, value: &[u8]) -> Result<(), String> {
-        if register >= self.model.registers || !self.model.arithmetic.set(register, value) {
-            return Err(format!("register {register} cannot hold this value"));
+    /// The host's write. It comes before a task, so its faults name cycle 0.
+    pub fn write(&mut self, register: usize, value: &[u8]) -> Result<(), Fault> {
+        if register >= self.model.registers {
+            return fault("bad address", 0, format!("there is no register {register}"));
+        }
+        if !self.model.arithmetic.set(register, value) {
+            return fault("overflow", 0, format!("register {register} cannot hold this value"));
         }
         self.written[register] = true;
         Ok(())
     }
 
+    /// The host's read, or `None` if the register was never written.
     pub fn read(&self, register: usize) -> Option<Vec<u8>> {
         self.written.get(register)?.then(|| self.model.arithmetic.get(register))
     }
 
+    /// Runs the task at `first_step` on a key's digits. Returns its cycles, its profile by routine,
+    /// and with `trace` its writes.
     pub fn run(
         &mut self,
         first_step: usize,

@@ -76,6 +76,7 @@ struct Codes {
     reset: usize,
 }
 
+/// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
 pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
     let machine: Machine = machine.extract()?;
     let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)

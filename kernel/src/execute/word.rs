@@ -7,10 +7,12 @@ use pyo3::prelude::*;
 pub struct Field(pub u32, pub u32);
 
 impl Field {
+    /// The field's value in `word`.
     pub fn of(self, word: u64) -> usize {
         ((word >> self.0) & ((1 << self.1) - 1)) as usize
     }
 
+    /// Whether any bit of the field is 1.
     pub fn is_set(self, word: u64) -> bool {
         self.of(word) != 0
     }

@@ -17,7 +17,8 @@ from isosim.machines.carmela.model.machine import (
 )
 from isosim.models.image import Image
 from isosim.simulator.activity import Busy
-from isosim.simulator.reference import Process, ReferenceEngine, Selector
+from isosim.simulator.bounded import BoundedEngine
+from isosim.simulator.reference import Process, Selector
 
 
 class _Lane(NamedTuple):
@@ -30,9 +31,9 @@ class _Lane(NamedTuple):
     subtract: int
 
 
-class CarmelaReference(ReferenceEngine):
+class CarmelaReference(BoundedEngine):
     def __init__(self, machine: CarmelaMachine, image: Image) -> None:
-        super().__init__(REGISTERS, SEQUENCER, image)
+        super().__init__(REGISTERS, machine.register_values, SEQUENCER, image)
         self._machine, self._mac = machine, Mac(machine)
         self._control_fields, self._lane_fields = cache(CONTROL.unpack), cache(LANE.unpack)
         self._pointer: int | None = None

@@ -28,7 +28,7 @@ _RAM_CYCLES = 2
 
 
 class ControlCycles(NamedTuple):
-    """The control processor's overheads. `isosim reproduce massolino2020` refits them."""
+    """The control processor's overheads. `isosim calibrate --machine carmela` refits them."""
 
     issue: int
     """Before each batch."""
@@ -73,6 +73,12 @@ class CarmelaMachine:
     @property
     def montgomery_bits(self) -> int:
         return self.words * self.mac_bits
+
+    @property
+    def register_values(self) -> range:
+        """What a register can hold: `montgomery_bits` bits in two's complement."""
+        half = 1 << (self.montgomery_bits - 1)
+        return range(-half, half)
 
     @cached_property
     def zero_words(self) -> int:

@@ -10,6 +10,7 @@ from isosim.machines.fourq.engine.scalar_unit import run_beside
 from isosim.machines.fourq.engine.units import Adder, Multiplier, RamOutputs
 from isosim.machines.fourq.model.encoding import INSTRUCTION, AdderOp, MultiplierOp
 from isosim.machines.fourq.model.machine import (
+    FIELD_BITS,
     PRODUCT_INTERVAL,
     READ_CYCLES,
     REGISTERS,
@@ -18,8 +19,9 @@ from isosim.machines.fourq.model.machine import (
 )
 from isosim.models.image import Image, Port
 from isosim.simulator.activity import Busy
+from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.engine import TaskRun
-from isosim.simulator.reference import Process, ReferenceEngine, Selector, Unit
+from isosim.simulator.reference import Process, Selector, Unit
 
 
 class _Access(NamedTuple):
@@ -35,9 +37,9 @@ class _AdderCommand(NamedTuple):
     write: bool
 
 
-class FourQReference(ReferenceEngine):
+class FourQReference(BoundedEngine):
     def __init__(self, machine: FourQMachine, image: Image) -> None:
-        super().__init__(REGISTERS, SEQUENCER, image)
+        super().__init__(REGISTERS, range(1 << FIELD_BITS), SEQUENCER, image)
         self._recoding, self._scalar_unit = machine.recoding(image), machine.scalar_unit
         self._unpack = cache(INSTRUCTION.unpack)
 

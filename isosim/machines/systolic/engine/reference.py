@@ -11,7 +11,8 @@ from isosim.machines.systolic.model.encoding import SLOT_REGISTERS, AdderOp, Mul
 from isosim.machines.systolic.model.machine import READ_CYCLES, SEQUENCER, SystolicMachine
 from isosim.models.image import Image
 from isosim.simulator.activity import Busy
-from isosim.simulator.reference import Process, ReferenceEngine, Selector, Unit
+from isosim.simulator.bounded import BoundedEngine
+from isosim.simulator.reference import Process, Selector, Unit
 
 
 class _Access(NamedTuple):
@@ -25,9 +26,9 @@ class _Access(NamedTuple):
     from_inverter: bool
 
 
-class SystolicReference(ReferenceEngine):
+class SystolicReference(BoundedEngine):
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
-        super().__init__(machine.registers, SEQUENCER, image)
+        super().__init__(machine.registers, range(2 * machine.modulus), SEQUENCER, image)
         self._machine = machine
         self._unpack = cache(partial(controls, machine.control_fields))
         self._lanes = machine.datapath.lanes

@@ -61,6 +61,7 @@ struct Codes {
     reduce: usize,
 }
 
+/// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
 pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
     let machine: Machine = machine.extract()?;
     let arithmetic = signed::arithmetic(&machine.modulus, machine.montgomery_bits)

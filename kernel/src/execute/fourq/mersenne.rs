@@ -5,6 +5,7 @@ use crate::execute::plan::{Arithmetic, Kind, Operation, Slot};
 const BITS: u32 = 127;
 const MODULUS: u128 = (1 << BITS) - 1;
 
+/// The value in each slot.
 #[derive(Default)]
 pub struct Values(Vec<u128>);
 

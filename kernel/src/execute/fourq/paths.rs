@@ -22,6 +22,7 @@ struct Product {
     lost: Option<u64>,
 }
 
+/// The state of the multiplier path: its input registers and its accumulator.
 pub struct Multiplier<'a> {
     parts: &'a [PartialProduct],
     inputs: Option<Operands>,
@@ -32,14 +33,17 @@ pub struct Multiplier<'a> {
 }
 
 impl<'a> Multiplier<'a> {
+    /// An idle multiplier, whose products each take these partial products in order.
     pub fn new(parts: &'a [PartialProduct]) -> Self {
         Self { parts, inputs: None, next_part: 0, accumulator_free: 0, products: VecDeque::new() }
     }
 
+    /// Whether it holds neither operands nor a product.
     pub fn is_idle(&self) -> bool {
         self.inputs.is_none() && self.products.is_empty()
     }
 
+    /// Fills the input registers, which the last product must have let go.
     pub fn load(&mut self, cycle: u64, operands: Operands) -> Result<(), Fault> {
         match self.inputs.replace(operands) {
             Some(_) => fault("busy unit", cycle, "the multiplier still needs its operands"),
@@ -47,6 +51,7 @@ impl<'a> Multiplier<'a> {
         }
     }
 
+    /// Starts the partial product with this code. The first one records the whole product.
     pub fn start(&mut self, cycle: u64, code: usize, builder: &mut Builder) -> Result<(), Fault> {
         let Some(part) = self.parts.iter().position(|part| part.0 == code) else {
             return fault("bad instruction", cycle, format!("no multiplier code is {code}"));
@@ -89,14 +94,17 @@ impl<'a> Multiplier<'a> {
     }
 }
 
+/// Where the adder takes its operands from, in the pass before the reduction.
 pub enum FirstPass {
     /// On both input registers.
     Inputs(Kind),
     /// On the output register and input B.
     Result(Kind),
+    /// On the two halves of the multiplier's product.
     Fold,
 }
 
+/// The state of the adder path: its input registers and its output register.
 #[derive(Default)]
 pub struct Adder {
     inputs: Option<Operands>,
@@ -107,10 +115,12 @@ pub struct Adder {
 }
 
 impl Adder {
+    /// Whether it holds neither operands nor an unwritten result.
     pub fn is_idle(&self) -> bool {
         self.inputs.is_none() && self.unwritten.is_none()
     }
 
+    /// Fills the input registers, which the last sum must have used.
     pub fn load(&mut self, cycle: u64, operands: Operands) -> Result<(), Fault> {
         match self.inputs.replace(operands) {
             Some(_) => fault("busy unit", cycle, "the adder still needs its operands"),
@@ -118,6 +128,7 @@ impl Adder {
         }
     }
 
+    /// The reduced result, for a write to the RAM.
     pub fn collect(&mut self, cycle: u64) -> Result<Pending, Fault> {
         match self.unwritten.take() {
             Some(result) if !self.unreduced => Ok(result),
@@ -125,6 +136,7 @@ impl Adder {
         }
     }
 
+    /// The second pass, which adds the carry back in.
     pub fn reduce(&mut self, cycle: u64) -> Result<(), Fault> {
         if !std::mem::take(&mut self.unreduced) {
             return fault("early read", cycle, "the adder has no sum to reduce");
@@ -132,6 +144,7 @@ impl Adder {
         Ok(())
     }
 
+    /// The first pass, which leaves an unreduced sum in the output register.
     pub fn start(
         &mut self,
         cycle: u64,

@@ -5,7 +5,10 @@ use std::collections::BinaryHeap;
 
 use crate::execute::plan::{Kind, Operation, Plan, Slot};
 
-/// Each product of a batch but its last becomes `with_next`.
+/// The same plan, with up to `lanes` independent products in each batch.
+///
+/// Each product of a batch but its last gets the kind `with_next`. The new order changes how long
+/// each result lives, so the slots after the `registers` are given out again.
 pub fn in_batches(plan: Plan, registers: usize, lanes: usize, with_next: Kind) -> Plan {
     // The operation that last wrote each slot.
     let mut producers = vec![None; plan.slots];
@@ -26,7 +29,8 @@ pub fn in_batches(plan: Plan, registers: usize, lanes: usize, with_next: Kind) -
     let order = order(&plan.operations, &sources, lanes);
     for &(at, shares) in &order {
         let old = plan.operations[at];
-        let slot_of = |source: Option<usize>| source.map(|one| operations[positions[one]].result);
+        let slot_of =
+            |source: Option<usize>| source.map(|producer| operations[positions[producer]].result);
         let [left, right] = sources[at].map(slot_of);
         // A batch reads all its operands before it writes, so a slot is free after its last read.
         for source in sources[at].into_iter().flatten() {

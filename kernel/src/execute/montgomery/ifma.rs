@@ -5,9 +5,11 @@ use std::arch::x86_64::*;
 use super::modulus::Modulus;
 use crate::execute::plan::Operation;
 
+/// The 64-bit lanes of a 512-bit register, each of which computes one product.
 pub const LANES: usize = 8;
 const LIMB: usize = 52;
 
+/// A modulus's constants, on the limbs of 52 bits that IFMA multiplies.
 pub struct Lanes<const N: usize, const ZEROS: usize, const NARROW: usize> {
     /// The modulus's reducer. IFMA ignores the bits above each limb.
     reducer: [u64; NARROW],
@@ -18,6 +20,7 @@ pub struct Lanes<const N: usize, const ZEROS: usize, const NARROW: usize> {
 impl<const N: usize, const ZEROS: usize, const NARROW: usize> Lanes<N, ZEROS, NARROW> {
     const NARROW_ZEROS: usize = 64 * ZEROS / LIMB;
 
+    /// Converts the constants from their 64-bit limbs.
     pub fn new(field: &Modulus<N, ZEROS>) -> Self {
         let word = |at: usize| u128::from(field.reducer.get(at).copied().unwrap_or(0));
         let limb = |bit: usize| ((word(bit / 64 + 1) << 64 | word(bit / 64)) >> (bit % 64)) as u64;
@@ -25,6 +28,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Lanes<N, ZEROS, NA
         Self { reducer, inverse: field.inverse, bits: field.bits }
     }
 
+    /// Computes up to `LANES` products. It reads all their operands before it writes a result.
     #[target_feature(enable = "avx512f,avx512ifma")]
     pub fn multiply(&self, batch: &[Operation], values: &mut [[u64; N]]) {
         let zero = _mm512_setzero_si512();

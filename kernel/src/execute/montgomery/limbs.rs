@@ -1,5 +1,6 @@
 //! Unsigned integers of `N` 64-bit limbs, lowest first.
 
+/// The limbs of a little-endian number, or `None` if it needs more than `N`.
 pub fn from_bytes<const N: usize>(bytes: &[u8]) -> Option<[u64; N]> {
     let mut limbs = [0; N];
     for (at, &byte) in bytes.iter().enumerate().filter(|&(_, &byte)| byte != 0) {
@@ -28,6 +29,7 @@ pub fn subtract<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) 
     (difference, borrow)
 }
 
+/// value · 2^bits modulo 2^(64·N).
 #[inline(always)]
 pub fn shift_up<const N: usize>(value: &[u64; N], bits: usize) -> [u64; N] {
     let (mut shifted, mut below) = ([0; N], 0);

@@ -17,6 +17,7 @@ pub struct Modulus<const N: usize, const ZEROS: usize> {
 }
 
 impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
+    /// The constants for an odd `p` and R = 2^bits.
     pub fn new(p: [u64; N], bits: usize) -> Self {
         let newton = |x: u64, _| x.wrapping_mul(2u64.wrapping_add(p[0].wrapping_mul(x)));
         let mut increment = [0; N];
@@ -27,6 +28,7 @@ impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
         Self { reducer: add(&p, &increment), inverse, bits, p, twice, corrections }
     }
 
+    /// Whether `value` is below 2p.
     pub fn holds(&self, value: &[u64; N]) -> bool {
         subtract(value, &self.twice).1
     }
@@ -40,12 +42,14 @@ impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
         &self.corrections[2 * usize::from(over)]
     }
 
+    /// What brings a − b up to 0 or more.
     #[inline(always)]
     pub fn difference_correction(&self, a: &[u64; N], b: &[u64; N]) -> &[u64; N] {
         let under = if a[N - 1] == b[N - 1] { subtract(a, b).1 } else { a[N - 1] < b[N - 1] };
         &self.corrections[usize::from(under)]
     }
 
+    /// a^(p − 2), by squaring and multiplying, fully reduced.
     #[inline(never)]
     pub fn invert(&self, a: &[u64; N]) -> [u64; N] {
         let mut two = [0; N];

@@ -29,6 +29,7 @@ impl Path {
         NAMES.into_iter().zip(present).map_while(|(name, is)| is.then_some(Self { name })).collect()
     }
 
+    /// The path that `ISOSIM_ARITHMETIC` names, or else the fastest.
     pub fn chosen() -> Result<Self, &'static str> {
         let wanted = std::env::var("ISOSIM_ARITHMETIC").unwrap_or_default();
         let named = |path: &Self| wanted.is_empty() || wanted.eq_ignore_ascii_case(path.name);
@@ -38,6 +39,7 @@ impl Path {
     }
 }
 
+/// A `Path`, with the constants that it needs for one modulus.
 pub enum Instructions<const N: usize, const ZEROS: usize, const NARROW: usize> {
     Portable,
     #[cfg(target_arch = "x86_64")]
@@ -48,6 +50,7 @@ pub enum Instructions<const N: usize, const ZEROS: usize, const NARROW: usize> {
 
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 impl<const N: usize, const ZEROS: usize, const NARROW: usize> Instructions<N, ZEROS, NARROW> {
+    /// The fastest instructions that `path` allows at this size.
     pub fn new(field: &Modulus<N, ZEROS>, path: Path) -> Self {
         match path.name {
             // With fewer limbs, moving values into lanes costs more than the lanes gain.
@@ -68,6 +71,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Instructions<N, ZE
         }
     }
 
+    /// Carries out one addition or subtraction modulo 2p.
     #[inline(always)]
     pub fn sum<const SUBTRACT: bool>(
         &self,
@@ -87,6 +91,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Instructions<N, ZE
         values[result] = add(&if SUBTRACT { subtract(a, b).0 } else { add(a, b) }, correction);
     }
 
+    /// Carries out one Montgomery product.
     #[inline(always)]
     pub fn multiply(
         &self,
@@ -114,7 +119,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Instructions<N, ZE
             // SAFETY: the `Path` showed that the processor has AVX-512 with IFMA.
             #[cfg(target_arch = "x86_64")]
             Self::Ifma(lanes) => unsafe { lanes.multiply(batch, values) },
-            _ => batch.iter().for_each(|one| self.multiply(field, one, values)),
+            _ => batch.iter().for_each(|product| self.multiply(field, product, values)),
         }
     }
 }
