@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Gets the programs that the tests drive and that are not on the PATH.
+# Gets the programs and the cell library that the tests use, if they are missing.
 set -euo pipefail
 
-# program:Debian package:conda-forge package
+# program, or the path of a file:Debian package:conda-forge package
 tools=(
   verilator:verilator:verilator
   yosys:yosys:yosys
@@ -10,13 +10,22 @@ tools=(
   g++:g++:cxx-compiler
   arm-none-eabi-as:binutils-arm-none-eabi:
   chromium:chromium:
+  sta:opensta:
+  /usr/share/qflow/tech/osu018/osu018_stdcells.lib:qflow-tech-osu018:
 )
+
+is_present() {
+  case $1 in
+    /*) [ -e "$1" ] ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
 
 find_missing() {
   missing=() debian=() conda=()
   for tool in "${tools[@]}"; do
     IFS=: read -r program from_debian from_conda <<<"$tool"
-    if ! command -v "$program" >/dev/null; then
+    if ! is_present "$program"; then
       missing+=("$program") debian+=("$from_debian") conda+=(${from_conda:+"$from_conda"})
     fi
   done
@@ -38,6 +47,6 @@ fi
 
 find_missing
 if [ ${#missing[@]} -gt 0 ]; then
-  echo "The tests need ${missing[*]} on the PATH. Debian's packages are ${debian[*]}." >&2
+  echo "The tests need ${missing[*]}. Debian's packages are ${debian[*]}." >&2
   exit 1
 fi

@@ -1,4 +1,4 @@
-"""Every arithmetic path of this processor against gmpy2, at each size that the kernel compiles."""
+"""Every arithmetic path against gmpy2, at each size that the kernel compiles."""
 
 from itertools import product
 from random import Random
@@ -16,6 +16,16 @@ from isosim.models.sequencer import Step, step_format
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
 PAIRS = 11  # One full batch of products, and part of another.
+NEEDS = {"portable": "nothing", "adx": "x86-64 with BMI2 and ADX", "ifma": "AVX-512 IFMA"}
+
+
+def path_or_skip(name):
+    reason = f"the kernel's path {name} is not tested: it needs {NEEDS[name]}"
+    return pytest.param(name, marks=pytest.mark.skipif(name not in ARITHMETIC_PATHS, reason=reason))
+
+
+def test_every_path_of_this_processor_is_tested():
+    assert {"portable"} <= set(ARITHMETIC_PATHS) <= set(NEEDS)
 
 
 def core_for(machine):
@@ -50,7 +60,7 @@ def moduli(limbs, random):
     yield (random.getrandbits(bits - half - 21) | 1) * 2**half - 1, 23
 
 
-@pytest.mark.parametrize("path", ARITHMETIC_PATHS)
+@pytest.mark.parametrize("path", [path_or_skip(name) for name in NEEDS])
 @pytest.mark.parametrize("limbs", LIMBS)
 def test_results_are_gmpy2s_bit_for_bit(path, limbs, monkeypatch):
     monkeypatch.setenv("ISOSIM_ARITHMETIC", path)

@@ -13,6 +13,7 @@ from isosim.experiments.explanation.key_dependence import key_dependence
 from isosim.simulator.activity import Busy
 from isosim.simulator.observer import Observer
 from isosim.strategies.walks.traversal import leaves
+from tests.optional import needs_ortools
 from tests.support import TOY21, sets
 
 SMALL = {"prime": TOY21, "radix_bits": 8, "multipliers": 2}
@@ -151,6 +152,7 @@ def test_a_bad_option_is_refused(cli, words, message):
 
 
 @pytest.mark.slow
+@needs_ortools
 def test_the_solver_proves_what_the_bounds_alone_cannot():
     def proved(**keys):
         explained = isosim.explain(**SMALL, queue_depth=1, changes=False, **keys)

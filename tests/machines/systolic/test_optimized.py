@@ -8,6 +8,7 @@ from isosim.design.point import resolve
 from isosim.experiments.explanation.gains import gains
 from isosim.experiments.reproductions.jao2018 import paper as jao2018
 from isosim.strategies.scheduling.schedule import SCHEDULERS, scheduling_problem
+from tests.optional import needs_ortools
 from tests.support import TOY21, TOY128, sets
 
 HARDWARE = [
@@ -95,6 +96,7 @@ def test_optimized_beats_table_8(prime, multipliers, cycles, brams, ratio):
 
 
 @pytest.mark.slow
+@needs_ortools
 def test_search_is_within_three_percent_of_cp_sat_on_short_routines():
     design = resolve({"preset": "optimized"})
     analysis = design.machine.analyse(design.workload.workload(), design.workload.walks())

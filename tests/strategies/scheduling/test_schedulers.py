@@ -21,6 +21,7 @@ from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, lower_bound, write_cycles
 from isosim.strategies.walks.expansion import WalkOptions
 from isosim.strategies.walks.traversal import STRATEGIES
+from tests.optional import needs_ortools
 from tests.support import TOY128
 
 P = Prime(**TOY128).value
@@ -84,7 +85,13 @@ def simulate(program, machine, scheduler):
 INPUTS = {one.name: (3**at * 2**90 % P, 5 ** (60 + at) % P) for at, one in enumerate(VARIABLES)}
 
 
-@pytest.mark.parametrize("name", SCHEDULERS.names())
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=needs_ortools if name == "exact" else ())
+        for name in SCHEDULERS.names()
+    ],
+)
 @pytest.mark.parametrize("seed", range(16))
 def test_the_simulator_accepts_schedules_of_random_graphs(name, seed):
     program = random_program(seed)
@@ -152,6 +159,7 @@ def validator(problem):
     return is_valid
 
 
+@needs_ortools
 @pytest.mark.parametrize("seed", range(16))
 def test_exact_proves_what_brute_force_finds(seed):
     problem = tiny_problem(seed)
