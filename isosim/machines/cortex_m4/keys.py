@@ -115,7 +115,7 @@ class CortexKeys(ProcessorKeys):
         "fastest",
     ] = key("refined-operand-caching", "The order of the word products in a multiplication")
     access_overlap: bool = key(
-        True, "Whether consecutive LDR and STR overlap, or each takes two cycles"
+        True, "Whether LDR and STR overlap by Arm's rules, or each takes two cycles"
     )
     frequency_mhz: float = frequency_key(24.0, "The clock, which turns cycles into time")
 

@@ -32,7 +32,37 @@ def run(body, overlap=True, leave=(*ANSWER, (Mnemonic.POP, R4, PC))):
     ],
     ids=["umaal", "load", "run", "broken run", "loaded address", "ldm", "after ldm"],
 )
-def test_consecutive_accesses_take_one_cycle_more_than_their_number(body, cycles):
+def test_consecutive_loads_take_one_cycle_more_than_their_number(body, cycles):
+    assert run(body).sections["body"].cycles == cycles
+
+
+@pytest.mark.parametrize(
+    ("body", "cycles"),
+    [
+        pytest.param([(STR, R1, R0, 0)], 1, id="lone store"),
+        pytest.param([(STR, R1, R0, 0)] * 3, 3, id="stores"),
+        pytest.param(
+            [(LDR, R2, R1, 0), (STR, R2, R0, 0), (LDR, R3, R1, 4)], 2 + 1 + 2, id="load after store"
+        ),
+        pytest.param([(MOV, R2, 5), (STR, R2, R0, 0)], 1 + 1, id="computed data"),
+        pytest.param([(MOV, R2, R0), (STR, R1, R2, 0)], 1 + 2, id="store to computed address"),
+        pytest.param([(MOV, R2, R1), (LDR, R3, R2, 0)], 1 + 3, id="load from computed address"),
+        pytest.param(
+            [(MOV, R2, R1), (Mnemonic.LDM, R2, R3, R4)], 1 + 4, id="ldm from computed address"
+        ),
+        pytest.param(
+            [(MOV, R2, R1), (MOV, R4, 0), (LDR, R3, R2, 0)],
+            1 + 1 + 2,
+            id="address computed earlier",
+        ),
+        pytest.param(
+            [(STR, R0, R0, 0), (LDR, R2, R0, 0), (STR, R1, R2, 0)],
+            1 + 2 + 2,
+            id="store to loaded address",
+        ),
+    ],
+)
+def test_stores_and_fresh_addresses_follow_arms_rule(body, cycles):
     assert run(body).sections["body"].cycles == cycles
 
 

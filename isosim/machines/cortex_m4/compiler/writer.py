@@ -79,7 +79,7 @@ class Writer:
         return register
 
     def store(self, register: Register, array: Array, at: int) -> None:
-        """Gives up the register. The store waits, to overlap with the next memory access."""
+        """Gives up the register. The store waits for the next load, or until none is free."""
         self._waiting.append((register, array.base, WORD_BYTES * (array.first + at)))
 
     def _flush(self) -> None:

@@ -48,7 +48,11 @@ class KernelRun(NamedTuple):
 
 
 def run_kernel(kernel: Kernel, operands: Sequence[int], overlap: bool = True) -> KernelRun:
-    """Without `overlap`, every LDR and STR takes its two cycles, even next to another."""
+    """Calls a kernel on these operands, with the timing that `model/timing.py` describes.
+
+    Without `overlap` the timing is the paper's: every LDR and STR takes two cycles, wherever it
+    stands. Raises `HazardError` if the kernel does what the calling convention leaves undefined.
+    """
     core = _Core(kernel, operands, overlap)
     sections = {}
     for name, instructions in kernel.sections:
@@ -88,11 +92,14 @@ class _Core:
             for at, word in enumerate(split(value, kernel.operand_words, WORD_BITS))
         }
         self._previous: Instruction | None = None
+        self._just_computed: tuple[int, ...] = ()
+        """The registers that the previous instruction wrote, if it was arithmetic."""
 
     def execute(self, instruction: Instruction) -> None:
         if Register.PC in self._registers:
             self._fail("bad instruction", f"{instruction} follows the return")
         mnemonic, operands = instruction
+        computed: tuple[int, ...] = ()
         match mnemonic:
             case Mnemonic.LDR | Mnemonic.STR:
                 cycles = self._transfer_one(instruction)
@@ -107,13 +114,14 @@ class _Core:
                     total += self._value(low) + self._value(high)
                 self._registers[high], self._registers[low] = divmod(total, 1 << WORD_BITS)
                 self.counts["products"] += 1
-                cycles = 1
+                cycles, computed = 1, (low, high)
             case _:
-                self._registers[operands[0]] = self._compute(instruction) & ONES
-                cycles = 1
+                target = operands[0]
+                self._registers[target] = self._compute(instruction) & ONES
+                cycles, computed = 1, (target,)
         self.counts["cycles"] += cycles
         self.lowest_stack = min(self.lowest_stack, self._registers[Register.SP])
-        self._previous = instruction
+        self._previous, self._just_computed = instruction, computed
 
     def check_return(self) -> None:
         for register, value in (*self._preserved.items(), (Register.PC, _RETURN_ADDRESS)):
@@ -181,12 +189,19 @@ class _Core:
         mnemonic, (register, base, offset) = instruction
         move = self._load if mnemonic is Mnemonic.LDR else self._store
         move(register, self._value(base) + offset)
-        before = self._previous
-        if not self._overlap or before is None:
+        if not self._overlap:
             return 2
-        # An address goes out during the access before it, unless that one is still loading it.
-        waits = before.mnemonic is Mnemonic.LDR and before.operands[0] == base
-        return 1 if before.mnemonic in (Mnemonic.LDR, Mnemonic.STR) and not waits else 2
+        previous = self._previous
+        after_load = previous is not None and previous.mnemonic is Mnemonic.LDR
+        if previous is not None and after_load and previous.operands[0] == base:
+            return 2  # The address arrives only as that load ends, so nothing overlaps.
+        # A store's data go out during the next instruction, and a load's address during a load.
+        cycles = 1 if mnemonic is Mnemonic.STR or after_load else 2
+        return cycles + self._address_stall(base)
+
+    def _address_stall(self, base: int) -> int:
+        """An address is formed a stage early, so it waits for the arithmetic just before it."""
+        return 1 if self._overlap and base in self._just_computed else 0
 
     def _transfer_many(self, mnemonic: Mnemonic, base: int, registers: Sequence[int]) -> int:
         address, size = self._value(base), WORD_BYTES * len(registers)
@@ -198,7 +213,8 @@ class _Core:
             move(register, address + WORD_BYTES * at)
         if mnemonic not in (Mnemonic.PUSH, Mnemonic.LDM):
             self._registers[base] = address + size
-        return 1 + len(registers) + REFILL_CYCLES * (Register.PC in registers)
+        refill = REFILL_CYCLES if Register.PC in registers else 0
+        return self._address_stall(base) + 1 + len(registers) + refill
 
     def _load(self, register: int, address: int) -> None:
         self._registers[register] = self.word(address)

@@ -1,6 +1,8 @@
-"""The Cortex-M4's cycles with no wait states (Seo et al. 2021, section 3).
+"""The Cortex-M4's cycles with no wait states, by Arm's rules for loads and stores.
 
-An instruction takes one cycle, and n consecutive memory accesses take n + 1.
+An arithmetic instruction takes one cycle, and so does an STR. An LDR takes two, or one after
+another LDR; nothing overlaps with an STR before it. LDM, STM, PUSH and POP of n registers take
+n + 1. An access stalls for one cycle if the instruction just before it computed its address.
 """
 
 from collections.abc import Mapping
