@@ -14,15 +14,16 @@ from isosim.cli import options
 def command(
     results: tuple[Path, ...], out: Path | None, machine: str | None, as_json: bool
 ) -> None:
-    """Refit area and clock to the published results, and to your own."""
+    """Refit area, clock and overheads to published results, and area and clock to your own."""
     from isosim.cli.output import Percent, print_json, print_table, show
     from isosim.experiments.calibration.calibrating import calibrate
-    from isosim.experiments.reproductions.refitting import refitted_keys
+    from isosim.experiments.reproductions.refitting import design_keys_among, refitted_overheads
 
     calibration = calibrate(results, machine=machine, out=out)
-    keys = refitted_keys(machine)
+    overheads = refitted_overheads(machine)
+    keys = design_keys_among(overheads)
     if as_json:
-        print_json(asdict(calibration) | {"keys": keys})
+        print_json(asdict(calibration) | {"keys": keys, "overheads": overheads})
         return
     rows = (
         (
@@ -35,6 +36,11 @@ def command(
         for figure, fit in fits.items()
     )
     print_table(("Model", "Figure", "Largest error when left out", "Coefficients"), rows)
-    for name, values in keys.items():
-        print_table(("Design key", "Fitted default"), values.items(), name)
+    for name, fitted in overheads.items():
+        settable = keys.get(name, {})
+        overhead_rows = (
+            (overhead, cycles, "design key" if overhead in settable else "constant of the model")
+            for overhead, cycles in fitted.items()
+        )
+        print_table(("Overhead", "Fitted cycles", "Is a"), overhead_rows, name)
     click.echo("Fitted to: " + "; ".join(calibration.sources))

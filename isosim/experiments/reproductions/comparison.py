@@ -21,6 +21,7 @@ class ComparedFigure:
     fitted: bool = False
     """Whether this published figure was among those that a coefficient of ours was fitted to."""
     basis: str = "simulated"
+    """`simulated` if an engine ran, `rule` if a formula of the model gives it, or `estimated`."""
     kind: str = "protocol"
     """What the error is summed up under, such as routine, protocol, count, area or clock."""
 

@@ -1,6 +1,9 @@
-"""Fits anew the design keys whose defaults come from a paper's cycles."""
+"""Fits anew the overheads, in cycles, that a machine's model takes from its paper's totals.
 
-from collections.abc import Callable
+A paper that has any gives them in the `refit.py` of its folder.
+"""
+
+from collections.abc import Callable, Mapping
 
 from isosim.design.machine import MACHINES
 from isosim.registry import Registry
@@ -10,8 +13,18 @@ _REFITS = Registry[Callable[[], dict[str, float]]](
 )
 
 
-def refitted_keys(machine: str | None = None) -> dict[str, dict[str, float]]:
-    """The fitted value of each such key, for one machine or for each that has any."""
+def refitted_overheads(machine: str | None = None) -> dict[str, dict[str, float]]:
+    """The fitted cycles of each overhead, for one machine or for each that has any."""
     names = [MACHINES.canonical(machine)] if machine else MACHINES.names()
     papers = {name: MACHINES[name].paper for name in names}
     return {name: _REFITS[paper]() for name, paper in papers.items() if paper in _REFITS.names()}
+
+
+def design_keys_among(overheads: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+    """The overheads that a design can set, by machine. The others are constants of the model."""
+    keys: dict[str, dict[str, float]] = {}
+    for machine, fitted in overheads.items():
+        for name, cycles in fitted.items():
+            if name in MACHINES[machine].model_fields:
+                keys.setdefault(machine, {})[name] = cycles
+    return keys

@@ -10,7 +10,9 @@ from isosim.design.point import resolve
 from isosim.experiments.calibration.calibrating import calibrate
 from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.reproductions.comparison import reproduce
-from isosim.experiments.reproductions.massolino2020.batches import control_fit, table3
+from isosim.experiments.reproductions.massolino2020.batches import table3
+from isosim.machines.carmela.engine import native
+from isosim.machines.carmela.model.machine import CONTROL_CYCLES, ControlCycles
 from tests.support import TOY128, sets, sidh_cases
 
 WIDTHS = 64, 128, 256
@@ -124,10 +126,26 @@ def test_table_3_comes_out_exactly():
     assert [cell for cell in cells if cell.ours != cell.published] == []
 
 
-def test_the_control_overheads_are_what_table_4_gives():
-    assert [(cell.row, cell.error) for cell in control_fit()] == [
-        (name, 0) for name in ("issue", "call", "select")
-    ]
+def test_a_cell_that_a_formula_gives_is_not_called_simulated():
+    assert {cell.basis for cell in table3()} == {"rule"}
+
+
+def test_calibrate_refits_the_control_overheads(cli):
+    printed = json.loads(cli("calibrate", "--machine", "carmela", "--json").stdout)
+    shipped = {f"{name}_cycles": cycles for name, cycles in CONTROL_CYCLES._asdict().items()}
+    assert printed["overheads"] == {"carmela": shipped}
+    assert printed["keys"] == {}
+    assert "constant of the model" in cli("calibrate", "--machine", "carmela").stdout
+
+
+def test_the_note_gives_the_share_of_cycles_that_vanish_without_the_overheads(monkeypatch):
+    keys = {"workload": "ecc", "curve": "P-224"}
+    result = carmela(**keys)
+    monkeypatch.setattr(native, "CONTROL_CYCLES", ControlCycles(issue=0, call=0, select=0))
+    share = 1 - carmela(**keys).cycles / result.cycles
+    (note,) = result.notes
+    assert note.startswith(f"{share:.1%} of ")
+    assert "fitted" in note
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Järvinen, Miele, Azarderakhsh and Longa, CHES 2016: Tables 1 to 3, and section 5.2."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -124,14 +125,14 @@ def _table_2(seed: int) -> Iterator[ComparedFigure]:
 
 def _table_3(cycles: Mapping[str, int], seed: int) -> Iterator[ComparedFigure]:
     def cell(row: str, ours: int, kind: str) -> ComparedFigure:
-        return ComparedFigure(
-            "Table 3", row, "cycles", cycles[row], ours, row == _SCALAR_UNIT, kind=kind
-        )
+        return ComparedFigure("Table 3", row, "cycles", cycles[row], ours, kind=kind)
 
     for keys, rows in (_CLEARED, _TABLE_ROUTINES), (_LADDER, _LADDER_ROUTINES):
         result = _run(seed, keys)
         yield from (cell(row, _total(result, calls), "routine") for row, calls in rows.items())
-    yield cell(_SCALAR_UNIT, _build({}).scalar_unit_cycles, "routine")
+    # The scalar unit's steps are added up by a formula, and the rest of its cycles is fitted.
+    scalar_unit = cell(_SCALAR_UNIT, _build({}).scalar_unit_cycles, "routine")
+    yield replace(scalar_unit, fitted=True, basis="rule")
     yield from (cell(row, _run(seed, keys).cycles, "protocol") for row, keys in _TOTALS.items())
 
 

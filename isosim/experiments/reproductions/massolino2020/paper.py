@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.evaluation.result import Result, RoutineProfile
 from isosim.experiments.reproductions.comparison import ComparedFigure, Reproduction
-from isosim.experiments.reproductions.massolino2020 import batches
+from isosim.experiments.reproductions.massolino2020 import batches, refit
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.machines.carmela.model.encoding import LANES, PRODUCTS, Opcode
+from isosim.machines.carmela.model.machine import CONTROL_CYCLES
 from isosim.models.technologies.fitting import known_figures
 
 CITATION = (
@@ -15,7 +16,8 @@ CITATION = (
     "SIKE, IACR Transactions on Cryptographic Hardware and Embedded Systems, 2020"
 )
 NOTES = [
-    "Table 3 counts the state machine's word operations. The compiler uses neither a product "
+    "Table 3 is not simulated: a formula turns the state machine's word operations into cycles, "
+    "and the engines charge that same formula for each batch. The compiler uses neither a product "
     "without reduction nor a sum with it.",
     "The control processor's three overheads are fitted to the rows of Table 4 that are marked. "
     "No protocol total is fitted.",
@@ -49,7 +51,7 @@ def reproduce(seed: int) -> Reproduction:
     def run(keys: Mapping[str, object]) -> Result:
         return evaluate_verified({"preset": "massolino2020", **keys}, seed)
 
-    columns = batches.table4()
+    columns = refit.table4()
     sike = {(bits, prime): run({"mac_bits": bits, "prime": prime}) for bits, prime in columns}
     curves = [
         (row, run({**row.keys, "workload": "ecc", "curve": _subject(row)})) for row in _rows(7)
@@ -58,7 +60,7 @@ def reproduce(seed: int) -> Reproduction:
         *(cell for row in _rows(2) for cell in _table2(row, run(row.keys))),
         *batches.table3(),
         *(cell for design in sike for cell in _table4(columns[design], sike[design])),
-        *batches.control_fit(),
+        *_overheads(),
         *(_table6(row, run({**row.keys, "prime": _subject(row)})) for row in _rows(6)),
         *(_table7(row, result) for row, result in curves),
     ]
@@ -89,17 +91,32 @@ def _table2(row: Implementation, result: Result) -> Iterator[ComparedFigure]:
 def _table4(column: Mapping[str, int], result: Result) -> Iterator[ComparedFigure]:
     def cell(row: str, ours: float, kind: str) -> ComparedFigure:
         name, prime = f"Carmela{result.design['mac_bits']}, {row}", result.design["prime"]
-        fitted = row in (*batches.FITTED_ROUTINES, *batches.LADDERS)
+        fitted = row in (*refit.FITTED_ROUTINES, *refit.LADDERS)
         return ComparedFigure("Table 4", name, f"SIKE{prime}", column[row], ours, fitted, kind=kind)
 
     for row, (phase, routines) in _ROUTINES.items():
         yield cell(row, sum(_profile(result, phase, one).cycles for one in routines), "routine")
     yield cell("xDBL", _profile(result, "encaps", "quadruple").cycles / 2, "routine")
-    for row, phase in zip(batches.LADDERS, ("encaps", "keygen"), strict=True):
+    for row, phase in zip(refit.LADDERS, ("encaps", "keygen"), strict=True):
         start, step = (_profile(result, phase, f"three_point_{one}") for one in ("start", "step"))
         yield cell(row, start.cycles + step.cycles * step.calls // start.calls, "routine")
     for row, phase in _PHASES.items():
         yield cell(row, result.phases[phase], "protocol")
+
+
+def _overheads() -> Iterator[ComparedFigure]:
+    """The model's constants, beside what a new fit to Table 4 gives."""
+    for name, cycles in refit.fit_control_cycles().items():
+        yield ComparedFigure(
+            "Overheads refitted to Table 4",
+            name,
+            "cycles",
+            cycles,
+            getattr(CONTROL_CYCLES, name),
+            fitted=True,
+            basis="estimated",
+            kind="fit",
+        )
 
 
 def _table6(row: Implementation, result: Result) -> ComparedFigure:
@@ -121,7 +138,7 @@ def _ladder_note(curves: list[tuple[Implementation, Result]]) -> str:
     """Where Table 7's difference arises, on the design that gains most."""
     row, result = min(curves, key=lambda pair: _table7(*pair).error)
     step = _profile(result, next(iter(result.phases)), "ladder_step")
-    counts = batches.batches_of(result.design)["ladder_step"]
+    counts = refit.batches_of(result.design)["ladder_step"]
     rest = result.cycles - step.calls * step.cycles
     implied = (row.figures["time_ms"] * row.figures["clock_mhz"] * 1000 - rest) / step.calls
     return (
