@@ -7,8 +7,9 @@ from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.running import run
 from isosim.experiments.explanation.explaining import Explanation, explain
 from isosim.experiments.explanation.gains import gains
+from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.exporting import export
-from isosim.experiments.exports.verilog_checks import cosim, synth
+from isosim.experiments.exports.measuring import route, synth
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.reproductions.comparison import reproduce
 from isosim.experiments.results.front import Sweep, load_sweep, pareto
@@ -33,6 +34,7 @@ __all__ = [
     "pareto_table",
     "plot",
     "reproduce",
+    "route",
     "run",
     "sweep",
     "synth",

@@ -1,25 +1,31 @@
-"""Results and fronts as text."""
+"""One result as text."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import click
 
-from isosim.cli.output import Percent, print_table, warn
+from isosim.cli.output import Percent, print_table, show, warn
+from isosim.experiments.evaluation.caveats import NO_FAMILY
 from isosim.experiments.evaluation.result import Result, Text
+
+_WIDTH = 100
 
 
 def describe(design: Mapping[str, object]) -> str:
+    """A design's keys, as `--set` would give them."""
     return ", ".join(f"{name}={value}" for name, value in design.items())
 
 
 def print_result(result: Result) -> None:
-    click.echo(f"{result.problem}: {describe(result.design)}\n")
+    """The result in one sentence and a table, then its breakdowns, and the design's keys last."""
+    click.secho(_headline(result) + "\n", bold=True)
     figures = {
         "cycles": result.cycles,
         "clock_mhz": result.clock_mhz,
         "time_ms": result.time_ms,
         **result.system,
-        **result.area._asdict(),
+        **result.area.known(),
     }
     rows = (
         (name, value, Percent.of(result.errors.get(name) or None, "±"), _basis(result, name))
@@ -27,30 +33,50 @@ def print_result(result: Result) -> None:
         if value is not None
     )
     print_table(("Figure", "Value", "Error", "Basis"), rows)
+    if result.notes:
+        print_notes([*(textwrap.fill(note, _WIDTH) for note in result.notes), ""])
     print_table(("Phase", "Cycles"), result.phases.items())
-    if result.components:
-        parts = ((name, *area) for name, area in result.components.items())
-        print_table(("Component (estimated)", *result.area._fields), parts)
-    if result.paths_ns:
+    if len(result.components) > 1:
+        resources = list(result.area.known())
+        parts = (
+            (name, *(getattr(area, resource) for resource in resources))
+            for name, area in result.components.items()
+        )
+        print_table(("Component (estimated)", *resources), parts)
+    if len(result.paths_ns) > 1:
         print_table(("Path (estimated)", "ns"), result.paths_ns.items())
     print_data(result.outputs)
     products, additions = result.operations["mul"], result.operations["add"]
-    click.echo(f"\n{products:,} products and {additions:,} additions in GF(p).")
+    click.echo(f"\n{products:,} multiplications and {additions:,} additions in GF(p).")
     click.echo(f"Verified against the plain evaluation: {'yes' if result.verified else 'NO'}.")
-    print_notes(result.notes)
+    click.echo(textwrap.fill(f"Design: {describe(result.design)}", _WIDTH, break_on_hyphens=False))
+
+
+def _headline(result: Result) -> str:
+    line = f"{result.problem} takes {result.cycles:,} cycles on {result.design['machine']}"
+    if result.time_ms is not None:
+        line += f", or {show(result.time_ms)} ms at {show(result.clock_mhz)} MHz"
+        line += f" ({_basis(result, 'clock_mhz')})"
+    return line + ("." if result.verified else ", but its outputs are WRONG.")
 
 
 def print_data(data: Mapping[str, Text]) -> None:
+    """Inputs or outputs, one a line."""
     for name, value in data.items():
         click.echo(f"{name} = {value if isinstance(value, str) else '[' + ', '.join(value) + ']'}")
 
 
 def print_notes(notes: Sequence[str]) -> None:
+    """What the reader must know, one sentence a line."""
     for note in notes:
         click.echo(note)
 
 
 def warn_of_misfit(result: Result) -> None:
+    """Warns on standard error if the device is too small, or if its family had to be guessed."""
+    for note in result.notes:
+        if note == NO_FAMILY:
+            warn(note)
     if not result.fits:
         warn(f"this design does not fit its device. {'; '.join(result.exceeded)}")
 

@@ -1,32 +1,71 @@
-"""The design key `device`: a name, or the user's own capacities."""
+"""The design key `device`: a name, the user's own capacities, or a library of standard cells."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from isosim.design.keys import Keys, expected, key
-from isosim.models.technologies.area import Area
-from isosim.models.technologies.devices import Device, named_devices
+from isosim.errors import InputError
+from isosim.models.technologies.devices import UNNAMED_FAMILY, Device, named_devices
+from isosim.models.technologies.liberty import read_library
 
 ACCEPTS = (
-    f"{', '.join(named_devices())}, or capacities such as "
+    f"{', '.join(named_devices())}, standard cells as {{liberty: FILE}}, or capacities such as "
     "{luts: 63400, ffs: 126800, slices: 15850, dsps: 240, brams: 135, family: artix7}"
 )
 
 
 class Capacities(Keys):
-    """A resource that is left out has no limit."""
+    """An FPGA of the user's own. A resource that is left out has no limit."""
 
     name: str = "the device"
-    family: Literal["virtex7", "artix7"] = "virtex7"
+    family: Literal["virtex7", "artix7", "ultrascale+", "ecp5"] = "virtex7"
     luts: int | None = key(None, "LUTs", ge=0)
     ffs: int | None = key(None, "Flip-flops", ge=0)
-    slices: int | None = key(None, "Slices", ge=0)
-    dsps: int | None = key(None, "DSP48E1 blocks", ge=0)
-    brams: float | None = key(None, "36 kbit block RAMs", ge=0)
+    slices: int | None = key(None, "Slices, or CLBs on UltraScale+", ge=0)
+    dsps: int | None = key(None, "Hard multipliers", ge=0)
+    brams: float | None = key(None, "Block RAMs: of 36 kbit, or of 18 kbit on the ECP5", ge=0)
+
+    def device(self) -> Device:
+        """Without a `family`, it is taken for a Virtex-7, and its results say so."""
+        capacity = self.model_dump(exclude={"name", "family"}, exclude_none=True)
+        is_named = "family" in self.model_fields_set
+        return Device(self.name, self.family if is_named else UNNAMED_FAMILY, capacity)
 
 
-def _canonical(value: str | Capacities) -> str | Capacities:
+class CellLibrary(Keys):
+    """A library of standard cells of the user's own."""
+
+    liberty: str = key(..., "The Liberty file", "a file's path")
+    gate_area: float | None = key(
+        None, "One gate equivalent. The default is the smallest NAND's area", "a number", gt=0
+    )
+
+    def device(self) -> Device:
+        """Reads the file."""
+        path = Path(self.liberty).absolute()
+        library = read_library(path)
+        gate_area = self.gate_area or library.gate_area
+        if not gate_area:
+            raise InputError(f"{path} has no two-input NAND with an area; give gate_area beside it")
+        return Device(path.name, library.family, {}, liberty=str(path), gate_area=gate_area)
+
+
+def _by_shape(value: object) -> object:
+    """Picks the kind of mapping here, so that an error speaks of that kind alone."""
+    if not isinstance(value, Mapping) or "liberty" not in value:
+        return value
+    try:
+        library = CellLibrary.parse(value)
+        library.device()
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    return library
+
+
+def _canonical(value: str | Capacities | CellLibrary) -> str | Capacities | CellLibrary:
     if not isinstance(value, str):
         return value
     if value.lower() not in named_devices():
@@ -34,10 +73,11 @@ def _canonical(value: str | Capacities) -> str | Capacities:
     return value.lower()
 
 
-DeviceKey = Annotated[str | Capacities, AfterValidator(_canonical)]
+DeviceKey = Annotated[
+    str | Capacities | CellLibrary, BeforeValidator(_by_shape), AfterValidator(_canonical)
+]
 
 
-def device_of(value: str | Capacities) -> Device:
-    if isinstance(value, str):
-        return named_devices()[value]
-    return Device(value.name, value.family, Area(*(getattr(value, one) for one in Area._fields)))
+def device_of(value: str | Capacities | CellLibrary) -> Device:
+    """The device that the key's value stands for."""
+    return named_devices()[value] if isinstance(value, str) else value.device()

@@ -9,6 +9,6 @@ from isosim.cli import options
 @click.option("--out", type=options.PATH, required=True, help="The CSV file to write.")
 def command(out: Path) -> None:
     """Measure our Verilog modules with Yosys, for the package's own table. Takes minutes."""
-    from isosim.experiments.calibration.calibrating import characterise
+    from isosim.experiments.calibration.modules import measure_modules
 
-    characterise(out)
+    measure_modules(out)

@@ -16,7 +16,7 @@ from isosim.errors import CheckError
 def command(directory: Path, inputs: dict[str, Any], seed: int | None, as_json: bool) -> None:
     """Run an export in Verilator, against the simulator."""
     from isosim.cli import output, reports
-    from isosim.experiments.exports.verilog_checks import cosim
+    from isosim.experiments.exports.cosimulating import cosim
 
     done = cosim(directory, inputs=inputs, seed=seed)
     if as_json:

@@ -8,7 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
-from isosim.models.technologies.calibration import Calibration
+from isosim.models.technologies.calibration import Calibration, Fit
+from isosim.models.technologies.devices import REFERENCE_FAMILY
 from isosim.registry import package_files
 
 _FORMAT = TypeAdapter(Calibration)
@@ -40,9 +41,23 @@ def _built_in() -> Calibration:
 
 
 def _overlay(base: Calibration, top: Calibration) -> Calibration:
+    models = dict(base.models)
+    for name, fits in top.models.items():
+        models[name] = {
+            figure: _with_families(fit, base.models.get(name, {}).get(figure))
+            for figure, fit in fits.items()
+        }
     return replace(
         base,
         sources=sorted({*base.sources, *top.sources}),
         families=base.families | top.families,
-        models=base.models | top.models,
+        models=models,
+        packing=top.packing or base.packing,
     )
+
+
+def _with_families(fit: Fit, shipped: Fit | None) -> Fit:
+    """The first release did not record a fit's families. It had at least the published designs."""
+    if fit.families:
+        return fit
+    return replace(fit, families=shipped.families if shipped else [REFERENCE_FAMILY])

@@ -12,12 +12,14 @@ from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.calibration_files import load_calibration
+from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
-from isosim.models.technologies.area import Area
 
 
 class Execution(NamedTuple):
+    """One run of a protocol. The host holds its cycles and all that passed to and from the core."""
+
     inputs: Data
     outputs: Data
     verified: bool
@@ -25,6 +27,7 @@ class Execution(NamedTuple):
 
 
 def draw_inputs(workload: Workload, given: Mapping[str, object] | None, seed: int) -> Data:
+    """The workload's inputs: those that are given, checked, and the rest drawn from the seed."""
     named = {name.lower(): value for name, value in (given or {}).items()}
     return workload.inputs(named, Random(seed))
 
@@ -36,6 +39,7 @@ def execute(
     engine: EngineName = "native",
     trace: bool = False,
 ) -> Execution:
+    """Run the protocol on the build, and compare its outputs with the plain evaluation's."""
     host = Host(build, workload.program.modulus, engine, trace)
     outputs = workload.perform(host, inputs)
     verified = outputs == _plain_outputs(workload, tuple(inputs.items()))
@@ -53,6 +57,7 @@ def evaluate(
     seed: int = 0,
     engine: EngineName = "native",
 ) -> Result:
+    """Compile one design, execute it on its inputs, and estimate its area and clock."""
     design.check()
     workload = design.workload.workload()
     drawn = draw_inputs(workload, inputs, seed)
@@ -61,10 +66,13 @@ def evaluate(
 
 
 def summarise(design: Design, build: Build, execution: Execution) -> Result:
+    """The result of a design that has been executed."""
     host, counted = execution.host, design.workload.workload().counted_phases
     cycles = sum(host.cycles[phase] for phase in counted)
-    estimate = build.estimate(load_calibration(design.common.calibration), design.device)
-    clock, exceeded = estimate.clock_mhz, design.device.exceeded(estimate.area)
+    device = design.device
+    estimate = build.estimate(load_calibration(design.common.calibration), device)
+    area, clock = device.with_um2(estimate.area), estimate.clock_mhz
+    exceeded = device.exceeded(area)
     routines = _profile(build, host)
     totalled = [routine for routine in routines if routine.phase in counted]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
@@ -85,23 +93,25 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
             "mul": sum(routine.calls * routine.products for routine in totalled),
             "add": sum(routine.calls * routine.additions for routine in totalled),
         },
-        area=estimate.area,
+        area=area,
         clock_mhz=clock,
         time_ms=None if clock is None else round(cycles / clock / 1000, 6),
         fits=not exceeded,
         exceeded=exceeded,
         extrapolated=extrapolated,
+        outside_fit=list(estimate.outside),
         errors=errors,
         basis={
             **dict.fromkeys(("cycles", "phases", "operations", *system), "simulated"),
-            **dict.fromkeys((*Area._fields, "clock_mhz", "time_ms"), "estimated"),
+            **dict.fromkeys((*area._asdict(), "clock_mhz", "time_ms"), "estimated"),
+            **estimate.basis,
             **build.basis(),
         },
-        components=dict(estimate.components),
+        components={name: device.with_um2(part) for name, part in estimate.components.items()},
         paths_ns={name: round(delay, 3) for name, delay in estimate.paths_ns.items()},
         system=system,
         routines=routines,
-        notes=list(build.notes()),
+        notes=[*build.notes(), *estimate_notes(estimate, device)],
         engine_seconds=host.engine_seconds,
     )
 

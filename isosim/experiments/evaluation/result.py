@@ -42,8 +42,11 @@ class Result:
     exceeded: list[str]
     """Each resource of the device that runs out."""
     extrapolated: list[str]
+    """The estimates whose fits saw no design like this one, so that their error is unknown."""
+    outside_fit: list[str]
+    """The design keys that make them so."""
     errors: dict[str, float]
-    """For each estimate, the largest relative error on designs that were left out of its fit."""
+    """For each other estimate, the largest relative error on designs left out of its fit."""
     basis: dict[str, str]
     components: dict[str, Area]
     paths_ns: dict[str, float]
@@ -61,6 +64,8 @@ class Result:
 
 
 def as_text(data: Data) -> dict[str, Text]:
+    """Inputs or outputs in hexadecimal, as results show them."""
+
     def text(datum: Datum) -> Text:
         if isinstance(datum, bytes):
             return datum.hex()

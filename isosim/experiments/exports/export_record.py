@@ -1,6 +1,7 @@
 """The file that marks a folder as an export, and holds what `cosim` and `synth` need of it."""
 
-from dataclasses import dataclass
+import hashlib
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,6 +19,8 @@ MAX_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class ExportRecord:
+    """The content of `isosim-export.json`."""
+
     version: Literal[1]
     top: str | None
     """None if the export has no Verilog."""
@@ -28,15 +31,33 @@ class ExportRecord:
     estimate: Area
     notes: list[str]
     image: Image
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of each file as it was written, which shows an edit. The first release has none."""
+    resources: dict[str, int | float | None] = field(default_factory=dict)
+    """The estimate by name, with the resources that no FPGA has."""
+    clock_mhz: float | None = None
+    """The estimated one."""
+
+    @property
+    def estimated_area(self) -> Area:
+        """With every resource of the export's technology."""
+        return Area.of(self.estimate._asdict() | self.resources)
 
     def text(self) -> str:
+        """As the file holds it."""
         return _FORMAT.dump_json(self).decode() + "\n"
 
 
 _FORMAT = TypeAdapter(ExportRecord)
 
 
+def file_digest(content: bytes) -> str:
+    """What `digests` holds for a file."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def read_record(directory: Path) -> ExportRecord:
+    """The record of an export, of this release or an earlier one."""
     path = directory / FILE_NAME
     if not path.is_file():
         raise InputError(f"{directory} is not an export: it has no {FILE_NAME}")
@@ -47,6 +68,7 @@ def read_record(directory: Path) -> ExportRecord:
 
 
 def read_verilog_record(directory: Path) -> ExportRecord:
+    """The record of an export that has Verilog."""
     record = read_record(directory)
     if record.top is None:
         raise InputError(f"{directory} holds no Verilog")

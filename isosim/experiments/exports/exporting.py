@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from isosim.design.machine import Build
+from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.documents import to_yaml
 from isosim.experiments.config.loading import Config, Source, load_config
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.experiments.evaluation.evaluating import Execution, draw_inputs, execute, summarise
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.exports import export_record
-from isosim.experiments.exports.export_record import ExportRecord, read_record
-from isosim.rtl.package import DEFAULT_TOP, check_top_name, image_files, package_files, write_files
+from isosim.experiments.exports.export_record import ExportRecord, file_digest
+from isosim.experiments.exports.replacing import earlier_export, replace_export
+from isosim.experiments.results.front import Row, Sweep, load_sweep
+from isosim.registry.plugins import blaming
+from isosim.rtl.package import DEFAULT_TOP, Hardware, check_top_name, image_files, package_files
 
 
 @dataclass(frozen=True)
 class Export:
+    """What was written, and the result of the design that it holds."""
+
     directory: Path
     files: list[str]
     notes: list[str]
@@ -38,75 +44,114 @@ def export(
     """`source` is a config, or a sweep's folder, of which `point` picks one design."""
     directory = Path(out)
     check_top_name(top)
-    replaced = _own_files(directory)
-    config = _config(source, point, overrides or {})
-    design = config.design()
-    with config.base.locating():
-        build, workload = design.build(), design.workload.workload()
-    hardware, software = (
-        (None, {}) if image_only else (build.hardware(design.device.technology), build.software())
-    )
-    if hardware is None and software is None:
-        raise InputError(
-            f"this {design.common.machine} design has no Verilog; "
-            "--image-only writes its ROM words and its listing"
-        )
-    drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
-    execution = execute(workload, build, drawn)
-    result, notes = summarise(design, build, execution), list(build.export_notes())
-    if not result.verified:
-        raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
-    contents = dict(software or image_files(build.image))
-    if hardware is not None:
-        if result.clock_mhz is None:
-            raise InputError("calibration: it has no clock for this design's constraint file")
-        contents = package_files(
-            hardware,
-            build.image,
-            execution.host.transactions,
-            top=top,
-            clock_mhz=result.clock_mhz,
-            device=design.device,
-            notes=notes,
-        )
-    contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
-    contents["listing.txt"] = build.listing()
-    names = sorted(contents)
-    module = top if hardware else None
-    record = ExportRecord(
-        1, module, names, result.design, result.inputs, result.area, notes, build.image
-    )
-    _replace(directory, replaced, {export_record.FILE_NAME: record.text(), **contents})
-    return Export(directory, names, notes, result)
-
-
-def _config(source: Source, point: str | None, overrides: Mapping[str, Any]) -> Config:
+    earlier_export(directory)  # A folder that cannot be used is refused before the work.
     if source is None or isinstance(source, Mapping) or not Path(source).is_dir():
         if point is not None:
             raise InputError("--point picks from a sweep: give the folder that `sweep` wrote")
-        return load_config(source, overrides)
-    from isosim.experiments.results.front import load_sweep
-
+        config = load_config(source, overrides)
+        return write_export(config, directory, inputs, seed, top, image_only)
     swept = load_sweep(source)
-    design = swept.choose(point or "best-area-time")["design"]
-    stored = {"design": design, "seed": swept.settings.seed, "folder": swept.settings.folder}
+    row = swept.choose(point or "best-area-time")
+    # With another key it is another design, which the sweep knows nothing of.
+    config = config_of(swept, row, overrides)
+    stored = row if config.design().id == row["id"] else None
+    return write_export(config, directory, inputs, seed, top, image_only, stored)
+
+
+def config_of(swept: Sweep, row: Row, overrides: Mapping[str, Any] | None = None) -> Config:
+    """The config of one point of a sweep."""
+    stored = {"design": row["design"], "seed": swept.settings.seed, "folder": swept.settings.folder}
     return load_config(stored, overrides)
 
 
-def _own_files(directory: Path) -> set[Path]:
-    """What an earlier export wrote there. Any other folder with content is refused."""
-    if not directory.exists() or (directory.is_dir() and not any(directory.iterdir())):
-        return set()
-    if not (directory / export_record.FILE_NAME).is_file():
-        raise InputError(f"{directory} exists and is not an export of isosim's; name a new folder")
-    paths = (directory / name for name in (*read_record(directory).files, export_record.FILE_NAME))
-    return {path for path in paths if path.resolve().is_relative_to(directory.resolve())}
+def write_export(
+    config: Config,
+    directory: Path,
+    inputs: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    top: str = DEFAULT_TOP,
+    image_only: bool = False,
+    stored: Row | None = None,
+) -> Export:
+    """Compiles and runs the config's design, and writes it if it is what a `stored` row says."""
+    design = config.design()
+    with config.base.locating(), blaming(design.plugins):
+        build, workload = design.build(), design.workload.workload()
+        hardware = None if image_only else build.hardware(design.device.technology)
+        software = {} if image_only else build.software()
+        if hardware is None and software is None:
+            raise InputError(
+                f"this {design.common.machine} design has no Verilog; "
+                "--image-only writes its ROM words and its listing"
+            )
+        execution = execute(workload, build, draw_inputs(workload, None, config.settings.seed))
+        notes = list(build.export_notes())
+        remarks = _compare(design, summarise(design, build, execution), stored) if stored else []
+        if inputs or seed is not None:
+            drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
+            execution = execute(workload, build, drawn)
+        result = summarise(design, build, execution)
+    if not result.verified:
+        raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
+    if hardware is None:
+        contents = dict(software or image_files(build.image))
+    else:
+        contents = _verilog(design, build, hardware, execution, result, top)
+    contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
+    contents["listing.txt"] = build.listing()
+    record = ExportRecord(
+        version=1,
+        top=top if hardware else None,
+        files=sorted(contents),
+        design=result.design,
+        inputs=result.inputs,
+        estimate=result.area,
+        notes=notes,
+        image=build.image,
+        digests={name: file_digest(text.encode()) for name, text in contents.items()},
+        resources=result.area._asdict(),
+        clock_mhz=result.clock_mhz,
+    )
+    remarks += replace_export(directory, record, contents)
+    return Export(directory, record.files, notes + remarks, result)
 
 
-def _replace(directory: Path, old: set[Path], contents: Mapping[str, str]) -> None:
-    for path in (directory / name for name in contents):
-        if path not in old and os.path.lexists(path):
-            raise InputError(f"{path} was not written by isosim; move it, or name a new folder")
-    for path in old:
-        path.unlink(missing_ok=True)
-    write_files(directory, contents)
+def _verilog(
+    design: Design, build: Build, hardware: Hardware, execution: Execution, result: Result, top: str
+) -> dict[str, str]:
+    device = design.device
+    if result.clock_mhz is None and device.technology.flow == "xilinx":
+        raise InputError("calibration: it has no clock for this design's constraint file")
+    return package_files(
+        hardware,
+        build.image,
+        execution.host.transactions,
+        top=top,
+        clock_mhz=result.clock_mhz or 0,
+        device=device,
+        notes=build.export_notes(),
+    )
+
+
+def _compare(design: Design, result: Result, stored: Row) -> list[str]:
+    """Stops if the design is no longer the one that was chosen. Returns a note if only we changed.
+
+    A row holds figures and no image, so the design is compiled again, from plug-ins and files
+    that may have been edited since.
+    """
+    figures = {"cycles": result.cycles, "clock_mhz": result.clock_mhz, **result.area._asdict()}
+    changed = {
+        name: f"{name} {'unknown' if now is None else f'{now:,}'} (stored: {stored[name]:,})"
+        for name, now in figures.items()
+        if stored.get(name) is not None and stored[name] != now
+    }
+    has_own_parts = bool(design.plugins or design.common.calibration)
+    if "cycles" in changed or (changed and has_own_parts):
+        raise CheckError(
+            f"point {stored['id']} now has {', '.join(changed.values())}, so nothing was exported. "
+            "A plug-in, a file that it reads, a calibration or isosim has changed since the "
+            "sweep: sweep into a new folder, and choose again"
+        )
+    if changed:
+        return [f"isosim's estimates have changed since the sweep: {', '.join(changed.values())}."]
+    return []

@@ -13,8 +13,7 @@ from isosim.machines.word_serial.model.machine import SEQUENCER, WordSerialMachi
 from isosim.models.image import Image
 from isosim.models.processor.encoding import registers_used
 from isosim.models.processor.machine import Processor
-from isosim.models.technologies.area import sum_areas
-from isosim.models.technologies.calibration import Calibration, Estimate, slice_terms
+from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
@@ -44,19 +43,12 @@ class WordSerialBuild(ProcessorBuild):
         return structure(self.machine, registers_used(self.image), technology)
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        """The slides give no slices and no clock. The systolic core's fit packs the slices."""
+        """The slides give no clock, so it is the one that the design assumes."""
         own = super().estimate(calibration, device)
-        packing, borrowed = calibration.models["systolic"].get("slices"), ["clock_mhz"]
-        components = dict(own.components)
-        for name, area in components.items():
-            if area.slices is None and packing and (terms := slice_terms(area.luts, area.ffs)):
-                components[name] = area._replace(slices=round(packing.total(terms)))
-                borrowed.append("slices")
         return own._replace(
-            area=sum_areas(components.values()),
             clock_mhz=self.clock_mhz,
-            components=components,
-            extrapolated=tuple(dict.fromkeys((*own.extrapolated, *borrowed))),
+            extrapolated=(*own.extrapolated, "clock_mhz"),
+            outside=(*own.outside, "frequency_mhz"),
         )
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:

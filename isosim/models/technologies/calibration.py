@@ -1,102 +1,182 @@
 """Fitted coefficients, and the estimates that they give."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from isosim.models.technologies.area import Area, sum_areas
-from isosim.models.technologies.devices import REFERENCE_FAMILY
-from isosim.models.technologies.structure import COUNTED, GIVEN, Structure, Terms
+from isosim.models.technologies.devices import REFERENCE_FAMILY, technology_of
+from isosim.models.technologies.structure import COUNTED, GIVEN, Component, Structure, Terms
+from isosim.models.technologies.xilinx import SERIES_7
+
+CLOCK = "clock_mhz"
+TILED = ("dsps", "brams", "memory_bits")
+"""Figures that follow from rules. Their fits have an error, and no coefficients."""
 
 
 @dataclass(frozen=True)
 class Fit:
-    """One figure of one model."""
+    """One figure of one model. The clock's fit gives a period in nanoseconds."""
 
     coefficients: dict[str, float]
     error: float | None
     """The largest relative error on designs that were left out of the fit. None if unmeasured."""
     ranges: dict[str, tuple[float, float]]
     """Each parameter's least and greatest value among the fitted designs."""
+    families: list[str] = field(default_factory=list)
+    """Those of this machine's fitted designs."""
 
     def total(self, terms: Terms) -> float:
+        """The sum of the terms, each times its coefficient."""
         scales = {**self.coefficients, COUNTED: 1.0}
         return sum(scales.get(name, 0.0) * quantity for name, quantity in terms.items())
 
-    def covers(self, parameters: Mapping[str, float]) -> bool:
-        return all(
-            name in self.ranges and self.ranges[name][0] <= value <= self.ranges[name][1]
-            for name, value in parameters.items()
-        )
+    def outside(self, structure: Structure, family: str) -> list[str]:
+        """The design keys whose values no fitted design comes up to."""
+        keys = [
+            structure.keys.get(name, name)
+            for name, value in structure.parameters.items()
+            if name not in self.ranges or not self.ranges[name][0] <= value <= self.ranges[name][1]
+        ]
+        if not self.families:
+            return ["machine"]  # The fit is one of other machines.
+        if family not in self.families:
+            keys.append("device")
+        return keys
 
 
 @dataclass(frozen=True)
 class Family:
-    """The clock period of one family of devices, as a multiple of the reference family's."""
+    """The clock period of one family of the 7 series, as a multiple of the Virtex-7's."""
 
     slowdown: float
     error: float
 
 
 class Estimate(NamedTuple):
+    """A design's area and clock, before any tool has seen it."""
+
     area: Area
     clock_mhz: float | None
     components: Mapping[str, Area]
     paths_ns: Mapping[str, float]
     errors: Mapping[str, float]
-    """Relative, for each figure whose error is measured."""
+    """Relative, and only where the error was measured on designs like this one."""
     extrapolated: tuple[str, ...]
+    """The figures whose fits saw no design like this one."""
+    outside: tuple[str, ...] = ()
+    """The design keys that make them so."""
+    basis: Mapping[str, str] = {}
+    """The label of each figure that is not simply estimated."""
+
+
+def model_name(model: str, family: str) -> str:
+    """Under which a calibration holds one machine's fits for one family."""
+    return model if family == REFERENCE_FAMILY else f"{model} on {family}"
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """Every fit, as `isosim calibrate` writes them."""
+
     version: Literal[1]
     sources: list[str]
     families: dict[str, Family]
     models: dict[str, dict[str, Fit]]
-    """By model, then by figure. A figure without a fit is unknown."""
+    """By `model_name`, then by figure. A figure without a fit is unknown."""
+    packing: Fit | None = None
+    """How LUTs and flip-flops fill the 7 series' slices, for a machine that has no such fit."""
+
+    def fits(self, model: str, family: str) -> dict[str, Fit]:
+        """The family's own fits, over those that its technology borrows from the 7 series."""
+        technology = technology_of(family)
+        if model == GIVEN:
+            as_given = Fit({}, None, {}, [family])
+            on_fpga = "luts" in technology.resources
+            fits = dict.fromkeys(("luts", "ffs", CLOCK), as_given) if on_fpga else {}
+        else:
+            reference = self.models.get(model, {})
+            fits = {name: reference[name] for name in technology.borrowed_fits if name in reference}
+            fits |= self.models.get(model_name(model, family), {})
+        if technology is SERIES_7 and self.packing and "luts" in fits and "slices" not in fits:
+            fits["slices"] = replace(self.packing, error=None, families=[])
+        return fits
+
+    def slowdown(self, family: str) -> float:
+        """What the periods of a fit are multiplied by on this family."""
+        return self.families[family].slowdown if family in self.families else 1.0
 
     def estimate(self, structure: Structure, family: str) -> Estimate:
-        fits = self.models.get(structure.model, {})
-
-        if structure.model == GIVEN:
-            fits = dict.fromkeys(("luts", "ffs", "clock_mhz"), Fit({}, None, {}))
-            fits["slices"], family = self.models["systolic"]["slices"], REFERENCE_FAMILY
-
-        def count(figure: str, terms: Terms | None) -> int | None:
-            return round(fits[figure].total(terms)) if figure in fits and terms else None
-
-        components = {}
-        for part in structure.components:
-            luts, ffs = count("luts", part.logic or _NONE), count("ffs", part.ffs or _NONE)
-            slices = count("slices", slice_terms(luts, ffs))
-            components[part.name] = Area(luts, ffs, slices, part.dsps, part.brams)
-        speed = Family(1.0, 0.0) if family == REFERENCE_FAMILY else self.families[family]
+        """The area and the clock of a structure that was made for the family's technology."""
+        fits = self.fits(structure.model, family)
+        fits = {figure: fit for figure, fit in fits.items() if figure not in structure.unknown}
+        components = {part.name: _area(part, fits, family) for part in structure.components}
+        is_given = structure.model == GIVEN
+        slowdown = 1.0 if is_given else self.slowdown(family)
         paths = {
-            name: fits["clock_mhz"].total(terms) * speed.slowdown
+            name: fits[CLOCK].total(terms) * slowdown
             for name, terms in structure.paths.items()
-            if "clock_mhz" in fits
+            if CLOCK in fits
         }
-        errors = {figure: fit.error for figure, fit in fits.items() if fit.error is not None}
-        if "clock_mhz" in errors:
-            errors["clock_mhz"] = math.hypot(errors["clock_mhz"], speed.error)
-        outside = (
-            figure
+        outside = {
+            figure: keys
             for figure, fit in fits.items()
-            if figure not in TILED and not fit.covers(structure.parameters)
-        )
-        clock = round(1000 / max(paths.values()), 1) if paths else None
+            if figure not in TILED and (keys := fit.outside(structure, family))
+        }
+        # A rule's error, too, was measured on the fitted designs alone.
+        unmeasured = (*outside, *TILED) if outside else ()
+        errors = {
+            figure: fit.error
+            for figure, fit in fits.items()
+            if fit.error is not None and figure not in unmeasured
+        }
+        extrapolated = list(outside)
+        if "kge" in errors:
+            errors["um2"] = errors["kge"]
+        if "kge" in outside:
+            extrapolated.append("um2")
+        basis = dict.fromkeys(("luts", "ffs", "dsps", "brams", CLOCK), GIVEN) if is_given else {}
+        if CLOCK in fits and family not in (*fits[CLOCK].families, *self._series_7()):
+            basis[CLOCK] = "assumed"
         return Estimate(
-            sum_areas(components.values()), clock, components, paths, errors, tuple(outside)
+            area=sum_areas(components.values()),
+            clock_mhz=round(1000 / max(paths.values()), 1) if paths else None,
+            components=components,
+            paths_ns=paths,
+            errors=errors,
+            extrapolated=tuple(extrapolated),
+            outside=tuple(dict.fromkeys(key for keys in outside.values() for key in keys)),
+            basis=basis,
         )
 
-
-TILED = ("dsps", "brams")
-"""Figures that follow from rules. Their fits have an error, and no coefficients."""
-
-_NONE: Terms = {COUNTED: 0}
+    def _series_7(self) -> tuple[str, ...]:
+        """The families whose speeds, one against the other, were measured."""
+        return REFERENCE_FAMILY, *self.families
 
 
-def slice_terms(luts: float | None, ffs: float | None) -> Terms | None:
-    return None if luts is None or ffs is None else {"luts": luts, "ffs": ffs}
+def _area(part: Component, fits: Mapping[str, Fit], family: str) -> Area:
+    def fitted(figure: str, terms: Terms, digits: int | None = None) -> float | None:
+        return round(fits[figure].total(terms), digits) if figure in fits else None
+
+    luts, ffs, kge = (
+        fitted("luts", part.logic),
+        fitted("ffs", part.ffs),
+        fitted("kge", part.logic, 3),
+    )
+    amounts = {
+        "luts": luts,
+        "ffs": ffs,
+        "slices": None if luts is None or ffs is None else fitted("slices", slice_terms(luts, ffs)),
+        "dsps": part.dsps,
+        "brams": part.brams,
+        "kge": kge,
+        "um2": None,  # It depends on the library: see `Device.with_um2`.
+        # Only a model that was fitted in cells is known to count its memories.
+        "memory_bits": None if kge is None else part.memory_bits,
+    }
+    return Area.of({name: amounts[name] for name in technology_of(family).resources})
+
+
+def slice_terms(luts: float, ffs: float) -> Terms:
+    """What the fit of `slices` is a sum of."""
+    return {"luts": luts, "ffs": ffs}

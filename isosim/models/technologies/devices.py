@@ -1,4 +1,4 @@
-"""FPGAs: their capacities, and the family that sets their speed."""
+"""What a design can be built on: FPGAs with their capacities, and libraries of cells."""
 
 import csv
 from collections.abc import Mapping
@@ -6,14 +6,17 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from isosim.caches import constant
-from isosim.models.technologies.area import Area
+from isosim.models.technologies.area import UNITS, Area, Resources
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.ecp5 import ECP5
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
 
 REFERENCE_FAMILY = "virtex7"
+UNNAMED_FAMILY = "unnamed"
+"""Of a device that is given by its capacities alone. No fit has seen it."""
 TECHNOLOGIES = {
+    UNNAMED_FAMILY: SERIES_7,
     "virtex7": SERIES_7,
     "artix7": SERIES_7,
     "ultrascale+": ULTRASCALE_PLUS,
@@ -22,34 +25,62 @@ TECHNOLOGIES = {
 """By family. Each library of standard cells is a family of its own."""
 
 
+def technology_of(family: str) -> Technology:
+    """What the devices of a family are built from."""
+    return TECHNOLOGIES.get(family, STANDARD_CELLS)
+
+
 class Device(NamedTuple):
+    """An FPGA, or a library of standard cells."""
+
     name: str
     family: str
-    capacity: Area
-    """None sets no limit."""
+    """Devices of one family share their fits."""
+    capacity: Resources
+    """A resource that is left out has no limit."""
     part: str | None = None
-    """For Vivado."""
+    """An FPGA's full name for Vivado."""
+    liberty: str | None = None
+    """A library's file."""
+    gate_area: float | None = None
+    """One gate equivalent of a library, in µm²."""
 
     @property
     def technology(self) -> Technology:
         """What the device is built from."""
-        return TECHNOLOGIES.get(self.family, STANDARD_CELLS)
+        return technology_of(self.family)
+
+    def with_um2(self, area: Area) -> Area:
+        """The same area, with its gate equivalents also in µm² of this library."""
+        if self.gate_area is None or area.kge is None:
+            return area
+        return Area.of(area._asdict() | {"um2": round(1000 * area.kge * self.gate_area)})
 
     def exceeded(self, area: Area) -> list[str]:
         """A sentence for each resource that runs out."""
         return [
             f"{name}: needs {used:,}, and {self.name} has {limit:,}"
-            for name, used, limit in zip(Area._fields, area, self.capacity, strict=True)
-            if used is not None and limit is not None and used > limit
+            for name, used in area.known().items()
+            if (limit := self.capacity.get(name)) is not None and used > limit
         ]
+
+
+# Oklahoma State University's 0.18 µm cells, where Debian's qflow-tech-osu018 puts them.
+OSU018 = Device(
+    "osu018",
+    "osu018_stdcells@86f79b20",
+    capacity={},
+    liberty="/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
+    gate_area=24,
+)
 
 
 @constant
 def named_devices() -> Mapping[str, Device]:
+    """Those that the key `device` takes by name."""
     text = (files(__package__) / "devices.csv").read_text("utf-8")
-    return {
-        row["name"]: Device(
-            row["name"], row["family"], Area(*(int(row[key]) for key in Area._fields)), row["part"]
-        )
-        for row in csv.DictReader(text.splitlines())
-    }
+    devices = {}
+    for row in csv.DictReader(text.splitlines()):
+        capacity = {name: int(row[name]) for name in UNITS if row.get(name)}
+        devices[row["name"]] = Device(row["name"], row["family"], capacity, row["part"] or None)
+    return devices | {OSU018.name: OSU018}

@@ -1,4 +1,4 @@
-"""Fits a calibration to place-and-route results, and measures its error on results left out."""
+"""Fits one machine's model to measured designs, and finds its error on designs left out."""
 
 import math
 from collections import Counter
@@ -12,23 +12,28 @@ from scipy.optimize import linprog, nnls
 
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.calibration import (
+    CLOCK,
     TILED,
     Calibration,
     Estimate,
     Family,
     Fit,
+    model_name,
     slice_terms,
 )
-from isosim.models.technologies.devices import REFERENCE_FAMILY
 from isosim.models.technologies.structure import COUNTED, Structure, Terms
 
 _PATH_ROUNDS = 8
-
+"""Enough for each design's slowest path to settle."""
+_DESIGNS_A_COEFFICIENT = 2
+"""With fewer, a fit that there is already keeps its shape, and is only scaled."""
 _Array: TypeAlias = NDArray[np.float64]
+_Row: TypeAlias = tuple[Terms, float]
+"""A design's terms, and the figure that they should add up to."""
 
 
 class Sample(NamedTuple):
-    """One implemented design."""
+    """One measured design."""
 
     structure: Structure
     family: str
@@ -38,34 +43,94 @@ class Sample(NamedTuple):
     source: str
 
 
-def calibrate(samples: Sequence[Sample], families: Mapping[str, Family]) -> Calibration:
-    calibration = fit(samples, families)
-    worst: dict[tuple[str, str], float] = {}
-    for sample, estimate in held_out(samples, families):
-        for figure, error in relative_errors(sample, estimate).items():
-            key = sample.structure.model, figure
-            worst[key] = max(worst.get(key, 0.0), round(abs(error), 4))
-    models = {
-        model: {
-            figure: replace(one, error=worst.get((model, figure))) for figure, one in fits.items()
-        }
-        for model, fits in calibration.models.items()
-    }
-    return replace(calibration, models=models)
+class Fitter(NamedTuple):
+    """Fits samples of one model and one technology."""
+
+    families: Mapping[str, Family]
+    """The speeds that bring the clocks of the 7 series to one scale."""
+    earlier: Mapping[str, Fit] = {}
+    """By figure, a fit to other designs, whose shape a few samples can borrow."""
+
+    def with_errors(self, samples: Sequence[Sample]) -> dict[str, Fit]:
+        """Each figure's fit, with its largest error on a group that is left out."""
+        worst: dict[str, float] = {}
+        for sample, estimate in self.held_out(samples):
+            for figure, error in relative_errors(sample, estimate).items():
+                worst[figure] = max(worst.get(figure, 0.0), round(abs(error), 4))
+        fits = self.fit(samples)
+        return {figure: replace(fit, error=worst.get(figure)) for figure, fit in fits.items()}
+
+    def held_out(self, samples: Sequence[Sample]) -> Iterator[tuple[Sample, Estimate]]:
+        """Each sample, and its estimate from the samples of the other groups."""
+        for group in dict.fromkeys(sample.group for sample in samples):
+            fits = self.fit([sample for sample in samples if sample.group != group])
+            for sample in (sample for sample in samples if sample.group == group):
+                name = model_name(sample.structure.model, sample.family)
+                calibration = Calibration(1, [], dict(self.families), {name: fits})
+                yield sample, calibration.estimate(sample.structure, sample.family)
+
+    def fit(self, samples: Sequence[Sample]) -> dict[str, Fit]:
+        """The fit of each figure that a sample has, without its error."""
+        fits: dict[str, Fit] = {}
+        for figure in (*TILED, "luts", "kge", "ffs", "slices", CLOCK):
+            having = [sample for sample in samples if sample.measured.get(figure)]
+            logic = {**self.earlier, **fits}
+            if not having or (figure == "slices" and not {"luts", "ffs"} <= logic.keys()):
+                continue
+            if figure in TILED:
+                fits[figure] = Fit({}, None, {})
+                continue
+            if figure == CLOCK:
+                coefficients = self._fit_clock(having)
+            else:
+                rows = [
+                    (_terms(sample, figure, logic), sample.measured[figure]) for sample in having
+                ]
+                coefficients = self._solve(figure, rows)
+            families = sorted({sample.family for sample in having})
+            fits[figure] = Fit(coefficients, None, _ranges(having), families)
+        return fits
+
+    def _fit_clock(self, samples: Sequence[Sample]) -> dict[str, float]:
+        """Each design's period is charged to its slowest path, which the fit itself decides."""
+        speeds = Calibration(1, [], dict(self.families), {})
+        periods = [
+            1000 / sample.measured[CLOCK] / speeds.slowdown(sample.family) for sample in samples
+        ]
+        slowest = [next(iter(sample.structure.paths.values())) for sample in samples]
+        for _ in range(_PATH_ROUNDS):
+            clock = Fit(self._solve(CLOCK, list(zip(slowest, periods, strict=True))), None, {})
+            slowest = [max(sample.structure.paths.values(), key=clock.total) for sample in samples]
+        return clock.coefficients
+
+    def _solve(self, figure: str, rows: Sequence[_Row]) -> dict[str, float]:
+        # A placer packs the same logic either tightly or loosely, so slices fall in a band with
+        # two edges. Its middle serves better than the more common edge.
+        solver = _least_largest if figure == "slices" else _least_squares
+        shape = self.earlier.get(figure)
+        if shape is None or len(rows) >= _DESIGNS_A_COEFFICIENT * len(shape.coefficients):
+            return _coefficients(rows, solver)
+        whole = [(_as_one_term(terms, shape), value) for terms, value in rows]
+        scale = _coefficients(whole, solver)["scale"]
+        return {name: _rounded(scale * value) for name, value in shape.coefficients.items()}
 
 
 def held_out(
     samples: Sequence[Sample], families: Mapping[str, Family]
 ) -> Iterator[tuple[Sample, Estimate]]:
-    """Each sample, and its estimate from the samples of the other groups."""
-    for group in dict.fromkeys(sample.group for sample in samples):
-        calibration = fit([sample for sample in samples if sample.group != group], families)
-        for sample in samples:
-            if sample.group == group:
-                yield sample, calibration.estimate(sample.structure, sample.family)
+    """Each sample, and its estimate from a fit to the other groups alone."""
+    return Fitter(families).held_out(samples)
+
+
+def fit_packing(results: Iterable[Mapping[str, float]]) -> Fit:
+    """How LUTs and flip-flops fill slices, over the results that give all three."""
+    whole = (figures for figures in results if {"luts", "ffs", "slices"} <= figures.keys())
+    rows = [(slice_terms(figures["luts"], figures["ffs"]), figures["slices"]) for figures in whole]
+    return Fit(_coefficients(rows, _least_largest), None, {})
 
 
 def relative_errors(sample: Sample, estimate: Estimate) -> dict[str, float]:
+    """Estimate / measurement − 1, for each figure that both have."""
     ours = known_figures(estimate.area, estimate.clock_mhz)
     return {
         figure: ours[figure] / value - 1
@@ -75,8 +140,8 @@ def relative_errors(sample: Sample, estimate: Estimate) -> dict[str, float]:
 
 
 def known_figures(area: Area, clock_mhz: float | None) -> dict[str, float]:
-    figures = {**area._asdict(), "clock_mhz": clock_mhz}
-    return {name: value for name, value in figures.items() if value is not None}
+    """The resources and the clock that are not unknown, by name."""
+    return area.known() | ({} if clock_mhz is None else {CLOCK: clock_mhz})
 
 
 def family_speed(period_ratios: Sequence[float]) -> Family:
@@ -86,55 +151,24 @@ def family_speed(period_ratios: Sequence[float]) -> Family:
     return Family(round(slowdown, 4), round(error, 4))
 
 
-def fit(samples: Sequence[Sample], families: Mapping[str, Family]) -> Calibration:
-    """A calibration whose errors are not measured."""
-    models = {
-        model: _fit_model([one for one in samples if one.structure.model == model], families)
-        for model in sorted({sample.structure.model for sample in samples})
-    }
-    return Calibration(1, sorted({sample.source for sample in samples}), dict(families), models)
+def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
+    """Of the whole design. Slices hold the LUTs and flip-flops that `fits` estimates."""
+    if figure == "slices":
+        luts, ffs = (fits[part].total(_terms(sample, part, fits)) for part in ("luts", "ffs"))
+        return slice_terms(luts, ffs)
+    total: Counter[str] = Counter()
+    for component in sample.structure.components:
+        total.update(component.ffs if figure == "ffs" else component.logic)
+    return total
 
 
-def _fit_model(samples: Sequence[Sample], families: Mapping[str, Family]) -> dict[str, Fit]:
-    def having(figure: str) -> list[Sample]:
-        return [sample for sample in samples if sample.measured.get(figure)]
-
-    def terms(sample: Sample, figure: str) -> Terms:
-        if figure == "slices":
-            luts, ffs = (fits[part].total(terms(sample, part)) for part in ("luts", "ffs"))
-            return slice_terms(luts, ffs) or {}
-        total: Counter[str] = Counter()
-        for component in sample.structure.components:
-            total.update(component.ffs if figure == "ffs" else component.logic)
-        return total
-
-    fits = {figure: Fit({}, None, {}) for figure in TILED if having(figure)}
-    for figure in ("luts", "ffs", "slices"):
-        if having(figure) and (figure != "slices" or {"luts", "ffs"} <= set(fits)):
-            rows = [(terms(sample, figure), sample.measured[figure]) for sample in having(figure)]
-            # A placer packs the same logic either tightly or loosely, so slices fall in a band
-            # with two edges. Its middle serves better than the more common edge.
-            solver = _least_largest if figure == "slices" else _least_squares
-            fits[figure] = Fit(_solve(rows, solver), None, _ranges(having(figure)))
-    if having("clock_mhz"):
-        fits["clock_mhz"] = _fit_clock(having("clock_mhz"), families)
-    return fits
+def _as_one_term(terms: Terms, shape: Fit) -> Terms:
+    counted = terms.get(COUNTED, 0)
+    return {"scale": shape.total(terms) - counted, COUNTED: counted}
 
 
-def _fit_clock(samples: Sequence[Sample], families: Mapping[str, Family]) -> Fit:
-    """Each design's period is charged to its slowest path, which the fit itself decides."""
-    slowdowns = {REFERENCE_FAMILY: 1.0} | {name: one.slowdown for name, one in families.items()}
-    periods = [1000 / one.measured["clock_mhz"] / slowdowns[one.family] for one in samples]
-    slowest = [next(iter(sample.structure.paths.values())) for sample in samples]
-    for _ in range(_PATH_ROUNDS):
-        rows = list(zip(slowest, periods, strict=True))
-        clock = Fit(_solve(rows, _least_squares), None, _ranges(samples))
-        slowest = [max(sample.structure.paths.values(), key=clock.total) for sample in samples]
-    return clock
-
-
-def _solve(
-    rows: Sequence[tuple[Terms, float]], solver: Callable[[_Array, _Array], _Array]
+def _coefficients(
+    rows: Sequence[_Row], solver: Callable[[_Array, _Array], _Array]
 ) -> dict[str, float]:
     """The non-negative coefficients that `solver` finds for the relative errors."""
     names = sorted({name for terms, _ in rows for name in terms} - {COUNTED})
@@ -142,8 +176,11 @@ def _solve(
         return {}
     matrix = np.array([[terms.get(name, 0) / value for name in names] for terms, value in rows])
     target = np.array([1 - terms.get(COUNTED, 0) / value for terms, value in rows])
-    solution = solver(matrix, target)
-    return {name: float(f"{value:.6g}") for name, value in zip(names, solution, strict=True)}
+    return dict(zip(names, map(_rounded, solver(matrix, target)), strict=True))
+
+
+def _rounded(coefficient: float) -> float:
+    return float(f"{coefficient:.6g}")
 
 
 def _least_squares(matrix: _Array, target: _Array) -> _Array:

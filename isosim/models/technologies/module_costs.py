@@ -8,7 +8,9 @@ from typing import NamedTuple
 from isosim.caches import constant
 
 
-class Measurement(NamedTuple):
+class ModuleCost(NamedTuple):
+    """One row of the table: a module at one size. `curve` names the module and its settings."""
+
     curve: str
     size: int
     luts: float
@@ -19,6 +21,8 @@ class Measurement(NamedTuple):
 
 
 class Cost(NamedTuple):
+    """A module's cost at any size."""
+
     luts: float
     ffs: float
     delay_ns: float

@@ -36,6 +36,8 @@ class Structure(NamedTuple):
     """A design is extrapolated if one of these lies outside those of the fitted designs."""
     keys: Mapping[str, str] = {}
     """The design key that sets each parameter, where the two have different names."""
+    unknown: tuple[str, ...] = ()
+    """The figures that cannot be estimated, as those of one part are not known here."""
 
     @staticmethod
     def given(

@@ -40,7 +40,9 @@ class Technology:
     brams_a_block: float = 1
     """What one block of those shapes counts for in `brams`."""
     fitted_to_papers: bool = False
-    """Whether its cost model is fitted to published cores, and not to our own Verilog."""
+    """Whether its cost model has the terms that are fitted to published 7-series cores."""
+    borrowed_fits: tuple[str, ...] = ()
+    """The figures for which a family without a fit of its own takes the 7 series' fit."""
 
     def multiplier_blocks(self, left_bits: int, right_bits: int) -> int:
         """The hard multipliers of one unsigned product, tiled in a grid."""

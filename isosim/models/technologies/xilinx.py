@@ -18,6 +18,7 @@ SERIES_7 = Technology(
     ),
     brams_a_block=0.5,
     fitted_to_papers=True,
+    borrowed_fits=("luts", "ffs", "slices", "dsps", "brams", "clock_mhz"),
 )
 
 # A DSP48E2 multiplies signed 27 × 18 bits (UG579). `slices` are CLBs, which only Vivado counts.
@@ -26,5 +27,5 @@ ULTRASCALE_PLUS = replace(
     name="UltraScale+",
     usual_area="luts",
     multiplier=MultiplierBlock(26, 17),
-    fitted_to_papers=False,
+    borrowed_fits=("luts", "ffs", "clock_mhz"),
 )

@@ -1,6 +1,5 @@
 """Synthesises single modules at several sizes, for the shape of the area and clock models."""
 
-import json
 import re
 import tempfile
 from collections.abc import Mapping
@@ -9,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from isosim.errors import ToolError
-from isosim.models.technologies.module_costs import Measurement
-from isosim.rtl.flows.synthesis import count_cells
+from isosim.models.technologies.module_costs import ModuleCost
 from isosim.rtl.flows.tools import call
+from isosim.rtl.flows.xilinx import count_area
+from isosim.rtl.flows.yosys import Netlist
 
 
 class Probe(NamedTuple):
@@ -26,7 +26,8 @@ class Probe(NamedTuple):
     copies: int = 1
 
 
-def measure(probe: Probe) -> Measurement:
+def measure(probe: Probe) -> ModuleCost:
+    """Synthesises one module for the 7 series, and gives its cost for each copy."""
     settings = " ".join(
         f"-set {name} {max(32, value.bit_length())}'h{value:x}" if value >> 31 else
         f"-set {name} {value}"
@@ -48,11 +49,11 @@ def measure(probe: Probe) -> Measurement:
             f"hierarchy -top {probe.top}; tee -o timing.txt sta",
         )
         call(["yosys", "-qq", "-p", "; ".join(script)], directory)
-        report = json.loads((directory / "cells.json").read_bytes())
+        netlist = Netlist.read(directory / "cells.json")
         arrival = re.search(r"Latest arrival .* is (\d+)", (directory / "timing.txt").read_text())
-    area = count_cells(report["design"]["num_cells_by_type"], report["creator"]).area
+    area = count_area(netlist)
     if arrival is None or area.luts is None or area.ffs is None:
         raise ToolError(f"yosys gave no timing or no cell count for {probe.top}")
     luts, ffs = (round(count / probe.copies, 3) for count in (area.luts, area.ffs))
-    source = report["creator"].partition(" (")[0] + ", synth_xilinx and sta"
-    return Measurement(probe.curve, probe.size, luts, ffs, int(arrival[1]) / 1000, source)
+    tool = netlist.tool.partition(" (")[0] + ", synth_xilinx and sta"
+    return ModuleCost(probe.curve, probe.size, luts, ffs, int(arrival[1]) / 1000, tool)

@@ -1,19 +1,63 @@
-"""The tools of one technology."""
+"""The tools of one technology, and what they measure of an export."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
+from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
+from isosim.registry import Registry
+from isosim.rtl.flows.paths import CriticalPath
+from isosim.rtl.flows.tools import Deadline
+
+
+class Measurement(NamedTuple):
+    """What a tool found. None is what it does not measure."""
+
+    basis: str
+    """`synthesised` or `routed`."""
+    tool: str
+    area: Area
+    clock_mhz: float | None = None
+    critical_path: CriticalPath | None = None
+    clocks_mhz: tuple[float, ...] = ()
+    """With each of the router's seeds. `clock_mhz` is their median, or the lower middle one."""
+    cells: Mapping[str, int] = {}
+    """How many of each type the netlist has."""
+    latches: int = 0
+
+
+class Job(NamedTuple):
+    """An export that is handed to the tools."""
+
+    directory: Path
+    top: str
+    device: Device
+    deadline: Deadline = Deadline()
+    seeds: int = 1
 
 
 class Flow(NamedTuple):
-    """What an export needs for them."""
+    """A technology's tools."""
 
     scripts: Mapping[str, str]
-    """The template of each, by its path inside an export."""
+    """The template of each file that they read, by its path inside an export."""
+    synthesise: Callable[[Job], Measurement]
+    route: Callable[[Job], Measurement] | None
+    """None if no open tool places and routes this technology."""
+    no_route: str = ""
+    """What to do instead."""
+    programs: Callable[[], list[str]] = lambda: ["yosys"]
+    """Those that `best` runs."""
+
+    def best(self, job: Job) -> Measurement:
+        """The measurement that comes closest to the finished hardware."""
+        return (self.route or self.synthesise)(job)
+
+
+_FLOWS = Registry[Flow]("flow", ["rtl/flows/*.py"], "FLOW")
 
 
 def flow_of(device: Device) -> Flow:
     """The flow of the device's technology."""
-    names = "yosys.ys", "netlist.ys", "vivado.tcl", "clock.xdc"
-    return Flow({f"synth/{name}": name for name in names})
+    return _FLOWS[device.technology.flow]

@@ -2,32 +2,68 @@
 
 import shutil
 import subprocess
+import time
 from pathlib import Path
+from typing import NamedTuple
 
 from isosim.errors import ToolError
 
+_SOURCES = {
+    "sta": "Debian's package is opensta",
+    "nextpnr-ecp5": "pip install 'isosim[route]' brings it",
+}
+_LINES_SHOWN = 20
+
+
+class Deadline(NamedTuple):
+    """The time that all the programs of one job have between them."""
+
+    seconds: float | None = None
+    start: float = 0
+
+    @staticmethod
+    def after(seconds: float | None) -> "Deadline":
+        """From now. With None there is no limit."""
+        return Deadline(seconds, time.monotonic())
+
+    def left(self) -> float | None:
+        """The seconds that are left."""
+        return None if self.seconds is None else self.start + self.seconds - time.monotonic()
+
 
 def require(*programs: str) -> None:
+    """Stops with a message if one of them is missing."""
     for program in programs:
         if shutil.which(program) is None:
-            raise ToolError(f"{program} is not installed, or not on the PATH")
+            hint = f"; {_SOURCES[program]}" if program in _SOURCES else ""
+            raise ToolError(f"{program} is not installed, or not on the PATH{hint}")
 
 
-def call(command: list[str], directory: Path) -> str:
-    """What the command printed."""
+def call(command: list[str], directory: Path, deadline: Deadline = Deadline()) -> str:  # noqa: B008
+    """What the command printed. Its failure is reported with its error lines, or its last ones."""
     require(command[0])
-    done = subprocess.run(
-        command,
-        cwd=directory,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        check=False,
-    )
+    name = Path(command[0]).name
+    try:
+        done = subprocess.run(
+            command,
+            cwd=directory,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            check=False,
+            timeout=deadline.left(),
+        )
+    except subprocess.TimeoutExpired:
+        raise ToolError(
+            f"{name} was stopped in {directory}, at the limit of {deadline.seconds:g} s; "
+            "give a longer --timeout"
+        ) from None
     if done.returncode:
-        tail = "\n".join(done.stdout.splitlines()[-20:])
-        raise ToolError(f"{' '.join(command[:3])} failed in {directory}:\n{tail}")
+        lines = done.stdout.splitlines()
+        shown = [line for line in lines if "ERROR:" in line] or lines
+        raise ToolError(f"{name} failed in {directory}:\n" + "\n".join(shown[-_LINES_SHOWN:]))
     return done.stdout
 
 

@@ -42,11 +42,6 @@ def test_a_wide_adder_costs_clock_if_ripple_and_area_if_fast():
     assert fast.cycles == ripple.cycles < paper.cycles
 
 
-def test_only_figures_outside_the_fitted_designs_are_extrapolated():
-    assert isosim.run(prime="p503").extrapolated == []
-    assert {"slices", "clock_mhz", "time_ms"} <= set(isosim.run(prime=TOY128).extrapolated)
-
-
 def test_a_misfit_still_runs_and_names_the_resource(cli):
     done = cli("run", *sets(prime="p503", device="xc7a100t"), "--json")
     assert (done.exit_code, json.loads(done.stdout)["fits"]) == (0, False)

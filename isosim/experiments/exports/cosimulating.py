@@ -1,4 +1,4 @@
-"""Hands an export to Verilator, against the simulator, and to Yosys, against the estimate."""
+"""Runs an export in Verilator, against the simulator."""
 
 import os
 import tempfile
@@ -12,10 +12,8 @@ from isosim.design.point import Design, resolve
 from isosim.experiments.evaluation.evaluating import draw_inputs, execute
 from isosim.experiments.evaluation.result import Text, as_text
 from isosim.experiments.exports.export_record import read_verilog_record
-from isosim.models.technologies.area import Area
 from isosim.registry import Registry
 from isosim.rtl.cosimulation import compare
-from isosim.rtl.flows.synthesis import synthesise
 from isosim.rtl.host import stimulus
 from isosim.rtl.package import STIMULUS
 from isosim.strategies.scheduling.schedule import SCHEDULERS
@@ -30,6 +28,8 @@ _COMPILER_KEYS: dict[str, Registry[Any]] = {
 
 @dataclass(frozen=True)
 class Cosimulation:
+    """Whether the Verilog and the simulator agree on every register write and its cycle."""
+
     match: bool
     difference: str | None
     """The first one."""
@@ -42,18 +42,6 @@ class Cosimulation:
     """The register writes that were compared."""
     engine_seconds: float
     """Verilator's run with its trace, without its build."""
-
-
-@dataclass(frozen=True)
-class Synthesis:
-    area: Area
-    """Synthesised by Yosys, which does not place, so `slices` is None."""
-    estimate: Area
-    """Estimated for Vivado's place and route."""
-    latches: int
-    cells: dict[str, int]
-    tool: str
-    notes: list[str]
 
 
 def cosim(
@@ -97,9 +85,3 @@ def _hardware_design(keys: Mapping[str, object]) -> Design:
         return registry is not None and value not in registry.names()
 
     return resolve({name: value for name, value in keys.items() if not compiles(name, value)})
-
-
-def synth(directory: str | os.PathLike[str]) -> Synthesis:
-    record = read_verilog_record(Path(directory))
-    area, latches, cells, tool = synthesise(Path(directory))
-    return Synthesis(area, record.estimate, latches, dict(cells), tool, record.notes)

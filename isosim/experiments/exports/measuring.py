@@ -1,0 +1,156 @@
+"""Hands an export to its technology's tools, and keeps what they measure beside the estimate."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from isosim.design.device_key import DeviceKey, device_of
+from isosim.errors import InputError
+from isosim.experiments.config.files import read_bytes, write_whole
+from isosim.experiments.exports.export_record import ExportRecord, file_digest, read_verilog_record
+from isosim.models.technologies.area import Area
+from isosim.models.technologies.devices import Device
+from isosim.rtl.flows.flow import Job, Measurement, flow_of
+from isosim.rtl.flows.tools import Deadline
+
+MAX_SEEDS = 100
+_FILE_NAME = "build/isosim-measured.json"
+_MAX_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Measured:
+    """What the tools measured of an export. None is what they do not measure."""
+
+    area: Area
+    estimate: Area
+    """The area that isosim estimated when it wrote the export."""
+    latches: int
+    cells: dict[str, int]
+    tool: str
+    notes: list[str]
+    basis: str
+    """`synthesised` or `routed`."""
+    clock_mhz: float | None
+    estimated_clock_mhz: float | None
+    clocks_mhz: list[float]
+    """With each of the router's seeds. `clock_mhz` is their median, or the lower middle one."""
+    critical_path: dict[str, Any] | None
+    """Its `start`, `end`, `modules`, `delay_ns` and `routing_ns`."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON holds it."""
+        areas = {"area": self.area._asdict(), "estimate": self.estimate._asdict()}
+        return asdict(self) | areas | {"basis": {"area": self.basis, "estimate": "estimated"}}
+
+
+@dataclass(frozen=True)
+class KeptMeasurement:
+    """The file that an export keeps of its best measurement, for `isosim calibrate`."""
+
+    version: Literal[1]
+    sources: str
+    """A digest of the files that were measured."""
+    basis: str
+    tool: str
+    figures: dict[str, int | float]
+
+
+_KEPT_FORMAT = TypeAdapter(KeptMeasurement)
+
+
+def synth(directory: str | os.PathLike[str], *, timeout: float | None = None) -> Measured:
+    """Synthesise an export with Yosys. Standard cells are also timed, with OpenSTA."""
+    job, record = _job(Path(directory), 1, timeout)
+    flow = flow_of(job.device)
+    return _measure(flow.synthesise, job, record, is_best=flow.route is None)
+
+
+def route(
+    directory: str | os.PathLike[str], *, seeds: int = 1, timeout: float | None = None
+) -> Measured:
+    """Place and route an export, once with each of the seeds from 1 to `seeds`."""
+    job, record = _job(Path(directory), seeds, timeout)
+    flow = flow_of(job.device)
+    if flow.route is None:
+        raise InputError(
+            f"{directory} is for {job.device.name}, which no open tool routes: {flow.no_route}. "
+            "An export with --set device=lfe5u-85f can be routed here"
+        )
+    return _measure(flow.route, job, record, is_best=True)
+
+
+def measure_best(directory: Path, seeds: int, timeout: float | None) -> Measured:
+    """Route an export, or synthesise it if its technology cannot be routed here."""
+    job, record = _job(directory, seeds, timeout)
+    return _measure(flow_of(job.device).best, job, record, is_best=True)
+
+
+def kept_measurement(directory: Path, record: ExportRecord) -> KeptMeasurement | None:
+    """The export's best measurement, unless its files have changed since."""
+    path = directory / _FILE_NAME
+    if not path.is_file():
+        return None
+    try:
+        kept = _KEPT_FORMAT.validate_json(read_bytes(path, _MAX_BYTES))
+    except ValidationError:
+        raise InputError(f"{path} is damaged, or is not of format version 1") from None
+    return kept if kept.sources == _sources_digest(directory, record) else None
+
+
+def device_in(record: ExportRecord) -> Device:
+    """The device that an export was written for."""
+    try:
+        return device_of(TypeAdapter(DeviceKey).validate_python(record.design["device"]))
+    except ValidationError as invalid:
+        raise InputError(f"device: {invalid.errors()[0]['msg']}") from None
+
+
+def check_limits(seeds: int, timeout: float | None) -> None:
+    """Refuses a count of seeds or a time limit that makes no sense."""
+    if not 1 <= seeds <= MAX_SEEDS:
+        raise InputError(f"seeds: expected an integer from 1 to {MAX_SEEDS}, not {seeds}")
+    if timeout is not None and not 0 < timeout <= 1e6:
+        raise InputError(f"timeout: expected seconds above 0 and up to 1,000,000, not {timeout}")
+
+
+def _job(directory: Path, seeds: int, timeout: float | None) -> tuple[Job, ExportRecord]:
+    check_limits(seeds, timeout)
+    record = read_verilog_record(directory)
+    assert record.top is not None
+    return Job(directory, record.top, device_in(record), Deadline.after(timeout), seeds), record
+
+
+def _measure(
+    tool: Callable[[Job], Measurement], job: Job, record: ExportRecord, *, is_best: bool
+) -> Measured:
+    sources = _sources_digest(job.directory, record)
+    found = tool(job)
+    if is_best and not found.latches:
+        figures = found.area.known() | ({"clock_mhz": found.clock_mhz} if found.clock_mhz else {})
+        kept = KeptMeasurement(1, sources, found.basis, found.tool, figures)
+        write_whole(job.directory / _FILE_NAME, _KEPT_FORMAT.dump_json(kept, indent=1))
+    return Measured(
+        area=found.area,
+        estimate=record.estimated_area,
+        latches=found.latches,
+        cells=dict(found.cells),
+        tool=found.tool,
+        notes=record.notes,
+        basis=found.basis,
+        clock_mhz=found.clock_mhz,
+        estimated_clock_mhz=record.clock_mhz,
+        clocks_mhz=list(found.clocks_mhz),
+        critical_path=found.critical_path._asdict() if found.critical_path else None,
+    )
+
+
+def _sources_digest(directory: Path, record: ExportRecord) -> str:
+    paths = (
+        directory / name for name in record.files if name.startswith(("rtl/", "rom/", "synth/"))
+    )
+    return file_digest(b"".join(path.read_bytes() for path in paths if path.is_file()))

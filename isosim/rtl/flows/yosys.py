@@ -1,0 +1,40 @@
+"""Runs an export's own Yosys script, which every flow begins with."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from isosim.rtl.flows.flow import Job
+from isosim.rtl.flows.tools import call
+
+
+class Netlist(NamedTuple):
+    """Yosys's count of a netlist's cells."""
+
+    cells: Mapping[str, int]
+    tool: str
+
+    @staticmethod
+    def read(report: Path) -> "Netlist":
+        """From what `stat -json` wrote."""
+        statistics = json.loads(report.read_bytes())
+        return Netlist(statistics["design"]["num_cells_by_type"], statistics["creator"])
+
+    def count(self, *prefixes: str) -> int:
+        """The cells whose type starts with one of these."""
+        return sum(count for kind, count in self.cells.items() if kind.startswith(prefixes))
+
+
+def run_yosys(job: Job) -> Netlist:
+    """What the script leaves in `build/cells.json`."""
+    (job.directory / "build").mkdir(exist_ok=True)
+    command = ["yosys", "-q", "-l", "build/yosys.log", "-s", "synth/yosys.ys"]
+    call(command, job.directory, job.deadline)
+    return Netlist.read(job.directory / "build/cells.json")
+
+
+def inferred_latches(directory: Path) -> int:
+    """From Yosys's log, as a technology without latches turns them into loops of gates."""
+    with (directory / "build/yosys.log").open(encoding="utf-8", errors="replace") as log:
+        return sum(line.startswith("Latch inferred for signal") for line in log)
