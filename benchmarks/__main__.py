@@ -1,3 +1,5 @@
+"""`python -m benchmarks [NAME]...` prints the figures of docs/performance.md."""
+
 import importlib
 import sys
 

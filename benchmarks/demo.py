@@ -8,6 +8,7 @@ from benchmarks.measuring import report
 
 
 def main() -> None:
+    """Prints the sweep's time, its CPU time and its peak memory."""
     with TemporaryDirectory() as folder:
         used = sweep_footprint(Path(__file__).parent.parent / "configs/demo.yaml", Path(folder))
     report("240 points at p503, with the figure and the report", used.seconds, "s", most=30)

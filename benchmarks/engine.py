@@ -40,11 +40,13 @@ def engine_seconds(design: dict[str, object], runs: int = RUNS) -> float:
 
 
 def path_seconds(path: str) -> float:
+    """The engine's time for one exchange, on one of the kernel's arithmetic paths."""
     with mock.patch.dict(os.environ, ISOSIM_ARITHMETIC=path):
         return engine_seconds(DESIGN, 1)
 
 
 def main() -> None:
+    """Prints the time of each arithmetic path, beside those of gmpy2 and Verilator."""
     result = isosim.run({"design": DESIGN})
     counts = result.operations["mul"], result.operations["add"]
     # In turns, so that a busy spell of the machine does not fall on one of them alone.

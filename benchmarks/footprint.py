@@ -11,6 +11,8 @@ from benchmarks.measuring import ISOSIM
 
 
 class Footprint(NamedTuple):
+    """What one sweep took."""
+
     seconds: float
     worker_cpu_seconds: float
     own_cpu_seconds: float
@@ -20,6 +22,7 @@ class Footprint(NamedTuple):
 
 
 def sweep_footprint(config: Path, out: Path) -> Footprint:
+    """Runs `isosim sweep` with two jobs, and samples its memory ten times a second."""
     command = [ISOSIM, "sweep", str(config), "--out", str(out), "--jobs", "2"]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

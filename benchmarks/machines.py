@@ -7,6 +7,7 @@ from isosim.design.machine import MACHINES
 
 
 def main() -> None:
+    """Prints each machine's simulated cycles a second, on its default design."""
     for name in MACHINES.names():
         design: dict[str, object] = {"machine": name}
         result = isosim.run({"design": design})

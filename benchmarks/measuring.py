@@ -21,6 +21,7 @@ def seconds(work: Callable[[], object], runs: int = 1) -> float:
 
 
 def command_seconds(command: Sequence[object], runs: int = 1, folder: Path | None = None) -> float:
+    """The least time of several runs of a command, which must succeed."""
     words = list(map(str, command))
     return seconds(lambda: subprocess.run(words, cwd=folder, check=True, capture_output=True), runs)
 
@@ -28,6 +29,7 @@ def command_seconds(command: Sequence[object], runs: int = 1, folder: Path | Non
 def report(
     what: str, value: float, unit: str, least: float | None = None, most: float | None = None
 ) -> None:
+    """Prints one figure, and whether it meets its target if it has one."""
     target = ""
     if least is not None:
         target = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"

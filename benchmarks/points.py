@@ -20,6 +20,7 @@ POINTS, ROUNDS = 1000, 3
 
 
 def sweep_seconds(cores: list[int]) -> float:
+    """The time of the whole sweep, pinned to these processor cores."""
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "config.yaml").write_text(json.dumps({"design": DESIGN, "sweep": SWEEP}))
         pinned = ["taskset", "--cpu-list", ",".join(map(str, cores))]
@@ -34,14 +35,15 @@ def separate_seconds(cores: list[int]) -> float:
 
 
 def main() -> None:
+    """Prints the time of a point, and what a second core gains."""
     cores = sorted(os.sched_getaffinity(0))[:2]
     rounds = [
         (sweep_seconds(cores[:1]), sweep_seconds(cores), separate_seconds(cores))
         for _ in range(ROUNDS)
     ]
-    one, two, separate = map(min, zip(*rounds, strict=True))
+    one_core, two_cores, separate = map(min, zip(*rounds, strict=True))
     alone = engine_seconds(DESIGN)
-    report("a point, with start-up, store, figure and report", 1000 * one / POINTS, "ms")
-    report("  as long as its execution alone", one / POINTS / alone, "times", most=3)
-    report("two cores, as fast as one", one / two, "times", 1.8)
-    report("two separate sweeps, as fast as one", 2 * one / separate, "times")
+    report("a point, with start-up, store, figure and report", 1000 * one_core / POINTS, "ms")
+    report("  as long as its execution alone", one_core / POINTS / alone, "times", most=3)
+    report("two cores, as fast as one", one_core / two_cores, "times", 1.8)
+    report("two separate sweeps, as fast as one", 2 * one_core / separate, "times")

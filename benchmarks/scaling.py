@@ -21,12 +21,14 @@ def sidh_prime(bits: int) -> dict[str, int]:
 
 
 def nanoseconds(prime: object) -> float:
+    """The engine's mean time for a product or a sum, in an exchange at this prime."""
     design = {"prime": prime}
     operations = sum(isosim.run({"design": design}).operations.values())
     return 1e9 * engine_seconds(design) / operations
 
 
 def main() -> None:
+    """Prints how an operation's time grows, against the square of the prime's size."""
     smallest = nanoseconds("p434")
     report("434 bits", smallest, "ns")
     for bits, prime in ((751, "p751"), (1533, "p1533"), (3072, sidh_prime(3072))):

@@ -14,6 +14,7 @@ SOLVER = Exact(solver_budget=2)
 
 
 def main() -> None:
+    """Prints how far the search is from CP-SAT's schedules and from their bounds."""
     design = resolve({"preset": "optimized"})
     analysis = design.machine.analyse(design.workload.workload(), design.workload.walks())
     behind, gaps = [], []

@@ -38,6 +38,7 @@ def hypervolume(rows: Sequence[Row], whole: Sequence[Row]) -> float:
 
 
 def main() -> None:
+    """Prints the share of the front's hypervolume that searches and random samples reach."""
     with TemporaryDirectory() as name:
         whole = sweep(SPACE, Path(name), notify=lambda _: None).rows
         budget = len(whole) // 10

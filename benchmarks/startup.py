@@ -9,6 +9,7 @@ from benchmarks.measuring import ISOSIM, command_seconds, report
 
 
 def main() -> None:
+    """Prints the times of `isosim --help` and of `isosim run`."""
     compileall.compile_dir(Path(isosim.__file__).parent, quiet=1)  # As pip does for a wheel.
     bare = command_seconds([sys.executable, "-c", "import click"], 9)
     ratio = command_seconds([ISOSIM, "--help"], 9) / bare

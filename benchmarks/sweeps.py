@@ -73,6 +73,7 @@ def _refuse(folder: Path, text: str) -> None:
 
 
 def main() -> None:
+    """Prints how a sweep's cost grows, and how soon it stops or refuses."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         _growth(folder)

@@ -27,11 +27,14 @@ from isosim.strategies.walks.expansion import WalkOptions, expand_walks
 
 @dataclass(frozen=True)
 class ProcessorBuild(Build):
+    """A processor with a program of field operations. `hashes` tells if that needs SHAKE256."""
+
     processor: Processor
     image: Image
     hashes: bool
 
     def engine(self, name: EngineName) -> Engine:
+        """The native or the SimPy engine. SimPy is imported only when it is asked for."""
         if name == "native":
             return native_engine(self.processor, self.image)
         from isosim.simulator.processor.reference import ProcessorReference
@@ -39,12 +42,15 @@ class ProcessorBuild(Build):
         return ProcessorReference(self.processor, self.image)
 
     def listing(self) -> str:
+        """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """An estimate, as SHAKE256 runs in software that is not simulated."""
         return software_hash_cycles(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
+        """Says that hashing is estimated, if the workload hashes."""
         note = (
             "SHAKE256 runs in software, and is not simulated: each permutation is charged an "
             f"estimated {SOFTWARE_PERMUTATION_CYCLES:,} cycles."
@@ -53,6 +59,8 @@ class ProcessorBuild(Build):
 
 
 class ProcessorKeys(MachineKeys):
+    """The keys and the compiler of any such machine. A subclass says what operations cost."""
+
     optimized: ClassVar[Mapping[str, object]] = {
         "formulas": "sike",
         "point_formulas": "minus3",
@@ -65,9 +73,11 @@ class ProcessorKeys(MachineKeys):
     )
 
     @abstractmethod
-    def processor(self, modulus: int) -> Processor: ...
+    def processor(self, modulus: int) -> Processor:
+        """The cycles of each field operation, and of the control, for this prime."""
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        """Chooses each walk's strategy by this processor's cycles, and then encodes it all."""
         machine, chain = self.processor(workload.program.modulus), CHAINS[self.inversion]
 
         def cycles(routine: Routine) -> int:
@@ -78,5 +88,6 @@ class ProcessorKeys(MachineKeys):
 
 
 def frequency_key(default: float, meaning: str) -> float:
+    """A design key for a clock in MHz that the user gives, where none can be estimated."""
     field: float = key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)
     return field

@@ -10,6 +10,8 @@ from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
 
 
 class NativeEngine(Engine):
+    """One core in the kernel. It decodes and checks a routine once, and then replays it."""
+
     def __init__(
         self, model: str, machine: Mapping[str, object], timing: SequencerTiming, image: Image
     ) -> None:
@@ -35,10 +37,12 @@ class NativeEngine(Engine):
             raise HazardError(*fault.args) from None
 
     def read(self, register: int) -> int | None:
+        """The register's value, or None if nothing was ever written to it."""
         value = self._core.read(register)
         return None if value is None else _from_bytes(value)
 
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        """Runs one task. A fault that the kernel finds is raised as `HazardError`."""
         positions = range(0, port.key_bits, port.digit_bits)
         digits = bytes((key >> position) % (1 << port.digit_bits) for position in positions)
         try:

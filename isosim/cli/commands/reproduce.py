@@ -1,3 +1,5 @@
+"""`isosim reproduce`: a table for each of a paper's, then a summary of the errors, and notes."""
+
 from dataclasses import asdict
 from itertools import groupby
 
@@ -17,9 +19,11 @@ def command(name: str | None, seed: int | None, as_json: bool) -> None:
     from isosim.experiments.reproductions.comparison import REPRODUCTIONS, reproduce
 
     names = [REPRODUCTIONS.canonical(name)] if name else REPRODUCTIONS.names()
-    papers = {one: reproduce(one, seed=seed or 0) for one in names}
+    papers = {paper: reproduce(paper, seed=seed or 0) for paper in names}
     if as_json:
-        print_json([{"paper": one, **asdict(cell)} for one in names for cell in papers[one].cells])
+        print_json(
+            [{"paper": paper, **asdict(cell)} for paper in names for cell in papers[paper].cells]
+        )
         return
     kinds = {False: "predicted", True: "fitted"}
     for paper in papers.values():
@@ -27,15 +31,15 @@ def command(name: str | None, seed: int | None, as_json: bool) -> None:
         for table, cells in groupby(paper.cells, lambda cell: cell.table):
             rows = (
                 (
-                    c.row,
-                    c.column,
-                    c.published,
-                    c.ours,
-                    Percent.of(c.error, "+"),
-                    c.basis,
-                    kinds[c.fitted],
+                    cell.row,
+                    cell.column,
+                    cell.published,
+                    cell.ours,
+                    Percent.of(cell.error, "+"),
+                    cell.basis,
+                    kinds[cell.fitted],
                 )
-                for c in cells
+                for cell in cells
             )
             print_table(("Row", "Column", "Published", "Ours", "Error", "Basis", ""), rows, table)
         summaries = (

@@ -1,1 +1,1 @@
-"""Ours beside the tables of a paper, one paper a module."""
+"""Our figures beside the tables of a paper. Each paper has a folder, with those tables."""

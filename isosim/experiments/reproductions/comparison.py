@@ -11,6 +11,8 @@ from isosim.registry import Registry
 
 @dataclass(frozen=True)
 class ComparedFigure:
+    """One cell of a paper's table, with our figure for it."""
+
     table: str
     row: str
     column: str
@@ -31,6 +33,8 @@ class ComparedFigure:
 
 
 class Summary(NamedTuple):
+    """The errors of those cells of one table that are of one kind, and fitted or not."""
+
     table: str
     kind: str
     fitted: bool
@@ -42,12 +46,15 @@ class Summary(NamedTuple):
 
 @dataclass(frozen=True)
 class Reproduction:
+    """All that `isosim reproduce` prints for one paper."""
+
     citation: str
     cells: list[ComparedFigure]
     notes: list[str]
     """Why cells differ."""
 
     def summaries(self) -> list[Summary]:
+        """The errors in groups. Fitted cells are never pooled with predicted ones."""
         groups: dict[tuple[str, str, bool], list[float]] = {}
         for cell in self.cells:
             groups.setdefault((cell.table, cell.kind, cell.fitted), []).append(abs(cell.error))
@@ -58,13 +65,17 @@ class Reproduction:
 
 
 class Reproducer(Protocol):
-    def __call__(self, seed: int, /) -> Reproduction: ...
+    """The function `reproduce` in a paper's `paper.py`."""
+
+    def __call__(self, seed: int, /) -> Reproduction:
+        """Simulates the paper's designs, on inputs that are drawn from `seed`."""
 
 
 REPRODUCTIONS = Registry[Reproducer]("paper", ["experiments/reproductions/*/paper.py"], "reproduce")
 
 
 def reproduce(name: str, *, seed: int = 0) -> Reproduction:
+    """Simulates the designs of a paper, such as `koziel2018`, and compares the figures."""
     return REPRODUCTIONS[name](seed)
 
 

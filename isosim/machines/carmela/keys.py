@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import key
 from isosim.design.machine import Build, EngineName, MachineKeys
-from isosim.machines.carmela.compiler.compiler import Compiler
+from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.model.disassembly import disassemble
@@ -27,10 +27,13 @@ from isosim.strategies.walks.expansion import WalkOptions
 
 @dataclass(frozen=True)
 class CarmelaBuild(Build):
+    """Carmela with one workload in its ROMs."""
+
     machine: CarmelaMachine
     image: Image
 
     def engine(self, name: EngineName) -> Engine:
+        """The native or the SimPy engine. SimPy is imported only when it is asked for."""
         if name == "native":
             return native_engine(self.machine, self.image)
         from isosim.machines.carmela.engine.reference import CarmelaReference
@@ -38,9 +41,11 @@ class CarmelaBuild(Build):
         return CarmelaReference(self.machine, self.image)
 
     def structure(self, technology: Technology) -> Structure:
+        """The parts to estimate. Only the two ROMs depend on the workload."""
         return structure(self.machine.mac_bits, self.image, technology)
 
     def listing(self) -> str:
+        """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
@@ -63,6 +68,8 @@ class CarmelaBuild(Build):
 
 
 class CarmelaKeys(MachineKeys):
+    """The MAC's width, and how the compiler fills its batches."""
+
     paper = "massolino2020"
     optimized: ClassVar[Mapping[str, object]] = {
         "formulas": "shallow",
@@ -91,13 +98,18 @@ class CarmelaKeys(MachineKeys):
     )
 
     def machine(self, workload: Workload) -> CarmelaMachine:
+        """The hardware's timing at the workload's prime."""
         return CarmelaMachine(workload.program.modulus, self.mac_bits)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        compiler = Compiler(self.machine(workload), self.scheduler, self.field_forms == "mixed")
+        """Packs the workload's routines into batches, and encodes them."""
+        compiler = CarmelaCompiler(
+            self.machine(workload), self.scheduler, self.field_forms == "mixed"
+        )
         return compiler.compile(workload.program, walks._replace(overlap=self.overlap))
 
     def load(self, workload: Workload, image: Image) -> CarmelaBuild:
+        """Pairs the hardware with an image, which may be one that was compiled earlier."""
         return CarmelaBuild(self.machine(workload), image)
 
 

@@ -31,6 +31,7 @@ _CONTENDERS = ("refined-operand-caching", "wide-operand-scanning")
 
 @cached(64)
 def simulate_kernels(modulus: int, multiplication: str, overlap: bool) -> dict[str, KernelRun]:
+    """Runs each field kernel once, instruction by instruction, and checks its value."""
     field, runs = Residues(modulus, _montgomery_bits(modulus)), {}
     for name, kernel in field_kernels(modulus, multiplication).items():
         operands = sample_operands(modulus, name)
@@ -45,18 +46,23 @@ def _montgomery_bits(modulus: int) -> int:
 
 @dataclass(frozen=True)
 class CortexBuild(ProcessorBuild):
+    """A protocol on the Cortex-M4, with the kernels that it calls and their simulated runs."""
+
     kernels: Mapping[str, Kernel]
     runs: Mapping[str, KernelRun]
     multiplication: str
     clock_mhz: float
 
     def structure(self, technology: Technology) -> Structure:
+        """Empty, as a microcontroller takes no part of an FPGA."""
         return Structure("cortex-m4", (), {}, {})
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
+        """The clock that the design gives, and an unknown area."""
         return Estimate(UNKNOWN_AREA, self.clock_mhz, {}, {}, {}, ())
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        """Each kernel's cycles, and the memory that code, stack and data take."""
         element_bytes = WORD_BYTES * self.kernels["copy"].operand_words
         multiply = self.runs["multiply"].total
         return {
@@ -69,10 +75,12 @@ class CortexBuild(ProcessorBuild):
         }
 
     def basis(self) -> Mapping[str, str]:
+        """The clock counts as published only if it is one that the paper measures at."""
         clock = "published" if self.clock_mhz in PUBLISHED_CLOCKS_MHZ else "estimated"
         return {"clock_mhz": clock, "time_ms": "simulated"}
 
     def notes(self) -> tuple[str, ...]:
+        """Says that each kernel runs once and is then charged, and what is not modelled."""
         notes = [
             "The kernels take constant time, so each field operation is charged its simulated "
             "kernel's cycles and call overhead. The engine computes the values as whole numbers.",
@@ -83,6 +91,7 @@ class CortexBuild(ProcessorBuild):
         return (*notes, *super().notes())
 
     def software(self) -> Mapping[str, str]:
+        """`field.S` and `field.h`, with each kernel's simulated cycles in the header."""
         facts = {
             name: f"{run.total.cycles} cycles (simulated), {run.stack_bytes} bytes of stack"
             for name, run in self.runs.items()
@@ -91,6 +100,7 @@ class CortexBuild(ProcessorBuild):
         return source_files(self.processor.modulus, self.kernels, facts)
 
     def export_notes(self) -> tuple[str, ...]:
+        """Says that only the kernels are exported as code."""
         return (
             "The export holds the field kernels and their C header. The protocol that calls them "
             "is in listing.txt, and is not exported as code.",
@@ -98,6 +108,8 @@ class CortexBuild(ProcessorBuild):
 
 
 class CortexKeys(ProcessorKeys):
+    """The method of multiplication, the timing of memory accesses, and the clock."""
+
     paper = "seo2021"
     assumptions = ("frequency_mhz",)
     optimized: ClassVar[Mapping[str, object]] = {
@@ -120,6 +132,7 @@ class CortexKeys(ProcessorKeys):
     frequency_mhz: float = frequency_key(24.0, "The clock, which turns cycles into time")
 
     def processor(self, modulus: int) -> Processor:
+        """Charges each field operation its simulated kernel, and the call of that kernel."""
         method = self._method(modulus)
         kernels = field_kernels(modulus, method)
         calls = {
@@ -129,6 +142,7 @@ class CortexKeys(ProcessorKeys):
         return Processor(modulus, _montgomery_bits(modulus), timing.costs(calls), timing.SEQUENCER)
 
     def load(self, workload: Workload, image: Image) -> CortexBuild:
+        """Pairs an image with the kernels for the workload's prime."""
         modulus = workload.program.modulus
         method = self._method(modulus)
         return CortexBuild(

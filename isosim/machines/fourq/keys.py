@@ -32,10 +32,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FourQBuild(Build):
+    """The FourQ processor with one workload in its ROM."""
+
     machine: FourQMachine
     image: Image
 
     def engine(self, name: EngineName) -> Engine:
+        """The native or the SimPy engine. SimPy is imported only when it is asked for."""
         if name == "native":
             return FourQNative(self.machine, self.image)
         from isosim.machines.fourq.engine.reference import FourQReference
@@ -43,9 +46,11 @@ class FourQBuild(Build):
         return FourQReference(self.machine, self.image)
 
     def structure(self, technology: Technology) -> Structure:
+        """The parts to estimate: the cores with their memories, and the scalar unit."""
         return structure(self.machine, self.image, technology)
 
     def listing(self) -> str:
+        """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))
 
     @property
@@ -68,6 +73,7 @@ class FourQBuild(Build):
         return steady_state(self.machine.cores, operation)
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        """Throughput, latency and utilisation, with all the cores at work."""
         state, figures = self.steady_state(cycles), {}
         if clock_mhz is not None:
             figures["operations_per_second"] = round(clock_mhz * 1e6 / state.interval, 1)
@@ -79,9 +85,11 @@ class FourQBuild(Build):
         return figures
 
     def basis(self) -> Mapping[str, str]:
+        """The figures in seconds rest on the estimated clock."""
         return dict.fromkeys(("operations_per_second", "latency_ms"), "estimated")
 
     def notes(self) -> tuple[str, ...]:
+        """Says how many of the scalar unit's cycles are not simulated."""
         if self.machine.scalar_unit is None:
             return ()
         return (
@@ -90,7 +98,9 @@ class FourQBuild(Build):
         )
 
 
-class FourQKeys(SchedulerKeys):
+class FourQMachineKeys(SchedulerKeys):
+    """The number of cores, the scheduler, and the method of inversion."""
+
     paper = "jarvinen2016"
     assumptions = (*SchedulerKeys.assumptions, "scalar_control_cycles")
     optimized: ClassVar[Mapping[str, object]] = {"scheduler": "search", "inversion": "overlapped"}
@@ -105,6 +115,7 @@ class FourQKeys(SchedulerKeys):
     )
 
     def machine(self, workload: Workload) -> FourQMachine:
+        """The hardware. It has a scalar unit only if the workload recodes its scalar."""
         lattice = lattice_of(workload.program)
         if lattice is None:
             return FourQMachine(None, self.cores)
@@ -112,14 +123,17 @@ class FourQKeys(SchedulerKeys):
         return FourQMachine(unit, self.cores)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        """Schedules and encodes the workload. `walks` is unused, as this core runs none."""
         machine, scheduler = self.machine(workload), self.tuned_scheduler()
         return compile_program(workload.program, machine, scheduler, self.inversion)
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        """The lower bounds of each routine, for `explain`."""
         return analyse(workload.program, self.inversion)
 
     def load(self, workload: Workload, image: Image) -> FourQBuild:
+        """Pairs the hardware with an image, which may be one that was compiled earlier."""
         return FourQBuild(self.machine(workload), image)
 
 
-KEYS = FourQKeys
+KEYS = FourQMachineKeys

@@ -8,16 +8,22 @@ from isosim.models.processor.encoding import INSTRUCTION, POINTER, SELECTS, UNAR
 
 
 def disassemble(image: Image, words: Sequence[int]) -> Iterator[str]:
+    """One line for each word. `*p0` is the register that pointer 0 was last set to."""
+
     def name(operand: int) -> str:
         return f"*p{operand - POINTER}" if operand >= POINTER else register_name(image, operand)
 
     for fields in map(INSTRUCTION.unpack, words):
         op = FieldOp(fields["op"])
-        operands = [name(fields[field]) for field in ("target", "left", "right")]
-        if op in SELECTS:
-            operands = [operands[0].removeprefix("*")]
+        target, left, right = (name(fields[field]) for field in ("target", "left", "right"))
+        if op is FieldOp.RETURN:
+            operands = []
+        elif op is FieldOp.OPTION:
+            operands = [left]
+        elif op in SELECTS:
+            operands = [target.removeprefix("*")]
         elif op in UNARY:
-            operands = operands[:2]
-        elif op in (FieldOp.OPTION, FieldOp.RETURN):
-            operands = operands[1:2] if op is FieldOp.OPTION else []
+            operands = [target, left]
+        else:
+            operands = [target, left, right]
         yield f"{op.name.lower():9}{', '.join(operands)}".rstrip()

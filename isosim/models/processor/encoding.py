@@ -12,6 +12,8 @@ INSTRUCTION = WordFormat.of(right=16, left=16, target=16, op=4)
 
 
 class FieldOp(IntEnum):
+    """The `op` of a word. An arithmetic one computes `target` from `left` and `right`."""
+
     RETURN = 0
     ADD = 1
     SUBTRACT = 2
@@ -34,4 +36,4 @@ def registers_used(image: Image) -> int:
     """The processor's memory is as large as its program needs."""
     fields = map(INSTRUCTION.unpack, set(image.program))
     operands = (word[name] for word in fields for name in ("target", "left", "right"))
-    return max([image.scratch_base, *(one + 1 for one in operands if one < POINTER)])
+    return max([image.scratch_base, *(operand + 1 for operand in operands if operand < POINTER)])

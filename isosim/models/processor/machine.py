@@ -47,12 +47,15 @@ def zero_words(modulus: int, word_bits: int) -> int:
 
 
 def split(value: int, words: int, word_bits: int) -> list[int]:
+    """A number's lowest `words` words, the lowest first."""
     return [(value >> (word_bits * at)) % (1 << word_bits) for at in range(words)]
 
 
 def join(words: list[int], word_bits: int) -> int:
+    """The number with these words, the lowest first."""
     return sum(word << (word_bits * at) for at, word in enumerate(words))
 
 
 def software_hash_cycles(absorbed_bytes: int, squeezed_bytes: int) -> int:
+    """The estimated cycles of one SHAKE256, counting its permutations alone."""
     return SOFTWARE_PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)

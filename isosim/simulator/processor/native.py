@@ -7,6 +7,7 @@ from isosim.simulator.native import NativeEngine, to_bytes
 
 
 def native_engine(machine: Processor, image: Image) -> NativeEngine:
+    """The kernel's model `processor`, with this machine's cycles for each operation."""
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,

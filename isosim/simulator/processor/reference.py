@@ -23,6 +23,8 @@ from isosim.simulator.reference import Process, Selector
 
 
 class ProcessorReference(BoundedEngine):
+    """The readable engine. It computes on whole numbers, and charges each operation."""
+
     def __init__(self, machine: Processor, image: Image) -> None:
         super().__init__(
             registers_used(image), range(2 * machine.modulus), machine.sequencer, image
@@ -42,6 +44,7 @@ class ProcessorReference(BoundedEngine):
         """There is no other process to start."""
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        """Carries out one field operation after another, up to the return."""
         pointers: dict[int, int] = {}
         address = entry
         while address < len(self.image.program):
@@ -65,7 +68,8 @@ class ProcessorReference(BoundedEngine):
 
     def _options(self, first: int) -> list[int]:
         words = map(self._unpack, self.image.program[first:])
-        return [one["left"] for one in takewhile(lambda one: one["op"] == FieldOp.OPTION, words)]
+        options = takewhile(lambda word: word["op"] == FieldOp.OPTION, words)
+        return [option["left"] for option in options]
 
     def _operate(self, cycle: int, fields: dict[str, int], pointers: dict[int, int]) -> int:
         """Reads in the operation's first cycle and writes in its last. Returns its cycles."""
@@ -82,7 +86,8 @@ class ProcessorReference(BoundedEngine):
         right = left if op in UNARY else self.registers.read(cycle, register("right"))
         self.registers.write(cycle + cycles - 1, register("target"), compute(left, right))
         self.occupy(Busy("core", FieldOp(op).name.lower(), cycle, cycles))
-        is_product = op in (FieldOp.MULTIPLY, FieldOp.SQUARE)
-        self.products += is_product
-        self.additions += not is_product
+        if op in (FieldOp.MULTIPLY, FieldOp.SQUARE):
+            self.products += 1
+        else:
+            self.additions += 1
         return cycles

@@ -16,20 +16,25 @@ class Residues:
         self._inverse = pow(-modulus, -1, 1 << bits)
 
     def add(self, left: int, right: int) -> int:
+        """The sum modulo 2p."""
         return (left + right) % (2 * self._modulus)
 
     def subtract(self, left: int, right: int) -> int:
+        """The difference modulo 2p."""
         return (left - right) % (2 * self._modulus)
 
     def multiply(self, left: int, right: int) -> int:
+        """(ab + qp) / R, where the quotient q < R makes that division exact."""
         product = left * right
         quotient = (product & self._mask) * self._inverse & self._mask
         return (product + quotient * self._modulus) >> self._bits
 
     def square(self, value: int) -> int:
+        """The same value that `multiply` gives, whichever kernel computes it."""
         return self.multiply(value, value)
 
     def copy(self, value: int) -> int:
+        """The value unchanged, so that `check` can treat every operation alike."""
         return value
 
     def check(self, operation: str, operands: Sequence[int], value: int) -> None:

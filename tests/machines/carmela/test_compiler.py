@@ -12,7 +12,7 @@ from isosim.algorithms.program import Call, Program, Routine, Task
 from isosim.algorithms.state import Variable, choose
 from isosim.errors import HazardError, InfeasibleError
 from isosim.experiments.evaluation.host import Host
-from isosim.machines.carmela.compiler.compiler import Compiler
+from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import schedule
 from isosim.machines.carmela.keys import CarmelaBuild
 from isosim.machines.carmela.model.machine import CarmelaMachine
@@ -48,7 +48,9 @@ def random_routine(seed, size):
 
 def simulate(call, values, scheduler="greedy", mixed=False):
     program = Program(P, (Task("task", (call,), VARIABLES, VARIABLES, 1),))
-    build = CarmelaBuild(MACHINE, Compiler(MACHINE, scheduler, mixed).compile(program, WALKS))
+    build = CarmelaBuild(
+        MACHINE, CarmelaCompiler(MACHINE, scheduler, mixed).compile(program, WALKS)
+    )
     host = Host(build, P, "native")
     outputs = host.run("phase", "task", values, 0)
     assert outputs == PlainRunner(program).run("phase", "task", values, 0)

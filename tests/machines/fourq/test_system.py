@@ -9,7 +9,7 @@ from isosim.errors import HazardError
 from isosim.experiments.reproductions.jarvinen2016.refit import refit
 from isosim.machines.fourq.engine.scalar_unit import recode
 from isosim.machines.fourq.engine.system import JobCycles, steady_state
-from isosim.machines.fourq.keys import FourQKeys
+from isosim.machines.fourq.keys import FourQMachineKeys
 from isosim.workloads.fourq.scalars import decompose, digit_columns
 from tests.machines.fourq.support import CASES, numbers
 
@@ -34,7 +34,7 @@ def test_the_scalar_unit_recodes_any_scalar_in_the_same_cycles(build, scalar):
 
 
 def test_the_fitted_control_cycles_are_what_a_refit_gives():
-    assert refit() == {"scalar_control_cycles": FourQKeys().scalar_control_cycles}
+    assert refit() == {"scalar_control_cycles": FourQMachineKeys().scalar_control_cycles}
 
 
 @pytest.mark.parametrize("engine_name", ["native", "simpy"])

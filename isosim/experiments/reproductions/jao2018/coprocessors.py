@@ -15,6 +15,8 @@ NOTES = [
 
 
 def cells(seed: int) -> list[ComparedFigure]:
+    """The four SIDH rounds on PM32 and on PM64. The host's overhead is fitted to them."""
+
     @cache
     def phases(word_bits: int) -> dict[str, int]:
         return evaluate_verified({"preset": "jao2018", "word_bits": word_bits}, seed).phases

@@ -28,6 +28,7 @@ _NOTE = (
 
 
 def reproduce(seed: int) -> Reproduction:
+    """The savings of parallel strategies, and the cycles of the two coprocessors."""
     return Reproduction(
         "Jao, slides of 2018",
         [*strategy_cells(), *coprocessors.cells(seed)],
@@ -45,6 +46,7 @@ def _costs(count: int) -> dict[str, float]:
 
 
 def strategy_cells() -> list[ComparedFigure]:
+    """The slides' two savings, and the costs behind them. A cost model gives all of these."""
     serial, costs, savings = _costs(1)["per-curve"], [], []
     for row in published_table("jao2018-strategies"):
         cores, model, cost = int(row["cores"]), row["model"], float(row["recalculated_cost"])

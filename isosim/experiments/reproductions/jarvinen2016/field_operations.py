@@ -26,6 +26,7 @@ _BATCH = 8
 
 
 def latency(operation: str, degree: int, seed: int) -> int:
+    """The cycles of one operation alone, in GF(p) if `degree` is 1 and in GF(p²) if it is 2."""
     return _cycles(operation, degree, 1, seed)
 
 

@@ -73,6 +73,7 @@ _SATURATING_CORES, _SATURATED_THROUGHPUT, _MULTI_CORE_MHZ = 15, 88206, 175
 
 
 def reproduce(seed: int) -> Reproduction:
+    """Field operations, area, routines and throughput, with notes on where our code gains."""
     cycles = {
         row["operation"]: int(row["cycles"]) for row in published_table("jarvinen2016-table3")
     }
@@ -97,7 +98,8 @@ def _total(result: Result, calls: Mapping[str, int], figure: str = "cycles") -> 
 
 def _table_1(seed: int) -> Iterator[ComparedFigure]:
     for row in published_table("jarvinen2016-table1"):
-        name, degree = f"{row['operation']} in {row['field']}", 1 + (row["field"] != "GF(p)")
+        name = f"{row['operation']} in {row['field']}"
+        degree = 1 if row["field"] == "GF(p)" else 2
         for column, measure in (
             ("latency", field_operations.latency),
             ("interval", field_operations.interval),
@@ -111,10 +113,8 @@ def _table_1(seed: int) -> Iterator[ComparedFigure]:
 
 def _table_2(seed: int) -> Iterator[ComparedFigure]:
     for row in (row for row in published() if row.keys.get("machine") == "fourq"):
-        result, cell = (
-            _run(seed, row.keys),
-            partial(ComparedFigure, "Table 2", row.label, basis="estimated"),
-        )
+        result = _run(seed, row.keys)
+        cell = partial(ComparedFigure, "Table 2", row.label, basis="estimated")
         for name, ours in zip(Area._fields, result.area, strict=True):
             assert ours is not None
             yield cell(name, row.figures[name], ours, fitted=name not in TILED, kind="area")

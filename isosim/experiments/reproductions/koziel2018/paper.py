@@ -50,6 +50,8 @@ _ROUTINES = {
 
 
 def reproduce(seed: int) -> Reproduction:
+    """Tables 4, 6, 7, 8 and 10, and the figures in the text of sections 4.4 and 6.1.2."""
+
     @cache
     def run(**keys: object) -> Result:
         return evaluate_verified({"preset": "koziel2018", **keys}, seed)
@@ -57,7 +59,11 @@ def reproduce(seed: int) -> Reproduction:
     rows = [row for row in published() if row.keys.get("machine") == "systolic"]
     designs = [(row, run(**row.keys)) for row in rows]
     table8 = [(row, result) for row, result in designs if _table(row) == "Table 8"]
-    widest = {one.design["prime"]: (row, one) for row, one in table8 if _multipliers(one) == 12}
+    widest = {
+        result.design["prime"]: (row, result)
+        for row, result in table8
+        if _multipliers(result) == 12
+    }
     cells = [
         *_table4(),
         *_table6(run),
@@ -85,7 +91,7 @@ def _name(result: Result) -> str:
 
 
 def _routine_cycles(result: Result, name: str) -> int:
-    return next(one.cycles for one in result.routines if one.routine == name)
+    return next(use.cycles for use in result.routines if use.routine == name)
 
 
 def _table4() -> Iterator[ComparedFigure]:
@@ -98,7 +104,7 @@ def _table4() -> Iterator[ComparedFigure]:
             ("interleave", machine.interleave),
         ):
             yield ComparedFigure(
-                "Table 4", row["prime"], column, int(row[column]), ours, False, "rule", "unit"
+                "Table 4", row["prime"], column, int(row[column]), ours, basis="rule", kind="unit"
             )
 
 
@@ -117,8 +123,9 @@ def _table6(run: _Run) -> Iterator[ComparedFigure]:
 
 def _table7(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table7"):
-        routines = (one for one in widest[row["prime"]][1].routines if one.phase == row["phase"])
-        ours = sum(one.calls * one.products for one in routines)
+        _, result = widest[row["prime"]]
+        uses = (use for use in result.routines if use.phase == row["phase"])
+        ours = sum(use.calls * use.products for use in uses)
         yield ComparedFigure(
             "Table 7", row["prime"], row["phase"], int(row["products"]), ours, kind="count"
         )
@@ -135,17 +142,25 @@ def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[Co
     left_out = {id(sample): estimate for sample, estimate in held_out(fitted, families())}
     for (row, result), sample in zip(designs, fitted, strict=True):
         table, name = _table(row), _name(result)
-        both = result, left_out[id(sample)]
-        ours, blind = (known_figures(one.area, one.clock_mhz) for one in both)
+        unseen = left_out[id(sample)]
+        ours = known_figures(result.area, result.clock_mhz)
+        blind = known_figures(unseen.area, unseen.clock_mhz)
         for figure, theirs in sample.measured.items():
             tiled = figure in TILED
             yield ComparedFigure(
-                table, name, figure, theirs, ours[figure], not tiled, "estimated", figure
+                table,
+                name,
+                figure,
+                theirs,
+                ours[figure],
+                fitted=not tiled,
+                basis="estimated",
+                kind=figure,
             )
             if not tiled:
                 column = f"{figure}, left out"
                 yield ComparedFigure(
-                    table, name, column, theirs, blind[figure], False, "estimated", figure
+                    table, name, column, theirs, blind[figure], basis="estimated", kind=figure
                 )
 
 
@@ -161,8 +176,8 @@ def _parallel_evaluation(run: _Run) -> dict[tuple[str, str], float]:
     """Bob's first round at p751, on four arrays."""
 
     def evaluations(result: Result) -> int:
-        bob = (one for one in result.routines if one.phase == "bob_round1")
-        return sum(one.calls * one.cycles for one in bob if one.routine.startswith("eval_"))
+        bob = (use for use in result.routines if use.phase == "bob_round1")
+        return sum(use.calls * use.cycles for use in bob if use.routine.startswith("eval_"))
 
     both = run(multipliers=8, parallel_evaluations=1), run(multipliers=8)
     ours: dict[tuple[str, str], float] = {}

@@ -48,6 +48,8 @@ _ROUTINES = {
 
 
 def reproduce(seed: int) -> Reproduction:
+    """Tables 2, 3, 4, 6 and 7, and a new fit of the control processor's overheads."""
+
     def run(keys: Mapping[str, object]) -> Result:
         return evaluate_verified({"preset": "massolino2020", **keys}, seed)
 
@@ -85,7 +87,9 @@ def _table2(row: Implementation, result: Result) -> Iterator[ComparedFigure]:
     ours, name = known_figures(result.area, result.clock_mhz), f"{row.label}, {row.keys['device']}"
     for figure, value in row.figures.items():
         kind = "clock" if figure == "clock_mhz" else "area"
-        yield ComparedFigure("Table 2", name, figure, value, ours[figure], True, "estimated", kind)
+        yield ComparedFigure(
+            "Table 2", name, figure, value, ours[figure], fitted=True, basis="estimated", kind=kind
+        )
 
 
 def _table4(column: Mapping[str, int], result: Result) -> Iterator[ComparedFigure]:
@@ -95,10 +99,10 @@ def _table4(column: Mapping[str, int], result: Result) -> Iterator[ComparedFigur
         return ComparedFigure("Table 4", name, f"SIKE{prime}", column[row], ours, fitted, kind=kind)
 
     for row, (phase, routines) in _ROUTINES.items():
-        yield cell(row, sum(_profile(result, phase, one).cycles for one in routines), "routine")
+        yield cell(row, sum(_profile(result, phase, name).cycles for name in routines), "routine")
     yield cell("xDBL", _profile(result, "encaps", "quadruple").cycles / 2, "routine")
     for row, phase in zip(refit.LADDERS, ("encaps", "keygen"), strict=True):
-        start, step = (_profile(result, phase, f"three_point_{one}") for one in ("start", "step"))
+        start, step = (_profile(result, phase, f"three_point_{part}") for part in ("start", "step"))
         yield cell(row, start.cycles + step.cycles * step.calls // start.calls, "routine")
     for row, phase in _PHASES.items():
         yield cell(row, result.phases[phase], "protocol")
@@ -123,7 +127,7 @@ def _table6(row: Implementation, result: Result) -> ComparedFigure:
     assert result.time_ms is not None
     theirs, ours = row.figures["time_ms"], round(result.time_ms, 3)
     return ComparedFigure(
-        "Table 6", row.label, f"{row.problem}, ms", theirs, ours, False, "estimated", "time"
+        "Table 6", row.label, f"{row.problem}, ms", theirs, ours, basis="estimated", kind="time"
     )
 
 
@@ -139,13 +143,14 @@ def _ladder_note(curves: list[tuple[Implementation, Result]]) -> str:
     row, result = min(curves, key=lambda pair: _table7(*pair).error)
     step = _profile(result, next(iter(result.phases)), "ladder_step")
     counts = refit.batches_of(result.design)["ladder_step"]
+    product_batches = sum(counts[opcode] for opcode in PRODUCTS)
     rest = result.cycles - step.calls * step.cycles
     implied = (row.figures["time_ms"] * row.figures["clock_mhz"] * 1000 - rest) / step.calls
     return (
         f"Table 7 is our simulated cycles at the paper's clock, and ladder_step is what gains. For "
         f"{_subject(row)} on {row.label} ours takes {step.cycles:,} cycles, and the paper's time "
         f"leaves {implied:,.0f} for it. Our scheduler packs its {step.products} products into "
-        f"{sum(counts[one] for one in PRODUCTS)} batches of {LANES[Opcode.MULTIPLY]}, and its "
+        f"{product_batches} batches of {LANES[Opcode.MULTIPLY]}, and its "
         f"{step.additions} sums into {counts[Opcode.ADD]} of {LANES[Opcode.ADD]}, by moving "
         "operations into the idle lanes of earlier batches. No schedule needs fewer of either. The "
         "paper does not give its own."

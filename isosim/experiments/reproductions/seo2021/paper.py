@@ -28,8 +28,9 @@ NOTES = [
     "Nothing is fitted. The paper measured a board, and we count the instructions of our own "
     "kernels, from a kernel's first instruction to the end of its return.",
     "Table 2 counts the product alone, without the function's entry, reduction and return.",
-    "Table 6: consecutive LDR and STR overlap in our model, where the paper gives two cycles for "
-    "an access of one register. 'Why: no overlap' charges that (`access_overlap: false`), which "
+    "Table 6: our model follows Arm's rule, by which an STR, and an LDR after an LDR, take one "
+    "cycle. The paper gives two cycles for an access of one register. "
+    "'Why: no overlap' charges that (`access_overlap: false`), which "
     "closes most of the gap. Table 6 also holds the 168 MHz figures, with the flash's wait states. "
     "Our square doubles its operand as it is loaded, and not on the stack.",
     "Table 7: for n words, our addition and subtraction make 5n memory accesses, as 2p is in the "
@@ -45,6 +46,7 @@ _PHASES = ("keygen", "encaps", "decaps")
 
 
 def reproduce(seed: int) -> Reproduction:
+    """Tables 2 and 4 to 8, and two further runs that show why our cycles are fewer."""
     totals = published_table("seo2021-table8")
     cells = [*_memory_accesses(), *_bare_kernels()]
     for table, names in _KERNELS.items():

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from isosim.algorithms.state import Choice, Variable
 from isosim.machines.carmela.compiler.packing import opcode_of
-from isosim.machines.carmela.compiler.scheduling import Schedule
+from isosim.machines.carmela.compiler.scheduling import BatchedRoutine
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
 from isosim.machines.carmela.model.machine import MAC_RAM_OPERANDS
 from isosim.strategies.codegen.allocation import allocate_scratch
-from isosim.strategies.codegen.code import ZERO, Cell, Constant, Kind, Operand
+from isosim.strategies.codegen.code import ZERO, Cell, Code, Constant, Kind, Operand
 from isosim.strategies.codegen.layout import Layout, cells
 
 ONE = Constant(1)
@@ -20,11 +20,15 @@ _POWER_REGISTERS = 4
 
 
 class Address(NamedTuple):
+    """An operand's place: `register`, plus `stride` times the pointer register."""
+
     register: int
     stride: int = 0
 
 
 class Lane(NamedTuple):
+    """One operation of a batch."""
+
     left: Address
     right: Address
     result: Address
@@ -32,42 +36,56 @@ class Lane(NamedTuple):
 
 
 def batch_words(opcode: Opcode, lanes: Sequence[Lane]) -> list[int]:
+    """One word for each lane of the MAC. The lanes that the batch leaves over are disabled."""
     words = []
     for lane in lanes:
         fields = {"opcode": opcode.value, "enabled": 1, "subtract": int(lane.subtract)}
-        for name, (register, stride) in zip(OPERANDS, lane[:3], strict=True):
+        addresses = lane.left, lane.right, lane.result
+        for name, (register, stride) in zip(OPERANDS, addresses, strict=True):
             fields |= {name: register, f"{name}_stride": stride % MAC_RAM_OPERANDS}
         words.append(LANE.pack(**fields))
     return words + [LANE.pack(opcode=opcode)] * (LANES[opcode] - len(lanes))
 
 
 def address_of(operand: Cell | Constant, layout: Layout) -> Address:
+    """Where an operand lies. A choice's stride is the distance between its first options."""
     first = layout.register(operand)
     if isinstance(operand, Constant) or not isinstance(operand.location, Choice):
         return Address(first)
-    second = operand.location.options[:2][-1]
+    options = operand.location.options
+    second = options[1] if len(options) > 1 else options[0]
     return Address(first, layout.register(Cell(second, operand.part)) - first)
 
 
-def scratch_registers(schedule: Schedule) -> dict[int, int]:
-    """Counted from the layout's `scratch_base`."""
+def _power_registers(code: Code) -> int:
+    """The first scratch registers, which a routine keeps for its inversions."""
+    inverts = any(operation.kind is Kind.INVERT for operation in code.operations)
+    return _POWER_REGISTERS if inverts else 0
+
+
+def scratch_registers(schedule: BatchedRoutine) -> dict[int, int]:
+    """For each intermediate result, its register, counted from the layout's `scratch_base`."""
     code, count = schedule.code, len(schedule.code.operations)
     reads, writes = [0] * count, [0] * count
     for turn, batch in enumerate(schedule.batches):
-        in_place = opcode_of(code, batch) is Opcode.ADD
-        for at in batch:
-            reads[at], writes[at] = 2 * turn, 2 * turn + in_place
-    first = _POWER_REGISTERS * any(one.kind is Kind.INVERT for one in code.operations)
+        # Each batch counts as two moments. A sum writes in the second, so it may take the register
+        # of its own operand. A product writes its quotient while it still reads.
+        read = 2 * turn
+        write = read + 1 if opcode_of(code, batch) is Opcode.ADD else read
+        for position in batch:
+            reads[position], writes[position] = read, write
+    first = _power_registers(code)
     return {at: first + register for at, register in allocate_scratch(code, reads, writes).items()}
 
 
-def registers_needed(schedule: Schedule, layout: Layout) -> int:
-    inverts = any(one.kind is Kind.INVERT for one in schedule.code.operations)
-    highest = max(scratch_registers(schedule).values(), default=_POWER_REGISTERS * inverts - 1)
+def registers_needed(schedule: BatchedRoutine, layout: Layout) -> int:
+    """The operands of the MAC RAM that a routine uses, with all variables and constants."""
+    highest = max(scratch_registers(schedule).values(), default=_power_registers(schedule.code) - 1)
     return layout.scratch_base + highest + 1
 
 
-def assemble(schedule: Schedule, layout: Layout, modulus: int) -> list[int]:
+def assemble(schedule: BatchedRoutine, layout: Layout, modulus: int) -> list[int]:
+    """A routine's words: a pointer load if needed, its batches, its return, and subroutines."""
     operations, scratch = schedule.code.operations, scratch_registers(schedule)
 
     def address(operand: Operand) -> Address:
@@ -76,13 +94,17 @@ def assemble(schedule: Schedule, layout: Layout, modulus: int) -> list[int]:
         target = operations[operand].target
         return address(target) if target else Address(layout.scratch_base + scratch[operand])
 
-    def lane(at: int) -> Lane:
-        one = operations[at]
-        return Lane(address(one.left), address(one.right), address(at), one.kind is Kind.SUBTRACT)
+    def lane_of(at: int) -> Lane:
+        operation = operations[at]
+        subtracts = operation.kind is Kind.SUBTRACT
+        return Lane(address(operation.left), address(operation.right), address(at), subtracts)
 
-    lanes = [lane(at) for at in range(len(operations))]
-    points = any(one.left.stride or one.right.stride or one.result.stride for one in lanes)
-    words, power = [CONTROL.pack(opcode=Opcode.SELECT)] * points, _Power(layout)
+    lanes = [lane_of(at) for at in range(len(operations))]
+    uses_pointer = any(
+        lane.left.stride or lane.right.stride or lane.result.stride for lane in lanes
+    )
+    words = [CONTROL.pack(opcode=Opcode.SELECT)] if uses_pointer else []
+    power = _Power(layout)
     for batch in schedule.batches:
         if opcode := opcode_of(schedule.code, batch):
             words += batch_words(opcode, [lanes[at] for at in batch])
@@ -94,10 +116,12 @@ def assemble(schedule: Schedule, layout: Layout, modulus: int) -> list[int]:
 
 
 def assemble_reduction(outputs: Iterable[Variable], layout: Layout) -> list[int]:
+    """The words of a routine that brings each output into [0, p), in place."""
     addresses = [address_of(cell, layout) for output in outputs for cell in cells(output)]
-    lanes, width = [Lane(one, one, one) for one in addresses], LANES[Opcode.REDUCE]
+    lanes = [Lane(address, address, address) for address in addresses]
+    width = LANES[Opcode.REDUCE]
     batches = (lanes[at : at + width] for at in range(0, len(lanes), width))
-    return [*(word for one in batches for word in batch_words(Opcode.REDUCE, one)), RETURN]
+    return [*(word for batch in batches for word in batch_words(Opcode.REDUCE, batch)), RETURN]
 
 
 class _Power:

@@ -14,7 +14,7 @@ from isosim.machines.carmela.compiler.assembly import (
     assemble_reduction,
     registers_needed,
 )
-from isosim.machines.carmela.compiler.scheduling import Schedule, SchedulerName, schedule
+from isosim.machines.carmela.compiler.scheduling import BatchedRoutine, SchedulerName, schedule
 from isosim.machines.carmela.compiler.stages import PointerStages
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, REGISTERS, CarmelaMachine
 from isosim.models.image import Image
@@ -26,26 +26,33 @@ from isosim.strategies.walks.expansion import WalkOptions, expand_walks
 
 
 @dataclass(frozen=True)
-class Compiler:
+class CarmelaCompiler:
+    """The compiler's settings. With `mixed_forms`, it may trade products for sums."""
+
     machine: CarmelaMachine
     scheduler: SchedulerName = "greedy"
     mixed_forms: bool = False
 
     def compile(self, program: Program, walks: WalkOptions) -> Image:
+        """Raises `InfeasibleError` if the MAC RAM or the pointer cannot serve the program."""
         machine = self.machine
         program = with_conversions(self._expand(program, walks), machine.montgomery_bits)
         # The variables alone may be too many, which is known before anything is scheduled.
         _check_registers("the program", lay_out(program, ()).scratch_base)
         schedules = {routine: self._schedule(routine) for routine in program.routines}
-        constants = (constant for one in schedules.values() for constant in one.code.constants())
-        layout = lay_out(program, (ZERO, ONE, *constants))
-        needs = (
-            (routine.name, registers_needed(one, layout)) for routine, one in schedules.items()
+        constants = (
+            constant for batched in schedules.values() for constant in batched.code.constants()
         )
-        _check_registers(*max(needs, key=lambda need: need[1]))
+        layout = lay_out(program, (ZERO, ONE, *constants))
+        needs = {
+            routine: registers_needed(batched, layout) for routine, batched in schedules.items()
+        }
+        neediest = max(needs, key=needs.__getitem__)
+        _check_registers(neediest.name, needs[neediest])
         _check_pointers(program, layout)
         words = {
-            routine: assemble(one, layout, machine.modulus) for routine, one in schedules.items()
+            routine: assemble(batched, layout, machine.modulus)
+            for routine, batched in schedules.items()
         }
         tasks = []
         for task in program.tasks:
@@ -60,13 +67,13 @@ class Compiler:
         serial = partial(PointerStages, riders)
         return expand_walks(program, walks._replace(cycles=self._cycles, serial=serial))
 
-    def _schedule(self, routine: Routine) -> Schedule:
+    def _schedule(self, routine: Routine) -> BatchedRoutine:
         return schedule(routine.graph, self.machine, self.scheduler, self.mixed_forms)
 
     def _cycles(self, routine: Routine) -> float:
         """Of one call, for choosing a strategy. Walks hold no inversion."""
         selects = any(isinstance(location, Choice) for location in routine.graph.locations)
-        control = CONTROL_CYCLES.call + CONTROL_CYCLES.select * selects
+        control = CONTROL_CYCLES.call + (CONTROL_CYCLES.select if selects else 0)
         return self._schedule(routine).cycles + control
 
 

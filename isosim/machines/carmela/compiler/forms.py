@@ -50,7 +50,8 @@ class _Mixed(Lowering):
             self._known[kind, left, right] = value = super().emit(kind, left, right)
             if kind in (Kind.ADD, Kind.MULTIPLY):
                 self._known[kind, right, left] = value
-            self._levels[value.operand] = self._level(left, right) + (kind is Kind.MULTIPLY)
+            level = self._level(left, right)
+            self._levels[value.operand] = level + 1 if kind is Kind.MULTIPLY else level
         return self._known[kind, left, right]
 
     def product(self, a: Parts, b: Parts) -> Parts:

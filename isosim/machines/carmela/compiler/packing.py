@@ -17,7 +17,8 @@ def opcode_of(code: Code, batch: Batch) -> Opcode | None:
         return None
     if operations[0].kind is not Kind.MULTIPLY:
         return Opcode.ADD
-    return Opcode.SQUARE if all(one.left == one.right for one in operations) else Opcode.MULTIPLY
+    only_squares = all(product.left == product.right for product in operations)
+    return Opcode.SQUARE if only_squares else Opcode.MULTIPLY
 
 
 class Packer:
@@ -33,15 +34,18 @@ class Packer:
         for before in self._before:
             mask = 0
             for at in before:
-                mask |= self._earlier_products[at] | (not self._is_sum[at]) << at
+                mask |= self._earlier_products[at]
+                if not self._is_sum[at]:
+                    mask |= 1 << at
             self._earlier_products.append(mask)
 
     def heights(self) -> list[int]:
         """For each operation, the most products that follow it one after the other."""
         heights = [0] * len(self._kinds)
         for at in reversed(range(len(heights))):
+            height = heights[at] if self._is_sum[at] else heights[at] + 1
             for first in self._before[at]:
-                heights[first] = max(heights[first], heights[at] + (not self._is_sum[at]))
+                heights[first] = max(heights[first], height)
         return heights
 
     def pack(self, urgency: Sequence[float]) -> list[Batch]:
@@ -53,6 +57,7 @@ class Packer:
         )
         batches: list[Batch] = []
         done: set[int] = set()
+        # An empty batch after the last product is the deadline of the sums that no product needs.
         for turn, batch in enumerate([*products, ()]):
             # A sum waits until a product needs it, unless it can fill an idle lane before that.
             while waiting and due[waiting[0]][0] <= turn:

@@ -19,7 +19,9 @@ _LEVELS = 5
 """The levels of products that get a form of their own. A tripling has as many."""
 
 
-class Schedule(NamedTuple):
+class BatchedRoutine(NamedTuple):
+    """A routine's operations in GF(p), and the batches that they run in, in order."""
+
     cycles: int
     """Of the batches, apart from inversions."""
     code: Code
@@ -29,20 +31,23 @@ class Schedule(NamedTuple):
 @cached(1024)
 def schedule(
     graph: Graph, machine: CarmelaMachine, scheduler: SchedulerName, mixed_forms: bool
-) -> Schedule:
+) -> BatchedRoutine:
+    """The quickest of the packings that this scheduler and these forms allow."""
     costs: dict[Opcode | None, int] = {
-        Opcode(one): CONTROL_CYCLES.issue + machine.cycles(Opcode(one)) for one in LANES
+        opcode: CONTROL_CYCLES.issue + machine.cycles(opcode) for opcode in map(Opcode, LANES)
     }
 
-    def packed(code: Code, shuffles: int = 0) -> Schedule:
+    def packing_cycles(code: Code, batches: list[Batch]) -> int:
+        return sum(costs.get(opcode_of(code, batch), 0) for batch in batches)
+
+    def packed(code: Code, shuffles: int = 0) -> BatchedRoutine:
         packer = Packer(code)
-        tries = map(packer.pack, _urgencies(packer.heights(), scheduler, shuffles))
-        timed = ((sum(costs.get(opcode_of(code, one), 0) for one in way), way) for way in tries)
-        cycles, batches = min(timed)
-        return Schedule(cycles, code, batches)
+        packings = map(packer.pack, _urgencies(packer.heights(), scheduler, shuffles))
+        cycles, batches = min((packing_cycles(code, packing), packing) for packing in packings)
+        return BatchedRoutine(cycles, code, batches)
 
     @lru_cache
-    def lowered(forms: Forms | None) -> Schedule:
+    def lowered(forms: Forms | None) -> BatchedRoutine:
         return packed(lower(graph, machine.modulus, forms))
 
     def cycles(forms: Forms) -> int:
@@ -50,6 +55,7 @@ def schedule(
 
     candidates = [lowered(None)]
     if mixed_forms:
+        # Start from the best single form, and then improve one level of products at a time.
         forms = min(((form,) * _LEVELS for form in FORMS), key=cycles)
         for level in range(min(_LEVELS, 1 + max(Packer(candidates[0].code).heights(), default=0))):
             changed = ((*forms[:level], form, *forms[level + 1 :]) for form in FORMS)

@@ -23,11 +23,14 @@ from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
 
 
 class PointerStages(Stages):
+    """Turns a walk into calls whose evaluations reach their queue slots by the pointer."""
+
     def __init__(self, most_passengers: int, queue: Slots, parallel: int) -> None:
         self._slots = tuple(map(queue_slot, range(most_passengers + len(queue))))
         self._parallel = parallel
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        """A stage's cycles, by the points in the queue and by its multiplications."""
         evaluations = [
             sum(cycles(call.routine) for call in self._evaluations(walk, queued))
             for queued in range(depth + 1)
@@ -37,6 +40,7 @@ class PointerStages(Stages):
         return costs
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        """Queues the passengers, takes each isogeny of the strategy, and fetches them back."""
         isogeny, slots, riders = walk.isogeny, self._slots, list(enumerate(walk.passengers))
         calls = [Call(push(point, slots), index=slot) for slot, point in riders]
         to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)

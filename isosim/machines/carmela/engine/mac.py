@@ -13,16 +13,20 @@ class Mac:
         self._mask = (1 << machine.mac_bits) - 1
         self._limit = 1 << (machine.montgomery_bits - 1)
         self._inverse = pow(-machine.modulus, -1, 1 << machine.mac_bits)
-        self._reducer = self._split(machine.modulus + bool(machine.zero_words))
+        self._reducer = self._split(machine.modulus + 1 if machine.zero_words else machine.modulus)
 
     def add(self, left: int, right: int) -> int | None:
+        """The sum, which is not reduced."""
         return left + right if -self._limit <= left + right < self._limit else None
 
     def reduce(self, value: int) -> int | None:
+        """Brings a value from [−2p, 2p) into [0, p), in the MAC's three sweeps."""
         p = self._machine.modulus
-        value += p * (value < 0)
-        value += p * (value < 0)
-        value -= p * (value >= p)
+        for _ in range(2):
+            if value < 0:
+                value += p
+        if value >= p:
+            value -= p
         return value if 0 <= value < p else None
 
     def multiply(self, opcode: Opcode, left: int, right: int) -> int:
@@ -33,7 +37,8 @@ class Mac:
         for factors, doubled, quotient, shifts in self._machine.passes(opcode):
             if factors:
                 (first, low), (second, high) = factors
-                accumulator += memory[first][low] * memory[second][high] << doubled
+                product = memory[first][low] * memory[second][high]
+                accumulator += 2 * product if doubled else product
             elif quotient is not None:
                 result[quotient] = (accumulator & mask) * self._inverse & mask
             for place in shifts:
@@ -41,6 +46,7 @@ class Mac:
                     result[place] = accumulator & mask
                 accumulator >>= bits
         unsigned = sum(word << (bits * at) for at, word in enumerate(result))
+        # In two's complement, the top bit counts as negative.
         return unsigned - 2 * (unsigned & self._limit)
 
     def _split(self, value: int) -> list[int]:

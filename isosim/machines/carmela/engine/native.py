@@ -12,7 +12,8 @@ from isosim.simulator.native import NativeEngine, to_bytes
 
 
 def native_engine(machine: CarmelaMachine, image: Image) -> NativeEngine:
-    operands = {one: (LANE.fields[one], LANE.fields[f"{one}_stride"]) for one in OPERANDS}
+    """The kernel's model `carmela`, with this machine's encoding and batch times."""
+    operands = {name: (LANE.fields[name], LANE.fields[f"{name}_stride"]) for name in OPERANDS}
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,

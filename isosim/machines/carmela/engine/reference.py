@@ -32,6 +32,8 @@ class _Lane(NamedTuple):
 
 
 class CarmelaReference(BoundedEngine):
+    """The readable engine. It computes each product word by word, as the MAC does."""
+
     def __init__(self, machine: CarmelaMachine, image: Image) -> None:
         super().__init__(REGISTERS, machine.register_values, SEQUENCER, image)
         self._machine, self._mac = machine, Mac(machine)
@@ -39,10 +41,12 @@ class CarmelaReference(BoundedEngine):
         self._pointer: int | None = None
 
     def power_up(self, env: simpy.Environment) -> None:
+        """Starts the MAC's process, which waits for batches."""
         self._issued, self._finished = env.event(), env.event()
         env.process(self._coprocessor(env))
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        """Runs the control processor. Each routine must load the pointer for itself."""
         self._pointer = None
         yield from self._control(env, entry, selector, called=False)
 
@@ -117,7 +121,7 @@ class CarmelaReference(BoundedEngine):
             finished.succeed()
 
     def _compute(self, cycle: int, opcode: Opcode, lane: _Lane) -> int:
-        left, right = (self.registers.read(cycle, one) for one in (lane.left, lane.right))
+        left, right = self.registers.read(cycle, lane.left), self.registers.read(cycle, lane.right)
         if opcode in PRODUCTS:
             self.products += 1
             return self._mac.multiply(opcode, left, right)
@@ -133,7 +137,9 @@ class CarmelaReference(BoundedEngine):
 
 def _check_results(cycle: int, opcode: Opcode, lanes: list[_Lane]) -> None:
     """A product's quotient goes to its result's place while the operands are still being read."""
-    operands = {one for lane in lanes for one in (lane.left, lane.right) if opcode in PRODUCTS}
+    operands = {
+        register for lane in lanes for register in (lane.left, lane.right) if opcode in PRODUCTS
+    }
     written = set()
     for lane in lanes:
         if lane.result in written:

@@ -16,6 +16,7 @@ _FORMS = {
 
 
 def disassemble(image: Image, words: Sequence[int]) -> Iterator[str]:
+    """One line for each word. A batch's opcode stands at its first lane only."""
     lane = 0
     for word in words:
         fields = CONTROL.unpack(word)
@@ -33,7 +34,7 @@ def disassemble(image: Image, words: Sequence[int]) -> Iterator[str]:
 def _lane(image: Image, opcode: Opcode, fields: dict[str, int]) -> str:
     if not fields["enabled"]:
         return "idle"
-    names = {one: _operand(image, fields[one], fields[f"{one}_stride"]) for one in OPERANDS}
+    names = {name: _operand(image, fields[name], fields[f"{name}_stride"]) for name in OPERANDS}
     return _FORMS[opcode].format(**names, sign="-" if fields["subtract"] else "+")
 
 

@@ -13,6 +13,8 @@ OPERANDS = ("left", "right", "result")
 
 
 class Opcode(IntEnum):
+    """The top four bits of a word. From 8 up, they name a batch for the MAC."""
+
     RETURN = 1
     CALL = 2
     """Runs the words `offset` further on, up to their return. Calls do not nest."""

@@ -68,10 +68,12 @@ class CarmelaMachine:
 
     @property
     def words(self) -> int:
+        """The MAC words of one operand: the prime's bits and the guard bits."""
         return ceil_div(self.modulus.bit_length() + GUARD_BITS, self.mac_bits)
 
     @property
     def montgomery_bits(self) -> int:
+        """R is 2 to this power, which is also the width of an operand."""
         return self.words * self.mac_bits
 
     @property
@@ -83,10 +85,12 @@ class CarmelaMachine:
     @cached_property
     def zero_words(self) -> int:
         """The low words of p + 1 that a product skips. With none, it takes the generic way."""
+        # The lowest bit of p + 1 that is set is the only one that p lacks.
         zero_bits = ((self.modulus + 1) & ~self.modulus).bit_length() - 1
         return min(zero_bits, _MOST_ZERO_BITS) // self.mac_bits
 
     def passes(self, opcode: Opcode) -> tuple[Pass, ...]:
+        """The word operations that one lane makes for a product or a square."""
         return montgomery_passes(self.words, self.zero_words, opcode is Opcode.SQUARE)
 
     def cycles(self, opcode: Opcode) -> int:

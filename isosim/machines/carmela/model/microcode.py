@@ -12,6 +12,8 @@ from isosim.caches import constant
 
 
 class Source(IntEnum):
+    """The operand in the MAC RAM from which a pass takes a word."""
+
     LEFT = 0
     RIGHT = 1
     RESULT = 2

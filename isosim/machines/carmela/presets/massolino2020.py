@@ -2,6 +2,14 @@
 
 
 def defaults(machine: str | None) -> dict[str, object]:
-    paper = {"machine": "carmela", "workload": "sike", "device": "xc7vx690t", "formulas": "sike"}
+    """SIKE on a Virtex-7 690T, with the formulas of SIKE's specification."""
+    paper: dict[str, object] = {
+        "machine": "carmela",
+        "workload": "sike",
+        "device": "xc7vx690t",
+        "formulas": "sike",
+    }
     # Carmela's software evaluates one point at a time, which would only hold another machine back.
-    return {**paper, **({"parallel_evaluations": 1} if machine in (None, "carmela") else {})}
+    if machine in (None, "carmela"):
+        paper["parallel_evaluations"] = 1
+    return paper

@@ -27,6 +27,7 @@ class Columns:
             self._words[column].append(self._writer.load(self._memory, column))
 
     def multiply(self, column: int, pairs: Sequence[tuple[Register, Register]]) -> None:
+        """Adds each pair's product to the column. The high halves go to the next column."""
         writer, words = self._writer, self._words[column]
         for done, pair in enumerate(pairs):
             # UMULL needs no zeros, and is safe while the later products can absorb its extra word.
@@ -45,6 +46,7 @@ class Columns:
         return register
 
     def remove(self, column: int) -> Register:
+        """Takes a column that is down to one word out of the sum, and gives its register."""
         (register,) = self._words.pop(column)
         return register
 
@@ -66,6 +68,7 @@ class Columns:
         self._filled.add(column)
 
     def end_row(self) -> None:
+        """Stores every column that is still in registers."""
         for column in sorted(self._words):
             self.open(column)
             self.close(column)

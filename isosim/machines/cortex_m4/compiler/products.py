@@ -108,6 +108,8 @@ class _Operands:
 
 
 class Method(NamedTuple):
+    """How a product is written, and the pointers that it needs moved to the stack first."""
+
     write: Callable[[Writer, int, Array], None]
     """Frees the operands' pointers when it ends."""
     spills: tuple[Register, ...] = ()

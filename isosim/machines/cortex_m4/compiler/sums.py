@@ -1,5 +1,7 @@
 """Addition and subtraction modulo 2p (Seo et al. 2021, section 4.4), and copying."""
 
+from typing import NamedTuple
+
 from isosim.machines.cortex_m4.compiler.writer import (
     BYTE_LIMIT,
     LEFT,
@@ -13,7 +15,19 @@ from isosim.machines.cortex_m4.model.thumb import ONES, WORD_BYTES, Mnemonic, Re
 BLOCK_WORDS = 4
 COPY_WORDS = 8
 
-_ADD, _SUBTRACT = (Mnemonic.ADDS, Mnemonic.ADCS), (Mnemonic.SUBS, Mnemonic.SBCS)
+
+class _CarryChain(NamedTuple):
+    """The instruction for an operand's lowest word, and the one that takes in the carry."""
+
+    first: Mnemonic
+    later: Mnemonic
+
+    def for_word(self, word: int) -> Mnemonic:
+        return self.later if word else self.first
+
+
+_ADD = _CarryChain(Mnemonic.ADDS, Mnemonic.ADCS)
+_SUBTRACT = _CarryChain(Mnemonic.SUBS, Mnemonic.SBCS)
 
 
 def add(writer: Writer, bound: list[int]) -> None:
@@ -30,10 +44,10 @@ def add(writer: Writer, bound: list[int]) -> None:
             _restore_flag(writer, borrow)
         for at, total in zip(block, totals, strict=True):
             if bound[at] < BYTE_LIMIT or bound[at] == ONES:
-                writer.emit(_SUBTRACT[at > 0], total, total, bound[at])
+                writer.emit(_SUBTRACT.for_word(at), total, total, bound[at])
             else:
                 word = writer.constant(bound[at])
-                writer.emit(_SUBTRACT[at > 0], total, total, word)
+                writer.emit(_SUBTRACT.for_word(at), total, total, word)
                 writer.release([word])
         _catch_flag(writer, borrow)
         writer.store_next(RESULT, totals)
@@ -41,6 +55,7 @@ def add(writer: Writer, bound: list[int]) -> None:
 
 
 def subtract(writer: Writer, bound: list[int]) -> None:
+    """Computes A − B, and adds `bound`, the words of 2p, if that borrowed."""
     writer.section("difference")
     for block in blocks(len(bound), BLOCK_WORDS):
         writer.store_next(RESULT, _combine(writer, _SUBTRACT, block))
@@ -50,15 +65,16 @@ def subtract(writer: Writer, bound: list[int]) -> None:
 
 
 def copy(writer: Writer, words: int, source: Register, target: Register) -> None:
+    """Moves `words` words between two pointers, in blocks of LDM and STM."""
     writer.section("copy")
     for block in blocks(words, COPY_WORDS):
         writer.store_next(target, writer.load_next(source, len(block)))
 
 
-def _combine(writer: Writer, chain: tuple[Mnemonic, Mnemonic], block: range) -> list[Register]:
+def _combine(writer: Writer, chain: _CarryChain, block: range) -> list[Register]:
     lefts, rights = (writer.load_next(pointer, len(block)) for pointer in (LEFT, RIGHT))
     for at, left, right in zip(block, lefts, rights, strict=True):
-        writer.emit(chain[at > 0], left, left, right)
+        writer.emit(chain.for_word(at), left, left, right)
     writer.release(rights)
     return lefts
 
@@ -86,5 +102,5 @@ def _add_masked(writer: Writer, bound: list[int], mask: Register) -> None:
                 addend = writer.constant(bound[at])
                 writer.emit(Mnemonic.AND, addend, addend, mask)
                 writer.release([addend])
-            writer.emit(_ADD[at > 0], total, total, addend)
+            writer.emit(_ADD.for_word(at), total, total, addend)
         writer.store_next(RESULT, totals)

@@ -42,13 +42,16 @@ class Writer:
         self._waiting: list[tuple[Register, Register, int]] = []
 
     def section(self, name: str) -> None:
+        """Starts a part of the kernel whose cycles and accesses are counted by themselves."""
         self._flush()
         self._current = self._sections[name] = []
 
     def emit(self, mnemonic: Mnemonic, *operands: int) -> None:
+        """Appends one instruction to the current section."""
         self._current.append(Instruction(mnemonic, operands))
 
     def take(self) -> Register:
+        """The lowest free register. If none is free, the waiting stores go out first."""
         if not self._free:
             self._flush()
         register = min(self._free)
@@ -57,6 +60,7 @@ class Writer:
         return register
 
     def release(self, registers: Iterable[Register]) -> None:
+        """Frees registers whose values are no longer needed."""
         self._free.update(registers)
 
     def constant(self, value: int) -> Register:
@@ -73,6 +77,7 @@ class Writer:
         return register
 
     def load(self, array: Array, at: int) -> Register:
+        """Loads word `at` of an array into a new register, after any stores that wait."""
         self._flush()
         register = self.take()
         self.emit(Mnemonic.LDR, register, array.base, WORD_BYTES * (array.first + at))
@@ -89,6 +94,7 @@ class Writer:
         self._waiting.clear()
 
     def reload(self, argument: Register) -> Register:
+        """Loads a spilled argument from the frame into a new register."""
         return self.load(Array(Register.SP, self._stack_words), self._spilled.index(argument))
 
     def load_next(self, pointer: Register, count: int, advance: bool = True) -> list[Register]:
@@ -110,7 +116,10 @@ class Writer:
     def finish(self, operand_words: int, result_words: int) -> Kernel:
         """Wraps the code in an entry and a return that keep the calling convention."""
         self._flush()
-        saved = [one for one in CALLEE_SAVED if one in self._used] or CALLEE_SAVED[:1]
+        # The wide encodings of PUSH and POP need at least two registers.
+        saved = [register for register in CALLEE_SAVED if register in self._used] or CALLEE_SAVED[
+            :1
+        ]
         entry = [Instruction(Mnemonic.PUSH, (*self._spilled, *saved, Register.LR))]
         leave = [Instruction(Mnemonic.POP, (*saved, Register.PC))]
         if self._stack_words:
@@ -127,4 +136,5 @@ def _move_stack(mnemonic: Mnemonic, words: int) -> Instruction:
 
 
 def blocks(words: int, size: int) -> list[range]:
+    """The positions of `words` words, `size` at a time. The last block may be shorter."""
     return [range(first, min(first + size, words)) for first in range(0, words, size)]

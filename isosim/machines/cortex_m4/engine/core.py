@@ -24,6 +24,8 @@ _SIGN = WORD_BITS - 1
 
 
 class Flags(NamedTuple):
+    """The condition flags N, Z, C and V, each 0 or 1."""
+
     negative: int
     zero: int
     carry: int
@@ -31,6 +33,8 @@ class Flags(NamedTuple):
 
 
 class Counts(NamedTuple):
+    """What some instructions took. A product is one of two 32-bit words."""
+
     cycles: int = 0
     products: int = 0
     loads: int = 0
@@ -39,6 +43,8 @@ class Counts(NamedTuple):
 
 
 class KernelRun(NamedTuple):
+    """The result of one call of a kernel, and its cost as a whole and by section."""
+
     value: int
     total: Counts
     """From the first instruction to the end of the return."""
@@ -76,9 +82,8 @@ class _Core:
         self.flags: Flags | None = None
         self.lowest_stack = _STACK_TOP
         self._overlap = overlap
-        self._preserved = {one: 0xCA11_0000 + one for one in CALLEE_SAVED} | {
-            Register.SP: _STACK_TOP
-        }
+        self._preserved = {register: 0xCA11_0000 + register for register in CALLEE_SAVED}
+        self._preserved[Register.SP] = _STACK_TOP
         pointers = (_RESULT, *_OPERANDS[: kernel.operands])
         self._registers: dict[int, int] = {
             Register.LR: _RETURN_ADDRESS,

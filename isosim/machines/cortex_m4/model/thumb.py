@@ -14,6 +14,8 @@ INSTRUCTION_BYTES = 4
 
 
 class Register(IntEnum):
+    """The sixteen core registers, by their numbers in the encoding."""
+
     R0, R1, R2, R3, R4, R5, R6, R7, R8, R9, R10, R11, R12, SP, LR, PC = range(16)
 
 
@@ -50,20 +52,27 @@ class Mnemonic(Enum):
     POP = "pop.w {{{all}}}"
 
 
+def _operand_text(operand: int) -> str:
+    if isinstance(operand, Register):
+        return operand.name.lower()
+    return f"#{operand}" if operand < 1 << 12 else f"#{operand:#x}"
+
+
 class Instruction(NamedTuple):
+    """One instruction. `str` gives it as the GNU assembler reads it."""
+
     mnemonic: Mnemonic
     operands: tuple[int, ...]
     """Each is a `Register`, or else an immediate."""
 
     def __str__(self) -> str:
-        names = [
-            one.name.lower() if isinstance(one, Register) else f"#{one:{'#x' if one >> 12 else ''}}"
-            for one in self.operands
-        ]
+        names = [_operand_text(operand) for operand in self.operands]
         return self.mnemonic.value.format(*names, all=", ".join(names), rest=", ".join(names[1:]))
 
 
 class Section(NamedTuple):
+    """A named part of a kernel, such as its product or its reduction."""
+
     name: str
     instructions: tuple[Instruction, ...]
 
@@ -78,8 +87,10 @@ class Kernel:
     sections: tuple[Section, ...]
 
     def instructions(self) -> Iterator[Instruction]:
-        return (one for section in self.sections for one in section.instructions)
+        """The instructions of all sections, in the order in which they run."""
+        return (instruction for section in self.sections for instruction in section.instructions)
 
     @property
     def code_bytes(self) -> int:
+        """The size of the assembled function."""
         return INSTRUCTION_BYTES * sum(len(section.instructions) for section in self.sections)

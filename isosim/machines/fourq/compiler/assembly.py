@@ -45,10 +45,12 @@ def assemble(
 
     for (chain, members), issue in zip(groups, issues, strict=True):
         for place, (at, offset) in enumerate(zip(members, chain.passes, strict=True)):
-            kind, a, b, *_ = operations[at]
+            operation = operations[at]
+            kind, left, right = operation.kind, operation.left, operation.right
             if place:
-                a = b = a if b == members[place - 1] else b
-            put(reads[at], read=1, address_a=register(a), address_b=register(b))
+                # One operand is the adder's last result, so both ports read the other.
+                left = right = left if right == members[place - 1] else right
+            put(reads[at], read=1, address_a=register(left), address_b=register(right))
             if kind is Kind.MULTIPLY:
                 put(issue + READ_CYCLES, multiplier=MultiplierOp.LOAD)
                 for op, start in zip(PARTIAL_PRODUCTS, PARTIAL_PRODUCT_STARTS, strict=True):

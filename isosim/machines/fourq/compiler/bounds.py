@@ -9,8 +9,15 @@ from isosim.strategies.codegen.code import Code, Kind
 _SUM, _PRODUCT = (SumChain(from_product, length=1, wait=0) for from_product in (False, True))
 
 
+def _in_a_row(count: int, interval: int, last: SumChain) -> int:
+    """The cycles of `count` operations that start `interval` apart, up to the last one's write."""
+    return (count - 1) * interval + last.write + 1 if count else 0
+
+
 @dataclass(frozen=True)
 class RoutineBounds:
+    """Cycle counts that no schedule of this code can beat, for `explain`."""
+
     code: Code
 
     @property
@@ -20,12 +27,13 @@ class RoutineBounds:
         products = sum(operation.kind is Kind.MULTIPLY for operation in operations)
         return {
             "critical path": self._critical_path(),
-            "multiplier": products and (products - 1) * LANES.interval + _PRODUCT.write + 1,
-            "adder": len(operations) and (len(operations) - 1) * ADDER_CYCLES + _SUM.write + 1,
+            "multiplier": _in_a_row(products, LANES.interval, _PRODUCT),
+            "adder": _in_a_row(len(operations), ADDER_CYCLES, _SUM),
         }
 
     @property
     def bound(self) -> int:
+        """The largest of the bounds, and so the one that counts."""
         return max(self.bounds.values())
 
     def _critical_path(self) -> int:

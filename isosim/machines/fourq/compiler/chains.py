@@ -21,6 +21,8 @@ class Style(NamedTuple):
 
 
 class Group(NamedTuple):
+    """Operations that pass their results on inside the adder, and so are placed as one."""
+
     chain: SumChain
     members: tuple[int, ...]
     """The positions of its operations."""
@@ -28,14 +30,16 @@ class Group(NamedTuple):
 
 def forwardable(operation: Operation) -> tuple[Operand, ...]:
     """The operands of which one may come from the adder's output register."""
-    sides = {Kind.ADD: 2, Kind.SUBTRACT: 1}
-    return operation.operands[: sides.get(operation.kind, 0)]
+    if operation.kind is Kind.ADD:
+        return operation.left, operation.right
+    return (operation.left,) if operation.kind is Kind.SUBTRACT else ()
 
 
 def group(code: Code, style: Style) -> tuple[Group, ...]:
     """In the order of their last operations, which is an order that can be run."""
     operations = code.operations
     uses = Counter(need for operation in operations for need in operation.needs)
+    # A chain may not grow past an operation that overwrites what one of its members reads.
     deadlines = [len(operations)] * len(operations)
     for reader, writer in code.overwrites():
         deadlines[reader] = min(deadlines[reader], writer)
@@ -49,7 +53,7 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
             if isinstance(last, int) and uses[last] == 1 and operations[last].target is None:
                 members = by_last[last]
                 room = style.after_product if is_product(members) else style.after_sum
-                if len(members) <= room and all(at <= deadlines[one] for one in members):
+                if len(members) <= room and all(at <= deadlines[member] for member in members):
                     yield last
 
     for at, operation in enumerate(operations):
@@ -62,6 +66,7 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
 
 
 def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
+    """The groups as a scheduler's operations, with the distances that their reads need."""
     places = {
         at: (number, read)
         for number, (chain, members) in enumerate(groups)
@@ -75,7 +80,7 @@ def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
     for reader, writer in code.overwrites():
         (first, read), (then, _) = places[reader], places[writer]
         edges.append((first, then, read + 1 - groups[then].chain.write))
-    kinds = sorted({one.chain for one in groups})
+    kinds = sorted({chain for chain, _ in groups})
     tables = [
         ([(_RESOURCES.index(name), offset) for name, offset in holds], write, takes_lane)
         for holds, write, takes_lane in (chain.timing for chain in kinds)
@@ -84,6 +89,6 @@ def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
         tables,
         [1] * len(_RESOURCES),
         LANES,
-        [kinds.index(one.chain) for one in groups],
+        [kinds.index(chain) for chain, _ in groups],
         [(first, then, max(1, gap)) for first, then, gap in edges if first != then],
     )

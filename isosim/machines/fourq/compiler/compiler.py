@@ -33,14 +33,19 @@ def lattice_of(program: Program) -> LatticeRecoding | None:
 def compile_program(
     program: Program, machine: FourQMachine, scheduler: Scheduler, inversion: Inversion
 ) -> Image:
+    """Lowers, schedules and encodes each routine, and links them.
+
+    Raises `InfeasibleError` for another prime, for an isogeny walk, and for a routine that needs
+    more registers than the RAM has.
+    """
     steps = [step for task in program.tasks for step in task.steps]
     if program.modulus != MODULUS or any(isinstance(step, Walk) for step in steps):
         raise InfeasibleError(
             "workload: machine fourq computes modulo 2^127 − 1 alone, and has no queue for "
             "isogenies; use workload: fourq, or another machine"
         )
-    codes = {one: _lower(one.graph, inversion) for one in program.routines}
-    constants = [one for code in codes.values() for one in code.constants()]
+    codes = {routine: _lower(routine.graph, inversion) for routine in program.routines}
+    constants = [constant for code in codes.values() for constant in code.constants()]
     if lattice := lattice_of(program):
         layout = _lay_out_table(program, lattice.table, constants)
     else:
@@ -61,7 +66,11 @@ def compile_program(
 
 
 def analyse(program: Program, inversion: Inversion) -> Analysis:
-    bounds = {one.name: RoutineBounds(_lower(one.graph, inversion)) for one in program.routines}
+    """The lower bounds of each routine. This core runs no walks."""
+    bounds = {
+        routine.name: RoutineBounds(_lower(routine.graph, inversion))
+        for routine in program.routines
+    }
     return Analysis(bounds, walks=[])
 
 
@@ -74,7 +83,9 @@ def _lay_out_table(
     program: Program, table: Iterable[Variable], constants: Iterable[Constant]
 ) -> Layout:
     """The table comes first, where the address recoder looks for it."""
-    variables = sorted(one for one in program_locations(program) if isinstance(one, Variable))
+    variables = sorted(
+        location for location in program_locations(program) if isinstance(location, Variable)
+    )
     contents = [cell for variable in (*table, *variables) for cell in cells(variable)]
     return Layout(tuple(dict.fromkeys([*contents, *constants])))
 
@@ -88,12 +99,14 @@ def _shortest(
 
     def schedule(groups: tuple[Group, ...], by: Scheduler) -> tuple[int, list[int]]:
         issues = by(scheduling_problem(code, groups))
-        ends = (issue + one.chain.write for one, issue in zip(groups, issues, strict=True))
+        ends = (issue + chain.write for (chain, _), issue in zip(groups, issues, strict=True))
         return max(ends, default=0), issues
 
     first = scheduler if looped else SCHEDULERS["list"]
-    for (_, issues), number in sorted((schedule(g, first), n) for n, g in enumerate(groupings)):
-        groups = groupings[number]
+    schedules = {groups: schedule(groups, first) for groups in groupings}
+    # The shortest may need too many registers, and then the next is tried.
+    for groups in sorted(groupings, key=schedules.__getitem__):
+        _, issues = schedules[groups]
         final = issues if first == scheduler else schedule(groups, scheduler)[1]
         if (words := assemble(code, groups, final, layout)) is not None:
             return words

@@ -23,6 +23,7 @@ class FourQLowering(Lowering):
         self._known: dict[tuple[Kind, Value, Value], Value] = {}
 
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        """Adds two constants at compile time, and reuses any operation that is already there."""
         a, b = left.operand, right.operand
         if kind is Kind.ADD and isinstance(a, Constant) and isinstance(b, Constant):
             return Value(Constant((a.value + b.value) % MODULUS))
@@ -31,12 +32,14 @@ class FourQLowering(Lowering):
         return self._known[kind, left, right]
 
     def product(self, a: Parts, b: Parts) -> Parts:
+        """Karatsuba's three products in GF(p), for one in GF(p²)."""
         reals, imaginaries = self.multiply(a[0], b[0]), self.multiply(a[1], b[1])
         mixed = self.multiply(self.add(*a), self.add(*b))
         real = self.subtract(reals, imaginaries)
         return real, self.subtract(self.subtract(mixed, reals), imaginaries)
 
     def invert(self, value: Value) -> Value:
+        """Raises to the power p − 2, by the method that the key `inversion` names."""
         return self._by_chain(value) if self._inversion == "chain" else self._overlapped(value)
 
     def _by_chain(self, value: Value) -> Value:

@@ -22,6 +22,8 @@ from isosim.simulator.native import NativeEngine
 
 
 class FourQNative(NativeEngine):
+    """The kernel's model `fourq`. The scalar unit is not in the kernel, and runs in Python."""
+
     def __init__(self, machine: FourQMachine, image: Image) -> None:
         tables = {
             "registers": REGISTERS,
@@ -39,5 +41,6 @@ class FourQNative(NativeEngine):
         self._scalar_unit, self._image = machine.scalar_unit, image
 
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        """Runs a task on the key's recoded digits, or on its bits if there is no scalar unit."""
         core = partial(super().run, port, trace=trace)
         return run_beside(core, self._scalar_unit, self._image, port, key)

@@ -7,7 +7,7 @@ import simpy
 
 from isosim.errors import HazardError
 from isosim.machines.fourq.engine.scalar_unit import run_beside
-from isosim.machines.fourq.engine.units import Adder, Multiplier, RamOutputs
+from isosim.machines.fourq.engine.units import AdderPath, MultiplierPath, RamOutputs
 from isosim.machines.fourq.model.encoding import INSTRUCTION, AdderOp, MultiplierOp
 from isosim.machines.fourq.model.machine import (
     FIELD_BITS,
@@ -38,24 +38,29 @@ class _AdderCommand(NamedTuple):
 
 
 class FourQReference(BoundedEngine):
+    """The readable engine. It forms each product from its four partial products."""
+
     def __init__(self, machine: FourQMachine, image: Image) -> None:
         super().__init__(REGISTERS, range(1 << FIELD_BITS), SEQUENCER, image)
         self._recoding, self._scalar_unit = machine.recoding(image), machine.scalar_unit
         self._unpack = cache(INSTRUCTION.unpack)
 
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        """Runs a task on the key's recoded digits, or on its bits if there is no scalar unit."""
         core = partial(super().run, port, trace=trace)
         return run_beside(core, self._scalar_unit, self.image, port, key)
 
     def power_up(self, env: simpy.Environment) -> None:
+        """Starts one process each for the RAM, the adder and the multiplier."""
         self._memory_unit = Unit(env, self._access)
         self._adder_unit = Unit(env, self._add)
         self._multiplier_unit = Unit(env, self._multiply)
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        """Carries out one word in each cycle, from empty pipelines to empty pipelines."""
         self._ram = RamOutputs()
-        self._multiplier = Multiplier(env, self._ram)
-        self._adder = Adder(self._ram, self._multiplier)
+        self._multiplier = MultiplierPath(env, self._ram)
+        self._adder = AdderPath(self._ram, self._multiplier)
         if selector.key_digit >= len(self._recoding):
             raise HazardError("bad address", int(env.now), "the digit picks no registers")
         for word in self.image.program[entry:]:
@@ -96,7 +101,8 @@ class FourQReference(BoundedEngine):
     def _add(self, cycle: int, command: _AdderCommand) -> None:
         self._adder.act(cycle, *command)
         if command.op != AdderOp.NONE:
-            self.additions += command.op not in (AdderOp.FOLD, AdderOp.REDUCE)
+            if command.op not in (AdderOp.FOLD, AdderOp.REDUCE):
+                self.additions += 1
             self.occupy(Busy("adder", AdderOp(command.op).name.lower().replace("_", " "), cycle))
 
     def _multiply(self, cycle: int, op: int) -> None:

@@ -23,6 +23,8 @@ _WORD = 1 << SUB_SCALAR_BITS
 
 
 class Recoded(NamedTuple):
+    """A scalar's four parts, the digits that they give, and the unit's cycles."""
+
     sub_scalars: tuple[int, ...]
     digits: int
     """The first that the unit gives out is in the lowest bits."""
@@ -30,6 +32,7 @@ class Recoded(NamedTuple):
 
 
 def recode(unit: ScalarUnit, scalar: int) -> Recoded:
+    """Decomposes a scalar along the lattice's basis, and recodes the parts into digits."""
     multiplier = _TruncatedMultiplier()
     parts = list(unit.offset)
     parts[0] += scalar
@@ -38,6 +41,7 @@ def recode(unit: ScalarUnit, scalar: int) -> Recoded:
         for at, entry in enumerate(vector):
             product = alpha if abs(entry) == 1 else multiplier.low(alpha, abs(entry))
             parts[at] = (parts[at] + (product if entry < 0 else -product)) % _WORD
+    # The recoding needs an odd first part. If it is even, the last basis vector is added.
     even = 1 - parts[0] % 2
     sub_scalars = tuple(
         (part + even * entry) % _WORD for part, entry in zip(parts, unit.basis[-1], strict=True)

@@ -24,6 +24,8 @@ class JobCycles(NamedTuple):
 
 
 class SteadyState(NamedTuple):
+    """The system's figures once every core has work. A utilisation is a share of cycles."""
+
     interval: float
     """The mean cycles from one result to the next."""
     latency: float
@@ -37,11 +39,15 @@ class _Job(NamedTuple):
     computed: simpy.Process
 
 
+class _FinishedJob(NamedTuple):
+    start: float
+    end: float
+
+
 class _System:
     def __init__(self, cores: int, operation: JobCycles) -> None:
         self.env = env = simpy.Environment()
-        self.finished: list[tuple[float, float]] = []
-        """When each job started and ended."""
+        self.finished: list[_FinishedJob] = []
         self._operation = operation
         self._free_cores = simpy.Container(env, cores, init=cores)
         self._unread = simpy.Store(env)
@@ -62,7 +68,7 @@ class _System:
             job = yield self._unread.get()
             yield job.computed
             yield self.env.timeout(self._operation.read)
-            self.finished.append((job.start, self.env.now))
+            self.finished.append(_FinishedJob(job.start, self.env.now))
             yield self._free_cores.put(1)
 
     def _compute(self, cycles: int) -> Process:
@@ -70,12 +76,13 @@ class _System:
 
 
 def steady_state(cores: int, operation: JobCycles) -> SteadyState:
+    """Simulates a few jobs on each core, and measures those after the first rounds."""
     system, skipped = _System(cores, operation), _WARM_UP_ROUNDS * cores
     env = system.env
     env.process(system.issue())
     env.run(env.process(system.collect(skipped + _MEASURED_ROUNDS * cores)))
     measured = system.finished[skipped:]
-    interval = (measured[-1][1] - system.finished[skipped - 1][1]) / len(measured)
+    interval = (measured[-1].end - system.finished[skipped - 1].end) / len(measured)
     latency = sum(end - start for start, end in measured) / len(measured)
     return SteadyState(
         interval, latency, operation.core / (cores * interval), operation.scalar_unit / interval

@@ -21,7 +21,7 @@ T = TypeVar("T")
 RamOutputs = Wire[tuple[int, int]]
 
 
-class Register(Generic[T]):
+class ClockedRegister(Generic[T]):
     """It takes a value at the end of a cycle, and holds it until it takes the next."""
 
     def __init__(self) -> None:
@@ -30,9 +30,11 @@ class Register(Generic[T]):
         self._cycle = -1
 
     def take(self, cycle: int, value: T) -> None:
+        """Stores a value at the end of `cycle`."""
         self._older, self.newest, self._cycle = self.newest, value, cycle
 
     def during(self, cycle: int) -> T | None:
+        """What a reader sees in `cycle`, which is not yet the value that it takes then."""
         return self.newest if cycle > self._cycle else self._older
 
 
@@ -51,7 +53,7 @@ class _Product:
     """The first cycle in which the accumulator has let it go."""
 
 
-class Multiplier:
+class MultiplierPath:
     """Four partial products of 64 × 64 bits, summed in the upper half of a 256-bit register."""
 
     def __init__(self, env: simpy.Environment, ram: RamOutputs) -> None:
@@ -65,9 +67,11 @@ class Multiplier:
 
     @property
     def idle(self) -> bool:
+        """Whether it holds no operands, and no product that the adder has yet to fold."""
         return self._inputs is None and not self._unfolded
 
     def act(self, cycle: int, op: int) -> None:
+        """Loads the input registers, or starts the next partial product."""
         if op == MultiplierOp.LOAD:
             operands = _sample(self._ram, cycle)
             if self._inputs is not None:
@@ -79,6 +83,7 @@ class Multiplier:
             raise HazardError("bad instruction", cycle, f"no multiplier code is {op}")
 
     def collect(self, cycle: int) -> int:
+        """The oldest finished product, if the accumulator still holds it."""
         if not self._products or cycle < self._products[0].ready:
             raise HazardError("early read", cycle, "the accumulator has no product ready")
         product = self._products.popleft()
@@ -131,20 +136,22 @@ class _Sum:
     written: bool = False
 
 
-class Adder:
+class AdderPath:
     """A 127-bit adder and subtractor. As 2^127 ≡ 1, a second pass with the carry reduces a sum."""
 
-    def __init__(self, ram: RamOutputs, multiplier: Multiplier) -> None:
+    def __init__(self, ram: RamOutputs, multiplier: MultiplierPath) -> None:
         self._ram, self._multiplier = ram, multiplier
         self._inputs: tuple[int, int] | None = None
-        self._output = Register[_Sum]()
+        self._output = ClockedRegister[_Sum]()
 
     @property
     def idle(self) -> bool:
+        """Whether it holds no operands, and no result that has yet to be written."""
         output = self._output.newest
         return self._inputs is None and (output is None or output.written)
 
     def collect(self, cycle: int) -> int:
+        """The reduced result, for a write to the RAM. Each is written only once."""
         output = self._output.during(cycle)
         if output is None or output.carry is not None or output.written:
             raise HazardError("early read", cycle, "the adder has no new reduced result to write")

@@ -35,7 +35,9 @@ class Accumulation(NamedTuple):
     def cycles(self) -> range:
         """Counted from the partial product's start."""
         adds = MULTIPLIER_STAGES + 1
-        return range(adds - self.clears_first, adds + self.shifts_after + 1)
+        first = adds - 1 if self.clears_first else adds
+        last = adds + 1 if self.shifts_after else adds
+        return range(first, last + 1)
 
 
 ACCUMULATIONS = (

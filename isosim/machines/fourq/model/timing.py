@@ -44,14 +44,17 @@ class SumChain(NamedTuple):
 
     @property
     def reads(self) -> list[int]:
+        """When each operation reads its operands from the RAM."""
         return [0, *(cycle - _FIRST_START - self.wait for cycle in self.passes[1:])]
 
     @property
     def write(self) -> int:
+        """When the last result goes to the RAM, just after its reduction."""
         return self.passes.stop
 
     @property
     def timing(self) -> Timing:
+        """The cycles in which the chain holds the RAM and the adder, for the schedulers."""
         ram = [("ram", cycle) for cycle in (*self.reads, self.write)]
         adder = [("adder", cycle) for cycle in range(self.passes.start, self.passes.stop)]
         return Timing((*ram, *adder), self.write, takes_lane=self.from_product)

@@ -7,6 +7,7 @@ from isosim.simulator.native import NativeEngine, to_bytes
 
 
 def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
+    """The kernel's model `systolic`, with this machine's encoding and latencies."""
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,

@@ -27,6 +27,8 @@ class _Access(NamedTuple):
 
 
 class SystolicReference(BoundedEngine):
+    """The readable engine, with a process for each unit and a wire for each pipeline."""
+
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
         super().__init__(machine.registers, range(2 * machine.modulus), SEQUENCER, image)
         self._machine = machine
@@ -37,6 +39,7 @@ class SystolicReference(BoundedEngine):
         self._product_port = "RAM port B" if shared else "RAM product port"
 
     def power_up(self, env: simpy.Environment) -> None:
+        """Builds empty units, and starts their processes."""
         machine, inverter = self._machine, self._machine.inverter
         self._terms = Operands()
         self._factors = self._terms if machine.shares_ports else Operands()
@@ -49,6 +52,7 @@ class SystolicReference(BoundedEngine):
         self._inverter_unit = Unit(env, self._invert)
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        """Carries out one word in each cycle. A stall word stands for several idle cycles."""
         program, stall = self.image.program, self._machine.instruction.pack(stall=1)
         self._multipliers.reset(first_cycle=int(env.now))
         for address in range(entry, len(program)):
@@ -72,8 +76,9 @@ class SystolicReference(BoundedEngine):
 
         def address(port: str, indexed: int = 0) -> int:
             register = fields[f"address_{port}"]
-            register ^= selector.key_digit if register < self.image.swapped_registers else 0
-            return register + indexed * selector.slot * SLOT_REGISTERS
+            if register < self.image.swapped_registers:
+                register ^= selector.key_digit
+            return register + selector.slot * SLOT_REGISTERS if indexed else register
 
         commands: list[tuple[Unit[Any], Any]] = []
         factors = fields["read_factors"] and not self._machine.shares_ports
@@ -112,7 +117,7 @@ class SystolicReference(BoundedEngine):
             self.occupy(Busy(self._product_port, "write", cycle))
 
     def _check_ports(self, cycle: int, access: _Access) -> None:
-        written = [one for one in (access.sum, access.product) if one is not None]
+        written = [register for register in (access.sum, access.product) if register is not None]
         if written and access.terms and self._machine.shares_ports:
             raise HazardError("port clash", cycle, "a read needs both ports, and one is writing")
         for register in (*(access.terms or ()), *(access.factors or ())):
@@ -123,7 +128,8 @@ class SystolicReference(BoundedEngine):
 
     def _add(self, cycle: int, op: int) -> None:
         self._adder.act(cycle, op)
-        self.additions += op in (AdderOp.ADD, AdderOp.SUBTRACT)
+        if op in (AdderOp.ADD, AdderOp.SUBTRACT):
+            self.additions += 1
         self.occupy(Busy("adder", AdderOp(op).name.lower().replace("_", " "), cycle))
         if self._machine.adders == 2:
             self.occupy(Busy("second adder", "reduce", cycle + self._machine.adder_stages))

@@ -21,6 +21,13 @@ def _sample(operands: Operands, cycle: int) -> tuple[int, int]:
     return pair
 
 
+class _Pass(NamedTuple):
+    """What leaves the adder's pipeline, and the operation that made it."""
+
+    op: int
+    value: int
+
+
 class Adder:
     """An addition makes two passes: for the sum, and for its reduction modulo 2p.
 
@@ -28,14 +35,14 @@ class Adder:
     """
 
     def __init__(self, machine: SystolicMachine, operands: Operands) -> None:
-        self.output = Wire[tuple[int, int]]()
-        """The operation that made the value, and the value."""
+        self.output = Wire[_Pass]()
         self._operands = operands
         self._stages = machine.adder_stages
         self._paired = machine.adders == 2
         self._bound = 2 * machine.modulus
 
     def act(self, cycle: int, op: int) -> None:
+        """Starts a pass. Its result is on `output` after the pipeline's stages, for one cycle."""
         due = cycle + self._stages
         match op:
             case AdderOp.ADD | AdderOp.SUBTRACT:
@@ -49,22 +56,23 @@ class Adder:
                 value = self._feedback(cycle, AdderOp.SUBTRACT) % self._bound
             case _:
                 raise HazardError("bad instruction", cycle, f"no adder code is {op}")
-        self.output.drive(due, (op, value))
+        self.output.drive(due, _Pass(op, value))
 
     def result(self, cycle: int) -> int:
+        """The reduced result that leaves the pipeline in this very cycle."""
         output = self.output.sample(cycle)
-        if output is None or output[0] not in REDUCTIONS.values():
+        if output is None or output.op not in REDUCTIONS.values():
             raise HazardError("early read", cycle, "the adder has no reduced result to write")
-        return output[1]
+        return output.value
 
     def _feedback(self, cycle: int, expected: AdderOp) -> int:
         output = self.output.sample(cycle)
-        if output is None or output[0] != expected:
+        if output is None or output.op != expected:
             raise HazardError("early read", cycle, "the adder has no such result to reduce")
-        return output[1]
+        return output.value
 
 
-class _Product(NamedTuple):
+class _InFlight(NamedTuple):
     start: int
     value: int
 
@@ -77,16 +85,18 @@ class Multipliers:
         self._operands = operands
         self._modulus, self._bits = gmpy2.mpz(machine.modulus), machine.montgomery_bits
         self._inverse = gmpy2.invert(-self._modulus, 1 << self._bits)
-        self._lanes = [deque[_Product]() for _ in range(self._timing.lanes)]
+        self._lanes = [deque[_InFlight]() for _ in range(self._timing.lanes)]
         self.reset(0)
 
     def reset(self, first_cycle: int) -> None:
+        """Starts a routine: turns begin again at lane 0, and phases count from this cycle."""
         self._first_cycle = first_cycle
         self._issue_lane = self._read_lane = 0
         self._free_at = [0] * len(self._lanes)
 
     @property
     def idle(self) -> bool:
+        """Whether every product has been collected."""
         return not any(self._lanes)
 
     def start(self, cycle: int) -> int:
@@ -97,11 +107,12 @@ class Multipliers:
         if cycle < self._free_at[lane]:
             raise HazardError("busy unit", cycle, f"lane {lane} is still taking operands")
         self._free_at[lane] = cycle + self._timing.interleave
-        self._lanes[lane].append(_Product(cycle, self._montgomery(a, b)))
+        self._lanes[lane].append(_InFlight(cycle, self._montgomery(a, b)))
         self._issue_lane = (lane + 1) % len(self._lanes)
         return lane
 
     def collect(self, cycle: int) -> int:
+        """The next lane's product, if it is finished and not yet overwritten."""
         lane, timing = self._read_lane, self._timing
         products = self._lanes[lane]
         if not products or cycle < products[0].start + timing.latency:
@@ -126,21 +137,24 @@ class InversionUnit:
         self.latency = inverter.latency
         self._inverter = inverter
         self._operands = operands
-        self._work: _Product | None = None
+        self._work: _InFlight | None = None
         self._written_at = -1
 
     @property
     def idle(self) -> bool:
+        """Whether the last inverse has been collected."""
         return self._work is None
 
     def start(self, cycle: int) -> None:
+        """Takes the left operand from the bus. The inverse of 0 is 0."""
         (value, _), modulus = _sample(self._operands, cycle), self._inverter.modulus
         if self._work is not None or cycle == self._written_at:
             raise HazardError("busy unit", cycle, "the inverter's last result is not written")
         inverse = int(gmpy2.invert(value, modulus)) if value % modulus else 0
-        self._work = _Product(cycle, inverse * self._inverter.scale % modulus)
+        self._work = _InFlight(cycle, inverse * self._inverter.scale % modulus)
 
     def collect(self, cycle: int) -> int:
+        """The inverse, if the unit's latency has passed."""
         work, self._work, self._written_at = self._work, None, cycle
         if work is None or cycle < work.start + self.latency:
             raise HazardError("early read", cycle, "the inverter has no result ready")

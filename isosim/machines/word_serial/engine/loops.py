@@ -11,7 +11,9 @@ class WordLoops:
         self.cycles = 0
         self._machine, self._radix = machine, 1 << machine.word_bits
         self._bound = self._split(2 * machine.modulus)
-        self._reducer = self._split(machine.modulus + bool(machine.dropped_words))
+        self._reducer = self._split(
+            machine.modulus + 1 if machine.dropped_words else machine.modulus
+        )
         self._inverse = pow(-machine.modulus, -1, self._radix)
 
     def multiply(self, left: int, right: int) -> int:
@@ -20,25 +22,32 @@ class WordLoops:
         for word in self._split(left):
             total = self._add_row([*total, 0], word, rights, 0)
             # With p ≡ −1, the low word is the quotient, and adding quotient·(p + 1) is enough.
-            quotient = total[0] if dropped else self._accumulate(total[0], self._inverse, 0, 0)[1]
+            quotient = total[0]
+            if not dropped:
+                _, quotient = self._accumulate(quotient, self._inverse, 0, 0)
             total = self._add_row(total, quotient, self._reducer, dropped)[1:]
         return self._join(total)
 
     def square(self, value: int) -> int:
+        """A product of the value with itself: there is no loop of its own for squares."""
         return self.multiply(value, value)
 
     def add(self, left: int, right: int) -> int:
+        """One pass for the sum, and one that subtracts 2p. Both always run."""
         total, _ = self._pass(self._split(left), self._split(right), 1)
         reduced, borrow = self._pass(total, self._bound, -1)
         return self._join(total if borrow else reduced)
 
     def subtract(self, left: int, right: int) -> int:
+        """One pass for the difference, and one that adds 2p. Both always run."""
         difference, borrow = self._pass(self._split(left), self._split(right), -1)
         raised, _ = self._pass(difference, self._bound, 1)
         return self._join(raised if borrow else difference)
 
     def copy(self, value: int) -> int:
-        return self._join(self._pass(self._split(value), self._split(0), 1)[0])
+        """One pass through the adder, which adds zero."""
+        words, _ = self._pass(self._split(value), self._split(0), 1)
+        return self._join(words)
 
     def _add_row(self, total: list[int], word: int, others: list[int], first: int) -> list[int]:
         """`total` is a word longer than `others`. That word takes the last carry."""

@@ -2,6 +2,7 @@
 
 
 def defaults(_machine: str | None) -> dict[str, object]:
+    """SIDH on a Zynq-7020, evaluating an isogeny on one point at a time."""
     return {
         "machine": "word-serial",
         "workload": "sidh",

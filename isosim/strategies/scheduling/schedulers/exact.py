@@ -18,7 +18,10 @@ MAX_OPERATIONS = 200
 
 @dataclass(frozen=True)
 class Exact(Optimiser):
+    """The search, followed by a constraint solver that may shorten or prove its schedule."""
+
     def refine(self, problem: Problem, issues: list[int]) -> Verdict:
+        """A schedule no longer than `issues`, and the best lower bound that the solver proved."""
         try:
             from ortools.sat.python import cp_model
         except ImportError:
@@ -58,7 +61,8 @@ def _formulate(model: "CpModel", problem: Problem, hint: list[int], least: int) 
             uses[resource].append(model.new_fixed_size_interval_var(start + offset, 1, ""))
     for resource, intervals in uses.items():
         model.add_cumulative(intervals, [1] * len(intervals), problem.capacities[resource])
-    on_lanes = sorted((at for at, timing in enumerate(timings) if timing[2]), key=hint.__getitem__)
+    on_lanes = [operation for operation, (_, _, takes_lane) in enumerate(timings) if takes_lane]
+    on_lanes.sort(key=hint.__getitem__)
     _take_turns(model, problem, [(starts[at], hint[at]) for at in on_lanes], horizon)
     model.minimize(end)
     return starts
@@ -73,6 +77,8 @@ def _take_turns(
     model.add_cumulative(busy, [1] * len(busy), count)
     if phases == 1:
         return
+    # With several phases, turn n must issue in phase n. So each turn gets a cycle of its own, in
+    # rising order, and each use then takes one of the turns.
     turns = [
         phases * _hinted(model, horizon, issue // phases) + turn % phases
         for turn, (_, issue) in enumerate(uses)
