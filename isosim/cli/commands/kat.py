@@ -1,3 +1,5 @@
+"""`isosim kat`: checks a machine against published answers."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
@@ -21,7 +23,7 @@ def command(
     engine: Literal["native", "simpy"],
     as_json: bool,
 ) -> None:
-    """Check a machine against a NIST known-answer file of SIKE."""
+    """Check a machine against a NIST known-answer file of uncompressed SIKE."""
     from isosim.cli import output
     from isosim.experiments.evaluation.known_answers import kat
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from random import Random
+from typing import NamedTuple
 
 from isosim.algorithms.curves import isogeny_steps as steps
 from isosim.algorithms.curves.formula_set import FormulaSet
@@ -83,6 +84,18 @@ def parameters_for(prime: Prime) -> Parameters:
     raise InfeasibleError(f"prime: sike is defined for {names}")
 
 
+class _Capsule(NamedTuple):
+    """A ciphertext, with the message and the shared secret that belong to it."""
+
+    message: bytes | None
+    """None if decapsulation rejected the ciphertext."""
+    ct: bytes
+    ss: bytes
+
+    def outputs(self, prefix: str = "") -> dict[str, Datum]:
+        return {prefix + name: data for name, data in self._asdict().items() if data is not None}
+
+
 @dataclass(frozen=True)
 class Sike(Workload):
     """Given `ct`, decapsulation opens it; without a `message`, encapsulation uses what it held."""
@@ -122,38 +135,38 @@ class Sike(Workload):
         secret = given[: self.parameters.secret_bytes] + public
         if not secret.startswith(given):
             raise CheckError("the public key inside sk is not the one that its static key gives")
+        keys: dict[str, Datum] = {"sk": secret, "pk": public}
         if "ct" in inputs:
-            opened, shared = self._decapsulate(runner, secret, bytes_of(inputs["ct"]))
-            message = bytes_of(inputs.get("message", opened))
-            ciphertext, sent = self._encapsulate(runner, public, message)
+            received = self._decapsulate(runner, secret, bytes_of(inputs["ct"]))
+            # Encapsulation runs even after a rejection, because its cycles are counted.
+            held = received.message or bytes(self.parameters.message_bytes)
+            sent = self._encapsulate(runner, public, bytes_of(inputs.get("message", held)))
         else:
-            message = bytes_of(inputs["message"])
-            ciphertext, sent = self._encapsulate(runner, public, message)
-            _, shared = self._decapsulate(runner, secret, ciphertext)
-        if inputs.get("ct", ciphertext) == ciphertext and shared != sent:
+            sent = self._encapsulate(runner, public, bytes_of(inputs["message"]))
+            received = self._decapsulate(runner, secret, sent.ct)
+        if sent == received:
+            return keys | sent.outputs()
+        if sent.ct == received.ct or sent.message == received.message:
             raise CheckError("encapsulation and decapsulation computed different secrets")
-        return {"sk": secret, "pk": public, "message": message, "ct": ciphertext, "ss": shared}
+        return keys | received.outputs() | sent.outputs(prefix="encaps_")
 
-    def _encapsulate(
-        self, runner: TaskRunner, public: bytes, message: bytes
-    ) -> tuple[bytes, bytes]:
+    def _encapsulate(self, runner: TaskRunner, public: bytes, message: bytes) -> _Capsule:
         key = self._ephemeral_key(runner, "encaps", message + public)
         head = self._public_key(runner, "encaps", "public_2", key)
         ciphertext = head + self._mask(runner, "encaps", "shared_2", key, public, message)
-        return ciphertext, runner.shake256("encaps", message + ciphertext, len(message))
+        shared = runner.shake256("encaps", message + ciphertext, len(message))
+        return _Capsule(message, ciphertext, shared)
 
-    def _decapsulate(
-        self, runner: TaskRunner, secret: bytes, ciphertext: bytes
-    ) -> tuple[bytes, bytes]:
+    def _decapsulate(self, runner: TaskRunner, secret: bytes, ciphertext: bytes) -> _Capsule:
         sizes = self.parameters
         head, body = ciphertext[: sizes.public_key_bytes], ciphertext[sizes.public_key_bytes :]
         message = self._mask(runner, "decaps", "shared_3", self._static_key(secret), head, body)
         key = self._ephemeral_key(runner, "decaps", message + secret[sizes.secret_bytes :])
         honest = self._public_key(runner, "decaps", "public_2", key) == head
         prefix = message if honest else secret[: sizes.message_bytes]
+        shared = runner.shake256("decaps", prefix + ciphertext, len(message))
         # What a forged ciphertext opens to depends on the strategy, so it is no output.
-        opened = message if honest else bytes(len(message))
-        return opened, runner.shake256("decaps", prefix + ciphertext, len(message))
+        return _Capsule(message if honest else None, ciphertext, shared)
 
     def _static_key(self, secret: bytes) -> int:
         sizes = self.parameters
@@ -173,8 +186,9 @@ class Sike(Workload):
     ) -> bytes:
         """`text` xor the hash of the j-invariant shared with the owner of `public`."""
         size, p = self.parameters.number_bytes, self.parameters.prime.value
-        numbers = [int.from_bytes(public[at * size :][:size], "little") % p for at in range(6)]
-        basis = {x.name: (numbers[2 * at], numbers[2 * at + 1]) for at, x in enumerate(BASIS)}
+        encoded = (public[start : start + size] for start in range(0, len(public), size))
+        numbers = (int.from_bytes(number, "little") % p for number in encoded)
+        basis = {x.name: (next(numbers), next(numbers)) for x in BASIS}
         j = runner.run(phase, task, basis, key)[J_INVARIANT.name]
         pad = runner.shake256(phase, self._encode(j), len(text))
         return bytes(left ^ right for left, right in zip(text, pad, strict=True))

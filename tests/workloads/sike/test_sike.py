@@ -74,3 +74,40 @@ def test_a_tampered_ciphertext_gives_the_rejection_secret_in_the_same_cycles(hon
     expected = hashlib.shake_256(bytes.fromhex(secret[:32] + tampered)).hexdigest(16)
     assert (accepted.outputs["ss"], rejected.outputs["ss"]) == (honest.outputs["ss"], expected)
     assert rejected.phases == accepted.phases
+
+
+def shared_secret(message, ciphertext):
+    return hashlib.shake_256(bytes.fromhex(message + ciphertext)).hexdigest(16)
+
+
+def test_a_message_and_another_ciphertext_give_two_sets_of_outputs(honest):
+    given = {"sk": honest.outputs["sk"], "ct": honest.outputs["ct"], "message": "ab" * 16}
+    outputs = isosim.run(**DESIGN, inputs=given).outputs
+    assert outputs["ss"] == shared_secret(outputs["message"], outputs["ct"])
+    assert {name: outputs[name] for name in honest.outputs} == honest.outputs
+    assert outputs["encaps_message"] == given["message"]
+    assert outputs["encaps_ss"] == shared_secret(given["message"], outputs["encaps_ct"])
+
+
+def test_a_message_and_its_own_ciphertext_give_one_set_of_outputs(honest):
+    given = {name: honest.outputs[name] for name in ("sk", "ct", "message")}
+    assert isosim.run(**DESIGN, inputs=given).outputs == honest.outputs
+
+
+@pytest.mark.parametrize("byte", ["00", "ff"])
+def test_a_malformed_ciphertext_is_printed_with_its_rejection_secret(honest, byte):
+    secret, malformed = honest.outputs["sk"], byte * 346
+    result = isosim.run(**DESIGN, inputs={"sk": secret, "ct": malformed})
+    assert result.outputs["ss"] == shared_secret(secret[:32], result.outputs["ct"])
+    assert result.outputs["ct"] == malformed
+    assert "message" not in result.outputs
+    assert result.verified
+
+
+@pytest.mark.parametrize(("length", "named"), [(197, "SIKEp434_compressed"), (196, "196 bytes")])
+def test_a_compressed_file_is_said_not_to_be_modelled(honest, cli, length, named):
+    Path("a.rsp").write_text(rsp(honest.outputs, pk="AB" * length))
+    done = cli("kat", "a.rsp")
+    assert done.exit_code == 2
+    assert "compressed SIKE is not modelled" in done.stderr
+    assert named in done.stderr
