@@ -1,13 +1,31 @@
 """The plain evaluation of a program on gmpy2 numbers, which every simulation is compared with."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 
 from isosim.algorithms.element import Element, Pair, Point, Scalar
 from isosim.algorithms.number import Number, as_pair
-from isosim.algorithms.program import Call, Program, Walk
+from isosim.algorithms.program import Call, Program, Task, Walk
+from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_program
 from isosim.algorithms.state import Location, State, Variable
-from isosim.algorithms.workload import TaskRunner
+from isosim.algorithms.workload import Data, TaskRunner, Workload
+from isosim.errors import InputError
+
+
+def evaluate_plainly(workload: Workload, inputs: Data) -> Data:
+    """The outputs that every machine must give. A mistake in the workload is an `InputError`."""
+    program = workload.program
+    check_program(program)
+    runner = PlainRunner(program)
+    outputs = workload.perform(runner, inputs)
+    for phase in workload.counted_phases:
+        if phase not in runner.phases:
+            ran = ", ".join(sorted(runner.phases)) or "none"
+            raise InputError(
+                f"the counted phase {phase!r} never runs, so it would count 0 cycles; "
+                f"the phases that run are: {ran}"
+            )
+    return outputs
 
 
 class NumberState(State):
@@ -17,7 +35,11 @@ class NumberState(State):
         self.selectors = {"key": 0, "index": 0}
 
     def __getitem__(self, location: Location) -> Element:
-        return self._values[self._variable(location)]
+        try:
+            return self._values[self._variable(location)]
+        except KeyError:
+            name = self._variable(location).name
+            raise InputError(f"{name} is read, but has no value; {OWN_VARIABLES_ONLY}") from None
 
     def __setitem__(self, location: Location, value: Element) -> None:
         self._values[self._variable(location)] = value
@@ -36,11 +58,15 @@ class PlainRunner(TaskRunner):
 
     def __init__(self, program: Program) -> None:
         self._program = program
+        self.phases: set[str] = set()
+        """The phases that have been charged so far."""
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
+        self.phases.add(phase)
         definition = self._program.task(task)
         if definition.recode is not None:
             key = definition.recode(key)
+        _check_arguments(definition, values, key)
         state = NumberState(self._program.modulus)
         for variable in definition.inputs:
             state[variable] = state.constant(*values[variable.name])
@@ -52,7 +78,28 @@ class PlainRunner(TaskRunner):
         return {variable.name: as_pair(state[variable]) for variable in definition.outputs}
 
     def shake256(self, phase: str, data: bytes, length: int) -> bytes:
+        self.phases.add(phase)
         return hashlib.shake_256(data).digest(length)
+
+
+def _check_arguments(task: Task, values: Mapping[str, Pair], key: int) -> None:
+    """Refuses what a machine has no register for, and would drop without a word."""
+    if not 0 <= key < 1 << task.key_bits:
+        raise InputError(
+            f"task {task.name}: key_bits is {task.key_bits}, so the key must be from 0 to "
+            f"2^{task.key_bits} − 1, not {key:#x}"
+        )
+    for variable in task.inputs:
+        if variable.name not in values:
+            raise InputError(f"task {task.name}: no value is given for its input {variable.name}")
+        value = values[variable.name]
+        if not isinstance(value, Sized) or len(value) not in (variable.degree, 2):
+            raise InputError(f"task {task.name}: give {variable.name} as (real, imaginary)")
+        _, *imaginary = value
+        if variable.degree == 1 and any(imaginary):
+            raise InputError(
+                f"task {task.name}: {variable.name} has degree 1, so its imaginary part must be 0"
+            )
 
 
 def _call(state: NumberState, call: Call, key: int, digit_bits: int) -> None:

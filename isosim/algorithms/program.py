@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from isosim.algorithms.element import Point
 from isosim.algorithms.graph import Graph, trace
 from isosim.algorithms.state import PointLocation, State, Variable
+from isosim.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,11 @@ class Program:
     tasks: tuple[Task, ...]
 
     def task(self, name: str) -> Task:
-        return next(task for task in self.tasks if task.name == name)
+        for task in self.tasks:
+            if task.name == name:
+                return task
+        names = ", ".join(task.name for task in self.tasks)
+        raise InputError(f"the program has no task {name!r}; it has {names}")
 
     @cached_property
     def routines(self) -> tuple[Routine, ...]:

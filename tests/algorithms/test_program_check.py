@@ -1,0 +1,120 @@
+"""The mistakes that the author of a new workload makes, and what each is told."""
+
+import pytest
+
+import isosim
+from isosim import Call, Program, Task, Variable
+from isosim.algorithms.plain import PlainRunner
+
+P = 2**61 - 1
+ONE_MOD_FOUR = 2**64 - 59
+X, Y, REAL = Variable("x"), Variable("y"), Variable("real", degree=1)
+PICKED = isosim.choose((X, Y), "key")
+FIGURES = {"latency": 30, "interval": 6, "luts": 900, "ffs": 700, "dsps": 30, "clock_mhz": 180}
+
+
+def assign(target, formula):
+    def body(state):
+        state[target] = formula(state)
+
+    return isosim.routine("assign")(body)
+
+
+SQUARE = Call(assign(X, lambda state: state[X].square()))
+CANCEL = Call(assign(X, lambda state: state[X] * state[X].invert()))
+CANCEL_REAL = Call(assign(REAL, lambda state: state[REAL] * state[REAL].invert()))
+
+
+def task(*steps, name="main", inputs=(X,), outputs=(X,), key_bits=1):
+    return Task(name, steps, inputs, outputs, key_bits)
+
+
+def run(*tasks, modulus=P, values=None, key=0, names=None, counted="work", **design):
+    class Mine(isosim.Workload):
+        counted_phases = (counted,)
+        program = Program(modulus, tasks)
+
+        def inputs(self, given, random):
+            return {}
+
+        def perform(self, runner, inputs):
+            given = {"x": (3, 0), "real": (3, 0)} if values is None else values
+            for name in names or [task.name for task in tasks]:
+                outputs = runner.run("work", name, given, key)
+            return outputs
+
+    class Keys(isosim.WorkloadKeys):
+        problem = property(lambda self: "Mine")
+
+        def workload(self):
+            return Mine()
+
+    return isosim.run(workload=Keys, **(design or {"multiplier": FIGURES}))
+
+
+@pytest.mark.parametrize(
+    "design", [{}, {"machine": "carmela"}, {"machine": "cortex-m4"}, {"machine": "word-serial"}]
+)
+def test_gf_p2_is_refused_where_minus_one_is_a_square(design):
+    with pytest.raises(isosim.InfeasibleError, match="1 mod 4, so i² = −1 makes no field"):
+        run(task(CANCEL), modulus=ONE_MOD_FOUR, **design)
+
+
+def test_gf_p2_is_found_inside_a_routine():
+    step = Call(assign(REAL, lambda state: (state[REAL] + state.constant(0, 1)).invert().real))
+    with pytest.raises(isosim.InfeasibleError, match="routine assign is in GF"):
+        run(task(step, inputs=(REAL,), outputs=(REAL,)), modulus=ONE_MOD_FOUR)
+
+
+def test_gf_p_takes_any_odd_prime():
+    result = run(task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,)), modulus=ONE_MOD_FOUR)
+    assert (result.verified, result.outputs["real"]) == (True, ["0x1", "0x0"])
+
+
+@pytest.mark.parametrize("modulus", [2**63 - 1, 2**64])
+def test_the_modulus_is_an_odd_prime(modulus):
+    with pytest.raises(isosim.InfeasibleError, match="must be an odd prime"):
+        run(task(CANCEL), modulus=modulus)
+
+
+KEEP = task(Call(assign(Y, lambda state: state[X].square())), name="keep")
+
+
+@pytest.mark.parametrize(
+    ("tasks", "message"),
+    [
+        ((KEEP, task(Call(assign(X, lambda state: state[Y] * state[X])))), "assign reads y"),
+        ((KEEP, task(SQUARE, outputs=(Y,))), "the output y gets no value"),
+        ((task(),), "task main has no steps"),
+        ((task(SQUARE), task(CANCEL)), "2 tasks named 'main'"),
+        ((task(Call(SQUARE.routine, 5, 3, -1), key_bits=4),), "digit 3 to digit -1"),
+        ((task(Call(SQUARE.routine, 5, 0, 1), key_bits=4),), "digit 0 to digit 4"),
+    ],
+)
+def test_a_mistake_in_a_program_is_named(tasks, message):
+    with pytest.raises(isosim.InputError, match=message):
+        run(*tasks)
+
+
+def test_a_kept_variable_is_refused_when_the_key_picks_it():
+    reading = task(Call(assign(X, lambda state: state[PICKED].square()), key_step=1))
+    with pytest.raises(isosim.InputError, match="y is read, but has no value"):
+        PlainRunner(Program(P, (reading,))).run("", "main", {"x": (3, 0)}, 1)
+
+
+@pytest.mark.parametrize("key", [0, 1])
+def test_a_task_may_read_the_option_that_the_same_key_bit_wrote(key):
+    write = Call(assign(PICKED, lambda state: state[REAL].square()), key_step=1)
+    read = Call(assign(REAL, lambda state: state[PICKED].real.twice()), key_step=1)
+    result = run(task(write, read, inputs=(REAL,), outputs=(REAL,)), key=key)
+    assert (result.verified, result.outputs["real"]) == (True, [hex(18), "0x0"])
+
+
+def test_a_key_wider_than_key_bits_is_refused():
+    with pytest.raises(isosim.InputError, match="key_bits is 1"):
+        run(task(SQUARE), key=2)
+
+
+def test_a_variable_of_degree_one_takes_no_imaginary_part():
+    with pytest.raises(isosim.InputError, match="imaginary part must be 0"):
+        run(task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,)), values={"real": (3, 1)})
