@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -54,8 +55,14 @@ def made_up(outcomes, **settings):
 
 
 @contextmanager
-def started(*words, **options):
-    """`isosim` in a process group of its own, as a shell starts it."""
+def started(*words, preexec_fn=lambda: None, **options):
+    """`isosim` in a process group of its own, as an interactive shell starts it."""
+
+    def prepare():
+        # A script's background job ignores SIGINT, and its children would inherit that.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        preexec_fn()
+
     process = subprocess.Popen(
         [sys.executable, "-m", "isosim", *map(str, words)],
         stdout=subprocess.DEVNULL,
@@ -63,6 +70,7 @@ def started(*words, **options):
         text=True,
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         start_new_session=True,
+        preexec_fn=prepare,
         **options,
     )
     with process:

@@ -3,6 +3,9 @@
 import gc
 import io
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -10,6 +13,26 @@ from isosim.errors import InputError, IsosimError
 from isosim.registry import Registry
 
 COMMANDS = Registry[click.Command]("command", ["cli/commands/*.py"], "command")
+
+_INTERRUPTED = 130
+"""The status that shells report for a command that Ctrl-C ended."""
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Shows each different Python warning once, without the file and line that it came from."""
+    shown = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            click.echo(f"Warning: {message}", err=True)
+
+    with warnings.catch_warnings():
+        # Ours are part of a command's output, which PYTHONWARNINGS must not silence or make fatal.
+        warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = show
+        yield
 
 
 class _Commands(click.Group):
@@ -21,7 +44,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with _plain_warnings():
+                return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            advice = getattr(interrupt, "__notes__", [])
+            click.echo(" ".join(["Stopped.", *advice]), err=True)
+            raise click.exceptions.Exit(_INTERRUPTED) from None
         except IsosimError as error:
             message, status = str(error), error.exit_status
         except OSError as error:

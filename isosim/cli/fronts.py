@@ -38,17 +38,11 @@ def front_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_sweep(
     directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
 ) -> "Sweep":
-    from isosim.cli.output import warn
     from isosim.experiments.config.documents import parse_setting
     from isosim.experiments.results.front import load_sweep
 
     parsed: dict[str, Any] = dict(parse_setting(text, "--weight") for text in weights)
-    swept = load_sweep(
-        directory, problem=problem, shared_front=shared_front or None, weights=parsed
-    )
-    if swept.unfinished:
-        warn(f"{swept.unfinished:,} points of this sweep are not simulated yet")
-    return swept
+    return load_sweep(directory, problem=problem, shared_front=shared_front or None, weights=parsed)
 
 
 def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:
@@ -63,17 +57,22 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> Non
         if not front:
             click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}\n")
             continue
-        header, rows, _ = front_table(swept, objectives, front)
-        cells = [[readable(one) if isinstance(one, str) else one for one in row] for row in rows]
-        print_table(header, cells, f"{problem}: the Pareto front")
+        table = front_table(swept, objectives, front)
+        cells = [
+            [readable(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in table.rows
+        ]
+        print_table(table.header, cells, f"{problem}: the Pareto front")
     counts = Counter(row["status"] for row in swept.rows)
-    click.echo(", ".join(f"{counts[one]:,} {one}" for one in ("ok", "infeasible", "failed")))
+    statuses = "ok", "infeasible", "failed"
+    click.echo(", ".join(f"{counts[status]:,} {status}" for status in statuses))
     if unknown := counts["ok"] - len(candidates(swept.rows, objectives)):
-        click.echo(f"Off the front, as {' or '.join(objectives)} is unknown: {unknown:,}")
+        needed = dict.fromkeys([*objectives, *swept.settings.limits])
+        click.echo(f"Off the front, as {' or '.join(needed)} is unknown: {unknown:,}")
     unfit = [row for row in swept.rows if row["status"] == "infeasible"]
     for row in unfit[: 1 if counts["ok"] else _MOST_REASONS]:
         click.echo(f"For example, {row['id']} is infeasible: {readable(row['reason'])}")
-    click.echo(" ".join(front_table(swept, objectives, []).notes))
+    click.echo(front_table(swept, objectives, []).caption())
 
 
 def failures(swept: "Sweep") -> str | None:

@@ -11,6 +11,9 @@ from isosim.strategies.walks.traversal import STRATEGIES, by_size, by_walk
 
 FormulasKey = Annotated[str, name_in(FORMULAS)]
 
+_STRATEGIES_WITHOUT_RATIO = ("balanced", "isogeny", "machine-aware", "multiplication")
+"""Any other may read the ratio, as a plug-in can."""
+
 
 def formulas_key(default: str) -> str:
     field: str = key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
@@ -33,7 +36,7 @@ class IsogenyKeys(WorkloadKeys):
     )
     strategy_ratio: float = key(
         2.0,
-        "For the strategy `ratio`: the cost of a point multiplication, in evaluations",
+        "For `ratio` and `parallel`: the cost of a point multiplication, in evaluations",
         "a number from 0.001 to 1,000",
         ge=0.001,
         le=1000,
@@ -43,6 +46,11 @@ class IsogenyKeys(WorkloadKeys):
 
     def check(self) -> None:
         prime_of(self.prime)
+
+    def idle_keys(self) -> list[str]:
+        """The ratio is idle with a list of splits, and with a strategy that never reads it."""
+        listed = not isinstance(self.strategy, str)
+        return ["strategy_ratio"] if listed or self.strategy in _STRATEGIES_WITHOUT_RATIO else []
 
     def walks(self) -> WalkOptions:
         if isinstance(self.strategy, str):

@@ -72,6 +72,30 @@ class Keys(BaseModel):
     def check(self) -> None:
         """Raise `InfeasibleError` for a value that no choice of the other keys could build."""
 
+    def foreign_keys(self) -> list[str]:
+        """The keys of a part that this design does not have, such as another multiplier.
+
+        One design may not set them. A sweep leaves them out of this design, and keeps them for
+        its designs that have the part.
+        """
+        return []
+
+    def idle_keys(self) -> list[str]:
+        """The keys that are accepted, but change nothing, given the values of the others.
+
+        A sweep simulates designs that differ in these alone once, and shows them once on a front.
+        So a key belongs here only if no figure can depend on it.
+        """
+        return []
+
+    def without_idle_values(self) -> Self:
+        """The same keys, with each idle one at its default."""
+        fields = type(self).model_fields
+        defaults = {name: fields[name].default for name in self.idle_keys()}
+        if all(getattr(self, name) == default for name, default in defaults.items()):
+            return self
+        return self.model_copy(update=defaults)
+
     @model_validator(mode="before")
     @classmethod
     def _as_typed(cls, values: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -48,8 +48,7 @@ class Design:
     @property
     def id(self) -> str:
         """It starts with a letter, so that no spreadsheet takes it for a number."""
-        text = json.dumps(self.as_dict(), sort_keys=True)
-        return "d" + hashlib.sha256(text.encode()).hexdigest()[:11]
+        return design_id(self.as_dict())
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it. `resolve` gives the same design back."""
@@ -67,6 +66,27 @@ class Design:
     def fingerprint(self) -> str:
         """Covers the keys, as `id` does, and the content of the plug-ins that they name."""
         return digest(self.as_dict(), [plugin.fingerprint for plugin in self.plugins])
+
+    def foreign_keys(self) -> list[str]:
+        """The keys of parts that it does not have. See `Keys.foreign_keys`."""
+        return [*self.workload.foreign_keys(), *self.machine.foreign_keys()]
+
+    def idle_keys(self) -> list[str]:
+        """The keys that change none of its figures. See `Keys.idle_keys`."""
+        return [*self.workload.idle_keys(), *self.machine.idle_keys()]
+
+    def own_keys(self) -> set[str]:
+        """Every key that it takes, whether or not it was given."""
+        groups = self.common, self.workload, self.machine
+        known = {name for group in groups for name in type(group).model_fields}
+        return known.difference(self.foreign_keys())
+
+    def effective(self) -> "Design":
+        """The design with each idle key at its default, which is itself if they already are."""
+        workload, machine = self.workload.without_idle_values(), self.machine.without_idle_values()
+        if workload is self.workload and machine is self.machine:
+            return self
+        return Design(self.common, workload, machine)
 
     def pack(self) -> "Parcel":
         return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
@@ -108,8 +128,18 @@ class Parcel(NamedTuple):
         return design
 
 
-def resolve(given: Mapping[str, object]) -> Design:
-    """The user's keys over their preset's. A preset's key that does not apply is dropped."""
+def design_id(keys: Mapping[str, Any]) -> str:
+    """The id of the design whose `as_dict` is `keys`."""
+    text = json.dumps(keys, sort_keys=True)
+    return "d" + hashlib.sha256(text.encode()).hexdigest()[:11]
+
+
+def resolve(given: Mapping[str, object], optional: Collection[str] = ()) -> Design:
+    """The user's keys over their preset's.
+
+    A key that neither the machine nor the workload has is an error, unless it comes from the
+    preset or is named in `optional`. Then it is dropped.
+    """
 
     def own(keys: type[Keys], values: Mapping[str, object]) -> dict[str, object]:
         return {name: value for name, value in values.items() if name in keys.model_fields}
@@ -124,7 +154,7 @@ def resolve(given: Mapping[str, object]) -> Design:
     workload, machine = WORKLOADS[common.workload], MACHINES[common.machine]
     known = [*CommonKeys.model_fields, *workload.model_fields, *machine.model_fields]
     for name in given:
-        if name not in known:
+        if name not in known and name not in optional:
             reason = f"not a key of machine {common.machine} or workload {common.workload}"
             raise unknown_key(name, known, reason)
     return Design(

@@ -32,6 +32,13 @@ class SchedulerKeys(MachineKeys):
         le=3600,
     )
 
+    def idle_keys(self) -> list[str]:
+        """Only an `Optimiser` searches, and only a subclass of it can have a solver."""
+        scheduler = SCHEDULERS[self.scheduler]
+        if not isinstance(scheduler, Optimiser):
+            return ["search_steps", "search_seed", "solver_budget"]
+        return ["solver_budget"] if type(scheduler) is Optimiser else []
+
     def tuned_scheduler(self) -> Scheduler:
         scheduler = SCHEDULERS[self.scheduler]
         if not isinstance(scheduler, Optimiser):

@@ -22,10 +22,13 @@ def command(
 ) -> None:
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
     from isosim.experiments.config.files import write_whole
+    from isosim.experiments.results.folder import refuse_own_file
     from isosim.experiments.results.front_tables import SUFFIXES, pareto_table
 
     if as_json and (form or out):
         raise InputError("--json goes with neither --format nor --out")
+    if out:
+        refuse_own_file(out)
     if out and not (form := form or SUFFIXES.get(out.suffix.lower())):
         raise InputError(f"{out}: end the name in {', '.join(SUFFIXES)}, or give --format")
     swept = fronts.open_sweep(**view)

@@ -10,8 +10,7 @@ from isosim.errors import CheckError
 
 if TYPE_CHECKING:
     from isosim.experiments.results.front import Sweep
-
-_INTERRUPTED = 130
+    from isosim.experiments.sweeps.forecasting import Count
 
 
 @click.command("sweep")
@@ -34,9 +33,9 @@ def command(
         raise click.UsageError("Missing option '--out'.")
     try:
         swept = _sweep(file, out, cluster=cluster, **choices)
-    except KeyboardInterrupt:
-        click.echo("Stopped. The finished points are kept: run the same command again.", err=True)
-        raise click.exceptions.Exit(_INTERRUPTED) from None
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note("The finished points are kept: run the same command again.")
+        raise
     fronts.print_front(swept, swept.objectives(), as_json)
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
     if failures := fronts.failures(swept):
@@ -58,6 +57,19 @@ def _sweep(file: Path, out: Path, **choices: Any) -> "Sweep":
         return sweep(file, out, progress=lambda *count: bar()(*count), notify=notify, **choices)
 
 
+def _print_count(count: "Count") -> None:
+    if count.stored is None:
+        click.echo(f"The search simulates at most {count.points:,} points.")
+        return
+    shares = f"{count.stored:,} in the store, {count.waiting:,} to simulate"
+    click.echo(f"{count.points:,} points: {shares}.")
+    if not count.exact:
+        click.echo(
+            "In a space this large, a repeated design is counted each time, and the number in the "
+            "store is estimated from a sample."
+        )
+
+
 def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, Any]) -> None:
     from dataclasses import asdict
     from datetime import timedelta
@@ -65,16 +77,11 @@ def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, An
     from isosim.cli.output import print_json
     from isosim.experiments.sweeps.forecasting import dry_run
 
-    forecast = dry_run(file, out, **choices)
     if as_json:
-        print_json(asdict(forecast))
+        print_json(asdict(dry_run(file, out, **choices)))
         return
-    if forecast.stored is None:
-        click.echo(f"The search simulates at most {forecast.points:,} points.")
-    else:
-        counts = f"{forecast.stored:,} in the store, {forecast.waiting:,} to simulate"
-        click.echo(f"{forecast.points:,} points: {counts}.")
-    if forecast.waiting:
+    forecast = dry_run(file, out, counted=_print_count, **choices)
+    if forecast.sampled:
         duration = timedelta(seconds=max(round(forecast.seconds), 1))
         click.echo(
             f"About {duration} (h:mm:ss) with --jobs {forecast.workers}, "

@@ -91,18 +91,24 @@ def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float
 
 
 def axis_errors(row: Mapping[str, Any], weights: Weights) -> dict[str, float]:
-    """For each axis whose error is measured, the largest relative one that the row's allow."""
+    """The largest relative error of each axis, from those of the figures that it is made of.
+
+    An axis has none if one of those figures is extrapolated, or has no measured error.
+    """
     errors = {"cycles": 0.0, **row["errors"]}
     if "clock_mhz" in errors:
         errors = dict.fromkeys(SYSTEM_FIGURES, errors["clock_mhz"]) | errors
-    shares = {"slices": 1.0, "dsps": weights.dsps, "brams": weights.brams}
-    if row["slice_equivalents"] and "slices" in errors:
-        spread = sum(errors.get(one, 0.0) * share * row[one] for one, share in shares.items())
-        errors["slice_equivalents"] = spread / row["slice_equivalents"]
+    if row["slice_equivalents"]:
+        shares = {"slices": 1.0, "dsps": weights.dsps, "brams": weights.brams}
+        parts = {name: share * row[name] for name, share in shares.items() if share * row[name]}
+        if parts.keys() <= errors.keys():
+            spread = sum(errors[name] * slices for name, slices in parts.items())
+            errors["slice_equivalents"] = spread / row["slice_equivalents"]
+    extrapolated = extrapolated_axes(row)
     return {
-        name: round(math.prod([1 + errors[one] for one in axis.factors]) - 1, 4)
+        name: round(math.prod([1 + errors[factor] for factor in axis.factors]) - 1, 4)
         for name, axis in AXES.items()
-        if axis.factors[0] in errors and axis.factors[-1] in errors
+        if name not in extrapolated and all(factor in errors for factor in axis.factors)
     }
 
 
@@ -112,5 +118,5 @@ def extrapolated_axes(row: Mapping[str, Any]) -> list[str]:
     if figures & {"slices", "dsps", "brams"}:
         figures.add("slice_equivalents")
     if "clock_mhz" in figures:
-        figures.update(SYSTEM_FIGURES)
+        figures.update(("time_ms", *SYSTEM_FIGURES))
     return [name for name, axis in AXES.items() if not figures.isdisjoint(axis.factors)]

@@ -1,7 +1,7 @@
 """YAML as plain values, with the line of each key."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from ruamel.yaml import YAML, events
@@ -32,9 +32,25 @@ class Document(NamedTuple):
 
 
 def parse_document(text: str, name: str) -> Document:
-    """Keys come out in lower case."""
+    """Reads the text of the file `name`. Keys come out in lower case."""
+    return _parse(text, name, is_file=True)
+
+
+def parse_value(text: str, place: str) -> Any:
+    """Reads one value, such as an option's or a CSV cell's. An error names `place`, and no line."""
+    return _parse(text, place, is_file=False).value
+
+
+def _parse(text: str, name: str, is_file: bool) -> Document:
+    def place_of(mark: Any) -> str:
+        if is_file:
+            return f"{name}, line {mark.line + 1}"
+        if mark.index >= len(text):
+            return f"{name}, at the end of the value"
+        return f"{name}, at character {mark.index + 1} of the value"
+
     try:
-        _check_size(text, name)
+        _check_shape(text, place_of)
         loaded = YAML().load(text)
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -42,8 +58,9 @@ def parse_document(text: str, name: str) -> Document:
         hint = "; indent with spaces" if "'\\t'" in problem else ""
         if "\xa0" in text:
             line = text.partition("\xa0")[0].count("\n") + 1
-            hint += f"; line {line} has a no-break space, which YAML does not take for a space"
-        raise InputError(f"{name}, line {mark.line + 1}: {problem}{hint}") from None
+            holder = f"line {line}" if is_file else "it"
+            hint += f"; {holder} has a no-break space, which YAML does not take for a space"
+        raise InputError(f"{place_of(mark)}: {problem}{hint}") from None
     except (YAMLError, ValueError) as error:
         raise InputError(f"{name}: {str(error).splitlines()[0].partition(';')[0]}") from None
     lines: dict[KeyPath, int] = {}
@@ -55,12 +72,12 @@ def parse_document(text: str, name: str) -> Document:
         if isinstance(value, list):
             return [plain(item, (*path, at)) for at, item in enumerate(value)]
         if not isinstance(value, Mapping):
-            kind = next((one for one in (bool, int, float) if isinstance(value, one)), str)
+            kind = next((base for base in (bool, int, float) if isinstance(value, base)), str)
             return None if value is None else kind(value)
         entries: dict[str, Any] = {}
         for written, item in value.items():
             key, position = str(written).lower(), (value.lc.data or {}).get(written)  # type: ignore[attr-defined]
-            if position:  # A merged key has no line of its own.
+            if position and is_file:  # A merged key has no line of its own.
                 lines[(*path, key)] = position[0] + 1
             if key in entries:
                 raise InputError(f'{document.place(*path, key)}: found duplicate key "{key}"')
@@ -70,17 +87,26 @@ def parse_document(text: str, name: str) -> Document:
     return document._replace(value=plain(loaded, ()))
 
 
-def _check_size(text: str, name: str) -> None:
-    """Counts values as aliases would expand them, before anything is built."""
-    count, sizes, opened = 0, dict[str, int](), list[tuple[str, int]]()
+def _check_shape(text: str, place_of: Callable[[Any], str]) -> None:
+    """Counts documents, and values as aliases would expand them, before anything is built."""
+    count = documents = 0
+    sizes: dict[str, int] = {}  # The values under each anchor.
+    opened: list[tuple[str, int]] = []  # Each open collection's anchor, and the count at its start.
     for event in YAML().parse(text):
+        place = place_of(event.start_mark)
+        if isinstance(event, events.DocumentStartEvent):
+            documents += 1
+            if documents > 1:
+                raise InputError(
+                    f"{place}: a second YAML document starts here, and isosim reads one; "
+                    "remove the `---`, or put each document in a file of its own"
+                )
         if isinstance(event, events.CollectionStartEvent):
             opened.append((event.anchor, count))
         elif isinstance(event, events.CollectionEndEvent):
             anchor, start = opened.pop()
             sizes[anchor] = count - start
         count += sizes.get(event.anchor, 1) if isinstance(event, events.AliasEvent) else 1
-        place = f"{name}, line {event.start_mark.line + 1}"
         if len(opened) > MAX_DEPTH:
             raise InputError(f"{place}: nested more than {MAX_DEPTH} deep")
         if isinstance(event, events.AliasEvent) and event.anchor in dict(opened):
@@ -102,7 +128,7 @@ def parse_setting(text: str, option: str, *, as_text: bool = False) -> tuple[str
     name = name.strip().lower()
     if as_text and not value.lstrip().startswith(("[", "'", '"')):
         return name, value.strip()
-    return name, parse_document(value, f"{option} {name}").value
+    return name, parse_value(value, f"{option} {name}")
 
 
 def to_yaml(value: object) -> str:

@@ -1,5 +1,6 @@
 """A config: one design, or a space of them, and what to look for in it."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from isosim.experiments.config.axes import AXES, Weights, axis_name
 from isosim.experiments.config.documents import Document, KeyPath
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.space import Block, swept_values
+from isosim.models.technologies.area import Area
 from isosim.registry.plugins import search_in
 
 MAX_POINTS = 100_000
@@ -90,11 +92,25 @@ class Settings(Keys):
             raise ValueError(str(error)) from None
         return dict(zip(names, figures.values(), strict=True)) if type(figures) is dict else names
 
+    def inapplicable_limits(self, figures: Mapping[str, Any]) -> list[str]:
+        """The limits on area, for a design that has no area at all, such as a processor."""
+        if any(figures[name] is not None for name in Area._fields):
+            return []
+        return [name for name in self.limits if AXES[name].needs_area]
+
     def broken_limits(self, figures: Mapping[str, Any]) -> list[str]:
-        broken = []
+        """A reason for each limit that applies and is not met. An unknown figure meets none."""
+        broken, inapplicable = [], self.inapplicable_limits(figures)
         for name, limit in self.limits.items():
-            value, sign = figures[name], -1 if AXES[name].maximise else 1
-            if value is not None and sign * value > sign * limit:
+            if name in inapplicable:
+                continue
+            value = figures[name]
+            if value is None:
+                broken.append(
+                    f"{name}: unknown for this design, so the limit of {limit:,.10g} "
+                    "cannot be checked"
+                )
+            elif value < limit if AXES[name].maximise else value > limit:
                 broken.append(f"{name}: {value:,.10g} is beyond the limit of {limit:,.10g}")
         return broken
 
@@ -110,6 +126,10 @@ class Config:
     """If the config is a manifest: what made its sweep."""
     places: Mapping[str, str]
     """Of the top-level keys."""
+    overridden: frozenset[str] = frozenset()
+    """The keys that `--set` or the section `overrides` gives."""
+    collapsed: frozenset[str] = frozenset()
+    """Those of them that would have had several values under `sweep`."""
 
     def design(self) -> Design:
         with self.base.locating():
@@ -121,10 +141,22 @@ class Config:
         return sum(block.size for block in self.blocks)
 
     def design_at(self, index: int) -> Design:
+        """The design at a position of the space, counted through the blocks in their order."""
+        block, point = self._point_at(index)
+        with block.locating():
+            return block.design(point)
+
+    def repeats_at(self, index: int) -> int:
+        """How many points of its block differ from this one only in keys that change nothing."""
+        block, point = self._point_at(index)
+        design = block.design(point)
+        effective_keys = design.own_keys().difference(design.idle_keys())
+        return math.prod(len(block.values[name]) for name in block.swept - effective_keys)
+
+    def _point_at(self, index: int) -> tuple[Block, dict[str, Any]]:
         for block in self.blocks:
             if index < block.size:
-                with block.locating():
-                    return resolve(block.point(index))
+                return block, block.point(index)
             index -= block.size
         raise IndexError(index)
 
@@ -133,7 +165,7 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
     """An override wins over both `design` and `sweep`."""
     document, home = _document(source)
     top = _mapping(document, document.value, ())
-    known = ("design", "sweep", *Settings.model_fields, "provenance")
+    known = ("design", "sweep", "overrides", *Settings.model_fields, "provenance")
     places = {name: document.place(name) for name in top}
     with Block({}, places).locating():
         for name in (name for name in top if name not in known):
@@ -143,7 +175,12 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
     folder = (home / settings.folder).resolve()
     settings = settings.model_copy(update={"folder": str(folder)})
     search_in(folder)
-    fixed = {name.lower(): [value] for name, value in (overrides or {}).items()}
+    written = _mapping(document, top.get("overrides"), ("overrides",))
+    options = {name.lower(): value for name, value in (overrides or {}).items()}
+    fixed = {name: [value] for name, value in {**written, **options}.items()}
+    fixed_places = {name: document.place("overrides", name) for name in written}
+    fixed_places |= dict.fromkeys(options, "--set")
+    collapsed = set()
 
     def block(*layers: tuple[KeyPath, Any]) -> Block:
         values: dict[str, Sequence[Any]] = {}
@@ -157,21 +194,24 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
                 else:
                     values[name] = swept_values(value, f"{places[name]}: {name}")
                     swept.add(name)
+                    if name in fixed and len(values[name]) > 1:
+                        collapsed.add(name)
         if "calibration" in values:  # A config's paths start from its own folder.
             values["calibration"] = [
-                str(folder / one) if isinstance(one, str | os.PathLike) else one
-                for one in values["calibration"]
+                str(folder / file) if isinstance(file, str | os.PathLike) else file
+                for file in values["calibration"]
             ]
-        places |= dict.fromkeys(fixed, "--set")
-        return Block(values | fixed, places, frozenset(swept - fixed.keys()))
+        return Block(values | fixed, places | fixed_places, frozenset(swept - fixed.keys()))
 
     base, sweep = (("design",), top.get("design")), top.get("sweep")
     if isinstance(sweep, list) and sweep:
-        blocks = tuple(block(base, (("sweep", at), one)) for at, one in enumerate(sweep))
+        blocks = tuple(block(base, (("sweep", at), keys)) for at, keys in enumerate(sweep))
     else:
         blocks = (block(base, (("sweep",), sweep)),)
     provenance = _mapping(document, top.get("provenance"), ("provenance",))
-    config = Config(settings, block(base), blocks, provenance, places)
+    config = Config(
+        settings, block(base), blocks, provenance, places, frozenset(fixed), frozenset(collapsed)
+    )
     limit = MAX_SEARCHED if settings.search else MAX_POINTS
     if config.size > limit:
         count = f"{config.size:,}" if config.size <= MAX_SEARCHED else "over 10^18"

@@ -28,10 +28,10 @@ _INTRODUCTION = """\
 Schema](config.schema.json). For completion in an editor with the YAML language server, start a
 config with `# yaml-language-server: $schema=PATH/config.schema.json`.
 
-A config has `design`, `sweep` ([sweeps.md](sweeps.md)) and the top-level keys below. A design takes
-the common keys, its workload's and its machine's; any other key is an error. A key's value comes
-from `--set`, else the file, else the preset, else the default here. Without `preset`, the machine's
-own paper applies. Names match in any letter case.
+A config has the sections `design`, `sweep` and `overrides`, which [sweeps.md](sweeps.md) explains,
+and the top-level keys below. A design takes the common keys, its workload's and its machine's; any
+other key is an error. A key's value comes from `--set`, else the file, else the preset, else the
+default here. Without `preset`, the machine's own paper applies. Names match in any letter case.
 """
 
 
@@ -72,6 +72,7 @@ def json_schema() -> dict[str, Any]:
     top = {
         "design": {"$ref": "#/$defs/design"},
         "sweep": {"anyOf": [block, {"type": "array", "items": block}]},
+        "overrides": {"$ref": "#/$defs/design"},
         **dict(fields(Settings)),
         "provenance": {"type": "object", "description": "What made a manifest's sweep"},
     }

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from isosim.design.keys import expected
+from isosim.design.point import Design, resolve
 from isosim.errors import InputError
 
 MAX_STEPS = 1_000_000
@@ -43,6 +44,10 @@ class Block:
     places: Mapping[str, str]
     swept: frozenset[str] = frozenset()
     """The keys that stand under `sweep`."""
+    optional: frozenset[str] = frozenset()
+    """The keys that are left out of a design whose machine and workload do not have them."""
+    used: frozenset[str] = frozenset()
+    """The keys that some design of the space takes. One that finds them foreign goes without."""
 
     @property
     def size(self) -> int:
@@ -54,6 +59,14 @@ class Block:
             index, at = divmod(index, len(values))
             chosen[name] = values[at]
         return {name: chosen[name] for name in self.values}
+
+    def design(self, point: Mapping[str, Any]) -> Design:
+        """The design of one of its points, without the keys that are meant for other points."""
+        design = resolve(point, self.optional)
+        foreign = self.used.intersection(point, design.foreign_keys())
+        if not foreign:
+            return design
+        return resolve({name: point[name] for name in point if name not in foreign}, self.optional)
 
     def index(self, choices: Mapping[str, int]) -> int:
         """Of the point that takes, for each key, the value at this position, or else the first."""

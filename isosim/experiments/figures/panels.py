@@ -8,8 +8,9 @@ from isosim.experiments.config.axes import AXES, Weights, axis_values
 from isosim.experiments.results.front import (
     Row,
     Sweep,
-    candidates,
     costs,
+    distinct,
+    feasible,
     non_dominated,
     plane,
     varied_keys,
@@ -103,13 +104,13 @@ class View(NamedTuple):
 
 
 def panel(swept: Sweep, problem: str, view: View) -> Panel:
-    rows, across = swept.groups()[problem], view.across
-    feasible, notes = candidates(rows, []), []
-    points, lines = list(filter(view.is_point, feasible)), list(filter(view.is_line, feasible))
+    rows, across = distinct(swept.groups()[problem]), view.across
+    usable, notes = feasible(rows), []
+    points, lines = list(filter(view.is_point, usable)), list(filter(view.is_line, usable))
     front = list(filter(view.is_point, non_dominated(rows, view.objectives)))
-    if missing := len(feasible) - len(points) - len(lines):
+    if missing := len(usable) - len(points) - len(lines):
         notes.append(f"Not drawn, for a figure that is unknown or 0 on a log axis: {missing:,}.")
-    if unfit := len(rows) - len(feasible):
+    if unfit := len(rows) - len(usable):
         notes.append(f"Not drawn, as infeasible or failed: {unfit:,} of {len(rows):,} points.")
     others = _published(swept, rows, points + lines, view, notes) if view.published else []
     marked, levels = list(filter(view.is_point, others)), []
@@ -126,7 +127,7 @@ def panel(swept: Sweep, problem: str, view: View) -> Panel:
     crowds, best = _crowds(front, shown + marked + lines, view), {row["id"] for row in front}
     for own in by_machine(shown).values():
         crowds += [[row] for row in own if len(own) <= FEW_POINTS and row["id"] not in best]
-    labels, key = _labels(crowds, feasible)
+    labels, key = _labels(crowds, usable)
     return Panel(problem + _device(points), shown, front, labels, key, marked, levels, notes)
 
 
@@ -212,11 +213,9 @@ def _crowds(front: list[Row], drawn: list[Row], view: View) -> list[list[Row]]:
     return [sorted(crowd, key=lambda row: costs(row, axes[::-1])) for crowd in reversed(crowds)]
 
 
-def _labels(
-    crowds: list[list[Row]], feasible: list[Row]
-) -> tuple[list[tuple[Row, str]], list[str]]:
+def _labels(crowds: list[list[Row]], usable: list[Row]) -> tuple[list[tuple[Row, str]], list[str]]:
     """The values that tell a machine's front points apart. Notes name their keys."""
-    labels, notes, machines = {}, [], by_machine(feasible)
+    labels, notes, machines = {}, [], by_machine(usable)
     with_hidden = by_machine(row for crowd in crowds for row in crowd)
     for machine, rows in by_machine(crowd[0] for crowd in crowds).items():
         swept = varied_keys(machines[machine])

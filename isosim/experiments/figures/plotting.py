@@ -22,6 +22,7 @@ from isosim.experiments.config.axes import AXES, axis_errors, extrapolated_axes
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.figures.labelling import Labeller
 from isosim.experiments.figures.panels import COLOURS, Panel, View, by_machine, panel, shorten
+from isosim.experiments.results.folder import refuse_own_file
 from isosim.experiments.results.front import Row, Sweep, as_sweep
 from isosim.experiments.results.front_tables import BASIS, readable, weight_notes
 
@@ -61,19 +62,26 @@ def plot(
     `log` is "x", "y", "xy" or "". `crop` leaves out what lies so far off that it would squeeze the
     front, and says so under the figure.
     """
-    suffix = ".png" if out is None else Path(out).suffix.lower()
-    if suffix not in _UNDATED:
-        raise InputError(f"{out}: a figure's name ends in {', '.join(_UNDATED)}")
+    if out is not None:
+        if Path(out).suffix.lower() not in _UNDATED:
+            raise InputError(f"{out}: a figure's name ends in {', '.join(_UNDATED)}")
+        refuse_own_file(Path(out))
     swept = as_sweep(sweep)
     sides = tuple(swept.settings.log if log is None else log)
     if not set(sides) <= {"x", "y"}:
         raise InputError(f"log: expected x, y or xy, not {log!r}")
+    view = View(swept.objectives(x, y), sides, published, crop)
+    return draw_view(swept, view, None if out is None else Path(out))
+
+
+def draw_view(swept: Sweep, view: View, out: Path | None) -> Figure:
+    """As `plot`, without its checks of what a user asked for. A sweep draws its own figure so."""
     with matplotlib.rc_context(_STYLE):
-        figure = _figure(swept, View(swept.objectives(x, y), sides, published, crop))
+        figure = _figure(swept, view)
         if out is not None:
-            image = io.BytesIO()
+            image, suffix = io.BytesIO(), out.suffix.lower()
             figure.savefig(image, format=suffix[1:], dpi=200, metadata=_UNDATED[suffix])
-            write_whole(Path(out), image.getvalue())
+            write_whole(out, image.getvalue())
     return figure
 
 
@@ -85,8 +93,6 @@ def _figure(swept: Sweep, view: View) -> Figure:
     panels[-1].notes.extend(weight_notes(swept, view.axes))
     if len(titles) > MAX_PANELS:
         panels[-1].notes.append(f"Further problems, for --problem: {len(titles) - MAX_PANELS}.")
-    if swept.unfinished:
-        panels[-1].notes.append(f"The sweep is unfinished: {swept.unfinished:,} points are left.")
     figure = Figure(dpi=200)
     FigureCanvasAgg(figure)
     drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, view) for _ in panels]
@@ -104,6 +110,7 @@ class _Drawing:
     def __init__(self, axes: Axes, swept: Sweep, view: View) -> None:
         self.axes, self.weights, self.objectives = axes, swept.settings.weights, view.objectives
         self.x, self.y = view.axes
+        self.unfinished = swept.unfinished_note()
         self.upright = view.across == self.x
         self.styles = {
             machine: (COLOURS[at % len(COLOURS)], _OURS[at % len(_OURS)])
@@ -118,7 +125,9 @@ class _Drawing:
 
     def draw(self, panel: Panel) -> float:
         """Returns the height that the panel needs, in inches."""
-        self.axes.set_title(textwrap.shorten(panel.title, 90, placeholder=" …"), size=10)
+        mark = " (unfinished sweep)" if self.unfinished else ""
+        title = textwrap.shorten(panel.title, 90 - len(mark), placeholder=" …")
+        self.axes.set_title(title + mark, size=10)
         self._points(panel)
         measured = self._front(panel)
         self._published(panel)
@@ -127,7 +136,7 @@ class _Drawing:
             self.axes.set_title("No point is on this front", loc="right", size=7)
         for axis in (self.axes.xaxis, self.axes.yaxis):
             _plain_ticks(axis)
-        notes = [BASIS]
+        notes = [self.unfinished, BASIS] if self.unfinished else [BASIS]
         if measured:
             notes.append("Bars: the largest error on designs left out of the fit.")
         known = (axis_errors(row, self.weights).keys() for row in panel.front)

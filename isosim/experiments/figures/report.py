@@ -7,7 +7,7 @@ from typing import Any
 
 from isosim.experiments.config.axes import AXES, axis_errors, extrapolated_axes
 from isosim.experiments.figures.panels import COLOURS, published_rows
-from isosim.experiments.results.front import Sweep, design_keys, plane, varied_keys
+from isosim.experiments.results.front import Sweep, design_keys, effective_id, plane, varied_keys
 from isosim.experiments.results.front_tables import BASIS, as_cell
 
 
@@ -56,10 +56,13 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         or any(row[name] is not None for row in rows)
     ]
     columns: dict[str, list[object]] = {}
+    design_numbers: dict[str, int] = {}
     for row, detail in zip(rows, details, strict=True):
         cells = {name: row[name] for name in ("problem", "status", "reason", "verified")}
         cells |= {name: detail.get(name) for name in ("phases", "paths_ns", "system", "notes")}
         cells["components"] = [pool.code(part) for part in detail.get("components", {}).items()]
+        cells["distinct"] = design_numbers.setdefault(effective_id(row), len(design_numbers))
+        cells["unchecked"] = "unchecked_limits" in row
         cells["errors"] = axis_errors(row, settings.weights)
         cells["extrapolated"] = extrapolated_axes(row)
         for name, cell in cells.items():

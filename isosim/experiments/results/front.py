@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -11,13 +11,18 @@ import numpy as np
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, axis_name, axis_values
 from isosim.experiments.config.loading import Settings
+from isosim.experiments.config.notices import warn
 from isosim.experiments.results.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row: TypeAlias = dict[str, Any]
-"""`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes."""
+"""`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes.
+
+A design with an idle key away from its default also has `effective_id`, the id without that value.
+One without any area, in a sweep that limits area, has those limits' names in `unchecked_limits`.
+"""
 
 _CHOICES = {"fastest": "time_ms", "smallest": "slices", "best-area-time": "slices_time"}
 
@@ -28,7 +33,18 @@ class Sweep:
     rows: list[Row] = field(repr=False)
     """In the order of the space."""
     unfinished: int = 0
-    """Points without a row, as their sweep was stopped or is still running."""
+    """Points without a row, as their sweep was stopped or is still running, or they are damaged."""
+
+    def unfinished_note(self) -> str | None:
+        """The sentence that marks every table and figure of an unfinished sweep."""
+        if not self.unfinished:
+            return None
+        return f"{self.unfinished:,} points of this sweep are not simulated yet: it is unfinished."
+
+    def warn_if_unfinished(self) -> None:
+        """Issues `unfinished_note` as a Python warning."""
+        if note := self.unfinished_note():
+            warn(f"{note} The front may change; run the sweep again to finish it.")
 
     def objectives(self, x: str | None = None, y: str | None = None) -> tuple[str, ...]:
         """The config's, or two axes if one of them is given."""
@@ -48,7 +64,8 @@ class Sweep:
         return {", ".join(groups): self.rows} if self.settings.shared_front and groups else groups
 
     def fronts(self, objectives: Sequence[str] | None = None) -> dict[str, list[Row]]:
-        """By problem, from the best first objective on. Points that tie are all kept."""
+        """By problem, from the best first objective on. Different designs that tie are all kept."""
+        self.warn_if_unfinished()
         chosen = objectives or self.settings.objectives
         return {problem: non_dominated(rows, chosen) for problem, rows in self.groups().items()}
 
@@ -59,6 +76,7 @@ class Sweep:
         """The design keys and every axis, of all rows or of some."""
         import pandas as pd
 
+        self.warn_if_unfinished()
         names = ["id", *design_keys(self.rows), "problem", "status", "reason", *AXES]
         names += ["extrapolated", "verified"]
         chosen = self.rows if rows is None else rows
@@ -66,6 +84,7 @@ class Sweep:
 
     def choose(self, point: str) -> Row:
         """A point by its id, or `fastest`, `smallest` or `best-area-time`."""
+        self.warn_if_unfinished()
         point = point.lower()
         if point not in _CHOICES:
             for row in self.rows:
@@ -80,8 +99,12 @@ class Sweep:
         if len(groups) > 1:
             raise InputError(f"--point {point}: {' and '.join(groups)} each have one; give an id")
         (rows,) = groups.values()
-        order = figure, "time_ms", "slices"
-        return min(rows, key=lambda row: [np.inf if row[n] is None else row[n] for n in order])
+
+        def rank(row: Row) -> list[float]:
+            values = row[figure], row["time_ms"], row["slices"]  # The last two break a tie.
+            return [np.inf if value is None else value for value in values]
+
+        return min(rows, key=rank)
 
 
 def load_sweep(
@@ -91,24 +114,53 @@ def load_sweep(
     shared_front: bool | None = None,
     weights: Mapping[str, float] | None = None,
 ) -> Sweep:
-    """`problem`, such as "SIKE p751", keeps its points alone. The others override the config."""
+    """Reads the sweep in a folder, and warns if it is unfinished.
+
+    `problem`, such as "SIKE p751", keeps its points alone. The others override the config.
+    """
     with Store(Path(directory)) as store:
-        stored = store.settings()
+        stored = store.settings().model_dump()
         stored["weights"] |= weights or {}
         stored |= {} if shared_front is None else {"shared_front": shared_front}
         settings = Settings.parse(stored)
-        rows = [as_row(outcome, settings) for outcome in store.outcomes()]
-        unfinished = store.size() - len(rows)
+        rows, damaged = [], 0
+        for outcome in store.outcomes():
+            if outcome is None:
+                damaged += 1
+            else:
+                rows.append(as_row(outcome, settings))
+        swept = Sweep(settings, rows, store.planned() - len(rows))
+    if damaged:
+        warn(
+            f"{directory}: damaged points in the store are left out ({damaged:,}); "
+            "run the sweep again to simulate them anew"
+        )
+    swept.warn_if_unfinished()
+    _warn_of_unchecked_limits(swept)
     if problem is not None:
         problems = ", ".join(dict.fromkeys(repr(row["problem"]) for row in rows))
         rows = [row for row in rows if row["problem"].lower() == problem.lower()]
         if not rows:
             raise InputError(f"problem: this sweep has no {problem!r}; choose {problems}")
-    return Sweep(settings, rows, unfinished)
+    return replace(swept, rows=rows)
+
+
+def _warn_of_unchecked_limits(swept: Sweep) -> None:
+    simulated = [row for row in swept.rows if row["verified"]]
+    for name in swept.settings.limits:
+        if unknown := [row for row in simulated if row[name] is None]:
+            warn(
+                f"limits: {name} is unknown for {len(unknown):,} of {len(swept.rows):,} points. "
+                "The limit cannot be checked for them, so they are on no front."
+            )
 
 
 def as_sweep(sweep: Sweep | str | os.PathLike[str]) -> Sweep:
-    return sweep if isinstance(sweep, Sweep) else load_sweep(sweep)
+    """The sweep itself, or the one in a folder. Either way, it warns if that is unfinished."""
+    if not isinstance(sweep, Sweep):
+        return load_sweep(sweep)
+    sweep.warn_if_unfinished()
+    return sweep
 
 
 def pareto(
@@ -126,6 +178,8 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
     exceeded = row.pop("exceeded", [])
     if row["status"] == "ok" and (reasons := exceeded + settings.broken_limits(row)):
         row |= {"status": "infeasible", "reason": "; ".join(reasons)}
+    if row["status"] == "ok" and (unchecked := settings.inapplicable_limits(row)):
+        row["unchecked_limits"] = unchecked
     return row
 
 
@@ -137,18 +191,37 @@ def plane(objectives: Sequence[str]) -> tuple[str, str]:
     return (only, "time_ms") if AXES[only].needs_area else ("slices", only)
 
 
+def feasible(rows: Iterable[Row]) -> list[Row]:
+    """Those that were verified, fit their device and break no limit."""
+    return [row for row in rows if row["status"] == "ok"]
+
+
 def candidates(rows: Iterable[Row], figures: Sequence[str]) -> list[Row]:
-    """Those that are feasible, and have each of the figures."""
-    feasible = (row for row in rows if row["status"] == "ok")
-    return [row for row in feasible if all(row[name] is not None for name in figures)]
+    """Those that can reach a front: they are known to meet every limit, and have each figure."""
+    within_limits = (row for row in feasible(rows) if "unchecked_limits" not in row)
+    return [row for row in within_limits if all(row[name] is not None for name in figures)]
 
 
 def costs(row: Row, objectives: Sequence[str]) -> list[float]:
     return [-row[name] if AXES[name].maximise else row[name] for name in objectives]
 
 
+def effective_id(row: Row) -> str:
+    """An id that rows share if their designs differ only in keys that have no effect."""
+    return str(row.get("effective_id", row["id"]))
+
+
+def distinct(rows: Iterable[Row]) -> list[Row]:
+    """The first row of each `effective_id`."""
+    first: dict[str, Row] = {}
+    for row in rows:
+        first.setdefault(effective_id(row), row)
+    return list(first.values())
+
+
 def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
-    ordered = sorted(candidates(rows, objectives), key=lambda row: costs(row, objectives))
+    """The Pareto front, with each design once, from the best first objective on."""
+    ordered = sorted(distinct(candidates(rows, objectives)), key=lambda row: costs(row, objectives))
     table = np.array([costs(row, objectives) for row in ordered], dtype=float)
     left = np.arange(len(ordered))
     front: list[int] = []

@@ -20,6 +20,12 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[object]]
     notes: list[str]
+    unfinished: str | None = None
+    """The mark of an unfinished sweep, which every format shows."""
+
+    def caption(self) -> str:
+        """The notes as one paragraph, after the mark of an unfinished sweep."""
+        return " ".join([self.unfinished, *self.notes] if self.unfinished else self.notes)
 
     def lines(self) -> list[Sequence[object]]:
         return [self.header, *self.rows]
@@ -40,9 +46,8 @@ def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -
         ]
         for row in front
     ]
-    return Table(
-        ["id", *keys, *figures, "extrapolated"], rows, [BASIS, *weight_notes(swept, figures)]
-    )
+    header, notes = ["id", *keys, *figures, "extrapolated"], [BASIS, *weight_notes(swept, figures)]
+    return Table(header, rows, notes, swept.unfinished_note())
 
 
 def weight_notes(swept: Sweep, figures: Iterable[str]) -> list[str]:
@@ -69,7 +74,7 @@ def results_csv(swept: Sweep) -> str:
     front = {row["id"] for row in swept.front()}
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]
-    names += [one for one in SYSTEM_FIGURES if any(row[one] is not None for row in swept.rows)]
+    names += [name for name in SYSTEM_FIGURES if any(row[name] is not None for row in swept.rows)]
 
     def cells(row: Row) -> list[object]:
         flags = {"extrapolated": " ".join(row["extrapolated"]), "pareto": row["id"] in front}
@@ -101,13 +106,21 @@ def _csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         if not isinstance(value, str):
             return as_cell(value)
         is_formula = value.lstrip().startswith(tuple("=+-@"))  # To a spreadsheet.
-        return "'" * is_formula + value.replace("\r", " ")  # The writer would not quote it.
+        text = value.replace("\r", " ")  # The writer would not quote a carriage return.
+        return f"'{text}" if is_formula else text
 
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(cell, row) for row in rows)
     return text.getvalue()
+
+
+def _csv(table: Table) -> str:
+    if not table.unfinished:
+        return _csv_text(table.header, table.rows)
+    # CSV has no comments, so the mark is a last column.
+    return _csv_text([*table.header, "unfinished"], ([*row, True] for row in table.rows))
 
 
 def _numeric(table: Table) -> list[bool]:
@@ -124,7 +137,7 @@ def _markdown(table: Table) -> str:
 
     rule = line("---:" if numeric else "---" for numeric in _numeric(table))
     header, *rows = (line(map(escaped, row)) for row in table.lines())
-    return "".join((header, rule, *rows, "\n", " ".join(table.notes), "\n"))
+    return "".join((header, rule, *rows, "\n", table.caption(), "\n"))
 
 
 _LATEX = str.maketrans(
@@ -150,12 +163,14 @@ def _latex(table: Table) -> str:
     )
     columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
     notes = [f"% {note}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]
-    body = r"\toprule", header, r"\midrule", *rows, r"\bottomrule"
+    body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+    if table.unfinished:  # A comment would not reach the printed page.
+        body.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{table.unfinished}}} \\")
     return "\n".join((*notes, rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}", ""))
 
 
 _WRITERS: dict[str, Callable[[Table], str]] = {
-    "csv": lambda table: _csv_text(table.header, table.rows),
+    "csv": _csv,
     "markdown": _markdown,
     "latex": _latex,
 }

@@ -13,7 +13,7 @@ from isosim.caches import constant
 from isosim.design.keys import expected
 from isosim.errors import InputError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
-from isosim.experiments.config.documents import parse_document
+from isosim.experiments.config.documents import parse_value
 from isosim.experiments.config.files import read_text
 from isosim.models.technologies.area import Area
 from isosim.registry import package_files
@@ -77,7 +77,7 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
 def _key(column: str, cell: str, place: str) -> object:
     if column == "name" or "#" in cell:  # As YAML, a spreadsheet's #REF! would be a comment.
         return cell
-    return parse_document(cell, f"{place}: {column}: {cell[:40]!r} is no value of a config").value
+    return parse_value(cell, f"{place}: {column}: {cell[:40]!r} is no value of a config")
 
 
 def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:

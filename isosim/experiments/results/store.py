@@ -2,16 +2,16 @@
 
 import json
 import sqlite3
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from isosim.errors import InputError, IsosimError
+from isosim.experiments.config.loading import Settings
+from isosim.experiments.results import folder
+from isosim.experiments.results.records import Record, sound_outcome
 
-FILE_NAME = "sweep.sqlite"
-LOCK_NAME = "sweep.lock"
 VERSION = 1
 
 _APPLICATION = int.from_bytes(b"isos")
@@ -26,23 +26,23 @@ PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-
-
-class Record(NamedTuple):
-    """What is kept of one point. Workers write the JSON, so that the store only copies it."""
-
-    key: str
-    status: str
-    json: str
-    details: str = "{}"
-    """What the report alone shows, such as the area of each component."""
+_SEARCH_TABLE = "CREATE TABLE IF NOT EXISTS unfinished_search (budget INTEGER NOT NULL)"
+"""It has a row until a search ends. Stores that were written without it are still read."""
+_TEXTS = "CAST(json AS BLOB), CAST(details AS BLOB)"
+"""As bytes, since SQLite's own decoding would end a whole query at one damaged row."""
+_LOCKING_FAILURES = (
+    sqlite3.SQLITE_IOERR_LOCK,
+    sqlite3.SQLITE_IOERR_SHMLOCK,
+    sqlite3.SQLITE_IOERR_SHMMAP,
+)
+_STORED_SETTINGS = {"seed", "objectives", "limits", "weights", "folder"}
 
 
 class Store:
     """`points` is the latest space, in order. `outcomes` holds all that was ever computed."""
 
     def __init__(self, directory: Path, *, write: bool = False) -> None:
-        self._path, self._write = directory / FILE_NAME, write
+        self._path, self._write = directory / folder.STORE, write
         self._no_sweep = InputError(f"{directory} holds no sweep; `isosim sweep --out` writes one")
         if not write and not self._path.is_file():
             raise self._no_sweep
@@ -88,63 +88,104 @@ class Store:
         if isinstance(error, sqlite3.DatabaseError):
             raise _explained(self._path, error) from None
 
-    def define(self, settings: dict[str, Any], points: Iterable[tuple[int, str]]) -> None:
-        """Begins a space, from its points' positions and keys."""
+    def define(
+        self, settings: Settings, points: Iterable[tuple[int, str]], budget: int | None = None
+    ) -> None:
+        """Begins a space, from its points' positions and keys.
+
+        A search gives its `budget`, adds points as it chooses them, and then calls `end_search`.
+        """
         with self._db:
             self._db.execute("DELETE FROM settings")
-            self._db.execute("INSERT INTO settings VALUES (?)", (json.dumps(settings),))
+            text = json.dumps(settings.model_dump())
+            self._db.execute("INSERT INTO settings VALUES (?)", (text,))
+            self._db.execute(_SEARCH_TABLE)
+            self._db.execute("DELETE FROM unfinished_search")
+            if budget is not None:
+                self._db.execute("INSERT INTO unfinished_search VALUES (?)", (budget,))
             self._db.execute("DELETE FROM points")
             self.add(points)
 
     def add(self, points: Iterable[tuple[int, str]]) -> None:
+        """Extends the latest space by further positions and keys."""
         with self._db:
             self._db.executemany("INSERT INTO points VALUES (?, ?)", points)
 
+    def end_search(self) -> None:
+        """Notes that no more points will come, even if the budget is not spent."""
+        with self._db:
+            self._db.execute("DELETE FROM unfinished_search")
+
     def put(self, records: Iterable[Record]) -> None:
+        """Commits the records together, in place of any with the same keys."""
         with self._db:
             self._db.executemany("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", records)
 
-    def settings(self) -> dict[str, Any]:
-        return dict(json.loads(self._db.execute("SELECT json FROM settings").fetchone()[0]))
+    def settings(self) -> Settings:
+        """The top-level keys of the latest config."""
+        (text,) = self._db.execute("SELECT CAST(json AS BLOB) FROM settings").fetchone()
+        with suppress(ValueError, RecursionError, InputError):
+            stored = json.loads(text.decode())
+            if isinstance(stored, dict) and stored.keys() >= _STORED_SETTINGS:
+                return Settings.parse(stored)
+        raise InputError(
+            f"{self._path}: the stored settings are damaged; run the sweep again, which writes "
+            "them anew and keeps the finished points"
+        )
 
-    def size(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM points").fetchone()[0])
+    def planned(self) -> int:
+        """How many points the latest sweep has once it is finished. A search may end on fewer."""
+        chosen: int = self._db.execute("SELECT count(*) FROM points").fetchone()[0]
+        table = "SELECT 1 FROM sqlite_master WHERE name = 'unfinished_search'"
+        if self._db.execute(table).fetchone():
+            query = "SELECT CAST(budget AS INTEGER) FROM unfinished_search"
+            return max([chosen, *(budget for (budget,) in self._db.execute(query))])
+        # Without the table, the only sign that a search ended is that it wrote its results.
+        search, ended = self.settings().search, self._path.with_name(folder.RESULTS).exists()
+        return search.budget if search and not ended else chosen
 
-    def has(self, key: str) -> bool:
-        """A point that failed is tried again."""
-        query = "SELECT 1 FROM outcomes WHERE key = ? AND status != 'failed'"
-        return self._db.execute(query, (key,)).fetchone() is not None
+    def finished(self, key: str) -> Record | None:
+        """A point's record. None if it must be simulated: it is new, damaged, or failed before."""
+        texts = self._texts_of(key)
+        if texts is None:
+            return None
+        outcome = sound_outcome(*texts)
+        if outcome is None or outcome["status"] == "failed":
+            return None
+        return Record(key, outcome["status"], *(text.decode() for text in texts))
 
-    def finished(self) -> set[str]:
-        query = "SELECT key FROM outcomes WHERE status != 'failed'"
-        return {key for (key,) in self._db.execute(query)}
+    def is_damaged(self, key: str) -> bool:
+        """Whether a point has a record that cannot be read."""
+        texts = self._texts_of(key)
+        return texts is not None and sound_outcome(*texts) is None
 
     def outcome(self, key: str) -> dict[str, Any]:
+        """The design and figures of a point that is known to be stored and sound."""
         query = "SELECT json FROM outcomes WHERE key = ?"
         return dict(json.loads(self._db.execute(query, (key,)).fetchone()[0]))
 
-    def outcomes(self) -> Iterator[dict[str, Any]]:
-        return self._column("json")
+    def outcomes(self) -> Iterator[dict[str, Any] | None]:
+        """The design and figures of each stored point of the space. None for a damaged one."""
+        return (sound_outcome(outcome, details) for outcome, details in self._texts())
 
     def details(self) -> Iterator[dict[str, Any]]:
-        return self._column("details")
+        """The breakdown of each sound point, in the order of `outcomes`."""
+        sound = (details for outcome, details in self._texts() if sound_outcome(outcome, details))
+        return map(json.loads, sound)
 
-    def _column(self, name: str) -> Iterator[dict[str, Any]]:
-        query = f"SELECT {name} FROM points JOIN outcomes USING (key) ORDER BY position"
-        return (_DECODER.decode(text) for (text,) in self._db.execute(query))
+    def _texts_of(self, key: str) -> tuple[bytes, bytes] | None:
+        query = f"SELECT {_TEXTS} FROM outcomes WHERE key = ?"
+        return next(self._db.execute(query, (key,)), None)
 
-
-def _sharing_text(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {sys.intern(name): sys.intern(one) if type(one) is str else one for name, one in pairs}
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_sharing_text)
+    def _texts(self) -> Iterator[tuple[bytes, bytes]]:
+        query = f"SELECT {_TEXTS} FROM points JOIN outcomes USING (key) ORDER BY position"
+        return self._db.execute(query)
 
 
 @contextmanager
 def exclusive(directory: Path) -> Iterator[None]:
     """Keeps other sweeps out. SQLite's lock ends with its process, and no worker inherits it."""
-    path = directory / LOCK_NAME
+    path = directory / folder.LOCK
     with _explaining(path):
         lock = sqlite3.connect(path, timeout=0)
     with closing(lock):
@@ -162,7 +203,14 @@ def _explaining(path: Path) -> Iterator[None]:
 
 
 def _explained(path: Path, error: sqlite3.DatabaseError) -> IsosimError:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    extended_code = getattr(error, "sqlite_errorcode", 0)
+    code = extended_code & 0xFF
+    if code == sqlite3.SQLITE_PROTOCOL or extended_code in _LOCKING_FAILURES:
+        return InputError(
+            f"{path}: {error}. The store needs file locks and shared memory, which network file "
+            "systems such as NFS and Lustre may lack; use a folder on a local disk, and copy it "
+            "afterwards"
+        )
     if code == sqlite3.SQLITE_BUSY:
         return InputError(
             f"{path.parent} is busy: another sweep, or another program, is using its store; "

@@ -11,7 +11,7 @@ from typing import Any
 
 from isosim.design.point import Parcel
 from isosim.errors import InputError, IsosimError, ToolError
-from isosim.experiments.results.store import Record
+from isosim.experiments.results.records import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import (
     PointTask,

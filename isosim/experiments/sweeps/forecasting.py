@@ -1,18 +1,20 @@
 """A dry run: how many points a sweep has left, and how long they would take."""
 
+import math
 import os
 import statistics
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 from isosim.experiments.config.loading import Source
-from isosim.experiments.results.store import FILE_NAME, Store
+from isosim.experiments.results import folder
+from isosim.experiments.results.store import Store
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask
-from isosim.experiments.sweeps.sweeping import check_folder
 from isosim.experiments.sweeps.workers import LocalWorkers, job_count
 
 _RUN = 6
@@ -20,10 +22,24 @@ _RUN = 6
 _PLACES = (4, 0, 7, 2, 5, 1, 6, 3)
 """Where the runs start, in eighths of the space. Any start of this order is spread out."""
 _SAMPLE_SECONDS = 3.0
+_MOST_LISTED = 2000
+"""Listing the points of a larger space would take too long, so a sample stands for it."""
+_SAMPLED_RUNS = 100
+
+
+class Count(NamedTuple):
+    """The first fields of a `Forecast`, which are known before anything is timed."""
+
+    points: int
+    stored: int | None
+    waiting: int
+    exact: bool
 
 
 @dataclass(frozen=True)
 class Forecast:
+    """What a sweep has left to do, and how long that would take."""
+
     points: int
     """Those of the space, or a search's budget."""
     stored: int | None
@@ -33,6 +49,8 @@ class Forecast:
     sampled: int
     seconds: float
     """For the waiting points on these workers, from the time of the sampled ones."""
+    exact: bool = True
+    """If not, `points` counts a repeated design each time, and `stored` comes from a sample."""
 
 
 def dry_run(
@@ -42,32 +60,77 @@ def dry_run(
     jobs: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     seed: int | None = None,
+    counted: Callable[[Count], None] = lambda count: None,
 ) -> Forecast:
-    """Checks the config, times a few points, and writes nothing."""
+    """Checks the config, times a few points, and writes nothing.
+
+    `counted` is given the numbers of points before the timing starts.
+    """
     plan, workers = Plan(config, overrides, seed), job_count(jobs)
     size, search = plan.config.size, plan.config.settings.search
     if out is not None:
-        check_folder(Path(out))
+        folder.check_folder(Path(out))
     if search:
-        points = waiting = min(search.budget, size)
-        count = min(points, _RUN * len(_PLACES))
-        tasks, stored = plan.tasks(size * at // count for at in range(count)), None
+        work = _search_work(plan, min(search.budget, size))
+    elif size <= _MOST_LISTED:
+        work = _listed_work(plan, out)
     else:
-        tasks, known = plan.tasks(range(size)), _stored(out)
-        points, tasks = len(tasks), [task for task in tasks if task.key not in known]
-        waiting, stored = len(tasks), points - len(tasks)
-    first, *later = _sample(plan, tasks) or [0.0]
+        work = _sampled_work(plan, out)
+    counted(work.counts)
+    timings = _sample(plan, work.examples)
+    first, *later = timings or [0.0]
     # Each worker pays once for what the first point set up.
-    rounds = max(-(-waiting // workers) - 1, 0)
+    rounds = max(math.ceil(work.simulations / workers) - 1, 0)
     seconds = first + rounds * statistics.mean(later or [first])
-    return Forecast(points, stored, waiting, workers, min(1 + len(later), waiting), seconds)
+    return Forecast(**work.counts._asdict(), workers=workers, sampled=len(timings), seconds=seconds)
 
 
-def _stored(out: str | os.PathLike[str] | None) -> set[str]:
-    if out is None or not Path(out, FILE_NAME).exists():
+class _Work(NamedTuple):
+    counts: Count
+    simulations: float
+    """Fewer than the waiting points, if some of them differ only in keys that have no effect."""
+    examples: list[PointTask]
+    """Waiting points that can be timed."""
+
+
+def _search_work(plan: Plan, budget: int) -> _Work:
+    count = min(budget, _RUN * len(_PLACES))
+    examples = plan.tasks(plan.config.size * at // count for at in range(count))
+    return _Work(Count(budget, None, budget, exact=True), budget, examples)
+
+
+def _listed_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
+    tasks = plan.tasks(range(plan.config.size))
+    stored = _stored(out, tasks)
+    known = {plan.simulation_of(task) for task in stored}
+    needed = {plan.simulation_of(task): task for task in tasks}
+    examples = [task for simulation, task in needed.items() if simulation not in known]
+    count = Count(len(tasks), len(stored), len(tasks) - len(stored), exact=True)
+    return _Work(count, len(examples), examples)
+
+
+def _sampled_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
+    config = plan.config
+    # Evenly spaced runs could fall in step with a key, and meet only one of its values.
+    starts = sorted(Random(plan.seed).sample(range(0, config.size, _RUN), _SAMPLED_RUNS))
+    positions = [at for start in starts for at in range(start, min(start + _RUN, config.size))]
+    tasks = [plan.task(position, config.design_at(position)) for position in positions]
+    found = _stored(out, tasks)
+    waiting = [task for task in tasks if task not in found]
+    scale = config.size / len(tasks)
+    stored = round(len(found) * scale)
+    simulations = scale * sum(1 / config.repeats_at(task.position) for task in waiting)
+    examples = list({plan.simulation_of(task): task for task in waiting}.values())
+    return _Work(
+        Count(config.size, stored, config.size - stored, exact=False), simulations, examples
+    )
+
+
+def _stored(out: str | os.PathLike[str] | None, tasks: Sequence[PointTask]) -> set[PointTask]:
+    if out is None or not Path(out, folder.STORE).exists():
         return set()
     with Store(Path(out)) as store:
-        return store.finished()
+        return {task for task in tasks if store.finished(task.key)}
 
 
 def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
@@ -79,6 +142,8 @@ def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
             start = time.perf_counter()
             list(worker.run([task]))
             seconds.append(time.perf_counter() - start)
-            if sum(seconds) > _SAMPLE_SECONDS * (1 if seconds[1:] else 3):
+            # The first point also fills the caches, so a second one is worth a longer wait.
+            patience = _SAMPLE_SECONDS if len(seconds) > 1 else 3 * _SAMPLE_SECONDS
+            if sum(seconds) > patience:
                 break
     return seconds

@@ -9,7 +9,6 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
-from isosim.design.point import resolve
 from isosim.experiments.config.documents import to_yaml
 from isosim.experiments.config.space import Block, Steps
 from isosim.experiments.sweeps.planning import Plan
@@ -25,7 +24,9 @@ def provenance(plan: Plan, results: str) -> dict[str, Any]:
     return {
         "isosim": model_version(),
         "python": platform.python_version(),
-        "libraries": {name: one.version for name in _LIBRARIES for one in distributions(name=name)},
+        "libraries": {
+            name: found.version for name in _LIBRARIES for found in distributions(name=name)
+        },
         "plugins": dict(plan.plugins),
         "calibrations": {
             os.path.relpath(path, folder): digest
@@ -45,7 +46,12 @@ def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
         try:
             return json.loads(json.dumps(value))
         except (TypeError, ValueError):  # A Python object, which the design knows a name for.
-            return resolve(block.point(0) | {name: value}).as_dict()[name]
+            designs = (
+                other.design(point | {name: value}).as_dict()
+                for other in ((block,) if name in block.swept else config.blocks)
+                for point in other.probes()
+            )
+            return next(design[name] for design in designs if name in design)
 
     def swept(block: Block) -> dict[str, object]:
         return {
@@ -65,7 +71,11 @@ def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
     settings = config.settings.model_dump(mode="json", exclude={"folder"}, exclude_none=True)
     if made["plugins"] or made["calibrations"]:
         settings["folder"] = os.path.relpath(folder, directory.resolve())
+    # Under `design`, a key that only some points have would be an error.
+    overrides = {name: design.pop(name) for name in sorted(config.blocks[0].optional)}
     space = {"design": design, "sweep": [swept(block) for block in config.blocks]}
+    if overrides:
+        space["overrides"] = overrides
     return _HEADER + to_yaml({"version": 1} | space | settings | {"provenance": made})
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from isosim.design.point import Design, resolve
+from isosim.design.point import Design
 from isosim.errors import InfeasibleError, InputError
 from isosim.experiments.config.loading import Config, Source, load_config
+from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
 from isosim.experiments.sweeps.points import PointTask, calibration_digest, point_key
 
@@ -19,22 +20,34 @@ class Plan:
         if seed is not None:
             settings = config.settings.parse(config.settings.model_dump() | {"seed": seed})
             config = replace(config, settings=settings)
+        config = _share_keys(config)
         self.config: Config = config
         self.seed = config.settings.seed
         self.calibrations: dict[str | None, str] = {}
         """The digest of each, as it was when the sweep began."""
         self.plugins: dict[str, str] = {}
         """The fingerprint of each."""
+        self._effective_keys: dict[str, str] = {}
         problems = {problem for block in config.blocks for problem in self._check(block)}
         if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
             raise InputError(
                 f"{config.places['search']}: search: it looks for one front, and this space has "
                 f"{', '.join(sorted(problems))}; search each apart, or set shared_front: true"
             )
+        for name in sorted(config.collapsed):
+            place = config.base.places[name]
+            warn(f"{place}: {name} is no longer swept, as this one value replaces the config's")
 
     def task(self, position: int, design: Design) -> PointTask:
         calibration = self.calibrations[design.common.calibration]
-        return PointTask(position, point_key(design, calibration, self.seed))
+        key, effective = point_key(design, calibration, self.seed), design.effective()
+        if effective is not design:
+            self._effective_keys[key] = point_key(effective, calibration, self.seed)
+        return PointTask(position, key)
+
+    def simulation_of(self, task: PointTask) -> str:
+        """A name that points share if they differ in idle keys alone, so that one run serves."""
+        return self._effective_keys.get(task.key, task.key)
 
     def tasks(self, positions: Iterable[int]) -> list[PointTask]:
         """Each design once. Those with the same hardware, which share schedules, come together."""
@@ -53,7 +66,7 @@ class Plan:
         """Tries each value once, and returns the problems that it met."""
         problems = set()
         with block.locating():
-            for design in map(resolve, block.probes()):
+            for design in map(block.design, block.probes()):
                 if (path := design.common.calibration) not in self.calibrations:
                     self.calibrations[path] = calibration_digest(path)
                 self.plugins |= {str(plugin): plugin.fingerprint for plugin in design.plugins}
@@ -62,10 +75,26 @@ class Plan:
         return problems
 
 
+def _share_keys(config: Config) -> Config:
+    """Lets a key that only some designs take apply to those.
+
+    A key that no design takes is left in all of them, where it is reported as for one design.
+    """
+    taken: list[set[str]] = []
+    for block in config.blocks:
+        lenient = replace(block, optional=config.overridden)
+        with block.locating():
+            taken += (lenient.design(point).own_keys() for point in block.probes())
+    used = frozenset(set.union(*taken))
+    optional = (config.overridden & used) - set.intersection(*taken)
+    blocks = tuple(replace(block, optional=optional, used=used) for block in config.blocks)
+    return replace(config, blocks=blocks)
+
+
 def _refuse_if_hopeless(block: Block) -> None:
     """A fixed key that no point can be built with is a mistake. A swept one is a finding."""
     errors = []
-    for design in map(resolve, block.probes()):
+    for design in map(block.design, block.probes()):
         try:
             design.check()
         except InfeasibleError as error:

@@ -12,7 +12,7 @@ from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import evaluate
-from isosim.experiments.results.store import Record
+from isosim.experiments.results.records import Record
 from isosim.registry import package_files
 from isosim.registry.fingerprints import digest
 
@@ -64,9 +64,23 @@ def simulate(design: Design, key: str, seed: int) -> Record:
 
 
 def record(design: Design, key: str, status: str, reason: str, **figures: Any) -> Record:
-    point = {"id": design.id, "design": design.as_dict(), "problem": design.workload.problem}
+    """What the store keeps of a point. One that could not be simulated has no figures."""
+    point = _identity(design)
     verdict = {"status": status, "reason": reason[:_MAX_REASON]}
     return Record(key, status, json.dumps(point | verdict | figures, allow_nan=False))
+
+
+def copied(original: Record, design: Design, key: str) -> Record:
+    """The record of a design that differs from the original's in idle keys alone."""
+    outcome = json.loads(original.json)
+    outcome.pop("effective_id", None)
+    return original._replace(key=key, json=json.dumps(outcome | _identity(design)))
+
+
+def _identity(design: Design) -> dict[str, Any]:
+    point = {"id": design.id, "design": design.as_dict(), "problem": design.workload.problem}
+    effective = design.effective()
+    return point if effective is design else point | {"effective_id": effective.id}
 
 
 def reason_of(error: BaseException) -> str:

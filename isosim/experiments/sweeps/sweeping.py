@@ -11,18 +11,20 @@ from typing import Any
 from isosim.errors import InputError
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.loading import Source
+from isosim.experiments.figures.panels import View
 from isosim.experiments.figures.report import report_html
+from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
-from isosim.experiments.results.store import FILE_NAME, Store, exclusive
+from isosim.experiments.results.records import Record
+from isosim.experiments.results.store import Store, exclusive
 from isosim.experiments.sweeps import manifest
 from isosim.experiments.sweeps.cluster import cluster_workers
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import PointTask
+from isosim.experiments.sweeps.points import PointTask, copied
 from isosim.experiments.sweeps.searching import search
 from isosim.experiments.sweeps.workers import LocalWorkers, Workers, job_count
 
-_OUTPUTS = ("results.csv", "manifest.yaml", "pareto.png", "report.html")
 _PROGRESS_SECONDS = 0.1
 
 
@@ -48,80 +50,133 @@ def sweep(
     workers: AbstractContextManager[Workers] = (
         LocalWorkers(plan, count) if cluster is None else cluster_workers(plan, cluster, notify)
     )
-    check_folder(directory)
+    folder.check_folder(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with exclusive(directory):
         with workers as pool, Store(directory, write=True) as store:
-            run = _Run(plan, store, pool, progress)
-            run.search() if plan.config.settings.search else run.everything()
+            run = _Run(plan, directory, store, pool, progress)
+            if plan.config.settings.search:
+                run.search(plan.config.settings.search.budget)
+            else:
+                run.everything()
         swept = _write_outputs(plan, directory, notify)
-    notify(f"Simulated {run.simulated:,} points; {run.done - run.simulated:,} were in the store")
+    notify(run.summary())
     return swept
 
 
-def check_folder(directory: Path) -> None:
-    if directory.exists() and not directory.is_dir():
-        raise InputError(f"{directory} is a file; a sweep needs a folder")
-    if not (directory / FILE_NAME).exists():
-        for path in (directory / name for name in _OUTPUTS):
-            if os.path.lexists(path):
-                raise InputError(f"{path} has no store beside it; move it, or name a new folder")
-
-
 class _Run:
+    """Fills the store with the points that it lacks, and counts where each point came from."""
+
     def __init__(
-        self, plan: Plan, store: Store, workers: Workers, progress: Callable[[int, int], None]
+        self,
+        plan: Plan,
+        directory: Path,
+        store: Store,
+        workers: Workers,
+        progress: Callable[[int, int], None],
     ) -> None:
-        self._plan, self._store, self._workers, self._progress = plan, store, workers, progress
+        self._plan, self._directory, self._store = plan, directory, store
+        self._workers, self._progress = workers, progress
         self._settings = plan.config.settings
         self._shown = 0.0
-        self.done = self.simulated = self._total = 0
+        self._total = self._simulated = self._copied = self._found = self._damaged = 0
+        self._finished_keys: dict[str, str] = {}
+        """For each simulation that need not run again, the key of a point that has its result."""
 
     def everything(self) -> None:
         tasks = self._plan.tasks(range(self._plan.config.size))
         self._total = len(tasks)
-        self._store.define(self._settings.model_dump(), tasks)
+        self._begin(tasks)
         self._complete(tasks)
 
-    def search(self) -> None:
-        assert self._settings.search is not None
-        self._total = min(self._settings.search.budget, self._plan.config.size)
+    def search(self, budget: int) -> None:
+        self._total = min(budget, self._plan.config.size)
 
         def evaluate(tasks: Sequence[PointTask]) -> list[Row]:
-            if self.done:
+            if self._done:
                 self._store.add(tasks)
             else:
-                self._store.define(self._settings.model_dump(), tasks)
+                self._begin(tasks, self._total)
             self._complete(tasks)
             return [as_row(self._store.outcome(task.key), self._settings) for task in tasks]
 
         search(self._plan, self._total, evaluate)
+        self._store.end_search()
+
+    def summary(self) -> str:
+        parts = [f"Simulated {self._simulated:,} points", f"{self._found:,} were in the store"]
+        if self._copied:
+            parts.append(f"{self._copied:,} differ from another only in keys that have no effect")
+        if self._damaged:
+            parts.append(f"{self._damaged:,} were damaged in the store, and are replaced")
+        return "; ".join(parts)
+
+    @property
+    def _done(self) -> int:
+        return self._simulated + self._copied + self._found
+
+    def _begin(self, tasks: Sequence[PointTask], budget: int | None = None) -> None:
+        folder.set_outputs_aside(self._directory)
+        self._store.define(self._settings, tasks, budget)
 
     def _complete(self, tasks: Sequence[PointTask]) -> None:
-        waiting = [task for task in tasks if not self._store.has(task.key)]
-        self.done += len(tasks) - len(waiting)
-        self._progress(self.done, self._total)
+        """Gives each task a record. Of those that share a simulation, only the first is run."""
+        twins: dict[str, list[PointTask]] = {}  # By the key of the task that is run for them.
+        waiting = []
+        for simulation, group in self._missing(tasks).items():
+            known_key = self._finished_keys.get(simulation)
+            if known_key and (original := self._store.finished(known_key)):
+                self._store.put(self._copies(original, group))
+            else:
+                first, *others = group
+                waiting.append(first)
+                twins[first.key] = others
+                self._finished_keys[simulation] = first.key
+        self._progress(self._done, self._total)
         for records in self._workers.run(waiting):
-            self._store.put(records)
-            self.done += len(records)
-            self.simulated += len(records)
-            if self.done == self._total or time.monotonic() > self._shown + _PROGRESS_SECONDS:
-                self._progress(self.done, self._total)
+            copies = [
+                copy for record in records for copy in self._copies(record, twins[record.key])
+            ]
+            self._store.put(records + copies)
+            self._simulated += len(records)
+            if self._done == self._total or time.monotonic() > self._shown + _PROGRESS_SECONDS:
+                self._progress(self._done, self._total)
                 self._shown = time.monotonic()
+
+    def _missing(self, tasks: Sequence[PointTask]) -> dict[str, list[PointTask]]:
+        """The tasks that the store has no result for, by the simulation that they need."""
+        missing: dict[str, list[PointTask]] = {}
+        for task in tasks:
+            simulation = self._plan.simulation_of(task)
+            if self._store.finished(task.key):
+                self._found += 1
+                self._finished_keys[simulation] = task.key
+            else:
+                missing.setdefault(simulation, []).append(task)
+                if self._store.is_damaged(task.key):
+                    self._damaged += 1
+        return missing
+
+    def _copies(self, original: Record, tasks: Sequence[PointTask]) -> list[Record]:
+        self._copied += len(tasks)
+        design_at = self._plan.config.design_at
+        return [copied(original, design_at(task.position), task.key) for task in tasks]
 
 
 def _write_outputs(plan: Plan, directory: Path, notify: Callable[[str], None]) -> Sweep:
-    from isosim.experiments.figures.plotting import plot
+    from isosim.experiments.figures.plotting import draw_view
 
     swept = load_sweep(directory)
     results = results_csv(swept)
     made = manifest.provenance(plan, results)
     manifest_text = manifest.manifest_text(plan, directory, made)
-    write_whole(directory / "results.csv", results)
-    write_whole(directory / "manifest.yaml", manifest_text)
-    plot(swept, directory / "pareto.png")
+    write_whole(directory / folder.RESULTS, results)
+    write_whole(directory / folder.MANIFEST, manifest_text)
+    view = View(swept.objectives(), swept.settings.log, published=True, crop=True)
+    draw_view(swept, view, directory / folder.FIGURE)
     with Store(directory) as store:
-        write_whole(directory / "report.html", report_html(swept, store.details(), manifest_text))
+        write_whole(directory / folder.REPORT, report_html(swept, store.details(), manifest_text))
+    folder.discard_outdated(directory)
     if plan.config.provenance:
         notify(manifest.comparison(plan.config.provenance, made))
     return swept

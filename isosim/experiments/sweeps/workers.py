@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol, Self
 
 from isosim.errors import InputError
-from isosim.experiments.results.store import Record
+from isosim.experiments.results.records import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, record, simulate
 

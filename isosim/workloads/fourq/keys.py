@@ -20,6 +20,10 @@ class FourQKeys(WorkloadKeys):
     def problem(self) -> str:
         return "FourQ with cofactor clearing" if self.clear_cofactor else "FourQ"
 
+    def idle_keys(self) -> list[str]:
+        """Only the ladder has a number of steps."""
+        return [] if self.method == "ladder" else ["ladder_bits"]
+
     def workload(self) -> FourQ:
         return FourQ(self.ladder_bits if self.method == "ladder" else None, self.clear_cofactor)
 

@@ -39,15 +39,23 @@ def test_only_feasible_points_with_every_figure_reach_the_front():
             outcome(1, slices=1, time_ms=1, exceeded=["brams: too many"]),
             outcome(2, slices=1, time_ms=1, status="failed"),
             outcome(3, time_ms=1),
-            outcome(4, slices=1, time_ms=1, clock_mhz=99),
+            outcome(4, slices=1, dsps=1, time_ms=1, clock_mhz=99),
             outcome(5, slices=9, dsps=400, time_ms=9, clock_mhz=100),
         ],
         limits={"dsps": 400, "clock_mhz": 100},
     )
     assert ids(swept.front()) == ["d5"]
     assert [row["reason"].partition(":")[0] for row in swept.rows] == [
-        *("dsps", "brams", "", "", "clock_mhz", "")
+        *("dsps", "brams", "", "clock_mhz", "clock_mhz", "")
     ]
+
+
+def test_a_design_without_area_is_on_no_front_that_limits_area():
+    processor, unknown = outcome(0, time_ms=1), outcome(1, slices=1, time_ms=2)
+    points = [processor, unknown, outcome(2, dsps=1, time_ms=3)]
+    swept = made_up(points, limits={"dsps": 9}, objectives=["time_ms"])
+    assert [row["status"] for row in swept.rows] == ["ok", "infeasible", "ok"]
+    assert (ids(swept.front()), swept.choose("fastest")["id"]) == (["d2"], "d2")
 
 
 def test_problems_share_a_front_only_when_asked():
@@ -70,8 +78,10 @@ def test_weights_decide_the_slice_equivalents():
 def test_errors_and_extrapolation_carry_over_to_derived_axes():
     errors = {"slices": 0.1, "brams": 0.5, "dsps": 0, "clock_mhz": 0.2, "time_ms": 0.2}
     figures = {"slices": 700, "dsps": 1, "brams": 1, "time_ms": 1}
-    swept = made_up([outcome(0, errors=errors, extrapolated=["slices"], **figures)])
-    derived = axis_errors(swept.rows[0], swept.settings.weights)
+    outside = outcome(0, errors=errors, extrapolated=["slices"], **figures)
+    swept = made_up([outside, outcome(1, errors=errors, **figures)])
+    assert not any("slice" in name for name in axis_errors(swept.rows[0], swept.settings.weights))
+    derived = axis_errors(swept.rows[1], swept.settings.weights)
     assert (derived["slices_time"], derived["slice_equivalents"]) == (0.32, 0.17)
     assert (derived["operations_per_second"], "luts" in derived) == (0.2, False)
     assert extrapolated_axes(swept.rows[0]) == [
@@ -100,3 +110,10 @@ def test_a_name_stays_text_in_every_table():
     assert f"| {markdown} |" in pareto_table(swept, "markdown")
     latex = r"\$\textbackslash{}frac\$ \& \textbar{}a\_b\textbar{} {'}\%\# x &"
     assert latex in pareto_table(swept, "latex")
+
+
+def test_a_sum_has_no_error_if_that_of_a_part_was_not_measured():
+    figures = {"slices": 700, "brams": 0, "errors": {"slices": 0.1}}
+    swept = made_up([outcome(0, dsps=1, **figures), outcome(1, dsps=0, **figures)])
+    errors = [axis_errors(row, swept.settings.weights) for row in swept.rows]
+    assert [known.get("slice_equivalents") for known in errors] == [None, 0.1]

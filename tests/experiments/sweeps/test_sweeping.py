@@ -21,7 +21,7 @@ TEN = {"strategy_ratio": {"from": 1, "to": 10}}
 @pytest.fixture(autouse=True)
 def _no_figure(monkeypatch):
     """It would take most of each test's time, and has tests of its own."""
-    monkeypatch.setattr("isosim.experiments.figures.plotting.plot", lambda *_: None)
+    monkeypatch.setattr("isosim.experiments.figures.plotting.draw_view", lambda *_: None)
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ function currentView() {
   const belongs = (name) => data.sharedFront || name === problem;
   const passing = allPoints.filter((point) => belongs(cell("problem", point)) && filters.every((passes) => passes(point)));
   const calibratedOnly = !byId("extrapolated").checked;
-  const feasible = passing.filter(
+  const feasible = distinct(passing).filter(
     (point) => cell("status", point) === "ok" && !(calibratedOnly && isExtrapolated(point, [x, y])),
   );
   return {

@@ -21,6 +21,11 @@ function groupBy(items, nameOf) {
   return groups;
 }
 
+// The first of each set of points that differ only in keys without effect.
+function distinct(points) {
+  return [...groupBy(points, (point) => cell("distinct", point)).values()].map(([first]) => first);
+}
+
 function isExtrapolated(point, names) {
   return cell("extrapolated", point).some((name) => names.includes(name));
 }
@@ -31,6 +36,7 @@ function paretoFront(feasible, objectives) {
   const compare = (a, b) => a.costs.map((one, at) => one - b.costs[at]).find(Boolean) ?? 0;
   const dominates = (a, b) => a.costs.every((one, at) => one <= b.costs[at]) && compare(a, b) < 0;
   const ordered = feasible
+    .filter((point) => !cell("unchecked", point))
     .filter((point) => objectives.every((name) => figure(name, point) !== null))
     .map((point) => ({ point, costs: objectives.map((name) => cost(name, point)) }))
     .sort(compare);
