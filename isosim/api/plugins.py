@@ -5,28 +5,53 @@ from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer
+from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.keys import integer_key
+from isosim.design.machine import Build
 from isosim.design.registering import lookup, register
 from isosim.design.workload import WorkloadKeys
-from isosim.errors import CheckError, InfeasibleError, InputError, IsosimError
+from isosim.errors import CheckError, HazardError, InfeasibleError, InputError, IsosimError
 from isosim.machines.systolic.model.multiplier import MultiplierFigures
+from isosim.models.sequencer import SequencerTiming
+from isosim.models.technologies.structure import Structure
+from isosim.models.timing import Datapath, Lanes, Timing
+from isosim.models.words import WordFormat
+from isosim.simulator.activity import Busy
+from isosim.simulator.reference import ReferenceEngine
+from isosim.strategies.codegen.code import Kind
+from isosim.strategies.codegen.placement import PlacedOperation
+from isosim.strategies.codegen.target import Target
 from isosim.strategies.walks.traversal import unfold
 
 __all__ = [
+    "Build",
+    "Busy",
     "Call",
     "CheckError",
+    "CompilerKeys",
+    "Datapath",
     "Element",
     "FormulaSet",
+    "HazardError",
     "InfeasibleError",
     "InputError",
     "IsogenyFormulas",
     "IsosimError",
+    "Kind",
+    "Lanes",
     "MultiplierFigures",
+    "PlacedOperation",
     "Point",
     "Program",
+    "ReferenceEngine",
     "RunFormulas",
+    "SequencerTiming",
+    "Structure",
+    "Target",
     "Task",
+    "Timing",
     "Variable",
+    "WordFormat",
     "Workload",
     "WorkloadKeys",
     "choose",

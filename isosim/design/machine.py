@@ -1,4 +1,4 @@
-"""What a machine gives the experiments. Each built-in is a folder of `isosim/machines`."""
+"""What a machine gives the experiments. A built-in is a folder of `isosim/machines`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import Keys
-from isosim.errors import InfeasibleError
+from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
+from isosim.models.listing import listing
+from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
@@ -30,20 +32,32 @@ class Build(ABC):
     image: Image
 
     @abstractmethod
-    def engine(self, name: EngineName) -> Engine: ...
+    def engine(self, name: EngineName) -> Engine:
+        """A new engine, with the image in it. A machine with one engine may ignore `name`."""
 
-    @abstractmethod
-    def structure(self, technology: Technology) -> Structure: ...
+    def structure(self, technology: Technology) -> Structure:
+        """What area and clock are worked out from. Without components, both are unknown."""
+        return Structure("unknown", (), {}, {})
 
-    @abstractmethod
-    def listing(self) -> str: ...
+    def listing(self) -> str:
+        """The image as text. A machine without a disassembler shows its words in hexadecimal."""
+        return listing(self.image, lambda words: map(hex, words))
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        return calibration.estimate(self.structure(device.technology), device.family)
+        """The area and the clock on this device."""
+        structure = self.structure(device.technology)
+        if not isinstance(structure, Structure):
+            raise InputError(
+                f"machine: {type(self).__name__}.structure must return a Structure, "
+                f"such as Structure.given(...), not {structure!r}"
+            )
+        if not structure.components:
+            return Estimate(UNKNOWN_AREA, None, {}, {}, {}, ())
+        return calibration.estimate(structure, device.family)
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """What one SHAKE256 takes."""
-        raise InfeasibleError("workload: this machine cannot hash")
+        raise InfeasibleError("workload: this machine cannot hash, as its Build has no hash_cycles")
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
         """Further figures, such as the throughput of several cores. `cycles` are one run's."""
@@ -73,7 +87,7 @@ class Build(ABC):
 class MachineKeys(Keys, ABC):
     """A machine's hardware and compiler keys. The defaults are its paper's choices."""
 
-    paper: ClassVar[str]
+    paper: ClassVar[str] = "neutral"
     """The preset that applies when none is named."""
 
     optimized: ClassVar[Mapping[str, object]] = {}
@@ -86,7 +100,8 @@ class MachineKeys(Keys, ABC):
         """Raises `InfeasibleError` if the machine cannot run the workload."""
 
     @abstractmethod
-    def load(self, workload: Workload, image: Image) -> Build: ...
+    def load(self, workload: Workload, image: Image) -> Build:
+        """The machine that these keys describe, with the image that `compile` gave."""
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
         """For `explain`: the strategy of each walk, and each routine's lower bounds if known."""

@@ -1,10 +1,12 @@
 """The table-driven controller: each word of the strategy ROM calls one routine repeatedly."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 from isosim.models.words import WordFormat, bits_for
+
+SLOT_REGISTERS = 4
+"""A queued point: two coordinates of two parts. An indexed address moves by this for each slot."""
 
 
 class KeyStep(IntEnum):
@@ -18,12 +20,13 @@ class KeyStep(IntEnum):
 STRIDES: dict[int, int] = {KeyStep.NONE: 0, KeyStep.UP: 1, KeyStep.DOWN: -1}
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
+    """One word of the strategy ROM."""
+
     entry: int
     """The routine's address in the program ROM."""
     repeat: int
-    index: int
+    index: int  # type: ignore[assignment]  # It hides the tuple's method, which nothing uses.
     """A queue slot, or the position of a key digit."""
     key_step: int
     last: int
@@ -35,10 +38,14 @@ def step_format(steps: list[Step]) -> WordFormat:
     return WordFormat.of(
         entry=bits_for(max(step.entry for step in steps)),
         repeat=bits_for(max(step.repeat for step in steps)),
-        index=bits_for(max(s.index + (s.repeat - 1) * (s.key_step == KeyStep.UP) for s in steps)),
+        index=bits_for(max(map(_highest_index, steps))),
         key_step=2,
         last=1,
     )
+
+
+def _highest_index(step: Step) -> int:
+    return step.index + step.repeat - 1 if step.key_step == KeyStep.UP else step.index
 
 
 class SequencerTiming(NamedTuple):

@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from isosim.errors import InputError
+
+MAX_CAPACITY = 255
+"""The schedulers count a resource's uses in one byte."""
+
 
 class Timing(NamedTuple):
     """One kind of operation. Offsets count from the cycle in which it reads its operands."""
@@ -11,6 +16,7 @@ class Timing(NamedTuple):
     write: int
     """The offset of its register write. The result can be read one cycle later."""
     takes_lane: bool = False
+    """Whether it also takes the next of the datapath's `lanes`."""
 
 
 class Lanes(NamedTuple):
@@ -26,6 +32,8 @@ class Lanes(NamedTuple):
 
 
 class Datapath(NamedTuple):
+    """A machine's units, as the timing of each kind of operation. A subtraction is an `add`."""
+
     add: Timing
     multiply: Timing
     lanes: Lanes
@@ -33,3 +41,64 @@ class Datapath(NamedTuple):
     """The resources of which there is more than one."""
     invert: Timing | None = None
     """With an inversion unit. Inversions of one routine run one after the other."""
+    labels: tuple[tuple[str, str], ...] = ()
+    """What `explain` calls a resource's bound, if not by its name. Resources may share a label."""
+
+    def check(self) -> None:
+        """Raises `InputError`, which names the field, if no scheduler could work with this."""
+        timings = {"add": self.add, "multiply": self.multiply}
+        if self.invert is not None:
+            timings["invert"] = self.invert
+        for name, timing in timings.items():
+            _check_timing(f"Datapath.{name}", timing)
+        _check_lanes(self.lanes)
+        _check_pairs("Datapath.capacities", self.capacities, "count")
+        held = sorted({resource for timing in timings.values() for resource, _ in timing.holds})
+        for resource, count in self.capacities:
+            if resource not in held:
+                raise InputError(
+                    f"machine: Datapath.capacities names {resource!r}, which no operation holds; "
+                    f"they hold {', '.join(map(repr, held)) or 'nothing'}"
+                )
+            check_count(f"the capacity of {resource!r}", count, least=1, most=MAX_CAPACITY)
+        for name, timing in timings.items():
+            for resource, offset in timing.holds:
+                if timing.holds.count((resource, offset)) > dict(self.capacities).get(resource, 1):
+                    raise InputError(
+                        f"machine: Datapath.{name} holds more of {resource!r} at offset {offset} "
+                        "than there are; give their number in Datapath.capacities"
+                    )
+
+
+def check_count(name: str, value: object, least: int, most: int | None = None) -> None:
+    """Refuses a number in a machine's description that is no integer of this range."""
+    if not isinstance(value, int) or value < least or (most is not None and value > most):
+        span = f"from {least} up" if most is None else f"from {least} to {most}"
+        raise InputError(f"machine: {name} must be an integer {span}, not {value!r}")
+
+
+def _check_timing(name: str, timing: object) -> None:
+    if not isinstance(timing, Timing):
+        raise InputError(f"machine: {name} must be a Timing, not {timing!r}")
+    check_count(f"{name}.write", timing.write, least=1)
+    _check_pairs(f"{name}.holds", timing.holds, "offset")
+    for resource, offset in timing.holds:
+        check_count(f"the offset of {resource!r} in {name}", offset, least=0, most=timing.write)
+
+
+def _check_lanes(lanes: object) -> None:
+    if not isinstance(lanes, Lanes):
+        raise InputError(f"machine: Datapath.lanes must be a Lanes, not {lanes!r}")
+    for name, count in lanes._asdict().items():
+        check_count(f"Lanes.{name}", count, least=1)
+
+
+def _check_pairs(name: str, pairs: object, second: str) -> None:
+    def is_pair(pair: object) -> bool:
+        return isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[0], str)
+
+    if not isinstance(pairs, tuple) or not all(map(is_pair, pairs)):
+        raise InputError(
+            f"machine: {name} must be a tuple of (resource, {second}) pairs, "
+            f'such as (("port", 1),), not {pairs!r}'
+        )

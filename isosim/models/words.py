@@ -34,6 +34,8 @@ class WordFormat:
     def pack(self, **values: int) -> int:
         word = 0
         for name, value in values.items():
+            if name not in self.fields:
+                raise ValueError(f"the word has no field {name}, only {', '.join(self.fields)}")
             offset, width = self.fields[name]
             if value >> width:
                 raise ValueError(f"{value} does not fit the {width}-bit field {name}")

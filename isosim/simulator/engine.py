@@ -1,7 +1,7 @@
 """What every engine offers: the host's view of a core."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from isosim.models.image import Port
 
@@ -44,6 +44,9 @@ class Transaction(NamedTuple):
 
 class Engine(ABC):
     """One core, loaded with an image. Registers keep their values from task to task."""
+
+    name: ClassVar[str] = "native"
+    """What `--engine` calls engines of this kind."""
 
     @abstractmethod
     def write(self, register: int, value: int) -> None: ...

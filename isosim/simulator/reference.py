@@ -11,9 +11,9 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import simpy
 
-from isosim.errors import HazardError
+from isosim.errors import HazardError, InputError
 from isosim.models.image import Image, Port
-from isosim.models.sequencer import STRIDES, SequencerTiming
+from isosim.models.sequencer import SLOT_REGISTERS, STRIDES, SequencerTiming
 from isosim.simulator.activity import Access, Activity, Busy
 from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
 
@@ -104,6 +104,8 @@ class Registers:
 class ReferenceEngine(Engine):
     """Walks the strategy ROM. A machine supplies its units and the running of one routine."""
 
+    name = "simpy"
+
     def __init__(self, registers: int, timing: SequencerTiming, image: Image) -> None:
         self.image = image
         self.registers = Registers(registers, image)
@@ -111,13 +113,22 @@ class ReferenceEngine(Engine):
         """Counted by the units, and cleared before each call."""
         self.timing = timing
 
-    @abstractmethod
     def power_up(self, env: simpy.Environment) -> None:
-        """Start the units' processes for one task."""
+        """Start the units' processes for one task, if the machine has any."""
 
     @abstractmethod
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Run from the routine's first cycle to just after its last."""
+
+    def address(self, register: int, indexed: int, selector: Selector) -> int:
+        """The register that an instruction's address reaches in this call.
+
+        A key bit of 1 exchanges the registers of each pair at the bottom of the file, which is a
+        ladder's conditional swap. An `indexed` address moves up the queue, to the call's slot.
+        """
+        if register < self.image.swapped_registers:
+            register ^= selector.key_digit
+        return register + selector.slot * SLOT_REGISTERS if indexed else register
 
     def occupy(self, busy: Busy) -> None:
         """Units report their work here, for `explain` and traces."""
@@ -131,7 +142,7 @@ class ReferenceEngine(Engine):
         self.registers.values = zeros | dict(self.image.constants)
         self.registers.activity = activity
         self.power_up(env)
-        env.run(env.process(self.routine(env, entry, selector)))
+        env.run(env.process(self._call(env, entry, selector)))
         self.registers.end_routine()
         activity.cycles, self.registers.activity = int(env.now), None
         return activity
@@ -150,6 +161,15 @@ class ReferenceEngine(Engine):
         env.run(env.process(self._sequence(env, port, key, calls)))
         uses = sorted(use._replace(calls=count) for use, count in calls.items())
         return TaskRun(int(env.now), uses, self.registers.trace or [])
+
+    def _call(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
+        process = self.routine(env, entry, selector)
+        if not isinstance(process, Generator):
+            raise InputError(
+                f"machine: {type(self).__name__}.routine must be a generator, "
+                "which lets a cycle pass with `yield env.timeout(1)`"
+            )
+        return process
 
     def _sequence(
         self, env: simpy.Environment, port: Port, key: int, calls: Counter[RoutineUse]
@@ -170,7 +190,7 @@ class ReferenceEngine(Engine):
                         raise HazardError("bad address", start, "the step runs past the key")
                     selector = Selector(0, (key >> position) % (1 << port.digit_bits))
                 self.products = self.additions = 0
-                yield from self.routine(env, step.entry, selector)
+                yield from self._call(env, step.entry, selector)
                 self.registers.end_routine()
                 cycles = int(env.now) - start
                 calls[RoutineUse(step.entry, 1, cycles, self.products, self.additions)] += 1

@@ -8,51 +8,90 @@ from collections.abc import Mapping
 from isosim.algorithms.element import Pair
 from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
-from isosim.errors import CheckError
-from isosim.simulator.engine import Transaction
+from isosim.errors import CheckError, InputError
+from isosim.models.image import Port
+from isosim.simulator.engine import Engine, Transaction
 
 
 class Host(TaskRunner):
+    """Runs a workload's tasks on one engine of a build.
+
+    With `trace`, each transaction keeps every register write of its task.
+    """
+
     def __init__(self, build: Build, modulus: int, engine: EngineName, trace: bool = False) -> None:
         self.transactions: list[Transaction] = []
+        """One for each task that was started, in order."""
         self.by_phase: dict[str, list[Transaction]] = defaultdict(list)
         self.cycles: Counter[str] = Counter()
+        """By phase."""
         self.hash_cycles: Counter[str] = Counter()
         """The part of `cycles` that went into hashing."""
         self._build, self._modulus, self._trace = build, modulus, trace
+        self._engine_asked_for = engine
         start = time.perf_counter()
         self._engine = build.engine(engine)
         self.engine_seconds = time.perf_counter() - start
+        """The wall-clock time spent in the engine."""
+        if not isinstance(self._engine, Engine):
+            raise InputError(
+                f"machine: {type(build).__name__}.engine must return an instance of a "
+                f"ReferenceEngine, not {self._engine!r}"
+            )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """For the result: which engine ran, if it is not the one that was asked for."""
+        asked, ran = self._engine_asked_for, self._engine.name
+        if ran == asked:
+            return ()
+        return (f"This machine has no {asked} engine, so its {ran} engine ran.",)
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
-        port, start = self._build.image.tasks[task], time.perf_counter()
-        written = {
-            register: part
-            for name, registers in port.inputs.items()
-            for register, part in zip(registers, values[name], strict=False)
-        }
-        for register, value in written.items():
-            self._engine.write(register, value)
+        """Writes the inputs, runs the task, and reads its outputs. The cycles go to `phase`."""
+        port = self._build.image.tasks[task]
+        start = time.perf_counter()
+        written = self._write_inputs(port, values)
         run = self._engine.run(port, key, self._trace)
-        read = {one: self._read(one) for registers in port.outputs.values() for one in registers}
+        read = self._read_outputs(port)
         self.engine_seconds += time.perf_counter() - start
-        self.transactions.append(Transaction(task, port, written, key, run, read))
-        self.by_phase[phase].append(self.transactions[-1])
+
+        transaction = Transaction(task, port, written, key, run, read)
+        self.transactions.append(transaction)
+        self.by_phase[phase].append(transaction)
         self.cycles[phase] += run.cycles
-        outputs = {}
-        for name, registers in port.outputs.items():
-            real, imaginary, *_ = *(read[one] % self._modulus for one in registers), 0
-            outputs[name] = real, imaginary
-        return outputs
+        return {
+            name: self._element([read[register] for register in registers])
+            for name, registers in port.outputs.items()
+        }
 
     def shake256(self, phase: str, data: bytes, length: int) -> bytes:
+        """A library gives the digest, and the machine says how many cycles it would take."""
         cycles = self._build.hash_cycles(len(data), length)
         self.cycles[phase] += cycles
         self.hash_cycles[phase] += cycles
         return hashlib.shake_256(data).digest(length)
 
-    def _read(self, register: int) -> int:
-        value = self._engine.read(register)
-        if value is None:
-            raise CheckError(f"output register {register} was never written")
-        return value
+    def _write_inputs(self, port: Port, values: Mapping[str, Pair]) -> dict[int, int]:
+        written: dict[int, int] = {}
+        for name, registers in port.inputs.items():
+            # A variable in GF(p) has one register, and its imaginary part is dropped.
+            written.update(zip(registers, values[name], strict=False))
+        for register, value in written.items():
+            self._engine.write(register, value)
+        return written
+
+    def _read_outputs(self, port: Port) -> dict[int, int]:
+        read = {}
+        for registers in port.outputs.values():
+            for register in registers:
+                value = self._engine.read(register)
+                if value is None:
+                    raise CheckError(f"output register {register} was never written")
+                read[register] = value
+        return read
+
+    def _element(self, parts: list[int]) -> Pair:
+        """A machine may leave a result partly reduced, such as below 2p."""
+        imaginary = parts[1] if len(parts) == 2 else 0
+        return parts[0] % self._modulus, imaginary % self._modulus

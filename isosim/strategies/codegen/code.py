@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from isosim.algorithms.state import Location
+from isosim.algorithms.state import Choice, Location
 
 
 class Cell(NamedTuple):
@@ -28,11 +28,20 @@ Operand: TypeAlias = int | Cell | Constant
 """The result of the operation at that position, a cell as the routine found it, or a constant."""
 
 
-class Kind(Enum):
-    ADD = auto()
-    SUBTRACT = auto()
-    MULTIPLY = auto()
-    INVERT = auto()
+def is_indexed(operand: Operand) -> bool:
+    """Whether it is in the slot of the queue that the call's index picks."""
+    if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
+        return False
+    return operand.location.by == "index"
+
+
+class Kind(IntEnum):
+    """What an operation computes in GF(p). The numbers stay, so they may serve as opcodes."""
+
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    INVERT = 4
     """Of the left operand, on a machine with an inversion unit."""
 
 

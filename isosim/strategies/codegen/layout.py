@@ -7,6 +7,7 @@ from functools import cached_property
 from isosim.algorithms.program import Program
 from isosim.algorithms.state import Choice, Location, Variable
 from isosim.errors import InfeasibleError
+from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.strategies.codegen.code import Cell, Constant
 
 
@@ -89,3 +90,23 @@ def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
     rest = [cell for variable in variables for cell in cells(variable)]
     ordered = sorted(set(constants), key=lambda constant: constant.value)
     return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped))
+
+
+def check_addressing(program: Program, layout: Layout) -> None:
+    """The controller moves addresses by fixed rules, which the program's choices must fit."""
+    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
+    for routine in program.routines:
+        for location in routine.graph.locations:
+            first = layout.register(Cell(location, 0))
+            if not isinstance(location, Choice):
+                fits = routine not in keyed or first >= layout.swapped_registers
+            elif location.by == "key":
+                fits = routine in keyed
+            else:
+                registers = [layout.register(Cell(option, 0)) for option in location.options]
+                expected = [first + SLOT_REGISTERS * slot for slot in range(len(registers))]
+                fits = routine not in keyed and registers == expected
+            if not fits:
+                raise InfeasibleError(
+                    f"workload: this machine cannot address {location} in {routine.name}"
+                )

@@ -1,43 +1,55 @@
 """Joins assembled routines and the calls between them into an image."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Variable
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, Step, step_format
+from isosim.models.words import WordFormat
 from isosim.strategies.codegen.code import Constant
 from isosim.strategies.codegen.layout import Layout, cells
 
 _KEY_STEPS = {stride: code for code, stride in STRIDES.items()}
 
 
+class _ProgramRom(NamedTuple):
+    words: tuple[int, ...]
+    entries: dict[Routine, int]
+    """The address of each routine's first word."""
+    names: dict[str, int]
+    """A name of its own for each entry."""
+
+
+class _StrategyRom(NamedTuple):
+    words: tuple[int, ...]
+    format: WordFormat
+    first_steps: dict[str, int]
+    """The address at which each task starts."""
+
+
 def link(
     program: Program, words: Mapping[Routine, Sequence[int]], layout: Layout, montgomery_bits: int
 ) -> Image:
-    """A register holds a constant times 2^montgomery_bits."""
-    rom, entries, names = _place_routines(words)
-    # The fields of a `Step`. There are thousands, but few distinct ones.
-    steps: list[tuple[int, int, int, int, int]] = []
-    ports = {}
+    """Fills both ROMs. A constant's register holds it times 2^montgomery_bits."""
 
     def registers(variables: tuple[Variable, ...]) -> dict[str, tuple[int, ...]]:
-        return {one.name: tuple(map(layout.register, cells(one))) for one in variables}
+        return {
+            variable.name: tuple(map(layout.register, cells(variable))) for variable in variables
+        }
 
-    for task in program.tasks:
-        ports[task.name] = Port(
-            len(steps), task.key_bits, task.digit_bits, *map(registers, (task.inputs, task.outputs))
+    routines = _program_rom(words)
+    strategy = _strategy_rom(program, routines.entries)
+    ports = {
+        task.name: Port(
+            first_step=strategy.first_steps[task.name],
+            key_bits=task.key_bits,
+            digit_bits=task.digit_bits,
+            inputs=registers(task.inputs),
+            outputs=registers(task.outputs),
         )
-        steps += [
-            (entries[call.routine], call.repeat, call.index, _KEY_STEPS[call.key_step], 0)
-            for call in task.calls
-        ]
-        steps[-1] = (*steps[-1][:4], 1)
-    distinct = {fields: Step(*fields) for fields in set(steps)}
-    step_word = step_format(list(distinct.values()))
-    packed = {
-        fields: step_word.pack(**dict(zip(Step.__match_args__, fields, strict=True)))
-        for fields in distinct
+        for task in program.tasks
     }
     constants = {
         register: (content.value << montgomery_bits) % program.modulus
@@ -45,30 +57,51 @@ def link(
         if isinstance(content, Constant)
     }
     return Image(
-        program=rom,
-        strategy=tuple(map(packed.__getitem__, steps)),
-        step_format=step_word,
+        program=routines.words,
+        strategy=strategy.words,
+        step_format=strategy.format,
         constants=constants,
         tasks=ports,
         swapped_registers=layout.swapped_registers,
         scratch_base=layout.scratch_base,
-        routines=names,
+        routines=routines.names,
         register_names=layout.names(),
     )
 
 
-def _place_routines(
-    words: Mapping[Routine, Sequence[int]],
-) -> tuple[tuple[int, ...], dict[Routine, int], dict[str, int]]:
+def _program_rom(words: Mapping[Routine, Sequence[int]]) -> _ProgramRom:
     """Routines with the same words share them. Others with the same name are numbered."""
     rom: list[int] = []
-    placed: dict[tuple[int, ...], int] = {}
+    entry_of_body: dict[tuple[int, ...], int] = {}
     entries: dict[Routine, int] = {}
     names: dict[str, int] = {}
     for routine, body in words.items():
-        entries[routine] = placed.setdefault(tuple(body), len(rom))
-        if entries[routine] == len(rom):
-            twins = sum(name.partition("#")[0] == routine.name for name in names)
-            names[f"{routine.name}#{twins + 1}" if twins else routine.name] = len(rom)
+        entries[routine] = entry_of_body.setdefault(tuple(body), len(rom))
+        is_new = entries[routine] == len(rom)
+        if is_new:
+            namesakes = [name for name in names if name.partition("#")[0] == routine.name]
+            names[f"{routine.name}#{len(namesakes) + 1}" if namesakes else routine.name] = len(rom)
             rom += body
-    return tuple(rom), entries, names
+    return _ProgramRom(tuple(rom), entries, names)
+
+
+def _strategy_rom(program: Program, entries: Mapping[Routine, int]) -> _StrategyRom:
+    """One step for each call, task after task."""
+    # There are thousands of calls but few distinct ones, so each `Step` is made and packed once.
+    known: dict[tuple[Routine, int, int, int], Step] = {}
+    steps: list[Step] = []
+    first_steps = {}
+    for task in program.tasks:
+        first_steps[task.name] = len(steps)
+        for call in task.calls:
+            identity = call.routine, call.repeat, call.index, call.key_step
+            step = known.get(identity)
+            if step is None:
+                entry, key_step = entries[call.routine], _KEY_STEPS[call.key_step]
+                step = known[identity] = Step(entry, call.repeat, call.index, key_step, last=0)
+            steps.append(step)
+        steps[-1] = steps[-1]._replace(last=1)
+    distinct = list(set(steps))
+    word = step_format(distinct)
+    packed = {step: word.pack(**step._asdict()) for step in distinct}
+    return _StrategyRom(tuple(map(packed.__getitem__, steps)), word, first_steps)

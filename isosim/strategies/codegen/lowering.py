@@ -134,6 +134,34 @@ class Lowering:
         raise ValueError(f"cannot lower {node}")
 
 
+class FlexibleLowering(Lowering):
+    """Computes equal values once, and leaves open whether a product takes three or four."""
+
+    def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
+        super().__init__(modulus, inversion_unit)
+        self._known: dict[tuple[Kind, Value, Value], Value] = {}
+
+    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        known = self._known.get((kind, left, right))
+        if known is None and kind in (Kind.ADD, Kind.MULTIPLY):
+            known = self._known.get((kind, right, left))
+        if known is None:
+            known = self._known[kind, left, right] = super().emit(kind, left, right)
+        return known
+
+    def product(self, a: Parts, b: Parts) -> Parts:
+        """Karatsuba's form and the schoolbook's differ in the imaginary part alone."""
+        low, high = self.multiply(a[0], b[0]), self.multiply(a[1], b[1])
+        crossed = self.multiply(a[0], b[1]), self.multiply(a[1], b[0])
+        imaginary = self.subtract(self.multiply(self.add(*a), self.add(*b)), self.add(low, high))
+        at = imaginary.operand
+        if at == len(self.operations) - 1:
+            assert isinstance(at, int)
+            or_sum = tuple(term.operand for term in crossed if isinstance(term.operand, int))
+            self.operations[at] = self.operations[at]._replace(or_sum=or_sum)
+        return self.subtract(low, high), imaginary
+
+
 def _level_order(graph: Graph) -> list[int]:
     """The nodes by how many products lie before them, so that independent work is side by side."""
     levels: list[int] = []

@@ -1,4 +1,8 @@
-"""Gives each operation of a routine its cycle. The built-in schedulers are in `schedulers`."""
+"""Gives each operation of a routine its cycle. The built-in schedulers are in `schedulers`.
+
+A scheduler sees a `Problem`: operations, the least distances between them, and the resources that
+each holds. It answers with each operation's issue, which is the cycle that reads its operands.
+"""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -8,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from isosim.caches import cached
 from isosim.kernel.schedule import Problem
-from isosim.models.timing import Datapath, Timing
+from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.registry import Registry
 from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.code import Code, Kind
@@ -16,6 +20,8 @@ from isosim.strategies.scheduling.forms import choices, settled
 
 
 class Scheduler(Hashable, Protocol):
+    """What the key `scheduler` chooses. It is hashable because schedules are cached."""
+
     def __call__(self, problem: Problem, /) -> list[int]:
         """The cycle in which each operation reads its operands."""
 
@@ -24,6 +30,8 @@ SCHEDULERS = Registry[Scheduler]("scheduler", ["strategies/scheduling/schedulers
 
 
 class Verdict(NamedTuple):
+    """The best schedule that an `Optimiser` found, and what it proved."""
+
     issues: list[int]
     bound: int | None = None
     """A solver's proof that no schedule of these operations takes fewer cycles."""
@@ -39,6 +47,7 @@ class Optimiser:
     """For a subclass with a solver, in CP-SAT's deterministic seconds."""
 
     def __call__(self, problem: Problem, /) -> list[int]:
+        """Schedules a problem that has no forms to pick."""
         _, issues = problem.search(self.steps, self.seed)
         return self.refine(problem, [issue for issue in issues if issue is not None]).issues
 
@@ -58,24 +67,29 @@ class Schedule:
     solver_bound: int | None = None
 
     @cached_property
+    def writes(self) -> list[int]:
+        """The cycle in which each operation writes its result."""
+        return write_cycles(self.code, self.reads, self.datapath)
+
+    @cached_property
     def cycles(self) -> int:
+        """From the routine's first cycle to its last write, both included."""
         return scheduling_problem(self.code, self.datapath).cycles(self.reads)
 
     @cached_property
     def scratch(self) -> int:
         """The registers that it needs for its own values."""
-        writes = write_cycles(self.code, self.reads, self.datapath)
-        return len(set(allocate_scratch(self.code, self.reads, writes).values()))
+        return len(set(allocate_scratch(self.code, self.reads, self.writes).values()))
 
     @cached_property
     def bounds(self) -> dict[str, int]:
         """The cycles that this code needs for each reason alone."""
         problem = scheduling_problem(self.code, self.datapath)
         path, lanes, by_resource = problem.bounds(subsets=False)
-        bounds = {"critical path": path, "multiplier": lanes, "adder": 0, "RAM ports": 0}
+        bounds, labels = {"critical path": path, "multiplier": lanes}, dict(self.datapath.labels)
         for resource, bound in zip(_resources(self.datapath), by_resource, strict=True):
-            reason = "adder" if "adder" in resource else "RAM ports"
-            bounds[reason] = max(bounds[reason], bound)
+            reason = labels.get(resource, resource)
+            bounds[reason] = max(bounds.get(reason, 0), bound)
         return bounds
 
     @cached_property
@@ -86,44 +100,52 @@ class Schedule:
 
     @property
     def gap(self) -> float:
+        """How far the cycles are above the bound, as a fraction of it."""
         return self.cycles / self.bound - 1 if self.bound else 0.0
 
 
 def lower_bound(problem: Problem) -> int:
+    """Cycles that no schedule can go below, as far as that is seen without a solver."""
     path, lanes, by_resource = problem.bounds(subsets=True)
     return max(path, lanes, *by_resource)
 
 
 def schedule_code(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
-    """Only an `Optimiser` takes code with forms to pick."""
+    """Runs the scheduler. Only an `Optimiser` takes code with forms to pick."""
     problem = scheduling_problem(code, datapath)
     if not isinstance(scheduler, Optimiser):
         return Schedule(code, scheduler(problem), datapath)
-    summed, issues = problem.search(scheduler.steps, scheduler.seed, choices(code))
-    if summed:
-        code = settled(code, summed, [at for at, issue in enumerate(issues) if issue is not None])
-    found = [issue for issue in issues if issue is not None]
-    verdict = scheduler.refine(scheduling_problem(code, datapath), found)
+    # An operation that only a rejected form needs gets no issue, and leaves the code.
+    takes_sum, issues = problem.search(scheduler.steps, scheduler.seed, choices(code))
+    kept = {position: issue for position, issue in enumerate(issues) if issue is not None}
+    if takes_sum:
+        code = settled(code, takes_sum, list(kept))
+    verdict = scheduler.refine(scheduling_problem(code, datapath), list(kept.values()))
     return Schedule(code, verdict.issues, datapath, verdict.bound)
 
 
 _TIMING_INDEX = {Kind.ADD: 0, Kind.SUBTRACT: 0, Kind.MULTIPLY: 1, Kind.INVERT: 2}
+"""The position of each kind's timing in `_timings`."""
 
 
 def _timings(datapath: Datapath) -> list[Timing]:
-    return [one for one in (datapath.add, datapath.multiply, datapath.invert) if one is not None]
+    timings = datapath.add, datapath.multiply, datapath.invert
+    return [timing for timing in timings if timing is not None]
 
 
 def write_cycles(code: Code, reads: Sequence[int], datapath: Datapath) -> list[int]:
+    """The cycle of each operation's write, given the cycle of its read."""
     delays = [timing.write for timing in _timings(datapath)]
     return [read + delays[kind] for read, kind in zip(reads, _dependences(code).kinds, strict=True)]
 
 
 def _resources(datapath: Datapath) -> list[str]:
+    """The kernel knows a resource by its position in this list."""
     return sorted({resource for timing in _timings(datapath) for resource, _ in timing.holds})
 
 
 def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
+    """The code's dependences, with the latencies and the resources of this datapath."""
     resources = _resources(datapath)
     capacities = [dict(datapath.capacities).get(name, 1) for name in resources]
     tables = [
@@ -133,12 +155,27 @@ def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
     return _dependences(code).retimed(tables, capacities, datapath.lanes)
 
 
+# Dependences are worked out once for each code, on an ideal machine that writes every result one
+# cycle after its issue. `Problem.retimed` then stretches each wait for a result to the real one.
+_IDEAL_WRITE = 1
+_AFTER_RESULT = _IDEAL_WRITE + 1
+_AFTER_ISSUE = 1
+
+
 @cached(512)
 def _dependences(code: Code) -> Problem:
-    """On no machine: every result is written one cycle after its issue, and read in the next."""
-    kinds = [_TIMING_INDEX[operation.kind] for operation in code.operations]
-    inversions = (at for at, one in enumerate(code.operations) if one.kind is Kind.INVERT)
-    edges = [(need, at, 2) for at, one in enumerate(code.operations) for need in one.needs]
-    edges += [(first, then, 2) for first, then in pairwise(inversions)]
-    edges += [(reader, writer, 1) for reader, writer in code.overwrites()]
-    return Problem([((), 1, False)] * 3, [], (1, 1, 1), kinds, edges)
+    """An edge (first, then, distance) keeps two issues at least that many cycles apart."""
+    operations = list(enumerate(code.operations))
+    inversions = [position for position, op in operations if op.kind is Kind.INVERT]
+    edges = [(need, position, _AFTER_RESULT) for position, op in operations for need in op.needs]
+    # There is one inversion unit, and it is not pipelined.
+    edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(inversions)]
+    # A variable's old value must be read before its new one is started.
+    edges += [(reader, writer, _AFTER_ISSUE) for reader, writer in code.overwrites()]
+    return Problem(
+        timings=[((), _IDEAL_WRITE, False)] * len(set(_TIMING_INDEX.values())),
+        capacities=[],
+        lanes=Lanes(units=1, interval=1),
+        kinds=[_TIMING_INDEX[operation.kind] for operation in code.operations],
+        edges=edges,
+    )

@@ -14,10 +14,11 @@ from isosim.design.point import resolve
 from isosim.errors import HazardError
 from isosim.experiments.evaluation.host import Host
 from isosim.kernel.schedule import Problem
-from isosim.machines.systolic.compiler.compiler import Compiler
+from isosim.machines.systolic.compiler.target import target_of
 from isosim.machines.systolic.keys import SystolicBuild
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.strategies.codegen.allocation import allocate_scratch
+from isosim.strategies.codegen.compiler import Compiler
 from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, lower_bound, write_cycles
 from isosim.strategies.walks.expansion import WalkOptions
 from isosim.strategies.walks.traversal import STRATEGIES
@@ -74,7 +75,7 @@ def random_machine(seed):
 
 def simulate(program, machine, scheduler):
     """The outputs, the routine's schedule, and the cycles that the simulator counted for it."""
-    image, _, schedules, _ = Compiler(machine, scheduler).compile(program, WALKS)
+    image, _, schedules, _ = Compiler(target_of(machine), P, scheduler).compile(program, WALKS)
     host = Host(SystolicBuild(machine, image, hashes=False), P, "native")
     outputs = host.run("phase", "task", INPUTS, 0)
     uses = host.transactions[0].run.routines

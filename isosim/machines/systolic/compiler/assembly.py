@@ -1,110 +1,104 @@
-"""Encodes a scheduled routine as instruction words."""
+"""Encodes a routine's placed operations as instruction words, one for each active cycle."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from isosim.algorithms.state import Choice
-from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp
 from isosim.machines.systolic.model.machine import READ_CYCLES, SystolicMachine
 from isosim.models.words import WordFormat
-from isosim.strategies.codegen.allocation import allocate_scratch
-from isosim.strategies.codegen.code import Cell, Code, Kind, Operand, Operation
-from isosim.strategies.codegen.layout import Layout
-from isosim.strategies.scheduling.schedule import write_cycles
-
-_ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
-_INDEX_FIELDS = {"a": "indexed", "c": "indexed_c", "sum": "indexed_sum"}
-_PORTS = (("c", "d", "product"), ("a", "b", "sum"))
-"""Left, right and result: of a product or an inversion, and of a sum."""
+from isosim.strategies.codegen.code import Kind
+from isosim.strategies.codegen.placement import PlacedOperation
 
 
-class _Template(NamedTuple):
-    """An operation's fields, as far as they do not depend on the schedule."""
+class _Signals(NamedTuple):
+    """The bits that one kind of operation sets in each of its cycles."""
 
-    is_sum: bool
-    read: int
-    start: int
-    reduce: int
-    write: int
-    left: int
-    right: int
-    """The operations whose scratch registers it reads, or −1."""
-
-
-def assemble(
-    code: Code, reads: Sequence[int], layout: Layout, machine: SystolicMachine
-) -> tuple[int, ...]:
-    """`reads` holds the cycle in which each operation reads its operands."""
-    writes = write_cycles(code, reads, machine.datapath)
-    scratch = allocate_scratch(code, reads, writes)
-    needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
-    if needed > machine.registers:
-        raise RegistersExceededError(needed)
-    # A template holds the first scratch register, so each needs only its distance from there.
-    distances = [scratch.get(at, 0) for at in range(len(reads))] + [0]
-    offsets = tuple((name, field.offset) for name, field in machine.control_fields.items())
-    shift = dict(offsets)
-    ports = [[shift[f"address_{port}"] for port in names] for names in _PORTS]
-    reduce_delay = READ_CYCLES + machine.adder_stages if machine.adders == 1 else None
-    cycles: dict[int, int] = defaultdict(int)
-    for template, read, write, result in zip(
-        _templates(code, layout, offsets), reads, writes, distances, strict=False
-    ):
-        is_sum, on_read, on_start, on_reduce, on_write, left, right = template
-        to_left, to_right, to_result = ports[is_sum]
-        cycles[read] |= on_read + (distances[left] << to_left) + (distances[right] << to_right)
-        cycles[read + READ_CYCLES] |= on_start
-        if is_sum and reduce_delay:
-            cycles[read + reduce_delay] |= on_reduce
-        cycles[write] |= on_write + (result << to_result)
-    cycles[max(writes, default=0)] |= MultiplierOp.RESET << shift["multiplier"]
-    return compress_stalls(cycles, machine.instruction)
+    on_read: int
+    on_start: int
+    on_reduce: int
+    """0 unless the program must order the adder's second pass."""
+    on_write: int
+    left_offset: int
+    """Where the address of the left operand is in the word."""
+    right_offset: int
+    result_offset: int
+    left_indexed: int
+    result_indexed: int
+    """0 where the port cannot reach a queue slot."""
 
 
-@cached(512)
-def _templates(code: Code, layout: Layout, offsets: tuple[tuple[str, int], ...]) -> list[_Template]:
-    operations, bit = code.operations, {name: 1 << offset for name, offset in offsets}
+@dataclass(frozen=True)
+class Assembler:
+    """The systolic core's `Target.encode`. Those of equal machines are equal, for the cache."""
 
-    def address(operand: Operand, port: str) -> int:
-        place = operations[operand].target if isinstance(operand, int) else operand
-        register = layout.scratch_base if place is None else layout.register(place)
-        if not _is_indexed(place):
-            return register * bit[f"address_{port}"]
-        if port not in _INDEX_FIELDS:
-            raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
-        return register * bit[f"address_{port}"] | bit[_INDEX_FIELDS[port]]
+    machine: SystolicMachine
 
-    def template(at: int, operation: Operation) -> _Template:
-        op = _ADDER_OPS.get(operation.kind)
-        left, right, result = map(address, (*operation.operands, at), _PORTS[op is not None])
-        if op is not None:
-            fields = bit["read"], op * bit["adder"], REDUCTIONS[op] * bit["adder"], bit["write_a"]
-        elif operation.kind is Kind.MULTIPLY:
-            fields = bit["read_factors"], MultiplierOp.START * bit["multiplier"], 0, bit["write_b"]
-        else:
-            fields = bit["read_factors"], bit["invert"], 0, bit["write_b"] | bit["from_inverter"]
-        read, start, reduce, write = fields
-        sources = (one if isinstance(one, int) else -1 for one in operation.operands)
-        return _Template(
-            op is not None, read | left | right, start, reduce, write | result, *sources
+    def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
+        """The words of one routine. The cycle of its last write also ends it."""
+        signals, reduce_delay = self._signals, READ_CYCLES + self.machine.adder_stages
+        cycles: dict[int, int] = defaultdict(int)
+        for kind, read, write, left, right, result in operations:
+            own = signals[kind]
+            cycles[read] |= (
+                own.on_read | left.register << own.left_offset | right.register << own.right_offset
+            )
+            cycles[read + READ_CYCLES] |= own.on_start
+            if own.on_reduce:
+                cycles[read + reduce_delay] |= own.on_reduce
+            cycles[write] |= own.on_write | result.register << own.result_offset
+            if right.indexed or (result.indexed and not own.result_indexed):
+                raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
+            if left.indexed:
+                cycles[read] |= own.left_indexed
+            if result.indexed:
+                cycles[write] |= own.result_indexed
+        cycles[max(cycles, default=0)] |= self._bits(multiplier=MultiplierOp.RESET)
+        return compress_stalls(cycles, self.machine.instruction)
+
+    def _bits(self, **values: int) -> int:
+        fields = self.machine.control_fields
+        return sum(value << fields[name].offset for name, value in values.items())
+
+    @cached_property
+    def _signals(self) -> dict[Kind, _Signals]:
+        fields, bits = self.machine.control_fields, self._bits
+
+        def on_adder(op: AdderOp) -> _Signals:
+            return _Signals(
+                on_read=bits(read=1),
+                on_start=bits(adder=op),
+                on_reduce=bits(adder=REDUCTIONS[op]) if self.machine.adders == 1 else 0,
+                on_write=bits(write_a=1),
+                left_offset=fields["address_a"].offset,
+                right_offset=fields["address_b"].offset,
+                result_offset=fields["address_sum"].offset,
+                left_indexed=bits(indexed=1),
+                result_indexed=bits(indexed_sum=1),
+            )
+
+        multiply = _Signals(
+            on_read=bits(read_factors=1),
+            on_start=bits(multiplier=MultiplierOp.START),
+            on_reduce=0,
+            on_write=bits(write_b=1),
+            left_offset=fields["address_c"].offset,
+            right_offset=fields["address_d"].offset,
+            result_offset=fields["address_product"].offset,
+            left_indexed=bits(indexed_c=1),
+            result_indexed=0,
         )
-
-    return [template(at, operation) for at, operation in enumerate(operations)]
-
-
-class RegistersExceededError(Exception):
-    def __init__(self, needed: int) -> None:
-        super().__init__(needed)
-        self.needed = needed
-
-
-def _is_indexed(operand: Operand | None) -> bool:
-    if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
-        return False
-    return operand.location.by == "index"
+        return {
+            Kind.ADD: on_adder(AdderOp.ADD),
+            Kind.SUBTRACT: on_adder(AdderOp.SUBTRACT),
+            Kind.MULTIPLY: multiply,
+            Kind.INVERT: multiply._replace(
+                on_start=bits(invert=1), on_write=bits(write_b=1, from_inverter=1)
+            ),
+        }
 
 
 def compress_stalls(cycles: Mapping[int, int], instruction: WordFormat) -> tuple[int, ...]:

@@ -1,8 +1,13 @@
-"""From a program to an image. Each step is pure, and cached by its inputs."""
+"""From a program to an image, for any machine that a `Target` describes.
+
+Walks become calls, routines are lowered to GF(p) and scheduled, values get registers, the machine
+encodes the operations, and the words are linked. Each step is pure, and cached by its inputs.
+"""
 
 import math
+import reprlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -10,19 +15,17 @@ from typing import NamedTuple
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
-from isosim.algorithms.state import Choice
 from isosim.caches import cached
-from isosim.errors import InfeasibleError
-from isosim.machines.systolic.compiler.assembly import RegistersExceededError, assemble
-from isosim.machines.systolic.compiler.lowering import FlexibleLowering, SystolicLowering
-from isosim.machines.systolic.model.encoding import SLOT_REGISTERS
-from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
 from isosim.models.timing import Datapath
-from isosim.strategies.codegen.code import Cell, Code, Constant
+from isosim.strategies.codegen.code import Code, Constant
 from isosim.strategies.codegen.conversion import with_conversions
-from isosim.strategies.codegen.layout import Layout, lay_out
+from isosim.strategies.codegen.layout import Layout, check_addressing, lay_out
 from isosim.strategies.codegen.linking import link
+from isosim.strategies.codegen.lowering import Lowering
+from isosim.strategies.codegen.placement import RegistersExceededError, place
+from isosim.strategies.codegen.target import Target
 from isosim.strategies.scheduling.analysis import Analysis
 from isosim.strategies.scheduling.schedule import Optimiser, Schedule, Scheduler, schedule_code
 from isosim.strategies.walks.expansion import WalkOptions, expand_walks, walk_trees
@@ -35,8 +38,11 @@ _SHORT_ROUTINE, _BUSY_SHARE = 120, 0.005
 
 
 class Compilation(NamedTuple):
+    """An image, and what it was made from."""
+
     image: Image
     program: Program
+    """With calls in place of its walks."""
     schedules: Mapping[Routine, Schedule]
     walks: WalkOptions
 
@@ -49,11 +55,16 @@ class _CrowdedError(InfeasibleError):
 
 @dataclass(frozen=True)
 class Compiler:
-    machine: SystolicMachine
+    """Compiles programs over GF(modulus) for one machine."""
+
+    target: Target
+    modulus: int
     scheduler: Scheduler
     chain: ChainFinder = window_chain
+    """For inversions, on a machine without a unit for them."""
 
     def compile(self, program: Program, walks: WalkOptions) -> Compilation:
+        """Raises `InfeasibleError` if the program does not fit the register file."""
         try:
             return self._compile(program, walks._replace(cycles=self._cycles))
         except _CrowdedError as crowded:
@@ -62,6 +73,7 @@ class Compiler:
         return self._compile(program, walks._replace(cycles=fitting))
 
     def analyse(self, program: Program, walks: WalkOptions) -> Analysis:
+        """The schedules and the strategies that `compile` puts into the image."""
         image, expanded, schedules, planned = self.compile(program, walks)
         by_entry = {
             image.step(address).entry: schedules[call.routine]
@@ -72,16 +84,18 @@ class Compiler:
         return Analysis(routines, walk_trees(program, planned))
 
     def _compile(self, program: Program, walks: WalkOptions) -> Compilation:
-        machine = self.machine
-        program = with_conversions(expand_walks(program, walks), machine.montgomery_bits)
+        target = self.target
+        program = expand_walks(program, walks)
+        if target.montgomery_bits:
+            program = with_conversions(program, target.montgomery_bits)
         codes = map(self._code, program.routines)
-        layout = lay_out(program, (one for code in codes for one in _constants(code)))
-        _check_addressing(program, layout)
+        layout = lay_out(program, (constant for code in codes for constant in _constants(code)))
+        check_addressing(program, layout)
         words, schedules, needed = {}, {}, {}
         for routine, options in self._schedules(program).items():
             for schedule in options:
                 try:
-                    words[routine], schedules[routine] = _words(schedule, layout, machine), schedule
+                    words[routine], schedules[routine] = _words(schedule, layout, target), schedule
                     break
                 except RegistersExceededError as exceeded:
                     least = exceeded.needed
@@ -90,11 +104,11 @@ class Compiler:
         if needed:
             name = max(needed, key=needed.__getitem__)
             raise _CrowdedError(
-                f"registers: {name} needs {needed[name]}, not {machine.registers}; a smaller "
+                f"registers: {name} needs {needed[name]}, not {target.registers}; a smaller "
                 "queue_depth or parallel_evaluations needs fewer",
                 layout.scratch_base,
             )
-        image = link(program, words, layout, machine.montgomery_bits)
+        image = link(program, words, layout, target.montgomery_bits)
         return Compilation(image, program, schedules, walks)
 
     def _schedules(self, program: Program) -> dict[Routine, list[Schedule]]:
@@ -109,7 +123,7 @@ class Compiler:
         for routine, (draft,) in options.items():
             is_short = len(draft.code.operations) <= _SHORT_ROUTINE
             if is_short or (spent[routine] >= busy and draft.gap > _BUSY_SHARE):
-                final = _schedule(self._code(routine), self.machine.datapath, self.scheduler)
+                final = _schedule(self._code(routine), self.target.datapath, self.scheduler)
                 options[routine] = sorted((final, draft), key=lambda schedule: schedule.cycles)
         return options
 
@@ -117,25 +131,25 @@ class Compiler:
         scheduler = self.scheduler
         if isinstance(scheduler, Optimiser):
             scheduler = Optimiser(scheduler.steps // _DRAFT_DIVISOR, scheduler.seed)
-        return _schedule(self._code(routine), self.machine.datapath, scheduler)
+        return _schedule(self._code(routine), self.target.datapath, scheduler)
 
     def _code(self, routine: Routine) -> Code:
-        lowering = FlexibleLowering if isinstance(self.scheduler, Optimiser) else SystolicLowering
-        chain = self.chain if self.machine.datapath.invert is None else None
-        return _lower(routine.graph, self.machine.modulus, lowering, chain)
+        target, searches = self.target, isinstance(self.scheduler, Optimiser)
+        lowering = target.flexible_lowering if searches else target.lowering
+        chain = self.chain if target.datapath.invert is None else None
+        return _lower(routine.graph, self.modulus, lowering, chain)
 
     def _cycles(self, routine: Routine) -> float:
-        return self._draft(routine).cycles + SEQUENCER.step + SEQUENCER.call
+        sequencer = self.target.sequencer
+        return self._draft(routine).cycles + sequencer.step + sequencer.call
 
     def _fitting_cycles(self, scratch_base: int, routine: Routine) -> float:
-        fits = scratch_base + self._draft(routine).scratch <= self.machine.registers
+        fits = scratch_base + self._draft(routine).scratch <= self.target.registers
         return self._cycles(routine) if fits else math.inf
 
 
 @cached(512)
-def _lower(
-    graph: Graph, modulus: int, kind: type[SystolicLowering], chain: ChainFinder | None
-) -> Code:
+def _lower(graph: Graph, modulus: int, kind: type[Lowering], chain: ChainFinder | None) -> Code:
     """With no chain, the machine has an inversion unit."""
     lowering = kind(modulus, inversion_unit=chain is None)
     lowering.chain = chain or window_chain
@@ -153,25 +167,19 @@ def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
 
 
 @cached(1024)
-def _words(schedule: Schedule, layout: Layout, machine: SystolicMachine) -> tuple[int, ...]:
-    return assemble(schedule.code, schedule.reads, layout, machine)
+def _words(schedule: Schedule, layout: Layout, target: Target) -> tuple[int, ...]:
+    operations = place(schedule.code, schedule.reads, schedule.writes, layout, target.registers)
+    encoded = target.encode(operations)
+    words = tuple(encoded) if isinstance(encoded, Iterable) else ()
+    if not words or not all(issubclass(kind, int) for kind in set(map(type, words))):
+        raise _not_words(words or encoded)
+    if min(words) < 0:
+        raise _not_words(min(words))
+    return words
 
 
-def _check_addressing(program: Program, layout: Layout) -> None:
-    """The controller moves addresses by fixed rules, which the program's choices must fit."""
-    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
-    for routine in program.routines:
-        for location in routine.graph.locations:
-            first = layout.register(Cell(location, 0))
-            if not isinstance(location, Choice):
-                fits = routine not in keyed or first >= layout.swapped_registers
-            elif location.by == "key":
-                fits = routine in keyed
-            else:
-                registers = [layout.register(Cell(option, 0)) for option in location.options]
-                expected = [first + SLOT_REGISTERS * slot for slot in range(len(registers))]
-                fits = routine not in keyed and registers == expected
-            if not fits:
-                raise InfeasibleError(
-                    f"workload: the systolic core cannot address {location} in {routine.name}"
-                )
+def _not_words(found: object) -> InputError:
+    return InputError(
+        "machine: encode must give a routine one or more words, each an integer from 0 up, "
+        f"and gave {reprlib.repr(found)}"
+    )

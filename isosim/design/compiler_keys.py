@@ -1,0 +1,55 @@
+"""The keys of a machine that uses the shared compiler, as the systolic core does."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+from isosim.algorithms.addition_chains import CHAINS
+from isosim.algorithms.workload import Workload
+from isosim.design.keys import key
+from isosim.design.scheduler_keys import SchedulerKeys
+from isosim.errors import InputError
+from isosim.models.image import Image
+from isosim.strategies.codegen.compiler import Compiler
+from isosim.strategies.codegen.target import Target
+from isosim.strategies.scheduling.analysis import Analysis
+from isosim.strategies.walks.expansion import WalkOptions
+
+
+class CompilerKeys(SchedulerKeys):
+    """A subclass adds its hardware's keys, and the methods `target` and `load`."""
+
+    optimized: ClassVar[Mapping[str, object]] = {
+        "scheduler": "search",
+        "strategy": "machine-aware",
+        "overlap": True,
+        "inversion": "shallow",
+        "formulas": "shallow",
+    }
+
+    overlap: bool = key(False, "Run point multiplications beside pending evaluations, for more ROM")
+    inversion: Literal["window", "short", "shallow"] = key(
+        "window", "The addition chain: 4-bit windows, few products, or few products in a row"
+    )
+
+    @abstractmethod
+    def target(self, workload: Workload) -> Target:
+        """What the compiler may rely on, with these keys and for this workload's prime."""
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        """Raises `InfeasibleError` if the workload does not fit the register file."""
+        compiler = self._compiler(self.target(workload), workload)
+        return compiler.compile(workload.program, walks._replace(overlap=self.overlap)).image
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        """For `explain`: the strategy of each walk, and each routine's schedule and bounds."""
+        compiler = self._compiler(self.target(workload), workload)
+        return compiler.analyse(workload.program, walks._replace(overlap=self.overlap))
+
+    def _compiler(self, target: object, workload: Workload) -> Compiler:
+        if not isinstance(target, Target):
+            raise InputError(
+                f"machine: {type(self).__name__}.target must return a Target, not {target!r}"
+            )
+        modulus = workload.program.modulus
+        return Compiler(target, modulus, self.tuned_scheduler(), CHAINS[self.inversion])
