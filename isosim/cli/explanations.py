@@ -138,7 +138,8 @@ def _print_changes(explanation: Explanation) -> None:
     print_table(
         ("Change", "Cycles", "ms", "Speed-up", "Slices", "DSPs", ""),
         [now, *map(row, changes[:_CHANGES_SHOWN])],
-        f"The fastest of {len(changes)} changes of one key (time and area are estimated)",
+        f"The fastest of {explanation.changes_tried} changes of one key "
+        "(time and area are estimated)",
     )
     if best := explanation.best_change:
         click.echo(f"{_setting(best)} gains most: it is {best.speedup:.2f} times as fast.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from isosim.design.keys import Keys
 from isosim.design.point import Design
@@ -35,9 +36,16 @@ class Change:
     """The cycles of one call of each."""
 
 
+class Trial(NamedTuple):
+    """The changes that made a difference, and how many were tried to find them."""
+
+    changes: list[Change]
+    tried: int
+
+
 def try_changes(
     design: Design, base: Result, seed: int, progress: Callable[[int, int], None]
-) -> list[Change]:
+) -> Trial:
     """From the fastest down. Those that cannot be built, or change nothing, are left out.
 
     So is one with other inputs or outputs, as it would gain by doing another job.
@@ -56,7 +64,7 @@ def try_changes(
         if same_job and figures != (base.cycles, base.time_ms, base.area):
             changes.append(_change(key, value, result, base))
     progress(len(candidates), len(candidates))
-    return sorted(changes, key=lambda change: -change.speedup)
+    return Trial(sorted(changes, key=lambda change: -change.speedup), len(candidates))
 
 
 def _change(key: str, value: object, result: Result, base: Result) -> Change:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +56,8 @@ class Explanation:
     changes: list[Change]
     walks: list[WalkTree] = field(repr=False)
     _activities: dict[str, Activity] = field(repr=False)
+    changes_tried: int = 0
+    """Also counts those that `changes` leaves out, such as one that cannot be built."""
 
     @property
     def best_change(self) -> Change | None:
@@ -98,6 +100,7 @@ class Explanation:
             **{name: getattr(self.result, name) for name in ("design", "cycles", "time_ms")},
             **{name: list(map(asdict, getattr(self, name))) for name in tables},
             "changes": list(map(change, self.changes)),
+            "changes_tried": self.changes_tried,
             "best_change": self.best_change and change(self.best_change),
             "walks": [walk._asdict() for walk in self.walks],
             "basis": self.result.basis,
@@ -126,7 +129,8 @@ def explain_config(
         explanation = _explain(design, seed)
         explanation.routine(routine)
         if changes:
-            explanation.changes.extend(try_changes(design, explanation.result, seed, progress))
+            trial = try_changes(design, explanation.result, seed, progress)
+            explanation = replace(explanation, changes=trial.changes, changes_tried=trial.tried)
     return explanation
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -136,6 +137,12 @@ def test_the_command_prints_the_design_or_one_routine(cli, small):
     assert "write addresses:  base.high.x" in whole
     one = cli("explain", *sets(**SMALL), "--routine", "TRIPLE", "--no-changes").stdout
     assert f"calls of {small.routine('triple').cycles:,} cycles" in one
+
+
+def test_the_table_counts_the_changes_as_the_progress_bar_does(cli):
+    done = cli("explain", *sets(**SMALL, search_steps=100))
+    counted = re.findall(r"\d+/(\d+)", done.stderr)[-1]
+    assert re.findall(r"(\d+) changes", done.stdout) == [counted]
 
 
 @pytest.mark.parametrize(
