@@ -9,7 +9,7 @@ from isosim.algorithms.element import Pair
 from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
 from isosim.errors import CheckError, InputError
-from isosim.models.image import Port
+from isosim.models.image import Image, Port
 from isosim.simulator.engine import Engine, Transaction
 
 
@@ -20,6 +20,7 @@ class Host(TaskRunner):
     """
 
     def __init__(self, build: Build, modulus: int, engine: EngineName, trace: bool = False) -> None:
+        _check_build(build)
         self.transactions: list[Transaction] = []
         """One for each task that was started, in order."""
         self.by_phase: dict[str, list[Transaction]] = defaultdict(list)
@@ -95,3 +96,13 @@ class Host(TaskRunner):
         """A machine may leave a result partly reduced, such as below 2p."""
         imaginary = parts[1] if len(parts) == 2 else 0
         return parts[0] % self._modulus, imaginary % self._modulus
+
+
+def _check_build(build: object) -> None:
+    """A user's machine gives the build, and the host is the first to use it."""
+    if not isinstance(build, Build):
+        raise InputError(f"machine: the keys' method load must return a Build, not {build!r}")
+    if not isinstance(getattr(build, "image", None), Image):
+        raise InputError(
+            f"machine: {type(build).__name__} must keep the image that load gets, as self.image"
+        )

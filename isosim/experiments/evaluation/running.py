@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
 from isosim.design.machine import EngineName
 from isosim.errors import InputError
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.registry.plugins import blaming
 
@@ -46,8 +47,17 @@ def run_config(
     config = load_config(source, overrides)
     design, seed = config.design(), config.settings.seed if seed is None else seed
     with config.base.locating(), blaming(design.plugins):
-        if trace is None:
-            return evaluate(design, inputs, seed, engine)
-        from isosim.experiments.evaluation.tracing import evaluate_traced
+        if trace is not None:
+            # It brings in SimPy, which a run without a trace need not wait for.
+            from isosim.experiments.evaluation import tracing
 
-        return evaluate_traced(design, inputs, seed, engine, Path(trace), window)
+            tracing.check_trace_name(Path(trace))
+        design.check()
+        workload = design.workload.workload()
+        drawn = draw_inputs(workload, inputs, seed)
+        build = design.build()
+        execution = execute(workload, build, drawn, engine)
+        if trace is not None:
+            tracing.write_trace(build, execution.host, engine, Path(trace), window)
+        result = summarise(design, build, execution)
+    return replace(result, notes=[*result.notes, *execution.host.notes])

@@ -1,19 +1,15 @@
-"""Runs one design, and writes a window of its cycles as a trace.
+"""Writes a window of a run's cycles as a trace.
 
 Cycles count on from task to task, in the order in which the host starts them. Hashing is left out.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from isosim.design.machine import EngineName
-from isosim.design.point import Design
+from isosim.design.machine import Build, EngineName
 from isosim.errors import InputError
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
 from isosim.experiments.evaluation.host import Host
-from isosim.experiments.evaluation.result import Result
 from isosim.models.listing import register_name
 from isosim.simulator.activity import Activity
 from isosim.simulator.engine import Engine, Transaction, Write
@@ -36,34 +32,33 @@ class _Task(NamedTuple):
         return self.start < window.stop and window.start < self.start + self.transaction.run.cycles
 
 
-def evaluate_traced(
-    design: Design,
-    inputs: Mapping[str, object] | None,
-    seed: int,
-    engine: EngineName,
-    path: Path,
-    window: Window,
-) -> Result:
+def check_trace_name(path: Path) -> None:
+    """Refuses a format that cannot be written, before any time goes into the design."""
     if path.suffix.lower() not in WRITERS:
         raise InputError(f"{path}: a trace's name ends in .json, for Perfetto, or in .vcd")
-    build, workload = design.build(), design.workload.workload()
-    execution = execute(workload, build, draw_inputs(workload, inputs, seed), engine)
-    observer, tasks = Observer(build.engine("simpy")), _tasks(execution.host)
-    starts = [(task.start, observer.calls(task.transaction)) for task in tasks]
-    calls = [call._replace(start=start + call.start) for start, own in starts for call in own]
-    cycles = _cycles(window, calls, observer, tasks[-1].start + tasks[-1].transaction.run.cycles)
+
+
+def write_trace(build: Build, host: Host, engine: EngineName, path: Path, window: Window) -> None:
+    """`host` has run the workload. The tasks up to the window are run again, for their values."""
+    observer, tasks = Observer(build.engine("simpy")), _tasks(host)
+    calls = [
+        call._replace(start=task.start + call.start)
+        for task in tasks
+        for call in observer.calls(task.transaction)
+    ]
+    total = sum(task.transaction.run.cycles for task in tasks)
+    cycles = _cycles(window, calls, observer, total)
     trace = _trace(cycles, tasks, calls, observer, build.engine(engine))
     WRITERS[path.suffix.lower()](trace, path)
-    return summarise(design, build, execution)
 
 
 def _tasks(host: Host) -> list[_Task]:
-    phases = {id(one): phase for phase, own in host.by_phase.items() for one in own}
-    starts = accumulate((one.run.cycles for one in host.transactions), initial=0)
-    return [
-        _Task(start, phases[id(one)], one)
-        for start, one in zip(starts, host.transactions, strict=False)
-    ]
+    phases = {id(started): phase for phase, own in host.by_phase.items() for started in own}
+    tasks, start = [], 0
+    for transaction in host.transactions:
+        tasks.append(_Task(start, phases[id(transaction)], transaction))
+        start += transaction.run.cycles
+    return tasks
 
 
 def _cycles(window: Window, calls: Sequence[TimedCall], observer: Observer, total: int) -> range:
@@ -109,7 +104,7 @@ def _trace(
         for span in _spans(tasks, shown, observer)
         if span.start < window.stop and window.start < span.end
     ]
-    used = {one.register for _, activity in shown for one in (*activity.reads, *activity.writes)}
+    used = {access.register for _, activity in shown for access in activity.reads + activity.writes}
     names = {register: register_name(observer.image, register) for register in used}
     initial, writes = _replay(window, tasks, engine, used)
     return Trace(window, spans, writes, names, initial)
