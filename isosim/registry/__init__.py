@@ -2,16 +2,21 @@
 
 import importlib
 import reprlib
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
+from inspect import isabstract, isclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
+from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.registry import plugins
 from isosim.registry.plugins import Plugin
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
+_REGISTERED = "a registered plug-in"
 
 
 def package_files(pattern: str) -> list[Path]:
@@ -26,21 +31,19 @@ class Interface(NamedTuple):
     admits: Callable[[Any], bool]
 
 
-FUNCTION = Interface("a function", lambda one: callable(one) and not isinstance(one, type))
+FUNCTION = Interface("a function", lambda given: callable(given) and not isclass(given))
 
 
 def instance_of(kind: type) -> Interface:
-    return Interface(f"an instance of {kind.__name__}", lambda one: isinstance(one, kind))
+    """The interface of plug-ins that are objects, such as a `FormulaSet`."""
+    return Interface(f"an instance of {kind.__name__}", lambda given: isinstance(given, kind))
 
 
 def subclass_of(kind: type) -> Interface:
+    """The interface of plug-ins that are classes, such as a workload's keys."""
     return Interface(
         f"a subclass of {kind.__name__} with all its abstract methods",
-        lambda one: (
-            isinstance(one, type)
-            and issubclass(one, kind)
-            and not getattr(one, "__abstractmethods__", None)
-        ),
+        lambda given: isclass(given) and issubclass(given, kind) and not isabstract(given),
     )
 
 
@@ -62,35 +65,27 @@ class Registry(Generic[T]):
         self._patterns = patterns
         self._attribute = attribute
         self._interface = interface
-        self._builtins: dict[str, str] | None = None
         self.by_kind[kind] = self
 
     def names(self) -> list[str]:
         """The built-ins."""
-        return sorted(self._modules())
+        return sorted(self._modules)
 
     def canonical(self, given: object) -> str:
         """A built-in's own spelling of a name in any letter case, or else a `Plugin`."""
-        if isinstance(given, Plugin):
-            return self._admitted(given)
         if not isinstance(given, str):
             self._admit(given, reprlib.repr(given))
             return plugins.from_object(self.kind, given)
-        if ":" in given:
-            return self._admitted(plugins.from_module(self.kind, given, given))
-        name = given.lower()
-        claims = self._claims(name)
-        if len(claims) > 1:
-            raise InputError(f"two or more are named {name!r}: {' and '.join(claims)}; rename one")
-        if not claims:
-            raise self._unknown(given)
-        return name if name in self._modules() else self._admitted(plugins.named(self.kind, name))
+        found = given if isinstance(given, Plugin) else self._find(given)
+        if isinstance(found, Plugin):
+            self._admit(found.implementation, found)
+        return found
 
     def __getitem__(self, name: str) -> T:
-        found = name if name in self._modules() else self.canonical(name)
+        found = name if name in self._modules else self.canonical(name)
         if isinstance(found, Plugin):
             return cast(T, found.implementation)
-        return cast(T, getattr(importlib.import_module(self._modules()[found]), self._attribute))
+        return cast(T, getattr(importlib.import_module(self._modules[found]), self._attribute))
 
     def register(self, name: str, implementation: object, replace: bool = False) -> None:
         """`replace` lets it take the place of an earlier registration, and of nothing else."""
@@ -99,23 +94,38 @@ class Registry(Generic[T]):
         name = name.lower()
         self._admit(implementation, name)
         for claim in self._claims(name):
-            if claim != plugins.REGISTERED or not replace:
-                cure = "pass replace=True" if claim == plugins.REGISTERED else "choose another"
+            if claim != _REGISTERED or not replace:
+                cure = "pass replace=True" if claim == _REGISTERED else "choose another"
                 raise InputError(f"the name {name!r} is taken by {claim}; {cure}")
         plugins.register(self.kind, name, implementation)
 
-    def _claims(self, name: str) -> list[str]:
-        built_in = ["a built-in"] if name in self._modules() else []
-        return built_in + plugins.claims(self.kind, name)
+    def _find(self, given: str) -> str:
+        if ":" in given:
+            return plugins.from_module(self.kind, given, given)
+        name = given.lower()
+        claims = self._claims(name)
+        if len(claims) > 1:
+            raise InputError(f"two or more are named {name!r}: {' and '.join(claims)}; rename one")
+        if not claims:
+            raise self._unknown(given)
+        if name in self._modules:
+            return name
+        if claims == [_REGISTERED]:
+            return plugins.from_registered(self.kind, name)
+        (target,) = _entry_points()[self.kind][name]
+        return plugins.from_module(self.kind, name, target)
 
-    def _admitted(self, plugin: Plugin) -> Plugin:
-        self._admit(plugin.implementation, plugin)
-        return plugin
+    def _claims(self, name: str) -> list[str]:
+        """A description of everything that has this name."""
+        claims = ["a built-in"] if name in self._modules else []
+        installed = _entry_points()[self.kind].get(name, [])
+        claims += [f"the entry point {target}" for target in installed]
+        return [*claims, _REGISTERED] if name in plugins.registered_names(self.kind) else claims
 
     def _admit(self, implementation: object, name: str) -> None:
         if not self._interface.admits(implementation):
-            is_class = isinstance(implementation, type)
-            found = "a class" if is_class else f"of type {type(implementation).__name__}"
+            its_type = type(implementation).__name__
+            found = "a class" if isclass(implementation) else f"of type {its_type}"
             raise InputError(f"{name} is {found}; expected {self._interface.description}")
 
     def _unknown(self, name: str) -> InputError:
@@ -124,16 +134,32 @@ class Registry(Generic[T]):
                 f"{name} was a Python object of another process; give the object again, "
                 "or put it in a module and name it as module:object"
             )
-        names = ", ".join(sorted({*self._modules(), *plugins.names(self.kind)}))
+        registered = [known for known in plugins.registered_names(self.kind) if "@" not in known]
+        names = ", ".join(sorted({*self._modules, *registered, *_entry_points()[self.kind]}))
         return InputError(f"unknown {self.kind} {name!r}; choose {names}, or module:object")
 
+    @cached_property
     def _modules(self) -> dict[str, str]:
-        if self._builtins is None:
-            self._builtins = {}
-            for pattern in self._patterns:
-                star = max(at for at, part in enumerate(pattern.split("/")) if "*" in part)
-                for path in package_files(pattern):
-                    parts = path.relative_to(_PACKAGE).with_suffix("").parts
-                    if not parts[star].startswith("_"):
-                        self._builtins[parts[star].replace("_", "-")] = ".".join(("isosim", *parts))
-        return self._builtins
+        """The module of each built-in, by name."""
+        modules = {}
+        for pattern in self._patterns:
+            star = max(at for at, part in enumerate(pattern.split("/")) if "*" in part)
+            for path in package_files(pattern):
+                parts = path.relative_to(_PACKAGE).with_suffix("").parts
+                if not parts[star].startswith("_"):
+                    modules[parts[star].replace("_", "-")] = ".".join(("isosim", *parts))
+        return modules
+
+
+@constant
+def _entry_points() -> dict[str, dict[str, list[str]]]:
+    """What installed packages offer as `module:object`, by kind and then by name."""
+    from importlib.metadata import entry_points
+
+    offers: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    installed = entry_points()
+    for group in (group for group in installed.groups if group.startswith("isosim.")):
+        for point in installed.select(group=group):
+            targets = offers[group.removeprefix("isosim.")].setdefault(point.name.lower(), [])
+            targets.append(f"{point.module}:{point.attr or ''}")
+    return offers

@@ -1,10 +1,12 @@
 """Digests that change when a plug-in does: of its files, and of the code and data in memory.
 
-Files alone would miss a notebook's cell, and a module that was edited after its import.
+Files alone would miss a notebook's cell, and a module that was edited after its import. A pickle
+would not do either: its bytes hold line numbers, and a random tag for each of a notebook's classes.
 """
 
 import dataclasses
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,10 +15,11 @@ from typing import Any
 
 from isosim.caches import constant
 
-_ATOMS = (type(None), bool, float, complex, str, bytes)
+_ATOMS = (type(None), bool, int, float, complex, str, bytes)
 
 
 def digest(*parts: object) -> str:
+    """The SHA-256 of plain data, by its `repr`."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
@@ -31,7 +34,8 @@ def _library_folders() -> tuple[str, ...]:
     import sysconfig
 
     folders = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
-    return tuple(str(Path(one) / "_")[:-1] for one in (*folders, str(Path(__file__).parent.parent)))
+    package = str(Path(__file__).parent.parent)
+    return tuple(f"{Path(folder)}{os.sep}" for folder in (*folders, package))
 
 
 def source_digest(module: ModuleType) -> str:
@@ -45,41 +49,43 @@ def source_digest(module: ModuleType) -> str:
     files = {Path(file)}
     folders = [Path(folder) for folder in getattr(top, "__path__", ())]
     if is_library_file(file):
-        files.update(one for folder in folders for one in folder.rglob("*.py"))
+        files.update(path for folder in folders for path in folder.rglob("*.py"))
     else:
         finder = ModuleFinder([str((folders or [Path(file)])[0].parent)], excludes=["isosim"])
         try:
             finder.import_hook(module.__name__)
         except (ImportError, SyntaxError, AttributeError):  # It cannot follow namespace packages.
             files.update(Path(file).parent.glob("*.py"))
-        found = (getattr(one, "__file__", None) for one in finder.modules.values())
-        files.update(Path(one) for one in found if one)
-    return digest(*(one.read_bytes() for one in sorted(files)))
+        found = (getattr(neighbour, "__file__", None) for neighbour in finder.modules.values())
+        files.update(Path(path) for path in found if path)
+    return digest(*(path.read_bytes() for path in sorted(files)))
 
 
 def content_digest(value: object) -> str:
     """Follows the user's functions and classes into all that they refer to, up to libraries."""
-    hashed, waiting, seen = hashlib.sha256(), [value], dict[int, tuple[int, object]]()
+    hashed, waiting = hashlib.sha256(), [value]
+    # By identity: its place in the order of visits, and the object, so that its id is not reused.
+    seen: dict[int, tuple[int, object]] = {}
     while waiting:
-        one = waiting.pop()
-        if type(one) is int:
-            text = hex(one)
-        elif type(one) in _ATOMS:
-            text = repr(one)
-        elif id(one) in seen and not isinstance(one, tuple | frozenset | CodeType):
-            text = f"again {seen[id(one)][0]}"
+        current = waiting.pop()
+        if type(current) in _ATOMS:
+            text = hex(current) if type(current) is int else repr(current)
+        elif id(current) in seen:
+            place, _ = seen[id(current)]
+            text = f"again {place}"
         else:
-            # Holding the object keeps its id from being used again.
-            if not isinstance(one, tuple | frozenset | CodeType):
-                seen[id(one)] = len(seen), one
-            parts = list(_parts(one))
+            # Whether two equal constants are one object is an accident of compilation.
+            if not isinstance(current, tuple | frozenset | CodeType):
+                seen[id(current)] = len(seen), current
+            parts = list(_parts(current))
             waiting += parts
-            text = f"{type(one).__qualname__} of {len(parts)}"
+            text = f"{type(current).__qualname__} of {len(parts)}"
         hashed.update(text.encode() + b"\n")
     return hashed.hexdigest()
 
 
 def _parts(value: Any) -> Iterator[object]:
+    """What a value is made of, as far as a result can depend on it."""
     if type(value) in (tuple, list):
         yield from value
     elif type(value) is dict:
@@ -110,6 +116,7 @@ def _function_parts(function: FunctionType) -> Iterator[object]:
         yield function.__module__
         return
     yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
+    yield from (item for item in vars(function).items() if not item[0].startswith("__"))
     names = sorted(set(_names(function.__code__)) & function.__globals__.keys())
     yield from (function.__globals__[name] for name in names if not name.startswith("__"))
 

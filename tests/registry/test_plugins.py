@@ -205,3 +205,14 @@ def test_a_formula_is_timed_afresh_when_only_its_helper_is_redefined():
     before = isosim.run(formulas=mine, **SMALL)
     helpers["scale"] = lambda point: isosim.Point(point.x * point.z, point.z * point.z)
     assert isosim.run(formulas=mine, **SMALL).operations["mul"] > before.operations["mul"]
+
+
+def test_the_fingerprint_covers_an_attribute_of_a_function():
+    def choose(problem):
+        return splitting(choose.parts)(problem)
+
+    def fingerprint_with(parts):
+        choose.parts = parts
+        return load_config(None, {"strategy": choose}).design().fingerprint
+
+    assert fingerprint_with(2) == fingerprint_with(2) != fingerprint_with(3)
