@@ -16,6 +16,8 @@ from isosim.strategies.walks.traversal import Splits, Strategy, WalkProblem, lea
 
 
 class WalkOptions(NamedTuple):
+    """How walks become calls. The first four fields come from the workload's design keys."""
+
     strategy: Strategy
     ratio: float = 2
     queue_depth: int = 12
@@ -28,6 +30,8 @@ class WalkOptions(NamedTuple):
 
 
 class WalkTree(NamedTuple):
+    """The strategy of one walk of a task, for drawing it."""
+
     task: str
     degree: int
     length: int

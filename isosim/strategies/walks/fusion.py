@@ -25,16 +25,21 @@ class Lead(Enum):
 
 
 class Fused(NamedTuple):
+    """A kind of routine: its lead, and how many waiting points it evaluates beside that."""
+
     lead: Lead
     evaluations: int = 0
 
     @property
     def slots(self) -> int:
-        return self.evaluations + (self.lead in (Lead.STEP, Lead.STEP_AND_CURVE))
+        """How many slots of the queue the routine works on."""
+        takes_the_top = self.lead in (Lead.STEP, Lead.STEP_AND_CURVE)
+        return self.evaluations + 1 if takes_the_top else self.evaluations
 
 
 @cached(1024)
 def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
+    """The routine of that kind. A lone multiplication is the isogeny's own routine."""
     if fused == Fused(Lead.MULTIPLY):
         return isogeny.run.multiply
 

@@ -2,6 +2,17 @@
 
 Only the top of the queue must go through an isogeny at once. The points below it, with the
 passengers at the bottom, are shared out over the fused routines up to the next isogeny.
+
+A stage is the work from one kernel point to the next: a step (the isogeny, and the image of the top
+point), m multiplications, and the evaluations of r pending points. The step and each multiplication
+can take some evaluations along, and those that are left run alone. With c(lead, k) for the cycles
+of the routine that fuses k evaluations with that lead, and each minimum taken over k:
+
+    rest[0, r]  = min c(nothing, k) + rest[0, r − k]
+    rest[m, r]  = min c(multiply, k) + rest[m − 1, r − k] − c(multiply, 0)
+    extra[m, r] = min c(step, k) + rest[m, r − k]
+
+The cheapest stage takes extra[m, r] + m·c(multiply, 0) cycles.
 """
 
 import math
@@ -10,6 +21,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +43,16 @@ _ESSENTIAL = (_MULTIPLY, Fused(Lead.NOTHING, 1), Fused(Lead.STEP), Fused(Lead.ST
 """With these, every stage can be done."""
 
 
+class _Stage(NamedTuple):
+    multiplications: int
+    pending: int
+    """The points to evaluate, besides the top of the queue."""
+
+
 @dataclass(frozen=True, eq=False)
 class OverlappedStages(Stages):
+    """Carries out each stage with the cheapest mix of the routines on a menu."""
+
     isogeny: Isogeny
     slots: Slots
     first_queued: int
@@ -58,58 +78,74 @@ class OverlappedStages(Stages):
         return OverlappedStages(isogeny, slots, first_queued, menu)
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
-        counts = np.arange(walk.length)
-        rows = np.arange(depth) + len(walk.passengers)
+        """The cycles of the cheapest stage, by queued points and multiplications."""
         costs = np.zeros((depth + 1, walk.length))
         if depth:
-            costs[1:] = self._extra[np.minimum(counts, len(self._extra) - 1)][:, rows].T
-            costs[1:] += counts * self.menu[_MULTIPLY]
-            costs[1:, 1:] -= cycles(push(self.isogeny.point, self.slots))  # The step does it.
+            queued = np.arange(1, depth + 1)[:, np.newaxis]
+            pending = queued - 1 + len(walk.passengers)
+            costs[1:] = self._stage_cycles(np.arange(walk.length), pending)
+            # A step before multiplications leaves its image in the queue, which saves a push.
+            costs[1:, 1:] -= cycles(push(self.isogeny.point, self.slots))
         return costs
+
+    def _stage_cycles(
+        self, multiplications: NDArray[np.int_], pending: NDArray[np.int_]
+    ) -> NDArray[np.float64]:
+        # Once every evaluation has a multiplication to itself, further ones change nothing.
+        fusable = np.minimum(multiplications, len(self._extra) - 1)
+        return self._extra[fusable, pending] + multiplications * self.menu[_MULTIPLY]
 
     def pruned(self, strategies: Mapping[Walk, Splits]) -> "OverlappedStages":
         """Without the routines that save these walks too little for their ROM."""
         uses = Counter(
-            (count, queued - 1 + len(walk.passengers))
+            _Stage(multiplications, queued - 1 + len(walk.passengers))
             for walk, splits in strategies.items()
-            for queued, count in stages(walk.length, splits)
+            for queued, multiplications in stages(walk.length, splits)
         )
         if not uses:
             return self
-        counts, pending = np.array(list(uses)).T
-        weights = np.array(list(uses.values()))
+        whole = self._total_cycles(uses)
 
-        def total(option: OverlappedStages) -> float:
-            extra = option._extra[np.minimum(counts, len(option._extra) - 1), pending]
-            return float(weights @ (extra + counts * self.menu[_MULTIPLY]))
-
-        def worth(fused: Fused) -> float:
+        def required_saving(fused: Fused) -> float:
             products = self._routine(fused).graph.count(Op.MULTIPLY, Op.SQUARE)
             return products * _SHARE_FOR_A_PRODUCT * whole
 
-        called = Counter[Fused]()
+        stages_using = Counter[Fused]()
         for stage, times in uses.items():
-            called.update(dict.fromkeys(self._share_out(*stage), times))
-        lean, whole = self, total(self)
-        for fused in sorted(self.menu, key=called.__getitem__):
+            stages_using.update(dict.fromkeys(self._share_out(stage), times))
+        lean = self
+        for fused in sorted(self.menu, key=stages_using.__getitem__):  # The least used goes first.
             if fused not in (*_ESSENTIAL, _TWICE):
                 leaner = lean._without(fused)
-                lean = leaner if total(leaner) - total(lean) < worth(fused) else lean
-        pairs = sum(n * (lean._share_out(*one).count(_MULTIPLY) // 2) for one, n in uses.items())
-        saved = pairs * (2 * self.menu[_MULTIPLY] - self.menu[_TWICE])
-        return lean if saved > worth(_TWICE) else lean._without(_TWICE)
+                saving = leaner._total_cycles(uses) - lean._total_cycles(uses)
+                if saving < required_saving(fused):
+                    lean = leaner
+        # The recurrence does not pair multiplications, so that routine is judged apart.
+        pairs = sum(
+            times * (lean._share_out(stage).count(_MULTIPLY) // 2) for stage, times in uses.items()
+        )
+        saving = pairs * (2 * self.menu[_MULTIPLY] - self.menu[_TWICE])
+        return lean if saving > required_saving(_TWICE) else lean._without(_TWICE)
+
+    def _total_cycles(self, uses: Counter[_Stage]) -> float:
+        multiplications, pending = np.array(list(uses)).T
+        times = np.array(list(uses.values()))
+        return float(times @ self._stage_cycles(multiplications, pending))
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
-        path, bottom = list(leaves(walk.length, splits)), self.first_queued - len(walk.passengers)
+        """The way down to the first kernel point, each stage, and then the last isogeny."""
+        path = list(leaves(walk.length, splits))
+        bottom = self.first_queued - len(walk.passengers)
         start = self.isogeny.run.start
         calls = [Call(start)] if start and path[0].descents else []
         calls += self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
         for leaf, following in pairwise(path):
             top = self.first_queued + leaf.queued - 1
-            work = self._placed(self._share_out(sum(following.descents), top - bottom), top)
-            calls.append(next(work))
+            stage = _Stage(sum(following.descents), pending=top - bottom)
+            work = self._placed(self._share_out(stage), top)
+            calls.append(next(work))  # The step.
             calls += self._descend(following.descents, top, work, pushed=True)
-            calls += work
+            calls += work  # The evaluations that run alone.
         calls.append(Call(self.isogeny.derive))
         calls += self._placed(self._alone(len(walk.passengers)), self.first_queued)
         return tuple(calls)
@@ -117,7 +153,10 @@ class OverlappedStages(Stages):
     def _descend(
         self, descents: tuple[int, ...], first_slot: int, work: Iterator[Call], pushed: bool
     ) -> list[Call]:
-        """Takes each multiplication from `work`, while that lasts."""
+        """Queues points and multiplies, taking each multiplication from `work` while that lasts.
+
+        `pushed` says that the first point is in its slot already.
+        """
         calls, plain = [], Call(self.isogeny.run.multiply)
         for slot, count in enumerate(descents, start=first_slot):
             if slot > first_slot or not pushed:
@@ -137,18 +176,21 @@ class OverlappedStages(Stages):
             top -= fused.evaluations
             yield Call(self._routine(fused), index=top if fused.slots else 0)
 
-    def _share_out(self, multiplications: int, pending: int) -> list[Fused]:
+    def _share_out(self, stage: _Stage) -> list[Fused]:
         """The cheapest stage: its step, each multiplication, then the evaluations that are left."""
-        fusable = min(multiplications, len(self._rest) - 1)
-        lead = Lead.STEP_AND_CURVE if multiplications else Lead.STEP
-        work = [self._cheapest(lead, self._rest[fusable], pending)]
-        for left in reversed(range(fusable)):
-            pending -= work[-1].evaluations
-            work.append(self._cheapest(Lead.MULTIPLY, self._rest[left], pending))
-        alone = self._alone(pending - work[-1].evaluations)
+        fusable = min(stage.multiplications, len(self._rest) - 1)
+        lead = Lead.STEP_AND_CURVE if stage.multiplications else Lead.STEP
+        step = self._cheapest(lead, self._rest[fusable], stage.pending)
+        pending = stage.pending - step.evaluations
+        multiplications = []
+        for still_to_come in reversed(range(fusable)):
+            fused = self._cheapest(Lead.MULTIPLY, self._rest[still_to_come], pending)
+            multiplications.append(fused)
+            pending -= fused.evaluations
         # Those with evaluations go first, so that the others can run in pairs.
-        work[1:] = sorted(work[1:], key=lambda fused: -fused.evaluations)
-        return work + [_MULTIPLY] * (multiplications - fusable) + alone
+        multiplications.sort(key=lambda fused: fused.evaluations, reverse=True)
+        multiplications += [_MULTIPLY] * (stage.multiplications - fusable)
+        return [step, *multiplications, *self._alone(pending)]
 
     def _alone(self, pending: int) -> list[Fused]:
         work = []
@@ -158,8 +200,9 @@ class OverlappedStages(Stages):
         return work
 
     def _cheapest(self, lead: Lead, rest: NDArray[np.float64], pending: int) -> Fused:
-        options = [one for one in self._by_lead[lead] if one.evaluations <= pending]
-        return min(options, key=lambda one: self.menu[one] + rest[pending - one.evaluations])
+        """The routine that reaches the recurrence's minimum, given the row that follows it."""
+        options = [fused for fused in self._by_lead[lead] if fused.evaluations <= pending]
+        return min(options, key=lambda fused: self.menu[fused] + rest[pending - fused.evaluations])
 
     @cached_property
     def _by_lead(self) -> dict[Lead, list[Fused]]:
@@ -170,8 +213,12 @@ class OverlappedStages(Stages):
         """At [m, r]: what r pending evaluations add to m multiplications."""
         alone = [0.0]
         for pending in range(1, len(self.slots) + 1):
-            options = (one for one in self._by_lead[Lead.NOTHING] if one.evaluations <= pending)
-            alone.append(min(self.menu[one] + alone[-one.evaluations] for one in options))
+            options = (
+                fused for fused in self._by_lead[Lead.NOTHING] if fused.evaluations <= pending
+            )
+            alone.append(
+                min(self.menu[fused] + alone[pending - fused.evaluations] for fused in options)
+            )
         rows = [np.array(alone)]
         for _ in range(len(alone)):
             rows.append(self._before(Lead.MULTIPLY, rows[-1]) - self.menu[_MULTIPLY])
@@ -180,19 +227,23 @@ class OverlappedStages(Stages):
     @cached_property
     def _extra(self) -> NDArray[np.float64]:
         """At [m, r]: the cycles of a whole stage, less those of m plain multiplications."""
-        first, rest = self._rest[:1], self._rest[1:]
-        return np.vstack([self._before(Lead.STEP, first), self._before(Lead.STEP_AND_CURVE, rest)])
+        without_multiplications = self._before(Lead.STEP, self._rest[:1])
+        with_multiplications = self._before(Lead.STEP_AND_CURVE, self._rest[1:])
+        return np.vstack([without_multiplications, with_multiplications])
 
     def _before(self, lead: Lead, rest: NDArray[np.float64]) -> NDArray[np.float64]:
         """The cost of `rest`, by pending evaluations, with the best such routine before it."""
         best, size = np.full_like(rest, np.inf), rest.shape[-1]
         for fused in self._by_lead[lead]:
-            after = best[..., fused.evaluations :]
-            np.minimum(after, rest[..., : size - fused.evaluations] + self.menu[fused], out=after)
+            # With r pending, a routine that takes k of them leaves r − k, so the rows shift by k.
+            taken = fused.evaluations
+            with_this = self.menu[fused] + rest[..., : size - taken]
+            best[..., taken:] = np.minimum(best[..., taken:], with_this)
         return best
 
     def _without(self, fused: Fused) -> "OverlappedStages":
-        return replace(self, menu={one: cost for one, cost in self.menu.items() if one != fused})
+        menu = {kept: cycles for kept, cycles in self.menu.items() if kept != fused}
+        return replace(self, menu=menu)
 
     def _routine(self, fused: Fused) -> Routine:
         return fused_routine(fused, self.isogeny, self.slots)

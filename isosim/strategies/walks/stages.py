@@ -30,15 +30,19 @@ class Stages(ABC):
         """For queues of up to `depth` points, less what every strategy pays alike."""
 
     @abstractmethod
-    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]: ...
+    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        """The calls that do the whole walk, in the order that `splits` gives."""
 
 
 @dataclass(frozen=True)
 class SerialStages(Stages):
+    """Multiplies, derives the isogeny, then evaluates the queue `parallel` points at a time."""
+
     slots: Slots
     parallel: int
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        """The cycles of the queue's evaluations plus those of the multiplications."""
         blocks = (_queue_evaluations(walk.isogeny, q, self.parallel) for q in range(depth + 1))
         evaluations = [sum(map(cycles, routines)) for routines in blocks]
         start, multiply = walk.isogeny.run
@@ -48,6 +52,7 @@ class SerialStages(Stages):
         return np.array(evaluations, np.float64)[:, np.newaxis] + multiplications
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        """For each isogeny: push and multiply, derive, evaluate, and pop the next point."""
         return _serial_calls(self, walk, splits)
 
 
@@ -77,6 +82,7 @@ def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator
 
 
 def queue_slot(index: int) -> PointLocation:
+    """The variables of one place in the queue. Slot 0 is its bottom."""
     return point_variable(f"queue.{index}")
 
 
@@ -87,11 +93,13 @@ def indexed_slot(slots: Slots, offset: int = 0) -> PointLocation:
 
 @cached(64)
 def push(point: PointLocation, slots: Slots) -> Routine:
+    """The routine that copies `point` into the slot that the call's index names."""
     return Routine("push", lambda state: state.store(indexed_slot(slots), state.point(point)))
 
 
 @cached(64)
 def pop(point: PointLocation, slots: Slots) -> Routine:
+    """The routine that copies the slot that the call's index names into `point`."""
     return Routine("pop", lambda state: state.store(point, state.point(indexed_slot(slots))))
 
 
@@ -105,6 +113,8 @@ def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
 def evaluation(
     name: str, isogeny: Isogeny, points: tuple[PointLocation, ...], parallel: int
 ) -> Routine:
+    """A routine that replaces each point by its image, at most `parallel` at a time."""
+
     def evaluate(state: State) -> None:
         images: list[Point] = []
         for location in points:

@@ -43,7 +43,10 @@ class WalkProblem(NamedTuple):
 
 
 class Strategy(Protocol):
-    def __call__(self, problem: WalkProblem, /) -> Splits: ...
+    """A function that decides where a walk multiplies and which points it queues."""
+
+    def __call__(self, problem: WalkProblem, /) -> Splits:
+        """The splits of that walk."""
 
 
 STRATEGIES = Registry[Strategy]("strategy", ["strategies/walks/traversals/*.py"], "choose")
@@ -59,6 +62,7 @@ class Leaf(NamedTuple):
 
 
 def leaves(length: int, splits: Splits) -> Iterator[Leaf]:
+    """The work before each isogeny, in order. Splits that form no tree are refused."""
     if len(splits) != length - 1:
         raise InfeasibleError(
             f"strategy: a walk of {length} isogenies has {length - 1} splits, not {len(splits)}"

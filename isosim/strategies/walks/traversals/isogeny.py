@@ -4,4 +4,5 @@ from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
 
 
 def choose(problem: WalkProblem) -> Splits:
+    """Splits at 1: the fewest multiplications, and the most evaluations."""
     return unfold(problem.length, lambda size, _: 1)

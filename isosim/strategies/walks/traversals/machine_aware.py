@@ -5,6 +5,7 @@ from isosim.strategies.walks.traversal import Splits, WalkProblem, cheapest
 
 
 def choose(problem: WalkProblem) -> Splits:
+    """The splits whose stages take the fewest cycles, if the machine gives its cycles."""
     if problem.stage_cycles is None:
         raise InfeasibleError(
             "strategy: machine-aware needs the cycles of each routine, which this machine's "

@@ -4,4 +4,5 @@ from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
 
 
 def choose(problem: WalkProblem) -> Splits:
+    """Splits n leaves at n − 1: the fewest evaluations, and the most multiplications."""
     return unfold(problem.length, lambda size, _: size - 1)

@@ -13,6 +13,7 @@ _UNREACHABLE = 1 << 50
 
 
 def choose(problem: WalkProblem) -> Splits:
+    """The cheapest splits when a multiplication costs `problem.ratio` evaluations."""
     return _choose(WalkProblem(problem.length, 0, problem.queue_depth, problem.ratio))
 
 
