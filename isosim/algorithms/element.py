@@ -12,6 +12,7 @@ Pair: TypeAlias = tuple[int, int]
 
 
 def reduce_scalar(scalar: Scalar, modulus: int) -> int:
+    """The integer from 0 to p − 1 that a constant, perhaps a fraction, stands for."""
     return scalar.numerator * pow(scalar.denominator, -1, modulus) % modulus
 
 
@@ -33,7 +34,8 @@ class Element(ABC):
     def __mul__(self, other: "Element | Scalar") -> "Element": ...
 
     @abstractmethod
-    def square(self) -> "Element": ...
+    def square(self) -> "Element":
+        """The square, which in GF(p²) costs less than a product."""
 
     @abstractmethod
     def invert(self) -> "Element":
@@ -45,11 +47,13 @@ class Element(ABC):
 
     @property
     @abstractmethod
-    def real(self) -> "Element": ...
+    def real(self) -> "Element":
+        """The real part, as an element of GF(p). Costs nothing."""
 
     @property
     @abstractmethod
-    def imaginary(self) -> "Element": ...
+    def imaginary(self) -> "Element":
+        """The coefficient of i, as an element of GF(p). Costs nothing."""
 
     @abstractmethod
     def plus_i_times(self, imaginary: "Element") -> "Element":
@@ -60,9 +64,11 @@ class Element(ABC):
         return self
 
     def twice(self) -> "Element":
+        """The double, by one addition."""
         return self + self
 
     def conjugate(self) -> "Element":
+        """a − bi for a + bi, by one subtraction in GF(p)."""
         return self.real.plus_i_times(-self.imaginary)
 
     def __neg__(self) -> "Element":

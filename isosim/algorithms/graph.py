@@ -11,6 +11,8 @@ from isosim.algorithms.state import Location, State
 
 
 class Op(Enum):
+    """What a node does. `PAIR` joins a real and an imaginary part."""
+
     LOAD = auto()
     CONSTANT = auto()
     ADD = auto()
@@ -43,10 +45,12 @@ class Graph:
     stores: tuple[tuple[Location, int], ...]
 
     def count(self, *ops: Op) -> int:
+        """How many nodes do any of these operations."""
         return sum(node.op in ops for node in self.nodes)
 
     @cached_property
     def locations(self) -> tuple[Location, ...]:
+        """Everything that is loaded or stored, loads first, each once."""
         loaded = (node.location for node in self.nodes if node.location is not None)
         return tuple(dict.fromkeys([*loaded, *(location for location, _ in self.stores)]))
 
@@ -59,6 +63,7 @@ class Graph:
 
 
 def trace(body: Callable[[State], None]) -> Graph:
+    """Runs a routine's body on symbols, and records each operation as a node."""
     tracer = _Tracer()
     body(tracer)
     stores = ((location, symbol.index) for location, symbol in tracer.stored.items())

@@ -17,6 +17,7 @@ class Number(Element):
 
     @staticmethod
     def of(pair: Pair, modulus: int) -> "Number":
+        """The number with these (real, imaginary) parts, reduced."""
         p = gmpy2.mpz(modulus)
         return Number(pair[0] % p, pair[1] % p, p)
 
@@ -34,27 +35,33 @@ class Number(Element):
         return Number((re * b.re - im * b.im) % p, (re * b.im + im * b.re) % p, p)
 
     def square(self) -> "Number":
+        """(a + b)(a − b) + 2ab·i, for a + bi."""
         re, im, p = self.re, self.im, self.p
         return Number((re + im) * (re - im) % p, 2 * re * im % p, p)
 
     def invert(self) -> "Number":
+        """The conjugate over the norm, which Fermat's little theorem inverts. Zero gives zero."""
         re, im, p = self.re, self.im, self.p
         scale = gmpy2.powmod(re * re + im * im, p - 2, p)
         return Number(re * scale % p, -im * scale % p, p)
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":
+        """A number with the same modulus as this one."""
         p = int(self.p)
         return Number.of((reduce_scalar(real, p), reduce_scalar(imaginary, p)), p)
 
     @property
     def real(self) -> "Number":
+        """a, for a + bi."""
         return Number(self.re, 0, self.p)
 
     @property
     def imaginary(self) -> "Number":
+        """b, for a + bi."""
         return Number(self.im, 0, self.p)
 
     def plus_i_times(self, imaginary: Element) -> "Number":
+        """The number whose two parts are the real parts of these two."""
         return Number(self.re, as_pair(imaginary)[0], self.p)
 
     def _coerce(self, other: Element | Scalar) -> "Number":
@@ -67,6 +74,7 @@ class Number(Element):
 
 
 def as_pair(element: Element) -> Pair:
+    """A number's reduced (real, imaginary) parts, as Python integers."""
     if not isinstance(element, Number):
         raise TypeError("a traced value has no number")
     return int(element.re % element.p), int(element.im % element.p)

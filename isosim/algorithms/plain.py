@@ -29,6 +29,8 @@ def evaluate_plainly(workload: Workload, inputs: Data) -> Data:
 
 
 class NumberState(State):
+    """The variables of one run of one task. `selectors` holds what choices pick by."""
+
     def __init__(self, modulus: int) -> None:
         self._zero = Number.of((0, 0), modulus)
         self._values: dict[Variable, Element] = {}
@@ -45,6 +47,7 @@ class NumberState(State):
         self._values[self._variable(location)] = value
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
+        """A number modulo the program's prime."""
         return self._zero.constant(real, imaginary)
 
     def _variable(self, location: Location) -> Variable:
@@ -62,6 +65,7 @@ class PlainRunner(TaskRunner):
         """The phases that have been charged so far."""
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
+        """Starts from an empty state, so that nothing is kept from an earlier task."""
         self.phases.add(phase)
         definition = self._program.task(task)
         if definition.recode is not None:
@@ -78,6 +82,7 @@ class PlainRunner(TaskRunner):
         return {variable.name: as_pair(state[variable]) for variable in definition.outputs}
 
     def shake256(self, phase: str, data: bytes, length: int) -> bytes:
+        """The standard library's SHAKE256."""
         self.phases.add(phase)
         return hashlib.shake_256(data).digest(length)
 

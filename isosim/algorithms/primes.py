@@ -13,6 +13,8 @@ MAX_BITS = 4096
 
 @dataclass(frozen=True)
 class Prime:
+    """2^e2·3^e3·f − 1. Making one that is not prime raises `InputError`."""
+
     e2: int
     e3: int
     f: int = 1
@@ -28,6 +30,7 @@ class Prime:
 
     @cached_property
     def value(self) -> int:
+        """The prime as an integer."""
         return int(2**self.e2 * 3**self.e3 * self.f - 1)
 
     def __str__(self) -> str:

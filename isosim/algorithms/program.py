@@ -20,10 +20,12 @@ class Routine:
 
     @cached_property
     def graph(self) -> Graph:
+        """The body's operations, traced when they are first asked for."""
         return trace(self.body)
 
 
 def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:
+    """A decorator that makes a function of the state a `Routine`, which profiles call `name`."""
     return lambda body: Routine(name, body)
 
 
@@ -66,6 +68,7 @@ class Isogeny:
 
     @property
     def run(self) -> Run:
+        """What a compiled walk multiplies with: `faster_run` if there is one."""
         return self.faster_run or Run(None, self.multiply)
 
 
@@ -82,7 +85,11 @@ class Walk(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    """One operation that the host can start: it writes the inputs and key, then reads outputs."""
+    """One operation that the host can start: it writes the inputs and key, then reads outputs.
+
+    A task may read only its inputs and what it has written. The key has `key_bits` bits, which its
+    calls see as digits of `digit_bits` bits.
+    """
 
     name: str
     steps: tuple[Call | Walk, ...]
@@ -104,10 +111,13 @@ class Task:
 
 @dataclass(frozen=True, eq=False)
 class Program:
+    """The tasks of a workload, and the odd prime that all their arithmetic is modulo."""
+
     modulus: int
     tasks: tuple[Task, ...]
 
     def task(self, name: str) -> Task:
+        """The task of that name. An unknown name is an `InputError` that lists the tasks."""
         for task in self.tasks:
             if task.name == name:
                 return task

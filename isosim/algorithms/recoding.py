@@ -22,4 +22,5 @@ class LatticeRecoding:
     """The variables that a digit picks from, point by point."""
 
     def __call__(self, scalar: int) -> int:
+        """The digits that the task's calls see in place of the scalar."""
         return self.digits(scalar)

@@ -24,6 +24,7 @@ class Choice(NamedTuple):
 
     @property
     def degree(self) -> int:
+        """The degree that all the options share."""
         return self.options[0].degree
 
 
@@ -31,15 +32,19 @@ Location: TypeAlias = Variable | Choice
 
 
 class PointLocation(NamedTuple):
+    """Where the two coordinates of a point (X : Z) are kept."""
+
     x: Location
     z: Location
 
 
 def point_variable(name: str, degree: int = 2) -> PointLocation:
+    """The two variables `name.x` and `name.z`."""
     return PointLocation(Variable(f"{name}.x", degree), Variable(f"{name}.z", degree))
 
 
 def choose(options: tuple[Location, ...], by: Literal["key", "index"]) -> Choice:
+    """A location that stands for `options[n]`, where n is the call's key digit or its index."""
     variables = tuple(option for option in options if isinstance(option, Variable))
     if len(variables) != len(options):
         raise TypeError("a choice is between variables, not between choices")
@@ -47,6 +52,7 @@ def choose(options: tuple[Location, ...], by: Literal["key", "index"]) -> Choice
 
 
 def choose_point(options: tuple[PointLocation, ...], by: Literal["key", "index"]) -> PointLocation:
+    """`choose` for both coordinates of a point."""
     return PointLocation(*(choose(part, by) for part in zip(*options, strict=True)))
 
 
@@ -60,14 +66,18 @@ class State(ABC):
     def __setitem__(self, location: Location, value: Element) -> None: ...
 
     @abstractmethod
-    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element: ...
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
+        """A public constant. It is in GF(p) if its imaginary part is 0."""
 
     def point(self, location: PointLocation) -> Point:
+        """Reads both coordinates of a point."""
         return Point(self[location.x], self[location.z])
 
     def load(self, locations: tuple[Location, ...]) -> tuple[Element, ...]:
+        """Reads several locations, in order."""
         return tuple(self[location] for location in locations)
 
     def store(self, locations: tuple[Location, ...], values: tuple[Element, ...]) -> None:
+        """Writes each value to the location in the same position."""
         for location, value in zip(locations, values, strict=True):
             self[location] = value

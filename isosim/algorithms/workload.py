@@ -21,7 +21,8 @@ class TaskRunner(ABC):
         """Run a task on its input variables and return its outputs, charging `phase`."""
 
     @abstractmethod
-    def shake256(self, phase: str, data: bytes, length: int) -> bytes: ...
+    def shake256(self, phase: str, data: bytes, length: int) -> bytes:
+        """`length` bytes of the SHAKE256 of `data`, charging `phase` for the hashing."""
 
 
 class Workload(ABC):
@@ -35,7 +36,8 @@ class Workload(ABC):
 
     @property
     @abstractmethod
-    def program(self) -> Program: ...
+    def program(self) -> Program:
+        """The tasks that `perform` may run. It is the same for all inputs."""
 
     @abstractmethod
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
@@ -47,6 +49,7 @@ class Workload(ABC):
 
 
 def refuse_unknown_inputs(given: Mapping[str, object], names: tuple[str, ...]) -> None:
+    """Raises `InputError` for an input that is not among `names`, as a typo would be."""
     for name in given:
         if name not in names:
             raise InputError(f"unknown input {name!r}; this workload takes {', '.join(names)}")
@@ -61,6 +64,7 @@ def parse_integer(name: str, value: object) -> int:
 
 
 def parse_pair(name: str, value: object, modulus: int) -> Pair:
+    """An element of GF(p²) from the user's `[real, imaginary]`."""
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise InputError(f"input {name}: expected [real, imaginary]")
     real, imaginary = (parse_integer(name, part) for part in value)
@@ -70,6 +74,7 @@ def parse_pair(name: str, value: object, modulus: int) -> Pair:
 
 
 def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
+    """Bytes, or their text in hexadecimal, of one of these lengths."""
     try:
         data = value if isinstance(value, bytes) else bytes.fromhex(str(value).removeprefix("0x"))
     except ValueError:
@@ -81,12 +86,14 @@ def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
 
 
 def integer_of(datum: Datum) -> int:
+    """Narrows the type of an input that `inputs` made an integer."""
     if not isinstance(datum, int):
         raise TypeError("expected an integer")
     return datum
 
 
 def pair_of(datum: Datum) -> Pair:
+    """Narrows the type of an input that `inputs` made a pair."""
     if not isinstance(datum, tuple):
         raise TypeError("expected a field element")
     real, imaginary = datum
@@ -94,6 +101,7 @@ def pair_of(datum: Datum) -> Pair:
 
 
 def bytes_of(datum: Datum) -> bytes:
+    """Narrows the type of an input that `inputs` made bytes."""
     if not isinstance(datum, bytes):
         raise TypeError("expected bytes")
     return datum

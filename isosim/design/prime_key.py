@@ -13,6 +13,8 @@ ACCEPTS = f"{', '.join(NAMED_PRIMES)}, or {{e2: 62, e3: 40, f: 5}} for 2^e2·3^e
 
 
 class PrimeForm(Keys):
+    """A prime given as 2^e2·3^e3·f − 1, in place of a name."""
+
     e2: int = key(..., "The exponent of 2", "an integer", ge=2)
     e3: int = key(0, "The exponent of 3", "an integer", ge=0)
     f: int = key(1, "The cofactor", "an integer", ge=1)
@@ -34,6 +36,7 @@ PrimeKey = Annotated[str | PrimeForm, AfterValidator(_canonical)]
 
 @cached(64)
 def prime_of(value: str | PrimeForm) -> Prime:
+    """The prime that the key's value stands for. A composite number is infeasible."""
     form = NAMED_PRIMES[value] if isinstance(value, str) else (value.e2, value.e3, value.f)
     try:
         return Prime(*form)
@@ -42,6 +45,7 @@ def prime_of(value: str | PrimeForm) -> Prime:
 
 
 def prime_label(value: str | PrimeForm) -> str:
+    """The key's value as a problem's title shows it: the name, or the formula."""
     if isinstance(value, str):
         return value
     three = f"·3^{value.e3}" if value.e3 else ""

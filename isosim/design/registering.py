@@ -23,7 +23,7 @@ def lookup(key: str, name: str) -> Any:
 
 
 def _registry(key: str) -> Registry[Any]:
-    groups = [one[name] for one in (MACHINES, WORKLOADS) for name in one.names()]
+    groups = [registry[name] for registry in (MACHINES, WORKLOADS) for name in registry.names()]
     keys = {"machine", "workload", "preset"}.union(*(group.model_fields for group in groups))
     open_keys = sorted(keys & Registry.by_kind.keys())
     if key.lower() not in open_keys:

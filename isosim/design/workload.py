@@ -10,8 +10,11 @@ from isosim.strategies.walks.traversal import STRATEGIES
 
 
 class WorkloadKeys(Keys, ABC):
+    """A workload's design keys, as fields. The design key `workload` names a subclass."""
+
     @abstractmethod
-    def workload(self) -> Workload: ...
+    def workload(self) -> Workload:
+        """The protocol that these values of the keys describe."""
 
     @property
     @abstractmethod
@@ -19,6 +22,7 @@ class WorkloadKeys(Keys, ABC):
         """Such as "SIDH p751". Only designs for one problem compete on a front."""
 
     def walks(self) -> WalkOptions:
+        """How isogeny walks become calls. A workload without walks can leave this alone."""
         return WalkOptions(STRATEGIES["ratio"])
 
 

@@ -8,7 +8,7 @@ from random import Random
 
 from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK
-from isosim.algorithms.curves.velu import Affine, Curve, abscissa, divide, equal
+from isosim.algorithms.curves.velu import Affine, AffineCurve, abscissa, divide, equal
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.plain import PlainRunner
@@ -26,6 +26,7 @@ _KEYS = ((1, 0), (1, 1), (6, 0), (6, 63), (33, 0x1_2D4B_96E2), (64, 0x5C39_A7E1_
 
 @cached(64)
 def check_formulas(name: str, formulas: FormulaSet) -> None:
+    """Compares a set with affine arithmetic, and raises `CheckError` with the field at fault."""
     random = Random(0)
     for part, side, degree in (("four", formulas.four, 4), ("three", formulas.three, 3)):
         if fault := _isogeny_fault(side, degree, random):
@@ -48,7 +49,7 @@ def _projective(point: Affine, random: Random) -> Point:
     return Point(abscissa(point) * z, z)
 
 
-def _kernel(curve: Curve, degree: int, random: Random) -> Affine:
+def _kernel(curve: AffineCurve, degree: int, random: Random) -> Affine:
     """A point of order degree^_STEPS that is not above (0, 0), which the protocols avoid."""
     order, ell = degree**_STEPS, 2 if degree == 4 else 3
     while True:
@@ -61,7 +62,7 @@ def _kernel(curve: Curve, degree: int, random: Random) -> Affine:
 def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> str | None:
     if formulas.degree != degree:
         return f"degree must be {degree}"
-    reference, c = Curve.montgomery((6, 0), _prime()), _scale(random)
+    reference, c = AffineCurve.montgomery((6, 0), _prime()), _scale(random)
     curve = formulas.from_coefficients(6 * c, c)
     if not equal(divide(*formulas.to_coefficients(curve)), reference.a2):
         return "to_coefficients does not undo from_coefficients"
@@ -80,7 +81,9 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
         curve, kept = formulas.derive(_projective(kernel, random))
         if len(kept) != formulas.kept:
             return f"kept is {formulas.kept}, but derive keeps {len(kept)} values"
-        reference = Curve.montgomery(as_pair(divide(*formulas.to_coefficients(curve))), _prime())
+        reference = AffineCurve.montgomery(
+            as_pair(divide(*formulas.to_coefficients(curve))), _prime()
+        )
         if reference.j_invariant != expected.j_invariant:
             return "derive does not give the curve that Vélu's formulas do"
         x = divide(*formulas.image(_projective(point, random), kept))
@@ -91,7 +94,11 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
 
 
 def _run_fault(
-    run: RunFormulas, degree: int, reference: Curve, curve: tuple[Element, Element], random: Random
+    run: RunFormulas,
+    degree: int,
+    reference: AffineCurve,
+    curve: tuple[Element, Element],
+    random: Random,
 ) -> str | None:
     expected = reference.random_point(random)
     point, carried = run.start(_projective(expected, random), curve)
@@ -106,12 +113,12 @@ def _run_fault(
 
 
 def _ladder_fault(formulas: FormulaSet, random: Random) -> str | None:
-    curve = Curve.montgomery(as_pair(_scale(random)), _prime())
+    curve = AffineCurve.montgomery(as_pair(_scale(random)), _prime())
     p, q = curve.random_point(random), curve.random_point(random)
     given = (*map(abscissa, (p, q, curve.subtract(p, q))), curve.a2, _scale(random))
     inputs = (*BASIS, COEFFICIENT, MASK)
-    values = {one.name: as_pair(value) for one, value in zip(inputs, given, strict=True)}
-    outputs = tuple(one for one in KERNEL if isinstance(one, Variable))
+    values = {variable.name: as_pair(value) for variable, value in zip(inputs, given, strict=True)}
+    outputs = tuple(part for part in KERNEL if isinstance(part, Variable))
     for bits, key in _KEYS:
         expected = abscissa(curve.add(p, curve.multiply(key, q)))
         for randomize in (False, True):

@@ -52,6 +52,8 @@ class IsogenyFormulas:
 
 @dataclass(frozen=True)
 class FormulaSet:
+    """What the design key `formulas` names: 4-isogenies, 3-isogenies and a ladder."""
+
     four: IsogenyFormulas
     three: IsogenyFormulas
     three_point_ladder: Callable[[int, bool], tuple[Call, ...]]

@@ -25,6 +25,7 @@ _MULTIPLY_NAMES = {3: "triple", 4: "quadruple"}
 
 @routine("invert")
 def invert(state: State) -> None:
+    """Inverts `INVERSE` in place. All inversions share this routine, as it is long."""
     state[INVERSE] = state[INVERSE].invert()
 
 
@@ -34,6 +35,7 @@ def _curve(state: State) -> Curve:
 
 @cached(None)
 def isogeny(formulas: IsogenyFormulas) -> Isogeny:
+    """The routines that a walk needs, made from the formulas of one degree."""
     kept = kept_variables(formulas.kept)
 
     @routine(_MULTIPLY_NAMES[formulas.degree])
@@ -69,6 +71,8 @@ def _run(formulas: RunFormulas, degree: int) -> Run:
 
 
 def load_passengers(basis: tuple[Pair, ...]) -> Call:
+    """Sets `PASSENGERS`, the points that go through every isogeny, to constant abscissas."""
+
     @routine("load_passengers")
     def load(state: State) -> None:
         for location, x in zip(PASSENGERS, basis, strict=True):
@@ -78,6 +82,8 @@ def load_passengers(basis: tuple[Pair, ...]) -> Call:
 
 
 def load_curve(coefficient: int) -> Call:
+    """Sets `COEFFICIENT` to the constant a of y² = x³ + ax² + x."""
+
     @routine("load_curve")
     def load(state: State) -> None:
         state[COEFFICIENT] = state.constant(coefficient)
@@ -86,6 +92,8 @@ def load_curve(coefficient: int) -> Call:
 
 
 def load_basis(basis: tuple[Pair, ...]) -> Call:
+    """Sets `BASIS` to the constants x(P), x(Q) and x(P − Q)."""
+
     @routine("load_basis")
     def load(state: State) -> None:
         state.store(BASIS, tuple(state.constant(*x) for x in basis))
@@ -194,6 +202,8 @@ def _common_denominator(
 
 
 def j_invariant(formulas: IsogenyFormulas) -> tuple[Call, ...]:
+    """Sets `J_INVARIANT` from `CURVE`, with one inversion."""
+
     def before(state: State) -> None:
         state[J_INVARIANT], state[INVERSE] = j_fraction(*formulas.to_coefficients(_curve(state)))
 

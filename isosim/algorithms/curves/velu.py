@@ -17,6 +17,7 @@ Affine: TypeAlias = tuple[Element, Element] | None
 
 
 def equal(left: Element, right: Element) -> bool:
+    """Compares two numbers, which `==` refuses so that no formula can branch."""
     return as_pair(left) == as_pair(right)
 
 
@@ -28,13 +29,14 @@ def divide(top: Element, bottom: Element) -> Element:
 
 
 def abscissa(point: Affine) -> Element:
+    """The x of a point other than the point at infinity."""
     if point is None:
         raise ValueError("the point at infinity has no coordinates")
     return point[0]
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class AffineCurve:
     """y² = x³ + a2·x² + a4·x + a6 over GF(p²), with p ≡ 3 mod 4."""
 
     p: int
@@ -43,8 +45,9 @@ class Curve:
     a6: Element
 
     @staticmethod
-    def montgomery(a: Pair, p: int) -> "Curve":
-        return Curve(p, Number.of(a, p), Number.of((1, 0), p), Number.of((0, 0), p))
+    def montgomery(a: Pair, p: int) -> "AffineCurve":
+        """The curve y² = x³ + ax² + x."""
+        return AffineCurve(p, Number.of(a, p), Number.of((1, 0), p), Number.of((0, 0), p))
 
     def lift(self, x: Element) -> Affine:
         """A point with this abscissa, or None if only the twist has one."""
@@ -52,12 +55,14 @@ class Curve:
         return None if y is None else (x, Number.of(y, self.p))
 
     def random_point(self, random: Random) -> Affine:
+        """Draws abscissas until one is on the curve."""
         while True:
             x = Number.of((random.randrange(self.p), random.randrange(self.p)), self.p)
             if point := self.lift(x):
                 return point
 
     def add(self, first: Affine, second: Affine) -> Affine:
+        """The sum of any two points: equal, opposite or at infinity too."""
         if first is None or second is None:
             return first or second
         (x1, y1), (x2, y2) = first, second
@@ -71,16 +76,18 @@ class Curve:
         return x3, slope * (x1 - x3) - y1
 
     def subtract(self, first: Affine, second: Affine) -> Affine:
+        """The first point plus the negative of the second."""
         return self.add(first, second and (second[0], -second[1]))
 
     def multiply(self, scalar: int, point: Affine) -> Affine:
+        """[scalar]P by doubling and adding, for a scalar that is not negative."""
         total = None
         for bit in f"{scalar:b}":
             total = self.add(total, total)
             total = self.add(total, point) if bit == "1" else total
         return total
 
-    def isogeny(self, kernel: Affine, *points: Affine) -> tuple["Curve", list[Affine]]:
+    def isogeny(self, kernel: Affine, *points: Affine) -> tuple["AffineCurve", list[Affine]]:
         """The quotient by the group that `kernel` generates, and the points' images.
 
         Each sum runs over the whole kernel, so a pair ±Q gives half its term each time.
@@ -92,7 +99,7 @@ class Curve:
         v = w = self.a2.constant(0)
         for x, y in members:
             v, w = v + self._derivative(x), w + y.square().twice() + x * self._derivative(x)
-        curve = Curve(self.p, self.a2, self.a4 - 5 * v, self.a6 - 4 * self.a2 * v - 7 * w)
+        curve = AffineCurve(self.p, self.a2, self.a4 - 5 * v, self.a6 - 4 * self.a2 * v - 7 * w)
 
         def image(point: Affine) -> Affine:
             if point is None:
@@ -107,10 +114,12 @@ class Curve:
 
         return curve, [image(point) for point in points]
 
-    def walk(self, kernel: Affine, ell: int, length: int) -> "Curve":
+    def walk(self, kernel: Affine, ell: int, length: int) -> "AffineCurve":
         """The quotient by a point of order ell^length, as a chain of ell-isogenies."""
 
-        def descend(curve: Curve, size: int, points: list[Affine]) -> tuple[Curve, list[Affine]]:
+        def descend(
+            curve: AffineCurve, size: int, points: list[Affine]
+        ) -> tuple[AffineCurve, list[Affine]]:
             if size == 1:
                 return curve.isogeny(points[-1], *points[:-1])
             later = size // 2
@@ -122,6 +131,7 @@ class Curve:
 
     @property
     def j_invariant(self) -> Pair:
+        """The number that two curves share exactly if they are isomorphic."""
         c4, c6 = self._invariants()
         cube = c4.square() * c4
         return as_pair(divide(1728 * cube, cube - c6.square()))

@@ -22,6 +22,8 @@ _UNCHECKED = ("count", "seed")
 
 @dataclass(frozen=True)
 class KnownAnswers:
+    """What `kat` found: how many vectors passed, and a line on each that did not."""
+
     design: dict[str, Any]
     vectors: int
     passed: int

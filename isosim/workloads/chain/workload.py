@@ -7,7 +7,7 @@ from random import Random
 from isosim.algorithms.curves import isogeny_steps as steps
 from isosim.algorithms.curves.formula_set import FormulaSet
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, J_INVARIANT
-from isosim.algorithms.curves.velu import Affine, Curve, abscissa
+from isosim.algorithms.curves.velu import Affine, AffineCurve, abscissa
 from isosim.algorithms.element import Pair
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.primes import Prime
@@ -48,9 +48,11 @@ class IsogenyChain(Workload):
 
     @property
     def program(self) -> Program:
+        """One task: the ladder, the walk and the j-invariant."""
         return _program(self)
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """The key, and the curve with its basis. The default basis is fixed."""
         refuse_unknown_inputs(given, ("key", *_VARIABLES))
         p, key = self.prime.value, given.get("key", random.getrandbits(self.length))
         key = parse_integer("key", key)
@@ -66,6 +68,7 @@ class IsogenyChain(Workload):
         return {"key": key, **values}
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
+        """Gives `j`, the j-invariant of the curve where the walk ends."""
         values = {variable.name: pair_of(inputs[name]) for name, variable in _VARIABLES.items()}
         outputs = runner.run("chain", "chain", values, integer_of(inputs["key"]))
         return {"j": outputs[J_INVARIANT.name]}
@@ -75,7 +78,7 @@ class IsogenyChain(Workload):
         modulus = self.prime.value
         if values["a"] in ((2, 0), (modulus - 2, 0)):
             raise InputError("input a: the curve is singular for ±2")
-        curve = Curve.montgomery(values["a"], modulus)
+        curve = AffineCurve.montgomery(values["a"], modulus)
         points = {name: curve.lift(Number.of(values[name], modulus)) for name in ("xp", "xq", "xr")}
         for name, point in points.items():
             if point is None or curve.multiply(1 << self.length, point) is not None:
@@ -105,7 +108,7 @@ def _x(point: Affine) -> Pair | None:
 @cached(16)
 def _default_basis(modulus: int, length: int) -> dict[str, Pair]:
     """On y² = x³ + 6x² + x. Q lies above (0, 0), so that no key gives a kernel that does."""
-    curve, random = Curve.montgomery((6 % modulus, 0), modulus), Random(0)
+    curve, random = AffineCurve.montgomery((6 % modulus, 0), modulus), Random(0)
     found: dict[Pair, Affine] = {}
     while len(found) < 2:
         point = curve.multiply((modulus + 1) >> length, curve.random_point(random))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from isosim.algorithms.element import Element
 
 
-class Projective(NamedTuple):
+class WeierstrassPoint(NamedTuple):
     """(X : Y : Z). The point at infinity is (0 : 1 : 0)."""
 
     x: Element
@@ -29,7 +29,7 @@ class _Terms(NamedTuple):
     xz: Element
 
 
-def add(first: Projective, second: Projective, a: int, b: int) -> Projective:
+def add(first: WeierstrassPoint, second: WeierstrassPoint, a: int, b: int) -> WeierstrassPoint:
     """Costs 12M + 5m."""
     terms = xx, _, zz, _, _, xz = _terms(first, second)
     a_zz = zz * a
@@ -37,13 +37,13 @@ def add(first: Projective, second: Projective, a: int, b: int) -> Projective:
     return _combine(terms, shift, _thrice(xx) + a_zz, (xx - a_zz) * a + xz * (3 * b))
 
 
-def add_minus3(first: Projective, second: Projective, b: int) -> Projective:
+def add_minus3(first: WeierstrassPoint, second: WeierstrassPoint, b: int) -> WeierstrassPoint:
     """`add` for a = −3. Costs 12M + 2m."""
     terms = _terms(first, second)
     return _combine(terms, *_minus3_factors(terms, b))
 
 
-def double_minus3(point: Projective, b: int) -> Projective:
+def double_minus3(point: WeierstrassPoint, b: int) -> WeierstrassPoint:
     """[2]P for a = −3. Costs 11M + 2m, three of them squares."""
     x, y, z = point
     x2, z2 = x.twice(), z.twice()
@@ -53,7 +53,7 @@ def double_minus3(point: Projective, b: int) -> Projective:
     return doubled._replace(z=terms.yz.twice() * terms.yy.twice())
 
 
-def _terms(first: Projective, second: Projective) -> _Terms:
+def _terms(first: WeierstrassPoint, second: WeierstrassPoint) -> _Terms:
     (x1, y1, z1), (x2, y2, z2) = first, second
     xx, yy, zz = x1 * x2, y1 * y2, z1 * z2
     xy = (x1 + y1) * (x2 + y2) - (xx + yy)
@@ -68,9 +68,11 @@ def _minus3_factors(terms: _Terms, b: int) -> tuple[Element, Element, Element]:
     return terms.zz * (3 * b) - _thrice(xz), xx3 - zz3, xz * (3 * b) - (xx3 + _thrice(zz3))
 
 
-def _combine(terms: _Terms, shift: Element, slope: Element, rest: Element) -> Projective:
+def _combine(terms: _Terms, shift: Element, slope: Element, rest: Element) -> WeierstrassPoint:
     plus, minus, xy, yz = terms.yy + shift, terms.yy - shift, terms.xy, terms.yz
-    return Projective(xy * minus - yz * rest, plus * minus + slope * rest, yz * plus + xy * slope)
+    return WeierstrassPoint(
+        xy * minus - yz * rest, plus * minus + slope * rest, yz * plus + xy * slope
+    )
 
 
 def _thrice(value: Element) -> Element:

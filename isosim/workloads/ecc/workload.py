@@ -22,16 +22,16 @@ from isosim.algorithms.workload import (
 from isosim.caches import cached, constant
 from isosim.errors import InputError
 from isosim.workloads.ecc import weierstrass
-from isosim.workloads.ecc.weierstrass import Projective
+from isosim.workloads.ecc.weierstrass import WeierstrassPoint
 
 _A = -3
 _TASK = "scalar_multiplication"
 _AFFINE = Variable("x", 1), Variable("y", 1)
 _INVERSE = Variable("inverse", 1)
-_LOW, _HIGH = (tuple(Variable(f"{name}.{one}", 1) for one in "xyz") for name in ("low", "high"))
+_LOW, _HIGH = (tuple(Variable(f"{name}.{axis}", 1) for axis in "xyz") for name in ("low", "high"))
 
 
-class Curve(NamedTuple):
+class NistCurve(NamedTuple):
     """y² = x³ − 3x + b modulo p, of prime order, with the generator (x, y)."""
 
     name: str
@@ -43,18 +43,20 @@ class Curve(NamedTuple):
 
 
 @constant
-def nist_curves() -> Mapping[str, Curve]:
+def nist_curves() -> Mapping[str, NistCurve]:
     """FIPS 186-4, appendix D.1.2."""
     curves = json.loads((files(__package__) / "nist-curves.json").read_bytes())
     return {
-        name: Curve(name, **{part: int(value, 16) for part, value in values.items()})
+        name: NistCurve(name, **{part: int(value, 16) for part, value in values.items()})
         for name, values in curves.items()
     }
 
 
 @dataclass(frozen=True)
 class Ecc(Workload):
-    curve: Curve
+    """[scalar]P on one curve. All of it stays in GF(p), so any odd prime will do."""
+
+    curve: NistCurve
     minus3: bool = False
     """Whether to use the formulas for a = −3."""
 
@@ -62,9 +64,11 @@ class Ecc(Workload):
 
     @property
     def program(self) -> Program:
+        """One task: the ladder, and an inversion back to affine coordinates."""
         return _program(self)
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """A scalar below the order, and a point on the curve, by default the generator."""
         refuse_unknown_inputs(given, ("scalar", "point"))
         curve = self.curve
         scalar = parse_integer("scalar", given.get("scalar", random.randrange(1, curve.order)))
@@ -81,6 +85,7 @@ class Ecc(Workload):
         return {"scalar": scalar, "point": (x, y)}
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
+        """Gives `result`, the multiple's (x, y)."""
         x, y = pair_of(inputs["point"])
         values = runner.run(_TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, integer_of(inputs["scalar"]))
         return {"result": (values["x"][0], values["y"][0])}
@@ -103,7 +108,7 @@ def _program(ecc: Ecc) -> Program:
 
     @routine("ladder_step")
     def step(state: State) -> None:
-        point, other = Projective(*state.load(doubled)), Projective(*state.load(summed))
+        point, other = WeierstrassPoint(*state.load(doubled)), WeierstrassPoint(*state.load(summed))
         if ecc.minus3:
             state.store(summed, weierstrass.add_minus3(point, other, b))
             state.store(doubled, weierstrass.double_minus3(point, b))

@@ -25,6 +25,7 @@ class Extended(NamedTuple):
 
     @property
     def projective(self) -> Projective:
+        """The same point without T."""
         return Projective(self.x, self.y, self.z)
 
 
@@ -47,6 +48,7 @@ class Addend(NamedTuple):
 
 
 def lift(x: Element, y: Element) -> Extended:
+    """The affine point (x, y), with Z = 1."""
     return Extended(x, y, x.constant(1), x, y)
 
 
@@ -78,6 +80,7 @@ def add(left: Augend, right: Addend) -> Extended:
 
 
 def affine(point: Projective) -> tuple[Element, Element]:
+    """(X/Z, Y/Z), with one inversion."""
     scale = point.z.invert()
     return point.x * scale, point.y * scale
 

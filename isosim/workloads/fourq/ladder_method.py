@@ -17,6 +17,7 @@ _A24 = as_pair((Number.of(D, MODULUS) + 1).invert())
 
 
 def montgomery_u(y: Pair) -> Pair:
+    """The abscissa on the Montgomery form of the point with this Edwards y."""
     value = Number.of(y, MODULUS)
     return as_pair((1 + value) * (1 - value).invert())
 

@@ -41,9 +41,11 @@ class FourQ(Workload):
 
     @property
     def program(self) -> Program:
+        """The tasks that validate a point, multiply it, and clear its cofactor."""
         return _program(self.ladder_bits)
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """A scalar and a point (x, y), by default a random one of prime order."""
         refuse_unknown_inputs(given, ("scalar", "x", "y"))
         scalar = parse_integer("scalar", given.get("scalar", random.getrandbits(SCALAR_BITS)))
         if not 0 <= scalar < 2**SCALAR_BITS:
@@ -57,7 +59,9 @@ class FourQ(Workload):
         return {"scalar": scalar, "x": x, "y": y}
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
-        scalar, point = integer_of(inputs["scalar"]), {one: pair_of(inputs[one]) for one in "xy"}
+        """Validates the point, then multiplies it. The ladder gives only the result's y."""
+        scalar = integer_of(inputs["scalar"])
+        point = {"x": pair_of(inputs["x"]), "y": pair_of(inputs["y"])}
         if runner.run("validation", VALIDATE.name, point, 0)[RESIDUAL.name] != (0, 0):
             raise InputError("inputs x and y: point validation found that they are not on FourQ")
         self._check_order((point["x"], point["y"]))

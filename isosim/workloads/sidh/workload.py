@@ -34,6 +34,8 @@ _PUBLIC_KEY = (*BASIS, COEFFICIENT)
 
 @dataclass(frozen=True)
 class Sidh(Workload):
+    """A whole key exchange, in which one machine plays both Alice and Bob."""
+
     prime: Prime
     formulas: FormulaSet
     randomize: bool = False
@@ -48,9 +50,11 @@ class Sidh(Workload):
 
     @property
     def program(self) -> Program:
+        """Four tasks: each party's public key, and each party's shared secret."""
         return _program(self)
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """Both secret keys and, if the design randomises, the projective factors."""
         masks = ("alice_mask", "bob_mask") if self.randomize else ()
         refuse_unknown_inputs(given, ("alice_key", "bob_key", *masks))
         p, inputs = self.prime.value, dict[str, Datum]()
@@ -71,6 +75,8 @@ class Sidh(Workload):
         return inputs
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
+        """Runs both rounds of both parties, and fails if their secrets differ."""
+
         def run(party: str, number: int, values: Mapping[str, Pair]) -> dict[str, Pair]:
             if self.randomize:
                 values = {**values, MASK.name: pair_of(inputs[f"{party}_mask"])}

@@ -28,6 +28,8 @@ from isosim.errors import CheckError, InfeasibleError, InputError
 
 @dataclass(frozen=True)
 class Parameters:
+    """One of the specification's sets. Names that end in 2 or 3 are for that torsion."""
+
     name: str
     prime: Prime
     coefficient: int
@@ -39,10 +41,12 @@ class Parameters:
 
     @property
     def number_bytes(self) -> int:
+        """The length of an encoded element of GF(p)."""
         return _bytes_for(self.prime.value.bit_length())
 
     @property
     def public_key_bytes(self) -> int:
+        """The length of three abscissas in GF(p²), uncompressed."""
         return 6 * self.number_bytes
 
     @property
@@ -57,6 +61,8 @@ def _bytes_for(bits: int) -> int:
 
 @constant
 def parameter_sets() -> tuple[Parameters, ...]:
+    """SIKEp434, p503, p610 and p751."""
+
     def basis(points: Mapping[str, list[str]]) -> tuple[Pair, ...]:
         return tuple((int(points[x.name][0], 16), int(points[x.name][1], 16)) for x in BASIS)
 
@@ -77,6 +83,7 @@ def parameter_sets() -> tuple[Parameters, ...]:
 
 
 def parameters_for(prime: Prime) -> Parameters:
+    """The set with this prime. Any other prime is infeasible."""
     for parameters in parameter_sets():
         if parameters.prime == prime:
             return parameters
@@ -108,9 +115,11 @@ class Sike(Workload):
 
     @property
     def program(self) -> Program:
+        """For each torsion, a task that makes a public key and one that makes a secret."""
         return _program(self)
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """`sk` and `message` are drawn if they are missing, but no message beside a `ct`."""
         refuse_unknown_inputs(given, ("sk", "message", "ct"))
         sizes = self.parameters
         seed, message = random.randbytes(sizes.message_bytes), random.randbytes(sizes.message_bytes)
@@ -130,6 +139,10 @@ class Sike(Workload):
         return inputs
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
+        """Gives the keys, and the `message`, `ct` and `ss` of the decapsulation.
+
+        If encapsulation made another ciphertext, its three outputs follow as `encaps_...`.
+        """
         given = bytes_of(inputs["sk"])
         public = self._public_key(runner, "keygen", "public_3", self._static_key(given))
         secret = given[: self.parameters.secret_bytes] + public

@@ -6,7 +6,7 @@ from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.algorithms.curves.isogeny_steps import isogeny
 from isosim.algorithms.curves.ladders import base_field_ladder
 from isosim.algorithms.curves.variables import KERNEL
-from isosim.algorithms.curves.velu import Curve, divide
+from isosim.algorithms.curves.velu import AffineCurve, divide
 from isosim.algorithms.element import Point
 from isosim.algorithms.graph import Op, trace
 from isosim.algorithms.number import Number, as_pair
@@ -71,7 +71,7 @@ def test_shallow_multiplies_in_four_rounds(side, before):
 def test_a_shallow_run_agrees_with_affine_arithmetic(side, seed):
     random, formulas = Random(seed), getattr(FORMULAS["shallow"], side)
     a, c, z = (Number.of((random.randrange(P), random.randrange(P)), P) for _ in range(3))
-    curve = Curve.montgomery(as_pair(a), P)
+    curve = AffineCurve.montgomery(as_pair(a), P)
     expected = curve.random_point(random)
     state = formulas.run.start(Point(expected[0] * z, z), formulas.from_coefficients(a * c, c))
     for _ in range(4):

@@ -1,6 +1,6 @@
 import pytest
 
-from isosim.algorithms.curves.velu import Curve
+from isosim.algorithms.curves.velu import AffineCurve
 from isosim.algorithms.number import Number
 from isosim.algorithms.primes import Prime
 from isosim.workloads.sidh.torsion import generator
@@ -14,7 +14,7 @@ def test_walks_give_the_public_curves_of_the_vectors(form, inputs, outputs, part
     x, y = generator(p, ell, form[exponent]).point
     first = Number.of((x, 0), p), Number.of((y, 0), p)
     second = Number.of((-x, 0), p), Number.of((0, y), p)
-    curve = Curve.montgomery((0, 0), p)
+    curve = AffineCurve.montgomery((0, 0), p)
     kernel = curve.add(first, curve.multiply(int(inputs[f"{party}_key"], 16), second))
     j = curve.walk(kernel, ell, form[exponent]).j_invariant
     assert j == tuple(int(part, 16) for part in outputs[f"{party}_public_j"])

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import isosim
-from isosim.algorithms.curves.velu import Curve
+from isosim.algorithms.curves.velu import AffineCurve
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.primes import NAMED_PRIMES, Prime
 
@@ -20,7 +20,7 @@ def pair(text):
 
 
 def basis(inputs, p):
-    curve = Curve.montgomery(pair(inputs["a"]), p)
+    curve = AffineCurve.montgomery(pair(inputs["a"]), p)
     first, second = (curve.lift(Number.of(pair(inputs[name]), p)) for name in ("xp", "xq"))
     if as_pair(curve.subtract(first, second)[0]) != pair(inputs["xr"]):
         second = curve.subtract(None, second)

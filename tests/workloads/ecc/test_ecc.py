@@ -6,7 +6,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 import isosim
 from isosim.algorithms.number import Number, as_pair
 from isosim.workloads.ecc import weierstrass
-from isosim.workloads.ecc.weierstrass import Projective
+from isosim.workloads.ecc.weierstrass import WeierstrassPoint
 from isosim.workloads.ecc.workload import nist_curves
 from tests.support import sets
 
@@ -91,7 +91,7 @@ def chord_and_tangent(first, second, a):
 
 def projective(point):
     coordinates = (0, 1, 0) if point is None else (*point, 1)
-    return Projective(*(Number.of((5 * one, 0), P) for one in coordinates))
+    return WeierstrassPoint(*(Number.of((5 * one, 0), P) for one in coordinates))
 
 
 def affine(point):

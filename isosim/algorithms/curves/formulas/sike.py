@@ -7,21 +7,25 @@ from isosim.algorithms.element import Element, Point
 
 
 def to_two_side(a: Element, c: Element) -> Curve:
+    """(A + 2C : 4C), the form that doubling takes."""
     c2 = c.twice()
     return a + c2, c2.twice()
 
 
 def from_two_side(curve: Curve) -> tuple[Element, Element]:
+    """(A : C) from (A + 2C : 4C)."""
     a24, c24 = curve
     return (a24.twice() - c24).twice(), c24
 
 
 def to_three_side(a: Element, c: Element) -> Curve:
+    """(A + 2C : A − 2C), the form that tripling takes."""
     c2 = c.twice()
     return a + c2, a - c2
 
 
 def from_three_side(curve: Curve) -> tuple[Element, Element]:
+    """(A : C) from (A + 2C : A − 2C)."""
     plus, minus = curve
     return (plus + minus).twice(), plus - minus
 
