@@ -148,6 +148,11 @@ def test_totals_and_throughputs_are_within_a_tenth(paper):
     assert all(abs(cell.error) <= 0.1 for cell in cells)
 
 
+def test_the_scalar_units_cycles_are_not_called_simulated(paper):
+    (cell,) = (cell for cell in paper.cells if cell.row == "Scalar unit")
+    assert (cell.basis, cell.fitted) == ("rule", True)
+
+
 def test_the_scalar_unit_saturates_at_15_cores(paper):
     assert [cell.ours for cell in paper.cells if cell.column == "cores"] == [15]
 
