@@ -38,6 +38,7 @@ def front_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_sweep(
     directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
 ) -> "Sweep":
+    """Loads a sweep as `front_options` ask. Each of `weights` is NAME=SLICES."""
     from isosim.experiments.config.documents import parse_setting
     from isosim.experiments.results.front import load_sweep
 
@@ -46,6 +47,7 @@ def open_sweep(
 
 
 def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:
+    """Prints each problem's front and what became of the other points, or the front as JSON."""
     from isosim.cli.output import print_json, print_table
     from isosim.experiments.results.front import candidates
     from isosim.experiments.results.front_tables import front_table, readable
@@ -76,6 +78,7 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> Non
 
 
 def failures(swept: "Sweep") -> str | None:
+    """A message with the first few failed points and their reasons. None if none failed."""
     from isosim.experiments.results.front_tables import readable
 
     failed = [row for row in swept.rows if row["status"] == "failed"]

@@ -16,6 +16,7 @@ _UNBOUNDED = 10_000
 
 
 def print_json(value: object) -> None:
+    """Indented and in ASCII, so that it survives any terminal's encoding."""
     click.echo(json.dumps(value, indent=2))
 
 
@@ -35,6 +36,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
 
 
 class Percent(str):
+    """A percentage as text, which a table still aligns as a number."""
+
     @staticmethod
     def of(ratio: float | None, sign: str = "") -> "Percent | None":
         """`sign` is +, for the ratio's own, or ±."""
@@ -44,6 +47,7 @@ class Percent(str):
 
 
 def show(value: object) -> str:
+    """A table's cell: a dash for unknown, and a fraction to four digits."""
     if value is None:
         return "-"
     if isinstance(value, bool):
@@ -54,11 +58,13 @@ def show(value: object) -> str:
 
 
 def warn(message: str) -> None:
+    """Prints to standard error, so that piped results stay clean."""
     click.echo(f"Warning: {message}", err=True)
 
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Shows a bar on standard error, and yields the function that takes (done, total)."""
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     # Without a refresh thread, worker processes can be forked safely.
     with Progress(*columns, console=Console(stderr=True), auto_refresh=False) as bar:

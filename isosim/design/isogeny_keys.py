@@ -16,16 +16,21 @@ _STRATEGIES_WITHOUT_RATIO = ("balanced", "isogeny", "machine-aware", "multiplica
 
 
 def formulas_key(default: str) -> str:
+    """The key `formulas`, with a workload's own default."""
     field: str = key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
     return field
 
 
 class WalkSplits(Keys):
+    """An explicit strategy: the pre-order splits of the 2-power and the 3-power walk."""
+
     two: tuple[int, ...]
     three: tuple[int, ...]
 
 
 class IsogenyKeys(WorkloadKeys):
+    """The prime, the formulas and the strategy of a workload that walks through isogenies."""
+
     prime: PrimeKey = key("p751", "The field's characteristic", ACCEPTS)
     formulas: FormulasKey = formulas_key("sike")
     strategy: Annotated[str, name_in(STRATEGIES)] | tuple[int, ...] | WalkSplits = key(
@@ -45,6 +50,7 @@ class IsogenyKeys(WorkloadKeys):
     parallel_evaluations: int = integer_key(6, "The most points evaluated side by side", 1, 64)
 
     def check(self) -> None:
+        """Refuses exponents and a cofactor that give no usable prime."""
         prime_of(self.prime)
 
     def idle_keys(self) -> list[str]:
@@ -53,6 +59,7 @@ class IsogenyKeys(WorkloadKeys):
         return ["strategy_ratio"] if listed or self.strategy in _STRATEGIES_WITHOUT_RATIO else []
 
     def walks(self) -> WalkOptions:
+        """The strategy as a function, however the user gave it, with the limits of the queue."""
         if isinstance(self.strategy, str):
             strategy = STRATEGIES[self.strategy]
         elif isinstance(self.strategy, WalkSplits):

@@ -21,6 +21,7 @@ def key(default: object, meaning: str, accepts: str | None = None, **bounds: Any
 
 
 def integer_key(default: int | None, meaning: str, low: int, high: int) -> Any:
+    """A key that takes whole numbers from `low` to `high`, both included."""
     return key(default, meaning, f"an integer from {low:,} to {high:,}", ge=low, le=high)
 
 
@@ -44,6 +45,7 @@ class Keys(BaseModel):
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> Self:
+        """Validates a user's values. A bad one raises an `InputError` that names its key."""
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:
@@ -57,6 +59,7 @@ class Keys(BaseModel):
 
     @classmethod
     def accepts(cls, name: str) -> str:
+        """What a key takes, in words that can follow "expected"."""
         field = cls.model_fields[name]
         if isinstance(field.json_schema_extra, dict) and "accepts" in field.json_schema_extra:
             return str(field.json_schema_extra["accepts"])
@@ -109,7 +112,8 @@ class Keys(BaseModel):
         if isinstance(value, bool) and annotation is not bool:
             return str(value).lower()  # Or pydantic would take it for 0 or 1.
         options = get_args(annotation) if get_origin(annotation) is Literal else ()
-        return next((one for one in options if str(one).lower() == str(value).lower()), value)
+        matching = (option for option in options if str(option).lower() == str(value).lower())
+        return next(matching, value)
 
 
 def _choices(annotation: object) -> list[object]:
@@ -117,10 +121,11 @@ def _choices(annotation: object) -> list[object]:
         return [False, True]
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
-    return [one for part in get_args(annotation) for one in _choices(part)]
+    return [choice for part in get_args(annotation) for choice in _choices(part)]
 
 
 def expected(accepts: str, value: object) -> str:
+    """The message for a bad value, with a hint if it looks like an attempt to sweep."""
     message = f"expected {accepts}, not {'nothing' if value is None else reprlib.repr(value)}"
     ends = value.replace("..", ":").replace("-", ":").split(":") if isinstance(value, str) else []
     if len(ends) in (2, 3) and all(end.strip().isdecimal() for end in ends):
@@ -131,6 +136,7 @@ def expected(accepts: str, value: object) -> str:
 
 
 def unknown_key(name: str, known: Iterable[str], reason: str = "unknown key") -> InputError:
+    """The error for a name that is not in `known`, with the closest one that is."""
     names = list(known)
     close = difflib.get_close_matches(name, names, n=1)
     hint = f"did you mean {close[0]}? " if close else ""

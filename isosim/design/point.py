@@ -21,6 +21,8 @@ from isosim.registry.plugins import Plugin, Shipped, blaming, receive, search_fo
 
 
 class CommonKeys(Keys):
+    """The keys of every design. They choose the machine and workload, which bring the rest."""
+
     name: str | None = key(None, "A label for tables and figures", "text", max_length=200)
     preset: Annotated[str, name_in(PRESETS)] = key(
         "koziel2018", "A paper's machine, workload and device", " or ".join(PRESETS.names())
@@ -37,12 +39,15 @@ class CommonKeys(Keys):
 
 @dataclass(frozen=True)
 class Design:
+    """What is computed, on which machine and device. `resolve` makes one from a user's keys."""
+
     common: CommonKeys
     workload: WorkloadKeys
     machine: MachineKeys
 
     @property
     def device(self) -> Device:
+        """The capacities and technology that the key `device` stands for."""
         return device_of(self.common.device)
 
     @property
@@ -58,6 +63,7 @@ class Design:
 
     @property
     def plugins(self) -> tuple[Plugin, ...]:
+        """The values of its keys that name a user's own code."""
         groups = self.common, self.workload, self.machine
         values = (value for group in groups for value in vars(group).values())
         return tuple(value for value in values if isinstance(value, Plugin))
@@ -89,19 +95,25 @@ class Design:
         return Design(self.common, workload, machine)
 
     def pack(self) -> "Parcel":
+        """The design in a form that can be sent to another process."""
         return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
 
     def changed(self, **keys: object) -> "Design":
         """The same design, and the same plug-ins, with other values for some keys. None resets."""
         named = {str(plugin): plugin for plugin in self.plugins}
-        own = {k: named.get(v, v) if isinstance(v, str) else v for k, v in self.as_dict().items()}
+        own = {
+            name: named.get(value, value) if isinstance(value, str) else value
+            for name, value in self.as_dict().items()
+        }
         return resolve({name: value for name, value in (own | keys).items() if value is not None})
 
     def check(self) -> None:
+        """Raises `InfeasibleError` for the faults that show without compiling."""
         self.workload.check()
         self.machine.check()
 
     def build(self) -> Build:
+        """Compiles the workload and loads it into the machine, ready to execute."""
         with blaming(self.plugins):
             self.check()
             for plugin in self.plugins:
@@ -120,6 +132,7 @@ class Parcel(NamedTuple):
     plugins: tuple[Shipped, ...]
 
     def open(self) -> Design:
+        """The design again, provided that its plug-ins here are the ones that the sender had."""
         receive(self.folder, self.plugins)
         design = resolve(self.keys)
         for here, sent in zip(design.plugins, self.plugins, strict=True):

@@ -11,12 +11,15 @@ SchedulerKey = Annotated[str, name_in(SCHEDULERS)]
 
 
 def scheduler_key(default: str) -> str:
+    """The key `scheduler`, with a machine's own default."""
     meaning = "How a routine's operations get their cycles"
     field: str = key(default, meaning, " or ".join(SCHEDULERS.names()))
     return field
 
 
 class SchedulerKeys(MachineKeys):
+    """The choice of scheduler, and the budgets of those that search."""
+
     assumptions: ClassVar[tuple[str, ...]] = ("search_seed", "solver_budget")
 
     scheduler: SchedulerKey = scheduler_key("greedy")
@@ -40,6 +43,7 @@ class SchedulerKeys(MachineKeys):
         return ["solver_budget"] if type(scheduler) is Optimiser else []
 
     def tuned_scheduler(self) -> Scheduler:
+        """The chosen scheduler, with this design's budgets and seed if it searches."""
         scheduler = SCHEDULERS[self.scheduler]
         if not isinstance(scheduler, Optimiser):
             return scheduler

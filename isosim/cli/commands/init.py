@@ -1,3 +1,5 @@
+"""`isosim init`: writes an example config to start from."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""`isosim pareto`: a stored sweep's front, as text, JSON or a table for a paper."""
+
 from pathlib import Path
 from typing import Any
 

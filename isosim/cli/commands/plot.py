@@ -1,3 +1,5 @@
+"""`isosim plot`: a stored sweep's front as a figure."""
+
 from pathlib import Path
 from typing import Any
 

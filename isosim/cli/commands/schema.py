@@ -1,3 +1,5 @@
+"""`isosim schema`: the config format, for editors and for the manual."""
+
 import click
 
 

@@ -1,3 +1,5 @@
+"""`isosim sweep`: simulates a space with a progress bar, or forecasts how long that takes."""
+
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path

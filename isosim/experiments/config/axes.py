@@ -21,10 +21,13 @@ class Weights(Keys):
     brams: float = key(200.0, "Slices for a 36 kbit block RAM", "a number from 0 up", ge=0, le=1e9)
 
     def formula(self) -> str:
+        """The weighted sum in words, for the notes under a table or a figure."""
         return f"slices + {self.dsps:g} × DSP blocks + {self.brams:g} × block RAMs"
 
 
 class Axis(NamedTuple):
+    """A figure that designs can be compared by, and whether more of it is better."""
+
     label: str
     factors: tuple[str, ...]
     """The figures whose product it is."""
@@ -32,10 +35,12 @@ class Axis(NamedTuple):
 
     @property
     def unit(self) -> str:
+        """What the label has in brackets, such as "ms"."""
         return self.label.partition("(")[2].removesuffix(")")
 
     @property
     def needs_area(self) -> bool:
+        """Whether a design without area, such as a processor, lacks this figure."""
         return self.factors[0] in _AREAS
 
 
@@ -65,6 +70,7 @@ AXES = {
 
 
 def axis_name(name: object) -> str:
+    """A user's name for a figure as `AXES` spells it. An unknown one is an `InputError`."""
     if str(name).lower() not in AXES:
         close = difflib.get_close_matches(str(name).lower(), AXES, n=1)
         hint = f"did you mean {close[0]}? " if close else ""
@@ -84,7 +90,7 @@ def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float
         if None in factors:
             return None
         # Rounded, so that equal products tie.
-        value: float = round(math.prod(factors), 6) if factors[1:] else factors[0]
+        value: float = round(math.prod(factors), 6) if len(factors) > 1 else factors[0]
         return value
 
     return {name: product(axis) for name, axis in AXES.items()}

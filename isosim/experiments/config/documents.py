@@ -18,6 +18,8 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 
 
 class Document(NamedTuple):
+    """A parsed file, which remembers the line of each key for error messages."""
+
     name: str
     value: Any
     lines: Mapping[KeyPath, int]
@@ -132,6 +134,7 @@ def parse_setting(text: str, option: str, *, as_text: bool = False) -> tuple[str
 
 
 def to_yaml(value: object) -> str:
+    """Plain values as YAML text, with each innermost list or mapping on one line."""
     yaml, text = YAML(), io.StringIO()
     yaml.default_flow_style = None
     yaml.dump(value, text)

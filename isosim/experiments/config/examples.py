@@ -10,6 +10,7 @@ DEFAULT_FILE = "isosim.yaml"
 
 
 def example_names() -> list[str]:
+    """The names that `init` accepts, in alphabetical order."""
     folder = files(__package__) / "example_configs"
     return sorted(file.name.removesuffix(".yaml") for file in folder.iterdir())
 

@@ -10,6 +10,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """A file's content. More than `limit` bytes, or an unreadable file, is an `InputError`."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -21,6 +22,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
+    """A file of at most `limit` bytes as UTF-8, without the byte order mark of some editors."""
     try:
         return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -29,6 +29,8 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 
 
 class Search(Keys):
+    """The value of the top-level key `search`."""
+
     budget: int = key(
         ...,
         "The most points that are simulated",
@@ -117,6 +119,8 @@ class Settings(Keys):
 
 @dataclass(frozen=True)
 class Config:
+    """A config that has been read. Its designs are resolved only when they are asked for."""
+
     settings: Settings
     base: Block
     """The keys under `design`, and the overrides."""
@@ -132,6 +136,7 @@ class Config:
     """Those of them that would have had several values under `sweep`."""
 
     def design(self) -> Design:
+        """The one design that `design` and the overrides describe, without `sweep`."""
         with self.base.locating():
             return resolve(self.base.point(0))
 

@@ -57,13 +57,13 @@ def json_schema() -> dict[str, Any]:
             yield name, kept | {"description": f"{field['description']}: {keys.accepts(name)}"}
 
     values: dict[str, list[dict[str, Any]]] = {}
-    for name, field in (one for keys in groups for one in fields(keys)):
+    for name, field in (named for keys in groups for named in fields(keys)):
         if field not in values.setdefault(name, []):
             values[name].append(field)
 
     def swept(name: str) -> dict[str, Any]:
-        one = {"$ref": f"#/$defs/design/properties/{name}"}
-        return {"anyOf": [one, {"type": "array", "items": one}, {"$ref": "#/$defs/range"}]}
+        value = {"$ref": f"#/$defs/design/properties/{name}"}
+        return {"anyOf": [value, {"type": "array", "items": value}, {"$ref": "#/$defs/range"}]}
 
     def only(properties: Mapping[str, Any]) -> dict[str, Any]:
         return {"type": "object", "properties": properties, "additionalProperties": False}
@@ -86,6 +86,7 @@ def json_schema() -> dict[str, Any]:
 
 
 def reference_page() -> str:
+    """The Markdown of `docs/keys.md`, made from the keys' own definitions."""
     sections = [_INTRODUCTION, _presets()]
     groups: dict[str, type[Keys]] = {"Top level": Settings, **_design_groups()}
     for title, keys in groups.items():

@@ -33,6 +33,7 @@ class Steps(Sequence[Any]):
         return self.kind(self.first + range(self.length)[at] * self.step)
 
     def written(self) -> dict[str, float]:
+        """The range as a config gives it."""
         return {"from": self[0], "to": self[-1], "step": self.kind(self.step)}
 
 
@@ -51,9 +52,11 @@ class Block:
 
     @property
     def size(self) -> int:
+        """The number of combinations, whether or not they give different designs."""
         return math.prod(map(len, self.values.values()))
 
     def point(self, index: int) -> dict[str, Any]:
+        """The keys of one combination. `index` has a digit for each key, the last one lowest."""
         chosen = {}
         for name, values in reversed(list(self.values.items())):
             index, at = divmod(index, len(values))
@@ -112,13 +115,13 @@ def swept_values(value: Any, place: str) -> Sequence[Any]:
 
 def _steps(ends: Mapping[str, Any], place: str) -> Steps:
     numbers: list[Any] = [ends.get("from"), ends.get("to"), ends.get("step", 1)]
-    usable = [type(one) in (int, float) and abs(one) < 1e18 for one in numbers]
+    usable = [type(number) in (int, float) and abs(number) < 1e18 for number in numbers]
     if ends.keys() - {"from", "to", "step"} or not all(usable):
         raise InputError(f"{place}: {expected(_RANGE, ends)}")
-    first, last, step = (Fraction(str(one)) for one in numbers)
+    first, last, step = (Fraction(str(number)) for number in numbers)
     if step <= 0 or last < first:
         raise InputError(f"{place}: a range runs upward, in steps above 0")
     if last - first >= step * MAX_STEPS:
         raise InputError(f"{place}: the range has more than the limit of {MAX_STEPS:,} values")
-    whole = type(numbers[0]) is type(numbers[2]) is int
+    whole = type(ends["from"]) is int and type(ends.get("step", 1)) is int
     return Steps(first, step, (last - first) // step + 1, int if whole else float)

@@ -33,10 +33,12 @@ class Labeller:
         self._markers = np.empty((0, 2))
 
     def avoid_markers(self, points: ArrayLike) -> None:
+        """No later label will cover a marker at these data coordinates."""
         self._markers = np.vstack([self._markers, self._on_page(points)])
         self._solid = np.vstack([self._solid, _around(self._on_page(points), _MARKER)])
 
     def prefer_clear_of(self, points: ArrayLike) -> None:
+        """A later label may cover these points, but a place beside them is preferred."""
         spots = np.unique(np.round(self._on_page(points) / 3), axis=0) * 3
         self._faint = np.vstack([self._faint, _around(spots, 1.5)])
 
@@ -58,8 +60,10 @@ class Labeller:
         # Without a leader, a label belongs to the marker that is nearest to it.
         gaps = _gaps(boxes, self._markers).min(axis=1)
         led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] - 0.01)
-        cost = distances + 4 * led + 3 * np.minimum(_overlaps(boxes, self._faint), 8)
-        cost -= towards.sum(axis=1)
+        leader_cost = np.where(led, 4, 0)
+        clutter_cost = 3 * np.minimum(_overlaps(boxes, self._faint), 8)
+        cost = distances + leader_cost + clutter_cost
+        cost -= towards.sum(axis=1)  # Among equal places, prefer above and to the right.
         free = self._is_free(boxes) & ~(led & (distances <= _DISTANCES[0]))
         for at in sorted(np.flatnonzero(free), key=cost.__getitem__):
             start = anchor + towards[at] * _MARKER
@@ -133,7 +137,7 @@ class Labeller:
             color=colour,
             ha="center",
             va="center",
-            rotation=90 * upright,
+            rotation=90 if upright else 0,
             bbox=ground,
             parse_math=False,
             zorder=4,

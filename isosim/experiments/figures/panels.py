@@ -49,6 +49,8 @@ class Level(NamedTuple):
 
 
 class Panel(NamedTuple):
+    """The points, lines, labels and notes of one problem's part of a figure."""
+
     title: str
     points: list[Row]
     front: list[Row]
@@ -64,14 +66,16 @@ def published_rows(problems: Iterable[str], weights: Weights) -> list[Row]:
     """Each has `source`, `label`, `problem` and every axis."""
     wanted = set(problems)
     return [
-        {"source": one.source, "label": one.label, "problem": one.problem}
-        | axis_values(one.figures, weights)
-        for one in published()
-        if one.problem in wanted
+        {"source": design.source, "label": design.label, "problem": design.problem}
+        | axis_values(design.figures, weights)
+        for design in published()
+        if design.problem in wanted
     ]
 
 
 class View(NamedTuple):
+    """The user's choices for a figure: its objectives, its scales and what it leaves out."""
+
     objectives: Sequence[str]
     log: Sequence[str]
     """The sides, x and y, that are logarithmic."""
@@ -80,10 +84,12 @@ class View(NamedTuple):
 
     @property
     def axes(self) -> tuple[str, str]:
+        """The names of the figures along x and along y."""
         return plane(self.objectives)
 
     @property
     def logarithmic(self) -> list[str]:
+        """The names of the figures that are drawn on a log scale."""
         return [name for side, name in zip("xy", self.axes, strict=True) if side in self.log]
 
     @property
@@ -93,9 +99,11 @@ class View(NamedTuple):
         return free[0] if len(free) == 1 else None
 
     def is_point(self, row: Row) -> bool:
+        """Whether a row has a place on both axes."""
         return all(self._has(row, name) for name in self.axes)
 
     def is_line(self, row: Row) -> bool:
+        """Whether a row has no area, and so is drawn as a line across the area axis."""
         bare = all(row[name] is None for name in Area._fields)
         return bare and self.across is not None and self._has(row, self.across)
 
@@ -104,6 +112,7 @@ class View(NamedTuple):
 
 
 def panel(swept: Sweep, problem: str, view: View) -> Panel:
+    """Chooses what to draw for one problem, and notes everything that is left out."""
     rows, across = distinct(swept.groups()[problem]), view.across
     usable, notes = feasible(rows), []
     points, lines = list(filter(view.is_point, usable)), list(filter(view.is_line, usable))
@@ -150,7 +159,7 @@ def _published(
     for row in published_rows(problems, swept.settings.weights):
         if view.is_point(row) or view.is_line(row):
             # A log axis has room for a far point, but a far line would leave a wide band empty.
-            bounded = (one for one in reach if view.is_line(row) or one not in view.logarithmic)
+            bounded = (name for name in reach if view.is_line(row) or name not in view.logarithmic)
             if any((row[name] or 0) > reach[name] for name in bounded):
                 far += 1
             else:
@@ -164,11 +173,13 @@ def _published(
 
 
 def shorten(text: str) -> str:
+    """The text on one line, cut to the length of a label."""
     text = readable(text)
     return text if len(text) <= MAX_LABEL else f"{text[: MAX_LABEL - 1]}…"
 
 
 def by_machine(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """The rows under their machine's name, in the order in which they came."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(row["design"]["machine"], []).append(row)
@@ -205,7 +216,7 @@ def _crowds(front: list[Row], drawn: list[Row], view: View) -> list[list[Row]]:
     crowds: list[list[Row]] = []
     for row in reversed(front):
         first = crowds[-1][0] if crowds else row
-        near = all(abs(position(row, n) - position(first, n)) <= reach[n] for n in axes)
+        near = all(abs(position(row, name) - position(first, name)) <= reach[name] for name in axes)
         if crowds and near and row["design"]["machine"] == first["design"]["machine"]:
             crowds[-1].append(row)
         else:
@@ -224,9 +235,8 @@ def _labels(crowds: list[list[Row]], usable: list[Row]) -> tuple[list[tuple[Row,
         partial = [name for name in swept if len({name in design for design in designs}) > 1]
         telling = dict.fromkeys((varied_keys(with_hidden[machine]) or swept) + partial)
         keys = sorted(telling, key=lambda name: (name in partial, -variety[name]))
-        if "name" in keys and len({row["design"].get("name") for row in rows} - {None}) == len(
-            rows
-        ):
+        names = {row["design"].get("name") for row in rows} - {None}
+        if "name" in keys and len(names) == len(rows):  # Each point has a name of its own.
             keys = ["name"]
         for row in rows:
             alone = row["design"].get("name", machine)
@@ -237,9 +247,12 @@ def _labels(crowds: list[list[Row]], usable: list[Row]) -> tuple[list[tuple[Row,
             shared = f"; each with {', '.join(pairs)}" if common else ""
             forms = (", ".join(name for name in keys if name in row["design"]) for row in rows)
             notes.append(f"Labels of {machine}: {'; or '.join(dict.fromkeys(forms))}{shared}.")
-    if any(crowd[1:] for crowd in crowds):
+    if any(len(crowd) > 1 for crowd in crowds):
         notes.append("(+n): n more front points lie under that marker.")
-    texts = [(row, labels[row["id"]] + f" (+{len(rest)})" * bool(rest)) for row, *rest in crowds]
+    texts = []
+    for row, *hidden in crowds:
+        count = f" (+{len(hidden)})" if hidden else ""
+        texts.append((row, labels[row["id"]] + count))
     return texts, notes
 
 

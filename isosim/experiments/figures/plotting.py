@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import os
 import textwrap
 from collections.abc import Sequence
@@ -96,11 +97,11 @@ def _figure(swept: Sweep, view: View) -> Figure:
     figure = Figure(dpi=200)
     FigureCanvasAgg(figure)
     drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, view) for _ in panels]
-    heights = [drawing.draw(one) for drawing, one in zip(drawings, panels, strict=True)]
+    heights = [drawing.draw(content) for drawing, content in zip(drawings, panels, strict=True)]
     figure.set_size_inches(_WIDTH, sum(heights))
-    for at, (drawing, one) in enumerate(zip(drawings, panels, strict=True)):
+    for at, (drawing, content) in enumerate(zip(drawings, panels, strict=True)):
         drawing.place(sum(heights[at:]) / sum(heights), sum(heights))
-        drawing.label(one)
+        drawing.label(content)
     return figure
 
 
@@ -150,7 +151,8 @@ class _Drawing:
             for line in textwrap.wrap(" ".join(paragraph), 138)
         ]
         self.columns = 3 if all(len(text) < 38 for _, text in self.legend) else 2
-        self.legend_height = -(-len(self.legend) // self.columns) * 0.155 + 0.08
+        legend_rows = math.ceil(len(self.legend) / self.columns)
+        self.legend_height = legend_rows * 0.155 + 0.08
         return _PANEL_HEIGHT + self.legend_height + (len(self.lines) + 1) * _LINE_HEIGHT + 0.05
 
     def place(self, top: float, inches: float) -> None:
@@ -187,16 +189,21 @@ class _Drawing:
         for level in panel.levels:
             colour = self.styles[level.machine][0] if level.machine else _INK
             text = f"{level.label}: {readable(level.value)} {unit}"
-            left_out += not labeller.label_line(level.value, self.upright, text, colour)
+            if not labeller.label_line(level.value, self.upright, text, colour):
+                left_out += 1
         left_out += max(len(panel.labels) - MAX_LABELS, 0)
         for row, text in (
             panel.labels[at] for at in _coarse_to_fine(len(panel.labels))[:MAX_LABELS]
         ):
             colour = self.styles[row["design"]["machine"]][0]
-            left_out += not labeller.label_point(self._spot(row), text, colour)
+            if not labeller.label_point(self._spot(row), text, colour):
+                left_out += 1
         for row in panel.published:
-            left_out += not labeller.label_point(self._spot(row), shorten(row["label"]), _INK)
-        notes = "\n".join(self.lines) + f"\nLabels without room: {left_out:,}." * bool(left_out)
+            if not labeller.label_point(self._spot(row), shorten(row["label"]), _INK):
+                left_out += 1
+        notes = "\n".join(self.lines)
+        if left_out:
+            notes += f"\nLabels without room: {left_out:,}."
         self.axes.figure.text(0.04, self.notes_top, notes, size=6.5, color=_INK, va="top")
 
     def _spot(self, row: Row) -> tuple[float, float]:

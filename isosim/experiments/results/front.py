@@ -29,6 +29,8 @@ _CHOICES = {"fastest": "time_ms", "smallest": "slices", "best-area-time": "slice
 
 @dataclass(frozen=True)
 class Sweep:
+    """The rows of a sweep's points, and the settings by which their fronts are found."""
+
     settings: Settings
     rows: list[Row] = field(repr=False)
     """In the order of the space."""
@@ -70,6 +72,7 @@ class Sweep:
         return {problem: non_dominated(rows, chosen) for problem, rows in self.groups().items()}
 
     def front(self, objectives: Sequence[str] | None = None) -> list[Row]:
+        """The rows of every problem's front, one problem after another."""
         return [row for rows in self.fronts(objectives).values() for row in rows]
 
     def frame(self, rows: Sequence[Row] | None = None) -> "pd.DataFrame":
@@ -203,6 +206,7 @@ def candidates(rows: Iterable[Row], figures: Sequence[str]) -> list[Row]:
 
 
 def costs(row: Row, objectives: Sequence[str]) -> list[float]:
+    """A row's objectives, with those to maximise negated, so that less is always better."""
     return [-row[name] if AXES[name].maximise else row[name] for name in objectives]
 
 
@@ -234,6 +238,7 @@ def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
 
 
 def design_keys(rows: Iterable[Row]) -> list[str]:
+    """Each key that any of the designs has, in the order of first appearance."""
     return list(dict.fromkeys(name for row in rows for name in row["design"]))
 
 
@@ -241,13 +246,14 @@ def varied_keys(rows: Sequence[Row]) -> list[str]:
     """Those in which two designs of one machine differ, or else two machines."""
 
     def varies(name: str) -> bool:
-        shared = name in ("name", "machine", "workload", "prime", "curve", "device")
-        seen: dict[str, object] = {}
+        across_machines = name in ("name", "machine", "workload", "prime", "curve", "device")
+        first_values: dict[str, object] = {}
         for design in (row["design"] for row in rows):
             value = design.get(name)
-            if (value is not None or name == "name") and value != seen.setdefault(
-                "" if shared else design["machine"], value
-            ):
+            if value is None and name != "name":  # A missing name is a difference too.
+                continue
+            group = "" if across_machines else design["machine"]
+            if value != first_values.setdefault(group, value):
                 return True
         return False
 

@@ -17,6 +17,8 @@ SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
 
 
 class Table(NamedTuple):
+    """A front's cells and notes, before they are written in any format."""
+
     header: list[str]
     rows: list[list[object]]
     notes: list[str]
@@ -28,10 +30,12 @@ class Table(NamedTuple):
         return " ".join([self.unfinished, *self.notes] if self.unfinished else self.notes)
 
     def lines(self) -> list[Sequence[object]]:
+        """The header, and then each row."""
         return [self.header, *self.rows]
 
 
 def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -> Table:
+    """A row for each point of `front`: its id, the keys that vary, and its main figures."""
     keys = varied_keys(swept.rows)
     if "name" not in keys and any("name" in row["design"] for row in front):
         keys.insert(0, "name")
@@ -51,6 +55,7 @@ def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -
 
 
 def weight_notes(swept: Sweep, figures: Iterable[str]) -> list[str]:
+    """The definition of slice equivalents, if any of the figures rests on them."""
     weighted = any("slice_equivalents" in AXES[name].factors for name in figures)
     return [f"Slice equivalents = {swept.settings.weights.formula()}."] if weighted else []
 
@@ -71,6 +76,7 @@ def pareto_table(
 
 
 def results_csv(swept: Sweep) -> str:
+    """The text of `results.csv`, which has every point, on the front or not."""
     front = {row["id"] for row in swept.front()}
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]

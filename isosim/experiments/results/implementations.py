@@ -28,6 +28,8 @@ _SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECAS
 
 
 class Implementation(NamedTuple):
+    """One row of such a file: a design, and the figures that were measured on it."""
+
     place: str
     source: str
     label: str
@@ -42,11 +44,13 @@ class Implementation(NamedTuple):
 
 @constant
 def published() -> tuple[Implementation, ...]:
+    """The rows of every paper's table that comes with the package."""
     tables = sorted(package_files("experiments/**/published/*.csv"), key=lambda table: table.name)
     return tuple(row for table in tables for row in _rows(table.read_text("utf-8"), table.name))
 
 
 def read_implementations(path: Path) -> list[Implementation]:
+    """A user's file. Each row must be a design, as a total would spoil a fit."""
     rows = list(_rows(read_text(path, MAX_BYTES), str(path)))
     for row in rows:
         if not row.keys or _SUMMARY.fullmatch(row.label) or _SUMMARY.fullmatch(row.source):
@@ -65,7 +69,11 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
         if "" in row or any(cells[len(header) :]):
             raise InputError(f"{place}: a cell has no column name")
         source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
-        figures = {one: _number(row.pop(one), f"{place}: {one}") for one in FIGURES if one in row}
+        figures = {
+            figure: _number(row.pop(figure), f"{place}: {figure}")
+            for figure in FIGURES
+            if figure in row
+        }
         keys = {
             column: _key(column, cell, place)
             for column, cell in row.items()
@@ -92,7 +100,7 @@ def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}") from None
     filled = ((number, cells) for number, cells in lines if any(cells))
-    lines = list(itertools.dropwhile(lambda line: not any(line[1][1:]), filled))
+    lines = list(itertools.dropwhile(_is_title, filled))
     number, cells = lines[0] if lines else (1, [])
     header = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in cells]
     if not set(header) & set(FIGURES):
@@ -105,6 +113,12 @@ def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]
     if not lines[1:]:
         raise InputError(f"{name}: there is no design under the header")
     return header, lines[1:]
+
+
+def _is_title(line: tuple[int, list[str]]) -> bool:
+    """A title fills its first cell alone."""
+    _, (_, *later_cells) = line
+    return not any(later_cells)
 
 
 def _number(text: str, place: str) -> float:

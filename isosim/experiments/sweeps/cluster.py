@@ -1,6 +1,7 @@
 """Workers of a Dask cluster. The store stays with the sweep, and workers write no file."""
 
 import logging
+import math
 import threading
 import time
 from collections import deque
@@ -66,12 +67,15 @@ def cluster_workers(
 
 
 class ClusterWorkers:
+    """Sends points to a Dask client in batches, whose size follows the time they take."""
+
     def __init__(self, plan: Plan, client: Any) -> None:
         self._plan, self._client = plan, client
         self._batch = 1
         self._counted, self._threads = 0.0, 1
 
     def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
+        """Yields records as batches finish. A point that kills each of its workers fails."""
         suspects: list[PointTask] = []
         try:
             yield from self._stream(deque(tasks), suspects)
@@ -95,7 +99,7 @@ class ClusterWorkers:
         while waiting or running:
             room = 2 * self._thread_count()
             while waiting and len(running) < room:
-                size = min(self._batch, -(-len(waiting) // room))
+                size = min(self._batch, math.ceil(len(waiting) / room))
                 batch = [waiting.popleft() for _ in range(size)]
                 running[future := self._submit(batch)] = batch
                 finished.add(future)

@@ -20,6 +20,7 @@ _LIBRARIES = ("gmpy2", "numpy", "optuna", "ortools")
 
 
 def provenance(plan: Plan, results: str) -> dict[str, Any]:
+    """Everything beside the config that the numbers depend on, and a digest of `results`."""
     folder = plan.config.settings.folder
     return {
         "isosim": model_version(),
@@ -38,6 +39,7 @@ def provenance(plan: Plan, results: str) -> dict[str, Any]:
 
 
 def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
+    """The manifest for a sweep into `directory`. `made` is its `provenance`."""
     config, folder = plan.config, plan.config.settings.folder
 
     def written(block: Block, name: str, value: object) -> object:

@@ -13,6 +13,8 @@ from isosim.experiments.sweeps.points import PointTask, calibration_digest, poin
 
 
 class Plan:
+    """A config whose values have each been tried, and what the keys of its points depend on."""
+
     def __init__(
         self, source: Source, overrides: Mapping[str, Any] | None, seed: int | None
     ) -> None:
@@ -39,6 +41,7 @@ class Plan:
             warn(f"{place}: {name} is no longer swept, as this one value replaces the config's")
 
     def task(self, position: int, design: Design) -> PointTask:
+        """The key under which the design at this position is stored."""
         calibration = self.calibrations[design.common.calibration]
         key, effective = point_key(design, calibration, self.seed), design.effective()
         if effective is not design:

@@ -23,6 +23,8 @@ _MAX_REASON = 1000
 
 
 class PointTask(NamedTuple):
+    """A point to simulate. It is small, as a worker resolves the design from the position."""
+
     position: int
     """In the space."""
     key: str
@@ -39,6 +41,7 @@ def model_version() -> str:
 
 
 def calibration_digest(path: str | None) -> str:
+    """Changes with a calibration's content. None stands for the built-in one."""
     return digest(calibration_text(load_calibration(path)))
 
 
@@ -84,4 +87,5 @@ def _identity(design: Design) -> dict[str, Any]:
 
 
 def reason_of(error: BaseException) -> str:
+    """An error as a row's `reason`. One that is not ours also gives its type."""
     return str(error) if isinstance(error, IsosimError) else f"{type(error).__name__}: {error}"

@@ -85,4 +85,4 @@ class _Genes:
         choices = {
             name: genes.get(f"{name} of {len(values)}", 0) for name, values in block.values.items()
         }
-        return sum(one.size for one in self._blocks[:at]) + block.index(choices)
+        return sum(earlier.size for earlier in self._blocks[:at]) + block.index(choices)

@@ -1,5 +1,6 @@
 """Worker processes on this machine. One that dies costs the point that it was on, and no other."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -21,11 +22,14 @@ _AHEAD = 4
 
 
 class Workers(Protocol):
+    """What simulates points for a sweep: local processes, or a cluster."""
+
     def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
         """A record for each task, in any order, as soon as it is there."""
 
 
 def job_count(jobs: int | None) -> int:
+    """The number of workers: as the user asked, or else one for each usable core."""
     if jobs is None:
         # A batch system or a container may allow fewer cores than the machine has.
         allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
@@ -87,6 +91,7 @@ class LocalWorkers:
             worker.stop()
 
     def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
+        """Yields records as workers answer. They start on first use, and stay for later calls."""
         workers = self._workers
         while len(workers) < min(self._jobs, len(tasks)):
             workers.append(_Worker(self._plan, workers))
@@ -104,7 +109,8 @@ class LocalWorkers:
         for worker in self._workers:
             if not worker.share and not worker.sent:
                 longest = max((other.share for other in self._workers), key=len)
-                worker.share.extendleft([longest.pop() for _ in range(-(-len(longest) // 2))])
+                half = math.ceil(len(longest) / 2)
+                worker.share.extendleft([longest.pop() for _ in range(half)])
             worker.feed()
 
     def _answer(self, worker: _Worker) -> Record:

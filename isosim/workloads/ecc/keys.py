@@ -8,6 +8,8 @@ from isosim.workloads.ecc.workload import Ecc, nist_curves
 
 
 class EccKeys(WorkloadKeys):
+    """The curve, and the addition law that the scalar multiplication uses."""
+
     curve: Literal["P-224", "P-256", "P-384", "P-521"] = key("P-256", "The curve, from FIPS 186-4")
     point_formulas: Literal["general", "minus3"] = key(
         "general",
@@ -16,9 +18,11 @@ class EccKeys(WorkloadKeys):
 
     @property
     def problem(self) -> str:
+        """Such as "ECC P-256". Both kinds of formulas compete on one front."""
         return f"ECC {self.curve}"
 
     def workload(self) -> Ecc:
+        """The scalar multiplication on this curve, in the chosen formulas."""
         return Ecc(nist_curves()[self.curve], self.point_formulas == "minus3")
 
 

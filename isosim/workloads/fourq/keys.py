@@ -8,6 +8,8 @@ from isosim.workloads.fourq.workload import FourQ
 
 
 class FourQKeys(WorkloadKeys):
+    """How the scalar multiplication is done, and whether it clears the cofactor."""
+
     method: Literal["endomorphisms", "ladder"] = key(
         "endomorphisms", "A table of 8 points and a scalar unit, or a Montgomery ladder without"
     )
@@ -18,6 +20,7 @@ class FourQKeys(WorkloadKeys):
 
     @property
     def problem(self) -> str:
+        """Clearing the cofactor changes the result, so it is a problem of its own."""
         return "FourQ with cofactor clearing" if self.clear_cofactor else "FourQ"
 
     def idle_keys(self) -> list[str]:
@@ -25,6 +28,7 @@ class FourQKeys(WorkloadKeys):
         return [] if self.method == "ladder" else ["ladder_bits"]
 
     def workload(self) -> FourQ:
+        """The scalar multiplication by the chosen method."""
         return FourQ(self.ladder_bits if self.method == "ladder" else None, self.clear_cofactor)
 
 

@@ -7,11 +7,15 @@ from isosim.workloads.sike.workload import Sike, parameters_for
 
 
 class SikeKeys(IsogenyKeys):
+    """The isogeny keys alone, as the prime decides SIKE's other parameters."""
+
     @property
     def problem(self) -> str:
+        """Such as "SIKE p434"."""
         return f"SIKE {prime_label(self.prime)}"
 
     def workload(self) -> Sike:
+        """The three operations with this prime's parameter set."""
         return Sike(parameters_for(prime_of(self.prime)), FORMULAS[self.formulas])
 
 
