@@ -77,12 +77,12 @@ def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, An
     from datetime import timedelta
 
     from isosim.cli.output import print_json
-    from isosim.experiments.sweeps.forecasting import dry_run
+    from isosim.experiments.sweeps.forecasting import dry_run, forecast_sweep
 
     if as_json:
         print_json(asdict(dry_run(file, out, **choices)))
         return
-    forecast = dry_run(file, out, counted=_print_count, **choices)
+    forecast = forecast_sweep(file, out, counted=_print_count, **choices)
     if forecast.sampled:
         duration = timedelta(seconds=max(round(forecast.seconds), 1))
         click.echo(

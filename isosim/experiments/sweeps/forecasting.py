@@ -60,12 +60,20 @@ def dry_run(
     jobs: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     seed: int | None = None,
-    counted: Callable[[Count], None] = lambda count: None,
 ) -> Forecast:
-    """Checks the config, times a few points, and writes nothing.
+    """Checks the config, times a few points, and writes nothing."""
+    return forecast_sweep(config, out, jobs, overrides, seed, counted=lambda count: None)
 
-    `counted` is given the numbers of points before the timing starts.
-    """
+
+def forecast_sweep(
+    config: Source,
+    out: str | os.PathLike[str] | None,
+    jobs: int | None,
+    overrides: Mapping[str, Any] | None,
+    seed: int | None,
+    counted: Callable[[Count], None],
+) -> Forecast:
+    """As `dry_run`, and gives `counted` the numbers of points before the timing starts."""
     plan, workers = Plan(config, overrides, seed), job_count(jobs)
     size, search = plan.config.size, plan.config.settings.search
     if out is not None:

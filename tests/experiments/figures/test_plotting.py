@@ -141,7 +141,10 @@ def test_the_key_to_the_labels_gives_no_point_a_key_that_it_lacks():
 
 
 def test_the_title_names_a_device_that_all_points_share():
-    first, second = (outcome(2, keys={"device": one}, slices=1, time_ms=1) for one in "ab")
+    first, second = (
+        outcome(number, keys={"device": device}, slices=1, time_ms=1)
+        for number, device in enumerate("ab")
+    )
     assert plot(made_up([first])).axes[0].get_title() == "SIDH p751 on a"
     assert plot(made_up([first, second])).axes[0].get_title() == "SIDH p751"
 

@@ -57,8 +57,9 @@ def show(page, folder, swept):
         ({"multipliers": [2, 4, 5], "radix_bits": [4, 8], "name": ["a", "b"]}, 4),
         ({"multipliers": 2}, 1),
         ({"multipliers": [3, 5]}, 0),
+        ({"multipliers": 2, "search_seed": [1, 2, 3]}, 1),
     ],
-    ids=["ties", "one point", "none"],
+    ids=["ties", "one point", "none", "a key without effect"],
 )
 def test_every_output_shows_the_same_front(cli, page, tmp_path, space, count):
     swept = sweep({"design": TOY, "sweep": space}, tmp_path)
