@@ -20,6 +20,7 @@ _NO_PATH = "These bounds count each unit's work alone; a gap includes waiting fo
 
 
 def print_explanation(explanation: Explanation) -> None:
+    """The whole design: its phases, routines and units, the key's effects, and the changes."""
     result = explanation.result
     click.echo(f"{result.problem}: {describe(result.design)}\n")
     print_table(
@@ -36,6 +37,7 @@ def print_explanation(explanation: Explanation) -> None:
 
 
 def print_routine(explanation: Explanation, name: str) -> None:
+    """One routine: its bounds, its units, and what each change does to one call."""
     result, report = explanation.result, explanation.routine(name)
     click.echo(f"{result.problem}: {describe(result.design)}\n")
     click.echo(
@@ -43,11 +45,11 @@ def print_routine(explanation: Explanation, name: str) -> None:
         "of the total.\n"
         f"{report.products:,} products and {report.additions:,} additions in GF(p).\n"
     )
-    bounds = sorted(report.bounds.items(), key=lambda one: -one[1])
+    bounds = sorted(report.bounds.items(), key=lambda item: item[1], reverse=True)
     print_table(("Lower bound", "Cycles"), [*bounds, ("all together", report.bound)])
     click.echo(textwrap.fill(_verdict(report), 100) + "\n")
     _print_units(report.units)
-    keyed = [one for one in explanation.key_dependence if one.routine == report.routine]
+    keyed = [found for found in explanation.key_dependence if found.routine == report.routine]
     if keyed:
         _print_key_dependence(keyed)
     _print_routine_changes(report, explanation.changes)
@@ -55,10 +57,17 @@ def print_routine(explanation: Explanation, name: str) -> None:
 
 def _print_routine_changes(report: RoutineReport, changes: Sequence[Change]) -> None:
     name, now = report.routine, report.cycles
-    calls = sorted((one.routines[name], _setting(one)) for one in changes if name in one.routines)
-    if rows := [(one, n, Percent.of(n / now - 1, "+")) for n, one in calls if n != now]:
+    rows, idle = [], []
+    for cycles, setting in sorted(
+        (change.routines[name], _setting(change)) for change in changes if name in change.routines
+    ):
+        if cycles == now:
+            idle.append(setting)
+        else:
+            rows.append((setting, cycles, Percent.of(cycles / now - 1, "+")))
+    if rows:
         print_table(("Change", "Cycles a call", "Difference"), rows, "With one key changed")
-    if idle := [one for n, one in calls if n == now]:
+    if idle:
         click.echo(textwrap.fill(f"No difference: {', '.join(idle)}.", 100, break_on_hyphens=False))
 
 
@@ -89,15 +98,22 @@ def _phase_row(phase: Phase) -> tuple[object, ...]:
 def _print_routines(routines: Sequence[RoutineReport]) -> None:
     rows: list[tuple[object, ...]] = [
         (
-            *(one.routine, Percent.of(one.share), one.calls, one.cycles, one.products),
-            *(one.additions, one.bound_by, one.bound, Percent.of(one.gap)),
+            report.routine,
+            Percent.of(report.share),
+            report.calls,
+            report.cycles,
+            report.products,
+            report.additions,
+            report.bound_by,
+            report.bound,
+            Percent.of(report.gap),
         )
-        for one in routines
-        if one.share >= _SMALLEST_SHARE
+        for report in routines
+        if report.share >= _SMALLEST_SHARE
     ]
     header = "Routine", "Share", "Calls", "Cycles", "Mul", "Add", "Bound by", "Bound", "Gap"
     if rest := routines[len(rows) :]:
-        share, calls = sum(one.share for one in rest), sum(one.calls for one in rest)
+        share, calls = sum(report.share for report in rest), sum(report.calls for report in rest)
         rows.append((f"{len(rest)} more", Percent.of(share), calls, *[""] * (len(header) - 3)))
     print_table(header, rows)
     if routines[0].products_in_series is None:
@@ -105,7 +121,7 @@ def _print_routines(routines: Sequence[RoutineReport]) -> None:
 
 
 def _print_units(units: Sequence[UnitUse]) -> None:
-    rows = ((one.unit, one.lanes, Percent.of(one.utilisation), one.most_at_once) for one in units)
+    rows = ((use.unit, use.lanes, Percent.of(use.utilisation), use.most_at_once) for use in units)
     print_table(("Unit", "Count", "Busy", "Most at once"), rows)
 
 
@@ -115,31 +131,31 @@ def _print_key_dependence(found: Sequence[KeyDependence]) -> None:
         return ", ".join(names[:_NAMES_SHOWN]) + more or "none"
 
     click.secho("What depends on the key, beside values", bold=True)
-    for one in found:
-        click.echo(
-            f"{one.routine}, by a digit of {one.digit_bits} bit{'s' * (one.digit_bits > 1)}:"
-        )
-        click.echo(f"  cycles:           {'YES' if one.cycles else 'no'}")
-        click.echo(f"  control signals:  {listed(one.control)}")
-        click.echo(f"  read addresses:   {listed(one.reads)}")
-        click.echo(f"  write addresses:  {listed(one.writes)}")
+    for dependence in found:
+        bits = "1 bit" if dependence.digit_bits == 1 else f"{dependence.digit_bits} bits"
+        click.echo(f"{dependence.routine}, by a digit of {bits}:")
+        click.echo(f"  cycles:           {'YES' if dependence.cycles else 'no'}")
+        click.echo(f"  control signals:  {listed(dependence.control)}")
+        click.echo(f"  read addresses:   {listed(dependence.reads)}")
+        click.echo(f"  write addresses:  {listed(dependence.writes)}")
     click.echo("" if found else "Nothing: no routine is given a digit of the key.\n")
 
 
 def _print_changes(explanation: Explanation) -> None:
     def row(change: Change) -> tuple[object, ...]:
-        remarks = ["does not fit"] * (not change.fits)
-        remarks += ["extrapolated"] * ("time_ms" in change.extrapolated)
+        remarks = [] if change.fits else ["does not fit"]
+        if "time_ms" in change.extrapolated:
+            remarks.append("extrapolated")
         figures = change.cycles, change.time_ms, change.speedup, change.area.slices
         return _setting(change), *figures, change.area.dsps, ", ".join(remarks)
 
     result, changes = explanation.result, explanation.changes
+    basis = "rest on given figures" if result.basis["clock_mhz"] == "given" else "are estimated"
     now = "none", result.cycles, result.time_ms, 1.0, result.area.slices, result.area.dsps, ""
     print_table(
         ("Change", "Cycles", "ms", "Speed-up", "Slices", "DSPs", ""),
         [now, *map(row, changes[:_CHANGES_SHOWN])],
-        f"The fastest of {explanation.changes_tried} changes of one key "
-        "(time and area are estimated)",
+        f"The fastest of {explanation.changes_tried} changes of one key (time and area {basis})",
     )
     if best := explanation.best_change:
         click.echo(f"{_setting(best)} gains most: it is {best.speedup:.2f} times as fast.")

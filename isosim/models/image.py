@@ -21,6 +21,8 @@ class Port:
 
 @dataclass(frozen=True)
 class Image:
+    """Two ROMs, the constants, and the host's way in. It holds no predicted cycles."""
+
     program: tuple[int, ...]
     """The program ROM, in the machine's own encoding."""
     strategy: tuple[int, ...]
@@ -39,4 +41,5 @@ class Image:
     """What the registers below `scratch_base` hold, for listings."""
 
     def step(self, address: int) -> Step:
+        """The decoded word at this address of the strategy ROM."""
         return Step(**self.step_format.unpack(self.strategy[address]))

@@ -11,10 +11,12 @@ Disassembler: TypeAlias = Callable[[Sequence[int]], Iterable[str]]
 
 
 def listing(image: Image, disassemble: Disassembler) -> str:
+    """The registers' names, the calls of each task, and the instructions of each routine."""
     return "".join(f"{line}\n" for line in _lines(image, disassemble))
 
 
 def register_name(image: Image, register: int) -> str:
+    """The variable or the constant that it holds, or t0, t1 and so on for scratch."""
     names = image.register_names
     return names[register] if register < len(names) else f"t{register - len(names)}"
 

@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 
 class Field(NamedTuple):
+    """A run of bits in a word, from bit `offset` up."""
+
     offset: int
     width: int
 
 
 @dataclass(frozen=True)
 class WordFormat:
+    """The layout of a word, which may be of any width."""
+
     widths: tuple[tuple[str, int], ...]
     """Each field's name and width, from bit 0 up."""
 
     @staticmethod
     def of(**widths: int) -> "WordFormat":
+        """The format with these fields and widths, the first at bit 0."""
         return WordFormat(tuple(widths.items()))
 
     @cached_property
     def fields(self) -> dict[str, Field]:
+        """Where each field lies, by its name."""
         fields, offset = {}, 0
         for name, width in self.widths:
             fields[name] = Field(offset, width)
@@ -29,9 +35,11 @@ class WordFormat:
 
     @property
     def width(self) -> int:
+        """The bits of all the fields together."""
         return sum(width for _, width in self.widths)
 
     def pack(self, **values: int) -> int:
+        """A field that is left out is 0. A value that does not fit is a `ValueError`."""
         word = 0
         for name, value in values.items():
             if name not in self.fields:
@@ -43,6 +51,7 @@ class WordFormat:
         return word
 
     def unpack(self, word: int) -> dict[str, int]:
+        """The value of every field, by its name."""
         return {name: (word >> at) % (1 << width) for name, (at, width) in self.fields.items()}
 
 
@@ -52,4 +61,5 @@ def bits_for(largest: int) -> int:
 
 
 def ceil_div(numerator: int, denominator: int) -> int:
+    """The quotient rounded up, which stays exact for integers of any size."""
     return -(-numerator // denominator)

@@ -16,6 +16,8 @@ class Busy(NamedTuple):
 
 
 class Access(NamedTuple):
+    """One read or one write of the register file."""
+
     cycle: int
     register: int
 

@@ -7,6 +7,8 @@ from isosim.models.image import Port
 
 
 class Write(NamedTuple):
+    """One register write, which is what engines and the Verilog are compared by."""
+
     cycle: int
     register: int
     value: int
@@ -23,6 +25,8 @@ class RoutineUse(NamedTuple):
 
 
 class TaskRun(NamedTuple):
+    """What an engine counted in one task."""
+
     cycles: int
     """From the host's start until the core is idle, the controller's cycles included."""
     routines: list[RoutineUse]
@@ -49,7 +53,8 @@ class Engine(ABC):
     """What `--engine` calls engines of this kind."""
 
     @abstractmethod
-    def write(self, register: int, value: int) -> None: ...
+    def write(self, register: int, value: int) -> None:
+        """Sets a register from outside, between tasks. It takes no cycle."""
 
     @abstractmethod
     def read(self, register: int) -> int | None:

@@ -12,6 +12,8 @@ from isosim.simulator.reference import ReferenceEngine, Selector
 
 
 class TimedCall(NamedTuple):
+    """One call of the routine at `entry`, placed in time."""
+
     start: int
     """Counted from the task's start."""
     cycles: int
@@ -31,17 +33,20 @@ class Observer:
         self._seen: dict[tuple[int, Selector], Activity] = {}
 
     def activity(self, entry: int, selector: Selector) -> Activity:
+        """What the units do in such a call. It is simulated the first time that it is asked for."""
         if (entry, selector) not in self._seen:
             self._seen[entry, selector] = self._engine.observe(entry, selector)
         return self._seen[entry, selector]
 
     def steps(self, port: Port) -> Iterator[Step]:
+        """The words of the strategy ROM that make up this task."""
         for address in range(port.first_step, len(self.image.strategy)):
             yield (step := self.image.step(address))
             if step.last:
                 return
 
     def calls(self, transaction: Transaction) -> list[TimedCall]:
+        """Every call of a task that has run. Their cycles must add up to the engine's count."""
         port, timing, calls = transaction.port, self._engine.timing, []
         cycles = {use.entry: use.cycles for use in transaction.run.routines}
         now = timing.task

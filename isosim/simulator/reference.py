@@ -35,9 +35,11 @@ class Wire(Generic[T]):
         self._values: dict[int, T] = {}
 
     def drive(self, cycle: int, value: T) -> None:
+        """Makes the value appear in that cycle."""
         self._values[cycle] = value
 
     def sample(self, cycle: int) -> T | None:
+        """The value that is due in this cycle, or None if there is none."""
         return self._values.get(cycle)
 
     def drain(self, cycle: int) -> bool:
@@ -56,6 +58,7 @@ class Unit(Generic[T]):
         env.process(self._serve(act))
 
     def send(self, command: T) -> None:
+        """The unit acts on it in the present cycle."""
         self._next.succeed(command)
 
     def _serve(self, act: Callable[[int, T], None]) -> Process:
@@ -66,6 +69,8 @@ class Unit(Generic[T]):
 
 
 class Registers:
+    """The register file's contents. A machine checks the rules of its own ports."""
+
     def __init__(self, count: int, image: Image) -> None:
         self.count = count
         self.values = dict(image.constants)
@@ -75,6 +80,7 @@ class Registers:
         self._live_scratch: set[int] = set()
 
     def read(self, cycle: int, register: int) -> int:
+        """A register that holds nothing, or scratch of an earlier call, is a hazard."""
         self._check_address(cycle, register)
         live = self.values if register < self._scratch_base else self._live_scratch
         if register not in live:
@@ -85,6 +91,7 @@ class Registers:
         return self.values[register]
 
     def write(self, cycle: int, register: int, value: int) -> None:
+        """The value is there at once, so the machine decides when it may be read."""
         self._check_address(cycle, register)
         self.values[register] = value
         self._live_scratch.add(register)
@@ -94,6 +101,7 @@ class Registers:
             self.activity.writes.append(Access(cycle, register))
 
     def end_routine(self) -> None:
+        """From now on the scratch registers count as unwritten."""
         self._live_scratch.clear()
 
     def _check_address(self, cycle: int, register: int) -> None:
@@ -148,12 +156,15 @@ class ReferenceEngine(Engine):
         return activity
 
     def write(self, register: int, value: int) -> None:
+        """Sets a register from outside. It takes no cycle, and is in no trace."""
         self.registers.values[register] = value
 
     def read(self, register: int) -> int | None:
+        """The register's value, or None if nothing was ever written to it."""
         return self.registers.values.get(register)
 
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
+        """Runs one task on a clock that starts at 0. A hazard raises `HazardError`."""
         env = simpy.Environment()
         calls: Counter[RoutineUse] = Counter()
         self.registers.trace = [] if trace else None

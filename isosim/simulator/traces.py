@@ -13,6 +13,8 @@ VERSION = 1
 
 
 class Span(NamedTuple):
+    """A named stretch of cycles on one track, such as a product on one multiplier."""
+
     track: str
     name: str
     start: int
@@ -22,6 +24,8 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Trace:
+    """What happened in a window of cycles, in no file format yet."""
+
     window: range
     spans: list[Span]
     """Cut to the window. Those of one track do not overlap."""
@@ -33,6 +37,7 @@ class Trace:
 
     @property
     def tracks(self) -> list[str]:
+        """Their names, in the order of their first spans."""
         return list(dict.fromkeys(span.track for span in self.spans))
 
 

@@ -144,6 +144,7 @@ def test_the_result_says_which_engine_ran_if_it_is_another(cli):
 def test_its_figures_are_given_or_unknown(cli):
     given = isosim.run(**MINE)
     assert (given.area.luts, given.clock_mhz, given.basis["luts"]) == (21 * 160, 120, "given")
+    assert "rest on given figures" in cli("explain", *sets(**MINE, search_steps=10)).stdout
     edit("def structure(", "def unused(")
     unknown = isosim.run(**MINE)
     assert {*unknown.area, unknown.clock_mhz, unknown.time_ms} == {None}

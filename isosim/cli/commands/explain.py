@@ -1,3 +1,5 @@
+"""The command `isosim explain`."""
+
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""The command `isosim gains`."""
+
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""The command `isosim run`."""
+
 from pathlib import Path
 from typing import Any, Literal
 

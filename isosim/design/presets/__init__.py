@@ -7,6 +7,8 @@ from isosim.registry import Registry
 
 
 class Preset(Protocol):
+    """What the key `preset` chooses. The user's own keys go over what it gives."""
+
     def __call__(self, machine: str | None, /) -> Mapping[str, object]:
         """Defaults, `machine`, `workload` and `device` among them, given the user's machine."""
 

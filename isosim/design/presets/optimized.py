@@ -5,5 +5,6 @@ from isosim.design.presets import PRESETS
 
 
 def defaults(machine: str | None) -> dict[str, object]:
+    """The machine's usual preset, with what its keys list as `optimized` over it."""
     keys = MACHINES[machine or "systolic"]
     return {**PRESETS[keys.paper](machine), **keys.optimized}

@@ -40,6 +40,7 @@ def run_config(
     trace: str | os.PathLike[str] | None = None,
     window: tuple[int, int] | str | None = None,
 ) -> Result:
+    """As `run`, with the keys in a mapping, so that no key can be taken for an option."""
     if engine not in get_args(EngineName):
         raise InputError(f"engine: expected {' or '.join(get_args(EngineName))}, not {engine!r}")
     if trace is None and window is not None:

@@ -23,6 +23,8 @@ _NOT_TRIED = (
 
 @dataclass(frozen=True)
 class Change:
+    """What the design gives with `key` set to `value`."""
+
     key: str
     value: object
     cycles: int
@@ -86,9 +88,9 @@ def _change(key: str, value: object, result: Result, base: Result) -> Change:
 
 def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:
     for group in (design.machine, design.workload):
-        for key in (
-            key for key in type(group).model_fields if key not in design.machine.assumptions
-        ):
+        for key in type(group).model_fields:
+            if key in design.machine.assumptions:
+                continue
             for value in _other_values(design, group, key):
                 if (key, value) not in _NOT_TRIED and (changed := _with(design, key, value)):
                     yield key, value, changed
@@ -101,7 +103,9 @@ def _other_values(design: Design, group: Keys, key: str) -> list[object]:
     elif not values and type(now) is int:
         values = [now // 2, now * 2]
         if group is design.machine and now <= _COUNT_LIMIT:
-            values += [one for one in (now + 1, now + 2) if _with(design, key, one)][:1]
+            # Some counts must be even, so the next valid one may be two further on.
+            valid = [count for count in (now + 1, now + 2) if _with(design, key, count)]
+            values += valid[:1]
     return [value for value in dict.fromkeys(values) if value != now]
 
 

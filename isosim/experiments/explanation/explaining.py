@@ -33,6 +33,8 @@ FIGURE_FORMATS = (".png", ".svg", ".pdf")
 
 @dataclass(frozen=True)
 class Phase:
+    """One phase's cycles, split between its routines, the controller and hashing."""
+
     phase: str
     cycles: int
     totalled: bool
@@ -62,8 +64,8 @@ class Explanation:
     @property
     def best_change(self) -> Change | None:
         """The fastest that gains anything, and that does not outgrow the device."""
-        allowed = (one for one in self.changes if one.fits or not self.result.fits)
-        return next((one for one in allowed if one.speedup > 1), None)
+        allowed = (change for change in self.changes if change.fits or not self.result.fits)
+        return next((change for change in allowed if change.speedup > 1), None)
 
     def routine(self, name: str | None = None) -> RoutineReport:
         """Without a name, the one with the largest share."""
@@ -76,6 +78,7 @@ class Explanation:
     def gantt(
         self, routine: str | None = None, out: str | os.PathLike[str] | None = None
     ) -> "Figure":
+        """Draws each unit's work in one call of the routine, and saves it if `out` is given."""
         from isosim.experiments.explanation.figures import gantt
 
         report = self.routine(routine)
@@ -83,6 +86,7 @@ class Explanation:
         return _saved(gantt(title, self._activities[report.routine]), out)
 
     def triangle(self, out: str | os.PathLike[str] | None = None) -> "Figure":
+        """Draws the strategy of each walk, and saves it if `out` is given."""
         from isosim.experiments.explanation.figures import triangles
 
         if not self.walks:
@@ -92,16 +96,16 @@ class Explanation:
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""
 
-        def change(one: Change) -> dict[str, Any]:
-            return asdict(one) | {"area": one.area._asdict()}
+        def plain(change: Change) -> dict[str, Any]:
+            return asdict(change) | {"area": change.area._asdict()}
 
         tables = "phases", "routines", "units", "key_dependence"
         return {
             **{name: getattr(self.result, name) for name in ("design", "cycles", "time_ms")},
             **{name: list(map(asdict, getattr(self, name))) for name in tables},
-            "changes": list(map(change, self.changes)),
+            "changes": list(map(plain, self.changes)),
             "changes_tried": self.changes_tried,
-            "best_change": self.best_change and change(self.best_change),
+            "best_change": self.best_change and plain(self.best_change),
             "walks": [walk._asdict() for walk in self.walks],
             "basis": self.result.basis,
         }
@@ -135,6 +139,7 @@ def explain_config(
 
 
 def check_figure_name(out: str | os.PathLike[str] | None) -> None:
+    """Refuses a format that cannot be written, before any time goes into the design."""
     if out is not None and Path(out).suffix.lower() not in FIGURE_FORMATS:
         raise InputError(f"{out}: a figure's name ends in {', '.join(FIGURE_FORMATS)}")
 
@@ -155,7 +160,7 @@ def _explain(design: Design, seed: int) -> Explanation:
         for entry, selector in selectors.items()
     }
     schedules, walks = design.machine.analyse(workload, design.workload.walks())
-    totalled = [one for one in result.routines if one.phase in workload.counted_phases]
+    totalled = [profile for profile in result.routines if profile.phase in workload.counted_phases]
     routines = report_routines(totalled, result.cycles, activities, schedules)
     phases = [
         _phase(name, result, name in workload.counted_phases, execution.host.hash_cycles[name])
@@ -168,7 +173,11 @@ def _explain(design: Design, seed: int) -> Explanation:
 
 
 def _phase(name: str, result: Result, totalled: bool, hashing: int) -> Phase:
-    spent = {one.routine: one.calls * one.cycles for one in result.routines if one.phase == name}
+    spent = {
+        profile.routine: profile.calls * profile.cycles
+        for profile in result.routines
+        if profile.phase == name
+    }
     routines = dict(sorted(spent.items(), key=lambda item: -item[1]))
     cycles = result.phases[name]
     return Phase(name, cycles, totalled, routines, cycles - sum(spent.values()) - hashing, hashing)

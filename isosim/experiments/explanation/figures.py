@@ -31,9 +31,11 @@ def gantt(title: str, activity: Activity) -> Figure:
     axes = figure.add_subplot(xlabel="Cycle (simulated)", xlim=(0, activity.cycles))
     for (unit, lane, action), work in groups.items():
         # An edge parts long bars that touch, and keeps the bar of a single cycle visible.
-        edges = ["white" if one.cycles * 100 > activity.cycles else colours[action] for one in work]
+        edges = [
+            "white" if busy.cycles * 100 > activity.cycles else colours[action] for busy in work
+        ]
         axes.broken_barh(
-            [(one.start, one.cycles) for one in work],
+            [(busy.start, busy.cycles) for busy in work],
             (rows.index((unit, lane)) - 0.4, 0.8),
             facecolor=colours[action],
             edgecolor=edges,

@@ -30,6 +30,7 @@ def gains(config: Source = None, *, seed: int = 0, **keys: Any) -> list[Gain]:
 
 
 def gains_of(source: Source, overrides: Mapping[str, Any], seed: int) -> list[Gain]:
+    """As `gains`, with the keys in a mapping, so that no key can be taken for an option."""
     config = load_config(source, overrides)
     design = config.design()
     paper = resolve({"machine": design.common.machine, "workload": design.common.workload})
@@ -41,8 +42,8 @@ def gains_of(source: Source, overrides: Mapping[str, Any], seed: int) -> list[Ga
         keys |= change
         with config.base.locating():
             result = evaluate_verified(keys, seed)
-        first, last = (rows[0].cycles, rows[-1].cycles) if rows else (result.cycles,) * 2
-        step, total = (round(cycles / result.cycles, 3) for cycles in (last, first))
+        step = round(rows[-1].cycles / result.cycles, 3) if rows else 1.0
+        total = round(rows[0].cycles / result.cycles, 3) if rows else 1.0
         rows.append(Gain(technique, result.cycles, step, total, result.area.brams))
     return rows
 

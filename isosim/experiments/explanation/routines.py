@@ -14,6 +14,8 @@ from isosim.strategies.scheduling.analysis import Bounded
 
 @dataclass(frozen=True)
 class UnitUse:
+    """How busy one kind of unit is, in one call or in the whole run."""
+
     unit: str
     lanes: int
     busy_cycles: int
@@ -84,13 +86,15 @@ def report_routines(
 
 
 def total_uses(routines: Sequence[RoutineReport], total: int) -> list[UnitUse]:
+    """Each unit's use over all calls, in a run of `total` cycles."""
     by_unit: dict[str, list[tuple[int, UnitUse]]] = {}
     for routine in routines:
         for use in routine.units:
             by_unit.setdefault(use.unit, []).append((routine.calls, use))
     totals = []
     for unit, uses in sorted(by_unit.items()):
-        lanes, busy = uses[0][1].lanes, sum(calls * use.busy_cycles for calls, use in uses)
+        lanes = max(use.lanes for _, use in uses)
+        busy = sum(calls * use.busy_cycles for calls, use in uses)
         most = max(use.most_at_once for _, use in uses)
         totals.append(UnitUse(unit, lanes, busy, busy / (lanes * total), most))
     return totals
@@ -102,7 +106,8 @@ def _unit_uses(activity: Activity) -> list[UnitUse]:
         by_unit.setdefault(busy.unit, []).append(busy)
     uses = []
     for unit, work in sorted(by_unit.items()):
-        spans = [(one.start, min(one.start + one.cycles, activity.cycles)) for one in work]
+        spans = [(busy.start, min(busy.start + busy.cycles, activity.cycles)) for busy in work]
+        # The count of busy lanes rises by 1 at each start, and falls by 1 at each end.
         edges = sorted(edge for start, end in spans for edge in ((start, 1), (end, -1)))
         lanes, cycles = work[0].lanes, sum(end - start for start, end in spans)
         most = max(accumulate(change for _, change in edges))
@@ -121,5 +126,5 @@ def _products_in_series(code: Code) -> int:
     depths: list[int] = []
     for operation in code.operations:
         before = max((depths[at] for at in operation.needs), default=0)
-        depths.append(before + (operation.kind is Kind.MULTIPLY))
+        depths.append(before + 1 if operation.kind is Kind.MULTIPLY else before)
     return max(depths, default=0)

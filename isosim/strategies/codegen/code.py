@@ -46,6 +46,8 @@ class Kind(IntEnum):
 
 
 class Operation(NamedTuple):
+    """One operation in GF(p), which has no cycle and no register yet."""
+
     kind: Kind
     left: Operand
     right: Operand
@@ -58,14 +60,16 @@ class Operation(NamedTuple):
 
     @property
     def operands(self) -> tuple[Operand, Operand]:
+        """Left, then right."""
         return self.left, self.right
 
     @property
     def needs(self) -> tuple[int, ...]:
         """The positions of the operations that must finish first."""
-        _, left, right, after, _, or_sum = self
-        used = (left,) if isinstance(left, int) else ()
-        return ((*used, right) if isinstance(right, int) else used) + after + or_sum
+        used: tuple[int, ...] = (self.left,) if isinstance(self.left, int) else ()
+        if isinstance(self.right, int):
+            used += (self.right,)
+        return used + self.after + self.or_sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +82,7 @@ class Code:
     operations: tuple[Operation, ...]
 
     def constants(self) -> list[Constant]:
+        """Those that are read, each once, in the order of their first use."""
         operands = (operand for operation in self.operations for operand in operation.operands)
         return list(dict.fromkeys(item for item in operands if isinstance(item, Constant)))
 
@@ -87,6 +92,7 @@ class Code:
 
 
 def overwrites(operations: tuple[Operation, ...] | list[Operation]) -> Iterator[tuple[int, int]]:
+    """As `Code.overwrites`, for operations that are not yet in a runnable order."""
     writers = {op.target: at for at, op in enumerate(operations) if op.target is not None}
     for reader, operation in enumerate(operations):
         for operand in operation.operands:

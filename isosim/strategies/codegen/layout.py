@@ -13,16 +13,21 @@ from isosim.strategies.codegen.code import Cell, Constant
 
 @dataclass(frozen=True)
 class Layout:
+    """The registers whose values outlive a routine: those of variables and constants."""
+
     contents: tuple[Cell | Constant, ...]
     """What each register holds. The scratch registers follow."""
     swapped_registers: int = 0
+    """So many at the bottom are in pairs, which a key bit exchanges."""
 
     @cached_property
     def registers(self) -> dict[Cell | Constant, int]:
+        """The inverse of `contents`."""
         return {content: register for register, content in enumerate(self.contents)}
 
     @property
     def scratch_base(self) -> int:
+        """The first register that routines may use for their own values."""
         return len(self.contents)
 
     def register(self, operand: Cell | Constant) -> int:
@@ -32,6 +37,7 @@ class Layout:
         return self.registers[operand]
 
     def names(self) -> tuple[str, ...]:
+        """For listings: what each register holds, such as `a.re`, or a constant's first digits."""
         return tuple(map(_name, self.contents))
 
     @cached_property
@@ -52,6 +58,7 @@ def _name(content: Cell | Constant) -> str:
 
 
 def cells(location: Location) -> list[Cell]:
+    """One for an element of GF(p), and two for one of GF(p²)."""
     return [Cell(location, part) for part in range(location.degree)]
 
 
@@ -63,6 +70,7 @@ def program_locations(program: Program) -> list[Location]:
 
 
 def refuse_recoding(program: Program) -> None:
+    """For a machine that takes the key's digits as they are."""
     if any(task.recode for task in program.tasks):
         raise InfeasibleError(
             "workload: this machine has no scalar unit to recode the key; "
@@ -79,13 +87,20 @@ def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
     locations = program_locations(program)
     choices = [location for location in locations if isinstance(location, Choice)]
     pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})
-    swapped = [Cell(one, part) for pair in pairs for part in range(pair[0].degree) for one in pair]
+    swapped = [
+        Cell(variable, part)
+        for pair in pairs
+        for part in range(pair[0].degree)
+        for variable in pair
+    ]
     if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
         raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
     indexed = {choice.options for choice in choices if choice.by == "index"}
     # A choice that starts further up the same variables needs no registers of its own.
     columns = sorted(indexed - {options[1:] for options in indexed})
-    queue = [cell for slot in zip(*columns, strict=True) for one in slot for cell in cells(one)]
+    queue = [
+        cell for slot in zip(*columns, strict=True) for variable in slot for cell in cells(variable)
+    ]
     variables = sorted(location for location in locations if isinstance(location, Variable))
     rest = [cell for variable in variables for cell in cells(variable)]
     ordered = sorted(set(constants), key=lambda constant: constant.value)

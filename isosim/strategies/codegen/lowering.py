@@ -33,6 +33,7 @@ class Lowering:
         self.operations: list[Operation] = []
 
     def lower(self, graph: Graph) -> Code:
+        """The code of one routine. An instance serves for one graph only."""
         values: dict[int, Parts] = {}
         for position in _level_order(graph):
             node = graph.nodes[position]
@@ -45,20 +46,24 @@ class Lowering:
         return place_stores(self.operations, stores)
 
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        """Appends one operation. Every form comes through here, so a subclass can rewrite it."""
         gates = left.gates + right.gates
         after = gates and tuple(dict.fromkeys(gates))
         self.operations.append(Operation(kind, left.operand, right.operand, after))
         return Value(len(self.operations) - 1)
 
     def add(self, left: Value, right: Value) -> Value:
+        """A sum in GF(p). Adding `NOTHING` takes no operation."""
         if NOTHING in (left, right):
             return right if left == NOTHING else left
         return self.emit(Kind.ADD, left, right)
 
     def subtract(self, left: Value, right: Value) -> Value:
+        """A difference in GF(p). Subtracting `NOTHING` takes no operation."""
         return left if right == NOTHING else self.emit(Kind.SUBTRACT, left, right)
 
     def multiply(self, left: Value, right: Value) -> Value:
+        """A product in GF(p). One with `NOTHING` takes no operation."""
         return NOTHING if NOTHING in (left, right) else self.emit(Kind.MULTIPLY, left, right)
 
     def product(self, a: Parts, b: Parts) -> Parts:
@@ -142,6 +147,7 @@ class FlexibleLowering(Lowering):
         self._known: dict[tuple[Kind, Value, Value], Value] = {}
 
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        """Reuses an equal operation, in either order of the operands if it commutes."""
         known = self._known.get((kind, left, right))
         if known is None and kind in (Kind.ADD, Kind.MULTIPLY):
             known = self._known.get((kind, right, left))
@@ -155,6 +161,7 @@ class FlexibleLowering(Lowering):
         crossed = self.multiply(a[0], b[1]), self.multiply(a[1], b[0])
         imaginary = self.subtract(self.multiply(self.add(*a), self.add(*b)), self.add(low, high))
         at = imaginary.operand
+        # A result that was known before belongs to an earlier product, which keeps its own forms.
         if at == len(self.operations) - 1:
             assert isinstance(at, int)
             or_sum = tuple(term.operand for term in crossed if isinstance(term.operand, int))
@@ -167,5 +174,6 @@ def _level_order(graph: Graph) -> list[int]:
     levels: list[int] = []
     is_product = [node.op in (Op.MULTIPLY, Op.SQUARE, Op.INVERT) for node in graph.nodes]
     for node in graph.nodes:
-        levels.append(max((levels[at] + is_product[at] for at in node.arguments), default=0))
+        ready = (levels[at] + 1 if is_product[at] else levels[at] for at in node.arguments)
+        levels.append(max(ready, default=0))
     return sorted(range(len(levels)), key=levels.__getitem__)

@@ -21,11 +21,14 @@ _SELECTS = {"key": FieldOp.BY_KEY, "index": FieldOp.BY_INDEX}
 
 
 def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) -> Image:
+    """One instruction for each operation in GF(p), in the order of the lowering."""
     refuse_recoding(program)
     program = with_conversions(program, montgomery_bits)
-    codes = {one: _lower(one.graph, program.modulus, chain) for one in program.routines}
+    codes = {routine: _lower(routine.graph, program.modulus, chain) for routine in program.routines}
     constants = {constant for code in codes.values() for constant in code.constants()}
-    layout = Layout((*_variable_cells(program), *sorted(constants, key=lambda one: one.value)))
+    layout = Layout(
+        (*_variable_cells(program), *sorted(constants, key=lambda constant: constant.value))
+    )
     words = {routine: _assemble(code, layout) for routine, code in codes.items()}
     return link(program, words, layout, montgomery_bits)
 
@@ -33,10 +36,13 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
 def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:
     """What a strategy may expect of one call."""
     costs, operations = machine.costs, _lower(routine.graph, machine.modulus, chain).operations
-    touched = {one for operation in operations for one in (*operation.operands, operation.target)}
-    pointers = sum(isinstance(one, Cell) and isinstance(one.location, Choice) for one in touched)
+    touched = {
+        place for operation in operations for place in (*operation.operands, operation.target)
+    }
+    locations = [place.location for place in touched if isinstance(place, Cell)]
+    pointers = [location for location in locations if isinstance(location, Choice)]
     work: int = sum(getattr(costs, _op(operation).name.lower()) for operation in operations)
-    return work + pointers * costs.select + costs.leave
+    return work + len(pointers) * costs.select + costs.leave
 
 
 @cached(512)

@@ -21,9 +21,9 @@ def choices(code: Code) -> list[tuple[list[int], list[int]]]:
         return direct.union(*(optional(operations[at].needs) for at in direct))
 
     return [
-        (sorted(optional(one._replace(or_sum=()).needs)), sorted(optional(one.or_sum)))
-        for one in operations
-        if one.or_sum
+        (sorted(optional(operation._replace(or_sum=()).needs)), sorted(optional(operation.or_sum)))
+        for operation in operations
+        if operation.or_sum
     ]
 
 
@@ -37,5 +37,7 @@ def settled(code: Code, summed: Sequence[bool], kept: list[int]) -> Code:
         left, right = operation.or_sum
         return Operation(Kind.ADD, left, right, operation.after, operation.target)
 
-    operations = [settle(one) if one.or_sum else one for one in code.operations]
+    operations = [
+        settle(operation) if operation.or_sum else operation for operation in code.operations
+    ]
     return Code(tuple(reordered(operations, kept)))

@@ -12,6 +12,7 @@ class SystolicLowering(Lowering):
         self._copies: dict[Value, Value] = {}
 
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
+        """A slot on the right moves to the left if the operation commutes, or else is copied."""
         if is_indexed(right.operand):
             if kind is not Kind.SUBTRACT and not is_indexed(left.operand):
                 left, right = right, left
@@ -20,6 +21,7 @@ class SystolicLowering(Lowering):
         return super().emit(kind, left, right)
 
     def stored(self, cell: Cell, value: Value) -> Operand:
+        """A value for a slot is copied by the adder, unless it is a sum that port B never reads."""
         at = value.operand
         if is_indexed(cell) and isinstance(at, int):
             is_sum = self.operations[at].kind in (Kind.ADD, Kind.SUBTRACT)
