@@ -7,6 +7,10 @@ import gmpy2
 from isosim.algorithms.element import Element, Pair, Scalar, reduce_scalar
 
 
+class NoInverseError(ArithmeticError):
+    """An inversion went wrong for a nonzero number, which cannot happen in a field."""
+
+
 class Number(Element):
     """re + i·im modulo p. The parts are gmpy2 integers, which a sum leaves unreduced."""
 
@@ -41,8 +45,11 @@ class Number(Element):
 
     def invert(self) -> "Number":
         """The conjugate over the norm, which Fermat's little theorem inverts. Zero gives zero."""
-        re, im, p = self.re, self.im, self.p
-        scale = gmpy2.powmod(re * re + im * im, p - 2, p)
+        re, im, p = self.re % self.p, self.im % self.p, self.p
+        norm = re * re + im * im
+        scale = gmpy2.powmod(norm, p - 2, p)
+        if (re or im) and norm * scale % p != 1:
+            raise NoInverseError
         return Number(re * scale % p, -im * scale % p, p)
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":

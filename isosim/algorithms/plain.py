@@ -2,30 +2,45 @@
 
 import hashlib
 from collections.abc import Mapping, Sized
+from typing import NamedTuple
 
 from isosim.algorithms.element import Element, Pair, Point, Scalar
-from isosim.algorithms.number import Number, as_pair
+from isosim.algorithms.number import NoInverseError, Number, as_pair
 from isosim.algorithms.program import Call, Program, Task, Walk
-from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_program
+from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_task, why_no_field
 from isosim.algorithms.state import Location, State, Variable
 from isosim.algorithms.workload import Data, TaskRunner, Workload
-from isosim.errors import InputError
+from isosim.errors import InfeasibleError, InputError
 
 
-def evaluate_plainly(workload: Workload, inputs: Data) -> Data:
-    """The outputs that every machine must give. A mistake in the workload is an `InputError`."""
-    program = workload.program
-    check_program(program)
-    runner = PlainRunner(program)
-    outputs = workload.perform(runner, inputs)
+class PlainResult(NamedTuple):
+    """The outputs that every machine must give, and what looks like a mistake in the workload."""
+
+    outputs: Data
+    notes: tuple[str, ...]
+
+
+def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
+    """Runs the workload with no machine. A mistake that spoils the result is an `InputError`."""
+    runner, no_field = PlainRunner(workload.program), why_no_field(workload.program)
+    try:
+        outputs = workload.perform(runner, inputs)
+    except NoInverseError:
+        raise InfeasibleError(f"a nonzero value cannot be inverted: {no_field}") from None
+    notes = list(dict.fromkeys(runner.notes))
+    if no_field:
+        notes.append(f"Not every nonzero value can be inverted: {no_field}.")
+
+    ran = f"the phases that run are: {', '.join(sorted(runner.phases)) or 'none'}"
+    if runner.phases.isdisjoint(workload.counted_phases):
+        raise InputError(
+            f"none of the counted phases {workload.counted_phases!r} runs, so the result would "
+            f"have 0 cycles; {ran}"
+        )
     for phase in workload.counted_phases:
         if phase not in runner.phases:
-            ran = ", ".join(sorted(runner.phases)) or "none"
-            raise InputError(
-                f"the counted phase {phase!r} never runs, so it would count 0 cycles; "
-                f"the phases that run are: {ran}"
-            )
-    return outputs
+            notes.append(f"The counted phase {phase!r} never runs; {ran}.")
+    return PlainResult(outputs, tuple(notes))
 
 
 class NumberState(State):
@@ -63,37 +78,49 @@ class PlainRunner(TaskRunner):
         self._program = program
         self.phases: set[str] = set()
         """The phases that have been charged so far."""
+        self.notes: list[str] = []
+        """What looked like a mistake, though it left the outputs well defined."""
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         """Starts from an empty state, so that nothing is kept from an earlier task."""
         self.phases.add(phase)
-        definition = self._program.task(task)
-        if definition.recode is not None:
-            key = definition.recode(key)
-        _check_arguments(definition, values, key)
-        state = NumberState(self._program.modulus)
-        for variable in definition.inputs:
-            state[variable] = state.constant(*values[variable.name])
-        for step in definition.steps:
-            if isinstance(step, Call):
-                _call(state, step, key, definition.digit_bits)
-            else:
-                _walk(state, step)
-        return {variable.name: as_pair(state[variable]) for variable in definition.outputs}
+        first, *namesakes = self._program.tasks_named(task)
+        outputs = self._run(first, values, key)
+        if namesakes:
+            clash = f"has {1 + len(namesakes)} tasks named {task!r}"
+            if any(self._run(other, values, key) != outputs for other in namesakes):
+                raise InputError(f"the program {clash}; rename one")
+            self.notes.append(f"The program {clash}. The cycles are those of the last.")
+        return outputs
 
     def shake256(self, phase: str, data: bytes, length: int) -> bytes:
         """The standard library's SHAKE256."""
         self.phases.add(phase)
         return hashlib.shake_256(data).digest(length)
 
+    def _run(self, task: Task, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
+        check_task(task)
+        _check_values(task, values)
+        if task.recode is not None:
+            key = task.recode(key)
+        if not 0 <= key < 1 << task.key_bits:
+            self.notes.append(
+                f"Task {task.name} is given a key that does not fit its key_bits, "
+                f"{task.key_bits}. Only that many of the lowest bits are used."
+            )
+        state = NumberState(self._program.modulus)
+        for variable in task.inputs:
+            state[variable] = state.constant(*values[variable.name])
+        for step in task.steps:
+            if isinstance(step, Call):
+                _call(state, step, key, task.digit_bits)
+            else:
+                _walk(state, step)
+        return {variable.name: as_pair(state[variable]) for variable in task.outputs}
 
-def _check_arguments(task: Task, values: Mapping[str, Pair], key: int) -> None:
-    """Refuses what a machine has no register for, and would drop without a word."""
-    if not 0 <= key < 1 << task.key_bits:
-        raise InputError(
-            f"task {task.name}: key_bits is {task.key_bits}, so the key must be from 0 to "
-            f"2^{task.key_bits} − 1, not {key:#x}"
-        )
+
+def _check_values(task: Task, values: Mapping[str, Pair]) -> None:
+    """Refuses a missing input, and a part that a machine has no register for."""
     for variable in task.inputs:
         if variable.name not in values:
             raise InputError(f"task {task.name}: no value is given for its input {variable.name}")

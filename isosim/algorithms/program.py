@@ -116,11 +116,10 @@ class Program:
     modulus: int
     tasks: tuple[Task, ...]
 
-    def task(self, name: str) -> Task:
-        """The task of that name. An unknown name is an `InputError` that lists the tasks."""
-        for task in self.tasks:
-            if task.name == name:
-                return task
+    def tasks_named(self, name: str) -> list[Task]:
+        """There should be one. An unknown name is an `InputError` that lists the tasks."""
+        if found := [task for task in self.tasks if task.name == name]:
+            return found
         names = ", ".join(task.name for task in self.tasks)
         raise InputError(f"the program has no task {name!r}; it has {names}")
 

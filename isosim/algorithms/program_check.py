@@ -1,6 +1,5 @@
-"""Refuses a program that has no meaning, before any machine compiles it."""
+"""Refuses a program or a task that has no meaning, and names the mistake."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import gmpy2
@@ -16,42 +15,42 @@ OWN_VARIABLES_ONLY = (
 )
 
 
-@cached(64)
 def check_program(program: Program) -> None:
-    """Raises an `InputError` that names the first mistake in the program."""
+    """Refuses what no machine can compile. Each task is checked when it is run."""
     if not program.tasks:
         raise InputError("the program has no tasks")
-    for name, count in Counter(task.name for task in program.tasks).items():
-        if count > 1:
-            raise InputError(f"the program has {count} tasks named {name!r}; rename one")
-    _check_field(program)
-    for task in program.tasks:
-        if not task.steps:
-            raise InputError(f"task {task.name} has no steps; give it at least one Call")
-        for call in _calls(task):
-            _check_key_digits(task, call)
-        _check_reads(task)
+    if program.modulus < 3 or program.modulus % 2 == 0:
+        raise InfeasibleError(
+            f"the program's modulus must be an odd prime, and {program.modulus:#x} is not"
+        )
 
 
-def _check_field(program: Program) -> None:
-    """GF(p)[i] / (i² + 1) is a field only if −1 has no square root, so only if p ≡ 3 mod 4."""
-    p = program.modulus
-    if p < 3 or not gmpy2.is_prime(p):
-        raise InfeasibleError(f"the program's modulus must be an odd prime, and {p:#x} is not")
-    if p % 4 == 3:
-        return
-    for task in program.tasks:
-        variables = *task.inputs, *task.outputs
-        culprits = [f"variable {variable.name}" for variable in variables if variable.degree == 2]
-        for call in _calls(task):
-            if any(node.degree == 2 for node in call.routine.graph.nodes):
-                culprits.append(f"routine {call.routine.name}")
-        if culprits:
-            raise InfeasibleError(
-                f"{culprits[0]} is in GF(p²), but the modulus is 1 mod 4, so i² = −1 makes no "
-                "field; take a prime that is 3 mod 4, or stay in GF(p) with "
-                "Variable(name, degree=1)"
-            )
+def check_task(task: Task) -> None:
+    """Raises an `InputError` that names the first mistake in the task."""
+    for call in _calls(task):
+        _check_key_digits(task, call)
+    _check_reads(task)
+
+
+@cached(64)
+def why_no_field(program: Program) -> str | None:
+    """The reason, if the program computes in a ring where some nonzero values have no inverse.
+
+    GF(p)[i] / (i² + 1) is a field only if −1 has no square root, so only if p ≡ 3 mod 4.
+    """
+    if not gmpy2.is_prime(program.modulus):
+        return f"the modulus {program.modulus:#x} is not prime, so it makes no field"
+    if program.modulus % 4 == 1 and any(map(_uses_i, program.tasks)):
+        return (
+            "the modulus is 1 mod 4, so i² = −1 makes no field; take a prime that is 3 mod 4, "
+            "or stay in GF(p) with Variable(name, degree=1)"
+        )
+    return None
+
+
+def _uses_i(task: Task) -> bool:
+    nodes = (node for call in _calls(task) for node in call.routine.graph.nodes)
+    return any(node.degree == 2 for node in nodes)
 
 
 def _check_key_digits(task: Task, call: Call) -> None:

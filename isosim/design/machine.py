@@ -71,6 +71,10 @@ class Build(ABC):
         """What a reader of the result must know."""
         return ()
 
+    def cycle_notes(self, cycles: int, calls: Mapping[int, int]) -> tuple[str, ...]:
+        """Notes on one run, in whose `cycles` the routine at each entry had so many `calls`."""
+        return ()
+
     def hardware(self, technology: Technology) -> "Hardware | None":
         """What the Verilog is made from, if the machine has any."""
         return None

@@ -10,6 +10,7 @@ P = 2**61 - 1
 ONE_MOD_FOUR = 2**64 - 59
 X, Y, REAL = Variable("x"), Variable("y"), Variable("real", degree=1)
 PICKED = isosim.choose((X, Y), "key")
+ROOT = pow(2, (ONE_MOD_FOUR - 1) // 4, ONE_MOD_FOUR)  # Of −1, so ROOT + i has the norm 0.
 FIGURES = {"latency": 30, "interval": 6, "luts": 900, "ffs": 700, "dsps": 30, "clock_mhz": 180}
 
 
@@ -29,9 +30,9 @@ def task(*steps, name="main", inputs=(X,), outputs=(X,), key_bits=1):
     return Task(name, steps, inputs, outputs, key_bits)
 
 
-def run(*tasks, modulus=P, values=None, key=0, names=None, counted="work", **design):
+def run(*tasks, modulus=P, values=None, key=0, names=None, counted=("work",), **design):
     class Mine(isosim.Workload):
-        counted_phases = (counted,)
+        counted_phases = counted
         program = Program(modulus, tasks)
 
         def inputs(self, given, random):
@@ -55,25 +56,27 @@ def run(*tasks, modulus=P, values=None, key=0, names=None, counted="work", **des
 @pytest.mark.parametrize(
     "design", [{}, {"machine": "carmela"}, {"machine": "cortex-m4"}, {"machine": "word-serial"}]
 )
-def test_gf_p2_is_refused_where_minus_one_is_a_square(design):
+def test_a_value_without_an_inverse_is_refused_where_minus_one_is_a_square(design):
     with pytest.raises(isosim.InfeasibleError, match="1 mod 4, so i² = −1 makes no field"):
-        run(task(CANCEL), modulus=ONE_MOD_FOUR, **design)
+        run(task(CANCEL), modulus=ONE_MOD_FOUR, values={"x": (ROOT, 1)}, **design)
 
 
 def test_gf_p2_is_found_inside_a_routine():
     step = Call(assign(REAL, lambda state: (state[REAL] + state.constant(0, 1)).invert().real))
-    with pytest.raises(isosim.InfeasibleError, match="routine assign is in GF"):
-        run(task(step, inputs=(REAL,), outputs=(REAL,)), modulus=ONE_MOD_FOUR)
+    real = task(step, inputs=(REAL,), outputs=(REAL,))
+    with pytest.raises(isosim.InfeasibleError, match="1 mod 4"):
+        run(real, modulus=ONE_MOD_FOUR, values={"real": (ROOT, 0)})
 
 
 def test_gf_p_takes_any_odd_prime():
     result = run(task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,)), modulus=ONE_MOD_FOUR)
     assert (result.verified, result.outputs["real"]) == (True, ["0x1", "0x0"])
+    assert not any("field" in note for note in result.notes)
 
 
 @pytest.mark.parametrize("modulus", [2**63 - 1, 2**64])
 def test_the_modulus_is_an_odd_prime(modulus):
-    with pytest.raises(isosim.InfeasibleError, match="must be an odd prime"):
+    with pytest.raises(isosim.InfeasibleError, match=r"not prime|must be an odd prime"):
         run(task(CANCEL), modulus=modulus)
 
 
@@ -85,7 +88,7 @@ KEEP = task(Call(assign(Y, lambda state: state[X].square())), name="keep")
     [
         ((KEEP, task(Call(assign(X, lambda state: state[Y] * state[X])))), "assign reads y"),
         ((KEEP, task(SQUARE, outputs=(Y,))), "the output y gets no value"),
-        ((task(),), "task main has no steps"),
+        ((task(inputs=(), outputs=()),), "task main has no steps"),
         ((task(SQUARE), task(CANCEL)), "2 tasks named 'main'"),
         ((task(Call(SQUARE.routine, 5, 3, -1), key_bits=4),), "digit 3 to digit -1"),
         ((task(Call(SQUARE.routine, 5, 0, 1), key_bits=4),), "digit 0 to digit 4"),
@@ -110,9 +113,51 @@ def test_a_task_may_read_the_option_that_the_same_key_bit_wrote(key):
     assert (result.verified, result.outputs["real"]) == (True, [hex(18), "0x0"])
 
 
-def test_a_key_wider_than_key_bits_is_refused():
-    with pytest.raises(isosim.InputError, match="key_bits is 1"):
-        run(task(SQUARE), key=2)
+@pytest.mark.parametrize("engine", ["native", "simpy"])
+@pytest.mark.parametrize(
+    ("host", "message"),
+    [
+        ({"names": ["mian"]}, "no task 'mian'; it has main"),
+        ({"values": {"y": (3, 0)}}, "no value is given for its input x"),
+        ({"values": {"x": 3}}, r"give x as \(real, imaginary\)"),
+        ({"counted": ("wrok",)}, "none of the counted phases .* that run are: work"),
+    ],
+)
+def test_a_mistake_of_the_host_is_named_before_an_engine_meets_it(host, message, engine):
+    with pytest.raises(isosim.InputError, match=message):
+        run(task(SQUARE), **host, multiplier=FIGURES, engine=engine)
+
+
+def test_a_program_without_tasks_is_refused_when_it_is_built():
+    with pytest.raises(isosim.InputError, match="has no tasks"):
+        run()
+
+
+LADDER = Call(assign(PICKED, lambda state: state[PICKED].square()), repeat=2, key_step=1)
+KEYED = task(LADDER, inputs=(X, Y), key_bits=2)
+BOTH = {"x": (3, 0), "y": (5, 0)}
+UNUSED = task(SQUARE, name="unused", inputs=())
+
+
+@pytest.mark.parametrize(
+    ("tasks", "options", "x", "cycles", "note"),
+    [
+        ((KEYED,), {"key": 2**70 + 5, "values": BOTH}, 9, None, "does not fit its key_bits"),
+        ((KEYED,), {"key": -4, "values": BOTH}, 81, None, "does not fit its key_bits"),
+        ((task(),), {}, 3, 73, None),
+        ((task(SQUARE), task(SQUARE)), {}, 9, 232, "2 tasks named 'main'"),
+        ((task(CANCEL),), {"modulus": ONE_MOD_FOUR}, 1, 2807, "1 mod 4"),
+        ((task(SQUARE),), {"modulus": 2**63 - 1}, 9, None, "not prime"),
+        ((task(SQUARE),), {"counted": ("work", "other")}, 9, 116, "'other' never runs"),
+        ((task(SQUARE), UNUSED), {"names": ["main"]}, 9, 116, None),
+    ],
+)
+def test_what_the_first_release_got_right_still_runs(tasks, options, x, cycles, note):
+    """The cycles, where given, are those that the first release counted."""
+    result = run(*tasks, **options)
+    assert (result.verified, result.outputs["x"]) == (True, [hex(x), "0x0"])
+    assert cycles in (None, result.cycles)
+    assert note is None or note in result.notes[0]
 
 
 def test_a_variable_of_degree_one_takes_no_imaginary_part():

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 
-from isosim.algorithms.plain import PlainRunner
+from isosim.algorithms.plain import PlainResult, evaluate_plainly
 from isosim.algorithms.workload import Data, Datum, Workload
 from isosim.caches import cached
 from isosim.design.machine import Build, EngineName
@@ -24,6 +24,8 @@ class Execution(NamedTuple):
     outputs: Data
     verified: bool
     host: Host
+    notes: tuple[str, ...]
+    """What looks like a mistake in the workload."""
 
 
 def draw_inputs(workload: Workload, given: Mapping[str, object] | None, seed: int) -> Data:
@@ -40,15 +42,16 @@ def execute(
     trace: bool = False,
 ) -> Execution:
     """Run the protocol on the build, and compare its outputs with the plain evaluation's."""
+    # The plain evaluation goes first, as it names a workload's mistakes and an engine does not.
+    plain = _plain_result(workload, tuple(inputs.items()))
     host = Host(build, workload.program.modulus, engine, trace)
     outputs = workload.perform(host, inputs)
-    verified = outputs == _plain_outputs(workload, tuple(inputs.items()))
-    return Execution(inputs, outputs, verified, host)
+    return Execution(inputs, outputs, outputs == plain.outputs, host, plain.notes)
 
 
 @cached(64)
-def _plain_outputs(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> Data:
-    return workload.perform(PlainRunner(workload.program), dict(inputs))
+def _plain_result(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> PlainResult:
+    return evaluate_plainly(workload, dict(inputs))
 
 
 def evaluate(
@@ -111,7 +114,12 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
         paths_ns={name: round(delay, 3) for name, delay in estimate.paths_ns.items()},
         system=system,
         routines=routines,
-        notes=[*build.notes(), *estimate_notes(estimate, device)],
+        notes=[
+            *execution.notes,
+            *build.cycle_notes(cycles, host.calls(counted)),
+            *build.notes(),
+            *estimate_notes(estimate, device),
+        ],
         engine_seconds=host.engine_seconds,
     )
 

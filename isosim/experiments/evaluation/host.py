@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from isosim.algorithms.element import Pair
 from isosim.algorithms.workload import TaskRunner
@@ -47,6 +47,15 @@ class Host(TaskRunner):
         if ran == asked:
             return ()
         return (f"This machine has no {asked} engine, so its {ran} engine ran.",)
+
+    def calls(self, phases: Iterable[str]) -> Counter[int]:
+        """How often these phases called each routine, by its entry in the image."""
+        calls = Counter[int]()
+        for phase in phases:
+            for transaction in self.by_phase.get(phase, ()):
+                for use in transaction.run.routines:
+                    calls[use.entry] += use.calls
+        return calls
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         """Writes the inputs, runs the task, and reads its outputs. The cycles go to `phase`."""

@@ -13,7 +13,7 @@ from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.model.disassembly import disassemble
 from isosim.machines.carmela.model.machine import BUS_BITS, CONTROL_CYCLES, CarmelaMachine
-from isosim.machines.carmela.model.overheads import fitted_shares
+from isosim.machines.carmela.model.overheads import executed_opcodes, fitted_cycles
 from isosim.machines.carmela.model.structure import structure
 from isosim.models import keccak
 from isosim.models.image import Image
@@ -54,13 +54,14 @@ class CarmelaBuild(Build):
         permutations = keccak.permutations(absorbed_bytes, squeezed_bytes)
         return keccak.PERMUTATION_CYCLES * permutations + moved
 
-    def notes(self) -> tuple[str, ...]:
-        """Says how much of the time rests on fitted overheads. Their share varies by task."""
-        shares = fitted_shares(self.machine, self.image).values()
-        least, most = f"{min(shares):.1%}", f"{max(shares):.1%}"
-        share = least if least == most else f"{least} to {most}"
+    def cycle_notes(self, cycles: int, calls: Mapping[int, int]) -> tuple[str, ...]:
+        """Says how much of this run's time rests on fitted overheads."""
+        fitted = sum(
+            count * fitted_cycles(executed_opcodes(self.image, entry))
+            for entry, count in calls.items()
+        )
         return (
-            f"{share} of each task's cycles are overheads of the control processor, which are "
+            f"{fitted / cycles:.1%} of the cycles are the control processor's overheads, which are "
             f"fitted to published cycles and not simulated: {CONTROL_CYCLES.issue} for each "
             f"batch, {CONTROL_CYCLES.call} for each call and {CONTROL_CYCLES.select} for each "
             "load of the pointer. `isosim calibrate --machine carmela` refits them.",

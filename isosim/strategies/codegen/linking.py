@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Variable
+from isosim.errors import InputError
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, Step, step_format
 from isosim.models.words import WordFormat
@@ -92,6 +93,8 @@ def _strategy_rom(program: Program, entries: Mapping[Routine, int]) -> _Strategy
     steps: list[Step] = []
     first_steps = {}
     for task in program.tasks:
+        if not task.calls:
+            raise InputError(f"task {task.name} has no steps; give it at least one Call")
         first_steps[task.name] = len(steps)
         for call in task.calls:
             identity = call.routine, call.repeat, call.index, call.key_step

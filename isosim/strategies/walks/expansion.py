@@ -7,7 +7,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Walk
-from isosim.algorithms.program_check import check_program
 from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.strategies.walks.overlap import OverlappedStages
@@ -39,8 +38,7 @@ class WalkTree(NamedTuple):
 
 
 def expand_walks(program: Program, options: WalkOptions) -> Program:
-    """The same program with calls alone. A compiler starts here, so the program is checked too."""
-    check_program(program)
+    """The same program with calls alone."""
     plans = _plans(program, options)
     calls = {walk: stages.calls(walk, splits) for walk, (stages, splits) in plans.items()}
     tasks = []

@@ -138,8 +138,10 @@ def test_calibrate_refits_the_control_overheads(cli):
     assert "constant of the model" in cli("calibrate", "--machine", "carmela").stdout
 
 
-def test_the_note_gives_the_share_of_cycles_that_vanish_without_the_overheads(monkeypatch):
-    keys = {"workload": "ecc", "curve": "P-224"}
+@pytest.mark.parametrize(
+    "keys", [{"workload": "ecc", "curve": "P-224"}, {"workload": "sike", "prime": "p434"}]
+)
+def test_the_note_gives_the_share_of_cycles_that_vanish_without_the_overheads(monkeypatch, keys):
     result = carmela(**keys)
     monkeypatch.setattr(native, "CONTROL_CYCLES", ControlCycles(issue=0, call=0, select=0))
     share = 1 - carmela(**keys).cycles / result.cycles

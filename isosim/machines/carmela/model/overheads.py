@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cache
 
 from isosim.machines.carmela.model.encoding import CONTROL, LANES, Opcode
-from isosim.machines.carmela.model.machine import CONTROL_CYCLES, SEQUENCER, CarmelaMachine
+from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
 from isosim.models.image import Image
 
 
@@ -45,20 +45,3 @@ def mac_cycles(machine: CarmelaMachine, executed: Counter[Opcode]) -> int:
     return sum(
         count * machine.cycles(opcode) for opcode, count in executed.items() if opcode in LANES
     )
-
-
-def fitted_shares(machine: CarmelaMachine, image: Image) -> dict[str, float]:
-    """For each task, the share of its cycles that are fitted overheads."""
-    routines = {entry: executed_opcodes(image, entry) for entry in image.routines.values()}
-    shares = {}
-    for task, port in image.tasks.items():
-        calls, total = Counter[int](), SEQUENCER.task
-        for step in map(image.step, range(port.first_step, len(image.strategy))):
-            calls[step.entry] += step.repeat
-            total += SEQUENCER.step + step.repeat * SEQUENCER.call
-            if step.last:
-                break
-        fitted = sum(count * fitted_cycles(routines[entry]) for entry, count in calls.items())
-        total += sum(count * mac_cycles(machine, routines[entry]) for entry, count in calls.items())
-        shares[task] = fitted / (total + fitted)
-    return shares
