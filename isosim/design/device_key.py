@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from isosim.design.keys import Keys, expected, key
 from isosim.errors import InputError
@@ -27,12 +27,21 @@ class Capacities(Keys):
     slices: int | None = key(None, "Slices, or CLBs on UltraScale+", ge=0)
     dsps: int | None = key(None, "Hard multipliers", ge=0)
     brams: float | None = key(None, "Block RAMs: of 36 kbit, or of 18 kbit on the ECP5", ge=0)
+    family_assumed: bool | None = key(None, "isosim sets it if no family was given")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mark_assumed_family(cls, given: object) -> object:
+        """A stored design lists every key, so it must say that this one was a default."""
+        if isinstance(given, Mapping) and "family" not in map(str.lower, map(str, given)):
+            return {**given, "family_assumed": True}
+        return given
 
     def device(self) -> Device:
         """Without a `family`, it is taken for a Virtex-7, and its results say so."""
-        capacity = self.model_dump(exclude={"name", "family"}, exclude_none=True)
-        is_named = "family" in self.model_fields_set
-        return Device(self.name, self.family if is_named else UNNAMED_FAMILY, capacity)
+        capacity = self.model_dump(exclude={"name", "family", "family_assumed"}, exclude_none=True)
+        is_assumed = self.family_assumed and self.family == "virtex7"
+        return Device(self.name, UNNAMED_FAMILY if is_assumed else self.family, capacity)
 
 
 class CellLibrary(Keys):
@@ -76,6 +85,13 @@ def _canonical(value: str | Capacities | CellLibrary) -> str | Capacities | Cell
 DeviceKey = Annotated[
     str | Capacities | CellLibrary, BeforeValidator(_by_shape), AfterValidator(_canonical)
 ]
+
+
+def identity_of(dumped: object) -> object:
+    """What a design's id covers of the key's value. `family_assumed` is no part of the hardware."""
+    if not isinstance(dumped, Mapping):
+        return dumped
+    return {name: value for name, value in dumped.items() if name != "family_assumed"}
 
 
 def device_of(value: str | Capacities | CellLibrary) -> Device:

@@ -9,7 +9,8 @@ from typing import Annotated, Any, NamedTuple
 
 from isosim.algorithms.curves.formula_check import check_formulas
 from isosim.algorithms.curves.formula_set import FormulaSet
-from isosim.design.device_key import ACCEPTS, DeviceKey, device_of
+from isosim.algorithms.program_check import check_program
+from isosim.design.device_key import ACCEPTS, DeviceKey, device_of, identity_of
 from isosim.design.keys import Keys, key, name_in, unknown_key
 from isosim.design.machine import MACHINES, Build, MachineKeys
 from isosim.design.presets import PRESETS
@@ -70,8 +71,10 @@ class Design:
 
     @property
     def fingerprint(self) -> str:
-        """Covers the keys, as `id` does, and the content of the plug-ins that they name."""
-        return digest(self.as_dict(), [plugin.fingerprint for plugin in self.plugins])
+        """Covers the keys, and the content of the plug-ins and cell library that they name."""
+        plugins = [plugin.fingerprint for plugin in self.plugins]
+        # A library's family holds a digest of its file.
+        return digest(self.as_dict(), plugins, self.device.family)
 
     def foreign_keys(self) -> list[str]:
         """The keys of parts that it does not have. See `Keys.foreign_keys`."""
@@ -120,6 +123,7 @@ class Design:
                 if isinstance(plugin.implementation, FormulaSet):
                     check_formulas(plugin, plugin.implementation)
             workload = self.workload.workload()
+            check_program(workload.program)
             image = self.machine.compile(workload, self.workload.walks())
             return self.machine.load(workload, image)
 
@@ -143,6 +147,8 @@ class Parcel(NamedTuple):
 
 def design_id(keys: Mapping[str, Any]) -> str:
     """The id of the design whose `as_dict` is `keys`."""
+    if "device" in keys:
+        keys = {**keys, "device": identity_of(keys["device"])}
     text = json.dumps(keys, sort_keys=True)
     return "d" + hashlib.sha256(text.encode()).hexdigest()[:11]
 

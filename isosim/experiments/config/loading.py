@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -23,6 +23,8 @@ from isosim.registry.plugins import search_in
 MAX_POINTS = 100_000
 MAX_SEARCHED = 10**18
 MAX_BUDGET = 10_000
+FILE_KEYS = {"calibration", "device"}
+"""The design keys whose value can name a file."""
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 """A YAML file, or what it would hold."""
@@ -69,7 +71,9 @@ class Settings(Keys):
         f"{{budget: N}}, for N points from 1 to {MAX_BUDGET:,}",
     )
     folder: str = key(
-        ".", "Where plug-in modules and calibrations are, from the config's own folder", "a path"
+        ".",
+        "Where plug-ins, calibrations and cell libraries are, from the config's own folder",
+        "a path",
     )
 
     @field_validator("objectives", "log", mode="before")
@@ -201,11 +205,8 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
                     swept.add(name)
                     if name in fixed and len(values[name]) > 1:
                         collapsed.add(name)
-        if "calibration" in values:  # A config's paths start from its own folder.
-            values["calibration"] = [
-                str(folder / file) if isinstance(file, str | os.PathLike) else file
-                for file in values["calibration"]
-            ]
+        for name in FILE_KEYS & values.keys():  # A config's paths start from its own folder.
+            values[name] = [with_path(name, value, folder.joinpath) for value in values[name]]
         return Block(values | fixed, places | fixed_places, frozenset(swept - fixed.keys()))
 
     base, sweep = (("design",), top.get("design")), top.get("sweep")
@@ -226,6 +227,15 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
             f"take fewer values{cure}"
         )
     return config
+
+
+def with_path(name: str, value: object, change: Callable[[str], object]) -> object:
+    """A design key's value, with `change` applied to the path in it, if it has one."""
+    if name == "device" and isinstance(value, Mapping):
+        return {part: with_path(str(part).lower(), item, change) for part, item in value.items()}
+    if name in ("calibration", "liberty") and isinstance(value, str | os.PathLike):
+        return str(change(os.fspath(value)))
+    return value
 
 
 def _document(source: Source) -> tuple[Document, Path]:

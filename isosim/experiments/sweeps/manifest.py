@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from isosim.experiments.config.documents import to_yaml
+from isosim.experiments.config.loading import with_path
 from isosim.experiments.config.space import Block, Steps
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import model_version
@@ -34,6 +35,7 @@ def provenance(plan: Plan, results: str) -> dict[str, Any]:
             for path, digest in plan.calibrations.items()
             if path is not None
         },
+        **({"cell_libraries": sorted(plan.cell_libraries)} if plan.cell_libraries else {}),
         "results_sha256": hashlib.sha256(results.encode(errors="backslashreplace")).hexdigest(),
     }
 
@@ -43,8 +45,7 @@ def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
     config, folder = plan.config, plan.config.settings.folder
 
     def written(block: Block, name: str, value: object) -> object:
-        if name == "calibration" and isinstance(value, str):
-            return os.path.relpath(value, folder)
+        value = with_path(name, value, lambda path: os.path.relpath(path, folder))
         try:
             return json.loads(json.dumps(value))
         except (TypeError, ValueError):  # A Python object, which the design knows a name for.
@@ -71,7 +72,7 @@ def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
         if name not in block.swept
     }
     settings = config.settings.model_dump(mode="json", exclude={"folder"}, exclude_none=True)
-    if made["plugins"] or made["calibrations"]:
+    if made["plugins"] or made["calibrations"] or plan.cell_libraries:
         settings["folder"] = os.path.relpath(folder, directory.resolve())
     # Under `design`, a key that only some points have would be an error.
     overrides = {name: design.pop(name) for name in sorted(config.blocks[0].optional)}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from isosim.design.device_key import CellLibrary
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, InputError
 from isosim.experiments.config.loading import Config, Source, load_config
@@ -29,6 +30,8 @@ class Plan:
         """The digest of each, as it was when the sweep began."""
         self.plugins: dict[str, str] = {}
         """The fingerprint of each."""
+        self.cell_libraries: set[str] = set()
+        """The name of each Liberty file's library, with a digest of the file."""
         self._effective_keys: dict[str, str] = {}
         problems = {problem for block in config.blocks for problem in self._check(block)}
         if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
@@ -73,6 +76,8 @@ class Plan:
                 if (path := design.common.calibration) not in self.calibrations:
                     self.calibrations[path] = calibration_digest(path)
                 self.plugins |= {str(plugin): plugin.fingerprint for plugin in design.plugins}
+                if isinstance(design.common.device, CellLibrary):
+                    self.cell_libraries.add(design.device.family)
                 problems.add(design.workload.problem)
             _refuse_if_hopeless(block)
         return problems
