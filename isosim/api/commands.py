@@ -1,12 +1,14 @@
 """A function for each command, and the results that are worth naming."""
 
 from isosim.experiments.calibration.calibrating import calibrate
+from isosim.experiments.calibration.characterising import characterise
 from isosim.experiments.config.examples import init
 from isosim.experiments.evaluation.known_answers import kat
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.running import run
 from isosim.experiments.explanation.explaining import Explanation, explain
 from isosim.experiments.explanation.gains import gains
+from isosim.experiments.exports.confirming import confirm
 from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.exporting import export
 from isosim.experiments.exports.measuring import route, synth
@@ -22,6 +24,8 @@ __all__ = [
     "Result",
     "Sweep",
     "calibrate",
+    "characterise",
+    "confirm",
     "cosim",
     "dry_run",
     "explain",

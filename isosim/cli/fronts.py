@@ -38,12 +38,18 @@ def front_options(command: Callable[..., None]) -> Callable[..., None]:
 def open_sweep(
     directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
 ) -> "Sweep":
-    """Loads a sweep as `front_options` ask. Each of `weights` is NAME=SLICES."""
-    from isosim.experiments.config.documents import parse_setting
+    """Loads a sweep as `front_options` ask."""
     from isosim.experiments.results.front import load_sweep
 
-    parsed: dict[str, Any] = dict(parse_setting(text, "--weight") for text in weights)
+    parsed = parse_weights(weights)
     return load_sweep(directory, problem=problem, shared_front=shared_front or None, weights=parsed)
+
+
+def parse_weights(texts: Sequence[str]) -> dict[str, Any]:
+    """The values of `--weight`, each of which is NAME=SLICES."""
+    from isosim.experiments.config.documents import parse_setting
+
+    return dict(parse_setting(text, "--weight") for text in texts)
 
 
 def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:

@@ -1,6 +1,9 @@
 """What a tool measured of an export, as text or JSON, and the options of the commands that ask."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,6 +18,51 @@ seeds = click.option(
 timeout = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Stop the tools after this long on a design."
 )
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Designs at a time. Default: one a core."
+)
+
+
+@contextmanager
+def campaign_progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar that starts with the first design, so that bad input gets its message alone."""
+    from isosim.cli.output import progress_bar
+
+    with ExitStack() as shown:
+        bar = cache(lambda: shown.enter_context(progress_bar(description)))
+        try:
+            yield lambda done, total: bar()(done, total)
+        except KeyboardInterrupt as interrupt:
+            interrupt.add_note("The finished designs are kept: run the same command again.")
+            raise
+
+
+def raise_failures(failures: Mapping[str, str], measured: int) -> None:
+    """Ends a command that could not measure every design. `failures` has each one's reason."""
+    if failures:
+        summary = (
+            f"{len(failures):,} of {len(failures) + measured:,} designs were not measured. "
+            "The same command tries them again, and keeps the others."
+        )
+        reasons = (f"  {name}: {reason.splitlines()[0]}" for name, reason in failures.items())
+        raise CheckError("\n".join((summary, *reasons)))
+
+
+def print_fits(models: Mapping[str, Mapping[str, Any]]) -> None:
+    """A calibration's fits, by model and then by figure."""
+    from isosim.cli.output import Percent, print_table, show
+
+    rows = (
+        (
+            model,
+            figure,
+            Percent.of(fit.error),
+            ", ".join(f"{name} {show(value)}" for name, value in fit.coefficients.items()),
+        )
+        for model, fits in models.items()
+        for figure, fit in fits.items()
+    )
+    print_table(("Model", "Figure", "Largest error when left out", "Coefficients"), rows)
 
 
 def print_measured(measured: "Measured", as_json: bool) -> None:

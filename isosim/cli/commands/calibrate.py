@@ -1,21 +1,26 @@
+"""`isosim calibrate`: refits the models, and prints their coefficients and errors."""
+
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from isosim.cli import options
+from isosim.cli import measurements, options
 
 
 @click.command("calibrate")
-@click.argument("results", type=options.PATH, nargs=-1, metavar="[CSV]...")
+@click.argument("results", type=options.PATH, nargs=-1, metavar="[SOURCE]...")
 @click.option("--out", type=options.PATH, help="Write the fit, for the design key `calibration`.")
 @click.option("--machine", help="Refit this machine alone.")
 @options.as_json
 def command(
     results: tuple[Path, ...], out: Path | None, machine: str | None, as_json: bool
 ) -> None:
-    """Refit area, clock and overheads to published results, and area and clock to your own."""
-    from isosim.cli.output import Percent, print_json, print_table, show
+    """Refit area, clock and overheads to published results, and area and clock to your own.
+
+    A SOURCE is a CSV file, an export that was measured, or a sweep that was confirmed.
+    """
+    from isosim.cli.output import print_json, print_table
     from isosim.experiments.calibration.calibrating import calibrate
     from isosim.experiments.reproductions.refitting import design_keys_among, refitted_overheads
 
@@ -25,17 +30,7 @@ def command(
     if as_json:
         print_json(asdict(calibration) | {"keys": keys, "overheads": overheads})
         return
-    rows = (
-        (
-            model,
-            figure,
-            Percent.of(fit.error),
-            ", ".join(f"{name} {show(value)}" for name, value in fit.coefficients.items()),
-        )
-        for model, fits in calibration.models.items()
-        for figure, fit in fits.items()
-    )
-    print_table(("Model", "Figure", "Largest error when left out", "Coefficients"), rows)
+    measurements.print_fits(calibration.models)
     for name, fitted in overheads.items():
         settable = keys.get(name, {})
         overhead_rows = (

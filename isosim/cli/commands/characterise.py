@@ -1,14 +1,53 @@
+"""`isosim characterise`: measures cores on one device, and fits its family to them."""
+
 from pathlib import Path
+from typing import Any
 
 import click
 
-from isosim.cli import options
+from isosim.cli import measurements, options
 
 
-@click.command("characterise", hidden=True)
-@click.option("--out", type=options.PATH, required=True, help="The CSV file to write.")
-def command(out: Path) -> None:
-    """Measure our Verilog modules with Yosys, for the package's own table. Takes minutes."""
+@click.command("characterise")
+@click.option("--device", help="A device's name, such as lfe5u-85f, or a Liberty file.")
+@click.option(
+    "--out", type=options.PATH, required=True, help="The fit, for the design key `calibration`."
+)
+@click.option("--table", type=options.PATH, help="Also write each core's figures, as CSV.")
+@click.option("--designs", type=options.PATH, help="A CSV file of design keys, in place of ours.")
+@click.option(
+    "--work",
+    type=options.PATH,
+    metavar="DIR",
+    help="Holds the exports. Default: NAME-cores, for --out NAME.json.",
+)
+@measurements.seeds
+@measurements.timeout
+@measurements.jobs
+@click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
+@options.as_json
+def command(device: str | None, out: Path, as_json: bool, **choices: Any) -> None:
+    """Measure cores on a device or a cell library, and fit its model. Running it again resumes.
+
+    Without --device, it writes the package's own table of single modules to --out FILE.csv.
+    """
+    from dataclasses import asdict
+
+    from isosim.cli.output import print_json
+    from isosim.experiments.calibration.characterising import characterise
     from isosim.experiments.calibration.modules import measure_modules
 
-    measure_modules(out)
+    if device is None:
+        if out.suffix.lower() == ".json" or any(map(choices.get, ("table", "designs", "work"))):
+            raise click.UsageError("Missing option '--device'.")
+        measure_modules(out)
+        return
+    with measurements.campaign_progress("Measuring") as progress:
+        done = characterise(device, out=out, progress=progress, **choices)
+    if as_json:
+        print_json(asdict(done) | {"work": str(done.work)})
+    elif done.calibration:
+        measurements.print_fits(done.calibration.models)
+    if done.calibration:
+        click.echo(f"Wrote {out}. The cores are in {done.work}", err=True)
+    measurements.raise_failures(done.failures, len(done.measured))

@@ -4,27 +4,29 @@ import csv
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from isosim.design.machine import MACHINES
 from isosim.design.point import resolve
 from isosim.errors import InputError
+from isosim.experiments.calibration.samples import Observation, common_method, observe
 from isosim.experiments.calibration.sources import read_source, shipped
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
-from isosim.models.technologies.area import UNITS
-from isosim.models.technologies.calibration import CLOCK, Calibration, Family, Fit, model_name
+from isosim.models.technologies.calibration import Calibration, Family, Fit, model_name
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.devices import (
     OSU018,
     REFERENCE_FAMILY,
-    UNNAMED_FAMILY,
     technology_of,
 )
 from isosim.models.technologies.fitting import Fitter, Sample
 from isosim.models.technologies.xilinx import SERIES_7
 from isosim.registry import package_files
+
+_ByFamily: TypeAlias = Mapping[str, Sequence[Observation]]
 
 
 def calibrate(
@@ -38,22 +40,16 @@ def calibrate(
     Each of `results` is a CSV file, an export that was measured, or a sweep that was confirmed.
     """
     chosen = MACHINES.canonical(machine) if machine else None
-    own = _samples(chosen, [row for path in results for row in read_source(Path(path))])
-    papers, ours = samples(chosen), _samples(chosen, shipped())
-    everything = [*papers, *ours, *own]
+    own = observe((row for path in results for row in read_source(Path(path))), chosen)
+    papers, ours = samples(chosen), observe(shipped(), chosen)
+    everything = [*papers, *(found.sample for found in (*ours, *own))]
     if not everything:
         raise InputError(f"machine {machine} has no place-and-route results to fit")
     models: dict[str, dict[str, Fit]] = {}
     for model in sorted({sample.structure.model for sample in everything}):
-        mine = _by_family(own, model)
-        models |= _fit_series_7(
-            model, [one for one in papers if one.structure.model == model], mine
-        )
-        shipped_samples = _by_family(ours, model)
-        for family in sorted(shipped_samples | mine):
-            if technology_of(family) is not SERIES_7:
-                both = shipped_samples.get(family, []), mine.get(family, [])
-                models[model_name(model, family)] = _fit_family(model, family, *both)
+        of_model = [sample for sample in papers if sample.structure.model == model]
+        models |= _fit_series_7(model, of_model, _by_family(own, model))
+        models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
     packing = fitting.fit_packing(row.figures for row in published() if "machine" in row.keys)
     sources = sorted({sample.source for sample in everything})
     calibration = Calibration(1, sources, families(), models, packing)
@@ -62,9 +58,23 @@ def calibrate(
     return calibration
 
 
+def calibrate_families(rows: Sequence[Implementation]) -> Calibration:
+    """The fits of these rows' families alone, none of which may be of the 7 series."""
+    own = observe(rows)
+    wanted = {found.sample.family for found in own}
+    ours = observe(
+        row for row in shipped() if resolve({"device": row.keys["device"]}).device.family in wanted
+    )
+    models: dict[str, dict[str, Fit]] = {}
+    for model in sorted({found.sample.structure.model for found in own}):
+        models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
+    return Calibration(1, sorted({found.sample.source for found in (*ours, *own)}), {}, models)
+
+
 def samples(machine: str | None) -> list[Sample]:
     """The published designs that one machine, or all, can be fitted to."""
-    return _samples(machine, [row for row in published() if "machine" in row.keys])
+    rows = (row for row in published() if "machine" in row.keys)
+    return [found.sample for found in observe(rows, machine)]
 
 
 def families() -> dict[str, Family]:
@@ -77,16 +87,16 @@ def families() -> dict[str, Family]:
     return {family: fitting.family_speed(values) for family, values in ratios.items()}
 
 
-def _by_family(found: Iterable[Sample], model: str) -> dict[str, list[Sample]]:
-    groups: dict[str, list[Sample]] = {}
-    for sample in found:
-        if sample.structure.model == model:
-            groups.setdefault(sample.family, []).append(sample)
+def _by_family(observations: Iterable[Observation], model: str) -> _ByFamily:
+    groups: dict[str, list[Observation]] = {}
+    for found in observations:
+        if found.sample.structure.model == model:
+            groups.setdefault(found.sample.family, []).append(found)
     return groups
 
 
 def _fit_series_7(
-    model: str, papers: Sequence[Sample], own: Mapping[str, list[Sample]]
+    model: str, papers: Sequence[Sample], own: _ByFamily
 ) -> dict[str, dict[str, Fit]]:
     """The published designs are too few to part by family, so each family starts from them all.
 
@@ -94,7 +104,9 @@ def _fit_series_7(
     """
     fitter = Fitter(families())
     fits = {
-        model_name(model, family): fitter.with_errors([*papers, *own.get(family, [])])
+        model_name(model, family): fitter.with_errors(
+            [*papers, *(found.sample for found in own.get(family, []))]
+        )
         for family in (REFERENCE_FAMILY, *fitter.families)
     }
     return {
@@ -102,39 +114,32 @@ def _fit_series_7(
     }
 
 
+def _fit_other_families(model: str, ours: _ByFamily, own: _ByFamily) -> dict[str, dict[str, Fit]]:
+    return {
+        model_name(model, family): _fit_family(
+            model, family, ours.get(family, []), own.get(family, [])
+        )
+        for family in sorted({*ours, *own})
+        if technology_of(family) is not SERIES_7
+    }
+
+
 def _fit_family(
-    model: str, family: str, ours: Sequence[Sample], own: Sequence[Sample]
+    model: str, family: str, ours: Sequence[Observation], own: Sequence[Observation]
 ) -> dict[str, Fit]:
     """A family that is fitted to our own Verilog."""
-    technology = technology_of(family)
-    is_vivado = technology.flow == "xilinx" and bool(own)
-    if ours and not is_vivado:
-        return Fitter(families()).with_errors([*ours, *own])
+    method = common_method(own or ours)
+    own_samples = [found.sample for found in own]
+    if ours and common_method(ours) == method:
+        # A design that the user measured again counts once.
+        again = [sample.structure for sample in own_samples]
+        kept = [found.sample for found in ours if found.sample.structure not in again]
+        return Fitter(families()).with_errors([*kept, *own_samples])
     # Vivado's figures are not pooled with Yosys's, nor one library's with another's. If they are
     # few, they scale the fit that comes with isosim.
-    built_in = load_calibration(None)
+    built_in, technology = load_calibration(None), technology_of(family)
     earlier = built_in.fits(model, OSU018.family if technology is STANDARD_CELLS else family)
     if "slices" in technology.resources and built_in.packing:
         earlier["slices"] = built_in.packing
-    return built_in.models.get(model_name(model, family), {}) | Fitter(
-        families(), earlier
-    ).with_errors(own)
-
-
-def _samples(machine: str | None, rows: Iterable[Implementation]) -> list[Sample]:
-    found = []
-    for row in rows:
-        try:
-            design = resolve(row.keys)
-            if machine not in (None, design.common.machine):
-                continue
-            device = design.device
-            structure = design.build().structure(device.technology)
-        except InputError as error:
-            raise InputError(f"{row.place}: {error}") from None
-        fitted = {*UNITS, CLOCK} - {"um2"}
-        measured = {name: value for name, value in row.figures.items() if name in fitted}
-        family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
-        group = row.group or str(design.as_dict().get("prime", row.place))
-        found.append(Sample(structure, family, measured, group, row.source))
-    return found
+    fits = Fitter(families(), earlier).with_errors(own_samples)
+    return built_in.models.get(model_name(model, family), {}) | fits

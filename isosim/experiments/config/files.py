@@ -30,9 +30,14 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
 
 
+def partial_path(path: Path) -> Path:
+    """Where `write_whole` puts a file until it is whole."""
+    return path.with_name(f".{path.name}.partial")
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """The file holds the old content or the new, even after a full disk or a crash."""
-    partial = path.with_name(f".{path.name}.partial")
+    partial = partial_path(path)
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         partial.write_bytes(data)

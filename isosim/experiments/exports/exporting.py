@@ -72,12 +72,15 @@ def write_export(
     top: str = DEFAULT_TOP,
     image_only: bool = False,
     stored: Row | None = None,
+    needs_verilog: bool = False,
 ) -> Export:
     """Compiles and runs the config's design, and writes it if it is what a `stored` row says."""
     design = config.design()
     with config.base.locating(), blaming(design.plugins):
         build, workload = design.build(), design.workload.workload()
         hardware = None if image_only else build.hardware(design.device.technology)
+        if hardware is None and needs_verilog:
+            raise InputError(f"this {design.common.machine} design has no Verilog to measure")
         software = {} if image_only else build.software()
         if hardware is None and software is None:
             raise InputError(

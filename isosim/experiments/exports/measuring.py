@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,6 +12,7 @@ from isosim.design.device_key import DeviceKey, device_of
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes, write_whole
 from isosim.experiments.exports.export_record import ExportRecord, file_digest, read_verilog_record
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
 from isosim.rtl.flows.flow import Job, Measurement, flow_of
@@ -48,21 +49,6 @@ class Measured:
         return asdict(self) | areas | {"basis": {"area": self.basis, "estimate": "estimated"}}
 
 
-@dataclass(frozen=True)
-class KeptMeasurement:
-    """The file that an export keeps of its best measurement, for `isosim calibrate`."""
-
-    version: Literal[1]
-    sources: str
-    """A digest of the files that were measured."""
-    basis: str
-    tool: str
-    figures: dict[str, int | float]
-
-
-_KEPT_FORMAT = TypeAdapter(KeptMeasurement)
-
-
 def synth(directory: str | os.PathLike[str], *, timeout: float | None = None) -> Measured:
     """Synthesise an export with Yosys. Standard cells are also timed, with OpenSTA."""
     job, record = _job(Path(directory), 1, timeout)
@@ -95,11 +81,25 @@ def kept_measurement(directory: Path, record: ExportRecord) -> KeptMeasurement |
     path = directory / _FILE_NAME
     if not path.is_file():
         return None
-    try:
-        kept = _KEPT_FORMAT.validate_json(read_bytes(path, _MAX_BYTES))
-    except ValidationError:
-        raise InputError(f"{path} is damaged, or is not of format version 1") from None
+    kept = KeptMeasurement.parse(read_bytes(path, _MAX_BYTES))
+    if kept is None:
+        raise InputError(f"{path} is damaged, or is not of format version 1")
     return kept if kept.sources == _sources_digest(directory, record) else None
+
+
+def keep(directory: Path, measurement: KeptMeasurement) -> None:
+    """Writes the measurement that `kept_measurement` reads."""
+    write_whole(directory / _FILE_NAME, measurement.text())
+
+
+def sources_in(directory: Path) -> str | None:
+    """The digest that a measurement of this export would have. None if it is no whole export."""
+    try:
+        record = read_verilog_record(directory)
+    except InputError:
+        return None
+    is_whole = all((directory / name).is_file() for name in record.files)
+    return _sources_digest(directory, record) if is_whole else None
 
 
 def device_in(record: ExportRecord) -> Device:
@@ -130,10 +130,20 @@ def _measure(
 ) -> Measured:
     sources = _sources_digest(job.directory, record)
     found = tool(job)
+    path = found.critical_path._asdict() if found.critical_path else None
     if is_best and not found.latches:
-        figures = found.area.known() | ({"clock_mhz": found.clock_mhz} if found.clock_mhz else {})
-        kept = KeptMeasurement(1, sources, found.basis, found.tool, figures)
-        write_whole(job.directory / _FILE_NAME, _KEPT_FORMAT.dump_json(kept, indent=1))
+        kept = KeptMeasurement(
+            version=1,
+            sources=sources,
+            basis="routed" if found.basis == "routed" else "synthesised",
+            tool=found.tool,
+            figures=found.area.known()
+            | ({"clock_mhz": found.clock_mhz} if found.clock_mhz else {}),
+            clocks_mhz=list(found.clocks_mhz),
+            critical_path=path,
+            notes=record.notes,
+        )
+        keep(job.directory, kept)
     return Measured(
         area=found.area,
         estimate=record.estimated_area,
@@ -145,12 +155,19 @@ def _measure(
         clock_mhz=found.clock_mhz,
         estimated_clock_mhz=record.clock_mhz,
         clocks_mhz=list(found.clocks_mhz),
-        critical_path=found.critical_path._asdict() if found.critical_path else None,
+        critical_path=path,
     )
 
 
 def _sources_digest(directory: Path, record: ExportRecord) -> str:
+    """Of all that the open tools read. Vivado's constraint file holds only our estimated clock."""
     paths = (
-        directory / name for name in record.files if name.startswith(("rtl/", "rom/", "synth/"))
+        directory / name
+        for name in record.files
+        if name.startswith(("rtl/", "rom/", "synth/")) and not name.endswith(".xdc")
     )
-    return file_digest(b"".join(path.read_bytes() for path in paths if path.is_file()))
+    contents = [path.read_bytes() for path in paths if path.is_file()]
+    device = device_in(record)
+    if device.liberty:  # The family's name has a digest of the library's file.
+        contents.append(f"{device.family} {device.gate_area}".encode())
+    return file_digest(b"".join(contents))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from isosim.errors import InputError
+from isosim.experiments.config.files import partial_path, write_whole
 from isosim.experiments.exports.export_record import (
     FILE_NAME,
     ExportRecord,
@@ -22,7 +23,8 @@ _REPORTS = (f"build/{vivado.UTILISATION}", f"build/{vivado.TIMING}")
 
 def earlier_export(directory: Path) -> ExportRecord | None:
     """The export that the folder holds. Any other folder with content is refused."""
-    if not directory.exists() or (directory.is_dir() and not any(directory.iterdir())):
+    leftovers = {partial_path(directory / FILE_NAME)}
+    if not directory.exists() or (directory.is_dir() and set(directory.iterdir()) <= leftovers):
         return None
     if not (directory / FILE_NAME).is_file():
         raise InputError(f"{directory} exists and is not an export of isosim's; name a new folder")
@@ -42,7 +44,10 @@ def replace_export(directory: Path, record: ExportRecord, contents: Mapping[str,
     notes = _set_aside(directory, kept) if kept else []
     for name in own:
         (directory / name).unlink(missing_ok=True)
-    write_files(directory, {FILE_NAME: record.text(), **contents})
+    # The record comes first and whole, so that an export that was stopped can be written again.
+    directory.mkdir(parents=True, exist_ok=True)
+    write_whole(directory / FILE_NAME, record.text())
+    write_files(directory, contents)
     return notes
 
 

@@ -11,6 +11,8 @@ RESULTS = "results.csv"
 FIGURE = "pareto.png"
 REPORT = "report.html"
 MANIFEST = "manifest.yaml"
+CONFIRMED = "confirmed"
+"""Holds the export of each point that `confirm` took, under its id."""
 
 _OUTPUTS = (RESULTS, MANIFEST, FIGURE, REPORT)
 _OUTDATED = {name: f"{name}.outdated" for name in (RESULTS, FIGURE, REPORT)}

@@ -12,6 +12,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, axis_name, axis_values
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.store import Store
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ Row: TypeAlias = dict[str, Any]
 
 A design with an idle key away from its default also has `effective_id`, the id without that value.
 One without any area, in a sweep that limits area, has those limits' names in `unchecked_limits`.
+One that was confirmed has `measured`: `basis`, `tool`, the axes, `clocks_mhz`, `critical_path` and
+`notes`.
 """
 
 _CHOICES = {"fastest": "time_ms", "smallest": "slices", "best-area-time": "slices_time"}
@@ -183,7 +186,24 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
         row |= {"status": "infeasible", "reason": "; ".join(reasons)}
     if row["status"] == "ok" and (unchecked := settings.inapplicable_limits(row)):
         row["unchecked_limits"] = unchecked
+    if "measured" in row:
+        row["measured"] = _measured(row["measured"], row, settings)
     return row
+
+
+def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dict[str, Any]:
+    """Every axis from the measured figures and the simulated cycles. No estimate fills a gap."""
+    figures: dict[str, Any] = {**measurement.figures, "cycles": row["cycles"]}
+    if clock := figures.get("clock_mhz"):
+        figures["time_ms"] = round(row["cycles"] / clock / 1000, 6)
+    return {
+        "basis": measurement.basis,
+        "tool": measurement.tool,
+        **axis_values(figures, settings.weights),
+        "clocks_mhz": measurement.clocks_mhz,
+        "critical_path": measurement.critical_path,
+        "notes": measurement.notes,
+    }
 
 
 def plane(objectives: Sequence[str]) -> tuple[str, str]:

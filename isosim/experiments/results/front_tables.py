@@ -11,6 +11,7 @@ from typing import NamedTuple
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, FIGURES, SYSTEM_FIGURES, extrapolated_axes
 from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
+from isosim.experiments.results.measurements import path_in_words
 
 BASIS = "Cycles are simulated; area, clock and time are estimated."
 SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
@@ -75,18 +76,34 @@ def pareto_table(
     return _WRITERS[format.lower()](front_table(swept, objectives, swept.front(objectives)))
 
 
-def results_csv(swept: Sweep) -> str:
-    """The text of `results.csv`, which has every point, on the front or not."""
+def results_csv(swept: Sweep, *, measured: bool = True) -> str:
+    """The text of `results.csv`, which has every point, on the front or not.
+
+    Unless `measured` is false, it ends with what `confirm` measured, if that is anything.
+    """
     front = {row["id"] for row in swept.front()}
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]
     names += [name for name in SYSTEM_FIGURES if any(row[name] is not None for row in swept.rows)]
+    if measured:
+        names += dict.fromkeys(name for row in swept.rows for name in measured_cells(row))
 
     def cells(row: Row) -> list[object]:
         flags = {"extrapolated": " ".join(row["extrapolated"]), "pareto": row["id"] in front}
-        return list(map((row["design"] | row | flags).get, names))
+        return list(map((row["design"] | row | flags | measured_cells(row)).get, names))
 
-    return _csv_text(names, map(cells, swept.rows))
+    return csv_text(names, map(cells, swept.rows))
+
+
+def measured_cells(row: Row) -> dict[str, object]:
+    """What is known of a row's measurement, under names that start with `measured_`."""
+    if "measured" not in row:
+        return {}
+    measured = row["measured"]
+    cells = {name: measured[name] for name in ("basis", "tool", *FIGURES) if name != "cycles"}
+    cells["clocks_mhz"] = " ".join(map(str, measured["clocks_mhz"]))
+    cells["critical_path"] = path_in_words(measured["critical_path"])
+    return {f"measured_{name}": cell for name, cell in cells.items() if cell not in (None, "")}
 
 
 def as_cell(value: object) -> object:
@@ -105,7 +122,9 @@ def readable(value: object) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(as_cell(value)))
 
 
-def _csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table as CSV, in which no text can pass for a spreadsheet's formula."""
+
     def cell(value: object) -> object:
         if isinstance(value, bool):
             return str(value).lower()
@@ -124,9 +143,9 @@ def _csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _csv(table: Table) -> str:
     if not table.unfinished:
-        return _csv_text(table.header, table.rows)
+        return csv_text(table.header, table.rows)
     # CSV has no comments, so the mark is a last column.
-    return _csv_text([*table.header, "unfinished"], ([*row, True] for row in table.rows))
+    return csv_text([*table.header, "unfinished"], ([*row, True] for row in table.rows))
 
 
 def _numeric(table: Table) -> list[bool]:

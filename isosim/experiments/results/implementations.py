@@ -15,14 +15,16 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.config.documents import parse_value
 from isosim.experiments.config.files import read_text
-from isosim.models.technologies.area import Area
+from isosim.models.technologies.area import UNITS
 from isosim.registry import package_files
 
 MAX_BYTES = 1_000_000
-FIGURES = (*Area._fields, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
-_TEXTS = ("source", "label", "problem", "group")
+FIGURES = (*UNITS, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
+_TEXTS = ("source", "label", "problem", "group", "basis")
+BASES = ("routed", "synthesised")
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
-"""Columns that are passed over. Any other could be a misspelt key, so it is an error."""
+_PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path")
+"""Any other column could be a misspelt key, so it is an error."""
 _FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
 _SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECASE)
 
@@ -40,6 +42,10 @@ class Implementation(NamedTuple):
     keys: Mapping[str, Any]
     """Its design keys. A published row with `machine` is fitted; others are only drawn."""
     figures: Mapping[str, float]
+    basis: str = ""
+    """One of `BASES`. If it is empty, an FPGA's row was routed and a library's synthesised."""
+    exported: bool = False
+    """Whether the figures are of isosim's own Verilog, which has no Keccak unit."""
 
 
 @constant
@@ -49,9 +55,9 @@ def published() -> tuple[Implementation, ...]:
     return tuple(row for table in tables for row in _rows(table.read_text("utf-8"), table.name))
 
 
-def read_implementations(path: Path) -> list[Implementation]:
+def read_implementations(path: Path, *, needs_figures: bool = True) -> list[Implementation]:
     """A user's file. Each row must be a design, as a total would spoil a fit."""
-    rows = list(_rows(read_text(path, MAX_BYTES), str(path)))
+    rows = list(_rows(read_text(path, MAX_BYTES), str(path), needs_figures))
     for row in rows:
         if not row.keys or _SUMMARY.fullmatch(row.label) or _SUMMARY.fullmatch(row.source):
             raise InputError(
@@ -61,14 +67,18 @@ def read_implementations(path: Path) -> list[Implementation]:
     return rows
 
 
-def _rows(text: str, name: str) -> Iterator[Implementation]:
-    header, lines = _table(text, name)
+def _rows(text: str, name: str, needs_figures: bool = True) -> Iterator[Implementation]:
+    header, lines = _table(text, name, needs_figures)
     for number, cells in lines:
         place = f"{name}, line {number}"
         row = {column: cell for column, cell in zip(header, cells, strict=False) if cell}
         if "" in row or any(cells[len(header) :]):
             raise InputError(f"{place}: a cell has no column name")
-        source, label, problem, group = (row.pop(column, "") for column in _TEXTS)
+        source, label, problem, group, basis = (row.pop(column, "") for column in _TEXTS)
+        basis = basis.lower().replace("synthesized", "synthesised")
+        if basis and basis not in BASES:
+            raise InputError(f"{place}: basis: {expected(' or '.join(BASES), basis)}")
+        exported = row.pop("exported", "").lower() in ("true", "yes", "1")
         figures = {
             figure: _number(row.pop(figure), f"{place}: {figure}")
             for figure in FIGURES
@@ -77,9 +87,10 @@ def _rows(text: str, name: str) -> Iterator[Implementation]:
         keys = {
             column: _key(column, cell, place)
             for column, cell in row.items()
-            if column not in _REMARKS
+            if column not in _PASSED_OVER
         }
-        yield Implementation(place, source or Path(name).name, label, problem, group, keys, figures)
+        source = source or Path(name).name
+        yield Implementation(place, source, label, problem, group, keys, figures, basis, exported)
 
 
 def _key(column: str, cell: str, place: str) -> object:
@@ -88,9 +99,13 @@ def _key(column: str, cell: str, place: str) -> object:
     return parse_value(cell, f"{place}: {column}: {cell[:40]!r} is no value of a config")
 
 
-def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+def _table(
+    text: str, name: str, needs_figures: bool
+) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The columns' names, and each line under them with its number. Titles may stand above."""
-    naming = (line for line in text.lower().splitlines() if _FIGURE_WORD.search(line))
+    naming = (
+        line for line in text.lower().splitlines() if _FIGURE_WORD.search(line) or not needs_figures
+    )
     first = next((line for line in naming if re.search("[,;\t]", line)), "")
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=max(",;\t", key=first.count), strict=True
@@ -100,10 +115,11 @@ def _table(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]
     except csv.Error as error:
         raise InputError(f"{name}, line {reader.line_num}: {error}") from None
     filled = ((number, cells) for number, cells in lines if any(cells))
-    lines = list(itertools.dropwhile(_is_title, filled))
+    has_titles = needs_figures or bool(first)  # A list of designs may have a single column.
+    lines = list(itertools.dropwhile(_is_title, filled) if has_titles else filled)
     number, cells = lines[0] if lines else (1, [])
     header = [re.sub(r"\W+", "_", cell.lower()).strip("_") for cell in cells]
-    if not set(header) & set(FIGURES):
+    if needs_figures and not set(header) & set(FIGURES):
         raise InputError(
             f"{name}, line {number}: expected the header, with design keys and some of "
             f"{', '.join(FIGURES)}; only titles may stand above it"
@@ -129,6 +145,8 @@ def _number(text: str, place: str) -> float:
     if not 0 <= number < math.inf:
         accepts = "a number from 0 up, with a decimal point and no thousands separator"
         raise InputError(f"{place}: {expected(accepts, text)}")
-    if place.endswith(("luts", "ffs", "slices", "dsps")) and "." in text.removesuffix(".0"):
+    if place.endswith(
+        ("luts", "ffs", "slices", "dsps", "memory_bits")
+    ) and "." in text.removesuffix(".0"):
         raise InputError(f"{place}: {expected('a whole number with no thousands separator', text)}")
     return number

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -10,6 +10,7 @@ from typing import Any, Self
 from isosim.errors import InputError, IsosimError
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results import folder
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.records import Record, sound_outcome
 
 VERSION = 1
@@ -28,6 +29,10 @@ COMMIT;
 """
 _SEARCH_TABLE = "CREATE TABLE IF NOT EXISTS unfinished_search (budget INTEGER NOT NULL)"
 """It has a row until a search ends. Stores that were written without it are still read."""
+_MEASUREMENTS_TABLE = (
+    "CREATE TABLE IF NOT EXISTS measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL)"
+)
+"""What `confirm` measured of an outcome. Stores that were written without it are still read."""
 _TEXTS = "CAST(json AS BLOB), CAST(details AS BLOB)"
 """As bytes, since SQLite's own decoding would end a whole query at one damaged row."""
 _LOCKING_FAILURES = (
@@ -76,6 +81,7 @@ class Store:
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
             if not tables:
                 self._db.executescript(_SCHEMA)
+            self._db.execute(_MEASUREMENTS_TABLE)
         elif not tables or not self._db.execute("SELECT 1 FROM settings").fetchone():
             raise self._no_sweep
 
@@ -116,10 +122,34 @@ class Store:
         with self._db:
             self._db.execute("DELETE FROM unfinished_search")
 
-    def put(self, records: Iterable[Record]) -> None:
-        """Commits the records together, in place of any with the same keys."""
+    def put(self, records: Sequence[Record]) -> None:
+        """Commits the records together. What was stored or measured under their keys is gone."""
         with self._db:
+            keys = [(record.key,) for record in records]
+            self._db.executemany("DELETE FROM measurements WHERE key = ?", keys)
             self._db.executemany("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", records)
+
+    def put_measurement(self, key: str, measurement: KeptMeasurement) -> None:
+        """Commits what the tools measured of a point, beside its record."""
+        with self._db:
+            self._db.execute("REPLACE INTO measurements VALUES (?, ?)", (key, measurement.text()))
+
+    def drop_measurement(self, key: str) -> None:
+        """Forgets a measurement that no longer holds."""
+        with self._db:
+            self._db.execute("DELETE FROM measurements WHERE key = ?", (key,))
+
+    def measurements(self) -> dict[str, KeptMeasurement]:
+        """By their points' keys. A damaged one is left out, and `confirm` stores it again."""
+        if not self._has_table("measurements"):
+            return {}
+        stored = self._db.execute("SELECT key, CAST(json AS BLOB) FROM measurements")
+        return {key: sound for key, text in stored if (sound := KeptMeasurement.parse(text))}
+
+    def keys_by_id(self) -> dict[str, str]:
+        """The key of each sound point of the space."""
+        outcomes = ((key, sound_outcome(*texts)) for key, *texts in self._texts())
+        return {outcome["id"]: key for key, outcome in outcomes if outcome}
 
     def settings(self) -> Settings:
         """The top-level keys of the latest config."""
@@ -136,8 +166,7 @@ class Store:
     def planned(self) -> int:
         """How many points the latest sweep has once it is finished. A search may end on fewer."""
         chosen: int = self._db.execute("SELECT count(*) FROM points").fetchone()[0]
-        table = "SELECT 1 FROM sqlite_master WHERE name = 'unfinished_search'"
-        if self._db.execute(table).fetchone():
+        if self._has_table("unfinished_search"):
             query = "SELECT CAST(budget AS INTEGER) FROM unfinished_search"
             return max([chosen, *(budget for (budget,) in self._db.execute(query))])
         # Without the table, the only sign that a search ended is that it wrote its results.
@@ -165,20 +194,33 @@ class Store:
         return dict(json.loads(self._db.execute(query, (key,)).fetchone()[0]))
 
     def outcomes(self) -> Iterator[dict[str, Any] | None]:
-        """The design and figures of each stored point of the space. None for a damaged one."""
-        return (sound_outcome(outcome, details) for outcome, details in self._texts())
+        """The design and figures of each stored point of the space. None for a damaged one.
+
+        One that was confirmed has its `KeptMeasurement` under `measured`.
+        """
+        measurements = self.measurements()
+        for key, *texts in self._texts():
+            outcome = sound_outcome(*texts)
+            if outcome and key in measurements:
+                outcome["measured"] = measurements[key]
+            yield outcome
 
     def details(self) -> Iterator[dict[str, Any]]:
         """The breakdown of each sound point, in the order of `outcomes`."""
-        sound = (details for outcome, details in self._texts() if sound_outcome(outcome, details))
+        sound = (texts[1] for _, *texts in self._texts() if sound_outcome(*texts))
         return map(json.loads, sound)
 
     def _texts_of(self, key: str) -> tuple[bytes, bytes] | None:
         query = f"SELECT {_TEXTS} FROM outcomes WHERE key = ?"
         return next(self._db.execute(query, (key,)), None)
 
-    def _texts(self) -> Iterator[tuple[bytes, bytes]]:
-        query = f"SELECT {_TEXTS} FROM points JOIN outcomes USING (key) ORDER BY position"
+    def _has_table(self, name: str) -> bool:
+        query = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        return self._db.execute(query, (name,)).fetchone() is not None
+
+    def _texts(self) -> Iterator[tuple[Any, ...]]:
+        """The key, the outcome and the details of each stored point of the space."""
+        query = f"SELECT key, {_TEXTS} FROM points JOIN outcomes USING (key) ORDER BY position"
         return self._db.execute(query)
 
 

@@ -18,7 +18,8 @@ from isosim.registry.fingerprints import digest
 
 _FIGURES = ("cycles", "clock_mhz", "time_ms", "verified", "exceeded", "extrapolated", "errors")
 _DETAILS = ("phases", "components", "paths_ns", "system", "notes")
-_MODEL_FILES = (".py", ".so", ".csv", ".json")
+_MODEL_FILES = (".py", ".so", ".csv", ".json", ".sv", ".j2")
+"""The Verilog is among them, so that no measurement outlives the hardware that it was of."""
 _MAX_REASON = 1000
 
 

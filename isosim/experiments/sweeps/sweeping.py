@@ -11,8 +11,6 @@ from typing import Any
 from isosim.errors import InputError
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.loading import Source
-from isosim.experiments.figures.panels import View
-from isosim.experiments.figures.report import report_html
 from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
@@ -20,6 +18,7 @@ from isosim.experiments.results.records import Record
 from isosim.experiments.results.store import Store, exclusive
 from isosim.experiments.sweeps import manifest
 from isosim.experiments.sweeps.cluster import cluster_workers
+from isosim.experiments.sweeps.outputs import write_outputs
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, copied
 from isosim.experiments.sweeps.searching import search
@@ -164,18 +163,11 @@ class _Run:
 
 
 def _write_outputs(plan: Plan, directory: Path, notify: Callable[[str], None]) -> Sweep:
-    from isosim.experiments.figures.plotting import draw_view
-
     swept = load_sweep(directory)
-    results = results_csv(swept)
-    made = manifest.provenance(plan, results)
+    made = manifest.provenance(plan, results_csv(swept, measured=False))
     manifest_text = manifest.manifest_text(plan, directory, made)
-    write_whole(directory / folder.RESULTS, results)
     write_whole(directory / folder.MANIFEST, manifest_text)
-    view = View(swept.objectives(), swept.settings.log, published=True, crop=True)
-    draw_view(swept, view, directory / folder.FIGURE)
-    with Store(directory) as store:
-        write_whole(directory / folder.REPORT, report_html(swept, store.details(), manifest_text))
+    write_outputs(swept, directory, manifest_text)
     folder.discard_outdated(directory)
     if plan.config.provenance:
         notify(manifest.comparison(plan.config.provenance, made))

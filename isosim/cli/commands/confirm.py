@@ -1,0 +1,47 @@
+"""`isosim confirm`: measures a sweep's front, and prints it beside the estimates."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from isosim.cli import fronts, measurements, options
+
+
+@click.command("confirm")
+@fronts.front_options
+@click.option(
+    "--point",
+    "points",
+    multiple=True,
+    metavar="ID",
+    help="In place of the front: an id, fastest, smallest or best-area-time. May be repeated.",
+)
+@click.option("--all", "all_points", is_flag=True, help="Every feasible point, not just the front.")
+@measurements.seeds
+@measurements.timeout
+@measurements.jobs
+@options.as_json
+def command(
+    directory: Path, shared_front: bool, weights: Sequence[str], as_json: bool, **choices: Any
+) -> None:
+    """Export, co-simulate and measure a sweep's front. Running it again resumes."""
+    from isosim.cli.output import print_json
+    from isosim.experiments.exports.confirming import confirm
+
+    with measurements.campaign_progress("Confirming") as progress:
+        done = confirm(
+            directory,
+            shared_front=shared_front or None,
+            weights=fronts.parse_weights(weights),
+            progress=progress,
+            **choices,
+        )
+    objectives = done.sweep.objectives(choices["x"], choices["y"])
+    if as_json:
+        rows = {row["id"]: row for row in done.sweep.rows}
+        print_json({"confirmed": [rows[id] for id in done.confirmed], "failures": done.failures})
+    else:
+        fronts.print_front(done.sweep, objectives, as_json=False)
+    measurements.raise_failures(done.failures, len(done.confirmed))

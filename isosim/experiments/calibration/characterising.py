@@ -1,0 +1,189 @@
+"""Measures a list of whole cores on one device, and fits that device's family to them."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from isosim.design.point import resolve
+from isosim.errors import InputError
+from isosim.experiments.calibration.calibrating import calibrate_families
+from isosim.experiments.calibration.samples import YOSYS_IS_NOT_VIVADO
+from isosim.experiments.calibration.sources import from_measurement, shipped
+from isosim.experiments.config.files import write_whole
+from isosim.experiments.config.loading import load_config
+from isosim.experiments.evaluation.calibration_files import calibration_text
+from isosim.experiments.exports.campaign import Campaign, Candidate, Finished
+from isosim.experiments.exports.isolation import Failure
+from isosim.experiments.results.folder import refuse_own_file
+from isosim.experiments.results.front_tables import csv_text
+from isosim.experiments.results.implementations import Implementation, read_implementations
+from isosim.experiments.results.measurements import path_in_words
+from isosim.experiments.results.store import exclusive
+from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.calibration import Calibration
+from isosim.models.technologies.devices import Device, named_devices
+from isosim.models.technologies.xilinx import SERIES_7
+
+_RESULT_COLUMNS = (
+    *UNITS,
+    *("clock_mhz", "cycles", "basis", "source", "clocks_mhz", "critical_path", "exported", "note"),
+)
+
+
+@dataclass(frozen=True)
+class Characterisation:
+    """What `characterise` did."""
+
+    calibration: Calibration | None
+    """The fits of the device's family. None if no design was measured."""
+    measured: list[str]
+    """The ids of the designs that were measured."""
+    failures: dict[str, str]
+    """The reason for each of the others, by its id."""
+    work: Path
+    """The folder that holds each design's export, under its id."""
+
+
+def characterise(
+    device: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str],
+    table: str | os.PathLike[str] | None = None,
+    designs: str | os.PathLike[str] | None = None,
+    work: str | os.PathLike[str] | None = None,
+    seeds: int = 1,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    cosim: bool = True,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    notify: Callable[[str], None] = lambda message: print(message, file=sys.stderr),
+) -> Characterisation:
+    """Measure cores on a named device or a Liberty file, and write their fit to `out`.
+
+    `designs` is a CSV file of design keys, in place of the list that comes with isosim. `table`
+    gets a row for each design, and is written again whenever one ends. Running it again resumes.
+    """
+    key, target = _device(device)
+    calibration_path, table_path = Path(out), None if table is None else Path(table)
+    _check_outputs(calibration_path, table_path, designs)
+    folder = Path(work) if work else calibration_path.with_name(f"{calibration_path.stem}-cores")
+    listed = read_implementations(Path(designs), needs_figures=False) if designs else _cores(target)
+    rows, candidates = _candidates(listed, key, folder)
+    campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim)
+    campaign.check(candidates)
+    outcomes: dict[int, Finished | Failure] = {}
+
+    def record(index: int, outcome: Finished | Failure) -> None:
+        outcomes[index] = outcome
+        if table_path:
+            write_whole(table_path, _table_text(rows, outcomes))
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with exclusive(folder):
+        campaign.run(candidates, record)
+    measured, failures = {}, {}
+    for index, (row, candidate) in enumerate(zip(rows, candidates, strict=True)):
+        outcome = outcomes[index]
+        if isinstance(outcome, Failure):
+            failures[candidate.name] = outcome.reason
+        else:
+            found = from_measurement(row.place, row.keys, outcome.measurement)
+            measured[candidate.name] = found._replace(group=row.group)
+    calibration = calibrate_families(list(measured.values())) if measured else None
+    if calibration:
+        write_whole(calibration_path, calibration_text(calibration))
+    return Characterisation(calibration, list(measured), failures, folder)
+
+
+def _device(given: str | os.PathLike[str]) -> tuple[object, Device]:
+    """The value of the design key `device`, and what it stands for."""
+    name = os.fspath(given)
+    if name.lower() in named_devices():
+        key: object = name.lower()
+    elif Path(name).is_file():
+        key = {"liberty": str(Path(name).absolute())}
+    else:
+        raise InputError(
+            f"device: {name} is no Liberty file, and none of {', '.join(named_devices())}"
+        )
+    device = resolve({"device": key}).device
+    if device.technology is SERIES_7:
+        raise InputError(f"device: {YOSYS_IS_NOT_VIVADO}")
+    return key, device
+
+
+def _check_outputs(out: Path, table: Path | None, designs: str | os.PathLike[str] | None) -> None:
+    """The work may take hours, so a file that cannot be written is refused before it."""
+    if out.resolve() in (Path(path).resolve() for path in (table, designs) if path):
+        raise InputError(f"{out} is also the table or the list of designs; give another name")
+    for path in filter(None, (out, table)):
+        refuse_own_file(path)
+        if path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise InputError(f"{path}: cannot be written; name a file in a folder that exists")
+
+
+def _cores(device: Device) -> list[Implementation]:
+    """The designs that isosim's own fit of the device's technology rests on."""
+    cores = [
+        row
+        for row in shipped()
+        if resolve({"device": row.keys["device"]}).device.technology is device.technology
+    ]
+    if not cores:
+        raise InputError(f"isosim has no list of cores for {device.name}; give --designs FILE")
+    return cores
+
+
+def _candidates(
+    listed: Sequence[Implementation], device: object, folder: Path
+) -> tuple[list[Implementation], list[Candidate]]:
+    """Each row of the list on this device, and the same as a design to measure."""
+    rows, candidates = [], []
+    places: dict[str, str] = {}
+    for row in listed:
+        keys = {**row.keys, "device": device}
+        try:
+            design = resolve(keys)
+            design.check()
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+        if places.setdefault(design.id, row.place) != row.place:
+            raise InputError(f"{row.place}: this is the design of {places[design.id]} again")
+        rows.append(row._replace(keys=keys))
+        candidates.append(Candidate(design.id, load_config({"design": keys}), folder / design.id))
+    return rows, candidates
+
+
+def _table_text(rows: Sequence[Implementation], outcomes: dict[int, Finished | Failure]) -> str:
+    """A design without figures keeps its row, so that the table can serve as the list again."""
+    lines = [_cells(row, outcomes.get(index)) for index, row in enumerate(rows)]
+    keys = dict.fromkeys(name for row in rows for name in row.keys)
+    header = [
+        name
+        for name in ("label", "group", *keys, *_RESULT_COLUMNS)
+        if any(line.get(name) not in (None, "") for line in lines) or name == "clock_mhz"
+    ]
+    return csv_text(header, ([line.get(name) for name in header] for line in lines))
+
+
+def _cells(row: Implementation, outcome: Finished | Failure | None) -> dict[str, Any]:
+    cells = {"label": row.label, "group": row.group, **row.keys}
+    if outcome is None:
+        return cells | {"note": "not measured yet"}
+    if isinstance(outcome, Failure):
+        return cells | {"note": f"failed: {' '.join(outcome.reason.split())}"}
+    measurement = outcome.measurement
+    return {
+        **cells,
+        **measurement.figures,
+        "cycles": outcome.cycles,
+        "basis": measurement.basis,
+        "source": measurement.tool,
+        "clocks_mhz": " ".join(map(str, measurement.clocks_mhz)),
+        "critical_path": path_in_words(measurement.critical_path),
+        # It matters only to a design of which the export leaves a part out.
+        "exported": "true" if measurement.notes else "",
+    }

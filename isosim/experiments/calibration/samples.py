@@ -1,0 +1,81 @@
+"""Turns measured designs into what a fit takes, and tells which of them may share one fit."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from isosim.design.point import resolve
+from isosim.errors import InputError
+from isosim.experiments.results.implementations import Implementation
+from isosim.models import keccak
+from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.calibration import CLOCK
+from isosim.models.technologies.devices import REFERENCE_FAMILY, UNNAMED_FAMILY
+from isosim.models.technologies.fitting import Sample
+from isosim.models.technologies.xilinx import SERIES_7
+
+YOSYS_IS_NOT_VIVADO = (
+    "the model of the 7 series estimates what Vivado places and routes, so it cannot learn from "
+    "synthesis alone: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each export, and "
+    "`isosim calibrate` reads its reports"
+)
+_FITTED = {*UNITS, CLOCK} - {"um2"}
+
+
+class Method(NamedTuple):
+    """How a design was measured. Figures of different methods are never pooled."""
+
+    basis: str
+    by_open_tools: bool
+    """Yosys and nextpnr, as against a vendor's tools."""
+
+    def __str__(self) -> str:
+        return f"{self.basis} by {'the open tools' if self.by_open_tools else 'another tool'}"
+
+
+class Observation(NamedTuple):
+    """A sample, and how and where it came about."""
+
+    sample: Sample
+    method: Method
+    place: str
+
+
+def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[Observation]:
+    """Compiles the design of each row that has figures, of one machine or of all."""
+    found = []
+    for row in rows:
+        measured = {name: value for name, value in row.figures.items() if name in _FITTED}
+        try:
+            design = resolve(row.keys)
+            if machine not in (None, design.common.machine) or not measured:
+                continue
+            device = design.device
+            if device.technology is SERIES_7 and row.basis == "synthesised":
+                raise InputError(YOSYS_IS_NOT_VIVADO)
+            structure = design.build().structure(device.technology)
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+        if row.exported:  # An export leaves hashing to its host.
+            parts = (part for part in structure.components if part.name != keccak.COMPONENT.name)
+            structure = structure._replace(components=tuple(parts))
+        family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
+        group = row.group or str(design.as_dict().get("prime", row.place))
+        method = Method(
+            basis=row.basis or ("synthesised" if device.liberty else "routed"),
+            by_open_tools=any(tool in row.source.lower() for tool in ("yosys", "nextpnr")),
+        )
+        sample = Sample(structure, family, measured, group, row.source)
+        found.append(Observation(sample, method, row.place))
+    return found
+
+
+def common_method(observations: Sequence[Observation]) -> Method:
+    """That of some designs of one family. It is an error if they have several."""
+    first, *others = observations
+    for other in others:
+        if other.method != first.method:
+            raise InputError(
+                f"{first.place} was {first.method}, and {other.place} was {other.method}. Such "
+                f"figures cannot share the fit of {first.sample.family}; give one kind alone"
+            )
+    return first.method

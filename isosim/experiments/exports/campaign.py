@@ -1,0 +1,126 @@
+"""Takes many designs through export, co-simulation and their technology's best flow.
+
+Each export keeps its own measurement, with a digest of the files that were measured. So a
+campaign that is run again measures only the designs that lack one, or whose Verilog has changed.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from isosim.errors import CheckError, InputError
+from isosim.experiments.config.loading import Config
+from isosim.experiments.exports.cosimulating import cosim
+from isosim.experiments.exports.export_record import read_record
+from isosim.experiments.exports.exporting import write_export
+from isosim.experiments.exports.isolation import Announce, Failure, run_apart
+from isosim.experiments.exports.measuring import check_limits, keep, kept_measurement, measure_best
+from isosim.experiments.results.front import Row
+from isosim.experiments.results.measurements import KeptMeasurement
+from isosim.experiments.sweeps.workers import job_count
+from isosim.rtl.flows.flow import flow_of
+from isosim.rtl.flows.tools import require
+
+_BULKY = ("testbench", "netlist.json", "netlist.v", "yosys.log")
+"""In an export's `build` folder. The tools' reports stay, and `make` writes these again."""
+
+
+class Candidate(NamedTuple):
+    """A design to measure."""
+
+    name: str
+    """For messages."""
+    config: Config
+    directory: Path
+    """Of its export."""
+    stored: Row | None = None
+    """Its row in a sweep, if it must still be the design that was swept."""
+
+
+class Finished(NamedTuple):
+    """A design that was measured."""
+
+    measurement: KeptMeasurement
+    cycles: int
+    is_new: bool
+    """False if an earlier run had measured it."""
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """How designs are measured, and who hears of it."""
+
+    seeds: int
+    timeout: float | None
+    """The seconds that one design may take, through all of its steps."""
+    jobs: int | None
+    progress: Callable[[int, int], None]
+    notify: Callable[[str], None]
+    cosimulate: bool = True
+
+    def check(self, candidates: Sequence[Candidate]) -> None:
+        """Stops before any work if an option makes no sense, or if a tool is missing."""
+        check_limits(self.seeds, self.timeout)
+        job_count(self.jobs)
+        for candidate in candidates:
+            require(*flow_of(candidate.config.design().device).programs())
+        if self.cosimulate:
+            require("make", "verilator")
+
+    def run(
+        self, candidates: Sequence[Candidate], record: Callable[[int, Finished | Failure], None]
+    ) -> None:
+        """Starts the candidates in order, and calls `record` with each one's index as it ends."""
+        works = [partial(self._measure, candidate) for candidate in candidates]
+        self.progress(0, len(works))
+        with closing(run_apart(works, job_count(self.jobs), self.timeout)) as outcomes:
+            for done, (index, outcome) in enumerate(outcomes, 1):
+                record(index, outcome)
+                self.notify(f"{candidates[index].name}: {_in_words(outcome)}")
+                self.progress(done, len(works))
+
+    def _measure(self, candidate: Candidate, announce: Announce) -> Finished:
+        directory = candidate.directory
+        announce("exporting")
+        written = write_export(
+            candidate.config, directory, stored=candidate.stored, needs_verilog=True
+        )
+        kept = _earlier_measurement(directory)
+        matched = kept is not None and kept.cosimulated
+        if self.cosimulate and not matched:
+            announce("co-simulating")
+            if difference := cosim(directory).difference:
+                raise CheckError(f"its Verilog does not match the simulator: {difference}")
+            matched = True
+        is_new = kept is None or (kept.basis == "routed" and len(kept.clocks_mhz) < self.seeds)
+        if is_new:
+            can_route = flow_of(candidate.config.design().device).route is not None
+            announce("synthesising and routing" if can_route else "synthesising")
+            if latches := measure_best(directory, self.seeds, None).latches:
+                raise CheckError(f"Yosys inferred {latches} latches")
+            kept = _earlier_measurement(directory)
+        if kept is None:
+            raise CheckError(f"the files in {directory} changed while they were measured")
+        kept = replace(kept, cosimulated=matched)
+        keep(directory, kept)
+        for name in _BULKY:
+            (directory / "build" / name).unlink(missing_ok=True)
+        return Finished(kept, written.result.cycles, is_new)
+
+
+def _earlier_measurement(directory: Path) -> KeptMeasurement | None:
+    try:
+        return kept_measurement(directory, read_record(directory))
+    except InputError:  # It is damaged, so the design is measured again.
+        return None
+
+
+def _in_words(outcome: Finished | Failure) -> str:
+    if isinstance(outcome, Failure):
+        return f"failed: {outcome.reason}"
+    measurement = outcome.measurement
+    figures = ", ".join(f"{name} {value:,}" for name, value in measurement.figures.items())
+    return f"{measurement.basis}{'' if outcome.is_new else ' before'}: {figures}"

@@ -1,0 +1,48 @@
+"""What the tools measured of one design, as an export and a sweep's store keep it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+
+@dataclass(frozen=True)
+class KeptMeasurement:
+    """The result of a technology's best flow on one export."""
+
+    __pydantic_config__ = ConfigDict(allow_inf_nan=False)
+
+    version: Literal[1]
+    sources: str
+    """A digest of the files that were measured."""
+    basis: Literal["synthesised", "routed"]
+    tool: str
+    figures: dict[str, int | float]
+    """The resources and the clock, as far as the tools measure them."""
+    clocks_mhz: list[float] = field(default_factory=list)
+    """With each of the router's seeds. It is empty unless the design was routed."""
+    critical_path: dict[str, Any] | None = None
+    notes: list[str] = field(default_factory=list)
+    """The export's, which say what the estimate covers and the Verilog does not."""
+    cosimulated: bool = False
+    """Whether these same files matched the simulator."""
+
+    def text(self) -> str:
+        """As JSON."""
+        return _FORMAT.dump_json(self, indent=1).decode()
+
+    @staticmethod
+    def parse(text: bytes) -> "KeptMeasurement | None":
+        """None if the text is damaged."""
+        try:
+            return _FORMAT.validate_json(text)
+        except ValidationError:
+            return None
+
+
+_FORMAT = TypeAdapter(KeptMeasurement)
+
+
+def path_in_words(critical_path: dict[str, Any] | None) -> str:
+    """The modules along a critical path, for a table's cell."""
+    return " > ".join(map(str, (critical_path or {}).get("modules", ())))

@@ -1,0 +1,30 @@
+"""The table, the figure and the report that a sweep's folder holds beside its store."""
+
+from pathlib import Path
+
+from isosim.experiments.config.files import write_whole
+from isosim.experiments.figures.panels import View
+from isosim.experiments.figures.report import report_html
+from isosim.experiments.results import folder
+from isosim.experiments.results.front import Sweep, load_sweep
+from isosim.experiments.results.front_tables import results_csv
+from isosim.experiments.results.store import Store
+
+
+def write_outputs(swept: Sweep, directory: Path, manifest_text: str) -> None:
+    """Writes `results.csv`, `pareto.png` and `report.html`, which quotes the manifest."""
+    from isosim.experiments.figures.plotting import draw_view
+
+    write_whole(directory / folder.RESULTS, results_csv(swept))
+    view = View(swept.objectives(), swept.settings.log, published=True, crop=True)
+    draw_view(swept, view, directory / folder.FIGURE)
+    with Store(directory) as store:
+        write_whole(directory / folder.REPORT, report_html(swept, store.details(), manifest_text))
+
+
+def refresh_outputs(directory: Path) -> None:
+    """Writes them again from the store. An unfinished sweep has none, and gets none."""
+    swept, manifest = load_sweep(directory), directory / folder.MANIFEST
+    if not swept.unfinished:
+        text = manifest.read_text("utf-8", errors="replace") if manifest.is_file() else ""
+        write_outputs(swept, directory, text)
