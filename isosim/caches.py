@@ -2,7 +2,7 @@
 
 A sweep compiles the same routines for many designs, so the pure steps keep their results. Those
 caches know a function by its identity, which stays the same when a notebook redefines a helper
-that the function calls. So they are emptied together whenever a plug-in may have changed.
+that the function calls. So they are emptied together whenever a plug-in is loaded.
 """
 
 from collections.abc import Callable

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -18,7 +18,7 @@ from isosim.design.workload import WORKLOADS, WorkloadKeys
 from isosim.errors import IsosimError
 from isosim.models.technologies.devices import Device
 from isosim.registry.fingerprints import digest
-from isosim.registry.plugins import Plugin, Shipped, blaming, receive, search_folder, ship
+from isosim.registry.plugins import LOADER, Plugin, blaming
 
 
 class CommonKeys(Keys):
@@ -76,6 +76,14 @@ class Design:
         # A library's family holds a digest of its file.
         return digest(self.as_dict(), plugins, self.device.family)
 
+    @property
+    def files(self) -> dict[str, str]:
+        """A digest of each module and cell library that it reads, by a description."""
+        modules = {
+            f"the plug-in {plugin}": plugin.source for plugin in self.plugins if plugin.source
+        }
+        return modules | {f"the device {self.device.name}": self.device.family}
+
     def foreign_keys(self) -> list[str]:
         """The keys of parts that it does not have. See `Keys.foreign_keys`."""
         return [*self.workload.foreign_keys(), *self.machine.foreign_keys()]
@@ -99,15 +107,12 @@ class Design:
 
     def pack(self) -> "Parcel":
         """The design in a form that can be sent to another process."""
-        return Parcel(self.as_dict(), search_folder(), tuple(map(ship, self.plugins)))
+        objects = [plugin.pickled for plugin in self.plugins if plugin.source is None]
+        return Parcel(self.as_dict(), LOADER.folder, LOADER.reading, objects, self.files)
 
     def changed(self, **keys: object) -> "Design":
         """The same design, and the same plug-ins, with other values for some keys. None resets."""
-        named = {str(plugin): plugin for plugin in self.plugins}
-        own = {
-            name: named.get(value, value) if isinstance(value, str) else value
-            for name, value in self.as_dict().items()
-        }
+        own = _with_plugins(self.as_dict(), self.plugins)
         return resolve({name: value for name, value in (own | keys).items() if value is not None})
 
     def check(self) -> None:
@@ -133,16 +138,29 @@ class Parcel(NamedTuple):
 
     keys: dict[str, Any]
     folder: Path
-    plugins: tuple[Shipped, ...]
+    reading: str
+    """Tells one reading of a config from the next, for which a worker imports plug-ins afresh."""
+    objects: list[bytes]
+    """The plug-ins that are Python objects. A module is imported by the worker."""
+    files: dict[str, str]
 
     def open(self) -> Design:
-        """The design again, provided that its plug-ins here are the ones that the sender had."""
-        receive(self.folder, self.plugins)
-        design = resolve(self.keys)
-        for here, sent in zip(design.plugins, self.plugins, strict=True):
-            if here.source != sent.source:
-                raise IsosimError(f"the plug-in {here} has changed since the sweep began")
+        """The design again, provided that its files here are the ones that the sender had."""
+        LOADER.start(self.folder, self.reading)
+        design = resolve(_with_plugins(self.keys, map(LOADER.from_pickle, self.objects)))
+        for name, found in design.files.items():
+            if found != self.files[name]:
+                raise IsosimError(f"{name} has changed since the sweep began")
         return design
+
+
+def _with_plugins(keys: Mapping[str, Any], plugins: Iterable[Plugin]) -> dict[str, Any]:
+    """Puts each plug-in in the place of its name, so that it is not looked up again."""
+    named = {str(plugin): plugin for plugin in plugins}
+    return {
+        name: named.get(value, value) if isinstance(value, str) else value
+        for name, value in keys.items()
+    }
 
 
 def design_id(keys: Mapping[str, Any]) -> str:

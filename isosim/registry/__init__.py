@@ -4,15 +4,14 @@ import importlib
 import reprlib
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import isabstract, isclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from isosim.caches import constant
 from isosim.errors import InputError
-from isosim.registry import plugins
-from isosim.registry.plugins import Plugin
+from isosim.registry.plugins import LOADER, Plugin
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
@@ -32,11 +31,6 @@ class Interface(NamedTuple):
 
 
 FUNCTION = Interface("a function", lambda given: callable(given) and not isclass(given))
-
-
-def instance_of(kind: type) -> Interface:
-    """The interface of plug-ins that are objects, such as a `FormulaSet`."""
-    return Interface(f"an instance of {kind.__name__}", lambda given: isinstance(given, kind))
 
 
 def subclass_of(kind: type) -> Interface:
@@ -61,10 +55,9 @@ class Registry(Generic[T]):
     def __init__(
         self, kind: str, patterns: list[str], attribute: str, interface: Interface = FUNCTION
     ) -> None:
-        self.kind = kind
-        self._patterns = patterns
-        self._attribute = attribute
-        self._interface = interface
+        self.kind, self._patterns = kind, patterns
+        self._attribute, self._interface = attribute, interface
+        self._registered: dict[str, object] = {}
         self.by_kind[kind] = self
 
     def names(self) -> list[str]:
@@ -75,7 +68,9 @@ class Registry(Generic[T]):
         """A built-in's own spelling of a name in any letter case, or else a `Plugin`."""
         if not isinstance(given, str):
             self._admit(given, reprlib.repr(given))
-            return plugins.from_object(self.kind, given)
+            plugin = LOADER.from_object(given)
+            self._registered[str(plugin)] = given  # So that a stored design's name finds it.
+            return plugin
         found = given if isinstance(given, Plugin) else self._find(given)
         if isinstance(found, Plugin):
             self._admit(found.implementation, found)
@@ -97,30 +92,30 @@ class Registry(Generic[T]):
             if claim != _REGISTERED or not replace:
                 cure = "pass replace=True" if claim == _REGISTERED else "choose another"
                 raise InputError(f"the name {name!r} is taken by {claim}; {cure}")
-        plugins.register(self.kind, name, implementation)
+        self._registered[name] = implementation
 
     def _find(self, given: str) -> str:
         if ":" in given:
-            return plugins.from_module(self.kind, given, given)
+            return LOADER.from_module(given, given)
         name = given.lower()
         claims = self._claims(name)
         if len(claims) > 1:
             raise InputError(f"two or more are named {name!r}: {' and '.join(claims)}; rename one")
         if not claims:
             raise self._unknown(given)
-        if name in self._modules:
-            return name
-        if claims == [_REGISTERED]:
-            return plugins.from_registered(self.kind, name)
-        (target,) = _entry_points()[self.kind][name]
-        return plugins.from_module(self.kind, name, target)
+        (load,) = claims.values()
+        return load(name)
 
-    def _claims(self, name: str) -> list[str]:
-        """A description of everything that has this name."""
-        claims = ["a built-in"] if name in self._modules else []
-        installed = _entry_points()[self.kind].get(name, [])
-        claims += [f"the entry point {target}" for target in installed]
-        return [*claims, _REGISTERED] if name in plugins.registered_names(self.kind) else claims
+    def _claims(self, name: str) -> dict[str, Callable[[str], str]]:
+        """A description of everything that has this name, and how it is loaded."""
+        claims: dict[str, Callable[[str], str]] = (
+            {"a built-in": str} if name in self._modules else {}
+        )
+        for target in _entry_points()[f"isosim.{self.kind}"].get(name, []):
+            claims[f"the entry point {target}"] = partial(LOADER.from_module, target)
+        if name in self._registered:
+            claims[_REGISTERED] = partial(LOADER.from_object, self._registered[name])
+        return claims
 
     def _admit(self, implementation: object, name: str) -> None:
         if not self._interface.admits(implementation):
@@ -134,8 +129,10 @@ class Registry(Generic[T]):
                 f"{name} was a Python object of another process; give the object again, "
                 "or put it in a module and name it as module:object"
             )
-        registered = [known for known in plugins.registered_names(self.kind) if "@" not in known]
-        names = ", ".join(sorted({*self._modules, *registered, *_entry_points()[self.kind]}))
+        registered = [known for known in self._registered if "@" not in known]
+        names = ", ".join(
+            sorted({*self._modules, *registered, *_entry_points()[f"isosim.{self.kind}"]})
+        )
         return InputError(f"unknown {self.kind} {name!r}; choose {names}, or module:object")
 
     @cached_property
@@ -153,13 +150,12 @@ class Registry(Generic[T]):
 
 @constant
 def _entry_points() -> dict[str, dict[str, list[str]]]:
-    """What installed packages offer as `module:object`, by kind and then by name."""
+    """What installed packages offer as `module:object`, by group and then by name."""
     from importlib.metadata import entry_points
 
-    offers: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    offers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     installed = entry_points()
     for group in (group for group in installed.groups if group.startswith("isosim.")):
         for point in installed.select(group=group):
-            targets = offers[group.removeprefix("isosim.")].setdefault(point.name.lower(), [])
-            targets.append(f"{point.module}:{point.attr or ''}")
+            offers[group][point.name.lower()].append(f"{point.module}:{point.attr or ''}")
     return offers

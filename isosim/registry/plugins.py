@@ -1,26 +1,30 @@
-"""The plug-ins of this process: where they come from, and how they reach another process."""
+"""A user's own code, and where it is loaded from."""
 
+import importlib
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import pkgutil
+import sys
+import traceback
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
+from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import NamedTuple
+from types import ModuleType
 
 from isosim.caches import clear_caches
 from isosim.errors import InputError, IsosimError
-from isosim.registry.fingerprints import content_digest, digest, source_digest
-from isosim.registry.importing import Importer, describe_failure
+from isosim.registry.fingerprints import content_digest, digest, is_library_file, source_digest
 
 
 class Plugin(str):
     """A plug-in's name, as designs and tables show it, which carries what it names."""
 
-    kind: str
     implementation: object
     fingerprint: str
     """Changes with the plug-in's code, and with the data that the code refers to."""
-    source: str | None
+    source: str | None = None
     """The digest of its files. None for one that was given as an object."""
 
     def __eq__(self, other: object) -> bool:
@@ -28,131 +32,113 @@ class Plugin(str):
         edited = isinstance(other, Plugin) and other.fingerprint != self.fingerprint
         return super().__eq__(other) is True and not edited
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = str.__hash__
+    __ne__, __hash__ = object.__ne__, str.__hash__
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        """A copy in a result or a table is the name alone."""
         return str, (str(self),)
 
     @cached_property
     def pickled(self) -> bytes:
-        """The implementation with all that it refers to, for a worker that cannot import it."""
+        """For `Loader.from_pickle`, in a worker that cannot import it."""
         import cloudpickle
 
         try:
-            return bytes(cloudpickle.dumps(self.implementation))
+            return bytes(cloudpickle.dumps((str(self), self.implementation, self.fingerprint)))
         except Exception as error:
-            raise InputError(
-                f"{self} cannot be sent to a worker ({error}); name it as module:object"
-            ) from None
+            cure = "name it as module:object"
+            raise InputError(f"{self} cannot be sent to a worker ({error}); {cure}") from None
 
 
-class Shipped(NamedTuple):
-    """A plug-in on its way to another process. An object travels; a module is imported there."""
+class Loader:
+    """Loads each plug-in once for one config, so that all its points agree."""
 
-    kind: str
-    name: str
-    fingerprint: str
-    source: str | None
-    pickled: bytes | None
+    def __init__(self) -> None:
+        self.folder, self.reading = Path(), ""
+        self._loaded: dict[object, Plugin] = {}
+        self._earlier: set[str] = set()
+        """The modules that the process had before this config's first import. Empty until then."""
 
+    def start(self, folder: Path, reading: str | None = None) -> None:
+        """Reads plug-ins afresh, from `folder` first. A worker passes its sender's `reading`."""
+        if reading == self.reading and folder == self.folder:
+            return
+        if self._earlier:  # The last folder's modules may be edited, or have namesakes in this one.
+            for name in list(filter(self._is_local, sys.modules.keys() - self._earlier)):
+                del sys.modules[name]
+            with suppress(ValueError):
+                sys.path.remove(str(self.folder))
+        self.folder, self.reading = folder.resolve(), reading or uuid.uuid4().hex
+        self._loaded, self._earlier = {}, set()
 
-_importer = Importer(Path())
-_objects: dict[tuple[str, str], object] = {}
-"""What was registered or given as an object, by kind and name."""
-_loaded: dict[tuple[str, str | int], Plugin] = {}
-"""By kind, and name or identity. Each is fingerprinted once a config, so that all points agree."""
-_received: dict[tuple[str, str], str] = {}
-"""In a worker, the sender's fingerprint of each plug-in, by kind and name."""
-_latest: dict[str, str] = {}
-"""The fingerprint of the plug-in of each kind that was loaded last."""
+    def from_object(self, implementation: object, name: str | None = None) -> Plugin:
+        """Without a `name` it is called after its fingerprint, which no other object shares."""
+        if (key := (name, id(implementation))) not in self._loaded:
+            fingerprint = content_digest(implementation)
+            label = getattr(implementation, "__name__", type(implementation).__name__)
+            name = name or f"{label.strip('<>').lower()}@{fingerprint[:8]}"
+            self._keep(key, name, implementation, fingerprint)
+        return self._loaded[key]
 
+    def from_pickle(self, pickled: bytes) -> Plugin:
+        """The plug-in whose `pickled` another process has sent."""
+        return self._loaded.get(pickled) or self._keep(pickled, *pickle.loads(pickled))
 
-def search_in(folder: Path) -> None:
-    """From now on, read plug-ins afresh, and look for their modules in `folder` first."""
-    global _importer
-    _importer.forget()
-    _importer = Importer(folder.resolve())
-    _loaded.clear()
-    _received.clear()
+    def from_module(self, target: str, name: str) -> Plugin:
+        """The plug-in `name`, imported from `target`, which is `module:object`."""
+        if (key := (name, target)) not in self._loaded:
+            module, _, attribute = target.partition(":")
+            if not all(word.isidentifier() for word in f"{module}.{attribute}".split(".")):
+                raise InputError(f"expected module:object, such as mine:FORMULAS, not {target!r}")
+            source = source_digest(self._import(module))
+            try:
+                found = pkgutil.resolve_name(target)
+            except AttributeError:
+                raise InputError(f"the module {module} has no {attribute}") from None
+            self._keep(key, name, found, digest(source, content_digest(found))).source = source
+        return self._loaded[key]
 
+    def _keep(self, key: object, name: str, implementation: object, fingerprint: str) -> Plugin:
+        clear_caches()  # They know a function by its identity, and not by what it calls.
+        plugin = self._loaded[key] = Plugin(name)
+        plugin.implementation, plugin.fingerprint = implementation, fingerprint
+        return plugin
 
-def search_folder() -> Path:
-    """Where `module:object` is looked for first."""
-    return _importer.folder
+    def _import(self, name: str) -> ModuleType:
+        if not self._earlier:
+            self.folder, self._earlier = self.folder.resolve(), set(sys.modules)
+            sys.path.append(str(self.folder))  # For imports inside the plug-in's functions.
+        importlib.invalidate_caches()
+        top = name.partition(".")[0]
+        local = PathFinder.find_spec(top, [str(self.folder)])
+        if local and local.origin and top in sys.modules and not self._is_local(top):
+            raise InputError(f"{local.origin} has the name of another module; rename it")
+        # Cached bytecode would hide an edit that keeps a file's size and second.
+        setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        sys.path.insert(0, str(self.folder))
+        try:
+            return importlib.import_module(name)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+                hint = "; leave out .py" if name.endswith(".py") else ""
+                where = f"in {self.folder} or on Python's path"
+                raise InputError(f"there is no module {name} {where}{hint}") from None
+            raise InputError(f"{name} fails to import: {_describe(error)}") from None
+        finally:
+            sys.path.remove(str(self.folder))
+            sys.dont_write_bytecode = setting
 
-
-def from_module(kind: str, name: str, target: str) -> Plugin:
-    """The plug-in `name`, imported from `target`, which is `module:object`."""
-    if (kind, name) not in _loaded:
-        module, implementation = _importer.load(target)
-        source = source_digest(module)
-        _load(kind, name, implementation, digest(source, content_digest(implementation)), source)
-    return _loaded[kind, name]
-
-
-def from_object(kind: str, implementation: object) -> Plugin:
-    """Its name ends in its fingerprint, so that two different objects never share one."""
-    if (kind, id(implementation)) not in _loaded:
-        fingerprint = content_digest(implementation)
-        label = getattr(implementation, "__name__", type(implementation).__name__)
-        name = f"{label.strip('<>').lower()}@{fingerprint[:8]}"
-        register(kind, name, implementation)
-        _loaded[kind, id(implementation)] = _load(kind, name, implementation, fingerprint)
-    return _loaded[kind, id(implementation)]
-
-
-def register(kind: str, name: str, implementation: object) -> None:
-    """Gives an object a name, in place of whatever had it."""
-    _objects[kind, name] = implementation
-    _loaded.pop((kind, name), None)
-
-
-def registered_names(kind: str) -> list[str]:
-    """The names that `from_registered` takes."""
-    return [name for its_kind, name in _objects if its_kind == kind]
-
-
-def from_registered(kind: str, name: str) -> Plugin:
-    """The object that `register` gave this name."""
-    if (kind, name) not in _loaded:
-        _load(kind, name, _objects[kind, name], content_digest(_objects[kind, name]))
-    return _loaded[kind, name]
-
-
-def _load(
-    kind: str, name: str, implementation: object, fingerprint: str, source: str | None = None
-) -> Plugin:
-    plugin = _loaded[kind, name] = Plugin(name)
-    plugin.kind, plugin.implementation = kind, implementation
-    plugin.fingerprint, plugin.source = fingerprint, source
-    # Caches know a function by its identity, which stays when a notebook redefines what it calls.
-    if _latest.get(kind, fingerprint) != fingerprint:
-        clear_caches()
-    _latest[kind] = fingerprint
-    return plugin
-
-
-def ship(plugin: Plugin) -> Shipped:
-    """The plug-in as plain data, for `receive`."""
-    pickled = plugin.pickled if plugin.source is None else None
-    return Shipped(plugin.kind, str(plugin), plugin.fingerprint, plugin.source, pickled)
+    def _is_local(self, name: str) -> bool:
+        """Whether the module of this name was imported from the folder."""
+        spec = getattr(sys.modules[name], "__spec__", None)
+        if spec is None or name.partition(".")[0] == "isosim":
+            return False
+        places = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
+        own = self.folder.joinpath(*name.split("."))
+        return any(own in (place.with_suffix(""), place.parent) for place in map(Path, places))
 
 
-def receive(folder: Path, shipment: Sequence[Shipped]) -> None:
-    """Makes the names of another process's plug-ins mean the same here."""
-    arriving = {(sent.kind, sent.name): sent.fingerprint for sent in shipment}
-    edited = any(_received[known] != arriving[known] for known in arriving if known in _received)
-    if edited or folder != search_folder():
-        search_in(folder)
-    for sent in shipment:
-        if sent.pickled is not None and (sent.kind, sent.name) not in _received:
-            implementation = pickle.loads(sent.pickled)
-            register(sent.kind, sent.name, implementation)
-            _load(sent.kind, sent.name, implementation, sent.fingerprint)
-    _received.update(arriving)
+LOADER = Loader()
 
 
 @contextmanager
@@ -164,4 +150,12 @@ def blaming(plugins: Iterable[Plugin]) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if not suspects or isinstance(error, IsosimError | OSError):
             raise
-        raise IsosimError(f"with the plug-in {suspects}: {describe_failure(error)}") from error
+        raise IsosimError(f"with the plug-in {suspects}: {_describe(error)}") from error
+
+
+def _describe(error: BaseException) -> str:
+    """The exception, and the last line of the user's own code that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not is_library_file(frame.filename)]
+    place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {error}{place}"

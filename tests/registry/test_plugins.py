@@ -11,7 +11,9 @@ import pytest
 import isosim
 from isosim.design.point import resolve
 from isosim.experiments.config.loading import load_config
-from isosim.registry import plugins
+from isosim.registry.fingerprints import content_digest
+from isosim.registry.plugins import LOADER
+from isosim.strategies.walks.traversal import STRATEGIES
 from tests.support import ROOT, TOY21, sets
 
 SMALL = {"prime": TOY21, "radix_bits": 8}
@@ -24,8 +26,8 @@ def choose(problem):
 
 @pytest.fixture(autouse=True)
 def no_registrations(monkeypatch):
-    monkeypatch.setattr(plugins, "_objects", {})
-    plugins.search_in(ROOT)
+    monkeypatch.setattr(STRATEGIES, "_registered", {})
+    LOADER.start(ROOT)
 
 
 def study(folder, source=None, strategy="mine:choose", **modules):
@@ -145,7 +147,7 @@ def test_designs_with_plug_ins_reach_a_fresh_process(tmp_path):
 def test_a_worker_refuses_a_module_that_was_edited_on_the_way(tmp_path):
     parcel = load_config(study(tmp_path)).design().pack()
     study(tmp_path, STRATEGY.format(parts=3))
-    plugins.search_in(ROOT)
+    LOADER.start(ROOT)
     with pytest.raises(isosim.IsosimError, match="has changed"):
         parcel.open()
 
@@ -216,3 +218,50 @@ def test_the_fingerprint_covers_an_attribute_of_a_function():
         return load_config(None, {"strategy": choose}).design().fingerprint
 
     assert fingerprint_with(2) == fingerprint_with(2) != fingerprint_with(3)
+
+
+CELL = """
+import functools, threading, isosim
+NAMES, TABLE, LOCK = {"a", "b", "c", "d"}, {"parts": [2]}, threading.Lock()
+@functools.cache
+def cached(): return 3
+class Helper:
+    def __call__(self, default=4): return [TABLE for _ in NAMES], LOCK, cached(), self.size
+    @property
+    def size(self): return 5
+    @staticmethod
+    def static(): return 6
+class Keys(isosim.WorkloadKeys):
+    bits: int = 64
+    def workload(self): return functools.partial(Helper(), 7), Keys
+"""
+
+
+def digest_of_cell(text):
+    names = {"__name__": "__main__"}
+    exec(text, names)
+    return content_digest(names["Keys"])
+
+
+@pytest.mark.parametrize("old", ['"d"', "[2]", "n 3", "=4", "n 5", "n 6", " 7"])
+def test_the_fingerprint_sees_each_thing_that_a_class_refers_to(old):
+    edited = CELL.replace(old, old[:-1] + "9" + old[-1])
+    assert digest_of_cell(CELL) == digest_of_cell("\n\n" + CELL) != digest_of_cell(edited)
+
+
+def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
+    (tmp_path / "cell.py").write_text(CELL)
+    script = (
+        "import cell, isosim; from isosim.registry.fingerprints import content_digest; "
+        "print(content_digest([cell.Keys, isosim.lookup('formulas', 'sike')]))"
+    )
+    # The first process compiles the module, and the second loads its cached bytecode.
+    printed = {
+        subprocess.check_output(
+            [sys.executable, "-c", script],
+            env=os.environ
+            | {"PYTHONPATH": f"{ROOT}{os.pathsep}{tmp_path}", "PYTHONHASHSEED": seed},
+        )
+        for seed in "12"
+    }
+    assert len(printed) == 1

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call
 from isosim.errors import InputError
-from isosim.registry import Registry, instance_of
+from isosim.registry import Interface, Registry
 
 Curve: TypeAlias = tuple[Element, Element]
 """A projective curve, in the form that its formulas prefer."""
@@ -61,5 +61,8 @@ class FormulaSet:
 
 
 FORMULAS = Registry[FormulaSet](
-    "formulas", ["algorithms/curves/formulas/*.py"], "FORMULAS", instance_of(FormulaSet)
+    "formulas",
+    ["algorithms/curves/formulas/*.py"],
+    "FORMULAS",
+    Interface("an instance of FormulaSet", lambda given: isinstance(given, FormulaSet)),
 )

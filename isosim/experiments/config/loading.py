@@ -18,7 +18,7 @@ from isosim.experiments.config.documents import Document, KeyPath
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.space import Block, swept_values
 from isosim.models.technologies.area import Area
-from isosim.registry.plugins import search_in
+from isosim.registry.plugins import LOADER
 
 MAX_POINTS = 100_000
 MAX_SEARCHED = 10**18
@@ -183,7 +183,7 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
         settings = Settings.parse(given)
     folder = (home / settings.folder).resolve()
     settings = settings.model_copy(update={"folder": str(folder)})
-    search_in(folder)
+    LOADER.start(folder)
     written = _mapping(document, top.get("overrides"), ("overrides",))
     options = {name.lower(): value for name, value in (overrides or {}).items()}
     fixed = {name: [value] for name, value in {**written, **options}.items()}
