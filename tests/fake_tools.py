@@ -5,8 +5,11 @@ import os
 import sys
 from pathlib import Path
 
+from isosim.design.point import resolve
+from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports import campaign
 from isosim.experiments.exports.cosimulating import Cosimulation
+from isosim.models.technologies.calibration import Calibration, Fit
 from tests.support import TOY21
 
 TINY = {"prime": TOY21, "workload": "chain", "radix_bits": 8, "device": "lfe5u-85f"}
@@ -50,6 +53,33 @@ report = {
 Path(option["--report"]).write_text(json.dumps(report))
 print(f"Total LUT4s: {luts}")
 """
+
+
+def made_up_fit(folder):
+    """A calibration for the ECP5 in which each term counts, whatever the model's terms are."""
+    small, large = (
+        design.build().structure(design.device.technology)
+        for design in (resolve(TINY | {"multipliers": count}) for count in (2, 6))
+    )
+    # Delays that grow with the core are left out, so that more multipliers take less time.
+    growing = {
+        name
+        for path, terms in small.paths.items()
+        for name in terms
+        if terms[name] != large.paths[path].get(name)
+    }
+    terms = {
+        "luts": {name for part in small.components for name in part.logic},
+        "ffs": {name for part in small.components for name in part.ffs},
+        "clock_mhz": {name for path in small.paths.values() for name in path} - growing,
+    }
+    fits = {
+        figure: Fit(dict.fromkeys(sorted(names), 1.0), None, {}, ["ecp5"])
+        for figure, names in terms.items()
+    }
+    path = Path(folder, "made-up.json")
+    path.write_text(calibration_text(Calibration(1, [], {}, {"systolic on ecp5": fits})))
+    return path
 
 
 def matching_cosim(directory):

@@ -14,8 +14,8 @@ from isosim.experiments.exports.exporting import export
 from isosim.experiments.exports.measuring import route, synth
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.reproductions.comparison import reproduce
-from isosim.experiments.results.front import Sweep, load_sweep, pareto
-from isosim.experiments.results.front_tables import pareto_table
+from isosim.experiments.results.front import Sweep, load_sweep
+from isosim.experiments.results.front_tables import pareto, pareto_table
 from isosim.experiments.sweeps.forecasting import dry_run
 from isosim.experiments.sweeps.sweeping import sweep
 

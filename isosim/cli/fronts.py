@@ -52,16 +52,25 @@ def parse_weights(texts: Sequence[str]) -> dict[str, Any]:
     return dict(parse_setting(text, "--weight") for text in texts)
 
 
-def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> None:
-    """Prints each problem's front and what became of the other points, or the front as JSON."""
+def print_front(
+    swept: "Sweep", objectives: Sequence[str], as_json: bool, also: Sequence[str] = ()
+) -> None:
+    """Prints each problem's front and what became of the other points, or the front as JSON.
+
+    `also` has the ids of measured points that are shown even if they are on no front.
+    """
     from isosim.cli.output import print_json, print_table
     from isosim.experiments.results.front import candidates
     from isosim.experiments.results.front_tables import front_table, readable
+    from isosim.experiments.results.measured_front import compared_front
 
+    shown = compared_front(swept, objectives, also)
     if as_json:
-        print_json(swept.front(objectives))
+        print_json(shown)
         return
-    for problem, front in swept.fronts(objectives).items():
+    for problem, rows in swept.groups().items():
+        ids = {row["id"] for row in rows}
+        front = [row for row in shown if row["id"] in ids]
         if not front:
             click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}\n")
             continue
@@ -80,7 +89,9 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool) -> Non
     unfit = [row for row in swept.rows if row["status"] == "infeasible"]
     for row in unfit[: 1 if counts["ok"] else _MOST_REASONS]:
         click.echo(f"For example, {row['id']} is infeasible: {readable(row['reason'])}")
-    click.echo(front_table(swept, objectives, []).caption())
+    notes = front_table(swept, objectives, [])
+    is_measured = any("measured" in row for row in swept.rows)
+    click.echo(notes.caption("\n" if is_measured else " "))
 
 
 def failures(swept: "Sweep") -> str | None:

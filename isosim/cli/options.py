@@ -48,5 +48,5 @@ engine = click.option(
     help="simpy is the readable reference, and far slower.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-x_axis = click.option("--x", help="The first objective, such as slices, dsps or slice_equivalents.")
-y_axis = click.option("--y", help="The second objective, such as time_ms, cycles or slices_time.")
+x_axis = click.option("--x", help="The first objective, such as slices, luts, kge or dsps.")
+y_axis = click.option("--y", help="The second objective, such as time_ms, cycles or luts_time.")

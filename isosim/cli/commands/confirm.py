@@ -29,6 +29,7 @@ def command(
     """Export, co-simulate and measure a sweep's front. Running it again resumes."""
     from isosim.cli.output import print_json
     from isosim.experiments.exports.confirming import confirm
+    from isosim.experiments.results.measured_front import compared_front
 
     with measurements.campaign_progress("Confirming") as progress:
         done = confirm(
@@ -40,8 +41,8 @@ def command(
         )
     objectives = done.sweep.objectives(choices["x"], choices["y"])
     if as_json:
-        rows = {row["id"]: row for row in done.sweep.rows}
-        print_json({"confirmed": [rows[id] for id in done.confirmed], "failures": done.failures})
+        shown = compared_front(done.sweep, objectives, done.confirmed)
+        print_json({"confirmed": done.confirmed, "failures": done.failures, "points": shown})
     else:
-        fronts.print_front(done.sweep, objectives, as_json=False)
+        fronts.print_front(done.sweep, objectives, as_json=False, also=done.confirmed)
     measurements.raise_failures(done.failures, len(done.confirmed))

@@ -2,14 +2,18 @@
 
 import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from isosim.design.keys import Keys, key
 from isosim.errors import InputError
-from isosim.models.technologies.area import Area
+from isosim.experiments.config.fabrics import fabric_of
+from isosim.models.technologies.area import UNITS, Area
+from isosim.models.technologies.technology import Technology
 
 FIGURES = ("cycles", "clock_mhz", "time_ms", *Area._fields)
+CELL_FIGURES = tuple(name for name in UNITS if name not in Area._fields)
+"""The resources that only standard cells have."""
 SYSTEM_FIGURES = ("operations_per_second", "latency_ms")
 """Those of `Build.system_figures` that are axes: simulated cycles, at the estimated clock."""
 
@@ -49,9 +53,13 @@ _AREAS = {
     "ffs": "flip-flops",
     "slices": "slices",
     "dsps": "DSP blocks",
-    "brams": "36 kbit block RAMs",
+    "brams": "block RAMs",
     "slice_equivalents": "slice equivalents",
+    **{name: UNITS[name] for name in CELL_FIGURES},
+    "area": "the technology's usual unit",
 }
+_USUAL = {"area": "{}", "area_time": "{}_time"}
+"""The axes that stand for another, by the design's technology."""
 
 AXES = {
     **{name: Axis(f"Area ({unit})", (name,)) for name, unit in _AREAS.items()},
@@ -60,7 +68,7 @@ AXES = {
     "time_ms": Axis("Time (ms)", ("time_ms",)),
     **{
         f"{name}_time": Axis(f"Area × time ({_AREAS[name]} × ms)", (name, "time_ms"))
-        for name in ("slices", "dsps", "slice_equivalents")
+        for name in ("slices", "dsps", "slice_equivalents", "luts", "kge", "area")
     },
     "operations_per_second": Axis(
         "Throughput (operations/s)", ("operations_per_second",), maximise=True
@@ -78,9 +86,28 @@ def axis_name(name: object) -> str:
     return str(name).lower()
 
 
+def on_technology(names: Iterable[str], technology: Technology) -> tuple[str, ...]:
+    """The same axes, with `area` and `area_time` as the figures that they stand for there."""
+    concrete = (_USUAL.get(name, name).format(technology.usual_area) for name in names)
+    return tuple(dict.fromkeys(concrete))
+
+
+def axis_label(name: str, technology: Technology) -> str:
+    """With the size of a block RAM, which differs between technologies."""
+    if name != "brams" or not technology.ram_shapes:
+        return AXES[name].label
+    block_bits = max(shape.depth * shape.width for shape in technology.ram_shapes)
+    return f"Area ({block_bits / 1024 / technology.brams_a_block:g} kbit block RAMs)"
+
+
+def _usual_area(figures: Mapping[str, Any]) -> str:
+    return fabric_of(figures.get("design", {})).technology.usual_area
+
+
 def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float | None]:
-    """Every axis, from the basic figures. It is None where one of its factors is unknown."""
-    known = {name: figures.get(name) for name in (*FIGURES, *SYSTEM_FIGURES)}
+    """Every axis, from the basic figures and the `design`. It is None if a factor is unknown."""
+    known = {name: figures.get(name) for name in (*FIGURES, *CELL_FIGURES, *SYSTEM_FIGURES)}
+    known["area"] = known[_usual_area(figures)]
     slices, dsps, brams = known["slices"], known["dsps"], known["brams"]
     if slices is not None and dsps is not None and brams is not None:
         known["slice_equivalents"] = round(slices + weights.dsps * dsps + weights.brams * brams, 6)
@@ -104,6 +131,8 @@ def axis_errors(row: Mapping[str, Any], weights: Weights) -> dict[str, float]:
     errors = {"cycles": 0.0, **row["errors"]}
     if "clock_mhz" in errors:
         errors = dict.fromkeys(SYSTEM_FIGURES, errors["clock_mhz"]) | errors
+    if (usual := _usual_area(row)) in errors:
+        errors["area"] = errors[usual]
     if row["slice_equivalents"]:
         shares = {"slices": 1.0, "dsps": weights.dsps, "brams": weights.brams}
         parts = {name: share * row[name] for name, share in shares.items() if share * row[name]}
@@ -121,6 +150,8 @@ def axis_errors(row: Mapping[str, Any], weights: Weights) -> dict[str, float]:
 def extrapolated_axes(row: Mapping[str, Any]) -> list[str]:
     """Those that rest on a figure outside its calibrated range."""
     figures = set(row["extrapolated"])
+    if _usual_area(row) in figures:
+        figures.add("area")
     if figures & {"slices", "dsps", "brams"}:
         figures.add("slice_equivalents")
     if "clock_mhz" in figures:

@@ -17,7 +17,7 @@ from isosim.experiments.config.axes import AXES, Weights, axis_name
 from isosim.experiments.config.documents import Document, KeyPath
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.space import Block, swept_values
-from isosim.models.technologies.area import Area
+from isosim.models.technologies.area import UNITS
 from isosim.registry.plugins import LOADER
 
 MAX_POINTS = 100_000
@@ -49,7 +49,8 @@ class Settings(Keys):
     seed: int = key(0, "Draws the inputs that are not given", "an integer from 0 up", ge=0)
     objectives: tuple[str, ...] = key(
         ("slices", "time_ms"),
-        "The figures of the front. Clock and throughput are maximised, and the others minimised",
+        "The figures of the front. Clock and throughput are maximised, and the others minimised. "
+        "Outside the 7 series, the default has `luts` or `kge` in place of `slices`",
         "a list of figures, such as [slices, time_ms]",
         min_length=1,
     )
@@ -100,7 +101,7 @@ class Settings(Keys):
 
     def inapplicable_limits(self, figures: Mapping[str, Any]) -> list[str]:
         """The limits on area, for a design that has no area at all, such as a processor."""
-        if any(figures[name] is not None for name in Area._fields):
+        if any(figures[name] is not None for name in UNITS):
             return []
         return [name for name in self.limits if AXES[name].needs_area]
 

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
-from isosim.models.technologies.calibration import Calibration, Fit
-from isosim.models.technologies.devices import REFERENCE_FAMILY
+from isosim.models.technologies.calibration import Calibration, Fit, model_name
+from isosim.models.technologies.devices import REFERENCE_FAMILY, TECHNOLOGIES, technology_of
 from isosim.registry import package_files
 
 _FORMAT = TypeAdapter(Calibration)
@@ -20,7 +20,8 @@ def load_calibration(path: str | None) -> Calibration:
     if path is None:
         return _built_in()
     try:
-        return _overlay(_built_in(), _FORMAT.validate_json(read_bytes(Path(path), MAX_BYTES)))
+        own = _FORMAT.validate_json(read_bytes(Path(path), MAX_BYTES))
+        return _with_borrowed_fits(_overlay(_built_in(), own))
     except ValidationError:
         reason = f"{path} is not a version 1 file from `isosim calibrate`"
         raise InputError(f"calibration: {reason}") from None
@@ -54,6 +55,23 @@ def _overlay(base: Calibration, top: Calibration) -> Calibration:
         models=models,
         packing=top.packing or base.packing,
     )
+
+
+def _with_borrowed_fits(calibration: Calibration) -> Calibration:
+    """What another technology borrows from the 7 series stays the built-in fit.
+
+    Otherwise a user's results on a Virtex-7 would move the clock that is assumed on UltraScale+.
+    """
+    models = dict(calibration.models)
+    for family, technology in TECHNOLOGIES.items():
+        if technology is technology_of(REFERENCE_FAMILY):
+            continue
+        for model, fits in _built_in().models.items():
+            borrowed = {name: fits[name] for name in technology.borrowed_fits if name in fits}
+            if borrowed and " on " not in model:
+                name = model_name(model, family)
+                models[name] = borrowed | models.get(name, {})
+    return replace(calibration, models=models)
 
 
 def _with_families(fit: Fit, shipped: Fit | None) -> Fit:

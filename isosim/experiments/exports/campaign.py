@@ -2,6 +2,7 @@
 
 Each export keeps its own measurement, with a digest of the files that were measured. So a
 campaign that is run again measures only the designs that lack one, or whose Verilog has changed.
+A design under a new id, as after a new calibration, takes the measurement of the same Verilog.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,13 +12,19 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from isosim.errors import CheckError, InputError
+from isosim.errors import CheckError
 from isosim.experiments.config.loading import Config
 from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.export_record import read_record
 from isosim.experiments.exports.exporting import write_export
 from isosim.experiments.exports.isolation import Announce, Failure, run_apart
-from isosim.experiments.exports.measuring import check_limits, keep, kept_measurement, measure_best
+from isosim.experiments.exports.measuring import (
+    check_limits,
+    keep,
+    kept_measurement,
+    measure_best,
+    measurement_nearby,
+)
 from isosim.experiments.results.front import Row
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.sweeps.workers import job_count
@@ -88,7 +95,7 @@ class Campaign:
         written = write_export(
             candidate.config, directory, stored=candidate.stored, needs_verilog=True
         )
-        kept = _earlier_measurement(directory)
+        kept = measurement_nearby(directory)
         matched = kept is not None and kept.cosimulated
         if self.cosimulate and not matched:
             announce("co-simulating")
@@ -101,7 +108,7 @@ class Campaign:
             announce("synthesising and routing" if can_route else "synthesising")
             if latches := measure_best(directory, self.seeds, None).latches:
                 raise CheckError(f"Yosys inferred {latches} latches")
-            kept = _earlier_measurement(directory)
+            kept = kept_measurement(directory, read_record(directory))
         if kept is None:
             raise CheckError(f"the files in {directory} changed while they were measured")
         kept = replace(kept, cosimulated=matched)
@@ -109,13 +116,6 @@ class Campaign:
         for name in _BULKY:
             (directory / "build" / name).unlink(missing_ok=True)
         return Finished(kept, written.result.cycles, is_new)
-
-
-def _earlier_measurement(directory: Path) -> KeptMeasurement | None:
-    try:
-        return kept_measurement(directory, read_record(directory))
-    except InputError:  # It is damaged, so the design is measured again.
-        return None
 
 
 def _in_words(outcome: Finished | Failure) -> str:

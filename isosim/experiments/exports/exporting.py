@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from isosim.experiments.evaluation.result import Result
 from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
 from isosim.experiments.results.front import Row, Sweep, load_sweep
+from isosim.experiments.results.measured_front import preference
 from isosim.registry.plugins import blaming
 from isosim.rtl.package import DEFAULT_TOP, Hardware, check_top_name, image_files, package_files
 
@@ -51,11 +52,13 @@ def export(
         config = load_config(source, overrides)
         return write_export(config, directory, inputs, seed, top, image_only)
     swept = load_sweep(source)
-    row = swept.choose(point or "best-area-time")
+    point = point or "best-area-time"
+    row = swept.choose(point)
     # With another key it is another design, which the sweep knows nothing of.
     config = config_of(swept, row, overrides)
     stored = row if config.design().id == row["id"] else None
-    return write_export(config, directory, inputs, seed, top, image_only, stored)
+    written = write_export(config, directory, inputs, seed, top, image_only, stored)
+    return replace(written, notes=written.notes + preference(swept, point, row))
 
 
 def config_of(swept: Sweep, row: Row, overrides: Mapping[str, Any] | None = None) -> Config:

@@ -87,6 +87,18 @@ def kept_measurement(directory: Path, record: ExportRecord) -> KeptMeasurement |
     return kept if kept.sources == _sources_digest(directory, record) else None
 
 
+def measurement_nearby(directory: Path) -> KeptMeasurement | None:
+    """The fullest measurement of this export's files, in it or in an export beside it.
+
+    One that is damaged is passed over.
+    """
+    sources = _sources_digest(directory, read_verilog_record(directory))
+    paths = sorted(directory.parent.glob(f"*/{_FILE_NAME}"))
+    found = (KeptMeasurement.parse(read_bytes(path, _MAX_BYTES)) for path in paths)
+    same = (kept for kept in found if kept and kept.sources == sources)
+    return max(same, key=lambda kept: (len(kept.clocks_mhz), kept.cosimulated), default=None)
+
+
 def keep(directory: Path, measurement: KeptMeasurement) -> None:
     """Writes the measurement that `kept_measurement` reads."""
     write_whole(directory / _FILE_NAME, measurement.text())

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from isosim.experiments.config.axes import AXES, Weights, axis_values
+from isosim.experiments.config.axes import AXES, Weights, axis_values, on_technology
+from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.results.front import (
     Row,
     Sweep,
@@ -17,7 +19,15 @@ from isosim.experiments.results.front import (
 )
 from isosim.experiments.results.front_tables import readable
 from isosim.experiments.results.implementations import published
-from isosim.models.technologies.area import Area
+from isosim.experiments.results.measured_front import (
+    MeasuredFront,
+    as_measured,
+    is_like_estimate,
+    measured_fronts,
+)
+from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import SERIES_7
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#a8508a", "#b8860b", "#3aa0d8", "#6a3d9a")
 """One for each machine. They stay apart for readers who are colour-blind."""
@@ -60,6 +70,12 @@ class Panel(NamedTuple):
     published: list[Row]
     levels: list[Level]
     notes: list[str]
+    view: "View"
+    """With the axes of the panel's own technology."""
+    measured: list[MeasuredFront]
+    """With only the rows whose measured figures have a place on the axes."""
+    findings: list[str]
+    """What measurement says of the front."""
 
 
 def published_rows(problems: Iterable[str], weights: Weights) -> list[Row]:
@@ -81,11 +97,17 @@ class View(NamedTuple):
     """The sides, x and y, that are logarithmic."""
     published: bool
     crop: bool
+    technology: Technology = SERIES_7
+
+    def on(self, technology: Technology) -> "View":
+        """The same view of another technology's designs."""
+        objectives = on_technology(self.objectives, technology)
+        return self._replace(objectives=objectives, technology=technology)
 
     @property
     def axes(self) -> tuple[str, str]:
         """The names of the figures along x and along y."""
-        return plane(self.objectives)
+        return plane(self.objectives, self.technology.usual_area)
 
     @property
     def logarithmic(self) -> list[str]:
@@ -104,7 +126,7 @@ class View(NamedTuple):
 
     def is_line(self, row: Row) -> bool:
         """Whether a row has no area, and so is drawn as a line across the area axis."""
-        bare = all(row[name] is None for name in Area._fields)
+        bare = all(row[name] is None for name in UNITS)
         return bare and self.across is not None and self._has(row, self.across)
 
     def _has(self, row: Row, name: str) -> bool:
@@ -113,7 +135,13 @@ class View(NamedTuple):
 
 def panel(swept: Sweep, problem: str, view: View) -> Panel:
     """Chooses what to draw for one problem, and notes everything that is left out."""
-    rows, across = distinct(swept.groups()[problem]), view.across
+    group = swept.groups()[problem]
+    fabric = fabric_of(group[0]["design"])
+    view = view.on(fabric.technology)
+    rows, across = distinct(group), view.across
+    compared = measured_fronts(group, view.objectives, swept.settings)
+    measured = [_drawable(own, view) for own in compared]
+    confirmed = [row for own in measured for row in own.rows if view.is_point(row)]
     usable, notes = feasible(rows), []
     points, lines = list(filter(view.is_point, usable)), list(filter(view.is_line, usable))
     front = list(filter(view.is_point, non_dominated(rows, view.objectives)))
@@ -121,7 +149,9 @@ def panel(swept: Sweep, problem: str, view: View) -> Panel:
         notes.append(f"Not drawn, for a figure that is unknown or 0 on a log axis: {missing:,}.")
     if unfit := len(rows) - len(usable):
         notes.append(f"Not drawn, as infeasible or failed: {unfit:,} of {len(rows):,} points.")
-    others = _published(swept, rows, points + lines, view, notes) if view.published else []
+    # The published designs are on the 7 series, and their LUTs are no other technology's.
+    has_published = view.published and view.technology is SERIES_7
+    others = _published(swept, rows, points + lines, view, notes) if has_published else []
     marked, levels = list(filter(view.is_point, others)), []
     if across:
         levels = _own_levels(lines, across, notes) + [
@@ -129,15 +159,41 @@ def panel(swept: Sweep, problem: str, view: View) -> Panel:
             for row in filter(view.is_line, others)
         ]
     shown = (
-        _near_front(points, front + marked + lines, view.axes) if view.crop and front else points
+        _near_front(points, front + marked + lines + confirmed, view.axes)
+        if view.crop and front
+        else points
     )
     if far := len(points) - len(shown):
         notes.append(f"Off the front and beyond these axes: {far:,}.")
     crowds, best = _crowds(front, shown + marked + lines, view), {row["id"] for row in front}
     for own in by_machine(shown).values():
         crowds += [[row] for row in own if len(own) <= FEW_POINTS and row["id"] not in best]
+    labelled, drawn = {row["id"] for crowd in crowds for row in crowd}, {row["id"] for row in shown}
+    discussed = distinct(row for own in compared for change in own.changes for row in change.rows)
+    crowds += [[row] for row in discussed if row["id"] in drawn - labelled]
     labels, key = _labels(crowds, usable)
-    return Panel(problem + _device(points), shown, front, labels, key, marked, levels, notes)
+    names = {row["id"]: f"“{text}”" for row, text in labels}
+    findings = [
+        sentence
+        for own in compared
+        for sentence in own.sentences(lambda row: names.get(row["id"], row["id"]))
+    ]
+    title = (
+        problem.removesuffix(f" on {fabric.name}") + device
+        if (device := _device(points))
+        else problem
+    )
+    return Panel(title, shown, front, labels, key, marked, levels, notes, view, measured, findings)
+
+
+def _drawable(measured: MeasuredFront, view: View) -> MeasuredFront:
+    rows = [
+        row for row in measured.rows if is_like_estimate(row) and view.is_point(as_measured(row))
+    ]
+    ids = {row["id"] for row in rows}
+    return replace(
+        measured, rows=rows, front=[row for row in measured.front or () if row["id"] in ids]
+    )
 
 
 def _device(points: list[Row]) -> str:

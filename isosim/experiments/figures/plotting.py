@@ -19,13 +19,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from isosim.errors import InputError
-from isosim.experiments.config.axes import AXES, axis_errors, extrapolated_axes
+from isosim.experiments.config.axes import AXES, axis_errors, axis_label, extrapolated_axes
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.figures.labelling import Labeller
 from isosim.experiments.figures.panels import COLOURS, Panel, View, by_machine, panel, shorten
 from isosim.experiments.results.folder import refuse_own_file
 from isosim.experiments.results.front import Row, Sweep, as_sweep
-from isosim.experiments.results.front_tables import BASIS, readable, weight_notes
+from isosim.experiments.results.front_tables import basis_note, readable, weight_notes
 
 MAX_PANELS = 6
 MAX_LABELS = 40
@@ -39,6 +39,7 @@ _UNDATED: dict[str, dict[str, None]] = {
 _WIDTH, _PANEL_HEIGHT, _LINE_HEIGHT = 7.0, 4.0, 0.125
 _INK = "0.25"
 _OURS, _PUBLISHED = "osD^v<>p", "*PXhd8H"
+_MEASURED, _MEASURED_COLOUR = "DPX", "#b2182b"
 _STYLE: dict[Any, Any] = {
     "font.size": 8.5,
     "text.parse_math": False,
@@ -91,12 +92,12 @@ def _figure(swept: Sweep, view: View) -> Figure:
     if not titles:
         raise InputError("this sweep has no finished point yet")
     panels = [panel(swept, title, view) for title in titles[:MAX_PANELS]]
-    panels[-1].notes.extend(weight_notes(swept, view.axes))
+    panels[-1].notes.extend(weight_notes(swept, view.objectives))
     if len(titles) > MAX_PANELS:
         panels[-1].notes.append(f"Further problems, for --problem: {len(titles) - MAX_PANELS}.")
     figure = Figure(dpi=200)
     FigureCanvasAgg(figure)
-    drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, view) for _ in panels]
+    drawings = [_Drawing(figure.add_axes((0, 0, 1, 1)), swept, content.view) for content in panels]
     heights = [drawing.draw(content) for drawing, content in zip(drawings, panels, strict=True)]
     figure.set_size_inches(_WIDTH, sum(heights))
     for at, (drawing, content) in enumerate(zip(drawings, panels, strict=True)):
@@ -119,7 +120,11 @@ class _Drawing:
         }
         self.legend: list[tuple[Artist, str]] = []
         self.strokes: list[tuple[Sequence[float], Sequence[float]]] = []
-        axes.set(xlabel=AXES[self.x].label, ylabel=AXES[self.y].label, axisbelow=True)
+        axes.set(
+            axisbelow=True,
+            xlabel=axis_label(self.x, view.technology),
+            ylabel=axis_label(self.y, view.technology),
+        )
         axes.set(**{f"{side}scale": "log" for side in view.log})
         axes.grid(color="0.93", linewidth=0.5)
         axes.margins(0.08, 0.1)
@@ -130,15 +135,21 @@ class _Drawing:
         title = textwrap.shorten(panel.title, 90 - len(mark), placeholder=" …")
         self.axes.set_title(title + mark, size=10)
         self._points(panel)
-        measured = self._front(panel)
+        has_bars = self._front(panel)
+        self._measured(panel)
         self._published(panel)
         self._levels(panel)
-        if not panel.front:
+        if any(own.changes for own in panel.measured):
+            self.axes.set_title(
+                "Measurement changes the order", loc="right", size=7, y=0.94, x=0.99
+            )
+        elif not panel.front:
             self.axes.set_title("No point is on this front", loc="right", size=7)
         for axis in (self.axes.xaxis, self.axes.yaxis):
             _plain_ticks(axis)
-        notes = [self.unfinished, BASIS] if self.unfinished else [BASIS]
-        if measured:
+        basis = basis_note(row for own in panel.measured for row in own.rows)
+        notes = [self.unfinished, basis] if self.unfinished else [basis]
+        if has_bars:
             notes.append("Bars: the largest error on designs left out of the fit.")
         known = (axis_errors(row, self.weights).keys() for row in panel.front)
         if any(not errors >= {self.x, self.y} for errors in known):
@@ -147,7 +158,7 @@ class _Drawing:
             notes.append(f"The front is that of {', '.join(self.objectives)}.")
         self.lines = [
             line
-            for paragraph in (panel.key, notes + panel.notes)
+            for paragraph in (panel.key, panel.findings, notes + panel.notes)
             for line in textwrap.wrap(" ".join(paragraph), 138)
         ]
         self.columns = 3 if all(len(text) < 38 for _, text in self.legend) else 2
@@ -178,6 +189,8 @@ class _Drawing:
     def label(self, panel: Panel) -> None:
         labeller = Labeller(self.axes)
         labeller.avoid_markers([self._spot(row) for row in panel.front + panel.published])
+        measured = [row["measured"] for own in panel.measured for row in own.rows]
+        labeller.avoid_markers([self._spot(figures) for figures in measured])
         labeller.prefer_clear_of([self._spot(row) for row in panel.points])
         for start, end in self.strokes:
             labeller.prefer_clear_of_line(start, end)
@@ -236,7 +249,9 @@ class _Drawing:
                 self._mark([row for row in chosen if row["id"] not in hollow], **style)
                 if chosen:
                     place = "Pareto front" if best else "off the front"
-                    self._entry(f"{shorten(machine)}, {place}", **style)
+                    is_beside = any(own.rows for own in panel.measured)
+                    basis = " (estimated)" if is_beside else ""
+                    self._entry(f"{shorten(machine)}, {place}{basis}", **style)
         if hollow:
             style = kinds[True] | {"color": _INK, "marker": "o", "mfc": "white"}
             self._entry("hollow: extrapolated estimate", **style)
@@ -254,15 +269,44 @@ class _Drawing:
                 xs, ys = zip(*bar, strict=True)
                 self.axes.plot(xs, ys, color=colour, linewidth=1.5, alpha=0.25, gid="error")
             self.strokes += bars
-        measured = bool(self.strokes)
+        has_bars = bool(self.strokes)
+        self._staircase(panel.front, color="0.4", linewidth=0.5)
+        return has_bars
+
+    def _staircase(self, front: Sequence[Row], **style: Any) -> None:
         if len(self.objectives) == 2:
-            spots = [self._spot(row) for row in panel.front]
+            spots = [self._spot(row) for row in front]
             corners = [[(x, y), (then, y)] for (x, y), (then, _) in itertools.pairwise(spots)]
             steps = [*itertools.chain.from_iterable(corners), *spots[-1:]]
             self.strokes += itertools.pairwise(steps)
-            across, up = [x for x, _ in steps], [y for _, y in steps]
-            self.axes.plot(across, up, color="0.4", linewidth=0.5, zorder=3)
-        return measured
+            self.axes.plot([x for x, _ in steps], [y for _, y in steps], zorder=3, **style)
+
+    def _measured(self, panel: Panel) -> None:
+        """Each measurement, with a dotted line to its estimate."""
+        estimated = {row["id"] for row in panel.points}
+        for own, marker in zip(panel.measured, itertools.cycle(_MEASURED)):
+            for row in (row for row in own.rows if row["id"] in estimated):
+                stroke = self._spot(row), self._spot(row["measured"])
+                self.strokes.append(stroke)
+                self.axes.plot(*zip(*stroke, strict=True), ":", color=_INK, linewidth=0.7, zorder=3)
+            front = [row["measured"] for row in own.front or ()]
+            self._staircase(front, color=_MEASURED_COLOUR, linewidth=0.9)
+            others = [row["measured"] for row in own.rows if not own.holds(row)]
+            tool = f" by {shorten(own.tool)}" if len(panel.measured) > 1 else ""
+            for rows, text, fill in (
+                (front, ", Pareto front", _MEASURED_COLOUR),
+                (others, ", off the front" if front else "", "0.8"),
+            ):
+                if rows:
+                    style = {
+                        "color": _MEASURED_COLOUR,
+                        "marker": marker,
+                        "markersize": 6,
+                        "mfc": fill,
+                        "mew": 0.6,
+                    }
+                    self._mark(rows, zorder=7, gid="measured", **style)
+                    self._entry(f"{own.basis}{tool}{text}", **style)
 
     def _published(self, panel: Panel) -> None:
         sources = dict.fromkeys(row["source"] for row in panel.published)

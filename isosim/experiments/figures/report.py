@@ -5,10 +5,27 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from typing import Any
 
-from isosim.experiments.config.axes import AXES, axis_errors, extrapolated_axes
+from isosim.experiments.config.axes import (
+    AXES,
+    axis_errors,
+    axis_label,
+    extrapolated_axes,
+    on_technology,
+)
+from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.figures.panels import COLOURS, published_rows
-from isosim.experiments.results.front import Sweep, design_keys, effective_id, plane, varied_keys
-from isosim.experiments.results.front_tables import BASIS, as_cell
+from isosim.experiments.results.front import (
+    Row,
+    Sweep,
+    design_keys,
+    effective_id,
+    plane,
+    varied_keys,
+)
+from isosim.experiments.results.front_tables import as_cell, basis_note, main_figures
+from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
+from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.xilinx import SERIES_7
 
 
 class _Pool:
@@ -38,7 +55,7 @@ def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: st
     template: jinja2.Template = jinja2.Template(asset("report.html.j2"), autoescape=True)
     return template.render(
         title=", ".join(dict.fromkeys(row["problem"] for row in swept.rows)),
-        basis=BASIS,
+        basis=basis_note(swept.rows),
         weights=swept.settings.weights.formula(),
         manifest=manifest,
         style=asset("report.css"),
@@ -49,12 +66,14 @@ def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: st
 
 def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, object]:
     rows, settings, pool = swept.rows, swept.settings, _Pool()
-    axes = [
-        name
-        for name in AXES
-        if name in plane(settings.objectives) + settings.objectives
-        or any(row[name] is not None for row in rows)
-    ]
+    groups = swept.groups()
+    views = {title: _view(swept, members) for title, members in groups.items()}
+    group_of = {row["id"]: title for title, members in groups.items() for row in members}
+    wanted = {name for view in views.values() for name in (*view["plane"], *view["objectives"])}
+    figures = [row["measured"] for row in rows if "measured" in row] + rows
+    known = {name for name in AXES if any(row[name] is not None for row in figures)}
+    # Each group's axes have their own names, so `area` would only repeat one of them.
+    axes = [name for name in AXES if name in wanted | known and "area" not in AXES[name].factors]
     columns: dict[str, list[object]] = {}
     design_numbers: dict[str, int] = {}
     for row, detail in zip(rows, details, strict=True):
@@ -63,6 +82,8 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         cells["components"] = [pool.code(part) for part in detail.get("components", {}).items()]
         cells["distinct"] = design_numbers.setdefault(effective_id(row), len(design_numbers))
         cells["unchecked"] = "unchecked_limits" in row
+        cells["group"] = group_of[row["id"]]
+        cells["measured"] = row.get("measured")
         cells["errors"] = axis_errors(row, settings.weights)
         cells["extrapolated"] = extrapolated_axes(row)
         for name, cell in cells.items():
@@ -81,10 +102,26 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         "axes": {
             name: AXES[name]._asdict() | {"needsArea": AXES[name].needs_area} for name in axes
         },
-        "objectives": settings.objectives,
-        "plane": plane(settings.objectives),
+        "areas": list(UNITS),
+        "groups": views,
         "log": settings.log,
         "sharedFront": settings.shared_front,
         "published": published_rows({row["problem"] for row in rows}, settings.weights),
         "colours": COLOURS,
+    }
+
+
+def _view(swept: Sweep, rows: list[Row]) -> dict[str, Any]:
+    """What the page shows of one group of rows, before the reader chooses otherwise."""
+    technology = fabric_of(rows[0]["design"]).technology
+    objectives = on_technology(swept.settings.objectives, technology)
+    compared = measured_fronts(rows, objectives, swept.settings)
+    return {
+        "objectives": objectives,
+        "plane": plane(objectives, technology.usual_area),
+        "figures": main_figures((), technology),
+        "labels": {name: axis_label(name, technology) for name in AXES},
+        "publishedProblems": sorted({row["problem"] for row in rows if technology is SERIES_7}),
+        "drawsMeasured": is_like_estimate(rows[0]),
+        "findings": [sentence for measured in compared for sentence in measured.sentences()],
     }

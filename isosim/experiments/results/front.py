@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from isosim.errors import InputError
-from isosim.experiments.config.axes import AXES, axis_name, axis_values
+from isosim.experiments.config.axes import AXES, CELL_FIGURES, axis_name, axis_values
+from isosim.experiments.config.fabrics import fabric_of, usual_area
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
-from isosim.experiments.results.measurements import KeptMeasurement
+from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
 from isosim.experiments.results.store import Store
 
 if TYPE_CHECKING:
@@ -27,7 +28,9 @@ One that was confirmed has `measured`: `basis`, `tool`, the axes, `clocks_mhz`, 
 `notes`.
 """
 
-_CHOICES = {"fastest": "time_ms", "smallest": "slices", "best-area-time": "slices_time"}
+CHOICES = {"fastest": "time_ms", "smallest": "area", "best-area-time": "area_time"}
+"""The figure that each name for a point minimises."""
+_LATER_AXES = (*CELL_FIGURES, "luts_time", "kge_time", "area", "area_time")
 
 
 @dataclass(frozen=True)
@@ -58,15 +61,30 @@ class Sweep:
         x, y = x and axis_name(x), y and axis_name(y)
         if x == y:
             raise InputError(f"x and y are both {x!r}; choose two figures")
-        first, second = plane(self.settings.objectives)
+        first, second = plane(self.settings.objectives, self.usual_area())
         return x or (second if y == first else first), y or (first if x == second else second)
 
+    def usual_area(self) -> str:
+        """The figure of area that the sweep's technology is compared by, or `area` for several."""
+        return usual_area({fabric_of(row["design"]) for row in self.rows})
+
     def groups(self) -> dict[str, list[Row]]:
-        """The rows that compete with each other, by the name of their problem."""
-        groups: dict[str, list[Row]] = {}
+        """The rows that compete with each other, by the name of their problem.
+
+        In a sweep over several technologies, each has groups of its own, named "… on ECP5".
+        """
+        by_fabric: dict[str, dict[str, list[Row]]] = {}
         for row in self.rows:
-            groups.setdefault(row["problem"], []).append(row)
-        return {", ".join(groups): self.rows} if self.settings.shared_front and groups else groups
+            problems = by_fabric.setdefault(fabric_of(row["design"]).name, {})
+            problems.setdefault("" if self.settings.shared_front else row["problem"], []).append(
+                row
+            )
+        groups = {}
+        for fabric, problems in by_fabric.items():
+            for rows in problems.values():
+                title = ", ".join(dict.fromkeys(row["problem"] for row in rows))
+                groups[f"{title} on {fabric}" if len(by_fabric) > 1 else title] = rows
+        return groups
 
     def fronts(self, objectives: Sequence[str] | None = None) -> dict[str, list[Row]]:
         """By problem, from the best first objective on. Different designs that tie are all kept."""
@@ -79,25 +97,31 @@ class Sweep:
         return [row for rows in self.fronts(objectives).values() for row in rows]
 
     def frame(self, rows: Sequence[Row] | None = None) -> "pd.DataFrame":
-        """The design keys and every axis, of all rows or of some."""
+        """The design keys, every axis and what was measured, of all rows or of some."""
         import pandas as pd
 
         self.warn_if_unfinished()
-        names = ["id", *design_keys(self.rows), "problem", "status", "reason", *AXES]
-        names += ["extrapolated", "verified"]
         chosen = self.rows if rows is None else rows
-        return pd.DataFrame([row["design"] | row for row in chosen], columns=names)
+        names = ["id", *design_keys(self.rows), "problem", "status", "reason"]
+        names += [*(name for name in AXES if name not in _LATER_AXES), "extrapolated", "verified"]
+        if self.usual_area() != "slices":
+            names += [name for name in _LATER_AXES if any(row[name] for row in self.rows)]
+        if any("pareto" in row for row in chosen):
+            names.append("pareto")
+        names += dict.fromkeys(name for row in chosen for name in measured_cells(row))
+        cells = [row["design"] | row | measured_cells(row) for row in chosen]
+        return pd.DataFrame(cells, columns=names)
 
     def choose(self, point: str) -> Row:
         """A point by its id, or `fastest`, `smallest` or `best-area-time`."""
         self.warn_if_unfinished()
         point = point.lower()
-        if point not in _CHOICES:
+        if point not in CHOICES:
             for row in self.rows:
                 if row["id"] == point:
                     return row
-            raise InputError(f"--point {point}: give an id of this sweep, or {', '.join(_CHOICES)}")
-        figure = _CHOICES[point]
+            raise InputError(f"--point {point}: give an id of this sweep, or {', '.join(CHOICES)}")
+        figure = CHOICES[point].replace("area", self.usual_area())
         groups = {name: candidates(rows, [figure]) for name, rows in self.groups().items()}
         groups = {name: rows for name, rows in groups.items() if rows}
         if not groups:
@@ -107,7 +131,7 @@ class Sweep:
         (rows,) = groups.values()
 
         def rank(row: Row) -> list[float]:
-            values = row[figure], row["time_ms"], row["slices"]  # The last two break a tie.
+            values = row[figure], row["time_ms"], row["area"]  # The last two break a tie.
             return [np.inf if value is None else value for value in values]
 
         return min(rows, key=rank)
@@ -169,14 +193,6 @@ def as_sweep(sweep: Sweep | str | os.PathLike[str]) -> Sweep:
     return sweep
 
 
-def pareto(
-    sweep: Sweep | str | os.PathLike[str], *, x: str | None = None, y: str | None = None
-) -> "pd.DataFrame":
-    """The front of a sweep or of its folder, on the config's objectives or on `x` and `y`."""
-    swept = as_sweep(sweep)
-    return swept.frame(swept.front(swept.objectives(x, y)))
-
-
 def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
     """Limits and weights apply here, so that changing them simulates nothing again."""
     row = {"extrapolated": [], "errors": {}, "verified": False, **outcome}
@@ -193,7 +209,7 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
 
 def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dict[str, Any]:
     """Every axis from the measured figures and the simulated cycles. No estimate fills a gap."""
-    figures: dict[str, Any] = {**measurement.figures, "cycles": row["cycles"]}
+    figures = {**measurement.figures, "cycles": row["cycles"], "design": row["design"]}
     if clock := figures.get("clock_mhz"):
         figures["time_ms"] = round(row["cycles"] / clock / 1000, 6)
     return {
@@ -206,12 +222,12 @@ def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dic
     }
 
 
-def plane(objectives: Sequence[str]) -> tuple[str, str]:
-    """The two figures that a front is drawn over."""
+def plane(objectives: Sequence[str], area: str) -> tuple[str, str]:
+    """The two figures that a front is drawn over. `area` stands beside a lone time."""
     if len(objectives) > 1:
         return objectives[0], objectives[1]
     (only,) = objectives
-    return (only, "time_ms") if AXES[only].needs_area else ("slices", only)
+    return (only, "time_ms") if AXES[only].needs_area else (area, only)
 
 
 def feasible(rows: Iterable[Row]) -> list[Row]:

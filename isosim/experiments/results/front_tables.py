@@ -6,15 +6,32 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from isosim.errors import InputError
-from isosim.experiments.config.axes import AXES, FIGURES, SYSTEM_FIGURES, extrapolated_axes
+from isosim.experiments.config.axes import (
+    AXES,
+    CELL_FIGURES,
+    FIGURES,
+    SYSTEM_FIGURES,
+    extrapolated_axes,
+    on_technology,
+)
+from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
-from isosim.experiments.results.measurements import path_in_words
+from isosim.experiments.results.measured_front import compared_front, measured_fronts
+from isosim.experiments.results.measurements import measured_cells
+from isosim.models.technologies.technology import Technology
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 BASIS = "Cycles are simulated; area, clock and time are estimated."
+MEASURED_BASIS = (
+    "Cycles are simulated; area, clock and time are estimated, unless they are marked {}."
+)
 SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_ORDER_CHANGED = "Measurement changes the order of these designs."
 
 
 class Table(NamedTuple):
@@ -25,10 +42,12 @@ class Table(NamedTuple):
     notes: list[str]
     unfinished: str | None = None
     """The mark of an unfinished sweep, which every format shows."""
+    changes: Sequence[str] = ()
+    """For each row, how measurement changes its place. It is empty if no place changes."""
 
-    def caption(self) -> str:
+    def caption(self, separator: str = " ") -> str:
         """The notes as one paragraph, after the mark of an unfinished sweep."""
-        return " ".join([self.unfinished, *self.notes] if self.unfinished else self.notes)
+        return separator.join([self.unfinished, *self.notes] if self.unfinished else self.notes)
 
     def lines(self) -> list[Sequence[object]]:
         """The header, and then each row."""
@@ -36,29 +55,91 @@ class Table(NamedTuple):
 
 
 def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -> Table:
-    """A row for each point of `front`: its id, the keys that vary, and its main figures."""
+    """A row for each point of `front`: its id, the keys that vary, and its main figures.
+
+    The rows of `compared_front` also get their measured figures, named as in `routed_luts`.
+    """
     keys = varied_keys(swept.rows)
     if "name" not in keys and any("name" in row["design"] for row in front):
         keys.insert(0, "name")
     keys = [name for name in keys if not front or any(name in row["design"] for row in front)]
-    figures = list(dict.fromkeys([*objectives, "cycles", "clock_mhz", "time_ms", "slices", "dsps"]))
+    technologies = dict.fromkeys(fabric_of(row["design"]).technology for row in front or swept.rows)
+    shown = (name for technology in technologies for name in main_figures(objectives, technology))
+    figures = list(dict.fromkeys(shown))
+    compared = [_compared_cells(row, figures) for row in front]
+    further = list(dict.fromkeys(name for cells in compared for name in cells))
     rows = [
         [
             row["id"],
             *(as_cell(row["design"].get(name)) for name in keys),
             *(row[name] for name in figures),
             not set(figures).isdisjoint(extrapolated_axes(row)),
+            *map(cells.get, further),
         ]
-        for row in front
+        for row, cells in zip(front, compared, strict=True)
     ]
-    header, notes = ["id", *keys, *figures, "extrapolated"], [BASIS, *weight_notes(swept, figures)]
-    return Table(header, rows, notes, swept.unfinished_note())
+    changes = [" ".join(row.get("measured", {}).get("changes", ())) for row in front]
+    return Table(
+        header=["id", *keys, *figures, "extrapolated", *further],
+        rows=rows,
+        notes=[
+            basis_note(swept.rows),
+            *weight_notes(swept, figures),
+            *_findings(swept, objectives),
+        ],
+        unfinished=swept.unfinished_note(),
+        changes=changes if any(changes) else (),
+    )
+
+
+def main_figures(objectives: Sequence[str], technology: Technology) -> tuple[str, ...]:
+    """The objectives, and the other figures that a table shows of a technology's designs."""
+    blocks = "dsps" if "dsps" in technology.resources else "memory_bits"
+    names = [*objectives, "cycles", "clock_mhz", "time_ms", "area", blocks]
+    return on_technology(names, technology)
+
+
+def _compared_cells(row: Row, figures: Sequence[str]) -> dict[str, object]:
+    cells = {"pareto": row["pareto"]} if "pareto" in row else {}
+    if measured := row.get("measured"):
+        # Where the usual area is slices, LUTs are all that synthesis has to show of the logic.
+        names = [name for name in (*figures, "luts", "pareto") if name != "cycles"]
+        known = (name for name in names if measured.get(name) is not None)
+        cells |= {f"{measured['basis']}_{name}": measured[name] for name in known}
+    return cells
+
+
+def basis_note(rows: Iterable[Row]) -> str:
+    """The sentence that says where the figures of these rows come from."""
+    bases = sorted({row["measured"]["basis"] for row in rows if "measured" in row})
+    return MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
+
+
+def _findings(swept: Sweep, objectives: Sequence[str]) -> list[str]:
+    groups = swept.groups()
+    return [
+        f"{title}: {sentence}" if len(groups) > 1 and not at else sentence
+        for title, rows in groups.items()
+        for measured in measured_fronts(rows, objectives, swept.settings)
+        for at, sentence in enumerate(measured.sentences())
+    ]
 
 
 def weight_notes(swept: Sweep, figures: Iterable[str]) -> list[str]:
     """The definition of slice equivalents, if any of the figures rests on them."""
     weighted = any("slice_equivalents" in AXES[name].factors for name in figures)
     return [f"Slice equivalents = {swept.settings.weights.formula()}."] if weighted else []
+
+
+def pareto(
+    sweep: Sweep | str | os.PathLike[str], *, x: str | None = None, y: str | None = None
+) -> "pd.DataFrame":
+    """The front of a sweep or of its folder, on the config's objectives or on `x` and `y`.
+
+    After `confirm`, it also has the measured figures, and the designs that they put on the front.
+    """
+    swept = as_sweep(sweep)
+    return swept.frame(compared_front(swept, swept.objectives(x, y)))
 
 
 def pareto_table(
@@ -73,7 +154,9 @@ def pareto_table(
         raise InputError(f"format: expected {' or '.join(_WRITERS)}, not {format!r}")
     swept = as_sweep(sweep)
     objectives = swept.objectives(x, y)
-    return _WRITERS[format.lower()](front_table(swept, objectives, swept.front(objectives)))
+    return _WRITERS[format.lower()](
+        front_table(swept, objectives, compared_front(swept, objectives))
+    )
 
 
 def results_csv(swept: Sweep, *, measured: bool = True) -> str:
@@ -84,26 +167,21 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
     front = {row["id"] for row in swept.front()}
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]
-    names += [name for name in SYSTEM_FIGURES if any(row[name] is not None for row in swept.rows)]
-    if measured:
-        names += dict.fromkeys(name for row in swept.rows for name in measured_cells(row))
+    names += [
+        name
+        for name in (*SYSTEM_FIGURES, *CELL_FIGURES)
+        if any(row[name] is not None for row in swept.rows)
+    ]
+    confirmed = [row["id"] for row in swept.rows if measured and "measured" in row]
+    compared = compared_front(swept, swept.objectives(), confirmed) if confirmed else []
+    measurements = {row["id"]: measured_cells(row) for row in compared}
+    names += dict.fromkeys(name for cells in measurements.values() for name in cells)
 
     def cells(row: Row) -> list[object]:
         flags = {"extrapolated": " ".join(row["extrapolated"]), "pareto": row["id"] in front}
-        return list(map((row["design"] | row | flags | measured_cells(row)).get, names))
+        return list(map((row["design"] | row | flags | measurements.get(row["id"], {})).get, names))
 
     return csv_text(names, map(cells, swept.rows))
-
-
-def measured_cells(row: Row) -> dict[str, object]:
-    """What is known of a row's measurement, under names that start with `measured_`."""
-    if "measured" not in row:
-        return {}
-    measured = row["measured"]
-    cells = {name: measured[name] for name in ("basis", "tool", *FIGURES) if name != "cycles"}
-    cells["clocks_mhz"] = " ".join(map(str, measured["clocks_mhz"]))
-    cells["critical_path"] = path_in_words(measured["critical_path"])
-    return {f"measured_{name}": cell for name, cell in cells.items() if cell not in (None, "")}
 
 
 def as_cell(value: object) -> object:
@@ -142,10 +220,15 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _csv(table: Table) -> str:
-    if not table.unfinished:
-        return csv_text(table.header, table.rows)
-    # CSV has no comments, so the mark is a last column.
-    return csv_text([*table.header, "unfinished"], ([*row, True] for row in table.rows))
+    """CSV has no comments, so what the other formats say in a caption is in last columns."""
+    header, rows = list(table.header), [list(row) for row in table.rows]
+    if table.changes:
+        header.append("changes")
+        rows = [[*row, changes] for row, changes in zip(rows, table.changes, strict=True)]
+    if table.unfinished:
+        header.append("unfinished")
+        rows = [[*row, True] for row in rows]
+    return csv_text(header, rows)
 
 
 def _numeric(table: Table) -> list[bool]:
@@ -161,8 +244,9 @@ def _markdown(table: Table) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", readable(value))
 
     rule = line("---:" if numeric else "---" for numeric in _numeric(table))
+    caption = escaped(table.caption())
     header, *rows = (line(map(escaped, row)) for row in table.lines())
-    return "".join((header, rule, *rows, "\n", table.caption(), "\n"))
+    return "".join((header, rule, *rows, "\n", caption, "\n"))
 
 
 _LATEX = str.maketrans(
@@ -187,10 +271,12 @@ def _latex(table: Table) -> str:
         for row in table.lines()
     )
     columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
-    notes = [f"% {note}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]
+    notes = [f"% {readable(note)}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]
     body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     if table.unfinished:  # A comment would not reach the printed page.
         body.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{table.unfinished}}} \\")
+    if table.changes:
+        body.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{_ORDER_CHANGED}}} \\")
     return "\n".join((*notes, rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}", ""))
 
 

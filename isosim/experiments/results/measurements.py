@@ -1,9 +1,12 @@
 """What the tools measured of one design, as an export and a sweep's store keep it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from isosim.experiments.config.axes import CELL_FIGURES, FIGURES
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,15 @@ _FORMAT = TypeAdapter(KeptMeasurement)
 def path_in_words(critical_path: dict[str, Any] | None) -> str:
     """The modules along a critical path, for a table's cell."""
     return " > ".join(map(str, (critical_path or {}).get("modules", ())))
+
+
+def measured_cells(row: Mapping[str, Any]) -> dict[str, object]:
+    """What is known of the measurement of a sweep's row, under names that start `measured_`."""
+    if "measured" not in row:
+        return {}
+    measured = row["measured"]
+    names = ("basis", "tool", *FIGURES, *CELL_FIGURES, "pareto")
+    cells = {name: measured.get(name) for name in names if name != "cycles"}
+    cells["clocks_mhz"] = " ".join(map(str, measured["clocks_mhz"]))
+    cells["critical_path"] = path_in_words(measured["critical_path"])
+    return {f"measured_{name}": cell for name, cell in cells.items() if cell not in (None, "")}

@@ -7,6 +7,7 @@ from typing import Any
 from isosim.design.device_key import CellLibrary
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, InputError
+from isosim.experiments.config.fabrics import Fabric, fabric_of, usual_area
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
@@ -20,6 +21,7 @@ class Plan:
         self, source: Source, overrides: Mapping[str, Any] | None, seed: int | None
     ) -> None:
         config = load_config(source, overrides)
+        has_objectives = "objectives" in config.settings.model_fields_set
         if seed is not None:
             settings = config.settings.parse(config.settings.model_dump() | {"seed": seed})
             config = replace(config, settings=settings)
@@ -33,12 +35,23 @@ class Plan:
         self.cell_libraries: set[str] = set()
         """The name of each Liberty file's library, with a digest of the file."""
         self._effective_keys: dict[str, str] = {}
+        self._fabrics: set[Fabric] = set()
         problems = {problem for block in config.blocks for problem in self._check(block)}
         if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
             raise InputError(
                 f"{config.places['search']}: search: it looks for one front, and this space has "
                 f"{', '.join(sorted(problems))}; search each apart, or set shared_front: true"
             )
+        if config.settings.search and len(self._fabrics) > 1:
+            names = ", ".join(sorted(fabric.name for fabric in self._fabrics))
+            raise InputError(
+                f"{config.places['search']}: search: it looks for one front, and this space has "
+                f"one for each of {names}; search each apart"
+            )
+        if not has_objectives:
+            objectives = usual_area(self._fabrics), "time_ms"
+            settings = config.settings.model_copy(update={"objectives": objectives})
+            self.config = replace(config, settings=settings)
         for name in sorted(config.collapsed):
             place = config.base.places[name]
             warn(f"{place}: {name} is no longer swept, as this one value replaces the config's")
@@ -79,6 +92,7 @@ class Plan:
                 if isinstance(design.common.device, CellLibrary):
                     self.cell_libraries.add(design.device.family)
                 problems.add(design.workload.problem)
+                self._fabrics.add(fabric_of(design.as_dict()))
             _refuse_if_hopeless(block)
         return problems
 

@@ -7,7 +7,7 @@ import pytest
 
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.figures.report import report_html
-from isosim.experiments.results.front import pareto
+from isosim.experiments.results.front_tables import pareto
 from isosim.experiments.sweeps.sweeping import sweep
 from tests.browser import chromium, open_report
 from tests.sweep_support import AWKWARD_NAME, TOY, made_up, outcome, results

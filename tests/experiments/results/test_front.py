@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from isosim.errors import InputError
 from isosim.experiments.config.axes import axis_errors, extrapolated_axes
-from isosim.experiments.results.front import pareto
-from isosim.experiments.results.front_tables import pareto_table, results_csv
+from isosim.experiments.results.front_tables import pareto, pareto_table, results_csv
 from tests.sweep_support import AWKWARD_NAME, made_up, outcome
 
 

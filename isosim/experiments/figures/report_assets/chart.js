@@ -5,6 +5,7 @@ const chart = document.getElementById("chart");
 const machines = unique(allPoints.map((point) => keyOf("machine", point)));
 const OUR_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
 const PUBLISHED_SYMBOLS = ["star", "cross", "x", "hexagram", "hourglass", "bowtie"];
+const MEASURED_SYMBOLS = ["diamond", "cross", "x"];
 const MAX_MARKS = 2000;
 const MAX_LINES = 12;
 // On a linear axis, a published figure this many times our largest would squeeze our points.
@@ -80,6 +81,28 @@ function publishedTraces(rows, view) {
   }));
 }
 
+// Each measurement, with a dotted line to its estimate. Other tools get a trace of their own.
+function measuredTraces(points, view) {
+  const byTools = groupBy(points, (point) => `${measured("basis", point)} by ${measured("tool", point)}`);
+  const link = (name) => points.flatMap((point) => [figure(name, point), measured(name, point), null]);
+  const line = { color: "#555", width: 1, dash: "dot" };
+  const links = { x: link(view.x), y: link(view.y), line, mode: "lines", hoverinfo: "skip", showlegend: false };
+  const figures = (point) =>
+    [view.x, view.y].map((name) => `${measured("basis", point)} ${name} ${readable(measured(name, point))}`);
+  const marks = [...byTools].map(([tools, own], at) => ({
+    name: plain(tools),
+    meta: "measured",
+    mode: "markers",
+    x: own.map((point) => measured(view.x, point)),
+    y: own.map((point) => measured(view.y, point)),
+    customdata: own.map((point) => data.ids[point]),
+    hovertext: own.map((point) => hover([...describe(point), ...figures(point)])),
+    hoverinfo: "text",
+    marker: { symbol: MEASURED_SYMBOLS[at % MEASURED_SYMBOLS.length], size: 10, color: "#b2182b" },
+  }));
+  return points.length ? [links, ...marks] : [];
+}
+
 // A design without area is a line across the area axis, which a hidden axis from 0 to 1 spans.
 function levelTrace(level, side, view) {
   const other = side === "x" ? "y" : "x";
@@ -130,6 +153,8 @@ function drawChart(view) {
   const marked = near.filter((row) => has(row[view.x], "x") && has(row[view.y], "y"));
   traces.push(...publishedTraces(marked, view));
   traces.push(...byMachine(front).map(([machine, points]) => pointTrace(machine, points, view, true)));
+  const isPlaced = (point) => ["x", "y"].every((side) => has(measured(view[side], point), side));
+  if (view.group.drawsMeasured) traces.push(...measuredTraces(view.confirmed.filter(isPlaced), view));
 
   const free = ["x", "y"].filter((side) => !data.axes[view[side]].needsArea);
   if (free.length === 1) {
@@ -158,7 +183,7 @@ function drawChart(view) {
   }
 
   const axis = (side) => ({
-    title: { text: data.axes[view[side]].label },
+    title: { text: view.group.labels[view[side]] },
     type: view.log[side] ? "log" : "linear",
     ...(view.zoom[side] ? { range: [...view.zoom[side]] } : { autorange: true }),
     exponentformat: "none",

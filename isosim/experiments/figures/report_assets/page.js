@@ -41,19 +41,20 @@ function pointTable(points, names, valueOf, most = Infinity) {
 
 function currentView() {
   const [x, y, problem] = ["x", "y", "problem"].map((id) => byId(id).value);
-  const asConfigured = x === data.plane[0] && y === data.plane[1];
-  const objectives = asConfigured ? data.objectives : unique([x, y]);
-  const belongs = (name) => data.sharedFront || name === problem;
-  const passing = allPoints.filter((point) => belongs(cell("problem", point)) && filters.every((passes) => passes(point)));
+  const group = data.groups[problem];
+  const asConfigured = x === group.plane[0] && y === group.plane[1];
+  const objectives = asConfigured ? group.objectives : unique([x, y]);
+  const passing = allPoints.filter((point) => cell("group", point) === problem && filters.every((passes) => passes(point)));
   const calibratedOnly = !byId("extrapolated").checked;
   const feasible = distinct(passing).filter(
     (point) => cell("status", point) === "ok" && !(calibratedOnly && isExtrapolated(point, [x, y])),
   );
   return {
-    ...state, x, y, objectives, feasible,
+    ...state, x, y, objectives, feasible, group,
+    confirmed: passing.filter((point) => cell("measured", point)),
     rejected: passing.filter((point) => cell("status", point) !== "ok"),
     front: paretoFront(feasible, objectives),
-    published: data.published.filter((row) => byId("published").checked && belongs(row.problem)),
+    published: data.published.filter((row) => byId("published").checked && group.publishedProblems.includes(row.problem)),
     log: { x: byId("log-x").checked, y: byId("log-y").checked },
   };
 }
@@ -65,7 +66,7 @@ function showChart(view = currentView()) {
 function showAll() {
   const view = currentView();
   showChart(view);
-  const names = unique([...view.objectives, "cycles", "clock_mhz", "time_ms", "slices", "dsps"]);
+  const names = unique([...view.objectives, ...view.group.figures]);
   const valueOf = (name, point) => (name === "extrapolated" ? isExtrapolated(point, names) : figure(name, point));
   const count = `${readable(view.front.length)} of ${readable(view.feasible.length)} feasible points`;
   byId("front-title").textContent = `The front of ${view.objectives.join(" and ")}: ${count}`;
@@ -77,7 +78,25 @@ function showAll() {
   const columns = ["source", "label", ...(data.sharedFront ? ["problem"] : []), ...names];
   byId("published-section").hidden = !view.published.length;
   byId("published-designs").replaceChildren(table(columns, view.published.map((row) => columns.map((name) => row[name]))));
+  showMeasured(view, names);
   showRejected(view.rejected);
+}
+
+// Each figure's estimate, and beside it what the tools measured.
+function showMeasured(view, names) {
+  byId("measured-section").hidden = !view.confirmed.length;
+  const columns = new Map();
+  for (const name of unique([...names, "luts"]).filter((figureName) => figureName !== "cycles")) {
+    const known = view.confirmed.filter((point) => measured(name, point) !== null);
+    if (known.length) columns.set(`estimated ${name}`, (point) => figure(name, point));
+    for (const basis of unique(known.map((point) => measured("basis", point)))) {
+      columns.set(`${basis} ${name}`, (point) => (measured("basis", point) === basis ? measured(name, point) : null));
+    }
+  }
+  columns.set("tool", (point) => measured("tool", point));
+  byId("findings").replaceChildren(...view.group.findings.map((sentence) => element("li", sentence)));
+  byId("findings-title").textContent = `On the front of ${view.group.objectives.join(" and ")}, without filters:`;
+  byId("measured").replaceChildren(pointTable(view.confirmed, [...columns.keys()], (name, point) => columns.get(name)(point), MAX_ROWS));
 }
 
 // Reasons that differ in their numbers alone go under one heading.
@@ -104,9 +123,16 @@ function choose(point) {
     return [name, figure(name, point), remarks.join(" ")];
   });
   const keys = Object.keys(data.design).filter((name) => keyOf(name, point) !== null);
-  const components = cell("components", point)
-    .map((code) => data.pool[code])
-    .map(([name, area]) => [name, ...AREAS.map((one) => area[one])]);
+  const parts = cell("components", point).map((code) => data.pool[code]);
+  const areas = AREAS.filter((name) => parts.some(([, area]) => (area[name] ?? null) !== null));
+  const components = parts.map(([name, area]) => [name, ...areas.map((resource) => area[resource])]);
+  const measurement = cell("measured", point);
+  const measuredFigures = measurement ? [
+    ...Object.keys(data.axes).filter((name) => name !== "cycles" && measurement[name] !== null)
+      .map((name) => [name, measurement[name]]),
+    ["MHz with each seed", measurement.clocks_mhz.join(", ")],
+    ["critical path", measurement.critical_path?.modules?.join(" → ")],
+  ].filter(([, value]) => value || value === 0) : [];
   const verdict = cell("reason", point) || "its outputs equal those of the plain evaluation";
   const command = Object.assign(element("pre", `isosim export . --point ${id} --out ${id}`), { id: "export" });
   const hint = "Run it in this sweep's folder. A machine without Verilog needs --image-only.";
@@ -116,7 +142,8 @@ function choose(point) {
     ...(cell("verified", point) ? [command, Object.assign(element("p", hint), { className: "note" })] : []),
     ...(cell("notes", point) ?? []).map((note) => element("p", note)),
     ...part("Figures", ["figure", "value", "error"], figures),
-    ...part("Area by component", ["component", ...AREAS], components),
+    ...part(`Measured by ${measurement?.tool}`, ["figure", measurement?.basis], measuredFigures),
+    ...part("Area by component", ["component", ...areas], components),
     ...part("Cycles by phase", ["phase", "cycles"], entries("phases")),
     ...part("Longest paths", ["unit", "ns"], entries("paths_ns")),
     ...part("System", ["figure", "value"], entries("system")),
@@ -145,17 +172,27 @@ function setUp() {
   const counts = groupBy(allPoints, (point) => cell("status", point));
   const count = (status) => `${readable(counts.get(status)?.length ?? 0)} ${status}`;
   byId("summary").textContent = ["ok", "infeasible", "failed"].map(count).join(", ");
-  const problems = unique(allPoints.map((point) => cell("problem", point)));
+  const problems = Object.keys(data.groups);
   byId("problem").append(...problems.map((name) => new Option(name, name)));
-  byId("problem-control").hidden = data.sharedFront || problems.length < 2;
-  ["x", "y"].forEach((side, at) => {
-    for (const name of Object.keys(data.axes)) {
-      byId(side).append(new Option(name, name, name === data.plane[at], name === data.plane[at]));
-    }
+  byId("problem-control").hidden = problems.length < 2;
+  ["x", "y"].forEach((side) => {
+    byId(side).append(...Object.keys(data.axes).map((name) => new Option(name, name)));
     byId(`log-${side}`).defaultChecked = data.log.includes(side);
   });
   data.varied.forEach(addKeyFilter);
-  ["slices", "dsps", "brams", "time_ms"].filter((name) => name in data.axes).forEach(addLimitFilter);
+  const limited = unique([...Object.values(data.groups).flatMap((group) => group.figures), "brams"]);
+  limited.filter((name) => name in data.axes && !["cycles", "clock_mhz"].includes(name)).forEach(addLimitFilter);
+
+  // Each technology has its own figure of area, so another group may need other axes.
+  let shownPlane = [];
+  const setAxes = () => {
+    shownPlane = data.groups[byId("problem").value].plane;
+    [byId("x").value, byId("y").value] = shownPlane;
+  };
+  byId("problem").onchange = () => {
+    if (String(data.groups[byId("problem").value].plane) !== String(shownPlane)) setAxes();
+  };
+  setAxes();
 
   const refresh = () => {
     state.zoom = {};
@@ -164,6 +201,7 @@ function setUp() {
   Object.assign(byId("controls"), { onchange: refresh, onsubmit: (event) => event.preventDefault() });
   byId("clear").onclick = () => {
     byId("controls").reset();
+    setAxes();
     refresh();
   };
   showAll();

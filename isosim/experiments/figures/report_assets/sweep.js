@@ -9,7 +9,9 @@ const keyOf = (name, point) => data.pool[data.design[name][point]];
 const figure = (name, point) => data.figures[name]?.[point] ?? null;
 const unique = (values) => [...new Set(values)];
 
-const AREAS = ["luts", "ffs", "slices", "dsps", "brams"];
+const measured = (name, point) => cell("measured", point)?.[name] ?? null;
+
+const AREAS = data.areas;
 
 function groupBy(items, nameOf) {
   const groups = new Map();

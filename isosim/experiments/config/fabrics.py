@@ -1,0 +1,39 @@
+"""Which designs count their area in the same units, and so may share a front."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from isosim.models.technologies.cells import STANDARD_CELLS
+from isosim.models.technologies.devices import REFERENCE_FAMILY, named_devices, technology_of
+from isosim.models.technologies.technology import Technology
+
+
+class Fabric(NamedTuple):
+    """A kind of FPGA, or one library of cells. One's LUT or gate is not another's."""
+
+    name: str
+    technology: Technology
+
+
+def fabric_of(design: Mapping[str, Any]) -> Fabric:
+    """From a design's keys as they are stored. It reads no file, as a library may be gone."""
+    device = design.get("device")
+    if isinstance(device, Mapping) and "liberty" in device:
+        unit = f", a gate of {device['gate_area']} µm²" if device.get("gate_area") else ""
+        return Fabric(f"{device['liberty']}{unit}", STANDARD_CELLS)
+    if isinstance(device, Mapping):
+        family = str(device.get("family", REFERENCE_FAMILY))
+    elif named := named_devices().get(str(device)):
+        if named.liberty:
+            return Fabric(named.name, named.technology)
+        family = named.family
+    else:
+        family = REFERENCE_FAMILY
+    technology = technology_of(family)
+    return Fabric(technology.name, technology)
+
+
+def usual_area(fabrics: Iterable[Fabric]) -> str:
+    """The figure that all of them are compared by, or else the axis `area`, which is each one's."""
+    first, *others = {fabric.technology.usual_area for fabric in fabrics} or {"slices"}
+    return "area" if others else first
