@@ -13,6 +13,7 @@ from pathlib import Path
 
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import Sweep, as_row
+from isosim.experiments.results.measurements import KeptMeasurement
 from tests.support import ROOT, TOY21
 
 TOY = {"prime": TOY21, "radix_bits": 8}
@@ -47,6 +48,17 @@ def outcome(number, problem="SIDH p751", status="ok", keys=None, **figures):
     design = {"machine": "systolic", "multipliers": number} | (keys or {})
     point = {"id": f"d{number}", "design": design, "problem": problem}
     return point | {"status": status, "reason": "", "cycles": 1000} | figures
+
+
+def measured_outcome(number, estimate, routed=None, device="lfe5u-85f", tool="a router"):
+    """`estimate` and `routed` are (LUTs, MHz). At 1,000 cycles, the time is 1 / MHz."""
+    luts, clock = estimate
+    row = outcome(number, keys={"device": device}, luts=luts, clock_mhz=clock, time_ms=1 / clock)
+    if routed:
+        figures = dict(zip(("luts", "clock_mhz"), routed, strict=False))
+        basis = "routed" if "clock_mhz" in figures else "synthesised"
+        row["measured"] = KeptMeasurement(1, "", basis, tool, figures)
+    return row
 
 
 def made_up(outcomes, **settings):

@@ -15,7 +15,7 @@ from isosim.models.technologies.xilinx import SERIES_7
 
 YOSYS_IS_NOT_VIVADO = (
     "the model of the 7 series estimates what Vivado places and routes, so it cannot learn from "
-    "synthesis alone: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each export, and "
+    "synthesis or other tools: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each export, and "
     "`isosim calibrate` reads its reports"
 )
 _FITTED = {*UNITS, CLOCK} - {"um2"}
@@ -50,7 +50,11 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             if machine not in (None, design.common.machine) or not measured:
                 continue
             device = design.device
-            if device.technology is SERIES_7 and row.basis == "synthesised":
+            method = Method(
+                basis=row.basis or ("synthesised" if device.liberty else "routed"),
+                by_open_tools=any(tool in row.source.lower() for tool in ("yosys", "nextpnr")),
+            )
+            if device.technology is SERIES_7 and method != Method("routed", by_open_tools=False):
                 raise InputError(YOSYS_IS_NOT_VIVADO)
             structure = design.build().structure(device.technology)
         except InputError as error:
@@ -60,10 +64,6 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             structure = structure._replace(components=tuple(parts))
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))
-        method = Method(
-            basis=row.basis or ("synthesised" if device.liberty else "routed"),
-            by_open_tools=any(tool in row.source.lower() for tool in ("yosys", "nextpnr")),
-        )
         sample = Sample(structure, family, measured, group, row.source)
         found.append(Observation(sample, method, row.place))
     return found

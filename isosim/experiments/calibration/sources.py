@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from isosim.errors import InputError
+from isosim.experiments.config.loading import load_config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.exports import export_record
 from isosim.experiments.exports.measuring import device_in, kept_measurement
@@ -46,6 +47,7 @@ def from_measurement(
 def _from_sweep(directory: Path) -> list[Implementation]:
     """Where the user ran Vivado in the exports of a sweep, Yosys's counts are passed over."""
     with Store(directory) as store:
+        load_config({"folder": store.settings().folder})  # Its plug-ins are looked for there.
         confirmed = [outcome for outcome in store.outcomes() if outcome and "measured" in outcome]
     if not confirmed:
         raise InputError(f"{directory} has no measured point; run isosim confirm on it")

@@ -101,6 +101,7 @@ def measurement_nearby(directory: Path) -> KeptMeasurement | None:
 
 def keep(directory: Path, measurement: KeptMeasurement) -> None:
     """Writes the measurement that `kept_measurement` reads."""
+    (directory / _FILE_NAME).parent.mkdir(exist_ok=True)
     write_whole(directory / _FILE_NAME, measurement.text())
 
 

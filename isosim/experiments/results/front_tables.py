@@ -66,7 +66,9 @@ def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -
     technologies = dict.fromkeys(fabric_of(row["design"]).technology for row in front or swept.rows)
     shown = (name for technology in technologies for name in main_figures(objectives, technology))
     figures = list(dict.fromkeys(shown))
-    compared = [_compared_cells(row, figures) for row in front]
+    tools = {row["measured"]["tool"] for row in front if "measured" in row}
+    measured = [*figures, "tool"] if len(tools) > 1 else figures
+    compared = [_compared_cells(row, measured) for row in front]
     further = list(dict.fromkeys(name for cells in compared for name in cells))
     rows = [
         [

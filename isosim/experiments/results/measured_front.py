@@ -108,7 +108,7 @@ def _compare(
     contenders = distinct([*estimated, *(front or ())])
     changes += _swaps(basis, contenders, [name for name in objectives if name not in unknown])
     if front:
-        changes += _other_best(basis, front, estimated)
+        changes += _other_best(basis, front, rows)
     remarks = [
         f"{basis.capitalize()} by {tool}: {len(estimated):,} of the front's {len(whole_front):,} "
         f"designs, and {len(rows) - len(estimated):,} off it."
@@ -133,7 +133,7 @@ def _front_and_changes(
     broken = {row["id"]: _broken_limits(row, settings) for row in rows}
     within_limits = [as_measured(row) | {"status": "ok"} for row in rows if not broken[row["id"]]]
     front = [by_id[row["id"]] for row in non_dominated(within_limits, objectives)]
-    was_on, is_on = ({row["id"] for row in side} for side in (estimated, front))
+    is_on = {row["id"] for row in front}
     changes = []
     for row in (row for row in estimated if row["id"] not in is_on):
         if reasons := broken[row["id"]]:
@@ -141,9 +141,10 @@ def _front_and_changes(
         else:
             better = next(other for other in front if _dominates(other, row, objectives))
             changes.append(Change(f"When {basis}, {{}} is dominated by {{}}.", (row, better)))
-    if was_on:  # Or the design would have beaten none that the estimates prefer.
-        joined = (row for row in front if row["id"] not in was_on)
-        changes += (Change(f"When {basis}, {{}} joins the front.", (row,)) for row in joined)
+    # A design that only an unmeasured one beat has shown nothing new.
+    unbeaten = {row["id"] for row in non_dominated(rows, objectives)}
+    joined = (row for row in front if unbeaten and row["id"] not in unbeaten)
+    changes += (Change(f"When {basis}, {{}} joins the front.", (row,)) for row in joined)
     return front, changes
 
 
@@ -173,10 +174,10 @@ def _swaps(basis: str, rows: Sequence[Row], objectives: Sequence[str]) -> Iterat
             yield Change(wording, (first, second))
 
 
-def _other_best(basis: str, front: list[Row], estimated: list[Row]) -> Iterator[Change]:
+def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Change]:
     """The order by area × time can change though the front stays as it is."""
     (figure,) = on_technology(["area_time"], fabric_of(front[0]["design"]).technology)
-    if known := candidates(estimated, [figure]):
+    if known := candidates(rows, [figure]):
         expected = min(known, key=lambda row: row[figure])
         best = _least_measured([expected, *front], figure)
         if best and best is not expected:

@@ -44,8 +44,14 @@ def manifest_text(plan: Plan, directory: Path, made: Mapping[str, Any]) -> str:
     """The manifest for a sweep into `directory`. `made` is its `provenance`."""
     config, folder = plan.config, plan.config.settings.folder
 
+    def from_folder(path: str) -> str:
+        # Joined to the folder again, a full path must be the same text, as it is part of the ids.
+        if Path(path).is_absolute():
+            return path.removeprefix(f"{folder}{os.sep}")
+        return os.path.relpath(path, folder)
+
     def written(block: Block, name: str, value: object) -> object:
-        value = with_path(name, value, lambda path: os.path.relpath(path, folder))
+        value = with_path(name, value, from_folder)
         try:
             return json.loads(json.dumps(value))
         except (TypeError, ValueError):  # A Python object, which the design knows a name for.

@@ -170,5 +170,7 @@ def _write_outputs(plan: Plan, directory: Path, notify: Callable[[str], None]) -
     write_outputs(swept, directory, manifest_text)
     folder.discard_outdated(directory)
     if plan.config.provenance:
-        notify(manifest.comparison(plan.config.provenance, made))
+        is_confirmed = any("measured" in row for row in swept.rows)
+        aside = " (its measured columns are not compared)" if is_confirmed else ""
+        notify(manifest.comparison(plan.config.provenance, made) + aside)
     return swept

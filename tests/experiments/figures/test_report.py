@@ -10,7 +10,7 @@ from isosim.experiments.figures.report import report_html
 from isosim.experiments.results.front_tables import pareto
 from isosim.experiments.sweeps.sweeping import sweep
 from tests.browser import chromium, open_report
-from tests.sweep_support import AWKWARD_NAME, TOY, made_up, outcome, results
+from tests.sweep_support import AWKWARD_NAME, TOY, made_up, measured_outcome, outcome, results
 
 
 @pytest.fixture(scope="module")
@@ -145,3 +145,24 @@ def test_a_crowd_is_thinned_and_zooming_brings_it_back(page, tmp_path):
     window = {"xaxis.range": [109.5, 119.5], "yaxis.range": [109.5, 119.5]}
     page.evaluate("window => Plotly.relayout(chart, window).then(() => null)", window)
     assert len(traces(page, "dominated")[0]["x"]) == 100
+
+
+def test_each_technology_has_its_own_axes_and_its_measured_designs(page, tmp_path):
+    points = [
+        outcome(1, slices=9000, luts=30000, time_ms=50),
+        measured_outcome(2, (100, 50), (300, 40), tool=AWKWARD_NAME),
+        measured_outcome(3, (200, 80), (250, 100), tool=AWKWARD_NAME),
+    ]
+    show(page, tmp_path, made_up(points, objectives=["area", "time_ms"]))
+    assert (table_ids(page), page.input_value("#x")) == (["d1"], "slices")
+    assert traces(page, "published")
+    assert page.is_hidden("#measured-section")
+    page.select_option("#problem", "SIDH p751 on ECP5")
+    assert (table_ids(page), page.input_value("#x")) == (["d2", "d3"], "luts")
+    assert traces(page, "published") == []
+    (routed,) = traces(page, "measured")
+    assert (routed["x"], routed["y"]) == ([300, 250], [0.025, 0.01])
+    assert "When routed, d2 is dominated by d3." in page.inner_text("#findings")
+    assert "estimated luts\trouted luts" in page.inner_text("#measured")
+    page.click("#measured tbody tr")
+    assert f"Measured by {AWKWARD_NAME}" in page.inner_text("#point")

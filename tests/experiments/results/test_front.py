@@ -84,7 +84,8 @@ def test_errors_and_extrapolation_carry_over_to_derived_axes():
     assert (derived["slices_time"], derived["slice_equivalents"]) == (0.32, 0.17)
     assert (derived["operations_per_second"], "luts" in derived) == (0.2, False)
     assert extrapolated_axes(swept.rows[0]) == [
-        *("slices", "slice_equivalents", "slices_time", "slice_equivalents_time")
+        *("slices", "slice_equivalents", "area", "slices_time", "slice_equivalents_time"),
+        "area_time",
     ]
 
 

@@ -93,7 +93,8 @@ function showMeasured(view, names) {
       columns.set(`${basis} ${name}`, (point) => (measured("basis", point) === basis ? measured(name, point) : null));
     }
   }
-  columns.set("tool", (point) => measured("tool", point));
+  const toolOf = (point) => measured("tool", point);
+  if (unique(view.confirmed.map(toolOf)).length > 1) columns.set("tool", toolOf);
   byId("findings").replaceChildren(...view.group.findings.map((sentence) => element("li", sentence)));
   byId("findings-title").textContent = `On the front of ${view.group.objectives.join(" and ")}, without filters:`;
   byId("measured").replaceChildren(pointTable(view.confirmed, [...columns.keys()], (name, point) => columns.get(name)(point), MAX_ROWS));
