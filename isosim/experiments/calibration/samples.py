@@ -15,8 +15,8 @@ from isosim.models.technologies.xilinx import SERIES_7
 
 YOSYS_IS_NOT_VIVADO = (
     "the model of the 7 series estimates what Vivado places and routes, so it cannot learn from "
-    "synthesis or other tools: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each export, and "
-    "`isosim calibrate` reads its reports"
+    "synthesis or other tools: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each "
+    "export, and `isosim calibrate` reads its reports"
 )
 _FITTED = {*UNITS, CLOCK} - {"um2"}
 

@@ -15,6 +15,7 @@ from isosim.experiments.exports.export_record import ExportRecord, file_digest, 
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
+from isosim.models.technologies.fitting import known_figures
 from isosim.rtl.flows.flow import Job, Measurement, flow_of
 from isosim.rtl.flows.tools import Deadline
 
@@ -150,8 +151,7 @@ def _measure(
             sources=sources,
             basis="routed" if found.basis == "routed" else "synthesised",
             tool=found.tool,
-            figures=found.area.known()
-            | ({"clock_mhz": found.clock_mhz} if found.clock_mhz else {}),
+            figures=known_figures(found.area, found.clock_mhz),
             clocks_mhz=list(found.clocks_mhz),
             critical_path=path,
             notes=record.notes,

@@ -176,7 +176,7 @@ def panel(swept: Sweep, problem: str, view: View) -> Panel:
     findings = [
         sentence
         for own in compared
-        for sentence in own.sentences(lambda row: names.get(row["id"], row["id"]))
+        for sentence in own.sentences(lambda row: names.get(row["id"]) or row["id"])
     ]
     title = (
         problem.removesuffix(f" on {fabric.name}") + device

@@ -102,7 +102,8 @@ def _compare(
     on_front = set(map(effective_id, whole_front))
     estimated = [row for row in rows if effective_id(row) in on_front]
     unknown = [name for name in objectives if any(row["measured"][name] is None for row in rows)]
-    front, changes = None, []
+    front = None
+    changes: list[Change] = []
     if not unknown and is_like_estimate(rows[0]):
         front, changes = _front_and_changes(basis, rows, estimated, objectives, settings)
     contenders = distinct([*estimated, *(front or ())])
