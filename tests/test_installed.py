@@ -61,7 +61,7 @@ def blocks(page, language):
 
 
 def test_every_command_of_the_readme_and_the_tutorial_runs_from_a_wheel(wheel, tmp_path):
-    shell = shell_after(f"pip install --quiet '{wheel}'", tmp_path)
+    shell = shell_after(f"pip install --quiet '{wheel}[route]'", tmp_path)
     for page in ("README.md", "docs/tutorial.md"):
         commands = [block for block in blocks(page, "sh") if not block.startswith(SET_UP)]
         assert commands

@@ -1,1 +1,1 @@
-"""Writes a design as Verilog, and checks an export with outside tools."""
+"""Writes a design as Verilog, and checks and measures exports with outside tools."""

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from isosim.errors import CheckError
+from isosim.errors import CheckError, ToolError
 from isosim.experiments.config.loading import Config
 from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.export_record import read_record
@@ -54,6 +54,8 @@ class Finished(NamedTuple):
     cycles: int
     is_new: bool
     """False if an earlier run had measured it."""
+    remarks: list[str]
+    """What the export had to say, such as where it kept files that the user had edited."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ class Campaign:
         check_limits(self.seeds, self.timeout)
         job_count(self.jobs)
         for candidate in candidates:
-            require(*flow_of(candidate.config.design().device).programs())
+            device = candidate.config.design().device
+            require(*flow_of(device).programs())
+            if device.liberty and not Path(device.liberty).is_file():
+                raise ToolError(f"the library {device.name} is not installed at {device.liberty}")
         if self.cosimulate:
             require("make", "verilator")
 
@@ -115,7 +120,8 @@ class Campaign:
         keep(directory, kept)
         for name in _BULKY:
             (directory / "build" / name).unlink(missing_ok=True)
-        return Finished(kept, written.result.cycles, is_new)
+        remarks = [note for note in written.notes if note not in kept.notes]
+        return Finished(kept, written.result.cycles, is_new, remarks)
 
 
 def _in_words(outcome: Finished | Failure) -> str:
@@ -123,4 +129,5 @@ def _in_words(outcome: Finished | Failure) -> str:
         return f"failed: {outcome.reason}"
     measurement = outcome.measurement
     figures = ", ".join(f"{name} {value:,}" for name, value in measurement.figures.items())
-    return f"{measurement.basis}{'' if outcome.is_new else ' before'}: {figures}"
+    when = "" if outcome.is_new else " before"
+    return " ".join([f"{measurement.basis}{when}: {figures}.", *outcome.remarks])

@@ -85,6 +85,15 @@ def test_measurements_stand_beside_the_estimates_and_are_made_once(cli, out, too
     assert results(out) == after
 
 
+def test_an_edited_export_is_kept_and_its_place_is_named(cli, out, tools, no_outputs):
+    isosim.confirm(out, points="smallest")
+    export = out / "confirmed" / ids(out)[2]
+    (export / "rtl/isogeny_core.sv").write_text("// Mine.")
+    assert f"are kept in {export}/edited/1" in cli("confirm", out, "--point", "smallest").stderr
+    assert (export / "edited/1/rtl/isogeny_core.sv").read_text() == "// Mine."
+    assert tools.routed() == [2]
+
+
 def test_more_seeds_route_again_and_fewer_do_not(out, tools, no_outputs):
     for seeds, runs in ((1, 1), (2, 2), (1, 0)):
         isosim.confirm(out, points="smallest", seeds=seeds)
