@@ -1,3 +1,5 @@
+"""The command `isosim cosim`."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any

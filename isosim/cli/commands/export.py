@@ -1,3 +1,5 @@
+"""The command `isosim export`."""
+
 from pathlib import Path
 from typing import Any
 

@@ -17,6 +17,7 @@ MAX_BYTES = 1_000_000
 
 
 def load_calibration(path: str | None) -> Calibration:
+    """The built-in fits, with those of the file at `path` over them."""
     if path is None:
         return _built_in()
     try:
@@ -30,6 +31,7 @@ def load_calibration(path: str | None) -> Calibration:
 
 
 def calibration_text(calibration: Calibration) -> str:
+    """The calibration as the JSON that `load_calibration` reads."""
     return _FORMAT.dump_json(calibration, indent=1).decode() + "\n"
 
 

@@ -25,6 +25,7 @@ FITTED_HOST_CYCLES = 33
 
 @cached(64)
 def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
+    """The cycles of each field operation, from one checked execution of its loops."""
     field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
     for name in OPERATIONS:
         unit, operands = WordLoops(machine), sample_operands(machine.modulus, name)
@@ -35,11 +36,14 @@ def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class WordSerialBuild(ProcessorBuild):
+    """The coprocessor and its host, with one workload."""
+
     machine: WordSerialMachine
     host_cycles: int
     clock_mhz: float
 
     def structure(self, technology: Technology) -> Structure:
+        """The parts to estimate. The RAM holds the registers that the workload uses."""
         return structure(self.machine, registers_used(self.image), technology)
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
@@ -52,9 +56,11 @@ class WordSerialBuild(ProcessorBuild):
         )
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        """The cycles of each field operation, without the host's overhead."""
         return {f"{name}_cycles": count for name, count in simulate_loops(self.machine).items()}
 
     def notes(self) -> tuple[str, ...]:
+        """Says which cycles are simulated, and which are fitted or given."""
         origin = "fitted to published totals" if self.host_cycles == FITTED_HOST_CYCLES else "given"
         return (
             "Each field operation is charged the simulated cycles of its loops, and "
@@ -66,6 +72,8 @@ class WordSerialBuild(ProcessorBuild):
 
 
 class WordSerialKeys(ProcessorKeys):
+    """The coprocessor's word, and what is assumed of its host."""
+
     paper = "jao2018"
     assumptions = ("frequency_mhz", "host_cycles")
 
@@ -80,11 +88,13 @@ class WordSerialKeys(ProcessorKeys):
     frequency_mhz: float = frequency_key(100.0, "The clock, which is assumed")
 
     def processor(self, modulus: int) -> Processor:
+        """What each field operation costs at this prime."""
         machine = self._machine(modulus)
         charged = costs(simulate_loops(machine), self.host_cycles)
         return Processor(modulus, machine.montgomery_bits, charged, SEQUENCER)
 
     def load(self, workload: Workload, image: Image) -> WordSerialBuild:
+        """Pairs the hardware with an image, which may be one that was compiled earlier."""
         modulus = workload.program.modulus
         processor, machine = self.processor(modulus), self._machine(modulus)
         return WordSerialBuild(

@@ -17,6 +17,7 @@ _MAC_RAM_COPIES = 2
 
 
 def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
+    """The parts of a Carmela whose MAC takes words of `mac_bits` bits."""
     block = technology.multiplier
     tiles = _multiplier_tiles(mac_bits, block) if block else 0
     accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS

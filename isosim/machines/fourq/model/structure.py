@@ -13,6 +13,7 @@ from isosim.models.words import ceil_div
 
 
 def structure(machine: FourQMachine, image: Image, technology: Technology) -> Structure:
+    """The parts of all the cores, and of what they share."""
     cores, block = machine.cores, technology.multiplier
     # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
     multiplier_dsps = ceil_div(LIMB_BITS, block.narrow) ** 2 if block else 0

@@ -18,20 +18,25 @@ _HOST_DSPS, _HOST_BRAMS = 1, 33.5
 
 @dataclass(frozen=True)
 class WordSerialMachine:
+    """One multiply-accumulate unit of `word_bits` bits, at one prime."""
+
     modulus: int
     word_bits: int = 32
     drops_zero_words: bool = False
 
     @property
     def words(self) -> int:
+        """The length of an operand."""
         return operand_words(self.modulus, self.word_bits)
 
     @property
     def montgomery_bits(self) -> int:
+        """The machine holds x as x·2^montgomery_bits modulo p."""
         return self.words * self.word_bits
 
     @property
     def dropped_words(self) -> int:
+        """The zero words of p + 1 whose products the reduction skips."""
         return zero_words(self.modulus, self.word_bits) if self.drops_zero_words else 0
 
 
@@ -43,6 +48,7 @@ def costs(loops: Mapping[str, int], host_cycles: int) -> Costs:
 
 
 def structure(machine: WordSerialMachine, registers: int, technology: Technology) -> Structure:
+    """The host, and a datapath whose RAM holds so many `registers` of whole operands."""
     bits, block = machine.word_bits, technology.multiplier
     components = (
         Component("host and control", {"fixed": 1}, {"fixed": 1}, _HOST_DSPS, _HOST_BRAMS),
