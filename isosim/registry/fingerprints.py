@@ -13,9 +13,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 _LIBRARIES = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
-_LIBRARY_FOLDERS = tuple(
-    f"{Path(path)}{os.sep}" for path in (*_LIBRARIES, Path(__file__).parents[1])
-)
+_PACKAGE = str(Path(__file__).parents[1])
+_LIBRARY_FOLDERS = tuple(f"{Path(path)}{os.sep}" for path in (*_LIBRARIES, _PACKAGE))
 
 
 def digest(*parts: object) -> str:
