@@ -139,5 +139,5 @@ def unknown_key(name: str, known: Iterable[str], reason: str = "unknown key") ->
     """The error for a name that is not in `known`, with the closest one that is."""
     names = list(known)
     close = difflib.get_close_matches(name, names, n=1)
-    hint = f"did you mean {close[0]}? " if close else ""
-    return InputError(f"{name}: {reason}; {hint}The keys here are {', '.join(names)}")
+    hint = f"; did you mean {close[0]}?" if close else "."
+    return InputError(f"{name}: {reason}{hint} The keys here are {', '.join(names)}")
