@@ -100,6 +100,20 @@ def test_a_promise_that_the_engine_does_not_keep_is_caught_in_its_cycle(
     assert re.search(r"\w at cycle \d+: ", done.stderr)
 
 
+@pytest.mark.parametrize("scheduler", ["greedy", "list", "search"])
+def test_one_shared_unit_that_is_not_pipelined_needs_no_lanes(scheduler):
+    edit('unit, value = "multiplier"', 'unit, value = "adder"')
+    edit("units=1, interval=self.interval", "1, 1")
+    edit("write=latency, takes_lane=True", "write=latency")
+    keys = {**MINE, "latency": 4, "interval": 4, "scheduler": scheduler, "search_steps": 50}
+    with pytest.raises(isosim.HazardError, match="busy unit"):
+        isosim.run(**keys)
+    edit('(("write port", latency),)', '(*(("adder", n) for n in range(4)), ("write port", 4))')
+    result = isosim.run(**keys)
+    assert result.verified
+    assert result.cycles > 4 * result.operations["mul"] + result.operations["add"]
+
+
 def test_wrong_arithmetic_is_not_verified():
     job = {"workload": "chain", "prime": {"e2": 31}, "chain_length": 2}
     assert isosim.run(machine="mine:Keys", **job).verified
