@@ -83,6 +83,17 @@ class Element(ABC):
     def __rmul__(self, other: Scalar) -> "Element":
         return self * other
 
+    def __pow__(self, exponent: object) -> NoReturn:
+        raise TypeError("a field element has no **: write the power with square() and products")
+
+    def __truediv__(self, other: object) -> NoReturn:
+        raise TypeError("a field element has no /: write a * b.invert() for a / b")
+
+    __rtruediv__ = __truediv__
+
+    def __mod__(self, modulus: object) -> NoReturn:
+        raise TypeError("a field element has no %: every operation already reduces modulo p")
+
     def __bool__(self) -> NoReturn:
         raise TypeError("a formula cannot branch on a field element: hardware runs it for all data")
 

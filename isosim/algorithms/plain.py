@@ -68,7 +68,12 @@ class NumberState(State):
     def _variable(self, location: Location) -> Variable:
         if isinstance(location, Variable):
             return location
-        return location.options[self.selectors[location.by]]
+        picked = self.selectors[location.by]
+        if picked >= len(location.options):
+            raise InputError(
+                f"{location} has no option {picked}; a choice by key needs 2^digit_bits options"
+            )
+        return location.options[picked]
 
 
 class PlainRunner(TaskRunner):
@@ -123,10 +128,15 @@ def _check_values(task: Task, values: Mapping[str, Pair]) -> None:
     """Refuses a missing input, and a part that a machine has no register for."""
     for variable in task.inputs:
         if variable.name not in values:
-            raise InputError(f"task {task.name}: no value is given for its input {variable.name}")
+            raise InputError(
+                f"task {task.name}: no value is given for its input {variable.name}; "
+                f"give it by name, as {{{variable.name!r}: (real, imaginary)}}"
+            )
         value = values[variable.name]
         if not isinstance(value, Sized) or len(value) not in (variable.degree, 2):
             raise InputError(f"task {task.name}: give {variable.name} as (real, imaginary)")
+        if not all(hasattr(part, "__index__") for part in value):
+            raise InputError(f"task {task.name}: the parts of {variable.name} must be integers")
         _, *imaginary = value
         if variable.degree == 1 and any(imaginary):
             raise InputError(

@@ -1,6 +1,6 @@
 """Routines and the control between them. A program holds no secret and no machine detail."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -26,6 +26,8 @@ class Routine:
 
 def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:
     """A decorator that makes a function of the state a `Routine`, which profiles call `name`."""
+    if callable(name):
+        raise InputError('a routine needs a name: write @isosim.routine("name") above its function')
     return lambda body: Routine(name, body)
 
 
@@ -95,10 +97,13 @@ class Task:
     steps: tuple[Call | Walk, ...]
     inputs: tuple[Variable, ...]
     outputs: tuple[Variable, ...]
-    key_bits: int
+    key_bits: int = 0
     digit_bits: int = 1
     recode: Callable[[int], int] | None = None
     """Turns the host's key into the digits that the calls see. A machine needs a unit for it."""
+
+    def __post_init__(self) -> None:
+        _keep_items(self, "steps", "inputs", "outputs")
 
     @cached_property
     def calls(self) -> tuple[Call, ...]:
@@ -116,6 +121,9 @@ class Program:
     modulus: int
     tasks: tuple[Task, ...]
 
+    def __post_init__(self) -> None:
+        _keep_items(self, "tasks")
+
     def tasks_named(self, name: str) -> list[Task]:
         """There should be one. An unknown name is an `InputError` that lists the tasks."""
         if found := [task for task in self.tasks if task.name == name]:
@@ -127,3 +135,15 @@ class Program:
     def routines(self) -> tuple[Routine, ...]:
         """The routines that are called, in the order of their first call."""
         return tuple(dict.fromkeys([call.routine for task in self.tasks for call in task.calls]))
+
+
+def _keep_items(owner: Task | Program, *fields: str) -> None:
+    """Makes a tuple of each field that is a generator.
+
+    Its first reader would use it up, and the machine and the plain evaluation would then agree on
+    the result of a task with no steps.
+    """
+    for field in fields:
+        items = getattr(owner, field)
+        if isinstance(items, Iterator):
+            object.__setattr__(owner, field, tuple(items))

@@ -1,11 +1,14 @@
-"""Refuses a program or a task that has no meaning, and names the mistake."""
+"""Refuses a workload, a program or a task that has no meaning, and names the mistake."""
 
-from collections.abc import Iterator
+import inspect
+import reprlib
+from collections.abc import Collection, Iterator
 
 import gmpy2
 
-from isosim.algorithms.program import Call, Program, Task, Walk
-from isosim.algorithms.state import Location, Variable
+from isosim.algorithms.program import Call, Program, Routine, Task, Walk
+from isosim.algorithms.state import Choice, Location, Variable
+from isosim.algorithms.workload import Workload
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 
@@ -15,14 +18,38 @@ OWN_VARIABLES_ONLY = (
 )
 
 
-def check_program(program: Program) -> None:
-    """Refuses what no machine can compile. Each task is checked when it is run."""
+def check_workload(workload: object) -> None:
+    """Refuses a workload that lacks a member, or whose program no machine can compile."""
+    if not isinstance(workload, Workload):
+        raise InputError(f"the keys' method workload must return a Workload, not {workload!r}")
+    name = type(workload).__name__
+    for member in ("program", "counted_phases"):
+        # `hasattr` would hide an AttributeError that the user's own property raises.
+        if inspect.getattr_static(workload, member, None) is None:
+            raise InputError(f"{name} has no {member}; set it in the class or in __init__")
+    _check_items(f"{name}.counted_phases", workload.counted_phases, "names", str)
+    program = workload.program
+    if not isinstance(program, Program):
+        raise InputError(f"{name}.program must be a Program, not {program!r}")
+    _check_program(program)
+
+
+def _check_program(program: Program) -> None:
+    """Refuses what no machine can compile. A task's reads are checked when it is run."""
+    _check_items("the program's tasks", program.tasks, "tasks", Task)
     if not program.tasks:
         raise InputError("the program has no tasks")
     if program.modulus < 3 or program.modulus % 2 == 0:
         raise InfeasibleError(
             f"the program's modulus must be an odd prime, and {program.modulus:#x} is not"
         )
+    for task in program.tasks:
+        _check_items(f"task {task.name}: steps", task.steps, "calls", Call, Walk)
+        _check_items(f"task {task.name}: inputs", task.inputs, "variables", Variable)
+        _check_items(f"task {task.name}: outputs", task.outputs, "variables", Variable)
+        for step in task.steps:
+            if isinstance(step, Call):
+                _check_call(task, step)
 
 
 def check_task(task: Task) -> None:
@@ -51,6 +78,42 @@ def why_no_field(program: Program) -> str | None:
 def _uses_i(task: Task) -> bool:
     nodes = (node for call in _calls(task) for node in call.routine.graph.nodes)
     return any(node.degree == 2 for node in nodes)
+
+
+def _check_items(name: str, items: object, plural: str, *kinds: type) -> None:
+    """The usual mistake is `(item)`, which is no tuple. A variable or a name is itself iterable."""
+    expected = f"{name} must be a tuple of {plural}"
+    if isinstance(items, kinds):
+        raise InputError(f"{expected}; a tuple of one needs its comma, as in (item,)")
+    for item in items if isinstance(items, Collection) else (items,):
+        if not isinstance(item, kinds):
+            raise InputError(f"{expected}, but has {reprlib.repr(item)}")
+
+
+def _check_call(task: Task, call: Call) -> None:
+    if not isinstance(call.routine, Routine):
+        raise InputError(
+            f"task {task.name}: {getattr(call.routine, '__name__', call.routine)!r} is no routine; "
+            'call a function that has @isosim.routine("name") above it'
+        )
+    where = f"task {task.name}: the call of {call.routine.name}"
+    if call.repeat < 1:
+        raise InputError(f"{where} has repeat={call.repeat}; leave out a call that never runs")
+    if call.key_step not in (-1, 0, 1):
+        raise InputError(f"{where} has key_step={call.key_step}, which must be -1, 0 or 1")
+    for location in call.routine.graph.locations:
+        if isinstance(location, Choice):
+            _check_choice(where, call, location)
+
+
+def _check_choice(where: str, call: Call, choice: Choice) -> None:
+    """A controller gives a routine either a digit of the key or an index, and never both."""
+    if choice.by == "key" and not call.key_step:
+        raise InputError(f"{where} needs a key_step of -1 or 1, as it uses {choice}")
+    if choice.by == "index" and call.key_step:
+        raise InputError(f"{where} cannot have a key_step, as it uses {choice}")
+    if choice.by == "index" and not 0 <= call.index < len(choice.options):
+        raise InputError(f"{where} has index={call.index}, and {choice} has no such option")
 
 
 def _check_key_digits(task: Task, call: Call) -> None:

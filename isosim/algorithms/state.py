@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.algorithms.element import Element, Point, Scalar
+from isosim.errors import InputError
 
 
 class Variable(NamedTuple):
@@ -11,6 +12,9 @@ class Variable(NamedTuple):
 
     name: str
     degree: int = 2
+
+    def __str__(self) -> str:
+        return f"the variable {self.name}"
 
 
 class Choice(NamedTuple):
@@ -26,6 +30,10 @@ class Choice(NamedTuple):
     def degree(self) -> int:
         """The degree that all the options share."""
         return self.options[0].degree
+
+    def __str__(self) -> str:
+        names = ", ".join(option.name for option in self.options)
+        return f"the choice by {self.by} of ({names})"
 
 
 Location: TypeAlias = Variable | Choice
@@ -45,9 +53,12 @@ def point_variable(name: str, degree: int = 2) -> PointLocation:
 
 def choose(options: tuple[Location, ...], by: Literal["key", "index"]) -> Choice:
     """A location that stands for `options[n]`, where n is the call's key digit or its index."""
+    if by not in ("key", "index"):
+        raise InputError(f'a choice is by "key" or by "index", not by {by!r}')
+    options = tuple(options)
     variables = tuple(option for option in options if isinstance(option, Variable))
-    if len(variables) != len(options):
-        raise TypeError("a choice is between variables, not between choices")
+    if not variables or len(variables) != len(options):
+        raise InputError("a choice is between variables: give choose a tuple of them")
     return Choice(variables, by)
 
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from random import Random
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from isosim.algorithms.element import Pair
 from isosim.algorithms.program import Program
@@ -34,10 +34,12 @@ class Workload(ABC):
     hashes = False
     """Whether the machine needs a Keccak unit."""
 
-    @property
-    @abstractmethod
-    def program(self) -> Program:
-        """The tasks that `perform` may run. It is the same for all inputs."""
+    # A property that existed at run time would forbid `self.program = ...` in a subclass.
+    if TYPE_CHECKING:
+
+        @property
+        def program(self) -> Program:
+            """The tasks that `perform` may run. It is the same for all inputs."""
 
     @abstractmethod
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:

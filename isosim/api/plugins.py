@@ -4,7 +4,7 @@ from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, Ru
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import Variable, choose
-from isosim.algorithms.workload import Workload, parse_integer
+from isosim.algorithms.workload import Workload, parse_integer, refuse_unknown_inputs
 from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.keys import integer_key
 from isosim.design.machine import Build
@@ -58,6 +58,7 @@ __all__ = [
     "integer_key",
     "lookup",
     "parse_integer",
+    "refuse_unknown_inputs",
     "register",
     "routine",
     "unfold",

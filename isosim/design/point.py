@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 
 from isosim.algorithms.curves.formula_check import check_formulas
 from isosim.algorithms.curves.formula_set import FormulaSet
-from isosim.algorithms.program_check import check_program
+from isosim.algorithms.program_check import check_workload
 from isosim.design.device_key import ACCEPTS, DeviceKey, device_of, identity_of
 from isosim.design.keys import Keys, key, name_in, unknown_key
 from isosim.design.machine import MACHINES, Build, MachineKeys
@@ -128,7 +128,7 @@ class Design:
                 if isinstance(plugin.implementation, FormulaSet):
                     check_formulas(plugin, plugin.implementation)
             workload = self.workload.workload()
-            check_program(workload.program)
+            check_workload(workload)
             image = self.machine.compile(workload, self.workload.walks())
             return self.machine.load(workload, image)
 

@@ -160,6 +160,123 @@ def test_what_the_first_release_got_right_still_runs(tasks, options, x, cycles, 
     assert note is None or note in result.notes[0]
 
 
+@pytest.mark.parametrize("design", [{}, {"machine": "word-serial"}])
+def test_generators_give_what_tuples_give(design):
+    generated = run(Task("main", iter([SQUARE, SQUARE]), iter([X]), iter([X])), **design)
+    assert (generated.verified, generated.outputs["x"]) == (True, [hex(81), "0x0"])
+    assert generated.cycles == run(task(SQUARE, SQUARE), **design).cycles
+    assert Program(P, iter([KEEP])).tasks == (KEEP,)
+
+
+INDEXED = assign(X, lambda state: state[isosim.choose((X, Y), "index")].square())
+
+
+@pytest.mark.parametrize("machine", ["systolic", "carmela", "word-serial"])
+@pytest.mark.parametrize(
+    ("mistaken", "message"),
+    [
+        (Task("main", SQUARE, (X,), (X,)), "steps must be a tuple of calls; a tuple of one needs"),
+        (task(SQUARE.routine), "steps must be a tuple of calls, but has Routine"),
+        (task(SQUARE, inputs=X), "inputs must be a tuple of variables; a tuple of one needs"),
+        (task(SQUARE, outputs=("x",)), "outputs must be a tuple of variables, but has 'x'"),
+        (task(Call(SQUARE.routine.body)), "'body' is no routine"),
+        (task(Call(SQUARE.routine, repeat=0)), "repeat=0; leave out"),
+        (task(Call(LADDER.routine, key_step=2)), "key_step=2, which must be"),
+        (task(Call(LADDER.routine)), r"needs a key_step .* the choice by key of \(x, y\)"),
+        (task(Call(INDEXED, key_step=1)), "cannot have a key_step"),
+        (task(Call(INDEXED, index=2)), "index=2, and the choice by index of .* no such option"),
+        (SQUARE, "the program's tasks must be a tuple of tasks, but has Call"),
+    ],
+)
+def test_a_malformed_task_is_named_before_a_compiler_meets_it(mistaken, message, machine):
+    with pytest.raises(isosim.InputError, match=message):
+        run(mistaken, machine=machine)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: isosim.routine(lambda state: None), "a routine needs a name"),
+        (lambda: isosim.choose((X, Y), "bit"), "not by 'bit'"),
+        (lambda: isosim.choose(X, "key"), "a choice is between variables"),
+        (lambda: run(task(SQUARE), counted="work"), "counted_phases must be a tuple of names"),
+        (lambda: run(task(SQUARE), counted=iter(["work"])), "counted_phases must be a tuple"),
+        (lambda: run(task(SQUARE), values={"x": (1.5, 0)}), "parts of x must be integers"),
+        (lambda: run(task(SQUARE), values={X: (3, 0)}), "give it by name, as {'x'"),
+    ],
+)
+def test_a_misused_name_says_how_to_use_it(mistake, message):
+    with pytest.raises(isosim.InputError, match=message):
+        mistake()
+
+
+def test_a_key_digit_without_an_option_is_named():
+    wide = Task("main", (LADDER,), (X, Y), (X,), key_bits=4, digit_bits=2)
+    with pytest.raises(isosim.InputError, match="has no option 3"):
+        run(wide, values=BOTH, key=3, machine="word-serial")
+
+
+@pytest.mark.parametrize(
+    ("formula", "hint"),
+    [
+        (lambda x: x**2, r"square\(\)"),
+        (lambda x: x / x, r"invert\(\)"),
+        (lambda x: 1 / x, r"invert\(\)"),
+        (lambda x: x % P, "already reduces"),
+    ],
+)
+def test_an_operator_that_elements_lack_names_its_replacement(formula, hint):
+    with pytest.raises(isosim.IsosimError, match=hint):
+        run(task(Call(assign(X, lambda state: formula(state[X])))))
+
+
+class Squarings(isosim.Workload):
+    counted_phases = ("work",)
+
+    def __init__(self, count):
+        if count:
+            self.program = Program(P, (task(Call(SQUARE.routine, count)),))
+
+    def inputs(self, given, random):
+        return {}
+
+    def perform(self, runner, inputs):
+        return runner.run("work", "main", {"x": (3, 0)}, 0)
+
+
+class SquaringsKeys(isosim.WorkloadKeys):
+    count: int = isosim.integer_key(1, "The squarings", 0, 4)
+    problem = property(lambda self: "Squarings")
+
+    def workload(self):
+        return Squarings(self.count)
+
+
+def test_a_workload_may_make_its_program_from_its_keys():
+    assert isosim.run(workload=SquaringsKeys, count=3).outputs["x"] == [hex(3**8), "0x0"]
+    with pytest.raises(isosim.InputError, match="Squarings has no program"):
+        isosim.run(workload=SquaringsKeys, count=0)
+
+
+def test_the_systolic_core_follows_a_choice_by_index_only_in_slots_of_four_registers():
+    with pytest.raises(isosim.InfeasibleError, match=r"address the choice by index of \(x, y\)"):
+        run(task(Call(INDEXED), inputs=(X, Y)), values=BOTH)
+    u, v = Variable("u"), Variable("v")
+    first, second = isosim.choose((X, Y), "index"), isosim.choose((u, v), "index")
+    product = Call(assign(REAL, lambda state: (state[first] * state[second]).real), index=1)
+    values = BOTH | {"u": (7, 0), "v": (11, 0)}
+    result = run(task(product, inputs=(X, Y, u, v), outputs=(REAL,)), values=values)
+    assert (result.verified, result.outputs["real"]) == (True, [hex(55), "0x0"])
+
+
+@pytest.mark.parametrize("built_in", ["systolic", "pipelined"])
+def test_a_multipliers_figures_take_a_prime_that_the_built_in_ones_refuse(built_in):
+    cancel = task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,))
+    with pytest.raises(isosim.InfeasibleError, match="needs p ≡ −1"):
+        run(cancel, modulus=2**255 - 19, multiplier=built_in)
+    assert run(cancel, modulus=2**255 - 19, multiplier=FIGURES).verified
+
+
 def test_a_variable_of_degree_one_takes_no_imaginary_part():
     with pytest.raises(isosim.InputError, match="imaginary part must be 0"):
         run(task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,)), values={"real": (3, 1)})

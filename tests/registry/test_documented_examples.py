@@ -67,6 +67,12 @@ def test_the_example_workload_computes_the_power(shell):
     assert json.loads(done.stdout)["outputs"]["power"] == expected
 
 
+def test_the_example_workload_refuses_a_mistyped_input(shell):
+    done = shell("isosim run --set workload=power:PowerKeys --input kye=5")
+    assert done.returncode == 2
+    assert "unknown input 'kye'; this workload takes key" in done.stderr
+
+
 def test_export_refuses_the_example_multiplier(shell):
     done = shell("isosim export figures.yaml --out core")
     assert done.returncode == 2
