@@ -11,6 +11,7 @@ from isosim.caches import cached
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
+from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
@@ -78,12 +79,14 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
     exceeded = device.exceeded(area)
     routines = _profile(build, host)
     totalled = [routine for routine in routines if routine.phase in counted]
+    system = dict(build.system_figures(cycles, clock))
+    # A figure in seconds is exact cycles at the estimated clock, so it shares the clock's doubt.
+    in_seconds = ["time_ms", *(name for name in SYSTEM_FIGURES if name in system)]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
     if "clock_mhz" in errors:
-        errors["time_ms"] = errors["clock_mhz"]
+        errors |= dict.fromkeys(in_seconds, errors["clock_mhz"])
     if "clock_mhz" in extrapolated:
-        extrapolated.append("time_ms")
-    system = dict(build.system_figures(cycles, clock))
+        extrapolated += in_seconds
     return Result(
         design=design.as_dict(),
         problem=design.workload.problem,
@@ -106,7 +109,7 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
         errors=errors,
         basis={
             **dict.fromkeys(("cycles", "phases", "operations", *system), "simulated"),
-            **dict.fromkeys((*area._asdict(), "clock_mhz", "time_ms"), "estimated"),
+            **dict.fromkeys((*area._asdict(), "clock_mhz", *in_seconds), "estimated"),
             **estimate.basis,
             **build.basis(),
         },

@@ -59,7 +59,9 @@ class Host(TaskRunner):
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         """Writes the inputs, runs the task, and reads its outputs. The cycles go to `phase`."""
-        port = self._build.image.tasks[task]
+        port = self._build.image.tasks.get(task)
+        if port is None:
+            raise InputError(f"task {task} has no steps in the image; give it at least one Call")
         start = time.perf_counter()
         written = self._write_inputs(port, values)
         run = self._engine.run(port, key, self._trace)

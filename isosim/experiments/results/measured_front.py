@@ -27,7 +27,7 @@ MAX_SENTENCES = 8
 """Of the changes to one front. The rest are counted."""
 
 
-class Change(NamedTuple):
+class Reordering(NamedTuple):
     """One way in which the measured figures order designs otherwise than the estimates."""
 
     wording: str
@@ -48,7 +48,7 @@ class MeasuredFront:
     rows: list[Row]
     front: list[Row] | None
     """The rows that no other beats in measured figures. None if an objective is not measured."""
-    changes: list[Change]
+    changes: list[Reordering]
     remarks: list[str]
     """What was measured by what, and what that cannot show."""
 
@@ -103,7 +103,7 @@ def _compare(
     estimated = [row for row in rows if effective_id(row) in on_front]
     unknown = [name for name in objectives if any(row["measured"][name] is None for row in rows)]
     front = None
-    changes: list[Change] = []
+    changes: list[Reordering] = []
     if not unknown and is_like_estimate(rows[0]):
         front, changes = _front_and_changes(basis, rows, estimated, objectives, settings)
     contenders = distinct([*estimated, *(front or ())])
@@ -128,7 +128,7 @@ def _compare(
 
 def _front_and_changes(
     basis: str, rows: list[Row], estimated: list[Row], objectives: Sequence[str], settings: Settings
-) -> tuple[list[Row], list[Change]]:
+) -> tuple[list[Row], list[Reordering]]:
     """The measured front, and the designs that left the estimated one or joined it."""
     by_id = {row["id"]: row for row in rows}
     broken = {row["id"]: _broken_limits(row, settings) for row in rows}
@@ -138,14 +138,14 @@ def _front_and_changes(
     changes = []
     for row in (row for row in estimated if row["id"] not in is_on):
         if reasons := broken[row["id"]]:
-            changes.append(Change(f"When {basis}, {{}} breaks a limit ({reasons[0]}).", (row,)))
+            changes.append(Reordering(f"When {basis}, {{}} breaks a limit ({reasons[0]}).", (row,)))
         else:
             better = next(other for other in front if _dominates(other, row, objectives))
-            changes.append(Change(f"When {basis}, {{}} is dominated by {{}}.", (row, better)))
+            changes.append(Reordering(f"When {basis}, {{}} is dominated by {{}}.", (row, better)))
     # A design that only an unmeasured one beat has shown nothing new.
     unbeaten = {row["id"] for row in non_dominated(rows, objectives)}
     joined = (row for row in front if unbeaten and row["id"] not in unbeaten)
-    changes += (Change(f"When {basis}, {{}} joins the front.", (row,)) for row in joined)
+    changes += (Reordering(f"When {basis}, {{}} joins the front.", (row,)) for row in joined)
     return front, changes
 
 
@@ -161,7 +161,7 @@ def _dominates(better: Row, row: Row, objectives: Sequence[str]) -> bool:
     return all(ours <= theirs for ours, theirs in pairs)
 
 
-def _swaps(basis: str, rows: Sequence[Row], objectives: Sequence[str]) -> Iterator[Change]:
+def _swaps(basis: str, rows: Sequence[Row], objectives: Sequence[str]) -> Iterator[Reordering]:
     for first, second in itertools.combinations(rows, 2):
         swapped = [
             name
@@ -172,10 +172,10 @@ def _swaps(basis: str, rows: Sequence[Row], objectives: Sequence[str]) -> Iterat
         ]
         if swapped:
             wording = f"When {basis}, {{}} and {{}} swap places in {' and '.join(swapped)}."
-            yield Change(wording, (first, second))
+            yield Reordering(wording, (first, second))
 
 
-def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Change]:
+def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Reordering]:
     """The order by area × time can change though the front stays as it is."""
     (figure,) = on_technology(["area_time"], fabric_of(front[0]["design"]).technology)
     if known := candidates(rows, [figure]):
@@ -183,7 +183,7 @@ def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Chang
         best = _least_measured([expected, *front], figure)
         if best and best is not expected:
             wording = f"When {basis}, the least {figure} is that of {{}}, not of {{}}."
-            yield Change(wording, (best, expected))
+            yield Reordering(wording, (best, expected))
 
 
 def _least_measured(rows: Iterable[Row], figure: str) -> Row | None:

@@ -11,7 +11,9 @@ from isosim.experiments.config.fabrics import Fabric, fabric_of, usual_area
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
+from isosim.experiments.evaluation.caveats import NO_FAMILY
 from isosim.experiments.sweeps.points import PointTask, calibration_digest, point_key
+from isosim.models.technologies.devices import UNNAMED_FAMILY
 
 
 class Plan:
@@ -36,6 +38,7 @@ class Plan:
         """The name of each Liberty file's library, with a digest of the file."""
         self._effective_keys: dict[str, str] = {}
         self._fabrics: set[Fabric] = set()
+        self._lacks_family = False
         problems = {problem for block in config.blocks for problem in self._check(block)}
         if config.settings.search and len(problems) > 1 and not config.settings.shared_front:
             raise InputError(
@@ -55,6 +58,8 @@ class Plan:
         for name in sorted(config.collapsed):
             place = config.base.places[name]
             warn(f"{place}: {name} is no longer swept, as this one value replaces the config's")
+        if self._lacks_family:
+            warn(NO_FAMILY)
 
     def task(self, position: int, design: Design) -> PointTask:
         """The key under which the design at this position is stored."""
@@ -91,6 +96,7 @@ class Plan:
                 self.plugins |= {str(plugin): plugin.fingerprint for plugin in design.plugins}
                 if isinstance(design.common.device, CellLibrary):
                     self.cell_libraries.add(design.device.family)
+                self._lacks_family |= design.device.family == UNNAMED_FAMILY
                 problems.add(design.workload.problem)
                 self._fabrics.add(fabric_of(design.as_dict()))
             _refuse_if_hopeless(block)

@@ -84,10 +84,6 @@ class FourQBuild(Build):
             figures["scalar_unit_utilisation"] = round(state.scalar_unit_utilisation, 4)
         return figures
 
-    def basis(self) -> Mapping[str, str]:
-        """The figures in seconds rest on the estimated clock."""
-        return dict.fromkeys(("operations_per_second", "latency_ms"), "estimated")
-
     def notes(self) -> tuple[str, ...]:
         """Says how many of the scalar unit's cycles are not simulated."""
         if self.machine.scalar_unit is None:

@@ -78,6 +78,7 @@ class Compiler:
         by_entry = {
             image.step(address).entry: schedules[call.routine]
             for task in expanded.tasks
+            if task.calls
             for address, call in enumerate(task.calls, start=image.tasks[task.name].first_step)
         }
         routines = {name: by_entry[entry] for name, entry in image.routines.items()}

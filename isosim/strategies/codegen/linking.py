@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.program import Program, Routine, Task
 from isosim.algorithms.state import Variable
 from isosim.errors import InputError
 from isosim.models.image import Image, Port
@@ -33,15 +33,21 @@ class _StrategyRom(NamedTuple):
 def link(
     program: Program, words: Mapping[Routine, Sequence[int]], layout: Layout, montgomery_bits: int
 ) -> Image:
-    """Fills both ROMs. A constant's register holds it times 2^montgomery_bits."""
+    """Fills both ROMs. A constant's register holds it times 2^montgomery_bits.
+
+    A task without calls has no step to start at, so it gets no port.
+    """
 
     def registers(variables: tuple[Variable, ...]) -> dict[str, tuple[int, ...]]:
         return {
             variable.name: tuple(map(layout.register, cells(variable))) for variable in variables
         }
 
+    tasks = [task for task in program.tasks if task.calls]
+    if not tasks:
+        raise InputError(f"task {program.tasks[0].name} has no steps; give it at least one Call")
     routines = _program_rom(words)
-    strategy = _strategy_rom(program, routines.entries)
+    strategy = _strategy_rom(tasks, routines.entries)
     ports = {
         task.name: Port(
             first_step=strategy.first_steps[task.name],
@@ -50,7 +56,7 @@ def link(
             inputs=registers(task.inputs),
             outputs=registers(task.outputs),
         )
-        for task in program.tasks
+        for task in tasks
     }
     constants = {
         register: (content.value << montgomery_bits) % program.modulus
@@ -86,15 +92,13 @@ def _program_rom(words: Mapping[Routine, Sequence[int]]) -> _ProgramRom:
     return _ProgramRom(tuple(rom), entries, names)
 
 
-def _strategy_rom(program: Program, entries: Mapping[Routine, int]) -> _StrategyRom:
+def _strategy_rom(tasks: Sequence[Task], entries: Mapping[Routine, int]) -> _StrategyRom:
     """One step for each call, task after task."""
     # There are thousands of calls but few distinct ones, so each `Step` is made and packed once.
     known: dict[tuple[Routine, int, int, int], Step] = {}
     steps: list[Step] = []
     first_steps = {}
-    for task in program.tasks:
-        if not task.calls:
-            raise InputError(f"task {task.name} has no steps; give it at least one Call")
+    for task in tasks:
         first_steps[task.name] = len(steps)
         for call in task.calls:
             identity = call.routine, call.repeat, call.index, call.key_step
