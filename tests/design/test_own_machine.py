@@ -226,3 +226,13 @@ def test_it_passes_a_known_answer_file():
     lines = (f"{name} = {answers[name]}\n" for name in ("pk", "sk", "ct", "ss"))
     Path("a.rsp").write_text("count = 0\n" + "".join(lines))
     assert isosim.kat("a.rsp", overrides={"machine": "mine:Keys"}).passed == 1
+
+
+def test_a_multiplier_that_is_still_busy_after_its_routine_is_refused_or_caught():
+    slow = {**MINE, "latency": 1, "interval": 30}
+    with pytest.raises(isosim.InfeasibleError, match="must not outlast its routine"):
+        isosim.run(**slow)
+    assert isosim.run(**slow | {"interval": 2}).verified
+    edit("self.interval > self.latency + 1", "False")
+    with pytest.raises(isosim.HazardError, match="busy unit"):
+        isosim.run(**slow)
