@@ -67,7 +67,8 @@ def test_each_function_warns_of_an_unfinished_sweep(stopped, tmp_path):
 
 
 def test_each_output_of_an_unfinished_sweep_is_marked(cli, stopped):
-    for command, name in (("pareto", "f.csv"), ("pareto", "f.md"), ("plot", "f.svg")):
+    tables = [("pareto", f"f.{suffix}") for suffix in ("csv", "md", "tex")]
+    for command, name in (*tables, ("plot", "f.svg")):
         assert cli(command, stopped, "--out", name).stderr.count("Warning: 2 points") == 1
         assert "unfinished" in Path(name).read_text("utf-8")
     latex = cli("pareto", stopped, "--format", "latex").stdout.splitlines()
@@ -75,6 +76,11 @@ def test_each_output_of_an_unfinished_sweep_is_marked(cli, stopped):
     assert "unfinished" in cli("pareto", stopped).stdout
     as_json = cli("pareto", stopped, "--json")
     assert (len(json.loads(as_json.stdout)), "unfinished" in as_json.stderr) == (2, True)
+
+
+def test_exporting_the_fastest_of_an_unfinished_sweep_warns_once(cli, stopped):
+    result = cli("export", stopped, "--point", "fastest", "--image-only", "--out", "image")
+    assert (result.exit_code, result.stderr.count("Warning: 2 points")) == (0, 1)
 
 
 def test_older_outputs_do_not_pass_for_those_of_a_stopped_sweep(cli, finished, stopped):

@@ -93,3 +93,16 @@ def test_a_dry_run_of_a_large_space_does_not_list_it(cli, tmp_path, monkeypatch)
     forecast = json.loads(cli("sweep", config, "--out", "out", "--dry-run", "--json").stdout)
     assert (forecast["points"], forecast["stored"], forecast["waiting"]) == (100_000, 0, 100_000)
     assert (forecast["seconds"] > 0, Path("out").exists()) == (True, False)
+
+
+def test_a_dry_run_gives_the_count_before_it_times_a_point(cli, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    # Ctrl-C at the start of the timing shows what the user had been told by then.
+    monkeypatch.setattr("isosim.experiments.sweeps.forecasting._sample", interrupt)
+    space = {"strategy_ratio": {"from": 1, "to": 1000}, "registers": {"from": 201, "to": 300}}
+    config = write_config(tmp_path, space, design=TOY | CHAIN)
+    result = cli("sweep", config, "--dry-run")
+    assert result.stdout.startswith("100,000 points")
+    assert (result.exit_code, "About" in result.stdout) == (130, False)
