@@ -13,6 +13,9 @@ from isosim.simulator.reference import ReferenceEngine
 class BoundedEngine(ReferenceEngine):
     """Refuses a constant of the image, or a value from the host, that lies outside `values`."""
 
+    # These engines report a hazard in the same words as their native twins.
+    names_routine_of_hazard = False
+
     def __init__(
         self, registers: int, values: range, timing: SequencerTiming, image: Image
     ) -> None:

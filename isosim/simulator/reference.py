@@ -7,7 +7,7 @@ so the order of events within a cycle cannot change a result.
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Generator
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
 
 import simpy
 
@@ -19,6 +19,9 @@ from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
 
 T = TypeVar("T")
 Process: TypeAlias = Generator[simpy.Event, Any, None]
+
+_RUNAWAY_BITS = 1 << 16
+"""Far wider than any register, yet narrow enough that a run which gets there has not stalled."""
 
 
 class Selector(NamedTuple):
@@ -93,6 +96,10 @@ class Registers:
     def write(self, cycle: int, register: int, value: int) -> None:
         """The value is there at once, so the machine decides when it may be read."""
         self._check_address(cycle, register)
+        # Each unreduced product doubles the width, so the run would never end.
+        if isinstance(value, int) and value.bit_length() > _RUNAWAY_BITS:
+            detail = f"register {register} gets {value.bit_length():,} bits; reduce it modulo p"
+            raise HazardError("overflow", cycle, detail)
         self.values[register] = value
         self._live_scratch.add(register)
         if self.trace is not None:
@@ -114,12 +121,17 @@ class ReferenceEngine(Engine):
 
     name = "simpy"
 
+    names_routine_of_hazard: ClassVar[bool] = True
+    """Whether a hazard's detail says in which routine it arose, and where that call began."""
+
     def __init__(self, registers: int, timing: SequencerTiming, image: Image) -> None:
         self.image = image
         self.registers = Registers(registers, image)
         self.products = self.additions = 0
         """Counted by the units, and cleared before each call."""
         self.timing = timing
+        self._running: tuple[int, int] | None = None
+        """The entry and the first cycle of the call that is under way."""
 
     def power_up(self, env: simpy.Environment) -> None:
         """Start the units' processes for one task, if the machine has any."""
@@ -169,9 +181,23 @@ class ReferenceEngine(Engine):
         calls: Counter[RoutineUse] = Counter()
         self.registers.trace = [] if trace else None
         self.power_up(env)
-        env.run(env.process(self._sequence(env, port, key, calls)))
+        try:
+            env.run(env.process(self._sequence(env, port, key, calls)))
+        except HazardError as hazard:
+            # It is caught here, as a unit's own process raises outside the routine's generator.
+            if self._running is None or not self.names_routine_of_hazard:
+                raise
+            raise self._located(hazard, *self._running) from hazard
+        finally:
+            self._running = None
         uses = sorted(use._replace(calls=count) for use, count in calls.items())
         return TaskRun(int(env.now), uses, self.registers.trace or [])
+
+    def _located(self, hazard: HazardError, entry: int, start: int) -> HazardError:
+        """A schedule counts from its routine's first cycle, and a hazard from its task's."""
+        names = {address: name for name, address in self.image.routines.items()}
+        place = f"in the routine {names.get(entry, entry)}, which began at cycle {start}"
+        return HazardError(hazard.kind, hazard.cycle, f"{hazard.detail} ({place})")
 
     def _call(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         process = self.routine(env, entry, selector)
@@ -201,7 +227,9 @@ class ReferenceEngine(Engine):
                         raise HazardError("bad address", start, "the step runs past the key")
                     selector = Selector(0, (key >> position) % (1 << port.digit_bits))
                 self.products = self.additions = 0
+                self._running = step.entry, start
                 yield from self._call(env, step.entry, selector)
+                self._running = None
                 self.registers.end_routine()
                 cycles = int(env.now) - start
                 calls[RoutineUse(step.entry, 1, cycles, self.products, self.additions)] += 1

@@ -236,3 +236,19 @@ def test_a_multiplier_that_is_still_busy_after_its_routine_is_refused_or_caught(
     edit("self.interval > self.latency + 1", "False")
     with pytest.raises(isosim.HazardError, match="busy unit"):
         isosim.run(**slow)
+
+
+def test_a_hazard_names_its_routine_and_where_the_call_began():
+    edit("latency = self.latency\n", "latency = self.latency - 1\n")
+    with pytest.raises(isosim.HazardError) as raised:
+        isosim.run(**MINE)
+    found = re.search(
+        r"\(in the routine [a-z]\S+, which began at cycle (\d+)\)$", str(raised.value)
+    )
+    assert 0 < int(found[1]) < raised.value.cycle
+
+
+def test_an_engine_that_never_reduces_is_stopped():
+    edit("value % self.modulus", "value")
+    with pytest.raises(isosim.HazardError, match=r"overflow at cycle \d+: .* reduce it modulo p"):
+        isosim.run(**MINE)
