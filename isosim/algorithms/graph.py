@@ -70,6 +70,11 @@ def trace(body: Callable[[State], None]) -> Graph:
     return Graph(tuple(tracer.nodes), tuple(stores))
 
 
+def _check_location(location: object) -> None:
+    if not isinstance(location, Location):
+        raise TypeError(f"index the state with a Variable or a choice, not with {location!r}")
+
+
 class _Tracer(State):
     def __init__(self) -> None:
         self.nodes: list[Node] = []
@@ -91,6 +96,7 @@ class _Tracer(State):
         return self.emit(Node(Op.CONSTANT, 2 if imaginary else 1, constant=(real, imaginary)))
 
     def __getitem__(self, location: Location) -> Element:
+        _check_location(location)
         if location in self.stored:
             return self.stored[location]
         if location not in self.loaded:
@@ -98,6 +104,7 @@ class _Tracer(State):
         return self.loaded[location]
 
     def __setitem__(self, location: Location, value: Element) -> None:
+        _check_location(location)
         symbol = self.symbol(value)
         if symbol.degree > location.degree:
             raise TypeError(f"{location} holds an element of GF(p), not of GF(p²)")

@@ -1,7 +1,8 @@
 """The plain evaluation of a program on gmpy2 numbers, which every simulation is compared with."""
 
 import hashlib
-from collections.abc import Mapping, Sized
+import reprlib
+from collections.abc import Iterable, Mapping, Sized
 from typing import NamedTuple
 
 from isosim.algorithms.element import Element, Pair, Point, Scalar
@@ -27,6 +28,7 @@ def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
         outputs = workload.perform(runner, inputs)
     except NoInverseError:
         raise InfeasibleError(f"a nonzero value cannot be inverted: {no_field}") from None
+    _check_outputs(workload, outputs)
     notes = list(dict.fromkeys(runner.notes))
     if no_field:
         notes.append(f"Not every nonzero value can be inverted: {no_field}.")
@@ -41,6 +43,23 @@ def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
         if phase not in runner.phases:
             notes.append(f"The counted phase {phase!r} never runs; {ran}.")
     return PlainResult(outputs, tuple(notes))
+
+
+def _check_outputs(workload: Workload, outputs: object) -> None:
+    """Refuses what a result cannot show, while the output at fault can still be named."""
+    method = f"{type(workload).__name__}.perform"
+    if not isinstance(outputs, Mapping):
+        raise InputError(
+            f"{method} must return a dictionary of the outputs by name, not {reprlib.repr(outputs)}"
+        )
+    for name, output in outputs.items():
+        if isinstance(output, int | bytes):
+            continue
+        if not isinstance(output, Iterable) or not all(hasattr(n, "__index__") for n in output):
+            raise InputError(
+                f"{method}: the output {name} must be an int, bytes, or a tuple of integers, "
+                f"not {reprlib.repr(output)}"
+            )
 
 
 class NumberState(State):

@@ -1,6 +1,8 @@
 """What a workload gives the experiments. Each built-in is a folder of `isosim/workloads`."""
 
 from abc import ABC, abstractmethod
+from inspect import getattr_static, isfunction
+from typing import Any
 
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import Keys
@@ -11,6 +13,13 @@ from isosim.strategies.walks.traversal import STRATEGIES
 
 class WorkloadKeys(Keys, ABC):
     """A workload's design keys, as fields. The design key `workload` names a subclass."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        # Without its `@property`, the method itself would become the title, which JSON cannot hold.
+        if isfunction(title := getattr_static(cls, "problem", None)):
+            cls.problem = property(title)  # type: ignore[method-assign, assignment]
 
     @abstractmethod
     def workload(self) -> Workload:

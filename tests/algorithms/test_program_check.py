@@ -4,7 +4,7 @@ import pytest
 
 import isosim
 from isosim import Call, Program, Task, Variable
-from isosim.algorithms.plain import PlainRunner
+from isosim.algorithms.plain import PlainRunner, evaluate_plainly
 
 P = 2**61 - 1
 ONE_MOD_FOUR = 2**64 - 59
@@ -280,3 +280,47 @@ def test_a_multipliers_figures_take_a_prime_that_the_built_in_ones_refuse(built_
 def test_a_variable_of_degree_one_takes_no_imaginary_part():
     with pytest.raises(isosim.InputError, match="imaginary part must be 0"):
         run(task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,)), values={"real": (3, 1)})
+
+
+def test_a_variables_name_is_no_index_of_the_state():
+    for routine in (assign(X, lambda state: state["x"]), assign("x", lambda state: state[X])):
+        with pytest.raises(isosim.IsosimError, match="a Variable or a choice, not with 'x'"):
+            run(task(Call(routine)))
+
+
+@pytest.mark.parametrize(
+    ("outputs", "message"),
+    [
+        (None, "Odd.perform must return a dictionary of the outputs by name, not None"),
+        ({"y": "a"}, "the output y must be an int, bytes, or a tuple of integers, not 'a'"),
+        ({"y": ((1, 2), (3, 4))}, "the output y must be"),
+        ({"y": 0.5}, "the output y must be"),
+    ],
+)
+def test_an_output_that_a_result_cannot_show_is_named(outputs, message):
+    class Odd(isosim.Workload):
+        counted_phases = ("work",)
+        program = Program(P, (task(SQUARE),))
+
+        def inputs(self, given, random):
+            return {}
+
+        def perform(self, runner, inputs):
+            runner.run("work", "main", {"x": (3, 0)}, 0)
+            return outputs
+
+    with pytest.raises(isosim.InputError, match=message):
+        evaluate_plainly(Odd(), {})
+
+
+def test_a_problem_without_its_property_decorator_still_gives_the_title():
+    class Undecorated(SquaringsKeys):
+        def problem(self):
+            return f"{self.count} squarings"
+
+    assert isosim.run(workload=Undecorated, count=3).problem == "3 squarings"
+
+
+def test_too_few_registers_suggest_no_key_that_the_workload_lacks():
+    with pytest.raises(isosim.InfeasibleError, match=r"registers: assign needs \d+, not 2$"):
+        run(task(SQUARE), multiplier=FIGURES, registers=2)

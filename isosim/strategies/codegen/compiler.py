@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.graph import Graph
-from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.program import Program, Routine, Walk
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
@@ -86,6 +86,7 @@ class Compiler:
 
     def _compile(self, program: Program, walks: WalkOptions) -> Compilation:
         target = self.target
+        has_walks = any(isinstance(step, Walk) for task in program.tasks for step in task.steps)
         program = expand_walks(program, walks)
         if target.montgomery_bits:
             program = with_conversions(program, target.montgomery_bits)
@@ -104,9 +105,12 @@ class Compiler:
                 needed[routine.name] = least
         if needed:
             name = max(needed, key=needed.__getitem__)
+            # Only a workload with walks has these keys.
+            hint = (
+                "; a smaller queue_depth or parallel_evaluations needs fewer" if has_walks else ""
+            )
             raise _CrowdedError(
-                f"registers: {name} needs {needed[name]}, not {target.registers}; a smaller "
-                "queue_depth or parallel_evaluations needs fewer",
+                f"registers: {name} needs {needed[name]}, not {target.registers}{hint}",
                 layout.scratch_base,
             )
         image = link(program, words, layout, target.montgomery_bits)
