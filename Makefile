@@ -6,7 +6,7 @@ KERNEL := pyproject.toml kernel/Cargo.toml kernel/Cargo.lock $(shell find kernel
 CARGO := --manifest-path kernel/Cargo.toml
 PYTEST := .venv/bin/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-slow test-nist lint bench tools generated
+.PHONY: demo test test-slow test-nist test-vivado lint bench tools generated
 
 demo: .venv/installed
 	.venv/bin/isosim sweep configs/demo.yaml --out out/demo
@@ -22,6 +22,10 @@ test-slow: .venv/installed-dev tools
 # NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings.
 test-nist: .venv/installed-dev
 	$(PYTEST) -m nist
+
+# VIVADO_REPORTS names the folder of two samples of Vivado's reports; see docs/architecture.md.
+test-vivado: .venv/installed-dev
+	$(PYTEST) -m vivado
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

@@ -11,6 +11,7 @@ tools=(
   arm-none-eabi-as:binutils-arm-none-eabi:
   chromium:chromium:
   sta:opensta:
+  tclsh:tcl:tk
   /usr/share/qflow/tech/osu018/osu018_stdcells.lib:qflow-tech-osu018:
 )
 

@@ -138,12 +138,12 @@ class Program:
 
 
 def _keep_items(owner: Task | Program, *fields: str) -> None:
-    """Makes a tuple of each field that is a generator.
+    """Makes a tuple of each field that is a generator or a list.
 
-    Its first reader would use it up, and the machine and the plain evaluation would then agree on
-    the result of a task with no steps.
+    A generator's first reader would use it up, and the machine and the plain evaluation would then
+    agree on the result of a task with no steps. A list cannot be hashed, which the caches need.
     """
     for field in fields:
         items = getattr(owner, field)
-        if isinstance(items, Iterator):
+        if isinstance(items, Iterator | list):
             object.__setattr__(owner, field, tuple(items))

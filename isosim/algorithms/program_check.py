@@ -18,9 +18,10 @@ OWN_VARIABLES_ONLY = (
 )
 
 
-def check_workload(workload: object) -> None:
+def check_workload(workload: Workload) -> None:
     """Refuses a workload that lacks a member, or whose program no machine can compile."""
-    if not isinstance(workload, Workload):
+    # The first release took any object with these members, whatever its base class.
+    if isinstance(workload, type) or not hasattr(workload, "perform"):
         raise InputError(f"the keys' method workload must return a Workload, not {workload!r}")
     name = type(workload).__name__
     for member in ("program", "counted_phases"):
@@ -55,6 +56,7 @@ def _check_program(program: Program) -> None:
 def check_task(task: Task) -> None:
     """Raises an `InputError` that names the first mistake in the task."""
     for call in _calls(task):
+        _check_repeat(task, call, least=1)
         _check_key_digits(task, call)
     _check_reads(task)
 
@@ -96,14 +98,22 @@ def _check_call(task: Task, call: Call) -> None:
             f"task {task.name}: {getattr(call.routine, '__name__', call.routine)!r} is no routine; "
             'call a function that has @isosim.routine("name") above it'
         )
+    # A repeat of 0 compiles, and does no harm in a task that is never started.
+    _check_repeat(task, call, least=0)
     where = f"task {task.name}: the call of {call.routine.name}"
-    if call.repeat < 1:
-        raise InputError(f"{where} has repeat={call.repeat}; leave out a call that never runs")
     if call.key_step not in (-1, 0, 1):
         raise InputError(f"{where} has key_step={call.key_step}, which must be -1, 0 or 1")
     for location in call.routine.graph.locations:
         if isinstance(location, Choice):
             _check_choice(where, call, location)
+
+
+def _check_repeat(task: Task, call: Call, least: int) -> None:
+    if call.repeat < least:
+        raise InputError(
+            f"task {task.name}: the call of {call.routine.name} has repeat={call.repeat}; "
+            "leave out a call that never runs"
+        )
 
 
 def _check_choice(where: str, call: Call, choice: Choice) -> None:
@@ -117,7 +127,7 @@ def _check_choice(where: str, call: Call, choice: Choice) -> None:
 
 
 def _check_key_digits(task: Task, call: Call) -> None:
-    if not call.key_step or not call.repeat:
+    if not call.key_step:
         return
     last = call.index + (call.repeat - 1) * call.key_step
     if min(call.index, last) < 0 or max(call.index, last) * task.digit_bits >= task.key_bits:

@@ -59,7 +59,14 @@ class CellLibrary(Keys):
         gate_area = self.gate_area or library.gate_area
         if not gate_area:
             raise InputError(f"{path} has no two-input NAND with an area; give gate_area beside it")
-        return Device(path.name, library.family, {}, liberty=str(path), gate_area=gate_area)
+        return Device(
+            path.name,
+            library.family,
+            capacity={},
+            liberty=str(path),
+            gate_area=gate_area,
+            buffer_name=library.buffer_name,
+        )
 
 
 def _by_shape(value: object) -> object:

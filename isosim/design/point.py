@@ -15,7 +15,7 @@ from isosim.design.keys import Keys, key, name_in, unknown_key
 from isosim.design.machine import MACHINES, Build, MachineKeys
 from isosim.design.presets import PRESETS
 from isosim.design.workload import WORKLOADS, WorkloadKeys
-from isosim.errors import IsosimError
+from isosim.errors import InputError, IsosimError
 from isosim.models.technologies.devices import Device
 from isosim.registry.fingerprints import digest
 from isosim.registry.plugins import LOADER, Plugin, blaming
@@ -194,6 +194,13 @@ def resolve(given: Mapping[str, object], optional: Collection[str] = ()) -> Desi
         if name not in known and name not in optional:
             reason = f"not a key of machine {common.machine} or workload {common.workload}"
             raise unknown_key(name, known, reason)
-    return Design(
+    design = Design(
         common, workload.parse(own(workload, values)), machine.parse(own(machine, values))
     )
+    for name in sorted(workload.model_fields.keys() & machine.model_fields.keys()):
+        if getattr(design.workload, name) != getattr(design.machine, name):
+            raise InputError(
+                f"{name}: workload {common.workload} and machine {common.machine} both have this "
+                "key, with different values, and a result can show only one; rename yours"
+            )
+    return design

@@ -13,6 +13,8 @@ _TESTBENCH = "build/testbench"
 
 
 class Comparison(NamedTuple):
+    """What a run of the Verilog beside the simulator showed."""
+
     difference: str | None
     """The first difference, if there is one."""
     cycles: list[int]

@@ -9,6 +9,8 @@ HOST_BITS = 32
 
 
 class HostCommand(IntEnum):
+    """The values of the port `command_i`. An export's README describes each."""
+
     NONE = 0
     SHIFT = 1
     STORE = 2
@@ -18,6 +20,7 @@ class HostCommand(IntEnum):
 
 
 def stimulus(transactions: Iterable[Transaction]) -> str:
+    """The text of the file, from what the simulator's host wrote and read."""
     lines = [line for transaction in transactions for line in _lines(transaction)]
     checks = sum(action == "expect" for action, _, _ in lines)
     return "".join(

@@ -11,7 +11,9 @@ import jinja2
 from isosim.errors import InputError
 from isosim.models.image import Image
 from isosim.models.sequencer import KeyStep
+from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
+from isosim.models.technologies.liberty import read_library
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.host import HOST_BITS, HostCommand, stimulus
@@ -28,7 +30,7 @@ class Hardware:
     package: str
     """Holds `verilog/`, and `templates/` with `top.sv.j2` and `probes.svh.j2`."""
     modules: tuple[str, ...]
-    """The files of its `verilog/` that this design uses, without their ending."""
+    """The files of its `verilog/` that this design uses, by their paths without an ending."""
     variables: Mapping[str, object]
     """What its templates need."""
     registers: int
@@ -36,17 +38,27 @@ class Hardware:
     instruction_bits: int
 
 
-def check_top_name(top: str) -> None:
-    keywords = (files(__package__) / "keywords.txt").read_text(encoding="ascii").split()
+def check_top_name(top: str, device: Device | None = None) -> None:
+    """Refuses a name that a tool could not tell from one of its own, or from a library's cell."""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", top):
         raise InputError(
             f"top-level name {top!r}: use up to 100 letters, digits and underscores, "
             "and no digit first"
         )
-    if top in keywords:
+    if top in _names("keywords.txt"):
         raise InputError(f"top-level name {top!r} is a SystemVerilog keyword")
+    library = Path(device.liberty) if device and device.liberty else None
+    cells = read_library(library).cell_names if library and library.is_file() else ()
+    if top in _names("primitives.txt") or top in cells:
+        raise InputError(
+            f"top-level name {top!r} is that of an FPGA's primitive or a library's cell"
+        )
     if top.lower().startswith("isosim_"):
         raise InputError(f"top-level name {top!r}: isosim_ is the prefix of the core's own modules")
+
+
+def _names(file_name: str) -> list[str]:
+    return (files(__package__) / file_name).read_text(encoding="ascii").split()
 
 
 def package_files(
@@ -60,21 +72,24 @@ def package_files(
     notes: Sequence[str],
 ) -> dict[str, str]:
     """Each file's text, by its path inside the export."""
-    check_top_name(top)
+    check_top_name(top, device)
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
     own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
     constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
+    strategy = strategy_rom(image)
     memories = {
         "rom/program.hex": _hex(image.program, hardware.instruction_bits),
-        "rom/strategy.hex": _hex(image.strategy, image.step_format.width),
+        "rom/strategy.hex": _hex(strategy.words, strategy.format.width),
         "rom/registers.hex": _hex(constants, hardware.register_bits),
     }
-    key_bits = max(port.key_bits for port in image.tasks.values())
+    # Verilog has no vector of no bits, so a workload without a key gets one that nothing reads.
+    key_bits = max(1, *(port.key_bits for port in image.tasks.values()))
     variables = {
         **hardware.variables,
         "top": top,
         "image": image,
+        "strategy": strategy,
         "sources": [*modules, f"rtl/{top}.sv"],
         "memories": list(memories),
         "host_bits": HOST_BITS,
@@ -123,6 +138,7 @@ def image_files(image: Image) -> dict[str, str]:
 
 
 def write_files(directory: Path, contents: Mapping[str, str]) -> None:
+    """Writes each text under its path, and makes the folders that it needs."""
     for path, text in contents.items():
         (directory / path).parent.mkdir(parents=True, exist_ok=True)
         (directory / path).write_text(text, encoding="utf-8", newline="\n")

@@ -30,8 +30,12 @@ def task(*steps, name="main", inputs=(X,), outputs=(X,), key_bits=1):
     return Task(name, steps, inputs, outputs, key_bits)
 
 
+class Unrelated:
+    hashes = False
+
+
 def run(*tasks, modulus=P, values=None, key=0, names=None, counted=("work",), **design):
-    class Mine(isosim.Workload):
+    class Mine(design.pop("base", isosim.Workload)):
         counted_phases = counted
         program = Program(modulus, tasks)
 
@@ -137,6 +141,7 @@ LADDER = Call(assign(PICKED, lambda state: state[PICKED].square()), repeat=2, ke
 KEYED = task(LADDER, inputs=(X, Y), key_bits=2)
 BOTH = {"x": (3, 0), "y": (5, 0)}
 UNUSED = task(SQUARE, name="unused", inputs=())
+NO_RUNS = task(Call(SQUARE.routine, repeat=0), name="unused")
 
 
 @pytest.mark.parametrize(
@@ -150,6 +155,8 @@ UNUSED = task(SQUARE, name="unused", inputs=())
         ((task(SQUARE),), {"modulus": 2**63 - 1}, 9, None, "not prime"),
         ((task(SQUARE),), {"counted": ("work", "other")}, 9, 116, "'other' never runs"),
         ((task(SQUARE), UNUSED), {"names": ["main"]}, 9, 116, None),
+        ((task(SQUARE), NO_RUNS), {"names": ["main"]}, 9, None, None),
+        ((task(SQUARE),), {"base": Unrelated}, 9, 116, None),
     ],
 )
 def test_what_the_first_release_got_right_still_runs(tasks, options, x, cycles, note):
@@ -166,6 +173,7 @@ def test_generators_give_what_tuples_give(design):
     assert (generated.verified, generated.outputs["x"]) == (True, [hex(81), "0x0"])
     assert generated.cycles == run(task(SQUARE, SQUARE), **design).cycles
     assert Program(P, iter([KEEP])).tasks == (KEEP,)
+    assert run(Task("main", [SQUARE, SQUARE], [X], [X]), **design).cycles == generated.cycles
 
 
 INDEXED = assign(X, lambda state: state[isosim.choose((X, Y), "index")].square())
@@ -324,3 +332,12 @@ def test_a_problem_without_its_property_decorator_still_gives_the_title():
 def test_too_few_registers_suggest_no_key_that_the_workload_lacks():
     with pytest.raises(isosim.InfeasibleError, match=r"registers: assign needs \d+, not 2$"):
         run(task(SQUARE), multiplier=FIGURES, registers=2)
+
+
+def test_a_key_of_both_workload_and_machine_must_have_one_value():
+    class Clashing(SquaringsKeys):
+        multipliers: int = 3
+
+    with pytest.raises(isosim.InputError, match=r"multipliers: workload .* both have this key"):
+        isosim.run(workload=Clashing)
+    assert isosim.run(workload=Clashing, multipliers=4).design["multipliers"] == 4

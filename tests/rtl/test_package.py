@@ -60,3 +60,13 @@ def test_exporting_again_replaces_only_its_own_files(cli):
     assert cli("export", *SMALL, "--out", "core", "--top", "second").exit_code == 0
     assert [one.name for one in Path("core").glob("*.core")] == ["second.core"]
     assert Path("core/notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("top", "device"), [("DSP48E1", "xc7z020"), ("MULT18X18D", "lfe5u-85f"), ("FAX1", "osu018")]
+)
+def test_a_top_name_that_a_tool_has_already_is_refused(top, device, tmp_path):
+    design = {"workload": "chain", "prime": {"e2": 31}, "device": device}
+    with pytest.raises(isosim.InputError, match="primitive or a library's cell"):
+        isosim.export({"design": design}, out=tmp_path / "core", top=top)
+    assert not (tmp_path / "core").exists()

@@ -28,7 +28,9 @@ def command(source: Path | None, as_json: bool, **choices: Any) -> None:
     if as_json:
         output.print_json(result.as_dict() | {"files": written.files, "notes": written.notes})
     else:
-        click.echo(f"{result.problem}: {reports.describe(result.design)}")
-        click.echo(f"Wrote {written.directory}. It takes {result.cycles:,} cycles (simulated).")
+        click.echo(
+            f"Wrote {written.directory}, whose design.yaml has the design. "
+            f"{result.problem} takes {result.cycles:,} cycles (simulated)."
+        )
         reports.print_notes(written.notes)
     reports.warn_of_misfit(result)

@@ -38,10 +38,11 @@ def calibrate(
     """Fit to the results that come with isosim and to the user's, for one machine or all.
 
     Each of `results` is a CSV file, an export that was measured, or a sweep that was confirmed.
+    If there are any, a family outside the 7 series that they lack is left to its built-in fit.
     """
     chosen = MACHINES.canonical(machine) if machine else None
     own = observe((row for path in results for row in read_source(Path(path))), chosen)
-    papers, ours = samples(chosen), observe(shipped(), chosen)
+    papers, ours = samples(chosen), observe(_shipped_beside(own) if own else shipped(), chosen)
     everything = [*papers, *(found.sample for found in (*ours, *own))]
     if not everything:
         raise InputError(f"machine {machine} has no place-and-route results to fit")
@@ -61,10 +62,7 @@ def calibrate(
 def calibrate_families(rows: Sequence[Implementation]) -> Calibration:
     """The fits of these rows' families alone, none of which may be of the 7 series."""
     own = observe(rows)
-    wanted = {found.sample.family for found in own}
-    ours = observe(
-        row for row in shipped() if resolve({"device": row.keys["device"]}).device.family in wanted
-    )
+    ours = observe(_shipped_beside(own))
     models: dict[str, dict[str, Fit]] = {}
     for model in sorted({found.sample.structure.model for found in own}):
         models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
@@ -85,6 +83,14 @@ def families() -> dict[str, Family]:
             ratio = float(row["period_ns"]) / float(row["reference_period_ns"])
             ratios.setdefault(row["family"], []).append(ratio)
     return {family: fitting.family_speed(values) for family, values in ratios.items()}
+
+
+def _shipped_beside(own: Iterable[Observation]) -> list[Implementation]:
+    """Our own measurements on these designs' families. Each costs a compilation to fit."""
+    wanted = {found.sample.family for found in own}
+    return [
+        row for row in shipped() if resolve({"device": row.keys["device"]}).device.family in wanted
+    ]
 
 
 def _by_family(observations: Iterable[Observation], model: str) -> _ByFamily:

@@ -60,8 +60,7 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if row.exported:  # An export leaves hashing to its host.
-            parts = (part for part in structure.components if part.name != keccak.COMPONENT.name)
-            structure = structure._replace(components=tuple(parts))
+            structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))
         sample = Sample(structure, family, measured, group, row.source)

@@ -74,9 +74,9 @@ class Campaign:
         """Stops before any work if an option makes no sense, or if a tool is missing."""
         check_limits(self.seeds, self.timeout)
         job_count(self.jobs)
-        for candidate in candidates:
-            device = candidate.config.design().device
-            require(*flow_of(device).programs())
+        devices = (candidate.config.design().device for candidate in candidates)
+        for device in {device.name: device for device in devices}.values():
+            flow_of(device).prepare()
             if device.liberty and not Path(device.liberty).is_file():
                 raise ToolError(f"the library {device.name} is not installed at {device.liberty}")
         if self.cosimulate:

@@ -16,7 +16,8 @@ from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import KEYS as MULTIPLIER_KEYS
-from isosim.machines.systolic.model.multiplier import keys_of
+from isosim.machines.systolic.model.multiplier import MIN_RADIX_BITS, keys_of
+from isosim.machines.systolic.model.multipliers.pipelined import MAX_DEPTH
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.models import keccak
@@ -34,11 +35,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SystolicBuild(Build):
+    """One core, with the image that was compiled for it."""
+
     machine: SystolicMachine
     image: Image
     hashes: bool
 
     def engine(self, name: EngineName) -> Engine:
+        """The native kernel, or the SimPy reference."""
         if name == "native":
             return native_engine(self.machine, self.image)
         from isosim.machines.systolic.engine.reference import SystolicReference
@@ -46,22 +50,25 @@ class SystolicBuild(Build):
         return SystolicReference(self.machine, self.image)
 
     def structure(self, technology: Technology) -> Structure:
-        core = structure(self.machine, self.image, technology)
-        hashing = (keccak.COMPONENT,) if self.hashes else ()
-        return core._replace(components=core.components + hashing)
+        """The core's parts, and a Keccak unit if the workload hashes."""
+        return structure(self.machine, self.image, technology, self.hashes)
 
     def listing(self) -> str:
+        """The microcode as text."""
         return listing(self.image, partial(disassemble, self.machine, self.image))
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """Those of one SHAKE256 on the Keccak unit."""
         return keccak.PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
 
     def hardware(self, technology: Technology) -> "Hardware | None":
+        """The core's Verilog, or None if its multiplier has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
 
         return hardware(self.machine, technology)
 
     def export_notes(self) -> tuple[str, ...]:
+        """What the Verilog leaves out."""
         note = (
             "This core holds the isogeny operations only: hashing is left to the host. "
             "The Keccak unit's cycles and area are in isosim's totals, and not in this Verilog."
@@ -70,6 +77,8 @@ class SystolicBuild(Build):
 
 
 class SystolicKeys(CompilerKeys):
+    """The design keys of the core's hardware."""
+
     paper = "koziel2018"
 
     multiplier: MultiplierKey = key(
@@ -82,10 +91,18 @@ class SystolicKeys(CompilerKeys):
         ge=1,
         le=128,
     )
-    radix_bits: int = integer_key(16, "The word of one processing element of an array", 4, 64)
+    radix_bits: int = integer_key(
+        16, "The word of one processing element of an array", MIN_RADIX_BITS, 64
+    )
     zero_words: Literal["keep", "drop"] = key("keep", "An array's DSPs for the zero words of p + 1")
     multiplier_interval: int = integer_key(
         1, "For the pipelined multiplier: the cycles between two products' starts", 1, 64
+    )
+    multiplier_depth: int = integer_key(
+        1,
+        "The register levels of a product: more give a faster clock. Arrays take 1 or 2.",
+        1,
+        MAX_DEPTH,
     )
     adders: int = integer_key(
         1, "A second adder comes with a register file of four read and two write ports", 1, 2
@@ -97,11 +114,13 @@ class SystolicKeys(CompilerKeys):
 
     @classmethod
     def probes(cls) -> Iterable["Probe"]:
+        """The modules whose cost Yosys measures for the Xilinx models."""
         from isosim.machines.systolic.rtl.probes import probes
 
         return probes()
 
     def check(self) -> None:
+        """Refuses a key of another multiplier, and half an array."""
         for name in self.foreign_keys():
             if getattr(self, name) != SystolicKeys.model_fields[name].default:
                 own = ", ".join(keys_of(self.multiplier))
@@ -121,20 +140,27 @@ class SystolicKeys(CompilerKeys):
 
     @model_serializer(mode="wrap")
     def _without_foreign_defaults(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        """A result shows no value for a key that had no part in it."""
+        """A result shows no value for a key that had no part in it.
+
+        Nor does it show the default depth, so that designs from before that key keep their ids.
+        """
         fields = SystolicKeys.model_fields
-        idle = {one for one in self.foreign_keys() if getattr(self, one) == fields[one].default}
+        optional = (*self.foreign_keys(), "multiplier_depth")
+        idle = {name for name in optional if getattr(self, name) == fields[name].default}
         return {name: value for name, value in dump(self).items() if name not in idle}
 
     def machine(self, workload: Workload) -> SystolicMachine:
+        """The core that these keys give, for the workload's prime."""
         names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
         hardware = {name: getattr(self, name) for name in names}
         return SystolicMachine(workload.program.modulus, **hardware)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        """The workload as the words of this core's ROMs."""
         return self.compile_for(self.machine(workload), workload, walks)
 
     def load(self, workload: Workload, image: Image) -> SystolicBuild:
+        """This core, with an image that was compiled before."""
         return SystolicBuild(self.machine(workload), image, workload.hashes)
 
 

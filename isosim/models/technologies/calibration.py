@@ -1,6 +1,6 @@
 """Fitted coefficients, and the estimates that they give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -108,9 +108,13 @@ class Calibration:
 
     def estimate(self, structure: Structure, family: str) -> Estimate:
         """The area and the clock of a structure that was made for the family's technology."""
-        fits = self.fits(structure.model, family)
+        fits, resources = self.fits(structure.model, family), technology_of(family).resources
         fits = {figure: fit for figure, fit in fits.items() if figure not in structure.unknown}
-        components = {part.name: _area(part, fits, family) for part in structure.components}
+        unknown = dict.fromkeys(name for name in structure.unknown if name in resources)
+        components = {
+            part.name: Area.of(_amounts(part, fits, resources) | unknown)
+            for part in structure.components
+        }
         is_given = structure.model == GIVEN
         slowdown = 1.0 if is_given else self.slowdown(family)
         paths = {
@@ -154,7 +158,9 @@ class Calibration:
         return REFERENCE_FAMILY, *self.families
 
 
-def _area(part: Component, fits: Mapping[str, Fit], family: str) -> Area:
+def _amounts(
+    part: Component, fits: Mapping[str, Fit], resources: Sequence[str]
+) -> dict[str, float | None]:
     def fitted(figure: str, terms: Terms, digits: int | None = None) -> float | None:
         return round(fits[figure].total(terms), digits) if figure in fits else None
 
@@ -174,7 +180,7 @@ def _area(part: Component, fits: Mapping[str, Fit], family: str) -> Area:
         # Only a model that was fitted in cells is known to count its memories.
         "memory_bits": None if kge is None else part.memory_bits,
     }
-    return Area.of({name: amounts[name] for name in technology_of(family).resources})
+    return {name: amounts[name] for name in resources}
 
 
 def slice_terms(luts: float, ffs: float) -> Terms:

@@ -44,6 +44,8 @@ class Device(NamedTuple):
     """A library's file."""
     gate_area: float | None = None
     """One gate equivalent of a library, in µm²."""
+    buffer_name: str | None = None
+    """The library's smallest buffer, which synthesis takes to drive each path's first gate."""
 
     @property
     def technology(self) -> Technology:
@@ -72,6 +74,7 @@ OSU018 = Device(
     capacity={},
     liberty="/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
     gate_area=24,
+    buffer_name="BUFX2",
 )
 
 

@@ -13,4 +13,6 @@ ECP5 = Technology(
         *(RamShape(*shape) for shape in ((16384, 1), (8192, 2), (4096, 4), (2048, 9), (1024, 18))),
         RamShape(512, 36, true_dual_port=False),
     ),
+    # The deepest shape in which a block uses all its bits.
+    rom_bank_words=2048,
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from isosim.errors import InputError
 
 MAX_BYTES = 500_000_000
 _NAME = r'\s*\(\s*"?([^")\s]+)"?\s*\)'
+_AREA = re.compile(r'\barea\s*:\s*"?([\d.]+(e[+-]?\d+)?)')
 _PIN = r"\(?\w+\)?"
+_BUFFER = re.compile(_PIN)
 _NAND = re.compile(
     rf"\(?(!\({_PIN}[ &*]{_PIN}\)"  # !(A & B)
     rf"|\({_PIN}[ &*]{_PIN}\)'"  # (A B)'
@@ -25,6 +28,9 @@ class Library(NamedTuple):
     """Its name and a digest of its file, so that another corner or version is another family."""
     gate_area: float | None
     """Of its smallest two-input NAND, in µm², if it has one."""
+    buffer_name: str | None
+    """Of its smallest buffer, if it has one."""
+    cell_names: frozenset[str]
 
 
 def read_library(path: Path) -> Library:
@@ -45,18 +51,34 @@ def _read(path: Path, _modified: int, _size: int) -> Library:
     name = re.search(rf"\blibrary{_NAME}", text)
     if name is None:
         raise InputError(f"{path} is not a Liberty file as plain text: it has no `library (NAME)`")
-    cells = re.split(r"\bcell\s*\(", text)[1:]
-    areas = (
-        re.search(r'\barea\s*:\s*"?([\d.]+(e[+-]?\d+)?)', cell) for cell in filter(_is_nand, cells)
+    parts = re.split(rf"\bcell{_NAME}", text)
+    cells = dict(zip(parts[1::2], parts[2::2], strict=True))
+    nand, buffer = _smallest(cells, _NAND), _smallest(cells, _BUFFER)
+    return Library(
+        family=f"{name[1]}@{hashlib.sha256(data).hexdigest()[:8]}",
+        gate_area=nand.area if nand else None,
+        buffer_name=buffer.name if buffer else None,
+        cell_names=frozenset(cells),
     )
-    smallest = min((float(area[1]) for area in areas if area), default=None)
-    return Library(f"{name[1]}@{hashlib.sha256(data).hexdigest()[:8]}", smallest)
 
 
-def _is_nand(cell: str) -> bool:
-    functions = re.findall(r'\bfunction\s*:\s*"([^"]*)"', cell)
-    # A space between two pins means "and". Any other space means nothing.
-    compact = [
-        re.sub(r" *([&*|+]) *|(?<=[(!]) +| +(?=\))", r"\1", text.strip()) for text in functions
-    ]
-    return len(compact) == 1 and _NAND.fullmatch(compact[0]) is not None
+class _Gate(NamedTuple):
+    area: float
+    name: str
+
+
+def _smallest(cells: Mapping[str, str], function: re.Pattern[str]) -> _Gate | None:
+    """Of the cells, given as texts by name, whose only output always has this function."""
+    gates = []
+    for name, text in cells.items():
+        outputs = re.findall(r'\bfunction\s*:\s*"([^"]*)"', text)
+        area = _AREA.search(text)
+        is_plain = len(outputs) == 1 and not re.search(r"\b(three_state|ff|latch)\b", text)
+        if area and is_plain and function.fullmatch(_without_spaces(outputs[0])):
+            gates.append(_Gate(float(area[1]), name))
+    return min(gates, default=None)
+
+
+def _without_spaces(function: str) -> str:
+    """A space stays only where it stands for AND."""
+    return re.sub(r" *([&*|+]) *|(?<=[(!]) +| +(?=\))", r"\1", function.strip())

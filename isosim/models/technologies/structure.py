@@ -39,6 +39,13 @@ class Structure(NamedTuple):
     unknown: tuple[str, ...] = ()
     """The figures that cannot be estimated, as those of one part are not known here."""
 
+    def without(self, name: str) -> "Structure":
+        """The same machine with no component, and no parameter, of this name."""
+        return self._replace(
+            components=tuple(part for part in self.components if part.name != name),
+            parameters={other: value for other, value in self.parameters.items() if other != name},
+        )
+
     @staticmethod
     def given(
         *, luts: int, ffs: int, dsps: int = 0, brams: float = 0, clock_mhz: float

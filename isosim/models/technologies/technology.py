@@ -1,7 +1,7 @@
 """What a design is built from: the blocks that exist, and what its area is counted in."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from isosim.models.words import ceil_div
 
@@ -39,19 +39,18 @@ class Technology:
     """Empty if memories are macros outside the design, which are counted in bits."""
     brams_a_block: float = 1
     """What one block of those shapes counts for in `brams`."""
-    fitted_to_papers: bool = False
-    """Whether its cost model has the terms that are fitted to published 7-series cores."""
+    rom_bank_words: int | None = None
+    """The depth of a ROM's banks, a power of two. None if a ROM is one macro."""
+    cost_model: Literal["probed", "counted"] = "counted"
+    """Whether a part's cost is looked up in Yosys's runs of single modules for the 7 series
+    (`module_costs.py`), or counted from its registers, selectors and adders (`logic.py`)."""
     borrowed_fits: tuple[str, ...] = ()
     """The figures for which a family without a fit of its own takes the 7 series' fit."""
 
-    def multiplier_blocks(self, left_bits: int, right_bits: int) -> int:
-        """The hard multipliers of one unsigned product, tiled in a grid."""
-        if self.multiplier is None:
-            return 0
-        return min(
-            ceil_div(left_bits, across) * ceil_div(right_bits, down)
-            for across, down in (self.multiplier, self.multiplier[::-1])
-        )
+    @property
+    def is_cells(self) -> bool:
+        """Whether everything is made of gates, with no multiplier block and no carry chain."""
+        return self.multiplier is None
 
     def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
         """The fewest blocks of one shape that hold a memory."""

@@ -17,7 +17,9 @@ SERIES_7 = Technology(
         RamShape(512, 36, true_dual_port=False),
     ),
     brams_a_block=0.5,
-    fitted_to_papers=True,
+    # The deepest shape in which a 36 kbit block uses all its bits.
+    rom_bank_words=4096,
+    cost_model="probed",
     borrowed_fits=("luts", "ffs", "slices", "dsps", "brams", "clock_mhz"),
 )
 

@@ -70,13 +70,15 @@ def _time(job: Job) -> CriticalPath:
     return CriticalPath(start, end, modules, round(_PERIOD_NS - float(slack[1]), 3))
 
 
+_SCRIPTS = (
+    *("yosys.ys", "adder.v", "rom_macro.sv", "abc.script", "abc.constr"),
+    *("timing.tcl", "liberty.txt"),
+)
+
 FLOW = Flow(
-    {
-        f"synth/{name}": f"cells/{name}"
-        for name in ("yosys.ys", "abc.script", "timing.tcl", "liberty.txt")
-    },
+    {f"synth/{name}": f"cells/{name}" for name in _SCRIPTS},
     _synthesise,
     route=None,
     no_route="isosim does not lay cells out, but `isosim synth` gives their area and clock",
-    programs=lambda: ["yosys", "sta"],
+    prepare=lambda: require("yosys", "sta"),
 )

@@ -36,7 +36,7 @@ def measure(probe: Probe) -> ModuleCost:
     with tempfile.TemporaryDirectory() as folder:
         directory, names = Path(folder), []
         for package in ("isosim.rtl", probe.package):
-            for source in (files(package) / "verilog").iterdir():
+            for source in Path(str(files(package)), "verilog").rglob("*.sv"):
                 (directory / source.name).write_bytes(source.read_bytes())
                 names.append(source.name)
         script = (

@@ -8,7 +8,7 @@ from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
 from isosim.registry import Registry
 from isosim.rtl.flows.paths import CriticalPath
-from isosim.rtl.flows.tools import Deadline
+from isosim.rtl.flows.tools import Deadline, require
 
 
 class Measurement(NamedTuple):
@@ -47,8 +47,8 @@ class Flow(NamedTuple):
     """None if no open tool places and routes this technology."""
     no_route: str = ""
     """What to do instead."""
-    programs: Callable[[], list[str]] = lambda: ["yosys"]
-    """Those that `best` runs."""
+    prepare: Callable[[], None] = lambda: require("yosys")
+    """Makes sure that the programs of `best` are ready to run, several at a time."""
 
     def best(self, job: Job) -> Measurement:
         """The measurement that comes closest to the finished hardware."""

@@ -1,6 +1,7 @@
 """Runs outside programs, and the targets of an export's Makefile."""
 
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -60,6 +61,8 @@ def call(command: list[str], directory: Path, deadline: Deadline = Deadline()) -
             f"{name} was stopped in {directory}, at the limit of {deadline.seconds:g} s; "
             "give a longer --timeout"
         ) from None
+    if done.returncode < 0:
+        raise ToolError(f"{name} was killed in {directory}: {signal.strsignal(-done.returncode)}")
     if done.returncode:
         lines = done.stdout.splitlines()
         shown = [line for line in lines if "ERROR:" in line] or lines

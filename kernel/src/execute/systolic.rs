@@ -38,6 +38,8 @@ struct Multiplier {
     interleave: u64,
     latency: u64,
     overwrite_delay: u64,
+    /// From a product's start to the earliest last cycle of its routine.
+    hold: u64,
 }
 
 /// Some fields share their bits, and those of a unit that is not built have none.
@@ -324,7 +326,9 @@ impl Routine<'_> {
     fn check_drained(&self) -> Result<(), Fault> {
         let reading = self.buses.iter().flatten().any(|read| read.0 > self.cycle);
         let adding = self.adder.iter().any(|pass| pass.due > self.cycle);
-        if reading || adding || !self.products.is_empty() || self.inversion.is_some() {
+        let hold = self.machine.multiplier.hold;
+        let holding = self.starts.last().is_some_and(|start| self.cycle < start + hold);
+        if reading || adding || holding || !self.products.is_empty() || self.inversion.is_some() {
             return fault("unfinished work", self.cycle, "the routine ends while a unit is busy");
         }
         Ok(())

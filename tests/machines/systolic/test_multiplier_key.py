@@ -2,7 +2,7 @@ import pytest
 
 import isosim
 from isosim.design.point import resolve
-from isosim.errors import InfeasibleError, InputError
+from isosim.errors import HazardError, InfeasibleError, InputError
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import MultiplierFigures
 from tests.support import TOY21, TOY128, sets
@@ -35,6 +35,27 @@ def test_figures_reach_the_area_the_clock_and_the_cycles():
     assert three.cycles < one.cycles
     assert one.cycles >= 4 * one.operations["mul"]
     assert run(multiplier={**FIGURES, "latency": 30}, multipliers=3).cycles > three.cycles
+
+
+SLOW_TO_RESTART = {"prime": TOY21, "multipliers": 1}
+SLOW_TO_RESTART["multiplier"] = FIGURES | {"latency": 2, "interval": 60}
+
+
+def test_an_interval_holds_from_one_routine_to_the_next():
+    result = isosim.run(**SLOW_TO_RESTART)
+    tasks = 4  # The first product of each waits for no other.
+    assert result.verified
+    assert result.cycles >= 60 * (result.operations["mul"] - tasks)
+
+
+@pytest.mark.parametrize("engine", ["native", "simpy"])
+def test_a_routine_that_ends_one_cycle_before_its_lane_allows_is_caught(engine, monkeypatch):
+    build = resolve(SLOW_TO_RESTART).build()
+    task = build.image.tasks["alice_round1"]
+    build.engine(engine).run(task, key=0)
+    monkeypatch.setattr(SystolicMachine, "lane_hold", build.machine.lane_hold + 1)
+    with pytest.raises(HazardError, match="unfinished work"):
+        build.engine(engine).run(task, key=0)
 
 
 def test_figures_an_object_and_a_module_name_give_one_result():
@@ -106,3 +127,35 @@ def test_a_bad_multiplier_is_named(multiplier, message):
 def test_keys_that_do_not_go_together_are_refused(keys, message):
     with pytest.raises(InfeasibleError, match=message):
         run(**keys)
+
+
+def chain(e2, f, **keys):
+    return isosim.run(workload="chain", prime={"e2": e2, "f": f}, chain_length=2, **keys)
+
+
+@pytest.mark.parametrize("multiplier", ["systolic", "pipelined"])
+def test_the_advice_for_a_prime_that_no_multiplier_takes_works(multiplier):
+    prime = {"prime": {"e2": 2, "e3": 4, "f": 37}, "workload": "chain"}
+    with pytest.raises(InfeasibleError, match="by its figures, or use `machine: carmela`") as told:
+        isosim.run(**prime, multiplier=multiplier)
+    assert "radix_bits" not in str(told.value)
+    figures = {"latency": 9, "interval": 1, "luts": 1, "ffs": 1, "dsps": 1, "clock_mhz": 100}
+    assert isosim.run(**prime, multiplier=figures).verified
+    assert isosim.run(**prime, machine="carmela").verified
+
+
+def test_the_advice_for_a_prime_with_few_zeros_works():
+    with pytest.raises(InfeasibleError, match="systolic` with `radix_bits` of at most 13"):
+        chain(13, 1, multiplier="pipelined")
+    with pytest.raises(InfeasibleError, match=r"radix_bits: .* at most 13 here"):
+        chain(13, 1)
+    assert chain(13, 1, radix_bits=13).verified
+
+
+def test_the_advice_for_too_deep_a_multiplier_works():
+    with pytest.raises(InfeasibleError, match=r"multiplier_depth: .* at most 3 here"):
+        chain(31, 1, multiplier="pipelined", multiplier_depth=4)
+    assert chain(31, 1, multiplier="pipelined", multiplier_depth=3).verified
+    with pytest.raises(InfeasibleError, match="multiplier_depth: at most 2"):
+        chain(31, 1, multiplier_depth=3)
+    assert chain(31, 1, multiplier_depth=2).cycles == chain(31, 1).cycles

@@ -14,7 +14,6 @@ from isosim.machines.systolic.model.encoding import AdderOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.rtl.hardware import hardware
 from isosim.models.technologies.devices import named_devices
-from isosim.models.technologies.xilinx import SERIES_7
 from isosim.rtl.flows.tools import make
 from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
@@ -32,14 +31,16 @@ def edges(p, count):
     return [*fixed, *(random.randrange(2 * p) for _ in range(count))][:count]
 
 
-def check(folder, machine, values, actions, expected):
+def check(folder, machine, values, actions, expected, device="xc7z020"):
     """The native engine and Icarus, which knows undefined bits, both leave `expected`."""
     image = image_of(machine, actions, dict(enumerate(values)))
     core, results = native_engine(machine, image), dict(enumerate(expected, RESULTS))
     transaction = Transaction("task", PORT, {}, 0, core.run(PORT, key=0), results)
     assert {register: core.read(register) for register in results} == results
-    options = {"top": "core", "clock_mhz": 100.0, "device": named_devices()["xc7z020"], "notes": ()}
-    write_files(folder, package_files(hardware(machine, SERIES_7), image, [transaction], **options))
+    target = named_devices()[device]
+    options = {"top": "core", "clock_mhz": 100.0, "device": target, "notes": ()}
+    verilog = hardware(machine, target.technology)
+    write_files(folder, package_files(verilog, image, [transaction], **options))
     assert f"PASS: {len(results)} registers" in make(folder, "icarus", "iverilog")
 
 
@@ -57,6 +58,11 @@ def check(folder, machine, values, actions, expected):
 )
 def test_products_at_full_rate_are_montgomerys_bit_for_bit(p, interval, operands, tmp_path):
     machine = SystolicMachine(p, multiplier="pipelined", multiplier_interval=interval, adders=2)
+    check_products(tmp_path, machine, operands)
+
+
+def check_products(folder, machine, operands, device="xc7z020"):
+    p, interval = machine.modulus, machine.multiplier_interval
     values, r = edges(p, operands), 2**machine.montgomery_bits
     actions, expected = [], []
     for turn, (left, right) in enumerate(itertools.product(range(operands), repeat=2)):
@@ -65,8 +71,52 @@ def test_products_at_full_rate_are_montgomerys_bit_for_bit(p, interval, operands
         write = start + machine.multiply_latency + turn % 2 * (interval - 1)
         actions += product(start, write, left, right, RESULTS + turn)
         expected.append((full + full * int(gmpy2.invert(-p, r)) % r * p) // r)
-    check(tmp_path, machine, values, actions, expected)
-    assert make(tmp_path, "lint") == ""
+    check(folder, machine, values, actions, expected, device)
+    assert make(folder, "lint") == ""
+
+
+def deep(p, interval, depth):
+    keys = {"multiplier_interval": interval, "multiplier_depth": depth}
+    return SystolicMachine(p, multiplier="pipelined", adders=2, **keys)
+
+
+@pytest.mark.parametrize("device", ["xczu9eg", "lfe5u-85f", "osu018"])
+@pytest.mark.parametrize(("p", "interval", "depth"), [(P251, 5, 2), (P128, 2, 3), (P251, 8, 4)])
+def test_each_depth_multiplies_on_each_technology(p, interval, depth, device, tmp_path):
+    check_products(tmp_path, deep(p, interval, depth), 4, device)
+
+
+# The ports and registers of Lattice's block that we use (sysDSP Usage Guide, FPGA-TN-02205).
+MULT18X18D = """
+module MULT18X18D #(parameter REG_INPUTA_CLK = "", REG_INPUTB_CLK = "", REG_OUTPUT_CLK = "") (
+    input {a}, {b}, SIGNEDA, SIGNEDB, SOURCEA, SOURCEB, CLK0, CE0, RST0, output {p});
+  reg [17:0] a_q, b_q;
+  reg [35:0] p_q;
+  wire [35:0] p = (REG_INPUTA_CLK == "CLK0" ? a_q : {{{a}}})
+      * (REG_INPUTB_CLK == "CLK0" ? b_q : {{{b}}});
+  wire plain = !(SIGNEDA || SIGNEDB || SOURCEA || SOURCEB || RST0);
+  always @(posedge CLK0) if (CE0) {{a_q, b_q, p_q}} <= {{{a}, {b}, p}};
+  assign {{{p}}} = !plain ? 'x : REG_OUTPUT_CLK == "CLK0" ? p_q : p;
+endmodule
+""".format(
+    **{
+        port: ", ".join(f"{port.upper()}{bit}" for bit in reversed(range(bits)))
+        for port, bits in (("a", 18), ("b", 18), ("p", 36))
+    }
+)
+
+
+@pytest.mark.parametrize("depth", [1, 4])
+def test_the_ecp5s_own_tile_computes_the_same(depth, tmp_path):
+    check_products(tmp_path, deep(P128, 9, depth), 3, "lfe5u-85f")
+    tile = (tmp_path / "synth/isosim_tile.sv").read_text()
+    (tmp_path / "rtl/isosim_tile.sv").write_text(tile + MULT18X18D)
+    assert "PASS" in make(tmp_path, "icarus")
+
+    unregistered = tile.replace('HOLD_PRODUCT ? "CLK0"', '0 ? "CLK0"')
+    (tmp_path / "rtl/isosim_tile.sv").write_text(unregistered + MULT18X18D)
+    with pytest.raises(ToolError, match="FAIL"):
+        make(tmp_path, "icarus")
 
 
 @pytest.mark.parametrize(("bits", "style"), [(128, "fast"), (43, "ripple")])

@@ -39,7 +39,7 @@ def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
             {},
             brams=technology.block_rams(len(image.strategy), image.step_format.width),
         ),
-        keccak.COMPONENT,
+        keccak.component(technology),
     )
     path = {"control": 1, "width": mac_bits / OPERAND_BITS}
     return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})

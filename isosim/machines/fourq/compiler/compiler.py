@@ -39,11 +39,11 @@ def compile_program(
     more registers than the RAM has.
     """
     steps = [step for task in program.tasks for step in task.steps]
-    if program.modulus != MODULUS or any(isinstance(step, Walk) for step in steps):
-        raise InfeasibleError(
-            "workload: machine fourq computes modulo 2^127 − 1 alone, and has no queue for "
-            "isogenies; use workload: fourq, or another machine"
-        )
+    advice = "use workload: fourq, or another machine"
+    if program.modulus != MODULUS:
+        raise InfeasibleError(f"workload: machine fourq computes modulo 2^127 − 1 alone; {advice}")
+    if any(isinstance(step, Walk) for step in steps):
+        raise InfeasibleError(f"workload: machine fourq has no queue for isogenies; {advice}")
     codes = {routine: _lower(routine.graph, inversion) for routine in program.routines}
     constants = [constant for code in codes.values() for constant in code.constants()]
     if lattice := lattice_of(program):

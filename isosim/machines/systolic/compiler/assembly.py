@@ -38,7 +38,7 @@ class Assembler:
     machine: SystolicMachine
 
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
-        """The words of one routine. The cycle of its last write also ends it."""
+        """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
         signals, reduce_delay = self._signals, READ_CYCLES + self.machine.adder_stages
         cycles: dict[int, int] = defaultdict(int)
         for kind, read, write, left, right, result in operations:
@@ -56,7 +56,12 @@ class Assembler:
                 cycles[read] |= own.left_indexed
             if result.indexed:
                 cycles[write] |= own.result_indexed
-        cycles[max(cycles, default=0)] |= self._bits(multiplier=MultiplierOp.RESET)
+        lanes_free = (
+            operation.read + READ_CYCLES + self.machine.lane_hold
+            for operation in operations
+            if operation.kind is Kind.MULTIPLY
+        )
+        cycles[max((0, *cycles, *lanes_free))] |= self._bits(multiplier=MultiplierOp.RESET)
         return compress_stalls(cycles, self.machine.instruction)
 
     def _bits(self, **values: int) -> int:

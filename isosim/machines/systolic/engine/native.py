@@ -18,7 +18,7 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
         "read_cycles": READ_CYCLES,
         "adder_stages": machine.adder_stages,
         "adders": machine.adders,
-        "multiplier": machine.unit.timing._asdict(),
+        "multiplier": machine.unit.timing._asdict() | {"hold": machine.lane_hold},
         "invert_latency": machine.inverter.latency if machine.inverter else 0,
         "fields": machine.control_fields,
         "codes": {op.name.lower(): op.value for op in (*AdderOp, *MultiplierOp)},

@@ -148,5 +148,5 @@ class SystolicReference(BoundedEngine):
     def _check_drained(self, cycle: int) -> None:
         wires = [wire.drain(cycle) for wire in (self._terms, self._factors, self._adder.output)]
         inverting = self._inverter is not None and not self._inverter.idle
-        if inverting or not (all(wires) and self._multipliers.idle):
+        if inverting or not (all(wires) and self._multipliers.is_idle(cycle)):
             raise HazardError("unfinished work", cycle, "the routine ends while a unit is busy")

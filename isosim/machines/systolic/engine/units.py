@@ -82,7 +82,7 @@ class Multipliers:
 
     def __init__(self, machine: SystolicMachine, operands: Operands) -> None:
         self._timing = machine.unit.timing
-        self._operands = operands
+        self._operands, self._hold = operands, machine.lane_hold
         self._modulus, self._bits = gmpy2.mpz(machine.modulus), machine.montgomery_bits
         self._inverse = gmpy2.invert(-self._modulus, 1 << self._bits)
         self._lanes = [deque[_InFlight]() for _ in range(self._timing.lanes)]
@@ -93,11 +93,11 @@ class Multipliers:
         self._first_cycle = first_cycle
         self._issue_lane = self._read_lane = 0
         self._free_at = [0] * len(self._lanes)
+        self._held_until = 0
 
-    @property
-    def idle(self) -> bool:
-        """Whether every product has been collected."""
-        return not any(self._lanes)
+    def is_idle(self, cycle: int) -> bool:
+        """Whether every product is collected, and every lane will be free for the next routine."""
+        return not any(self._lanes) and cycle >= self._held_until
 
     def start(self, cycle: int) -> int:
         """Returns the lane that takes the product."""
@@ -107,6 +107,7 @@ class Multipliers:
         if cycle < self._free_at[lane]:
             raise HazardError("busy unit", cycle, f"lane {lane} is still taking operands")
         self._free_at[lane] = cycle + self._timing.interleave
+        self._held_until = cycle + self._hold
         self._lanes[lane].append(_InFlight(cycle, self._montgomery(a, b)))
         self._issue_lane = (lane + 1) % len(self._lanes)
         return lane

@@ -9,6 +9,7 @@ from isosim.models.listing import register_name
 
 
 def disassemble(machine: SystolicMachine, image: Image, words: Sequence[int]) -> Iterator[str]:
+    """A line for each word of one routine, with the cycle in which it acts."""
     stall, cycle = machine.instruction.pack(stall=1), 0
     for word in words:
         idle = word - stall if word & stall else int(word == 0)

@@ -13,6 +13,8 @@ SLOT_REGISTERS = 4
 
 
 class AdderOp(IntEnum):
+    """The values of the field `adder`."""
+
     NONE = 0
     ADD = 1
     SUBTRACT = 2
@@ -29,6 +31,8 @@ REDUCTIONS: dict[int, AdderOp] = {
 
 
 class MultiplierOp(IntEnum):
+    """The values of the field `multiplier`."""
+
     NONE = 0
     START = 1
     RESET = 2
@@ -81,4 +85,5 @@ def control_fields(instruction: WordFormat) -> dict[str, Field]:
 
 
 def controls(fields: Mapping[str, Field], word: int) -> dict[str, int]:
+    """Each signal's value in one instruction word."""
     return {name: (word >> at) % (1 << width) for name, (at, width) in fields.items()}

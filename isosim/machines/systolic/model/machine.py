@@ -18,12 +18,15 @@ from isosim.machines.systolic.model.multiplier import (
     MultiplierFigures,
     build_multiplier,
 )
+from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.models.words import Field, WordFormat, ceil_div
 
 READ_CYCLES = 2
-CARRY_SELECT_BITS = 64
+
+# No stall outlasts 2^25 cycles, however wide the word is.
+_MAX_STALL_BITS = 25
 
 # One cycle each: filling the decode register, reading the strategy ROM, reading the program ROM.
 SEQUENCER = SequencerTiming(task=1, step=1, call=1)
@@ -48,6 +51,7 @@ class SystolicMachine:
     adders: int = 1
     """A second one makes the reduction, and comes with four read and two write ports."""
     inversion_unit: bool = False
+    multiplier_depth: int = 1
 
     unit: Multiplier = field(init=False, repr=False, compare=False)
     """What `multiplier` and its keys describe."""
@@ -64,10 +68,12 @@ class SystolicMachine:
 
     @property
     def register_bits(self) -> int:
+        """The width of a residue below 2p."""
         return self.modulus.bit_length() + 1
 
     @property
     def montgomery_bits(self) -> int:
+        """Residues are scaled by R = 2^montgomery_bits."""
         return self.unit.montgomery_bits
 
     @property
@@ -92,31 +98,51 @@ class SystolicMachine:
         return min(chunk, CARRY_SELECT_BITS) if self.adder_style == "fast" else chunk
 
     @property
+    def stall_bits(self) -> int:
+        """The width of the controller's counter of idle cycles."""
+        return min(self.instruction.width - 1, _MAX_STALL_BITS)
+
+    @property
     def multiply_latency(self) -> int:
+        """From a product's start to the first cycle in which it can be written."""
         return self.unit.timing.latency
 
     @property
     def interleave(self) -> int:
+        """The least distance between two starts on one lane."""
         return self.unit.timing.interleave
 
     @property
+    def lane_hold(self) -> int:
+        """From a product's start to the earliest last cycle of its routine.
+
+        The next routine expects free lanes by the time that it is called and has read its operands.
+        """
+        return max(0, self.interleave - (1 + SEQUENCER.call + READ_CYCLES))
+
+    @property
     def overwrite_delay(self) -> int:
+        """From a start to the cycle in which the lane's earlier product is lost."""
         return self.unit.timing.overwrite_delay
 
     @property
     def inverter(self) -> Inverter | None:
+        """The inversion unit, if the core has one."""
         return Inverter(self.modulus, self.montgomery_bits) if self.inversion_unit else None
 
     @cached_property
     def instruction(self) -> WordFormat:
+        """The fields of a word of the program ROM."""
         return instruction_format(self.registers, self.adders, self.inversion_unit)
 
     @cached_property
     def control_fields(self) -> dict[str, Field]:
+        """Where each control signal is in that word."""
         return control_fields(self.instruction)
 
     @cached_property
     def datapath(self) -> Datapath:
+        """Which port or unit each operation holds in which cycle, for the schedulers."""
         reduce = READ_CYCLES + self.adder_stages
         summed = reduce + self.adder_stages
         add: tuple[tuple[str, int], ...]

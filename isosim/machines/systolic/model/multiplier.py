@@ -9,14 +9,16 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.caches import cached
 from isosim.errors import InputError
+from isosim.models.technologies.logic import Path
 from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.models.technologies.technology import Technology
 from isosim.registry import FUNCTION, Interface, Registry
 
-KEYS = ("multipliers", "radix_bits", "zero_words", "multiplier_interval")
+KEYS = ("multipliers", "radix_bits", "zero_words", "multiplier_interval", "multiplier_depth")
 """The design keys that some multipliers have, and others do not."""
 
 MAX_CYCLES = 10_000
+MIN_RADIX_BITS = 4
 
 # The paper's arrays have two DSP blocks to 16 bits. Other multipliers are taken to be as dense.
 ARRAY_BITS_A_DSP = 8
@@ -36,11 +38,29 @@ class MultiplierTiming(NamedTuple):
     """From a start to the first cycle in which the lane's earlier product is overwritten."""
 
 
-class MultiplierStructure(NamedTuple):
+class Parts(NamedTuple):
+    """What a cost model gives of the core's `Structure`."""
+
+    components: tuple[Component, ...]
+    paths: Mapping[str, Terms]
+    parameters: Mapping[str, float]
+
+
+class ProbedMultipliers(NamedTuple):
+    """The multipliers' share of the model in `probed.py`."""
+
     components: tuple[Component, ...]
     path: Terms
     array_bits: int
     """The bits of systolic array that would take as much room. Wires grow with it."""
+    parameters: Mapping[str, float]
+
+
+class CountedMultipliers(NamedTuple):
+    """Their share of the model in `counted.py`."""
+
+    components: tuple[Component, ...]
+    paths: Mapping[str, Path]
     parameters: Mapping[str, float]
 
 
@@ -54,10 +74,16 @@ class Multiplier(ABC):
 
     @property
     @abstractmethod
-    def timing(self) -> MultiplierTiming: ...
+    def timing(self) -> MultiplierTiming:
+        """When products may start, and when they are ready."""
 
     @abstractmethod
-    def structure(self, technology: Technology) -> MultiplierStructure: ...
+    def probed(self, technology: Technology) -> ProbedMultipliers:
+        """Their components and their path on a Xilinx device."""
+
+    def counted(self, technology: Technology) -> CountedMultipliers | None:
+        """The same on an ECP5 or in standard cells, or None if that is not known."""
+        return None
 
 
 def trailing_ones(modulus: int) -> int:
@@ -65,9 +91,20 @@ def trailing_ones(modulus: int) -> int:
     return ((modulus + 1) & ~modulus).bit_length() - 1
 
 
-def spread(array_bits: int) -> Terms:
-    """Operands and results cross the whole core, so wires grow with its side."""
-    return {"spread": array_bits**0.5}
+def other_hardware(modulus: int) -> str:
+    """Advice for a prime that the pipelined multiplier, or an array's radix, cannot take."""
+    zeros = trailing_ones(modulus)
+    if zeros >= MIN_RADIX_BITS:
+        return f"use `multiplier: systolic` with `radix_bits` of at most {zeros}"
+    return (
+        f"each built-in multiplier needs at least e2 = {MIN_RADIX_BITS}, so give `multiplier` by "
+        "its figures, or use `machine: carmela`"
+    )
+
+
+def spread(*array_bits: int) -> Terms:
+    """The wires across regions of these sizes, which grow with each region's side."""
+    return {"spread": sum(bits**0.5 for bits in array_bits)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,14 +149,17 @@ class Copies(Multiplier):
 
     @property
     def montgomery_bits(self) -> int:
+        """The least that makes R exceed 4p."""
         return self.modulus.bit_length() + 2
 
     @property
     def timing(self) -> MultiplierTiming:
+        """Each copy is a lane."""
         latency = self.figures.latency
         return MultiplierTiming(self.count, 1, self.figures.interval, latency, latency)
 
-    def structure(self, technology: Technology) -> MultiplierStructure:
+    def probed(self, technology: Technology) -> ProbedMultipliers:
+        """The user's figures, as they were given."""
         one = self.figures
         area = {COUNTED: one.luts}, {COUNTED: one.ffs}, one.dsps, one.brams
         components = [Component(f"multiplier {index}", *area) for index in range(self.count)]
@@ -127,7 +167,7 @@ class Copies(Multiplier):
             # One LUT selects between four products.
             luts = (self.modulus.bit_length() + 1) * math.ceil((self.count - 1) / 3)
             components.append(Component("product selector", {"datapath": luts}, {}))
-        return MultiplierStructure(
+        return ProbedMultipliers(
             tuple(components),
             {COUNTED: 1000 / one.clock_mhz},
             ARRAY_BITS_A_DSP * self.count * one.dsps,
@@ -158,6 +198,7 @@ def keys_of(multiplier: str | MultiplierFigures) -> list[str]:
 def build_multiplier(
     multiplier: str | MultiplierFigures, modulus: int, keys: Mapping[str, object], copies: int
 ) -> Multiplier:
+    """The unit that the key `multiplier` stands for, with the values of its own keys."""
     source = _source(multiplier)
     if isinstance(source, MultiplierFigures):
         return Copies(modulus, source, copies)

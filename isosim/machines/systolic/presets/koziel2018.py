@@ -2,4 +2,5 @@
 
 
 def defaults(_machine: str | None) -> dict[str, object]:
+    """The keys' own defaults are the paper's, so only these are needed."""
     return {"machine": "systolic", "workload": "sidh", "device": "xc7vx690t"}

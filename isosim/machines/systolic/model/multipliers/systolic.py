@@ -4,36 +4,52 @@ from dataclasses import dataclass
 from typing import Literal
 
 from isosim.errors import InfeasibleError
-from isosim.machines.systolic.model.costs import module_cost
+from isosim.machines.systolic.model.costs import arrays
 from isosim.machines.systolic.model.multiplier import (
+    MIN_RADIX_BITS,
+    CountedMultipliers,
     Multiplier,
-    MultiplierStructure,
     MultiplierTiming,
-    spread,
+    ProbedMultipliers,
+    other_hardware,
     trailing_ones,
 )
-from isosim.models.technologies.structure import Component
+from isosim.machines.systolic.model.tiling import Tiling, tiling
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
+
+MAX_DEPTH = 2
 
 
 @dataclass(frozen=True)
 class SystolicArrays(Multiplier):
+    """Rows of processing elements, with one element for each word of `radix_bits`."""
+
     modulus: int
     multipliers: int
     radix_bits: int
     zero_words: Literal["keep", "drop"]
+    multiplier_depth: int = 1
 
     def __post_init__(self) -> None:
         if self.multipliers % 2:
             raise InfeasibleError("multipliers: must be even, as each array holds two")
         if self.radix_bits > (e2 := trailing_ones(self.modulus)):
+            can_fit = e2 >= MIN_RADIX_BITS
             raise InfeasibleError(
                 f"radix_bits: the array needs p ≡ −1 mod 2^radix_bits, so at most {e2} here"
+                if can_fit
+                else f"multiplier: this prime has e2 = {e2}; {other_hardware(self.modulus)}"
+            )
+        if self.multiplier_depth > MAX_DEPTH:
+            raise InfeasibleError(
+                f"multiplier_depth: at most {MAX_DEPTH} for systolic arrays, whose next quotient "
+                "is due two cycles after the last"
             )
 
     @property
     def arrays(self) -> int:
+        """Each counts as two multipliers."""
         return self.multipliers // 2
 
     @property
@@ -43,6 +59,7 @@ class SystolicArrays(Multiplier):
 
     @property
     def montgomery_bits(self) -> int:
+        """Each round divides by one word."""
         return self.words * self.radix_bits
 
     @property
@@ -53,32 +70,38 @@ class SystolicArrays(Multiplier):
     @property
     def reducing_elements(self) -> int:
         """The elements of an array that have a multiplier for their word of the reducer."""
-        if self.zero_words == "keep":
-            return self.words
-        radix = self.radix_bits
-        return sum((self.reducer >> (radix * at)) % (1 << radix) != 0 for at in range(self.words))
+        return self.words if self.zero_words == "keep" else self.nonzero_words
+
+    @property
+    def reducer_words(self) -> list[int]:
+        """One for each element, from the lowest."""
+        radix, reducer = self.radix_bits, self.reducer
+        return [(reducer >> (radix * at)) % (1 << radix) for at in range(self.words)]
+
+    @property
+    def nonzero_words(self) -> int:
+        """Those of the reducer."""
+        return sum(map(bool, self.reducer_words))
 
     @property
     def timing(self) -> MultiplierTiming:
+        """That of the paper's Table 4."""
         # The interleave is odd and a lane keeps its parity, so a lane restarts one cycle later.
         interleave = 2 * self.words + 5
         return MultiplierTiming(self.multipliers, 2, interleave, 3 * self.words + 4, interleave)
 
-    def structure(self, technology: Technology) -> MultiplierStructure:
-        radix, whole = self.radix_bits, self.reducing_elements
-        bare, bits = self.words - whole, self.arrays * self.montgomery_bits
-        full = module_cost("array_word", radix)
-        reduced = module_cost("array_word_without_reducer", radix)
-        luts = {"array": whole * full.luts + bare * reduced.luts}
-        ffs = {"array": whole * full.ffs + bare * reduced.ffs}
-        blocks = technology.multiplier_blocks(radix, radix)
-        dsps = (self.words + whole) * blocks
-        return MultiplierStructure(
-            tuple(Component(f"array {index}", luts, ffs, dsps) for index in range(self.arrays)),
-            {"cells": full.delay_ns, "between_dsps": max(blocks, 1) ** 0.5 - 1, **spread(bits)},
-            bits,
-            {"multipliers": self.multipliers, "radix_bits": radix, "dropped_words": bare},
-        )
+    def tiling(self, technology: Technology) -> Tiling:
+        """At depth 2 an element multiplies a cycle before it adds, which costs no cycle."""
+        deep = self.multiplier_depth > 1
+        return tiling(technology, self.radix_bits)._replace(hold_products=deep)
+
+    def probed(self, technology: Technology) -> ProbedMultipliers:
+        """The cost on a Xilinx device."""
+        return arrays.probed(self, technology)
+
+    def counted(self, technology: Technology) -> CountedMultipliers:
+        """The cost on an ECP5 or in standard cells."""
+        return arrays.counted(self, technology)
 
 
 MULTIPLIER = SystolicArrays

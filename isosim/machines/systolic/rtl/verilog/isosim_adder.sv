@@ -19,7 +19,7 @@ module isosim_adder #(
 );
   localparam int Bits = STAGES * CHUNK_BITS;
 
-  logic [Bits-1:0] right, left, sum, result;
+  logic [Bits-1:0] right, left, sum;
   logic reduce, negate, reduced_sum, reduced_difference, was_in_range;
 
   assign reduce = reduce_sum_i || reduce_difference_i;
@@ -33,7 +33,7 @@ module isosim_adder #(
       .TAG_BITS(2)
   ) u_stages (
       .clk_i(clk_i),
-      .left_i(reduce ? result : Bits'(a_i)),
+      .left_i(reduce ? sum : Bits'(a_i)),
       .right_i(negate ? ~right : right),
       .carry_i(negate),
       .tag_i({reduce_sum_i, reduce_difference_i}),
@@ -43,6 +43,5 @@ module isosim_adder #(
   );
 
   assign was_in_range = reduced_sum && sum[Bits-1] || reduced_difference && !left[Bits-1];
-  assign result = was_in_range ? left : sum;
-  assign result_o = result[WIDTH-1:0];
+  assign result_o = WIDTH'(was_in_range ? left : sum);
 endmodule

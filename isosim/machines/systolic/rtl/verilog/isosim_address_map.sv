@@ -13,6 +13,6 @@ module isosim_address_map #(
 );
   logic swap;
 
-  assign swap = key_bit_i && 32'(address_i) < SWAPPED_REGISTERS;
+  assign swap = key_bit_i && $signed(32'(address_i)) < SWAPPED_REGISTERS;
   assign address_o = (address_i ^ ADDRESS_BITS'(swap)) + ADDRESS_BITS'(slot_i * SLOT_REGISTERS);
 endmodule

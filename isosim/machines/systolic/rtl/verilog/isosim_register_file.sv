@@ -16,21 +16,25 @@ module isosim_register_file #(
     output logic [       WIDTH-1:0] a_o,
     output logic [       WIDTH-1:0] b_o
 );
-  (* ram_style = "block" *) logic [WIDTH-1:0] registers[0:DEPTH-1];
   logic [WIDTH-1:0] a_q, b_q;
 
-  initial if (FILE != "") $readmemh(FILE, registers);
-
-  // A block for each port, so that neither write has priority. always_ff would forbid that.
-  always @(posedge clk_i) begin
-    if (write_a_i) registers[address_a_i] <= a_i;
-    else if (read_i) a_q <= registers[address_a_i];
-  end
-
-  always @(posedge clk_i) begin
-    if (write_b_i) registers[address_b_i] <= b_i;
-    else if (read_i) b_q <= registers[address_b_i];
-  end
+  isosim_register_memory #(
+      .WIDTH(WIDTH),
+      .DEPTH(DEPTH),
+      .ADDRESS_BITS(ADDRESS_BITS),
+      .FILE(FILE)
+  ) u_memory (
+      .clk_i(clk_i),
+      .read_i(read_i),
+      .write_a_i(write_a_i),
+      .write_b_i(write_b_i),
+      .address_a_i(address_a_i),
+      .address_b_i(address_b_i),
+      .a_i(a_i),
+      .b_i(b_i),
+      .a_o(a_q),
+      .b_o(b_q)
+  );
 
   always_ff @(posedge clk_i) begin
     a_o <= a_q;

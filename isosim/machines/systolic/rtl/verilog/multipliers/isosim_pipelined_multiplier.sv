@@ -1,13 +1,14 @@
 // A wide Montgomery multiplier for p + 1 = REDUCER * 2^ZEROS, with R = 2^(DIGIT * Rounds).
 // A product can start every INTERVAL cycles. It passes STAGES stages, for INTERVAL rounds in each,
-// and shows from Rounds + 7 cycles after its start until the next product replaces it.
+// and shows from Rounds + 2 * Depth + 1 + FINAL_STAGES cycles after its start until the next one
+// replaces it. Depth is the cycles of one round: 3, and one for each optional register.
 //
 // Round i adds digit i of a times b to the total X, whose lowest digit is then the quotient digit
 // q. Adding q * p cancels that digit and adds q * (p + 1), which a second total Y gathers. As
-// ZEROS >= 4 * DIGIT, that changes no digit below round i + 4, which leaves time to compute it.
+// ZEROS >= Lag * DIGIT, that changes no digit below round i + Lag, which leaves time to compute it.
 //
-// After a start in cycle s, round i multiplies for X in cycle s + 1 + i and accumulates in
-// s + 3 + i. It does the same for Y three cycles later.
+// After a start in cycle s, round i for X begins in cycle s + 1 + i and accumulates in
+// s + Depth + i. It does the same for Y, Depth cycles later.
 module isosim_pipelined_multiplier #(
     parameter int WIDTH = 63,
     parameter int DIGIT = 8,
@@ -16,7 +17,17 @@ module isosim_pipelined_multiplier #(
     parameter int ZEROS = 32,
     parameter int REDUCER_BITS = 30,
     parameter logic [REDUCER_BITS-1:0] REDUCER = 1,
-    parameter int BLOCK_BITS = 64
+    // isosim_final_sum describes these.
+    parameter int FINAL_STAGES = 0,
+    parameter int BLOCK_BITS = 64,
+    // isosim_digit_multiplier describes these.
+    parameter int TILE_DIGIT = 17,
+    parameter int TILE_OPERAND = 24,
+    parameter int CHAINED = 3,
+    parameter bit HOLD_OPERANDS = 0,
+    parameter bit HOLD_PRODUCTS = 0,
+    parameter bit HOLD_SUMS = 0,
+    parameter bit CARRY_CHAINS = 0
 ) (
     input  logic             clk_i,
     input  logic             rst_i,
@@ -26,17 +37,18 @@ module isosim_pipelined_multiplier #(
     output logic [WIDTH-1:0] product_o
 );
   localparam int Rounds = STAGES * INTERVAL;
-  localparam int Lag = 4;
+  localparam int Depth = 3 + 32'(HOLD_OPERANDS) + 32'(HOLD_PRODUCTS) + 32'(HOLD_SUMS);
+  localparam int Lag = Depth + 1;
   localparam int Shift = ZEROS - Lag * DIGIT;
   localparam int XSegments = 1 + (WIDTH + DIGIT - 1) / DIGIT;
   localparam int YSegments = 1 + (REDUCER_BITS + Shift + DIGIT - 1) / DIGIT;
 
   // Bit t is high t cycles after a start.
-  logic [Rounds+6:0] age;
-  logic [Rounds+6:1] age_q;
+  logic [Rounds+2*Depth:0] age;
+  logic [Rounds+2*Depth:1] age_q;
 
   assign age = {age_q, start_i};
-  always_ff @(posedge clk_i) age_q <= rst_i ? '0 : age[Rounds+5:0];
+  always_ff @(posedge clk_i) age_q <= rst_i ? '0 : age[Rounds+2*Depth-1:0];
 
   // Entry j of each chain enters stage j.
   wire [WIDTH-1:0] a[0:STAGES], b[0:STAGES];
@@ -52,13 +64,13 @@ module isosim_pipelined_multiplier #(
   assign x_carries[0] = '0;
   assign y_carries[0] = '0;
 
-  genvar stage, turn, digit, segment;
+  genvar stage, source, digit, segment;
   for (stage = 0; stage < STAGES; stage = stage + 1) begin : g_stage
     localparam int First = stage * INTERVAL;
     // The digits of a that earlier stages used are gone.
     localparam logic [WIDTH-1:0] Remaining = {WIDTH{1'b1}} >> (First * DIGIT);
     logic [WIDTH-1:0] a_q, b_q;
-    wire [DIGIT-1:0] addend[0:INTERVAL]  /*verilator split_var*/;
+    wire [DIGIT-1:0] addend[0:STAGES]  /*verilator split_var*/;
 
     always_ff @(posedge clk_i) begin
       a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
@@ -70,26 +82,42 @@ module isosim_pipelined_multiplier #(
 
     // Round i of X takes the digit that round i - Lag of Y finished, from whichever stage ran it.
     assign addend[0] = '0;
-    for (turn = 0; turn < INTERVAL; turn = turn + 1) begin : g_turn
-      localparam int Round = First + turn;
-      localparam int Source = Round < Lag ? 0 : (Round - Lag) / INTERVAL + 1;
+    for (source = 0; source < STAGES; source = source + 1) begin : g_source
+      // The rounds of this stage that take a digit of that one.
+      localparam int From = source * INTERVAL + Lag < First ? First : source * INTERVAL + Lag;
+      localparam int Last = (source + 1) * INTERVAL + Lag < First + INTERVAL
+          ? (source + 1) * INTERVAL + Lag - 1 : First + INTERVAL - 1;
 
-      assign addend[turn+1] = addend[turn] | (age[Round+3] ? y[Source][DIGIT-1:0] : '0);
+      if (From <= Last) begin : g_digit
+        logic due_q;
+
+        always_ff @(posedge clk_i) due_q <= |age[Last+Depth-1:From+Depth-1];
+        assign addend[source+1] = addend[source] | (due_q ? y[source+1][DIGIT-1:0] : '0);
+      end else begin : g_none
+        assign addend[source+1] = addend[source];
+      end
     end
 
     isosim_digit_multiplier #(
         .DIGIT(DIGIT),
         .OPERAND(WIDTH),
         .SEGMENTS(XSegments),
-        .FOLDED(INTERVAL > 1)
+        .FOLDED(INTERVAL > 1),
+        .TILE_DIGIT(TILE_DIGIT),
+        .TILE_OPERAND(TILE_OPERAND),
+        .CHAINED(CHAINED),
+        .HOLD_OPERANDS(HOLD_OPERANDS),
+        .HOLD_PRODUCTS(HOLD_PRODUCTS),
+        .HOLD_SUMS(HOLD_SUMS),
+        .CARRY_CHAINS(CARRY_CHAINS)
     ) u_product (
         .clk_i(clk_i),
         .digit_i(a_q[DIGIT-1:0]),
         .operand_i(b_q),
-        .take_i(age[First+3]),
+        .take_i(age[First+Depth-1]),
         .words_i(x[stage] >> DIGIT),
         .carries_i(x_carries[stage]),
-        .addend_i(addend[INTERVAL]),
+        .addend_i(addend[STAGES]),
         .words_o(x[stage+1]),
         .carries_o(x_carries[stage+1])
     );
@@ -99,12 +127,19 @@ module isosim_pipelined_multiplier #(
         .OPERAND(REDUCER_BITS),
         .SHIFT(Shift),
         .SEGMENTS(YSegments),
-        .FOLDED(INTERVAL > 1)
+        .FOLDED(INTERVAL > 1),
+        .TILE_DIGIT(TILE_DIGIT),
+        .TILE_OPERAND(TILE_OPERAND),
+        .CHAINED(CHAINED),
+        .HOLD_OPERANDS(HOLD_OPERANDS),
+        .HOLD_PRODUCTS(HOLD_PRODUCTS),
+        .HOLD_SUMS(HOLD_SUMS),
+        .CARRY_CHAINS(CARRY_CHAINS)
     ) u_reduction (
         .clk_i(clk_i),
         .digit_i(x[stage+1][DIGIT-1:0]),
         .operand_i(REDUCER),
-        .take_i(age[First+6]),
+        .take_i(age[First+2*Depth-1]),
         .words_i(y[stage] >> DIGIT),
         .carries_i(y_carries[stage]),
         .addend_i(DIGIT'(0)),
@@ -124,11 +159,11 @@ module isosim_pipelined_multiplier #(
 
   isosim_delay #(
       .WIDTH(XSegments * 4 + WIDTH),
-      .CYCLES(3),
+      .CYCLES(Depth),
       .INTERVAL(INTERVAL)
   ) u_x_rest (
       .clk_i  (clk_i),
-      .age_i  (age[Rounds+3+:3]),
+      .age_i  (age[Rounds+Depth+:Depth]),
       .value_i({x_carries[STAGES], WIDTH'(x[STAGES] >> DIGIT)}),
       .value_o({x_rest_carries, x_rest})
   );
@@ -143,7 +178,7 @@ module isosim_pipelined_multiplier #(
         .INTERVAL(INTERVAL)
     ) u_y_digit (
         .clk_i  (clk_i),
-        .age_i  (age[Round+7+:Cycles]),
+        .age_i  (age[Round+2*Depth+1+:Cycles]),
         .value_i(y[Round/INTERVAL+1][DIGIT-1:0]),
         .value_o(y_digits[digit*DIGIT+:DIGIT])
     );
@@ -160,10 +195,11 @@ module isosim_pipelined_multiplier #(
 
   isosim_final_sum #(
       .WIDTH(WIDTH),
+      .STAGES(FINAL_STAGES),
       .BLOCK_BITS(BLOCK_BITS)
   ) u_final_sum (
       .clk_i(clk_i),
-      .enable_i(age[Rounds+6]),
+      .enable_i(age[Rounds+2*Depth]),
       .a_i(x_rest),
       .b_i(WIDTH'({y[STAGES], y_digits})),
       .c_i(WIDTH'(carries)),

@@ -6,7 +6,12 @@ module isosim_multipliers #(
     parameter int RADIX = 16,
     parameter int WORDS = 4,
     parameter logic [RADIX*WORDS-1:0] REDUCER = 0,
-    parameter bit DROP_ZERO_WORDS = 0
+    parameter bit DROP_ZERO_WORDS = 0,
+    // isosim_element describes these.
+    parameter int TILE_DIGIT = 17,
+    parameter int TILE_OPERAND = 24,
+    parameter bit HOLD_PRODUCTS = 0,
+    parameter bit CARRY_CHAINS = 0
 ) (
     input  logic             clk_i,
     input  logic             rst_i,
@@ -46,7 +51,11 @@ module isosim_multipliers #(
         .RADIX(RADIX),
         .WORDS(WORDS),
         .REDUCER(REDUCER),
-        .DROP_ZERO_WORDS(DROP_ZERO_WORDS)
+        .DROP_ZERO_WORDS(DROP_ZERO_WORDS),
+        .TILE_DIGIT(TILE_DIGIT),
+        .TILE_OPERAND(TILE_OPERAND),
+        .HOLD_PRODUCTS(HOLD_PRODUCTS),
+        .CARRY_CHAINS(CARRY_CHAINS)
     ) u_array (
         .clk_i(clk_i),
         .rst_i(rst_i),

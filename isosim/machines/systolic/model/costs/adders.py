@@ -1,0 +1,29 @@
+"""The long additions that the core's units share, in the counted cost model."""
+
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.words import ceil_div
+
+
+def chunk_adder(bits: int, block_bits: int) -> Logic:
+    """One carry chain, or two for each block with a selection between them."""
+    if block_bits >= bits:
+        return Logic.additions(bits, bits)
+    return Logic.additions(2 * bits, block_bits) + Logic(selectors=bits)
+
+
+def chunk_path(bits: int, block_bits: int) -> Path:
+    """Through `chunk_adder`. A short addition passes the carry from block to block."""
+    if block_bits >= bits:
+        return Path.addition(bits)
+    selection = Path(gates=1, fanout=block_bits)
+    return Path.addition(block_bits) + Path.addition(ceil_div(bits, block_bits)) + selection
+
+
+def stages(count: int, chunk_bits: int, block_bits: int, *, keeps_left: bool) -> Logic:
+    """An addition of `count` chunks, one in each cycle.
+
+    Each stage holds the sum so far and the rest of both operands, or the whole of the left one.
+    """
+    left_chunks = count * count if keeps_left else count * (count - 1) // 2
+    registers = Logic(registers=chunk_bits * (count * count + left_chunks))
+    return registers + count * chunk_adder(chunk_bits, block_bits)

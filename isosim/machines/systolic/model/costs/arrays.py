@@ -1,0 +1,106 @@
+"""What the systolic arrays cost."""
+
+from typing import TYPE_CHECKING
+
+from isosim.machines.systolic.model.costs.modules import module_cost
+from isosim.machines.systolic.model.multiplier import CountedMultipliers, ProbedMultipliers, spread
+from isosim.machines.systolic.model.tiling import multiplier_blocks
+from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.structure import Component
+from isosim.models.technologies.technology import Technology
+
+if TYPE_CHECKING:
+    from isosim.machines.systolic.model.multipliers.systolic import SystolicArrays
+
+
+def curve(reduces: bool, depth: int) -> str:
+    """The name in `module-costs.csv` of one element of an array, with its share of the lanes."""
+    return f"array_word{'' if reduces else '_without_reducer'}_at_depth_{depth}"
+
+
+def probed(unit: "SystolicArrays", technology: Technology) -> ProbedMultipliers:
+    """From Yosys's cost of an element with, and one without, a product with the reducer."""
+    radix, whole = unit.radix_bits, unit.reducing_elements
+    bare, bits = unit.words - whole, unit.arrays * unit.montgomery_bits
+    full = module_cost(curve(True, unit.multiplier_depth), radix)
+    reduced = module_cost(curve(False, unit.multiplier_depth), radix)
+    luts = {"array": whole * full.luts + bare * reduced.luts}
+    ffs = {"array": whole * full.ffs + bare * reduced.ffs}
+    blocks = multiplier_blocks(technology, radix, radix)
+    dsps = (unit.words + whole) * blocks
+    return ProbedMultipliers(
+        tuple(Component(f"array {index}", luts, ffs, dsps) for index in range(unit.arrays)),
+        {"cells": full.delay_ns, "between_dsps": max(blocks, 1) ** 0.5 - 1, **spread(bits)},
+        bits,
+        _parameters(unit),
+    )
+
+
+def counted(unit: "SystolicArrays", technology: Technology) -> CountedMultipliers:
+    """The arrays, and the selection of the lane whose product is collected."""
+    radix, bits = unit.radix_bits, unit.modulus.bit_length() + 1
+    # A lane holds two operands and a product, and shifts one operand.
+    lanes = 2 * (3 * held(unit.montgomery_bits) + Logic(selectors=unit.montgomery_bits))
+    # An element holds a digit, a quotient, two words of B, a sum and a carry. It selects its
+    # word of B twice, and clears the sum in a product's first round.
+    elements = unit.words * Logic(registers=6 * radix + 4, selectors=3 * radix)
+    array = lanes + elements + _arithmetic(unit, technology)
+    dsps = (unit.words + unit.reducing_elements) * multiplier_blocks(technology, radix, radix)
+    selector = Logic(registers=bits, selectors=(unit.multipliers - 1) * bits)
+    components = [
+        array.component(f"array {index}", technology)._replace(dsps=dsps)
+        for index in range(unit.arrays)
+    ]
+    components.append(selector.component("product selector", technology))
+    return CountedMultipliers(tuple(components), _paths(unit, technology), _parameters(unit))
+
+
+def _arithmetic(unit: "SystolicArrays", technology: Technology) -> Logic:
+    """The products and sums of one array."""
+    radix, is_deep = unit.radix_bits, unit.multiplier_depth > 1
+    if technology.is_cells:
+        # Synthesis sees the reducer, so only its ones cost a row of gates.
+        width, one_word = 2 * radix, Logic.additions(radix, 2 * radix)
+        reductions = (
+            Logic.sum_of_rows(word.bit_count(), radix, width) for word in unit.reducer_words
+        )
+        product = Logic.partial_products(radix * radix) + Logic.sum_of_rows(radix, radix, width)
+        # The total is twice as wide as a word. At depth 1 the product has no addition of its own.
+        total = Logic(compressors=(2 if is_deep else 3) * radix) + (1 + is_deep) * one_word
+        held_products = (unit.words + unit.nonzero_words) * Logic(registers=is_deep * 2 * radix)
+        joining = unit.nonzero_words * (Logic(compressors=2 * radix) + one_word)
+        return sum(reductions, unit.words * (product + total) + joining + held_products)
+    products = unit.words + unit.reducing_elements
+    tiles = multiplier_blocks(technology, radix, radix)
+    # Each product is added to the total. Each further tile overlaps the others by a word.
+    return Logic(adders=products * (2 + 1.5 * (tiles - 1)) * radix + unit.words * radix)
+
+
+def _paths(unit: "SystolicArrays", technology: Technology) -> dict[str, Path]:
+    radix = unit.radix_bits
+    if technology.is_cells:
+        product = Path.product(radix, radix)
+        total = Path.compression(4) + Path.addition(2 * radix)
+    else:
+        tiles = multiplier_blocks(technology, radix, radix)
+        product = Path(multipliers=1, fanout=(tiles - 1) * radix)
+        total = Path(multiplier_outputs=1) + Path.adder_tree(4 * tiles, 2 * radix)
+    if unit.multiplier_depth == 1 and technology.is_cells:
+        # Synthesis puts the whole sum into the compressor tree of the product with B. The finished
+        # product with the reducer, which has a row for each one bit, enters that tree at its top.
+        tree = Path.product(radix + 3, radix)
+        rows = max(word.bit_count() for word in unit.reducer_words)
+        return {"multiplier": Path.compression(rows) + Path.addition(2 * radix) + tree}
+    if unit.multiplier_depth == 1:
+        return {"multiplier": product + total}
+    # The product is made a cycle ahead, from a word of B that is still being selected.
+    return {"multiplier": Path(gates=2, fanout=radix) + product, "multiplier's sum": total}
+
+
+def _parameters(unit: "SystolicArrays") -> dict[str, float]:
+    return {
+        "multipliers": unit.multipliers,
+        "radix_bits": unit.radix_bits,
+        "dropped_words": unit.words - unit.reducing_elements,
+        **({"array_depth": unit.multiplier_depth} if unit.multiplier_depth > 1 else {}),
+    }

@@ -1,0 +1,101 @@
+"""The core on Xilinx devices: Yosys's cost of each module, which a fit scales to the whole."""
+
+import math
+
+from isosim.machines.systolic.model.costs.memories import REGISTER_FILE, Rom, roms
+from isosim.machines.systolic.model.costs.modules import module_cost
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.model.multiplier import Parts, spread
+from isosim.machines.systolic.model.tiling import rom_banks
+from isosim.models.image import Image
+from isosim.models.technologies.structure import Component, Terms
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
+
+# Koziel et al. 2018, section 3: a 256-bit carry chain takes about as long as a radix-2^16 element.
+_MATCHED_ADDER_BITS, _MATCHED_RADIX_BITS = 256, 16
+
+# Each stage holds two operands. Past the deepest published adder, the further delay is taken to be
+# shift-register LUTs, as Yosys makes it.
+_STAGES_IN_FLIP_FLOPS = 6
+
+_LUT_INPUTS = 6
+# The slowest input of a six-input LUT, in the library that Yosys times the modules with.
+_LUT_NS = 0.642
+
+
+def core(machine: SystolicMachine, image: Image, technology: Technology) -> Parts:
+    """Everything but the memories' own blocks."""
+    key_bits = max(port.key_bits for port in image.tasks.values())
+    bits, sequencer = machine.register_bits, module_cost("sequencer", key_bits)
+    multipliers = machine.unit.probed(technology)
+    components = (
+        _register_file(machine),
+        *(_adder(machine, name) for name in ("adder", "second adder")[: machine.adders]),
+        *multipliers.components,
+        *([_inverter(machine)] if machine.inversion_unit else []),
+        *(_rom(rom, technology) for rom in roms(machine, image)),
+        Component(
+            "controller",
+            {"datapath": sequencer.luts + bits},
+            {"datapath": sequencer.ffs + machine.instruction.width + bits + key_bits},
+        ),
+    )
+    joining_levels = math.ceil(math.log(rom_banks(technology, len(image.program)), _LUT_INPUTS))
+    delays = {
+        **_datapath_delays(machine),
+        # A bank is block RAM with a register right behind it, as the register file is.
+        "program ROM": module_cost("register_file_bit", bits).delay_ns,
+        # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
+        "controller": sequencer.delay_ns + _LUT_NS * joining_levels,
+    }
+    wires = spread(multipliers.array_bits)
+    paths: dict[str, Terms] = {name: {"cells": delay, **wires} for name, delay in delays.items()}
+    return Parts(components, {"multiplier": multipliers.path, **paths}, multipliers.parameters)
+
+
+def _rom(rom: Rom, technology: Technology) -> Component:
+    """The LUTs that join its banks. Each bank's output register lies inside its block RAM."""
+    banks = rom_banks(technology, len(rom.words))
+    return Component(rom.name, {"datapath": rom.width * ceil_div(banks - 1, _LUT_INPUTS - 1)}, {})
+
+
+def _register_file(machine: SystolicMachine) -> Component:
+    bits = machine.register_bits
+    host = bits  # The adder's write port takes either its value or the host's.
+    if machine.shares_ports:
+        ffs = bits * module_cost("register_file_bit", bits).ffs
+        return Component(REGISTER_FILE, {"datapath": host}, {"datapath": ffs})
+    banked = module_cost("banked_register_file", bits)
+    return Component(REGISTER_FILE, {"datapath": host + banked.luts}, {"datapath": banked.ffs})
+
+
+def _adder(machine: SystolicMachine, name: str) -> Component:
+    bits = machine.adder_stages * machine.adder_chunk_bits
+    # A bit's cost levels off with width, so it is not extrapolated.
+    stage = module_cost(f"{machine.adder_style}_adder_bit", min(machine.adder_chunk_bits, 768))
+    pipeline = module_cost("adder_pipeline_bit", machine.adder_stages)
+    delay_luts = pipeline.luts - module_cost("adder_pipeline_bit", 1).luts
+    luts = bits * (stage.luts + max(0.0, delay_luts))
+    ffs = {"adder": 2 * bits * min(machine.adder_stages, _STAGES_IN_FLIP_FLOPS)}
+    return Component(name, {"datapath": luts}, ffs)
+
+
+def _inverter(machine: SystolicMachine) -> Component:
+    bits = machine.register_bits
+    cost = module_cost("inverter_bit", min(bits, 768))
+    # The products' write port takes either a product or the inverse.
+    return Component("inverter", {"array": bits * (cost.luts + 1)}, {"array": bits * cost.ffs})
+
+
+def _datapath_delays(machine: SystolicMachine) -> dict[str, float]:
+    matched = module_cost("array_word_at_depth_1", _MATCHED_RADIX_BITS).delay_ns
+    adder = module_cost(f"{machine.adder_style}_adder_bit", machine.adder_chunk_bits).delay_ns
+    memory = "register_file_bit" if machine.shares_ports else "banked_register_file"
+    delays = {
+        "adder": matched * adder / module_cost("ripple_adder_bit", _MATCHED_ADDER_BITS).delay_ns,
+        "memory": module_cost(memory, machine.register_bits).delay_ns,
+    }
+    if machine.inversion_unit:
+        delays["inverter"] = module_cost("inverter_bit", machine.register_bits).delay_ns
+    return delays

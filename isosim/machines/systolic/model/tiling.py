@@ -1,0 +1,123 @@
+"""How products and ROMs are cut up for a technology. The Verilog and the models both use it."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
+
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import bits_for, ceil_div
+
+CARRY_SELECT_BITS = 64
+"""The blocks that a fast adder selects between, on an FPGA."""
+
+# Three DSP48 blocks add their products along their own cascade within one cycle.
+_CHAINED_DSP48S = 3
+
+# Yosys makes gates of a product with a one-bit factor, and on a DSP48 of one below nine bits.
+_LEAST_FACTOR_BITS, _LEAST_DSP48_PRODUCT_BITS = 2, 9
+
+
+class Tiling(NamedTuple):
+    """The form of the product of a digit and an operand. It has no effect on any cycle count."""
+
+    digit_bits: int
+    """The bits of the digit that one tile multiplies."""
+    operand_bits: int
+    """The bits of the operand that one tile multiplies."""
+    chained: int
+    """The tiles along the digit whose products are added before the first register."""
+    carry_chains: bool
+    """Whether sums of several terms are trees of carry chains, and not left to synthesis."""
+    hold_operands: bool = False
+    """Whether there is a register before the tiles."""
+    hold_products: bool = False
+    """Whether there is a further register right after each tile."""
+    hold_sums: bool = False
+    """Whether there is a register halfway through the sum of the tiles."""
+
+
+def has_dsp48(technology: Technology) -> bool:
+    """Whether its multiplier blocks have adders and registers that synthesis uses."""
+    return technology.flow == "xilinx"
+
+
+def tiling(technology: Technology, digit_bits: int) -> Tiling:
+    """A tile is a multiplier block, or in standard cells a square as wide as the digit."""
+    if technology.multiplier is None:
+        return Tiling(digit_bits, digit_bits, chained=1, carry_chains=False)
+    wide, narrow = technology.multiplier
+    if has_dsp48(technology):
+        return Tiling(narrow, wide, _CHAINED_DSP48S, carry_chains=False)
+    return Tiling(narrow, wide, chained=1, carry_chains=True)
+
+
+def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Tiling:
+    """Each level of depth puts a register where this technology's path is longest."""
+    form = tiling(technology, digit_bits)
+    if has_dsp48(technology):
+        return form._replace(
+            hold_products=depth >= 2, hold_operands=depth >= 3, hold_sums=depth >= 4
+        )
+    if technology.is_cells:
+        # Thinner tiles move levels of the compressor tree into the later cycles.
+        form = form._replace(digit_bits=ceil_div(digit_bits, depth))
+    return form._replace(hold_sums=depth >= 2, hold_operands=depth >= 3, hold_products=depth >= 4)
+
+
+def pieces(bits: int, piece_bits: int) -> list[int]:
+    """The widths of a number's pieces, of which only the last may be short."""
+    return [min(piece_bits, bits - low) for low in range(0, bits, piece_bits)]
+
+
+def _is_sliver(row_bits: int, column_bits: int) -> bool:
+    """Whether synthesis makes gates of a tile, where it is left to infer DSP48 blocks."""
+    is_thin = min(row_bits, column_bits) < _LEAST_FACTOR_BITS
+    return is_thin or row_bits + column_bits < _LEAST_DSP48_PRODUCT_BITS
+
+
+def multiplier_blocks(technology: Technology, digit_bits: int, operand_bits: int) -> int:
+    """The blocks of one product."""
+    if technology.multiplier is None:
+        return 0
+    return sum(
+        not (has_dsp48(technology) and _is_sliver(row, column))
+        for row in pieces(digit_bits, technology.multiplier.narrow)
+        for column in pieces(operand_bits, technology.multiplier.wide)
+    )
+
+
+def block_bits(technology: Technology, chain_bits: int, sum_bits: int) -> int:
+    """The widest plain addition within a sum of `sum_bits`.
+
+    An FPGA selects between carry chains of `chain_bits`. Standard cells have no carry chain, and
+    synthesis makes a parallel-prefix adder of the whole sum.
+    """
+    return sum_bits if technology.is_cells else min(chain_bits, sum_bits)
+
+
+def rom_bank_bits(technology: Technology) -> int | None:
+    """The address bits of a ROM's banks, or None if a ROM is one macro."""
+    return technology.rom_bank_words and bits_for(technology.rom_bank_words - 1)
+
+
+def rom_banks(technology: Technology, depth: int) -> int:
+    """How many banks a ROM of this many words has."""
+    bank_bits = rom_bank_bits(technology)
+    return 1 if bank_bits is None else ceil_div(depth, 1 << bank_bits)
+
+
+def rom_blocks(technology: Technology, words: Sequence[int]) -> float:
+    """The block RAMs of a ROM.
+
+    Yosys reads the file up to a bank's end, and stores no bit that is the same in all those words.
+    """
+    bank_bits = rom_bank_bits(technology)
+    if bank_bits is None:
+        return 0
+    blocks, varying = 0.0, 0
+    for first in range(0, len(words), 1 << bank_bits):
+        bank = words[first : first + (1 << bank_bits)]
+        varying |= reduce(or_, bank, words[0]) ^ reduce(and_, bank, words[0])
+        blocks += technology.block_rams(1 << bits_for(len(bank) - 1), varying.bit_count())
+    return blocks

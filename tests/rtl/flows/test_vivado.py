@@ -1,0 +1,94 @@
+"""Vivado's reports. The samples are of another design, and come from Edalize's tests."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import isosim
+from isosim.errors import ToolError
+from isosim.rtl.flows.tools import make
+from isosim.rtl.flows.vivado import read_reports
+from tests.support import TOY21
+
+DESIGN = {"prime": {"e2": 22, "e3": 3, "f": 13}, "workload": "chain", "multipliers": 2}
+
+
+@pytest.fixture
+def samples():
+    if "VIVADO_REPORTS" not in os.environ:
+        pytest.fail("set VIVADO_REPORTS to the folder with artix7 and kintex-ultrascale-plus")
+    return Path(os.environ["VIVADO_REPORTS"]).resolve()
+
+
+def routed_export(folder, device, reports):
+    isosim.export({"design": DESIGN | {"device": device}}, out=folder)
+    (folder / "build").mkdir()
+    for report in reports.iterdir():
+        shutil.copyfile(report, folder / "build" / report.name)
+    return folder
+
+
+@pytest.mark.vivado
+@pytest.mark.parametrize(
+    ("name", "family", "area", "slack_ns"),
+    [
+        ("artix7", "artix7", (1009, 920, 352, 0, 0), -3.463),
+        ("kintex-ultrascale-plus", "ultrascale+", (999, 920, 204, 0, 0), 0.184),
+    ],
+)
+def test_a_sample_is_read_as_it_is_printed(samples, name, family, area, slack_ns):
+    run = read_reports(samples / name)
+    assert (run.family, tuple(run.measurement.area)) == (family, area)
+    assert run.measurement.clock_mhz == round(1000 / (5 - slack_ns), 2)
+
+
+@pytest.mark.vivado
+def test_one_report_replaces_the_assumed_clock_of_ultrascale(samples, tmp_path):
+    core = routed_export(tmp_path / "core", "xczu3eg", samples / "kintex-ultrascale-plus")
+    before = isosim.run(**DESIGN, device="xczu3eg")
+    assert (before.basis["clock_mhz"], before.area.slices) == ("assumed", None)
+    isosim.calibrate([core], machine="systolic", out=tmp_path / "fit.json")
+    after = isosim.run(**DESIGN, device="xczu3eg", calibration=str(tmp_path / "fit.json"))
+    assert (after.basis["clock_mhz"], after.clock_mhz) == ("estimated", 207.6)
+    assert (after.area.luts, after.area.slices) == pytest.approx((999, 204), abs=3)
+    assert "clock_mhz" not in after.errors, "one design measures no error"
+
+
+@pytest.mark.vivado
+def test_reports_of_another_technology_are_refused(samples, tmp_path):
+    core = routed_export(tmp_path / "core", "xczu3eg", samples / "artix7")
+    with pytest.raises(isosim.InputError, match="the reports are of 7a200t"):
+        isosim.calibrate([core], machine="systolic")
+
+
+def test_missing_and_foreign_reports_are_bad_input(tmp_path):
+    with pytest.raises(isosim.InputError, match=r"utilization\.txt is missing"):
+        read_reports(tmp_path)
+    for name in ("utilization.txt", "timing.txt"):
+        (tmp_path / name).write_text("something else")
+    with pytest.raises(isosim.InputError, match="not Vivado's reports"):
+        read_reports(tmp_path)
+
+
+def test_the_script_splits_the_roms_into_the_banks_that_the_verilog_reads(tmp_path):
+    design = {"prime": TOY21, "multipliers": 2, "radix_bits": 8}
+    isosim.export({"design": design}, out=tmp_path)
+    stand_ins = "proc unknown args {puts $args}; set argc 0; source synth/vivado.tcl"
+    called = subprocess.run(
+        ["tclsh"], input=stand_ins, cwd=tmp_path, text=True, capture_output=True, check=True
+    )
+    assert called.stderr == ""
+    assert "-verilog_define ISOSIM_BANK_FILES" in called.stdout
+    banks = sorted(tmp_path.glob("rom/program.hex.*"))
+    assert len(banks) > 1
+    assert "".join(bank.read_text() for bank in banks) == (tmp_path / "rom/program.hex").read_text()
+
+    makefile = tmp_path / "Makefile"
+    makefile.write_text(makefile.read_text().replace("--binary", "--binary -DISOSIM_BANK_FILES"))
+    assert "PASS" in make(tmp_path, "test")
+    banks[0].write_text(banks[1].read_text())
+    with pytest.raises(ToolError, match="FAIL"):
+        make(tmp_path, "test")
