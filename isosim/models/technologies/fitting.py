@@ -92,16 +92,29 @@ class Fitter(NamedTuple):
         return fits
 
     def _fit_clock(self, samples: Sequence[Sample]) -> dict[str, float]:
-        """Each design's period is charged to its slowest path, which the fit itself decides."""
+        """Each design's period is charged to its slowest path, which the fit itself decides.
+
+        A path that starts without a price for its own terms may never become the slowest. So the
+        fit starts from each path in turn, and keeps the result that is nearest the periods.
+        """
         speeds = Calibration(1, [], dict(self.families), {})
         periods = [
             1000 / sample.measured[CLOCK] / speeds.slowdown(sample.family) for sample in samples
         ]
-        slowest = [next(iter(sample.structure.paths.values())) for sample in samples]
-        for _ in range(_PATH_ROUNDS):
-            clock = Fit(self._solve(CLOCK, list(zip(slowest, periods, strict=True))), None, {})
-            slowest = [max(sample.structure.paths.values(), key=clock.total) for sample in samples]
-        return clock.coefficients
+        cores = [sample.structure.paths for sample in samples]
+
+        def settled(start: str) -> tuple[float, dict[str, float]]:
+            slowest = [paths.get(start, next(iter(paths.values()))) for paths in cores]
+            for _ in range(_PATH_ROUNDS):
+                clock = Fit(self._solve(CLOCK, list(zip(slowest, periods, strict=True))), None, {})
+                slowest = [max(paths.values(), key=clock.total) for paths in cores]
+            rows = zip(slowest, periods, strict=True)
+            squares = sum((clock.total(terms) / period - 1) ** 2 for terms, period in rows)
+            return squares, clock.coefficients
+
+        starts = dict.fromkeys(name for paths in cores for name in paths)
+        _, coefficients = min(map(settled, starts), key=lambda result: result[0])
+        return coefficients
 
     def _solve(self, figure: str, rows: Sequence[_Row]) -> dict[str, float]:
         # A placer packs the same logic either tightly or loosely, so slices fall in a band with

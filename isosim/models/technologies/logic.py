@@ -98,6 +98,8 @@ class Path:
     """Products that leave such a block."""
     rams: float = 0
     """Block RAMs, from clock to output."""
+    ram_inputs: float = 0
+    """Signals that end at block RAMs."""
 
     def __add__(self, other: "Path") -> "Path":
         pairs = zip(astuple(self), astuple(other), strict=True)
@@ -126,8 +128,8 @@ class Path:
         """A product that is made of gates."""
         return Path(gates=1) + Path.compression(rows) + Path.addition(rows + columns)
 
-    def terms(self, technology: Technology, core_registers: float) -> Terms:
-        """What the technology's fit turns into nanoseconds, in a core of so many flip-flops."""
+    def terms(self, technology: Technology, core_rams: float) -> Terms:
+        """What the technology's fit turns into nanoseconds, in a core of so many block RAMs."""
         if technology.is_cells:
             return {
                 "registers": 1,
@@ -146,7 +148,8 @@ class Path:
         return {
             COUNTED: cells_ns,
             "wires": luts + self.additions,
-            "block_wires": self.multipliers + self.multiplier_outputs + self.rams,
+            "multiplier_wires": self.multipliers + self.multiplier_outputs,
             "fanout": self.fanout**0.5,
-            "spread": core_registers**0.5,
+            # The more block RAMs a core has, the further the last one lies from its logic.
+            "ram_wires": (self.rams + self.ram_inputs) * core_rams**0.5,
         }

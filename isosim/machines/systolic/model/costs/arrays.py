@@ -83,8 +83,10 @@ def _paths(unit: "SystolicArrays", technology: Technology) -> dict[str, Path]:
         total = Path.compression(4) + Path.addition(2 * radix)
     else:
         tiles = multiplier_blocks(technology, radix, radix)
-        product = Path(multipliers=1, fanout=(tiles - 1) * radix)
-        total = Path(multiplier_outputs=1) + Path.adder_tree(4 * tiles, 2 * radix)
+        # A word goes out to each further tile, and that tile's product has to come back.
+        further_tiles = Path(fanout=(tiles - 1) * radix)
+        product = further_tiles + Path(multipliers=1)
+        total = Path(multiplier_outputs=1) + further_tiles + Path.adder_tree(4 * tiles, 2 * radix)
     if unit.multiplier_depth == 1 and technology.is_cells:
         # Synthesis puts the whole sum into the compressor tree of the product with B. The finished
         # product with the reducer, which has a row for each one bit, enters that tree at its top.

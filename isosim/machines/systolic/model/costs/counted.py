@@ -8,6 +8,7 @@ from isosim.machines.systolic.model.costs.memories import (
     REGISTER_FILE,
     WRITE_PORTS,
     Rom,
+    memories,
     roms,
 )
 from isosim.machines.systolic.model.machine import SystolicMachine
@@ -40,10 +41,10 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
         return Parts(components, {}, {})
     components += multipliers.components
     paths = {**multipliers.paths, **_paths(machine, image, technology)}
-    registers = sum(component.ffs["registers"] for component in components)
+    rams = sum(memory["brams"] for memory in memories(machine, image, technology).values())
     return Parts(
         components,
-        {name: path.terms(technology, registers) for name, path in paths.items()},
+        {name: path.terms(technology, rams) for name, path in paths.items()},
         multipliers.parameters,
     )
 
@@ -101,7 +102,7 @@ def _paths(machine: SystolicMachine, image: Image, technology: Technology) -> di
         "adder": Path(gates=2, fanout=2 * chunk) + adder,
         "memory": Path(rams=1),
         # The key's bit and the queue's slot move an address, which then goes to every block.
-        "address": Path(gates=2) + Path.addition(address_bits) + Path(fanout=address_loads),
+        "address": Path(gates=2) + Path.addition(address_bits) + Path(fanout=address_loads, ram_inputs=1),
         "program ROM": Path(rams=1),
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
         "controller": Path(gates=2 + math.ceil(math.log(banks, _BANKS_A_GATE))),
