@@ -63,3 +63,8 @@ def bits_for(largest: int) -> int:
 def ceil_div(numerator: int, denominator: int) -> int:
     """The quotient rounded up, which stays exact for integers of any size."""
     return -(-numerator // denominator)
+
+
+def pieces(bits: int, piece_bits: int) -> list[int]:
+    """The widths of a number's pieces, of which only the last may be short."""
+    return [min(piece_bits, bits - low) for low in range(0, bits, piece_bits)]

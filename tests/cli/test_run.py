@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from isosim.algorithms.plain import PlainResult
 from tests.support import TOY21, sets, sidh_cases
 
 SMALL = sets(prime=TOY21, radix_bits=8)
@@ -50,7 +51,8 @@ def test_bad_input_gets_status_2_and_a_cure(cli, words, said):
 
 
 def test_a_wrong_output_is_not_verified(cli, monkeypatch):
-    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_outputs", lambda *_: {})
+    wrong = PlainResult(outputs={}, notes=())
+    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_result", lambda *_: wrong)
     done = cli("run", *SMALL, "--json")
     assert (done.exit_code, json.loads(done.stdout)["verified"]) == (1, False)
 

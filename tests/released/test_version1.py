@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import isosim
+from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from tests.support import ROOT
 
 RELEASED = Path(__file__).parent / "version1"
@@ -68,10 +69,22 @@ def test_an_export_has_the_ports_that_it_had(stored):
     assert ports(stored / "export") == ports(RELEASED / "export")
 
 
-def test_the_calibration_gives_the_estimates_that_it_gave():
-    fit = str(RELEASED / "calibration.json")
-    result = isosim.run(prime="p503", multipliers=6, radix_bits=32, calibration=fit)
-    assert (tuple(result.area), result.clock_mhz) == ((30626, 24824, 10337, 384, 38.5), 138.2)
+def test_the_calibration_opens_with_every_coefficient_error_and_range():
+    path = RELEASED / "calibration.json"
+    opened = json.loads(calibration_text(load_calibration(str(path))))
+    for model, fits in json.loads(path.read_bytes())["models"].items():
+        for figure, stored in fits.items():
+            assert stored.items() <= opened["models"][model][figure].items()
+
+
+def test_the_calibration_still_meets_its_measurement_within_its_own_errors():
+    """Its coefficients scale the cost of today's Verilog, which is not the release's."""
+    (measured,) = read_csv(RELEASED / "measured.csv")
+    keys = {"prime": "p503", "multipliers": 6, "radix_bits": 32}
+    result = isosim.run(**keys, calibration=str(RELEASED / "calibration.json"))
+    assert result.area.slices != isosim.run(**keys).area.slices
+    for name, ours in ("slices", result.area.slices), ("clock_mhz", result.clock_mhz):
+        assert ours == pytest.approx(float(measured[name]), rel=result.errors[name])
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, pieces
 
 
 class MultiplierBlock(NamedTuple):
@@ -35,6 +35,9 @@ class Technology:
     """The module of `rtl/flows` that has its tools."""
     multiplier: MultiplierBlock | None = None
     """None if products are made of gates."""
+    least_factor_bits: int = 1
+    least_product_bits: int = 2
+    """Synthesis makes gates, and takes no block, of a product that is narrower than these two."""
     ram_shapes: tuple[RamShape, ...] = ()
     """Empty if memories are macros outside the design, which are counted in bits."""
     brams_a_block: float = 1
@@ -51,6 +54,16 @@ class Technology:
     def is_cells(self) -> bool:
         """Whether everything is made of gates, with no multiplier block and no carry chain."""
         return self.multiplier is None
+
+    def multiplier_blocks(self, left_bits: int, right_bits: int) -> int:
+        """The blocks of one product. Their narrow sides take the left factor."""
+        if self.multiplier is None:
+            return 0
+        return sum(
+            min(row, column) >= self.least_factor_bits and row + column >= self.least_product_bits
+            for row in pieces(left_bits, self.multiplier.narrow)
+            for column in pieces(right_bits, self.multiplier.wide)
+        )
 
     def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
         """The fewest blocks of one shape that hold a memory."""

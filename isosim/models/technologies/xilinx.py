@@ -11,6 +11,8 @@ SERIES_7 = Technology(
     flow="xilinx",
     # A DSP48E1 multiplies signed 25 × 18 bits (UG479).
     multiplier=MultiplierBlock(24, 17),
+    least_factor_bits=2,
+    least_product_bits=9,
     # An 18 kbit block (UG473), which is half of what Vivado counts as one.
     ram_shapes=(
         *(RamShape(*shape) for shape in ((16384, 1), (8192, 2), (4096, 4), (2048, 9), (1024, 18))),

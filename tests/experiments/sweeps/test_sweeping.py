@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from isosim.algorithms.plain import PlainResult
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.running import run
 from isosim.experiments.results.front import load_sweep
@@ -153,7 +154,8 @@ def test_a_dying_worker_loses_none_of_the_points_sent_ahead(tmp_path):
 
 
 def test_wrong_outputs_are_a_failure(tmp_path, monkeypatch):
-    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_outputs", lambda *_: {})
+    wrong = PlainResult(outputs={}, notes=())
+    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_result", lambda *_: wrong)
     swept = sweep({"design": TOY}, tmp_path)
     assert (swept.rows[0]["status"], swept.front()) == ("failed", [])
 

@@ -6,40 +6,125 @@ from typing import NamedTuple
 
 import pytest
 
+import isosim
 from isosim.design.point import resolve
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
-from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.models.technologies.calibration import Estimate
-from isosim.models.technologies.fitting import held_out, relative_errors
+from isosim.models.technologies.fitting import Sample, held_out, relative_errors
+from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
 
 
 class Core(NamedTuple):
-    figures: dict
+    keys: dict
+    cycles: float
+    sample: Sample
     estimate: Estimate
-    errors: dict
+
+    @property
+    def problem(self):
+        return self.sample.group, self.keys["workload"]
+
+    @property
+    def routed_luts_time(self):
+        return self.sample.measured["luts"] * self.cycles / self.sample.measured["clock_mhz"]
+
+    @property
+    def estimated_luts_time(self):
+        return self.estimate.area.luts * self.cycles / self.estimate.clock_mhz
 
 
-def left_out(device, planted=lambda figures: figures):
-    rows = [
-        row._replace(figures=planted(dict(row.figures)))
-        for row in shipped()
-        if row.keys["device"] == device
-    ]
-    samples = [found.sample for found in observe(rows)]
+def rows_of(device):
+    return [row for row in shipped() if row.keys["device"] == device]
+
+
+def left_out(rows, samples):
     estimates = {id(sample): estimate for sample, estimate in held_out(samples, {})}
     return [
-        Core(row.figures, estimates[id(sample)], relative_errors(sample, estimates[id(sample)]))
+        Core(row.keys, row.figures["cycles"], sample, estimates[id(sample)])
         for row, sample in zip(rows, samples, strict=True)
     ]
 
 
+def cores_on(device):
+    rows = rows_of(device)
+    return left_out(rows, [found.sample for found in observe(rows)])
+
+
 def errors(cores, figure):
-    return [abs(core.errors[figure]) for core in cores]
+    return [abs(relative_errors(core.sample, core.estimate)[figure]) for core in cores]
+
+
+def rightly_ordered(pairs):
+    """The share of them, among the pairs whose routed LUTs × time differ by over 15%."""
+    ordered = (sorted(pair, key=lambda core: core.routed_luts_time) for pair in pairs)
+    return statistics.mean(
+        better.estimated_luts_time < worse.estimated_luts_time
+        for better, worse in ordered
+        if worse.routed_luts_time > 1.15 * better.routed_luts_time
+    )
 
 
 @pytest.fixture(scope="module")
 def routed():
-    return left_out("lfe5u-85f")
+    return cores_on("lfe5u-85f")
+
+
+def test_the_ecp5_estimates_match_the_routed_cores(routed):
+    assert len(routed) >= 24
+    assert statistics.median(errors(routed, "clock_mhz")) <= 0.06
+    assert max(errors(routed, "clock_mhz")) <= 0.15
+    assert max(errors(routed, "luts")) <= 0.10
+    assert max(errors(routed, "dsps")) == max(errors(routed, "brams")) == 0
+
+    pairs = list(combinations(routed, 2))
+    assert rightly_ordered(pairs) >= 0.95
+    # Cores of different problems are far apart, and so easy to order.
+    assert rightly_ordered(pair for pair in pairs if pair[0].problem == pair[1].problem) >= 0.95
+
+
+def test_a_prime_that_is_left_out_has_no_say_in_its_own_estimates(routed):
+    """With one prime's clocks planted a third too low, its estimates stay and its errors show."""
+    prime = routed[0].sample.group
+
+    def planted(sample):
+        slowed = {**sample.measured, "clock_mhz": sample.measured["clock_mhz"] * 2 / 3}
+        return sample._replace(measured=slowed) if sample.group == prime else sample
+
+    again = left_out(rows_of("lfe5u-85f"), [planted(core.sample) for core in routed])
+    before, after = ([c for c in cores if c.sample.group == prime] for cores in (routed, again))
+    assert [core.estimate for core in before] == [core.estimate for core in after]
+    assert min(errors(after, "clock_mhz")) > 0.15
+
+
+def test_the_estimates_in_cells_match_the_synthesised_cores():
+    cores = cores_on("osu018")
+    assert len(cores) >= 12
+    assert max(errors(cores, "kge")) <= 0.10
+    assert max(errors(cores, "clock_mhz")) <= 0.15
+    assert max(errors(cores, "memory_bits")) == 0
+
+
+def test_the_blocks_of_ultrascale_are_those_that_yosys_counts():
+    cores = cores_on("xczu9eg")
+    assert len(cores) >= 10
+    assert max(errors(cores, "dsps")) == 0
+
+
+def test_the_shipped_config_finds_a_core_with_half_the_routed_luts_time_of_the_paper_s(
+    routed, tmp_path
+):
+    config = ROOT / "configs/best-ecp5.yaml"
+    swept = isosim.sweep(config, tmp_path)
+    by_id = {resolve(core.keys).id: core for core in routed}
+    best = swept.choose("best-area-time")
+    papers = [row for row in swept.rows if row["design"]["multiplier"] == "systolic"]
+
+    assert [row["design"]["multipliers"] for row in papers if row["fits"]] == [2, 4]
+    assert not isosim.run(config, multipliers=6).fits
+    for row in (best, *papers):
+        assert by_id[row["id"]].cycles == row["cycles"]
+    least = min(by_id[row["id"]].routed_luts_time for row in papers)
+    assert by_id[best["id"]].routed_luts_time <= least / 2

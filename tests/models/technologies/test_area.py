@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 import isosim
-from isosim.machines.systolic.model.tiling import multiplier_blocks
 from isosim.models.technologies.xilinx import SERIES_7
 from isosim.registry import package_files
 from tests.support import TOY128, sets
@@ -12,7 +11,7 @@ from tests.support import TOY128, sets
 
 @pytest.mark.parametrize(("radix", "blocks"), [(8, 2), (16, 2), (17, 2), (24, 4), (32, 8)])
 def test_an_elements_two_products_take_the_dsps_that_yosys_gives(radix, blocks):
-    assert 2 * multiplier_blocks(SERIES_7, radix, radix) == blocks
+    assert 2 * SERIES_7.multiplier_blocks(radix, radix) == blocks
 
 
 def test_block_rams_follow_the_7_series_shapes():

@@ -14,9 +14,6 @@ CARRY_SELECT_BITS = 64
 # Three DSP48 blocks add their products along their own cascade within one cycle.
 _CHAINED_DSP48S = 3
 
-# Yosys makes gates of a product with a one-bit factor, and on a DSP48 of one below nine bits.
-_LEAST_FACTOR_BITS, _LEAST_DSP48_PRODUCT_BITS = 2, 9
-
 
 class Tiling(NamedTuple):
     """The form of the product of a digit and an operand. It has no effect on any cycle count."""
@@ -63,28 +60,6 @@ def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Til
         # Thinner tiles move levels of the compressor tree into the later cycles.
         form = form._replace(digit_bits=ceil_div(digit_bits, depth))
     return form._replace(hold_sums=depth >= 2, hold_operands=depth >= 3, hold_products=depth >= 4)
-
-
-def pieces(bits: int, piece_bits: int) -> list[int]:
-    """The widths of a number's pieces, of which only the last may be short."""
-    return [min(piece_bits, bits - low) for low in range(0, bits, piece_bits)]
-
-
-def _is_sliver(row_bits: int, column_bits: int) -> bool:
-    """Whether synthesis makes gates of a tile, where it is left to infer DSP48 blocks."""
-    is_thin = min(row_bits, column_bits) < _LEAST_FACTOR_BITS
-    return is_thin or row_bits + column_bits < _LEAST_DSP48_PRODUCT_BITS
-
-
-def multiplier_blocks(technology: Technology, digit_bits: int, operand_bits: int) -> int:
-    """The blocks of one product."""
-    if technology.multiplier is None:
-        return 0
-    return sum(
-        not (has_dsp48(technology) and _is_sliver(row, column))
-        for row in pieces(digit_bits, technology.multiplier.narrow)
-        for column in pieces(operand_bits, technology.multiplier.wide)
-    )
 
 
 def block_bits(technology: Technology, chain_bits: int, sum_bits: int) -> int:

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from isosim.machines.systolic.model.costs.modules import module_cost
 from isosim.machines.systolic.model.multiplier import CountedMultipliers, ProbedMultipliers, spread
-from isosim.machines.systolic.model.tiling import multiplier_blocks
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import Component
 from isosim.models.technologies.technology import Technology
@@ -26,7 +25,7 @@ def probed(unit: "SystolicArrays", technology: Technology) -> ProbedMultipliers:
     reduced = module_cost(curve(False, unit.multiplier_depth), radix)
     luts = {"array": whole * full.luts + bare * reduced.luts}
     ffs = {"array": whole * full.ffs + bare * reduced.ffs}
-    blocks = multiplier_blocks(technology, radix, radix)
+    blocks = technology.multiplier_blocks(radix, radix)
     dsps = (unit.words + whole) * blocks
     return ProbedMultipliers(
         tuple(Component(f"array {index}", luts, ffs, dsps) for index in range(unit.arrays)),
@@ -45,7 +44,7 @@ def counted(unit: "SystolicArrays", technology: Technology) -> CountedMultiplier
     # word of B twice, and clears the sum in a product's first round.
     elements = unit.words * Logic(registers=6 * radix + 4, selectors=3 * radix)
     array = lanes + elements + _arithmetic(unit, technology)
-    dsps = (unit.words + unit.reducing_elements) * multiplier_blocks(technology, radix, radix)
+    dsps = (unit.words + unit.reducing_elements) * technology.multiplier_blocks(radix, radix)
     selector = Logic(registers=bits, selectors=(unit.multipliers - 1) * bits)
     components = [
         array.component(f"array {index}", technology)._replace(dsps=dsps)
@@ -71,7 +70,7 @@ def _arithmetic(unit: "SystolicArrays", technology: Technology) -> Logic:
         joining = unit.nonzero_words * (Logic(compressors=2 * radix) + one_word)
         return sum(reductions, unit.words * (product + total) + joining + held_products)
     products = unit.words + unit.reducing_elements
-    tiles = multiplier_blocks(technology, radix, radix)
+    tiles = technology.multiplier_blocks(radix, radix)
     # Each product is added to the total. Each further tile overlaps the others by a word.
     return Logic(adders=products * (2 + 1.5 * (tiles - 1)) * radix + unit.words * radix)
 
@@ -82,7 +81,7 @@ def _paths(unit: "SystolicArrays", technology: Technology) -> dict[str, Path]:
         product = Path.product(radix, radix)
         total = Path.compression(4) + Path.addition(2 * radix)
     else:
-        tiles = multiplier_blocks(technology, radix, radix)
+        tiles = technology.multiplier_blocks(radix, radix)
         # A word goes out to each further tile, and that tile's product has to come back.
         further_tiles = Path(fanout=(tiles - 1) * radix)
         product = further_tiles + Path(multipliers=1)

@@ -102,7 +102,9 @@ def _paths(machine: SystolicMachine, image: Image, technology: Technology) -> di
         "adder": Path(gates=2, fanout=2 * chunk) + adder,
         "memory": Path(rams=1),
         # The key's bit and the queue's slot move an address, which then goes to every block.
-        "address": Path(gates=2) + Path.addition(address_bits) + Path(fanout=address_loads, ram_inputs=1),
+        "address": Path(gates=2)
+        + Path.addition(address_bits)
+        + Path(fanout=address_loads, ram_inputs=1),
         "program ROM": Path(rams=1),
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
         "controller": Path(gates=2 + math.ceil(math.log(banks, _BANKS_A_GATE))),

@@ -15,13 +15,11 @@ from isosim.machines.systolic.model.tiling import (
     CARRY_SELECT_BITS,
     Tiling,
     block_bits,
-    multiplier_blocks,
-    pieces,
 )
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import Component
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, pieces
 
 if TYPE_CHECKING:
     from isosim.machines.systolic.model.multipliers.pipelined import PipelinedMultiplier
@@ -208,7 +206,7 @@ def _digits_left(unit: "PipelinedMultiplier", stage: int) -> int:
 
 def _stage_blocks(unit: "PipelinedMultiplier", technology: Technology) -> int:
     operands = _register_bits(unit), unit.reducer.bit_length()
-    return sum(multiplier_blocks(technology, unit.digit_bits, bits) for bits in operands)
+    return sum(technology.multiplier_blocks(unit.digit_bits, bits) for bits in operands)
 
 
 def _parameters(unit: "PipelinedMultiplier") -> dict[str, float]:

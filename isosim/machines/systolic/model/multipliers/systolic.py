@@ -39,7 +39,8 @@ class SystolicArrays(Multiplier):
             raise InfeasibleError(
                 f"radix_bits: the array needs p ≡ −1 mod 2^radix_bits, so at most {e2} here"
                 if can_fit
-                else f"multiplier: this prime has e2 = {e2}; {other_hardware(self.modulus)}"
+                else f"multiplier: an array needs p ≡ −1 mod 2^radix_bits, and this prime has "
+                f"e2 = {e2}; {other_hardware(self.modulus)}"
             )
         if self.multiplier_depth > MAX_DEPTH:
             raise InfeasibleError(
