@@ -100,6 +100,8 @@ class Path:
     """Block RAMs, from clock to output."""
     ram_inputs: float = 0
     """Signals that end at block RAMs."""
+    operands: float = 0
+    """Values that come from the register file's output, which lies among those blocks."""
 
     def __add__(self, other: "Path") -> "Path":
         pairs = zip(astuple(self), astuple(other), strict=True)
@@ -152,4 +154,6 @@ class Path:
             "fanout": self.fanout**0.5,
             # The more block RAMs a core has, the further the last one lies from its logic.
             "ram_wires": (self.rams + self.ram_inputs) * core_rams**0.5,
+            # An operand is spread along a row of them, and a carry chain gathers it in one place.
+            "operand_wires": self.operands * core_rams,
         }

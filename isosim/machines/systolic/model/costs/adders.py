@@ -1,7 +1,8 @@
 """The long additions that the core's units share, in the counted cost model."""
 
+import math
+
 from isosim.models.technologies.logic import Logic, Path
-from isosim.models.words import ceil_div
 
 
 def chunk_adder(bits: int, block_bits: int) -> Logic:
@@ -12,11 +13,12 @@ def chunk_adder(bits: int, block_bits: int) -> Logic:
 
 
 def chunk_path(bits: int, block_bits: int) -> Path:
-    """Through `chunk_adder`. A short addition passes the carry from block to block."""
+    """Through `chunk_adder`."""
     if block_bits >= bits:
         return Path.addition(bits)
-    selection = Path(gates=1, fanout=block_bits)
-    return Path.addition(block_bits) + Path.addition(ceil_div(bits, block_bits)) + selection
+    # The carries between blocks become a tree of LUTs, and then cross the whole sum to select.
+    carries = Path(gates=math.ceil(math.log2(bits / block_bits)))
+    return Path.addition(block_bits) + carries + Path(gates=1, fanout=bits)
 
 
 def stages(count: int, chunk_bits: int, block_bits: int, *, keeps_left: bool) -> Logic:

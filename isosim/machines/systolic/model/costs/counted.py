@@ -96,10 +96,12 @@ def _paths(machine: SystolicMachine, image: Image, technology: Technology) -> di
     bits, chunk = machine.register_bits, machine.adder_chunk_bits
     banks = rom_banks(technology, len(image.program))
     address_bits, address_loads = bits_for(machine.registers), 0 if technology.is_cells else bits
-    adder = chunk_path(chunk, block_bits(technology, machine.adder_block_bits, chunk))
+    block = block_bits(technology, machine.adder_block_bits, chunk)
+    # Two flags select and negate every bit of the first chunk's operands. On one long carry chain
+    # only the lowest bits are in a hurry, and the placer puts the flags beside those.
+    urgent_bits = 2 * chunk if technology.is_cells or block < chunk else 0
     paths = {
-        # Two flags select and negate every bit of the first chunk's operands.
-        "adder": Path(gates=2, fanout=2 * chunk) + adder,
+        "adder": Path(gates=2, fanout=urgent_bits, operands=1) + chunk_path(chunk, block),
         "memory": Path(rams=1),
         # The key's bit and the queue's slot move an address, which then goes to every block.
         "address": Path(gates=2)
