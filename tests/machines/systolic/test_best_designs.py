@@ -14,7 +14,7 @@ def figures(source, problem):
 
 
 def test_the_best_sidh_core_beats_table_8_in_both_products_of_area_and_time():
-    keys = {"multiplier": "pipelined", "multiplier_interval": 9}
+    keys = {"multiplier": "pipelined", "multiplier_interval": 15}
     ours = isosim.run(ROOT / "configs/best-sidh.yaml", **keys)
     assert (ours.verified, ours.fits) == (True, True)
     for name in ("slices", "dsps"):
