@@ -13,6 +13,9 @@ demo: .venv/installed
 	.venv/bin/isosim export out/demo --point best-area-time --out out/demo-verilog
 	@echo "See out/demo/pareto.png, out/demo/report.html and out/demo-verilog/README.md."
 
+# Every Verilator build starts with the same library, which ccache then compiles only once.
+test test-slow: export OBJCACHE := ccache
+
 test: .venv/installed-dev tools
 	$(PYTEST)
 

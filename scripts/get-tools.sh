@@ -8,6 +8,7 @@ tools=(
   yosys:yosys:yosys
   iverilog:iverilog:iverilog
   g++:g++:cxx-compiler
+  ccache:ccache:ccache
   arm-none-eabi-as:binutils-arm-none-eabi:
   chromium:chromium:
   sta:opensta:

@@ -25,6 +25,7 @@ def print_result(result: Result) -> None:
         "clock_mhz": result.clock_mhz,
         "time_ms": result.time_ms,
         **result.system,
+        "registers_used": result.registers_used,
         **result.area.known(),
     }
     rows = (

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
+from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.keys import key
 from isosim.design.scheduler_keys import SchedulerKeys
 from isosim.errors import InputError
@@ -16,7 +17,7 @@ from isosim.strategies.scheduling.analysis import Analysis
 from isosim.strategies.walks.expansion import WalkOptions
 
 
-class CompilerKeys(SchedulerKeys):
+class CompilerKeys(SchedulerKeys, HardwareKeys):
     """A subclass adds its hardware's keys, and the methods `target` and `load`."""
 
     optimized: ClassVar[Mapping[str, object]] = {

@@ -7,11 +7,19 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 
+from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.registry import Registry
 
 _DATA = (type(None), bool, int, float, list, tuple)
 """What YAML can hold beside text and mappings. It is never a plug-in."""
+
+
+ADDED = object()
+"""Marks a key that came after the first release, as in `Annotated[int, ADDED]`.
+
+A design lists it only if it is not at its default, so that earlier designs keep their ids.
+"""
 
 
 def key(default: object, meaning: str, accepts: str | None = None, **bounds: Any) -> Any:
@@ -91,6 +99,18 @@ class Keys(BaseModel):
         """
         return []
 
+    @classmethod
+    def added_defaults(cls) -> dict[str, object]:
+        """The default of each key that is marked `ADDED`."""
+        return _added_defaults(cls)
+
+    def listed(self) -> dict[str, Any]:
+        """The values as JSON holds them, without the defaults of added and of foreign keys."""
+        fields = type(self).model_fields
+        optional = (*self.added_defaults(), *self.foreign_keys())
+        unlisted = {name for name in optional if getattr(self, name) == fields[name].default}
+        return self.model_dump(mode="json", exclude=unlisted, exclude_none=True)
+
     def without_idle_values(self) -> Self:
         """The same keys, with each idle one at its default."""
         fields = type(self).model_fields
@@ -111,9 +131,15 @@ class Keys(BaseModel):
         annotation = cls.model_fields[name].annotation if name in cls.model_fields else None
         if isinstance(value, bool) and annotation is not bool:
             return str(value).lower()  # Or pydantic would take it for 0 or 1.
-        options = get_args(annotation) if get_origin(annotation) is Literal else ()
+        options = _choices(annotation) if annotation is not bool else ()
         matching = (option for option in options if str(option).lower() == str(value).lower())
         return next(matching, value)
+
+
+@cached(64)
+def _added_defaults(keys: type[Keys]) -> dict[str, object]:
+    fields = keys.model_fields
+    return {name: field.default for name, field in fields.items() if ADDED in field.metadata}
 
 
 def _choices(annotation: object) -> list[object]:

@@ -98,6 +98,8 @@ class MachineKeys(Keys, ABC):
     """What the preset `optimized` changes in the paper's preset."""
     assumptions: ClassVar[tuple[str, ...]] = ()
     """The keys that are no design choices, such as a seed. `explain` does not vary them."""
+    also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {}
+    """Values that `explain` tries for a key, where halving and doubling would not find them."""
 
     @abstractmethod
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
@@ -106,6 +108,19 @@ class MachineKeys(Keys, ABC):
     @abstractmethod
     def load(self, workload: Workload, image: Image) -> Build:
         """The machine that these keys describe, with the image that `compile` gave."""
+
+    @property
+    def copies(self) -> int:
+        """How many times the hardware of its `Build` is there."""
+        return 1
+
+    def files(self) -> dict[str, str]:
+        """A digest of each file of the user's that these keys name, by a description."""
+        return {}
+
+    def throughput(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
+        """The figures of all those copies, where the `Build` gives none of its own."""
+        return {}
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
         """For `explain`: the strategy of each walk, and each routine's lower bounds if known."""

@@ -59,8 +59,7 @@ class Design:
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it. `resolve` gives the same design back."""
         groups = self.common, self.workload, self.machine
-        dumps = (group.model_dump(mode="json", exclude_none=True) for group in groups)
-        return {name: value for dump in dumps for name, value in dump.items()}
+        return {name: value for group in groups for name, value in group.listed().items()}
 
     @property
     def plugins(self) -> tuple[Plugin, ...]:
@@ -71,18 +70,19 @@ class Design:
 
     @property
     def fingerprint(self) -> str:
-        """Covers the keys, and the content of the plug-ins and cell library that they name."""
+        """Covers the keys, and the content of the plug-ins and files that they name."""
         plugins = [plugin.fingerprint for plugin in self.plugins]
         # A library's family holds a digest of its file.
-        return digest(self.as_dict(), plugins, self.device.family)
+        return digest(self.as_dict(), plugins, self.device.family, *self.machine.files().values())
 
     @property
     def files(self) -> dict[str, str]:
-        """A digest of each module and cell library that it reads, by a description."""
+        """A digest of each module and file that it reads, by a description."""
         modules = {
             f"the plug-in {plugin}": plugin.source for plugin in self.plugins if plugin.source
         }
-        return modules | {f"the device {self.device.name}": self.device.family}
+        device = {f"the device {self.device.name}": self.device.family}
+        return modules | device | self.machine.files()
 
     def foreign_keys(self) -> list[str]:
         """The keys of parts that it does not have. See `Keys.foreign_keys`."""

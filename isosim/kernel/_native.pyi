@@ -24,6 +24,7 @@ class Problem:
         timings: Sequence[tuple[Sequence[tuple[int, int]], int, bool]],
         capacities: Sequence[int],
         lanes: tuple[int, int, int],
+        forwarding: int,
     ) -> Problem: ...
     @property
     def timings(self) -> list[tuple[list[tuple[int, int]], int, bool]]: ...

@@ -39,6 +39,8 @@ class Image:
     """Each routine's entry, for listings and reports."""
     register_names: tuple[str, ...]
     """What the registers below `scratch_base` hold, for listings."""
+    registers_used: int | None = None
+    """The depth of the smallest register file that runs it. The first release did not record it."""
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

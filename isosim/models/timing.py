@@ -17,6 +17,8 @@ class Timing(NamedTuple):
     """The offset of its register write. The result can be read one cycle later."""
     takes_lane: bool = False
     """Whether it also takes the next of the datapath's `lanes`."""
+    last_read: int = 0
+    """The last offset at which a write to an operand's register would spoil the operand."""
 
 
 class Lanes(NamedTuple):
@@ -31,6 +33,19 @@ class Lanes(NamedTuple):
     phases: int = 1
 
 
+class Banks(NamedTuple):
+    """A register file in which register r lies in bank r modulo `number`.
+
+    In one cycle a bank takes one write, and each of its copies one read. An operand's way is
+    (the copy that it is read from, the offset of that read), for the left and then the right one.
+    """
+
+    number: int
+    add: tuple[tuple[int, int], tuple[int, int]]
+    multiply: tuple[tuple[int, int], tuple[int, int]]
+    """Also for an inversion."""
+
+
 class Datapath(NamedTuple):
     """A machine's units, as the timing of each kind of operation. A subtraction is an `add`."""
 
@@ -43,6 +58,8 @@ class Datapath(NamedTuple):
     """With an inversion unit. Inversions of one routine run one after the other."""
     labels: tuple[tuple[str, str], ...] = ()
     """What `explain` calls a resource's bound, if not by its name. Resources may share a label."""
+    forwarding: int = 0
+    """A result can be read this many cycles sooner, as it reaches a read that is under way."""
 
     def check(self) -> None:
         """Raises `InputError`, which names the field, if no scheduler could work with this."""
@@ -52,6 +69,8 @@ class Datapath(NamedTuple):
         for name, timing in timings.items():
             _check_timing(f"Datapath.{name}", timing)
         _check_lanes(self.lanes)
+        least_write = min(timing.write for timing in timings.values())
+        check_count("Datapath.forwarding", self.forwarding, least=0, most=least_write)
         _check_pairs("Datapath.capacities", self.capacities, "count")
         held = sorted({resource for timing in timings.values() for resource, _ in timing.holds})
         for resource, count in self.capacities:
@@ -81,6 +100,7 @@ def _check_timing(name: str, timing: object) -> None:
     if not isinstance(timing, Timing):
         raise InputError(f"machine: {name} must be a Timing, not {timing!r}")
     check_count(f"{name}.write", timing.write, least=1)
+    check_count(f"{name}.last_read", timing.last_read, least=0, most=timing.write - 1)
     _check_pairs(f"{name}.holds", timing.holds, "offset")
     for resource, offset in timing.holds:
         check_count(f"the offset of {resource!r} in {name}", offset, least=0, most=timing.write)

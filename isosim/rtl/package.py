@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 
@@ -36,25 +36,28 @@ class Hardware:
     registers: int
     register_bits: int
     instruction_bits: int
+    register_banks: int = 1
+    """With several, each gets a file of its own registers' values."""
+    own_modules: Mapping[str, str] = field(default_factory=dict)
+    """The text of the user's own Verilog, by the name of the module that the core uses."""
+    checks_units: bool = False
+    """Whether its `checks.svh.j2` gives the test bench a task `check_units`, to run first."""
 
 
-def check_top_name(top: str, device: Device | None = None) -> None:
+def check_top_name(top: str, device: Device | None = None, role: str = "top-level name") -> None:
     """Refuses a name that a tool could not tell from one of its own, or from a library's cell."""
     if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", top):
         raise InputError(
-            f"top-level name {top!r}: use up to 100 letters, digits and underscores, "
-            "and no digit first"
+            f"{role} {top!r}: use up to 100 letters, digits and underscores, and no digit first"
         )
     if top in _names("keywords.txt"):
-        raise InputError(f"top-level name {top!r} is a SystemVerilog keyword")
+        raise InputError(f"{role} {top!r} is a SystemVerilog keyword")
     library = Path(device.liberty) if device and device.liberty else None
     cells = read_library(library).cell_names if library and library.is_file() else ()
     if top in _names("primitives.txt") or top in cells:
-        raise InputError(
-            f"top-level name {top!r} is that of an FPGA's primitive or a library's cell"
-        )
+        raise InputError(f"{role} {top!r} is that of an FPGA's primitive or a library's cell")
     if top.lower().startswith("isosim_"):
-        raise InputError(f"top-level name {top!r}: isosim_ is the prefix of the core's own modules")
+        raise InputError(f"{role} {top!r}: isosim_ is the prefix of the core's own modules")
 
 
 def _names(file_name: str) -> list[str]:
@@ -76,6 +79,9 @@ def package_files(
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
     own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
+    if top in hardware.own_modules or f"{top}_tb" in hardware.own_modules:
+        raise InputError(f"top-level name {top!r} is taken by your own module; give another")
+    modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
     constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
     strategy = strategy_rom(image)
     memories = {
@@ -83,11 +89,18 @@ def package_files(
         "rom/strategy.hex": _hex(strategy.words, strategy.format.width),
         "rom/registers.hex": _hex(constants, hardware.register_bits),
     }
+    if (banks := hardware.register_banks) > 1:
+        padded = constants + [0] * (-len(constants) % banks)
+        for bank in range(banks):
+            memories[f"rom/registers.hex.{bank}"] = _hex(
+                padded[bank::banks], hardware.register_bits
+            )
     # Verilog has no vector of no bits, so a workload without a key gets one that nothing reads.
     key_bits = max(1, *(port.key_bits for port in image.tasks.values()))
     variables = {
         **hardware.variables,
         "top": top,
+        "checks_units": hardware.checks_units,
         "image": image,
         "strategy": strategy,
         "sources": [*modules, f"rtl/{top}.sv"],

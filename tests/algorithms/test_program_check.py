@@ -277,12 +277,10 @@ def test_the_systolic_core_follows_a_choice_by_index_only_in_slots_of_four_regis
     assert (result.verified, result.outputs["real"]) == (True, [hex(55), "0x0"])
 
 
-@pytest.mark.parametrize("built_in", ["systolic", "pipelined"])
-def test_a_multipliers_figures_take_a_prime_that_the_built_in_ones_refuse(built_in):
+@pytest.mark.parametrize("multiplier", ["systolic", "pipelined", FIGURES])
+def test_every_multiplier_takes_a_prime_that_is_one_modulo_four(multiplier):
     cancel = task(CANCEL_REAL, inputs=(REAL,), outputs=(REAL,))
-    with pytest.raises(isosim.InfeasibleError, match="needs p ≡ −1"):
-        run(cancel, modulus=2**255 - 19, multiplier=built_in)
-    assert run(cancel, modulus=2**255 - 19, multiplier=FIGURES).verified
+    assert run(cancel, modulus=2**255 - 19, multiplier=multiplier).verified
 
 
 def test_a_variable_of_degree_one_takes_no_imaginary_part():

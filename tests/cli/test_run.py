@@ -36,7 +36,7 @@ def test_names_match_in_any_letter_case(cli):
         (sets(multipliers=7), "must be even"),
         (sets(prime={"e2": 8, "e3": 6, "f": 5}), "prime"),
         (sets(prime={"e2": 10**9, "e3": 6, "f": 5}), "4,096"),
-        (sets(prime=TOY21), "at most 8"),
+        (sets(prime=TOY21, multiplier_depth=3), "at most 2"),
         ([*SMALL, "--input", "alice_key=3"], "even"),
         ([*SMALL, "--input", "eve_key=3"], "alice_key"),
         ([*SMALL, *sets(registers=40)], "needs"),

@@ -141,6 +141,17 @@ def test_it_is_explained_in_its_own_terms():
     ] * 2
 
 
+def test_a_key_cores_of_its_own_is_not_multiplied_again():
+    class Own(isosim.CompilerKeys):
+        cores: int = isosim.integer_key(1, "All of them are in its structure", 1, 8)
+        target = load = None
+
+    class Inherited(isosim.CompilerKeys):
+        target = load = None
+
+    assert (Own(cores=4).copies, Inherited(cores=4).copies) == (1, 4)
+
+
 def test_it_is_traced():
     isosim.run(**MINE, trace="step.json", window="base_ladder_step")
     events = json.loads(Path("step.json").read_text())["traceEvents"]

@@ -123,7 +123,13 @@ def test_the_coprocessors_unpublished_figures_are_flagged():
         evaluate_verified({"machine": "word-serial", "word_bits": bits, **SIDH})
         for bits in (64, 16)
     )
-    assert set(wide.extrapolated) == {"slices", "clock_mhz", "time_ms"}
+    assert set(wide.extrapolated) == {
+        "slices",
+        "clock_mhz",
+        "time_ms",
+        "operations_per_second",
+        "latency_ms",
+    }
     assert "luts" in narrow.extrapolated
     assert narrow.area.slices < wide.area.slices
 

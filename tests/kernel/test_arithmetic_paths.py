@@ -34,16 +34,16 @@ def core_for(machine):
     codes = (AdderOp.ADD, AdderOp.REDUCE_SUM), (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE)
     cycle = 0
     for pair in range(PAIRS):
-        read, out = {"read": 1, "address_a": 2 * pair, "address_b": 2 * pair + 1}, 100 + 3 * pair
+        read, out = {"read_0": 1, "address_a": 2 * pair, "address_b": 2 * pair + 1}, 100 + 3 * pair
         for at, (first, second) in enumerate(codes):
-            words[cycle], words[cycle + 2] = read, {"adder": first}
-            words[cycle + 2 + stages] = {"adder": second}
-            words[cycle + 2 + 2 * stages] = {"write_a": 1, "address_a": out + at}
+            words[cycle], words[cycle + 2] = read, {"adder_0": first}
+            words[cycle + 2 + stages] = {"adder_0": second}
+            words[cycle + 2 + 2 * stages] = {"write_0": 1, "address_a": out + at}
             cycle += 4 + 2 * stages
         cycle += (cycle + pair) % 2
         words[cycle], words[cycle + 2] = read, {"multiplier": MultiplierOp.START}
         cycle += 3 + machine.multiply_latency
-        words[cycle - 1] = {"write_b": 1, "address_b": out + 2}
+        words[cycle - 1] = {"write_1": 1, "address_b": out + 2}
     words[cycle] = {"multiplier": MultiplierOp.RESET}
     program = tuple(machine.instruction.pack(**words.get(at, {})) for at in range(cycle + 1))
     steps = step_format([Step(0, 1, 0, 0, 1)])

@@ -10,6 +10,9 @@ import tomllib
 
 import pytest
 
+import isosim
+from isosim.errors import ToolError
+from isosim.rtl.flows.tools import make
 from tests.support import ROOT
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.S)
@@ -54,6 +57,8 @@ def test_an_example_is_short_and_uses_the_public_api_alone(name):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_an_example_runs(shell, command):
+    if command.startswith("isosim cosim"):  # Another worker may have run the command before it.
+        shell(COMMANDS[COMMANDS.index(command) - 1])
     done = shell(f"{command} --json")
     assert done.returncode == 0, done.stderr
     printed = json.loads(done.stdout)
@@ -71,6 +76,40 @@ def test_the_example_workload_refuses_a_mistyped_input(shell):
     done = shell("isosim run --set workload=power:PowerKeys --input kye=5")
     assert done.returncode == 2
     assert "unknown input 'kye'; this workload takes key" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        (
+            "own.yaml",
+            "latency: 3",
+            "latency: 4",
+            "wrong latency: it takes 3 cycles, and its figures say 4",
+        ),
+        (
+            "own.yaml",
+            "latency: 3",
+            "latency: 2",
+            "wrong latency: it takes 3 cycles, and its figures say 2",
+        ),
+        ("three_steps.sv", "* Inverse;", "* ~Inverse;", "three_steps gives a wrong product"),
+        ("three_steps.sv", "if (busy_q[1]) ", "", "it must hold it until the next one"),
+        (
+            "three_steps.sv",
+            "{busy_q[0], start_i}",
+            "{busy_q[0], start_i && !busy_q[0]}",
+            "wrong interval",
+        ),
+    ],
+)
+def test_a_fault_in_the_example_verilog_gets_its_name(tmp_path, name, old, new, message):
+    for file in ("own.yaml", "three_steps.sv"):
+        text = FILES[file]
+        (tmp_path / file).write_text(text.replace(old, new) if file == name else text, "utf-8")
+    isosim.export(tmp_path / "own.yaml", out=tmp_path / "own")
+    with pytest.raises(ToolError, match=message):
+        make(tmp_path / "own", "icarus")
 
 
 def test_export_refuses_the_example_multiplier(shell):

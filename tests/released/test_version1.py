@@ -43,7 +43,11 @@ def test_the_config_gives_the_same_points_and_columns_in_the_old_folder(stored, 
     then, now = (read_csv(folder / "sweep/results.csv") for folder in (RELEASED, stored))
     assert set(then[0]) <= set(now[0])
     for old, new in zip(then, now, strict=True):
-        assert (new["id"], new["status"]) == (old["id"], old["status"])
+        assert new["id"] == old["id"]
+        if "p ≡ −1" in old["reason"]:  # That release's multipliers refused such a prime.
+            assert new["status"] == "ok"
+            continue
+        assert new["status"] == old["status"]
         # The Cortex-M4's loads and stores were timed wrongly in that release.
         assert new["cycles"] == old["cycles"] or old["machine"] == "cortex-m4"
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from isosim.design.point import resolve
 from isosim.errors import InputError
+from isosim.experiments.config.notices import warn
 from isosim.experiments.results.implementations import Implementation
 from isosim.models import keccak
 from isosim.models.technologies.area import UNITS
@@ -56,9 +57,16 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             )
             if device.technology is SERIES_7 and method != Method("routed", by_open_tools=False):
                 raise InputError(YOSYS_IS_NOT_VIVADO)
+            if design.machine.copies > 1 and not row.exported:
+                raise InputError("cores: the model is of one core; give the figures of one")
             structure = design.build().structure(device.technology)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
+        if structure.unknown:
+            warn(
+                f"{row.place} is left out of the fit, as a part of it has no model on {device.name}"
+            )
+            continue
         if row.exported:  # An export leaves hashing to its host.
             structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family

@@ -23,7 +23,7 @@ from isosim.registry.plugins import LOADER
 MAX_POINTS = 100_000
 MAX_SEARCHED = 10**18
 MAX_BUDGET = 10_000
-FILE_KEYS = {"calibration", "device"}
+FILE_KEYS = {"calibration", "device", "multiplier"}
 """The design keys whose value can name a file."""
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
@@ -73,7 +73,7 @@ class Settings(Keys):
     )
     folder: str = key(
         ".",
-        "Where plug-ins, calibrations and cell libraries are, from the config's own folder",
+        "Where plug-ins and the files that keys name are, from the config's own folder",
         "a path",
     )
 
@@ -232,9 +232,9 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
 
 def with_path(name: str, value: object, change: Callable[[str], object]) -> object:
     """A design key's value, with `change` applied to the path in it, if it has one."""
-    if name == "device" and isinstance(value, Mapping):
+    if name in ("device", "multiplier") and isinstance(value, Mapping):
         return {part: with_path(str(part).lower(), item, change) for part, item in value.items()}
-    if name in ("calibration", "liberty") and isinstance(value, str | os.PathLike):
+    if name in ("calibration", "liberty", "verilog") and isinstance(value, str | os.PathLike):
         return str(change(os.fspath(value)))
     return value
 

@@ -75,11 +75,12 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
     cycles = sum(host.cycles[phase] for phase in counted)
     device = design.device
     estimate = build.estimate(load_calibration(design.common.calibration), device)
+    estimate = estimate.times(design.machine.copies)
     area, clock = device.with_um2(estimate.area), estimate.clock_mhz
     exceeded = device.exceeded(area)
     routines = _profile(build, host)
     totalled = [routine for routine in routines if routine.phase in counted]
-    system = dict(build.system_figures(cycles, clock))
+    system = {**design.machine.throughput(cycles, clock), **build.system_figures(cycles, clock)}
     # A figure in seconds is exact cycles at the estimated clock, so it shares the clock's doubt.
     in_seconds = ["time_ms", *(name for name in SYSTEM_FIGURES if name in system)]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
@@ -99,6 +100,7 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
             "mul": sum(routine.calls * routine.products for routine in totalled),
             "add": sum(routine.calls * routine.additions for routine in totalled),
         },
+        registers_used=build.image.registers_used,
         area=area,
         clock_mhz=clock,
         time_ms=None if clock is None else round(cycles / clock / 1000, 6),
@@ -108,7 +110,9 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
         outside_fit=list(estimate.outside),
         errors=errors,
         basis={
-            **dict.fromkeys(("cycles", "phases", "operations", *system), "simulated"),
+            **dict.fromkeys(
+                ("cycles", "phases", "operations", "registers_used", *system), "simulated"
+            ),
             **dict.fromkeys((*area._asdict(), "clock_mhz", *in_seconds), "estimated"),
             **estimate.basis,
             **build.basis(),

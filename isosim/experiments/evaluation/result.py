@@ -35,6 +35,8 @@ class Result:
     verified: bool
     """The outputs equal those of the plain evaluation."""
     operations: dict[str, int]
+    registers_used: int | None
+    """The depth of the smallest register file that runs this code."""
     area: Area
     clock_mhz: float | None
     time_ms: float | None
@@ -54,6 +56,19 @@ class Result:
     routines: list[RoutineProfile]
     notes: list[str]
     engine_seconds: float
+
+    def figures(self) -> dict[str, Any]:
+        """Every figure under its own name, with the design and the errors, as a sweep has them."""
+        names = (
+            "design",
+            "cycles",
+            "clock_mhz",
+            "time_ms",
+            "registers_used",
+            "errors",
+            "extrapolated",
+        )
+        return {**self.system, **self.area._asdict(), **{name: vars(self)[name] for name in names}}
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""

@@ -17,6 +17,8 @@ from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
 from isosim.experiments.results.front import Row, Sweep, load_sweep
 from isosim.experiments.results.measured_front import preference
+from isosim.models.technologies.area import sum_areas
+from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
 from isosim.rtl.package import DEFAULT_TOP, Hardware, check_top_name, image_files, package_files
 
@@ -84,6 +86,8 @@ def write_export(
         hardware = None if image_only else build.hardware(design.device.technology)
         if hardware is None and needs_verilog:
             raise InputError(f"this {design.common.machine} design has no Verilog to measure")
+        if needs_verilog and design.machine.copies > 1:
+            raise InputError("cores: the Verilog is of one core, so measure the design with one")
         software = {} if image_only else build.software()
         if hardware is None and software is None:
             raise InputError(
@@ -92,6 +96,8 @@ def write_export(
             )
         execution = execute(workload, build, draw_inputs(workload, None, config.settings.seed))
         notes = list(build.export_notes())
+        if design.machine.copies > 1:
+            notes.append(f"This is one of the design's {design.machine.copies} equal cores.")
         remarks = _compare(design, summarise(design, build, execution), stored) if stored else []
         if inputs or seed is not None:
             drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
@@ -102,20 +108,22 @@ def write_export(
     if hardware is None:
         contents = dict(software or image_files(build.image))
     else:
-        contents = _verilog(design, build, hardware, execution, result, top)
+        contents = _verilog(design, build, hardware, execution, result, top, notes)
     contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
     contents["listing.txt"] = build.listing()
+    one_core = [area for name, area in result.components.items() if name != FURTHER_CORES]
+    area = result.area if len(one_core) == len(result.components) else sum_areas(one_core)
     record = ExportRecord(
         version=1,
         top=top if hardware else None,
         files=sorted(contents),
         design=result.design,
         inputs=result.inputs,
-        estimate=result.area,
+        estimate=area,
         notes=notes,
         image=build.image,
         digests={name: file_digest(text.encode()) for name, text in contents.items()},
-        resources=result.area._asdict(),
+        resources=area._asdict(),
         clock_mhz=result.clock_mhz,
     )
     remarks += replace_export(directory, record, contents)
@@ -123,7 +131,13 @@ def write_export(
 
 
 def _verilog(
-    design: Design, build: Build, hardware: Hardware, execution: Execution, result: Result, top: str
+    design: Design,
+    build: Build,
+    hardware: Hardware,
+    execution: Execution,
+    result: Result,
+    top: str,
+    notes: list[str],
 ) -> dict[str, str]:
     device = design.device
     if result.clock_mhz is None and device.technology.flow == "xilinx":
@@ -135,7 +149,7 @@ def _verilog(
         top=top,
         clock_mhz=result.clock_mhz or 0,
         device=device,
-        notes=build.export_notes(),
+        notes=notes,
     )
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from isosim.design.hardware_keys import HardwareKeys
+from isosim.design.machine import MACHINES
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, CELL_FIGURES, axis_name, axis_values
 from isosim.experiments.config.fabrics import fabric_of, usual_area
@@ -104,6 +106,8 @@ class Sweep:
         chosen = self.rows if rows is None else rows
         names = ["id", *design_keys(self.rows), "problem", "status", "reason"]
         names += [*(name for name in AXES if name not in _LATER_AXES), "extrapolated", "verified"]
+        if any("registers_used" in row for row in self.rows):
+            names.append("registers_used")
         if self.usual_area() != "slices":
             names += [name for name in _LATER_AXES if any(row[name] for row in self.rows)]
         if any("pareto" in row for row in chosen):
@@ -159,6 +163,7 @@ def load_sweep(
                 damaged += 1
             else:
                 rows.append(as_row(outcome, settings))
+        _list_added_keys([row["design"] for row in rows])
         swept = Sweep(settings, rows, store.planned() - len(rows))
     if damaged:
         warn(
@@ -173,6 +178,17 @@ def load_sweep(
         if not rows:
             raise InputError(f"problem: this sweep has no {problem!r}; choose {problems}")
     return replace(swept, rows=rows)
+
+
+def _list_added_keys(designs: list[dict[str, Any]]) -> None:
+    """A design leaves out the default of a key that is marked `ADDED`, and a table should not."""
+    for machine in {design["machine"] for design in designs}:
+        keys = MACHINES[machine] if machine in MACHINES.names() else HardwareKeys
+        own = [design for design in designs if design["machine"] == machine]
+        for name, default in keys.added_defaults().items():
+            if any(name in design for design in own):
+                for design in own:
+                    design.setdefault(name, default)
 
 
 def _warn_of_unchecked_limits(swept: Sweep) -> None:

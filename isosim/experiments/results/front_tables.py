@@ -171,8 +171,8 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
     names += ["extrapolated", "verified", "pareto"]
     names += [
         name
-        for name in (*SYSTEM_FIGURES, *CELL_FIGURES)
-        if any(row[name] is not None for row in swept.rows)
+        for name in (*SYSTEM_FIGURES, "registers_used", *CELL_FIGURES)
+        if any(row.get(name) is not None for row in swept.rows)
     ]
     confirmed = [row["id"] for row in swept.rows if measured and "measured" in row]
     compared = compared_front(swept, swept.objectives(), confirmed) if confirmed else []

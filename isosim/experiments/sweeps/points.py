@@ -57,6 +57,7 @@ def simulate(design: Design, key: str, seed: int) -> Record:
         result = replace(evaluate(design, seed=seed), routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
+        figures["registers_used"] = result["registers_used"]
         details = json.dumps({name: result[name] for name in _DETAILS}, allow_nan=False)
         wrong = "failed", "the outputs differ from the plain evaluation"
         status, reason = ("ok", "") if result["verified"] else wrong

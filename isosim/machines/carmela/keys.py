@@ -6,8 +6,9 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
+from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.keys import key
-from isosim.design.machine import Build, EngineName, MachineKeys
+from isosim.design.machine import Build, EngineName
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
@@ -68,7 +69,7 @@ class CarmelaBuild(Build):
         )
 
 
-class CarmelaKeys(MachineKeys):
+class CarmelaKeys(HardwareKeys):
     """The MAC's width, and how the compiler fills its batches."""
 
     paper = "massolino2020"

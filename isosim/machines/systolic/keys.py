@@ -1,36 +1,41 @@
 """`machine: systolic`, the core of Koziel et al. 2018."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
-from pydantic import model_serializer
+from pydantic import Field
 
 from isosim.algorithms.workload import Workload
-from isosim.design.keys import integer_key, key
+from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.compiler_keys import CompilerKeys
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
-from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.model.machine import MAX_REGISTERS, RegisterMemory, SystolicMachine
 from isosim.machines.systolic.model.multiplier import KEYS as MULTIPLIER_KEYS
-from isosim.machines.systolic.model.multiplier import MIN_RADIX_BITS, keys_of
-from isosim.machines.systolic.model.multipliers.pipelined import MAX_DEPTH
+from isosim.machines.systolic.model.multiplier import MIN_RADIX_BITS, fixed_figures, keys_of
+from isosim.machines.systolic.model.multipliers.pipelined import MAX_DEPTH, MAX_KARATSUBA_LEVELS
 from isosim.machines.systolic.model.structure import structure
+from isosim.machines.systolic.model.wiring import MAX_ADDERS
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
+from isosim.registry.fingerprints import digest
 from isosim.simulator.engine import Engine
 from isosim.strategies.walks.expansion import WalkOptions
 
 if TYPE_CHECKING:
     from isosim.rtl.flows.characterisation import Probe
     from isosim.rtl.package import Hardware
+
+_Ports: TypeAlias = Annotated[int, Field(ge=1, le=16)] | Literal["auto"]
+_ACCEPTED_PORTS = "an integer from 1 to 16, or auto"
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,15 @@ class SystolicBuild(Build):
         """Those of one SHAKE256 on the Keccak unit."""
         return keccak.PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
 
+    def notes(self) -> tuple[str, ...]:
+        """Names the ports and adders that were asked for, and that nothing could use."""
+        notes = []
+        for name in ("read_ports", "write_ports", "adders"):
+            asked, built = getattr(self.machine, name), getattr(self.machine.wiring, name)
+            if asked and asked > built:
+                notes.append(f"{name}: {built} of {asked} are built, as more would have no work.")
+        return tuple(notes)
+
     def hardware(self, technology: Technology) -> "Hardware | None":
         """The core's Verilog, or None if its multiplier has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
@@ -80,6 +94,10 @@ class SystolicKeys(CompilerKeys):
     """The design keys of the core's hardware."""
 
     paper = "koziel2018"
+    also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {
+        "read_ports": (2, 4),
+        "write_ports": (1,),
+    }
 
     multiplier: MultiplierKey = key(
         "systolic", "The paper's arrays, one wide pipelined multiplier, or your own", ACCEPTS
@@ -98,19 +116,54 @@ class SystolicKeys(CompilerKeys):
     multiplier_interval: int = integer_key(
         1, "For the pipelined multiplier: the cycles between two products' starts", 1, 64
     )
-    multiplier_depth: int = integer_key(
+    multiplier_depth: Annotated[int, ADDED] = integer_key(
         1,
-        "The register levels of a product: more give a faster clock. Arrays take 1 or 2.",
+        "The register levels of a product: more give a faster clock. Arrays take 1 or 2",
         1,
         MAX_DEPTH,
     )
+    karatsuba_levels: Annotated[int, ADDED] = integer_key(
+        0,
+        "For the pipelined multiplier: each level makes a product from three of half the width",
+        0,
+        MAX_KARATSUBA_LEVELS,
+    )
     adders: int = integer_key(
-        1, "A second adder comes with a register file of four read and two write ports", 1, 2
+        1, "A modular addition takes one adder twice, or two in a row", 1, MAX_ADDERS
     )
     adder_bits: int = integer_key(256, "The bits that an adder handles in one cycle", 8, 8192)
     adder_style: Literal["ripple", "fast"] = key("ripple", "One carry chain, or carry-select")
     inversion_unit: bool = key(False, "A constant-time divstep inverter, in place of a power")
-    registers: int = integer_key(256, "The register file's depth", 1, 16384)
+    inverter_adders: Annotated[int, ADDED] = integer_key(
+        1, "For that inverter: a step takes three cycles on one adder, and two on two", 1, 2
+    )
+    registers: Annotated[int, Field(ge=1, le=MAX_REGISTERS)] | Literal["auto"] = key(
+        256,
+        "The register file's depth. `auto` is as many as the fastest code uses",
+        f"an integer from 1 to {MAX_REGISTERS:,}, or auto",
+    )
+    read_ports: Annotated[_Ports, ADDED] = key(
+        "auto",
+        "Those of the register file. `auto` is two for one adder, and else two for each unit",
+        _ACCEPTED_PORTS,
+    )
+    write_ports: Annotated[_Ports, ADDED] = key(
+        "auto",
+        "`auto` is one for each unit. With both at `auto`, one adder has the paper's shared ports",
+        _ACCEPTED_PORTS,
+    )
+    read_latency: Annotated[int, ADDED] = integer_key(
+        2, "The cycles from a read to its operands", 1, 8
+    )
+    forwarding: Annotated[bool, ADDED] = key(
+        False, "A result reaches a read that is under way, which saves `read_latency` cycles"
+    )
+    register_memory: Annotated[RegisterMemory, ADDED] = key(
+        "block", "What the register file is made of: block RAM, LUT RAM or flip-flops"
+    )
+    register_banks: Annotated[Literal[1, 2, 4], ADDED] = key(
+        1, "With 1, each pair of ports has a RAM. More take fewer RAMs, and may cost cycles"
+    )
 
     @classmethod
     def probes(cls) -> Iterable["Probe"]:
@@ -120,7 +173,7 @@ class SystolicKeys(CompilerKeys):
         return probes()
 
     def check(self) -> None:
-        """Refuses a key of another multiplier, and half an array."""
+        """Refuses a key of another multiplier, banks of flip-flops, and half an array."""
         for name in self.foreign_keys():
             if getattr(self, name) != SystolicKeys.model_fields[name].default:
                 own = ", ".join(keys_of(self.multiplier))
@@ -128,40 +181,61 @@ class SystolicKeys(CompilerKeys):
                     f"{name}: not a key of this multiplier, which has {own}; "
                     "leave it out, or set `multiplier`"
                 )
+        if self.register_banks > 1 and self.register_memory == "flip-flops":
+            raise InfeasibleError(
+                "register_banks: any port reaches any flip-flop, so banks would only cost cycles; "
+                "leave it out, or set `register_memory`"
+            )
         if self.multiplier == "systolic" and self.multipliers % 2:
             raise InfeasibleError(
                 f"multipliers: must be even, as each array holds two; try {self.multipliers + 1}"
             )
+
+    def files(self) -> dict[str, str]:
+        """The user's own Verilog, so that no measurement outlives an edit of it."""
+        figures = fixed_figures(self.multiplier)
+        if figures is None or not figures.verilog:
+            return {}
+        from isosim.machines.systolic.rtl.own_multiplier import verilog_text
+
+        return {f"the file {figures.verilog}": digest(verilog_text(figures))}
+
+    def idle_keys(self) -> list[str]:
+        """Also the adders of an inverter that is not built."""
+        return [*super().idle_keys(), *([] if self.inversion_unit else ["inverter_adders"])]
 
     def foreign_keys(self) -> list[str]:
         """Those of other multipliers."""
         own = keys_of(self.multiplier)
         return [name for name in MULTIPLIER_KEYS if name not in own]
 
-    @model_serializer(mode="wrap")
-    def _without_foreign_defaults(self, dump: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        """A result shows no value for a key that had no part in it.
+    def machine(self, workload: Workload, registers: int | None = None) -> SystolicMachine:
+        """The core that these keys give, for the workload's prime.
 
-        Nor does it show the default depth, so that designs from before that key keep their ids.
+        `registers` stands for `auto`. Without it, that is as many as an instruction can name.
         """
-        fields = SystolicKeys.model_fields
-        optional = (*self.foreign_keys(), "multiplier_depth")
-        idle = {name for name in optional if getattr(self, name) == fields[name].default}
-        return {name: value for name, value in dump(self).items() if name not in idle}
-
-    def machine(self, workload: Workload) -> SystolicMachine:
-        """The core that these keys give, for the workload's prime."""
-        names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
-        hardware = {name: getattr(self, name) for name in names}
-        return SystolicMachine(workload.program.modulus, **hardware)
+        names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys() - {"registers"}
+        hardware = {name: getattr(self, name) for name in names if getattr(self, name) != "auto"}
+        core = partial(SystolicMachine, workload.program.modulus, **hardware)
+        if self.registers != "auto":
+            return core(registers=self.registers)
+        return core(registers=registers or core().most_registers)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """The workload as the words of this core's ROMs."""
-        return self.compile_for(self.machine(workload), workload, walks)
+        image = self.compile_for(self.machine(workload), workload, walks)
+        if self.registers != "auto":
+            return image
+        # The same schedules fit, and their words get narrower addresses.
+        return self.compile_for(self._holding(workload, image), workload, walks)
 
     def load(self, workload: Workload, image: Image) -> SystolicBuild:
         """This core, with an image that was compiled before."""
-        return SystolicBuild(self.machine(workload), image, workload.hashes)
+        return SystolicBuild(self._holding(workload, image), image, workload.hashes)
+
+    def _holding(self, workload: Workload, image: Image) -> SystolicMachine:
+        least = 2 * self.register_banks
+        return self.machine(workload, max(least, image.registers_used or 0))
 
 
 KEYS = SystolicKeys

@@ -12,7 +12,8 @@ from isosim.machines.systolic.model.multiplier import MULTIPLIERS, MultiplierFig
 
 ACCEPTS = (
     f"{', '.join(MULTIPLIERS.names())}, a plug-in, or figures on a Virtex-7 such as "
-    "{latency: 30, interval: 6, luts: 9000, ffs: 7000, dsps: 300, brams: 0, clock_mhz: 180}"
+    "{latency: 30, interval: 6, luts: 9000, ffs: 7000, dsps: 300, brams: 0, clock_mhz: 180}, "
+    "perhaps with verilog: FILE and module: NAME"
 )
 
 
@@ -38,7 +39,14 @@ def _figures(given: Mapping[str, Any]) -> MultiplierFigures:
 
 
 def _dump(value: str | MultiplierFigures) -> str | dict[str, Any]:
-    return str(value) if isinstance(value, str) else asdict(value)
+    if isinstance(value, str):
+        return str(value)
+    added = {"word_bits": 1, "verilog": None, "module": None}  # Earlier designs keep their ids.
+    return {
+        name: figure
+        for name, figure in asdict(value).items()
+        if (name, figure) not in added.items()
+    }
 
 
 MultiplierKey = Annotated[str | MultiplierFigures, PlainValidator(_parse), PlainSerializer(_dump)]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from isosim.algorithms.workload import Workload
 from isosim.caches import cached
+from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.keys import integer_key, key
 from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
 from isosim.machines.word_serial.engine.loops import WordLoops
@@ -71,7 +72,7 @@ class WordSerialBuild(ProcessorBuild):
         )
 
 
-class WordSerialKeys(ProcessorKeys):
+class WordSerialKeys(ProcessorKeys, HardwareKeys):
     """The coprocessor's word, and what is assumed of its host."""
 
     paper = "jao2018"

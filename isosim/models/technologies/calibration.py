@@ -10,6 +10,8 @@ from isosim.models.technologies.structure import COUNTED, GIVEN, Component, Stru
 from isosim.models.technologies.xilinx import SERIES_7
 
 CLOCK = "clock_mhz"
+FURTHER_CORES = "further cores"
+"""The component that stands for all cores but the first."""
 TILED = ("dsps", "brams", "memory_bits")
 """Figures that follow from rules. Their fits have an error, and no coefficients."""
 
@@ -68,6 +70,19 @@ class Estimate(NamedTuple):
     """The design keys that make them so."""
     basis: Mapping[str, str] = {}
     """The label of each figure that is not simply estimated."""
+
+    def times(self, cores: int) -> "Estimate":
+        """Of so many copies. No fit has seen what a fuller chip does to the clock."""
+        if cores == 1 or not self.components:
+            return self
+        further = sum_areas([self.area] * (cores - 1))
+        return self._replace(
+            area=sum_areas([self.area, further]),
+            components={**self.components, FURTHER_CORES: further},
+            errors={figure: error for figure, error in self.errors.items() if figure != CLOCK},
+            extrapolated=tuple(dict.fromkeys((*self.extrapolated, CLOCK))),
+            outside=(*self.outside, "cores"),
+        )
 
 
 def model_name(model: str, family: str) -> str:

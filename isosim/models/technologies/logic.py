@@ -32,6 +32,8 @@ class Logic:
     """Full adders that propagate no carry."""
     controllers: float = 0
     """Whole sequencers, whose small counters are not worth counting bit by bit."""
+    ram_luts: float = 0
+    """The LUTs that serve as RAM. Their number follows from a rule, and has no fitted price."""
 
     def __add__(self, other: "Logic") -> "Logic":
         pairs = zip(astuple(self), astuple(other), strict=True)
@@ -64,6 +66,7 @@ class Logic:
             "adders": self.adders,
             "full_adders": self.compressors,
             "controllers": self.controllers,
+            COUNTED: self.ram_luts,
         }
         if technology.is_cells:
             # A node of a prefix tree is about as large as a selector.

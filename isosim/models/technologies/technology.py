@@ -22,6 +22,14 @@ class RamShape(NamedTuple):
     """Whether both ports can read and write. If not, one reads and the other writes."""
 
 
+class LutRam(NamedTuple):
+    """The smallest RAM of LUTs that has one write port and one read port."""
+
+    depth: int
+    width: int
+    luts: int
+
+
 @dataclass(frozen=True)
 class Technology:
     """A kind of FPGA, or a library of standard cells."""
@@ -38,8 +46,11 @@ class Technology:
     least_factor_bits: int = 1
     least_product_bits: int = 2
     """Synthesis makes gates, and takes no block, of a product that is narrower than these two."""
+    packs_blocks: bool = True
+    """Whether the tool that the model is fitted to uses the registers inside a block."""
     ram_shapes: tuple[RamShape, ...] = ()
     """Empty if memories are macros outside the design, which are counted in bits."""
+    lut_ram: LutRam | None = None
     brams_a_block: float = 1
     """What one block of those shapes counts for in `brams`."""
     rom_bank_words: int | None = None

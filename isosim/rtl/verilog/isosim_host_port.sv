@@ -2,14 +2,15 @@
 module isosim_host_port #(
     parameter int WORD_BITS = 32,
     parameter int WIDTH = 64,
-    parameter int KEY_BITS = 32
+    parameter int KEY_BITS = 32,
+    parameter int READ_LATENCY = 2
 ) (
     input  logic                 clk_i,
     input  logic                 rst_i,
     // One word enters the top of the buffer, and the lowest leaves.
     input  logic                 shift_i,
     input  logic                 shift_key_i,
-    // The register file is being read. Its value arrives two cycles later.
+    // The register file is being read. Its value arrives READ_LATENCY cycles later.
     input  logic                 load_i,
     input  logic [WORD_BITS-1:0] word_i,
     output logic [WORD_BITS-1:0] word_o,
@@ -23,11 +24,11 @@ module isosim_host_port #(
 
   logic [BufferBits-1:0] buffer_q;
   logic [KeyBufferBits-1:0] key_q;
-  logic [1:0] loading_q;
+  logic [READ_LATENCY-1:0] loading_q;
 
   always_ff @(posedge clk_i) begin
-    loading_q <= rst_i ? 2'b00 : {loading_q[0], load_i};
-    if (loading_q[1]) buffer_q <= BufferBits'(value_i);
+    loading_q <= rst_i ? '0 : READ_LATENCY'({loading_q, load_i});
+    if (loading_q[READ_LATENCY-1]) buffer_q <= BufferBits'(value_i);
     else if (shift_i) buffer_q <= BufferBits'({word_i, buffer_q} >> WORD_BITS);
     if (shift_key_i) key_q <= KeyBufferBits'({word_i, key_q} >> WORD_BITS);
   end

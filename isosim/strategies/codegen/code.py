@@ -80,6 +80,8 @@ class Code:
     """
 
     operations: tuple[Operation, ...]
+    ordering: tuple[tuple[int, int], ...] = ()
+    """Each (first, then) that must start in this order, so that they can share a register."""
 
     def constants(self) -> list[Constant]:
         """Those that are read, each once, in the order of their first use."""

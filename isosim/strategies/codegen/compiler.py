@@ -4,11 +4,13 @@ Walks become calls, routines are lowered to GF(p) and scheduled, values get regi
 encodes the operations, and the words are linked. Each step is pure, and cached by its inputs.
 """
 
+import itertools
 import math
 import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -21,10 +23,12 @@ from isosim.models.image import Image
 from isosim.models.timing import Datapath
 from isosim.strategies.codegen.code import Code, Constant
 from isosim.strategies.codegen.conversion import with_conversions
+from isosim.strategies.codegen.housing import Housed, Room, house, squeeze
 from isosim.strategies.codegen.layout import Layout, check_addressing, lay_out
 from isosim.strategies.codegen.linking import link
+from isosim.strategies.codegen.liveness import idle_registers
 from isosim.strategies.codegen.lowering import Lowering
-from isosim.strategies.codegen.placement import RegistersExceededError, place
+from isosim.strategies.codegen.placement import place
 from isosim.strategies.codegen.target import Target
 from isosim.strategies.scheduling.analysis import Analysis
 from isosim.strategies.scheduling.schedule import Optimiser, Schedule, Scheduler, schedule_code
@@ -64,13 +68,20 @@ class Compiler:
     """For inversions, on a machine without a unit for them."""
 
     def compile(self, program: Program, walks: WalkOptions) -> Compilation:
-        """Raises `InfeasibleError` if the program does not fit the register file."""
+        """Raises `InfeasibleError` if the program does not fit the register file.
+
+        One that does not fit as it is gets walks of smaller routines. If that is not enough,
+        routines borrow idle variables' registers, and last of all keep fewer values in flight.
+        """
+        fastest = walks._replace(cycles=self._cycles)
         try:
-            return self._compile(program, walks._replace(cycles=self._cycles))
+            return self._compile(program, fastest)
         except _CrowdedError as crowded:
             # Only now is it known what the variables leave: plan again, with routines that fit.
             fitting = partial(self._fitting_cycles, crowded.scratch_base)
-        return self._compile(program, walks._replace(cycles=fitting))
+        with suppress(InfeasibleError):
+            return self._compile(program, walks._replace(cycles=fitting))
+        return self._compile(program, fastest, is_tight=True)
 
     def analyse(self, program: Program, walks: WalkOptions) -> Analysis:
         """The schedules and the strategies that `compile` puts into the image."""
@@ -84,37 +95,53 @@ class Compiler:
         routines = {name: by_entry[entry] for name, entry in image.routines.items()}
         return Analysis(routines, walk_trees(program, planned))
 
-    def _compile(self, program: Program, walks: WalkOptions) -> Compilation:
+    def _compile(self, program: Program, walks: WalkOptions, is_tight: bool = False) -> Compilation:
         target = self.target
         has_walks = any(isinstance(step, Walk) for task in program.tasks for step in task.steps)
         program = expand_walks(program, walks)
         if target.montgomery_bits:
             program = with_conversions(program, target.montgomery_bits)
-        codes = map(self._code, program.routines)
-        layout = lay_out(program, (constant for code in codes for constant in _constants(code)))
+        constants = (_constants(self._code(routine)) for routine in program.routines)
+        layout = lay_out(program, itertools.chain.from_iterable(constants))
         check_addressing(program, layout)
-        words, schedules, needed = {}, {}, {}
-        for routine, options in self._schedules(program).items():
-            for schedule in options:
-                try:
-                    words[routine], schedules[routine] = _words(schedule, layout, target), schedule
-                    break
-                except RegistersExceededError as exceeded:
-                    least = exceeded.needed
-            else:
-                needed[routine.name] = least
-        if needed:
-            name = max(needed, key=needed.__getitem__)
+        options = self._schedules(program)
+        codes = {routine: schedules[0].code for routine, schedules in options.items()}
+        idle = idle_registers(program, codes, layout) if is_tight else {}
+        housed = {
+            routine: self._house(schedules, Room(layout, target.banks, idle.get(routine, ())))
+            for routine, schedules in options.items()
+        }
+        if is_tight:
+            # Even if the state alone is too large, the error has to name a number that is enough.
+            aim = max(target.registers, layout.scratch_base)
+            for routine, found in housed.items():
+                if found.depth > aim:
+                    room = Room(layout, target.banks, idle[routine])
+                    housed[routine] = self._squeeze(options[routine][0], room, aim)
+        deepest = max(housed, key=lambda routine: housed[routine].depth, default=None)
+        depth = layout.scratch_base if deepest is None else housed[deepest].depth
+        if deepest and depth > target.registers:
+            holder = deepest.name if depth > layout.scratch_base else "the workload's state"
             # Only a workload with walks has these keys.
-            hint = (
-                "; a smaller queue_depth or parallel_evaluations needs fewer" if has_walks else ""
-            )
-            raise _CrowdedError(
-                f"registers: {name} needs {needed[name]}, not {target.registers}{hint}",
-                layout.scratch_base,
-            )
-        image = link(program, words, layout, target.montgomery_bits)
+            hint = "; a smaller queue_depth needs fewer" if has_walks else ""
+            message = f"registers: {holder} needs {depth}, not {target.registers}{hint}"
+            raise _CrowdedError(message, layout.scratch_base)
+        words = {routine: _words(found, layout, target) for routine, found in housed.items()}
+        image = replace(link(program, words, layout, target.montgomery_bits), registers_used=depth)
+        schedules = {routine: found.schedule for routine, found in housed.items()}
         return Compilation(image, program, schedules, walks)
+
+    def _house(self, schedules: list[Schedule], room: Room) -> Housed:
+        """The first that fits, or else the last."""
+        for schedule in schedules:
+            housed = house(schedule, room)
+            if housed.depth <= self.target.registers:
+                break
+        return housed
+
+    def _squeeze(self, schedule: Schedule, room: Room, depth: int) -> Housed:
+        reschedule = partial(schedule_code, datapath=schedule.datapath, scheduler=self.scheduler)
+        return squeeze(schedule, room, depth, reschedule)
 
     def _schedules(self, program: Program) -> dict[Routine, list[Schedule]]:
         """For each routine, the schedules to choose from, the fastest first."""
@@ -172,9 +199,8 @@ def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
 
 
 @cached(1024)
-def _words(schedule: Schedule, layout: Layout, target: Target) -> tuple[int, ...]:
-    operations = place(schedule.code, schedule.reads, schedule.writes, layout, target.registers)
-    encoded = target.encode(operations)
+def _words(housed: Housed, layout: Layout, target: Target) -> tuple[int, ...]:
+    encoded = target.encode(place(housed, layout))
     words = tuple(encoded) if isinstance(encoded, Iterable) else ()
     if not words or not all(issubclass(kind, int) for kind in set(map(type, words))):
         raise _not_words(words or encoded)

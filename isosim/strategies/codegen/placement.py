@@ -1,11 +1,10 @@
 """Gives the operations of a scheduled routine their registers, ready for a machine to encode."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from isosim.caches import cached
-from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.code import Cell, Code, Constant, Kind, is_indexed
+from isosim.strategies.codegen.housing import Housed
 from isosim.strategies.codegen.layout import Layout
 
 
@@ -30,30 +29,17 @@ class PlacedOperation(NamedTuple):
     result: Address
 
 
-class RegistersExceededError(Exception):
-    """A routine needs a deeper register file, at least with this schedule."""
-
-    def __init__(self, needed: int) -> None:
-        super().__init__(needed)
-        self.needed = needed
-
-
-def place(
-    code: Code, reads: Sequence[int], writes: Sequence[int], layout: Layout, registers: int
-) -> list[PlacedOperation]:
-    """The operations in the order of `code`, on a register file of this many `registers`."""
-    scratch = allocate_scratch(code, reads, writes)
-    needed = layout.scratch_base + max(scratch.values(), default=-1) + 1
-    if needed > registers:
-        raise RegistersExceededError(needed)
-    wiring = _wiring(code, layout)
-    scratch_addresses = [Address(register) for register in range(layout.scratch_base, needed)]
+def place(housed: Housed, layout: Layout) -> list[PlacedOperation]:
+    """The operations in the order of their code."""
+    schedule, wiring = housed.schedule, _wiring(housed.schedule.code, layout)
     addresses = list(wiring.addresses)
-    for position, number in scratch.items():
-        addresses[position] = scratch_addresses[number]
+    for position, register in housed.scratch.items():
+        addresses[position] = Address(register)
     lefts = map(addresses.__getitem__, wiring.lefts)
     rights = map(addresses.__getitem__, wiring.rights)
-    rows = zip(wiring.kinds, reads, writes, lefts, rights, addresses, strict=False)
+    rows = zip(
+        wiring.kinds, schedule.reads, schedule.writes, lefts, rights, addresses, strict=False
+    )
     return list(map(PlacedOperation._make, rows))
 
 

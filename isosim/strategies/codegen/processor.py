@@ -1,5 +1,7 @@
 """From a program without walks to a field-operation program. Nothing overlaps, so no schedule."""
 
+from dataclasses import replace
+
 from isosim.algorithms.addition_chains import ChainFinder
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
@@ -7,7 +9,7 @@ from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp
+from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp, registers_used
 from isosim.models.processor.machine import Processor
 from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.code import ZERO, Cell, Code, Kind, Operand, Operation
@@ -30,7 +32,8 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
         (*_variable_cells(program), *sorted(constants, key=lambda constant: constant.value))
     )
     words = {routine: _assemble(code, layout) for routine, code in codes.items()}
-    return link(program, words, layout, montgomery_bits)
+    image = link(program, words, layout, montgomery_bits)
+    return replace(image, registers_used=registers_used(image))
 
 
 def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from isosim.errors import InputError
 from isosim.models.sequencer import SequencerTiming
-from isosim.models.timing import Datapath, check_count
+from isosim.models.timing import Banks, Datapath, check_count
 from isosim.strategies.codegen.lowering import FlexibleLowering, Lowering
 from isosim.strategies.codegen.placement import PlacedOperation
 
@@ -32,6 +32,8 @@ class Target:
     lowering: type[Lowering] = Lowering
     flexible_lowering: type[Lowering] = FlexibleLowering
     """Used in place of `lowering` with a scheduler that searches."""
+    banks: Banks | None = None
+    """None if any port can reach any register in any cycle."""
 
     def __post_init__(self) -> None:
         parts = (

@@ -4,7 +4,7 @@ A scheduler sees a `Problem`: operations, the least distances between them, and 
 each holds. It answers with each operation's issue, which is the cycle that reads its operands.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -69,7 +69,19 @@ class Schedule:
     @cached_property
     def writes(self) -> list[int]:
         """The cycle in which each operation writes its result."""
-        return write_cycles(self.code, self.reads, self.datapath)
+        return [read + timing.write for read, timing in zip(self.reads, self.timings, strict=True)]
+
+    @cached_property
+    def timings(self) -> list[Timing]:
+        """That of each operation."""
+        timings = _timings(self.datapath)
+        return [timings[kind] for kind in _dependences(self.code).kinds]
+
+    @cached_property
+    def last_reads(self) -> list[int]:
+        """The last cycle in which each operation needs its operands' registers."""
+        pairs = zip(self.reads, self.timings, strict=True)
+        return [read + timing.last_read for read, timing in pairs]
 
     @cached_property
     def cycles(self) -> int:
@@ -79,7 +91,7 @@ class Schedule:
     @cached_property
     def scratch(self) -> int:
         """The registers that it needs for its own values."""
-        return len(set(allocate_scratch(self.code, self.reads, self.writes).values()))
+        return len(set(allocate_scratch(self.code, self.last_reads, self.writes).values()))
 
     @cached_property
     def bounds(self) -> dict[str, int]:
@@ -133,12 +145,6 @@ def _timings(datapath: Datapath) -> list[Timing]:
     return [timing for timing in timings if timing is not None]
 
 
-def write_cycles(code: Code, reads: Sequence[int], datapath: Datapath) -> list[int]:
-    """The cycle of each operation's write, given the cycle of its read."""
-    delays = [timing.write for timing in _timings(datapath)]
-    return [read + delays[kind] for read, kind in zip(reads, _dependences(code).kinds, strict=True)]
-
-
 def _resources(datapath: Datapath) -> list[str]:
     """The kernel knows a resource by its position in this list."""
     return sorted({resource for timing in _timings(datapath) for resource, _ in timing.holds})
@@ -150,9 +156,9 @@ def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
     capacities = [dict(datapath.capacities).get(name, 1) for name in resources]
     tables = [
         ([(resources.index(name), offset) for name, offset in holds], write, takes_lane)
-        for holds, write, takes_lane in _timings(datapath)
+        for holds, write, takes_lane, _ in _timings(datapath)
     ]
-    return _dependences(code).retimed(tables, capacities, datapath.lanes)
+    return _dependences(code).retimed(tables, capacities, datapath.lanes, datapath.forwarding)
 
 
 # Dependences are worked out once for each code, on an ideal machine that writes every result one
@@ -172,6 +178,7 @@ def _dependences(code: Code) -> Problem:
     edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(inversions)]
     # A variable's old value must be read before its new one is started.
     edges += [(reader, writer, _AFTER_ISSUE) for reader, writer in code.overwrites()]
+    edges += [(first, then, _AFTER_ISSUE) for first, then in code.ordering]
     return Problem(
         timings=[((), _IDEAL_WRITE, False)] * len(set(_TIMING_INDEX.values())),
         capacities=[],

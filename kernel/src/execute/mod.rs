@@ -32,13 +32,21 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyCore>()
 }
 
-fn model(name: &str, machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
+fn model(name: &str, machine: &Bound<'_, PyAny>, program: &Bound<'_, PyAny>) -> PyResult<Model> {
     match name {
-        "carmela" => carmela::model(machine, program),
-        "fourq" => fourq::model(machine, program),
-        "processor" => processor::model(machine, program),
-        "systolic" => systolic::model(machine, program),
+        "carmela" => carmela::model(machine, program.extract()?),
+        "fourq" => fourq::model(machine, program.extract()?),
+        "processor" => processor::model(machine, program.extract()?),
+        "systolic" => systolic::model(machine, wide_words(program)?),
         _ => Err(PyValueError::new_err(format!("no native model is named {name}"))),
+    }
+}
+
+/// Python's stable interface converts 128-bit numbers slowly, and most programs need none.
+fn wide_words(program: &Bound<'_, PyAny>) -> PyResult<Vec<u128>> {
+    match program.extract::<Vec<u64>>() {
+        Ok(words) => Ok(words.into_iter().map(u128::from).collect()),
+        Err(_) => program.extract(),
     }
 }
 
@@ -52,7 +60,7 @@ impl PyCore {
         name: &str,
         machine: &Bound<'_, PyAny>,
         sequencer: sequencer::Tables,
-        program: Vec<u64>,
+        program: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
         Ok(Self(Core::new(model(name, machine, program)?, sequencer)))
     }

@@ -8,12 +8,12 @@ pub struct Field(pub u32, pub u32);
 
 impl Field {
     /// The field's value in `word`.
-    pub fn of(self, word: u64) -> usize {
-        ((word >> self.0) & ((1 << self.1) - 1)) as usize
+    pub fn of(self, word: impl Into<u128>) -> usize {
+        ((word.into() >> self.0) & ((1 << self.1) - 1)) as usize
     }
 
     /// Whether any bit of the field is 1.
-    pub fn is_set(self, word: u64) -> bool {
+    pub fn is_set(self, word: impl Into<u128>) -> bool {
         self.of(word) != 0
     }
 }

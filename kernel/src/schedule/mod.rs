@@ -99,15 +99,19 @@ impl PyProblem {
         Ok(self.0.cycles(&issues))
     }
 
-    /// The same operations on other units. An edge that waited for a write still does.
+    /// The same operations on other units. An edge that waited for a write still does, less the
+    /// cycles that `forwarding` saves.
     fn retimed(
         &self,
         timings: Vec<TimingTable>,
         capacities: Vec<u8>,
         lanes: LaneTable,
+        forwarding: Cycle,
     ) -> PyResult<Self> {
         let distance = |first: usize, gap: Cycle| match timings.get(self.0.kinds[first]) {
-            Some(timing) if gap == self.0.timing(first).write + 1 => timing.1 + 1,
+            Some(timing) if gap == self.0.timing(first).write + 1 => {
+                (timing.1 + 1).saturating_sub(forwarding)
+            }
             _ => gap,
         };
         let edges = self.edges().into_iter();

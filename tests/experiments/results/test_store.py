@@ -101,9 +101,9 @@ def test_a_search_that_stops_between_generations_is_unfinished(cli, tmp_path, mo
 
 
 def test_a_limit_that_cannot_be_checked_is_not_met(cli, out, tmp_path):
-    config = write_config(tmp_path, PAIR["sweep"], design=CHAIN, limits={"latency_ms": 0.001})
+    config = write_config(tmp_path, PAIR["sweep"], design=CHAIN, limits={"kge": 0.001})
     result = cli("sweep", config, "--out", out, "--json")
-    assert (json.loads(result.stdout), "Warning: limits: latency_ms" in result.stderr) == ([], True)
+    assert (json.loads(result.stdout), "Warning: limits: kge" in result.stderr) == ([], True)
     verdicts = [(row["status"], "cannot be checked" in row["reason"]) for row in results(out)]
     assert verdicts == [("infeasible", True)] * 2
 

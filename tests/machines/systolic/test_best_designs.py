@@ -28,3 +28,12 @@ def test_the_fastest_sike_core_beats_tian_wu_and_wang_at_their_own_clock():
     (theirs,) = figures("Tian, Wu and Wang", "SIKE p751")
     assert (ours.verified, ours.fits) == (True, True)
     assert ours.cycles / theirs["clock_mhz"] / 1000 < theirs["time_ms"]
+
+
+def test_four_adders_and_forwarding_take_sike_below_530000_cycles():
+    config = ROOT / "configs/fastest-sike.yaml"
+    before = isosim.run(config, adders=2, inversion_unit=True)
+    keys = {"adders": 4, "forwarding": True, "inversion_unit": True, "inverter_adders": 2}
+    after = isosim.run(config, **keys)
+    assert (before.cycles, after.verified, after.fits) == (666_729, True, True)
+    assert (after.cycles <= 530_000, after.time_ms < before.time_ms) == (True, True)

@@ -42,20 +42,20 @@ def run(engine, *actions):
 
 
 def read(cycle, a=0, b=1):
-    return cycle, {"read": 1, "address_a": a, "address_b": b}
+    return cycle, {"read_0": 1, "address_a": a, "address_b": b}
 
 
 def addition(start=2, reduce=2 + STAGES, write=2 + 2 * STAGES):
     yield read(0)
-    yield start, {"adder": AdderOp.ADD}
-    yield reduce, {"adder": AdderOp.REDUCE_SUM}
-    yield write, {"write_a": 1, "address_a": 2}
+    yield start, {"adder_0": AdderOp.ADD}
+    yield reduce, {"adder_0": AdderOp.REDUCE_SUM}
+    yield write, {"write_0": 1, "address_a": 2}
 
 
 def product(start, write, register=2):
     yield read(start - 2)
     yield start, {"multiplier": MultiplierOp.START}
-    yield write, {"write_b": 1, "address_b": register}
+    yield write, {"write_1": 1, "address_b": register}
 
 
 def three_products(restart=2 + RESTART, first_write=2 + LATENCY):

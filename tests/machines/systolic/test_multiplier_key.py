@@ -120,8 +120,6 @@ def test_a_bad_multiplier_is_named(multiplier, message):
     [
         ({"multiplier": "pipelined", "multipliers": 4}, "multipliers: not a key of this"),
         ({"multiplier_interval": 4}, "multiplier_interval: not a key of this"),
-        ({"multiplier": "pipelined", "prime": TOY21}, "this prime has e2 = 8"),
-        ({"adders": 2, "registers": 257}, "registers: with two adders at most 256"),
     ],
 )
 def test_keys_that_do_not_go_together_are_refused(keys, message):
@@ -133,29 +131,7 @@ def chain(e2, f, **keys):
     return isosim.run(workload="chain", prime={"e2": e2, "f": f}, chain_length=2, **keys)
 
 
-@pytest.mark.parametrize("multiplier", ["systolic", "pipelined"])
-def test_the_advice_for_a_prime_that_no_multiplier_takes_works(multiplier):
-    prime = {"prime": {"e2": 2, "e3": 4, "f": 37}, "workload": "chain"}
-    with pytest.raises(InfeasibleError, match="by its figures, or use `machine: carmela`") as told:
-        isosim.run(**prime, multiplier=multiplier)
-    assert "radix_bits" not in str(told.value)
-    figures = {"latency": 9, "interval": 1, "luts": 1, "ffs": 1, "dsps": 1, "clock_mhz": 100}
-    assert isosim.run(**prime, multiplier=figures).verified
-    assert isosim.run(**prime, machine="carmela").verified
-
-
-def test_the_advice_for_a_prime_with_few_zeros_works():
-    with pytest.raises(InfeasibleError, match="systolic` with `radix_bits` of at most 13"):
-        chain(13, 1, multiplier="pipelined")
-    with pytest.raises(InfeasibleError, match=r"radix_bits: .* at most 13 here"):
-        chain(13, 1)
-    assert chain(13, 1, radix_bits=13).verified
-
-
-def test_the_advice_for_too_deep_a_multiplier_works():
-    with pytest.raises(InfeasibleError, match=r"multiplier_depth: .* at most 3 here"):
-        chain(31, 1, multiplier="pipelined", multiplier_depth=4)
-    assert chain(31, 1, multiplier="pipelined", multiplier_depth=3).verified
+def test_the_advice_for_too_deep_an_array_works():
     with pytest.raises(InfeasibleError, match="multiplier_depth: at most 2"):
         chain(31, 1, multiplier_depth=3)
     assert chain(31, 1, multiplier_depth=2).cycles == chain(31, 1).cycles

@@ -76,12 +76,12 @@ def test_the_inverter_restarts_in_the_cycle_after_its_write(engine):
 
 
 EXPIRY = 2 + INTERVAL + PRODUCT
-READ_2 = {"read_factors": 1, "address_c": 2}
+READ_2 = {"read_1": 1, "address_c": 2}
 BROKEN = {
     "early sum": (addition(2, 1 + SUM, ADD), "early read", 1 + SUM),
     "late sum": (addition(2, 3 + SUM, ADD), "early read", 3 + SUM),
     "a reduction asked for": (addition(2, 9, AdderOp.REDUCE_SUM), "bad instruction", 2),
-    "the adder's operands": ([(0, {"read": 1}), *list(product(2, 30))[1:]], "early read", 2),
+    "the adder's operands": ([(0, {"read_0": 1}), *list(product(2, 30))[1:]], "early read", 2),
     "early product": (product(2, 1 + PRODUCT), "early read", 1 + PRODUCT),
     "restart": (two_products(distance=INTERVAL - 1), "busy unit", 1 + INTERVAL),
     "expiry": (two_products(first_write=EXPIRY), "expired result", EXPIRY),

@@ -141,14 +141,16 @@ def check_inverses(folder, machine, values):
     check(folder, machine, values, actions, expected)
 
 
+@pytest.mark.parametrize("adders", [1, 2])
 @pytest.mark.parametrize(("p", "count"), [(P21, 32), (P128, 11)], ids=["toy21", "toy128"])
-def test_divsteps_invert_edge_values_as_gmpy2_does(p, count, tmp_path):
-    machine = SystolicMachine(p, 2, 8 if p == P21 else 62, inversion_unit=True)
+def test_divsteps_invert_edge_values_as_gmpy2_does(p, count, adders, tmp_path):
+    keys = {"adders": 2, "inversion_unit": True, "inverter_adders": adders}
+    machine = SystolicMachine(p, 2, 8 if p == P21 else 62, **keys)
     check_inverses(tmp_path, machine, edges(p, count))
 
 
 def test_an_inverter_with_too_few_steps_is_caught(tmp_path, monkeypatch):
-    machine = SystolicMachine(P21, 2, 8, inversion_unit=True)
+    machine = SystolicMachine(P21, 2, 8, adders=2, inversion_unit=True)
     monkeypatch.setattr(type(machine.inverter), "steps", 30)
     with pytest.raises(ToolError, match="FAIL: register"):
         check_inverses(tmp_path, replace(machine), edges(P21, 12))

@@ -24,18 +24,18 @@ def image_of(machine, actions, constants):
 
 def addition(start, write, op, left=0, right=1, result=2):
     """For a core with two adders."""
-    yield start - 2, {"read": 1, "address_a": left, "address_b": right}
-    yield start, {"adder": op}
-    yield write, {"write_a": 1, "address_sum": result}
+    yield start - 2, {"read_0": 1, "address_a": left, "address_b": right}
+    yield start, {"adder_0": op}
+    yield write, {"write_0": 1, "target_0": result}
 
 
 def product(start, write, left=0, right=1, result=2):
-    yield start - 2, {"read_factors": 1, "address_c": left, "address_d": right}
+    yield start - 2, {"read_1": 1, "address_c": left, "address_d": right}
     yield start, {"multiplier": MultiplierOp.START}
-    yield write, {"write_b": 1, "address_product": result}
+    yield write, {"write_1": 1, "target_1": result}
 
 
 def inversion(start, write, operand=0, result=2):
-    yield start - 2, {"read_factors": 1, "address_c": operand, "address_d": operand}
+    yield start - 2, {"read_1": 1, "address_c": operand, "address_d": operand}
     yield start, {"invert": 1}
-    yield write, {"write_b": 1, "from_inverter": 1, "address_product": result}
+    yield write, {"write_1": 1, "source_1": 1, "target_1": result}

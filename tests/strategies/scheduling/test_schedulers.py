@@ -19,7 +19,7 @@ from isosim.machines.systolic.keys import SystolicBuild
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.compiler import Compiler
-from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, lower_bound, write_cycles
+from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, lower_bound
 from isosim.strategies.walks.expansion import WalkOptions
 from isosim.strategies.walks.traversal import STRATEGIES
 from tests.optional import needs_ortools
@@ -116,7 +116,7 @@ def test_scratch_registers_are_as_few_as_the_values_alive_at_once(seed):
     machine = random_machine(seed)
     _, schedule, _ = simulate(random_program(seed, 40), machine, SCHEDULERS["list"])
     operations, reads = schedule.code.operations, schedule.reads
-    writes = write_cycles(schedule.code, reads, machine.datapath)
+    writes = schedule.writes
     registers = allocate_scratch(schedule.code, reads, writes)
     alive = {
         at: range(

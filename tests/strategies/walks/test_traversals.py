@@ -97,8 +97,7 @@ def test_machine_aware_stays_within_the_registers():
     tight = isosim.run(**keys, registers=170)
     assert tight.verified
     assert tight.cycles > roomy.cycles
-    with pytest.raises(isosim.InfeasibleError, match="registers"):
-        isosim.run(**{**keys, "strategy": "ratio"}, registers=170)
+    assert tight.registers_used <= 170 < roomy.registers_used
 
 
 def test_machine_aware_is_refused_without_a_machines_cycles():

@@ -57,7 +57,7 @@ def test_the_systolic_core_runs_the_curves_whose_primes_it_takes(curve):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (sets(machine="systolic", curve="P-224"), "p ≡ −1 mod"),
+        (sets(machine="fourq", curve="P-224"), "modulo 2^127 − 1"),
         (sets(curve="P-192"), "P-224 or P-256 or P-384 or P-521"),
         (["--input", "scalar=0"], "input scalar"),
         (["--input", f"scalar={nist_curves()['P-256'].order}"], "input scalar"),

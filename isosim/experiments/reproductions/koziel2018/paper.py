@@ -15,7 +15,7 @@ from isosim.experiments.reproductions.comparison import (
     published_table,
 )
 from isosim.experiments.results.implementations import Implementation, published
-from isosim.machines.systolic.model.machine import READ_CYCLES, SystolicMachine
+from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.technologies.calibration import TILED
 from isosim.models.technologies.fitting import held_out, known_figures
 from isosim.workloads.sidh.workload import Sidh
@@ -98,7 +98,7 @@ def _table4() -> Iterator[ComparedFigure]:
     for row in published_table("koziel2018-table4"):
         machine = SystolicMachine(prime_of(row["prime"]).value)
         for column, ours in (
-            ("read", READ_CYCLES),
+            ("read", machine.read_latency),
             ("add", machine.adder_stages),
             ("multiply", machine.multiply_latency),
             ("interleave", machine.interleave),

@@ -59,7 +59,8 @@ class CarmelaCompiler:
             reduction = _reduction(task.outputs)
             words[reduction] = assemble_reduction(task.outputs, layout)
             tasks.append(replace(task, steps=(*task.steps, Call(reduction))))
-        return link(Program(program.modulus, tuple(tasks)), words, layout, machine.montgomery_bits)
+        image = link(Program(program.modulus, tuple(tasks)), words, layout, machine.montgomery_bits)
+        return replace(image, registers_used=needs[neediest])
 
     def _expand(self, program: Program, walks: WalkOptions) -> Program:
         steps = (step for task in program.tasks for step in task.steps)

@@ -83,7 +83,7 @@ def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
     kinds = sorted({chain for chain, _ in groups})
     tables = [
         ([(_RESOURCES.index(name), offset) for name, offset in holds], write, takes_lane)
-        for holds, write, takes_lane in (chain.timing for chain in kinds)
+        for holds, write, takes_lane, _ in (chain.timing for chain in kinds)
     ]
     return Problem(
         tables,

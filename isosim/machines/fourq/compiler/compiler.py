@@ -1,6 +1,7 @@
 """From a program to an image for the FourQ core. Each step is pure, and cached by its inputs."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import product
 
 from isosim.algorithms.graph import Graph
@@ -13,6 +14,7 @@ from isosim.machines.fourq.compiler.assembly import assemble
 from isosim.machines.fourq.compiler.bounds import RoutineBounds
 from isosim.machines.fourq.compiler.chains import Group, Style, group, scheduling_problem
 from isosim.machines.fourq.compiler.lowering import FourQLowering, Inversion
+from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import MODULUS, REGISTERS, FourQMachine
 from isosim.models.image import Image
 from isosim.strategies.codegen.code import Cell, Code, Constant
@@ -62,7 +64,9 @@ def compile_program(
         words[routine] = best
     image = link(program, words, layout, montgomery_bits=0)
     _check_addressing(program, layout, machine.recoding(image))
-    return image
+    # Every write goes through this address.
+    written = (INSTRUCTION.unpack(word)["address_a"] for word in set(image.program))
+    return replace(image, registers_used=max(layout.scratch_base, max(written) + 1))
 
 
 def analyse(program: Program, inversion: Inversion) -> Analysis:

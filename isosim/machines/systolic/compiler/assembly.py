@@ -1,6 +1,6 @@
 """Encodes a routine's placed operations as instruction words, one for each active cycle."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,27 +8,34 @@ from typing import NamedTuple
 
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp
-from isosim.machines.systolic.model.machine import READ_CYCLES, SystolicMachine
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.model.wiring import INVERSE, PRODUCT
 from isosim.models.words import WordFormat
 from isosim.strategies.codegen.code import Kind
 from isosim.strategies.codegen.placement import PlacedOperation
 
+_ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
+
 
 class _Signals(NamedTuple):
-    """The bits that one kind of operation sets in each of its cycles."""
+    """The bits that one kind of operation sets on one unit, in each of its cycles."""
 
     on_read: int
     on_start: int
     on_reduce: int
     """0 unless the program must order the adder's second pass."""
     on_write: int
+    span: int
+    """The cycles from the read of the left operand to that of the right one."""
+    start: int
+    """Those to the start."""
     left_offset: int
     """Where the address of the left operand is in the word."""
     right_offset: int
     result_offset: int
     left_indexed: int
     result_indexed: int
-    """0 where the port cannot reach a queue slot."""
+    """0 where the result cannot go to a queue slot."""
 
 
 @dataclass(frozen=True)
@@ -39,71 +46,79 @@ class Assembler:
 
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
         """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
-        signals, reduce_delay = self._signals, READ_CYCLES + self.machine.adder_stages
+        machine, signals = self.machine, self._signals
         cycles: dict[int, int] = defaultdict(int)
+        additions = Counter[int]()  # By the cycle of their read. The next goes to that unit.
         for kind, read, write, left, right, result in operations:
-            own = signals[kind]
-            cycles[read] |= (
-                own.on_read | left.register << own.left_offset | right.register << own.right_offset
-            )
-            cycles[read + READ_CYCLES] |= own.on_start
-            if own.on_reduce:
-                cycles[read + reduce_delay] |= own.on_reduce
-            cycles[write] |= own.on_write | result.register << own.result_offset
+            if kind in _ADDER_OPS:
+                own = signals[kind][additions[read]]
+                additions[read] += 1
+            else:
+                (own,) = signals[kind]
             if right.indexed or (result.indexed and not own.result_indexed):
                 raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
+            cycles[read] |= own.on_read | left.register << own.left_offset
+            cycles[read + own.span] |= own.on_read | right.register << own.right_offset
+            cycles[read + own.start] |= own.on_start
+            if own.on_reduce:
+                cycles[read + own.start + machine.adder_stages] |= own.on_reduce
+            cycles[write] |= own.on_write | result.register << own.result_offset
             if left.indexed:
                 cycles[read] |= own.left_indexed
             if result.indexed:
                 cycles[write] |= own.result_indexed
-        lanes_free = (
-            operation.read + READ_CYCLES + self.machine.lane_hold
-            for operation in operations
-            if operation.kind is Kind.MULTIPLY
-        )
-        cycles[max((0, *cycles, *lanes_free))] |= self._bits(multiplier=MultiplierOp.RESET)
-        return compress_stalls(cycles, self.machine.instruction)
+        products = [operation.read for operation in operations if operation.kind is Kind.MULTIPLY]
+        lanes_free = max(products) + machine.factor_delay + machine.lane_hold if products else 0
+        cycles[max((lanes_free, *cycles))] |= self._bits(multiplier=MultiplierOp.RESET)
+        return compress_stalls(cycles, machine.instruction)
 
     def _bits(self, **values: int) -> int:
         fields = self.machine.control_fields
         return sum(value << fields[name].offset for name, value in values.items())
 
     @cached_property
-    def _signals(self) -> dict[Kind, _Signals]:
-        fields, bits = self.machine.control_fields, self._bits
+    def _signals(self) -> dict[Kind, list[_Signals]]:
+        """For each kind of operation, those of each unit that can carry it out."""
+        wiring, bits = self.machine.wiring, self._bits
 
-        def on_adder(op: AdderOp) -> _Signals:
-            return _Signals(
-                on_read=bits(read=1),
-                on_start=bits(adder=op),
-                on_reduce=bits(adder=REDUCTIONS[op]) if self.machine.adders == 1 else 0,
-                on_write=bits(write_a=1),
-                left_offset=fields["address_a"].offset,
-                right_offset=fields["address_b"].offset,
-                result_offset=fields["address_sum"].offset,
-                left_indexed=bits(indexed=1),
-                result_indexed=bits(indexed_sum=1),
-            )
+        def on_adders(op: AdderOp) -> list[_Signals]:
+            return [
+                self._on_ports(unit.bus, number, source=number)._replace(
+                    on_start=bits(**{f"adder_{number}": op}),
+                    on_reduce=0 if unit.is_pair else bits(**{f"adder_{number}": REDUCTIONS[op]}),
+                    result_indexed=bits(**{f"indexed_target_{number}": 1}),
+                )
+                for number, unit in enumerate(wiring.adder_units)
+            ]
 
-        multiply = _Signals(
-            on_read=bits(read_factors=1),
-            on_start=bits(multiplier=MultiplierOp.START),
+        def on_factors(source: str, on_start: int) -> list[_Signals]:
+            ports = self._on_ports(wiring.multiplier_bus, wiring.product_port, source)
+            return [ports._replace(on_start=on_start)]
+
+        signals = {kind: on_adders(op) for kind, op in _ADDER_OPS.items()}
+        signals[Kind.MULTIPLY] = on_factors(PRODUCT, bits(multiplier=MultiplierOp.START))
+        if wiring.inverts:
+            signals[Kind.INVERT] = on_factors(INVERSE, bits(invert=1))
+        return signals
+
+    def _on_ports(self, bus: int, write_port: int, source: int | str) -> _Signals:
+        """The signals of the register file alone."""
+        wiring, fields, bits = self.machine.wiring, self.machine.control_fields, self._bits
+        left_port, right_port = wiring.buses[bus][0], wiring.buses[bus][-1]
+        choice = wiring.sources[write_port].index(source)
+        return _Signals(
+            on_read=bits(**{f"read_{bus}": 1}),
+            on_start=0,
             on_reduce=0,
-            on_write=bits(write_b=1),
-            left_offset=fields["address_c"].offset,
-            right_offset=fields["address_d"].offset,
-            result_offset=fields["address_product"].offset,
-            left_indexed=bits(indexed_c=1),
+            on_write=bits(**{f"write_{write_port}": 1, f"source_{write_port}": choice}),
+            span=wiring.read_span(bus),
+            start=self.machine.operand_delay(bus),
+            left_offset=fields[f"address_{left_port}"].offset,
+            right_offset=fields[f"address_{right_port}"].offset,
+            result_offset=fields[f"target_{write_port}"].offset,
+            left_indexed=bits(**{f"indexed_{left_port}": 1}),
             result_indexed=0,
         )
-        return {
-            Kind.ADD: on_adder(AdderOp.ADD),
-            Kind.SUBTRACT: on_adder(AdderOp.SUBTRACT),
-            Kind.MULTIPLY: multiply,
-            Kind.INVERT: multiply._replace(
-                on_start=bits(invert=1), on_write=bits(write_b=1, from_inverter=1)
-            ),
-        }
 
 
 def compress_stalls(cycles: Mapping[int, int], instruction: WordFormat) -> tuple[int, ...]:

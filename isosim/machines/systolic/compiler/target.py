@@ -3,19 +3,28 @@
 from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.compiler.lowering import FlexibleSystolicLowering, SystolicLowering
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.models.timing import Banks
 from isosim.strategies.codegen.target import Target
-
-_PORTS = ("port_a", "port_b", "factor_ports", "product_port")
 
 
 def target_of(machine: SystolicMachine) -> Target:
-    """`explain` gives all the ports of the register file as one bound."""
+    """Its timing, its encoding and its register file."""
     return Target(
-        datapath=machine.datapath._replace(labels=tuple((port, "RAM ports") for port in _PORTS)),
+        datapath=machine.datapath,
         registers=machine.registers,
         sequencer=SEQUENCER,
         encode=Assembler(machine),
         montgomery_bits=machine.montgomery_bits,
         lowering=SystolicLowering,
         flexible_lowering=FlexibleSystolicLowering,
+        banks=_banks(machine) if machine.register_banks > 1 else None,
     )
+
+
+def _banks(machine: SystolicMachine) -> Banks:
+    """Each bus's first port reads one copy of the banks, and its second port the other."""
+
+    def ways(bus: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        return (0, 0), ((0, 1) if machine.wiring.read_span(bus) else (1, 0))
+
+    return Banks(machine.register_banks, ways(0), ways(machine.wiring.multiplier_bus))

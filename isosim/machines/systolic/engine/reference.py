@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import simpy
 
 from isosim.errors import HazardError
-from isosim.machines.systolic.engine.units import Adder, InversionUnit, Multipliers, Operands
-from isosim.machines.systolic.model.encoding import SLOT_REGISTERS, AdderOp, MultiplierOp, controls
-from isosim.machines.systolic.model.machine import READ_CYCLES, SEQUENCER, SystolicMachine
+from isosim.machines.systolic.engine.register_file import PortUse, RegisterFile
+from isosim.machines.systolic.engine.units import Adder, InversionUnit, Multipliers
+from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, controls
+from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.machines.systolic.model.wiring import ADDER_NAMES, INVERSE, READ_PORTS
 from isosim.models.image import Image
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
@@ -16,14 +18,12 @@ from isosim.simulator.reference import Process, Selector, Unit
 
 
 class _Access(NamedTuple):
-    """One cycle's use of the register file. What it does not do is None."""
+    """One cycle's use of the register file."""
 
-    terms: tuple[int, int] | None
-    factors: tuple[int, int] | None
-    """Only on a core whose multiplier has read ports of its own."""
-    sum: int | None
-    product: int | None
-    from_inverter: bool
+    reads: list[PortUse]
+    writes: list[PortUse]
+    sources: list[int | str]
+    """Of each write: see `Wiring.sources`."""
 
 
 class SystolicReference(BoundedEngine):
@@ -31,30 +31,30 @@ class SystolicReference(BoundedEngine):
 
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
         super().__init__(machine.registers, range(2 * machine.modulus), SEQUENCER, image)
-        self._machine = machine
+        self._machine, self._wiring = machine, machine.wiring
         self._unpack = cache(partial(controls, machine.control_fields))
         self._lanes = machine.datapath.lanes
-        shared = machine.shares_ports
-        self._sum_port = "RAM port A" if shared else "RAM sum port"
-        self._product_port = "RAM port B" if shared else "RAM product port"
 
     def power_up(self, env: simpy.Environment) -> None:
         """Builds empty units, and starts their processes."""
-        machine, inverter = self._machine, self._machine.inverter
-        self._terms = Operands()
-        self._factors = self._terms if machine.shares_ports else Operands()
-        self._adder = Adder(machine, self._terms)
-        self._multipliers = Multipliers(machine, self._factors)
-        self._inverter = InversionUnit(inverter, self._factors) if inverter else None
+        machine, wiring, inverter = self._machine, self._wiring, self._machine.inverter
+        self._file = RegisterFile(machine, self.registers)
+        self._adders = [
+            Adder(machine, unit.is_pair, partial(self._file.operands, bus=unit.bus))
+            for unit in wiring.adder_units
+        ]
+        factors = partial(self._file.operands, bus=wiring.multiplier_bus)
+        self._multipliers = Multipliers(machine, factors)
+        self._inverter = InversionUnit(inverter, factors) if inverter else None
         self._memory_unit = Unit(env, self._access)
-        self._adder_unit = Unit(env, self._add)
+        self._adder_units = [Unit(env, partial(self._add, at)) for at in range(len(self._adders))]
         self._multiplier_unit = Unit(env, self._multiply)
         self._inverter_unit = Unit(env, self._invert)
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Carries out one word in each cycle. A stall word stands for several idle cycles."""
         program, stall = self.image.program, self._machine.instruction.pack(stall=1)
-        self._multipliers.reset(first_cycle=int(env.now))
+        self._multipliers.reset(first_start=int(env.now) + self._machine.factor_delay)
         for address in range(entry, len(program)):
             word = program[address]
             if word == stall:
@@ -63,7 +63,7 @@ class SystolicReference(BoundedEngine):
                 yield env.timeout(word - stall)
                 continue
             fields = self._unpack(word)
-            for unit, command in self.commands(fields, selector):
+            for unit, command in self.commands(fields, selector, int(env.now)):
                 unit.send(command)
             yield env.timeout(1)
             if fields["multiplier"] == MultiplierOp.RESET:
@@ -71,68 +71,72 @@ class SystolicReference(BoundedEngine):
                 return
         raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
 
-    def commands(self, fields: dict[str, int], selector: Selector) -> list[tuple[Unit[Any], Any]]:
+    def commands(
+        self, fields: dict[str, int], selector: Selector, cycle: int
+    ) -> list[tuple[Unit[Any], Any]]:
         """What each unit does in this cycle. Their order does not matter."""
-
-        def address(port: str, indexed: int = 0) -> int:
-            register = fields[f"address_{port}"]
-            if register < self.image.swapped_registers:
-                register ^= selector.key_digit
-            return register + selector.slot * SLOT_REGISTERS if indexed else register
-
         commands: list[tuple[Unit[Any], Any]] = []
-        factors = fields["read_factors"] and not self._machine.shares_ports
-        if fields["read"] or factors or fields["write_a"] or fields["write_b"]:
-            access = _Access(
-                (address("a", fields["indexed"]), address("b")) if fields["read"] else None,
-                (address("c", fields["indexed_c"]), address("d")) if factors else None,
-                address("sum", fields["indexed_sum"]) if fields["write_a"] else None,
-                address("product") if fields["write_b"] else None,
-                bool(fields["from_inverter"]),
-            )
+        access = self._decode_access(fields, selector, cycle)
+        if access.reads or access.writes:
             commands.append((self._memory_unit, access))
-        if fields["adder"] != AdderOp.NONE:
-            commands.append((self._adder_unit, fields["adder"]))
+        for number, unit in enumerate(self._adder_units):
+            if op := fields[f"adder_{number}"]:
+                commands.append((unit, op))
         if fields["multiplier"] not in (MultiplierOp.NONE, MultiplierOp.RESET):
             commands.append((self._multiplier_unit, fields["multiplier"]))
         if fields["invert"]:
             commands.append((self._inverter_unit, self._inverter))
         return commands
 
+    def _decode_access(self, fields: dict[str, int], selector: Selector, cycle: int) -> _Access:
+        def use(port: int, address: str, indexed: str) -> PortUse:
+            return PortUse(port, self.address(fields[address], fields.get(indexed, 0), selector))
+
+        access = _Access([], [], [])
+        for bus, ports in enumerate(self._wiring.buses):
+            for name in ports if fields[f"read_{bus}"] else ():
+                port = READ_PORTS.index(name)
+                access.reads.append(use(port, f"address_{name}", f"indexed_{name}"))
+        for port, sources in enumerate(self._wiring.sources):
+            if fields[f"write_{port}"]:
+                source = fields[f"source_{port}"]
+                if source >= len(sources):
+                    raise HazardError("bad instruction", cycle, f"no source code is {source}")
+                access.writes.append(use(port, f"target_{port}", f"indexed_target_{port}"))
+                access.sources.append(sources[source])
+        return access
+
     def _access(self, cycle: int, access: _Access) -> None:
-        self._check_ports(cycle, access)
-        reads = (access.terms, self._terms, "AB"), (access.factors, self._factors, "CD")
-        for pair, bus, ports in reads:
-            if pair is not None:
-                left, right = (self.registers.read(cycle, register) for register in pair)
-                bus.drive(cycle + READ_CYCLES, (left, right))
-                for port in ports:
-                    self.occupy(Busy(f"RAM port {port}", "read", cycle))
-        if access.sum is not None:
-            self.registers.write(cycle, access.sum, self._adder.result(cycle))
-            self.occupy(Busy(self._sum_port, "write", cycle))
-        if access.product is not None:
-            unit = self._inverter if access.from_inverter and self._inverter else self._multipliers
-            self.registers.write(cycle, access.product, unit.collect(cycle))
-            self.occupy(Busy(self._product_port, "write", cycle))
+        self._file.check(cycle, access.reads, access.writes)
+        for read in access.reads:
+            self._file.read(cycle, read)
+            self.occupy(Busy(f"RAM port {READ_PORTS[read.port].upper()}", "read", cycle))
+        for (port, register), source in zip(access.writes, access.sources, strict=True):
+            self._file.write(cycle, register, self._result(cycle, source))
+            self.occupy(Busy(self._write_port_name(port), "write", cycle))
 
-    def _check_ports(self, cycle: int, access: _Access) -> None:
-        written = [register for register in (access.sum, access.product) if register is not None]
-        if written and access.terms and self._machine.shares_ports:
-            raise HazardError("port clash", cycle, "a read needs both ports, and one is writing")
-        for register in (*(access.terms or ()), *(access.factors or ())):
-            if register in written:
-                raise HazardError("port clash", cycle, f"register {register} is read and written")
-        if written and access.sum == access.product:
-            raise HazardError("port clash", cycle, f"both ports write register {access.sum}")
+    def _result(self, cycle: int, source: int | str) -> int:
+        if isinstance(source, int):
+            return self._adders[source].result(cycle)
+        unit = self._inverter if source == INVERSE and self._inverter else self._multipliers
+        return unit.collect(cycle)
 
-    def _add(self, cycle: int, op: int) -> None:
-        self._adder.act(cycle, op)
+    def _write_port_name(self, port: int) -> str:
+        wiring = self._wiring
+        if wiring.is_shared:
+            return f"RAM port {READ_PORTS[port].upper()}"
+        if port == wiring.product_port:
+            return "RAM write port" if port < len(wiring.adder_units) else "RAM product port"
+        return ("RAM sum port", "RAM second sum port")[port]
+
+    def _add(self, unit: int, cycle: int, op: int) -> None:
+        self._adders[unit].act(cycle, op)
         if op in (AdderOp.ADD, AdderOp.SUBTRACT):
             self.additions += 1
-        self.occupy(Busy("adder", AdderOp(op).name.lower().replace("_", " "), cycle))
-        if self._machine.adders == 2:
-            self.occupy(Busy("second adder", "reduce", cycle + self._machine.adder_stages))
+        self.occupy(Busy(ADDER_NAMES[2 * unit], AdderOp(op).name.lower().replace("_", " "), cycle))
+        if self._wiring.adder_units[unit].is_pair:
+            reduction = cycle + self._machine.adder_stages
+            self.occupy(Busy(ADDER_NAMES[2 * unit + 1], "reduce", reduction))
 
     def _multiply(self, cycle: int, op: int) -> None:
         if op != MultiplierOp.START:
@@ -146,7 +150,7 @@ class SystolicReference(BoundedEngine):
         self.occupy(Busy("inverter", "invert", cycle, inverter.latency))
 
     def _check_drained(self, cycle: int) -> None:
-        wires = [wire.drain(cycle) for wire in (self._terms, self._factors, self._adder.output)]
+        drained = [self._file.drain(cycle), *(adder.output.drain(cycle) for adder in self._adders)]
         inverting = self._inverter is not None and not self._inverter.idle
-        if inverting or not (all(wires) and self._multipliers.is_idle(cycle)):
+        if inverting or not (all(drained) and self._multipliers.is_idle(cycle)):
             raise HazardError("unfinished work", cycle, "the routine ends while a unit is busy")

@@ -1,7 +1,8 @@
 """The arithmetic units of the systolic core, with the rules that they enforce."""
 
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 import gmpy2
 
@@ -11,14 +12,8 @@ from isosim.machines.systolic.model.inverter import Inverter
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.simulator.reference import Wire
 
-Operands = Wire[tuple[int, int]]
-
-
-def _sample(operands: Operands, cycle: int) -> tuple[int, int]:
-    pair = operands.sample(cycle)
-    if pair is None:
-        raise HazardError("early read", cycle, "the register file has no operands ready")
-    return pair
+Operands: TypeAlias = Callable[[int], tuple[int, int]]
+"""What is on a unit's bus in a cycle."""
 
 
 class _Pass(NamedTuple):
@@ -34,11 +29,11 @@ class Adder:
     One adder makes both, each at the program's word. With two, the second follows the first.
     """
 
-    def __init__(self, machine: SystolicMachine, operands: Operands) -> None:
+    def __init__(self, machine: SystolicMachine, is_pair: bool, operands: Operands) -> None:
         self.output = Wire[_Pass]()
         self._operands = operands
         self._stages = machine.adder_stages
-        self._paired = machine.adders == 2
+        self._paired = is_pair
         self._bound = 2 * machine.modulus
 
     def act(self, cycle: int, op: int) -> None:
@@ -46,7 +41,7 @@ class Adder:
         due = cycle + self._stages
         match op:
             case AdderOp.ADD | AdderOp.SUBTRACT:
-                a, b = _sample(self._operands, cycle)
+                a, b = self._operands(cycle)
                 value = a + b if op == AdderOp.ADD else a - b
                 if self._paired:
                     due, op, value = due + self._stages, REDUCTIONS[op], value % self._bound
@@ -88,9 +83,9 @@ class Multipliers:
         self._lanes = [deque[_InFlight]() for _ in range(self._timing.lanes)]
         self.reset(0)
 
-    def reset(self, first_cycle: int) -> None:
+    def reset(self, first_start: int) -> None:
         """Starts a routine: turns begin again at lane 0, and phases count from this cycle."""
-        self._first_cycle = first_cycle
+        self._first_start = first_start
         self._issue_lane = self._read_lane = 0
         self._free_at = [0] * len(self._lanes)
         self._held_until = 0
@@ -101,8 +96,8 @@ class Multipliers:
 
     def start(self, cycle: int) -> int:
         """Returns the lane that takes the product."""
-        lane, (a, b) = self._issue_lane, _sample(self._operands, cycle)
-        if (cycle - self._first_cycle - lane) % self._timing.phases:
+        lane, (a, b) = self._issue_lane, self._operands(cycle)
+        if (cycle - self._first_start - lane) % self._timing.phases:
             raise HazardError("wrong parity", cycle, f"lane {lane} cannot start in this cycle")
         if cycle < self._free_at[lane]:
             raise HazardError("busy unit", cycle, f"lane {lane} is still taking operands")
@@ -148,7 +143,7 @@ class InversionUnit:
 
     def start(self, cycle: int) -> None:
         """Takes the left operand from the bus. The inverse of 0 is 0."""
-        (value, _), modulus = _sample(self._operands, cycle), self._inverter.modulus
+        (value, _), modulus = self._operands(cycle), self._inverter.modulus
         if self._work is not None or cycle == self._written_at:
             raise HazardError("busy unit", cycle, "the inverter's last result is not written")
         inverse = int(gmpy2.invert(value, modulus)) if value % modulus else 0

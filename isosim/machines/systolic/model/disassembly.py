@@ -19,24 +19,30 @@ def disassemble(machine: SystolicMachine, image: Image, words: Sequence[int]) ->
 
 
 def _actions(machine: SystolicMachine, image: Image, word: int) -> Iterator[str]:
-    fields = controls(machine.control_fields, word)
+    fields, wiring = controls(machine.control_fields, word), machine.wiring
 
-    def register(port: str, indexed: int = 0) -> str:
-        return register_name(image, fields[f"address_{port}"]) + "[slot]" * indexed
+    def register(address: str, indexed: str) -> str:
+        return register_name(image, fields[address]) + "[slot]" * fields.get(indexed, 0)
 
-    if fields["read"]:
-        yield f"read {register('a', fields['indexed'])}, {register('b')}"
-    if fields["read_factors"] and not machine.shares_ports:
-        yield f"read factors {register('c', fields['indexed_c'])}, {register('d')}"
-    if fields["adder"]:
-        yield AdderOp(fields["adder"]).name.lower().replace("_", " ")
+    def numbered(text: str, unit: int) -> str:
+        return f"{text} {unit + 1}" if unit else text
+
+    for bus, ports in enumerate(wiring.buses):
+        if fields[f"read_{bus}"]:
+            registers = (register(f"address_{port}", f"indexed_{port}") for port in ports)
+            has_adder = bus < len(wiring.adder_units)
+            yield f"{numbered('read', bus) if has_adder else 'read factors'} {', '.join(registers)}"
+    for unit in range(len(wiring.adder_units)):
+        if op := fields[f"adder_{unit}"]:
+            yield numbered(AdderOp(op).name.lower().replace("_", " "), unit)
     if fields["multiplier"] == MultiplierOp.START:
         yield "multiply"
     if fields["invert"]:
         yield "invert"
-    if fields["write_a"]:
-        yield f"{register('sum', fields['indexed_sum'])} = sum"
-    if fields["write_b"]:
-        yield f"{register('product')} = {'inverse' if fields['from_inverter'] else 'product'}"
+    for port, sources in enumerate(wiring.sources):
+        if fields[f"write_{port}"]:
+            source = sources[fields[f"source_{port}"]]
+            value = numbered("sum", source) if isinstance(source, int) else source
+            yield f"{register(f'target_{port}', f'indexed_target_{port}')} = {value}"
     if fields["multiplier"] == MultiplierOp.RESET:
         yield "return"

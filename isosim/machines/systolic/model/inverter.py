@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-_CYCLES_A_STEP = 3
+_ADDITIONS_A_STEP = 3
 
 # Loading the operand, giving the result its sign, and reducing it.
 _CYCLES_BESIDE_STEPS = 3
@@ -13,6 +13,8 @@ class Inverter(NamedTuple):
 
     modulus: int
     montgomery_bits: int
+    adders: int = 1
+    """With two, each step but the first begins in the last cycle of the one before."""
 
     @property
     def steps(self) -> int:
@@ -23,7 +25,8 @@ class Inverter(NamedTuple):
     @property
     def latency(self) -> int:
         """From a start to the first cycle in which the inverse can be written."""
-        return _CYCLES_A_STEP * self.steps + _CYCLES_BESIDE_STEPS
+        overlapped = (self.adders - 1) * (self.steps - 1)
+        return _ADDITIONS_A_STEP * self.steps - overlapped + _CYCLES_BESIDE_STEPS
 
     @property
     def scale(self) -> int:

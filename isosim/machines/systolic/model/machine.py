@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from isosim.errors import InfeasibleError
+from isosim.machines.systolic.model import reservations
 from isosim.machines.systolic.model.encoding import (
     MAX_WORD_BITS,
-    MIN_ADDRESS_BITS,
     control_fields,
     instruction_format,
 )
@@ -19,11 +19,14 @@ from isosim.machines.systolic.model.multiplier import (
     build_multiplier,
 )
 from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS
+from isosim.machines.systolic.model.wiring import Wiring
 from isosim.models.sequencer import SequencerTiming
-from isosim.models.timing import Datapath, Lanes, Timing
+from isosim.models.technologies.technology import Technology
+from isosim.models.timing import Datapath
 from isosim.models.words import Field, WordFormat, ceil_div
 
-READ_CYCLES = 2
+MAX_REGISTERS = 16384
+RegisterMemory: TypeAlias = Literal["block", "lut", "flip-flops"]
 
 # No stall outlasts 2^25 cycles, however wide the word is.
 _MAX_STALL_BITS = 25
@@ -49,9 +52,19 @@ class SystolicMachine:
     multiplier: str | MultiplierFigures = "systolic"
     multiplier_interval: int = 1
     adders: int = 1
-    """A second one makes the reduction, and comes with four read and two write ports."""
     inversion_unit: bool = False
+    inverter_adders: int = 1
     multiplier_depth: int = 1
+    karatsuba_levels: int = 0
+    read_ports: int | None = None
+    write_ports: int | None = None
+    """As the user gave them, with None for `auto`. `wiring` has the ports that are built."""
+    read_latency: int = 2
+    forwarding: bool = False
+    """Whether a read also sees the writes of the cycles in which it is under way."""
+    register_memory: RegisterMemory = "block"
+    register_banks: int = 1
+    """Register r is in bank r modulo this. A bank has two read ports and one write port."""
 
     unit: Multiplier = field(init=False, repr=False, compare=False)
     """What `multiplier` and its keys describe."""
@@ -60,11 +73,45 @@ class SystolicMachine:
         keys = {name: getattr(self, name) for name in KEYS}
         unit = build_multiplier(self.multiplier, self.modulus, keys, self.multipliers)
         object.__setattr__(self, "unit", unit)
+        if self.register_banks > 1 and self.registers < 2 * self.register_banks:
+            raise InfeasibleError("registers: each bank needs at least two; try `registers: auto`")
         if self.instruction.width > MAX_WORD_BITS:
             raise InfeasibleError(
-                f"registers: with two adders at most {1 << MIN_ADDRESS_BITS}, so that six "
+                f"registers: at most {self.most_registers} with these ports, so that all their "
                 f"addresses fit a {MAX_WORD_BITS}-bit instruction"
             )
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        """The ports and the adders that are built."""
+        ports = self.read_ports, self.write_ports
+        return Wiring.of(self.adders, *ports, self.register_banks, self.inversion_unit)
+
+    def register_memory_on(self, technology: Technology) -> RegisterMemory:
+        """Standard cells have no LUTs, so flip-flops stand in for them."""
+        lacks_luts = self.register_memory == "lut" and technology.lut_ram is None
+        return "flip-flops" if lacks_luts else self.register_memory
+
+    @property
+    def most_registers(self) -> int:
+        """The deepest register file whose addresses fit an instruction."""
+        registers = MAX_REGISTERS
+        while instruction_format(self.wiring, registers).width > MAX_WORD_BITS:
+            registers //= 2
+        return registers
+
+    def operand_delay(self, bus: int) -> int:
+        """From an operation's first read on this bus to the cycle in which its unit starts."""
+        return self.wiring.read_span(bus) + self.read_latency
+
+    def last_read(self, bus: int) -> int:
+        """From that read to the last cycle in which a write would change an operand."""
+        return self.wiring.read_span(bus) + self.forwarding * (self.read_latency - 1)
+
+    @property
+    def factor_delay(self) -> int:
+        """The multiplier's `operand_delay`. Its lanes' phases count from there."""
+        return self.operand_delay(self.wiring.multiplier_bus)
 
     @property
     def register_bits(self) -> int:
@@ -75,11 +122,6 @@ class SystolicMachine:
     def montgomery_bits(self) -> int:
         """Residues are scaled by R = 2^montgomery_bits."""
         return self.unit.montgomery_bits
-
-    @property
-    def shares_ports(self) -> bool:
-        """Whether reads and writes take turns on the two ports of one block RAM."""
-        return self.adders == 1
 
     @property
     def adder_stages(self) -> int:
@@ -118,7 +160,7 @@ class SystolicMachine:
 
         The next routine expects free lanes by the time that it is called and has read its operands.
         """
-        return max(0, self.interleave - (1 + SEQUENCER.call + READ_CYCLES))
+        return max(0, self.interleave - (1 + SEQUENCER.call + self.factor_delay))
 
     @property
     def overwrite_delay(self) -> int:
@@ -128,41 +170,21 @@ class SystolicMachine:
     @property
     def inverter(self) -> Inverter | None:
         """The inversion unit, if the core has one."""
-        return Inverter(self.modulus, self.montgomery_bits) if self.inversion_unit else None
+        if not self.inversion_unit:
+            return None
+        return Inverter(self.modulus, self.montgomery_bits, self.inverter_adders)
 
     @cached_property
     def instruction(self) -> WordFormat:
         """The fields of a word of the program ROM."""
-        return instruction_format(self.registers, self.adders, self.inversion_unit)
+        return instruction_format(self.wiring, self.registers)
 
     @cached_property
     def control_fields(self) -> dict[str, Field]:
         """Where each control signal is in that word."""
-        return control_fields(self.instruction)
+        return control_fields(self.wiring, self.instruction)
 
     @cached_property
     def datapath(self) -> Datapath:
         """Which port or unit each operation holds in which cycle, for the schedulers."""
-        reduce = READ_CYCLES + self.adder_stages
-        summed = reduce + self.adder_stages
-        add: tuple[tuple[str, int], ...]
-        if self.shares_ports:
-            factors: tuple[tuple[str, int], ...] = (("port_a", 0), ("port_b", 0))
-            add = (*factors, ("adder", READ_CYCLES), ("adder", reduce), ("port_a", summed))
-            product_port = "port_b"
-        else:
-            # Both adders and their three ports move in step, so one resource stands for all.
-            factors, add = (("factor_ports", 0),), (("adder", READ_CYCLES),)
-            product_port = "product_port"
-
-        def on_factors(latency: int, takes_lane: bool) -> Timing:
-            write = READ_CYCLES + latency
-            return Timing((*factors, (product_port, write)), write, takes_lane)
-
-        lanes, phases, interleave, latency, _ = self.unit.timing
-        return Datapath(
-            add=Timing(add, summed),
-            multiply=on_factors(latency, takes_lane=True),
-            lanes=Lanes(lanes, ceil_div(interleave, phases) * phases, phases),
-            invert=on_factors(self.inverter.latency, takes_lane=False) if self.inverter else None,
-        )
+        return reservations.datapath(self)

@@ -4,7 +4,7 @@ import inspect
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from isosim.caches import cached
@@ -12,9 +12,14 @@ from isosim.errors import InputError
 from isosim.models.technologies.logic import Path
 from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
 from isosim.registry import FUNCTION, Interface, Registry
+from isosim.registry.plugins import LOADER
 
-KEYS = ("multipliers", "radix_bits", "zero_words", "multiplier_interval", "multiplier_depth")
+KEYS = (
+    *("multipliers", "radix_bits", "zero_words"),
+    *("multiplier_interval", "multiplier_depth", "karatsuba_levels"),
+)
 """The design keys that some multipliers have, and others do not."""
 
 MAX_CYCLES = 10_000
@@ -91,15 +96,9 @@ def trailing_ones(modulus: int) -> int:
     return ((modulus + 1) & ~modulus).bit_length() - 1
 
 
-def other_hardware(modulus: int) -> str:
-    """Advice for a prime that the pipelined multiplier, or an array's radix, cannot take."""
-    zeros = trailing_ones(modulus)
-    if zeros >= MIN_RADIX_BITS:
-        return f"use `multiplier: systolic` with `radix_bits` of at most {zeros}"
-    return (
-        f"each built-in multiplier needs at least e2 = {MIN_RADIX_BITS}, so give `multiplier` by "
-        "its figures, or use `machine: carmela`"
-    )
+def unpacked(technology: Technology, bits: float) -> Terms:
+    """The flip-flops of so many bits of multiplier blocks' registers, if they lie outside those."""
+    return {} if technology.packs_blocks else {"blocks": bits}
 
 
 def spread(*array_bits: int) -> Terms:
@@ -121,8 +120,19 @@ class MultiplierFigures:
     clock_mhz: float
     """On a Virtex-7. It is scaled for other families, as the rest of the core is."""
     brams: float = 0
+    word_bits: int = 1
+    """R is 2 to the least multiple of this that makes it exceed 4p."""
+    verilog: str | None = None
+    module: str | None = None
+    """A file, and the module in it that is this multiplier. Without them there is no export."""
 
     def __post_init__(self) -> None:
+        for name, other in ("verilog", "module"), ("module", "verilog"):
+            value = getattr(self, name)
+            if not isinstance(value, str | None):
+                raise InputError(f"{name}: expected text, not {value!r}")
+            if value and not getattr(self, other):
+                raise InputError(f"{name}: give `{other}` beside it")
         for name, (kind, low, high) in _BOUNDS.items():
             value = getattr(self, name)
             is_number = isinstance(value, int | kind) and not isinstance(value, bool)
@@ -134,6 +144,7 @@ class MultiplierFigures:
 _BOUNDS: dict[str, tuple[type[float], int, int]] = {
     **dict.fromkeys(("latency", "interval"), (int, 1, MAX_CYCLES)),
     **dict.fromkeys(("luts", "ffs", "dsps"), (int, 0, 10**8)),
+    "word_bits": (int, 1, 4096),
     "clock_mhz": (float, 1, 10_000),
     "brams": (float, 0, 10**8),
 }
@@ -149,8 +160,9 @@ class Copies(Multiplier):
 
     @property
     def montgomery_bits(self) -> int:
-        """The least that makes R exceed 4p."""
-        return self.modulus.bit_length() + 2
+        """The fewest whole words that make R exceed 4p."""
+        word_bits = self.figures.word_bits
+        return word_bits * ceil_div(self.modulus.bit_length() + 2, word_bits)
 
     @property
     def timing(self) -> MultiplierTiming:
@@ -201,14 +213,27 @@ def build_multiplier(
     """The unit that the key `multiplier` stands for, with the values of its own keys."""
     source = _source(multiplier)
     if isinstance(source, MultiplierFigures):
-        return Copies(modulus, source, copies)
+        return Copies(modulus, _located(multiplier, source), copies)
     made = source(modulus, **{name: keys[name] for name in _parameters(source)})
     if isinstance(made, MultiplierFigures):
-        return Copies(modulus, made, copies)
+        return Copies(modulus, _located(multiplier, made), copies)
     if not isinstance(made, Multiplier):
         found = type(made).__name__
         raise InputError(f"multiplier: {multiplier} returned a {found}, not a MultiplierFigures")
     return made
+
+
+def fixed_figures(multiplier: str | MultiplierFigures) -> MultiplierFigures | None:
+    """Its figures, unless they depend on the prime or on other keys."""
+    source = _source(multiplier)
+    return _located(multiplier, source) if isinstance(source, MultiplierFigures) else None
+
+
+def _located(multiplier: str | MultiplierFigures, figures: MultiplierFigures) -> MultiplierFigures:
+    """A path that a plug-in gives starts from the folder that plug-ins are looked for in."""
+    if not (isinstance(multiplier, str) and figures.verilog):
+        return figures
+    return replace(figures, verilog=str(LOADER.folder / figures.verilog))
 
 
 def _source(multiplier: str | MultiplierFigures) -> MultiplierSource:

@@ -1,6 +1,6 @@
 """The components and paths of the systolic core, from its technology's cost model."""
 
-from isosim.machines.systolic.model.costs import counted, probed
+from isosim.machines.systolic.model.costs import counted, probed, register_file
 from isosim.machines.systolic.model.costs.memories import memories
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models import keccak
@@ -19,6 +19,10 @@ _KEYS = {
     "pipeline_depth": "multiplier_depth",
     "digit_bits": "multiplier_interval",
     "multipliers_by_figures": "multiplier",
+    "quotient_products": "prime",
+    "general_rounds": "prime",
+    "registers_in_luts": "register_memory",
+    "registers_in_flip_flops": "register_memory",
     "inverters": "inversion_unit",
     keccak.NAME: "workload",
 }
@@ -40,10 +44,13 @@ def structure(
         **core.parameters,
     }
     # A parameter that no fitted design has marks the estimate as extrapolated.
-    if machine.adders > 1:
-        parameters["adders"] = machine.adders
+    parameters |= register_file.parameters(machine, technology)
+    if machine.wiring.adders > 1:
+        parameters["adders"] = machine.wiring.adders
     if machine.inversion_unit:
         parameters["inverters"] = 1
+        if machine.inverter_adders > 1:
+            parameters["inverter_adders"] = machine.inverter_adders
     if hashes:
         components.append(keccak.component(technology))
         if is_counted:  # Only published cores of the 7 series were measured with one.

@@ -62,6 +62,30 @@ def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Til
     return form._replace(hold_sums=depth >= 2, hold_operands=depth >= 3, hold_products=depth >= 4)
 
 
+def product_bits(technology: Technology, digit_bits: int, operand_bits: int) -> int:
+    """The bits that all the tiles of one product give, before they are summed."""
+    form = tiling(technology, digit_bits)
+    rows, columns = ceil_div(digit_bits, form.digit_bits), ceil_div(operand_bits, form.operand_bits)
+    return columns * digit_bits + rows * operand_bits
+
+
+def karatsuba_parts(wide_bits: int, narrow_bits: int) -> list[tuple[int, int]]:
+    """The sides of the products that one level of isosim_karatsuba makes, the wider side first."""
+    half = ceil_div(wide_bits, 2)
+    parts = [(half, narrow_bits), (wide_bits - half, narrow_bits)]
+    if narrow_bits > half:
+        parts = [(half, half), (wide_bits - half, narrow_bits - half), (half + 1, half + 1)]
+    return [(max(part), min(part)) for part in parts]
+
+
+def karatsuba_products(wide_bits: int, narrow_bits: int, levels: int) -> list[tuple[int, int]]:
+    """The sides of the products that are left after all its levels."""
+    products = [(wide_bits, narrow_bits)]
+    for _ in range(levels):
+        products = [part for product in products for part in karatsuba_parts(*product)]
+    return products
+
+
 def block_bits(technology: Technology, chain_bits: int, sum_bits: int) -> int:
     """The widest plain addition within a sum of `sum_bits`.
 

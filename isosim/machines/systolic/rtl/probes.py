@@ -60,9 +60,6 @@ def _further_units() -> Iterator[Probe]:
         constants = {"MODULUS": 2 ** (bits - 1) // 3, "SCALE": 2 ** (bits - 2) // 7}
         parameters = {"WIDTH": bits, "STEPS": 3 * bits, **constants}
         yield Probe("inverter_bit", bits, __package__, "isosim_inverter", parameters, bits)
-    for bits in (72, 216):
-        top = "isosim_banked_register_file"
-        yield Probe("banked_register_file", bits, __package__, top, {"WIDTH": bits})
 
 
 def _adder(curve: str, size: int, stages: int, chunk_bits: int, block_bits: int) -> Probe:

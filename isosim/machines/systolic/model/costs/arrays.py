@@ -1,9 +1,16 @@
 """What the systolic arrays cost."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from isosim.machines.systolic.model.costs.modules import module_cost
-from isosim.machines.systolic.model.multiplier import CountedMultipliers, ProbedMultipliers, spread
+from isosim.machines.systolic.model.multiplier import (
+    CountedMultipliers,
+    ProbedMultipliers,
+    spread,
+    unpacked,
+)
+from isosim.machines.systolic.model.tiling import has_dsp48, product_bits
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import Component
 from isosim.models.technologies.technology import Technology
@@ -26,10 +33,22 @@ def probed(unit: "SystolicArrays", technology: Technology) -> ProbedMultipliers:
     luts = {"array": whole * full.luts + bare * reduced.luts}
     ffs = {"array": whole * full.ffs + bare * reduced.ffs}
     blocks = technology.multiplier_blocks(radix, radix)
-    dsps = (unit.words + whole) * blocks
+    dsps = (unit.words + whole) * blocks + _quotient_blocks(unit, technology)
+    delay_ns = full.delay_ns
+    if not unit.is_friendly:
+        # The quotient's two products are about what an element has beyond one without a reducer.
+        luts["array"] += 2 * (full.luts - reduced.luts) + radix
+        ffs["array"] += radix
+        # Its second product comes before the first element's sum, and its first before a product
+        # that is made a cycle ahead.
+        delay_ns += module_cost("ripple_adder_bit", radix).delay_ns / 2
+        if unit.multiplier_depth > 1:
+            delay_ns = module_cost(curve(True, 1), radix).delay_ns + reduced.delay_ns / 2
+    tile_bits = (unit.words + whole) * product_bits(technology, radix, radix)
+    ffs |= unpacked(technology, (unit.multiplier_depth > 1) * tile_bits)
     return ProbedMultipliers(
         tuple(Component(f"array {index}", luts, ffs, dsps) for index in range(unit.arrays)),
-        {"cells": full.delay_ns, "between_dsps": max(blocks, 1) ** 0.5 - 1, **spread(bits)},
+        {"cells": delay_ns, "between_dsps": max(blocks, 1) ** 0.5 - 1, **spread(bits)},
         bits,
         _parameters(unit),
     )
@@ -45,6 +64,9 @@ def counted(unit: "SystolicArrays", technology: Technology) -> CountedMultiplier
     elements = unit.words * Logic(registers=6 * radix + 4, selectors=3 * radix)
     array = lanes + elements + _arithmetic(unit, technology)
     dsps = (unit.words + unit.reducing_elements) * technology.multiplier_blocks(radix, radix)
+    if not unit.is_friendly:
+        array += _quotient(unit, technology)
+        dsps += _quotient_blocks(unit, technology)
     selector = Logic(registers=bits, selectors=(unit.multipliers - 1) * bits)
     components = [
         array.component(f"array {index}", technology)._replace(dsps=dsps)
@@ -52,6 +74,32 @@ def counted(unit: "SystolicArrays", technology: Technology) -> CountedMultiplier
     ]
     components.append(selector.component("product selector", technology))
     return CountedMultipliers(tuple(components), _paths(unit, technology), _parameters(unit))
+
+
+def _quotient_blocks(unit: "SystolicArrays", technology: Technology) -> int:
+    """Those of isosim_quotient: the lower half of one product, and the whole of another."""
+    radix = unit.radix_bits
+    if unit.is_friendly or technology.multiplier is None:
+        return 0
+    wide, narrow = technology.multiplier
+    lower_half = sum(
+        technology.multiplier_blocks(min(narrow, radix - row), min(wide, radix - column))
+        for row in range(0, radix, narrow)
+        for column in range(0, radix, wide)
+        if radix - row - column >= (technology.least_product_bits if has_dsp48(technology) else 1)
+    )
+    return lower_half + technology.multiplier_blocks(radix, radix)
+
+
+def _quotient(unit: "SystolicArrays", technology: Technology) -> Logic:
+    radix = unit.radix_bits
+    logic = Logic(registers=radix, selectors=radix / 3) + Logic.additions(radix, radix)
+    if technology.is_cells:
+        low_word = unit.modulus % (1 << radix)
+        quotient = Logic.sum_of_rows(unit.inverse.bit_count(), radix / 2, radix)
+        return logic + quotient + Logic.sum_of_rows(low_word.bit_count(), radix, 2 * radix)
+    further_tiles = _quotient_blocks(unit, technology) - 2
+    return logic + Logic(adders=1.5 * further_tiles * radix)
 
 
 def _arithmetic(unit: "SystolicArrays", technology: Technology) -> Logic:
@@ -76,6 +124,25 @@ def _arithmetic(unit: "SystolicArrays", technology: Technology) -> Logic:
 
 
 def _paths(unit: "SystolicArrays", technology: Technology) -> dict[str, Path]:
+    paths = _element_paths(unit, technology)
+    if unit.is_friendly:
+        return paths
+    radix = unit.radix_bits
+    if technology.is_cells:
+        product = Path.product(radix // 2, radix)
+        total = Path.compression(4) + Path.addition(2 * radix)
+    else:
+        tiles = technology.multiplier_blocks(radix, radix)
+        product = Path(multipliers=1, multiplier_outputs=1, fanout=(tiles - 1) * radix)
+        product += Path.adder_tree(tiles, radix * (tiles > 1))
+        total = Path.adder_tree(4, 2 * radix)
+    paths["quotient's carry"] = product + Path(additions=1) + total
+    if unit.multiplier_depth > 1:  # The first element multiplies it in the cycle that makes it.
+        paths["quotient"] = product + replace(paths["multiplier"], gates=0, fanout=0)
+    return paths
+
+
+def _element_paths(unit: "SystolicArrays", technology: Technology) -> dict[str, Path]:
     radix = unit.radix_bits
     if technology.is_cells:
         product = Path.product(radix, radix)
@@ -104,4 +171,5 @@ def _parameters(unit: "SystolicArrays") -> dict[str, float]:
         "radix_bits": unit.radix_bits,
         "dropped_words": unit.words - unit.reducing_elements,
         **({"array_depth": unit.multiplier_depth} if unit.multiplier_depth > 1 else {}),
+        **({} if unit.is_friendly else {"quotient_products": 1}),
     }

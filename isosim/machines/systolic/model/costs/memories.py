@@ -1,17 +1,14 @@
 """The block RAMs, or the bits, of the core's three memories."""
 
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
+from isosim.machines.systolic.model.costs import register_file
+from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, Storage
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.tiling import rom_blocks
 from isosim.models.image import Image
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.technology import Technology
-
-REGISTER_FILE = "register file"
-
-# With two adders, each of two write ports has a bank for each of four read ports.
-READ_PORTS, WRITE_PORTS = 4, 2
 
 
 class Rom(NamedTuple):
@@ -20,13 +17,6 @@ class Rom(NamedTuple):
     name: str
     words: tuple[int, ...]
     width: int
-
-
-class Storage(TypedDict, total=False):
-    """Those fields of a `Component` that count memory."""
-
-    brams: float
-    memory_bits: int
 
 
 def roms(machine: SystolicMachine, image: Image) -> tuple[Rom, Rom]:
@@ -47,8 +37,5 @@ def memories(machine: SystolicMachine, image: Image, technology: Technology) -> 
         )
         for rom in roms(machine, image)
     }
-    depth, bits = machine.registers, machine.register_bits
-    copies = 1 if machine.shares_ports else READ_PORTS * WRITE_PORTS
-    blocks = technology.block_rams(depth, bits, true_dual_port=machine.shares_ports)
-    stored[REGISTER_FILE] = Storage(brams=copies * blocks, memory_bits=copies * depth * bits)
+    stored[REGISTER_FILE] = register_file.storage(machine, technology)
     return stored

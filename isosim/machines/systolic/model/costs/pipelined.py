@@ -1,32 +1,35 @@
 """What the pipelined multiplier costs."""
 
-import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from isosim.machines.systolic.model.costs.adders import chunk_adder, chunk_path, stages
+from isosim.machines.systolic.model.costs.adders import chunk_adder, stages
 from isosim.machines.systolic.model.costs.modules import module_cost
+from isosim.machines.systolic.model.costs.pipelined_paths import FINAL_SUM, paths, select_bits
+from isosim.machines.systolic.model.costs.rounds import (
+    CARRY_BITS,
+    register_bits,
+    round_logic,
+    stage_operands,
+    tiled_products,
+)
 from isosim.machines.systolic.model.multiplier import (
     ARRAY_BITS_A_DSP,
     CountedMultipliers,
     ProbedMultipliers,
     spread,
+    unpacked,
 )
 from isosim.machines.systolic.model.tiling import (
     CARRY_SELECT_BITS,
-    Tiling,
-    block_bits,
+    product_bits,
 )
-from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.logic import Logic, held
 from isosim.models.technologies.structure import Component
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div, pieces
+from isosim.models.words import ceil_div
 
 if TYPE_CHECKING:
     from isosim.machines.systolic.model.multipliers.pipelined import PipelinedMultiplier
-
-_FINAL_SUM = "multiplier's final sum"
-_CARRY_BITS = 4
-"""Those that each word of a total has beside its digit."""
 
 
 def curve(folded: bool, depth: int) -> str:
@@ -36,18 +39,30 @@ def curve(folded: bool, depth: int) -> str:
 
 def probed(unit: "PipelinedMultiplier", technology: Technology) -> ProbedMultipliers:
     """From Yosys's cost of one bit of a round, and of the final sum."""
-    bits, is_folded = _register_bits(unit), unit.multiplier_interval > 1
-    row = module_cost(curve(is_folded, unit.multiplier_depth), unit.digit_bits)
-    row_bits, dsps = bits + unit.reducer.bit_length(), _stage_blocks(unit, technology)
-    components = [
-        Component(
-            f"multiplier stage {index}",
-            {"array": row_bits * row.luts + is_folded * _digits_left(unit, index)},
-            {"array": row_bits * row.ffs + bits + _digits_left(unit, index)},
-            dsps,
+    bits, is_folded = register_bits(unit), unit.multiplier_interval > 1
+    form, widest = unit.tiling(technology), unit.widest_product
+    row = module_cost(curve(is_folded, unit.multiplier_depth), widest)
+    components = []
+    for index in range(unit.stages):
+        operands, left = stage_operands(unit, index), _digits_left(unit, index)
+        if unit.karatsuba_levels:
+            # These are plain registers and carry chains, which cost about a LUT a bit.
+            rounds = sum((round_logic(unit, technology, operand) for operand in operands), Logic())
+            luts, ffs = rounds.adders + rounds.selectors + rounds.compressors, rounds.registers
+        else:
+            # A total's words cost about half a row's bits even where nothing is multiplied.
+            row_bits = sum(
+                operand.bits + operand.shift / 2 * (not unit.feeds_back) for operand in operands
+            )
+            luts, ffs = row_bits * row.luts, row_bits * row.ffs
+        luts += is_folded * left
+        ffs += bits + left + _waiting_digit_bits(unit)
+        dsps = _stage_blocks(unit, technology, index)
+        tile_bits = sum(
+            product_bits(technology, *sides) for sides in tiled_products(unit, technology, index)
         )
-        for index in range(unit.stages)
-    ]
+        registers = {"array": ffs, **unpacked(technology, unit.multiplier_depth * tile_bits)}
+        components.append(Component(f"multiplier stage {index}", {"array": luts}, registers, dsps))
     if unit.final_stages:  # Each stage is one plain carry chain.
         final_luts = module_cost("final_sum_bit", CARRY_SELECT_BITS).luts
         final_ns = module_cost("ripple_adder_bit", ceil_div(bits, unit.final_stages)).delay_ns
@@ -55,160 +70,75 @@ def probed(unit: "PipelinedMultiplier", technology: Technology) -> ProbedMultipl
         final_luts = module_cost("final_sum_bit", min(bits, 768)).luts
         final_ns = module_cost("final_sum_bit", bits).delay_ns
     final_ffs = _final_sum(unit, technology).registers
-    components.append(Component(_FINAL_SUM, {"array": bits * final_luts}, {"array": final_ffs}))
-    array_bits = ARRAY_BITS_A_DSP * unit.stages * dsps
-    form = unit.tiling(technology)
-    cascade = min(ceil_div(unit.digit_bits, form.digit_bits), form.chained)
+    components.append(Component(FINAL_SUM, {"array": bits * final_luts}, {"array": final_ffs}))
+    array_bits = ARRAY_BITS_A_DSP * sum(component.dsps for component in components)
+    dsps = components[0].dsps
+    cascade = min(ceil_div(widest, form.digit_bits), form.chained)
+    # The longest carry chain joins the parts of Karatsuba's first level.
+    joining = module_cost("ripple_adder_bit", 3 * unit.digit_bits // 2)
+    joining_ns = joining.delay_ns if unit.karatsuba_levels else 0
     # Yosys's delays leave out the wires that take a digit to every block of its stage. Without a
     # register before the blocks, they share the product's cycle.
     crossed = (array_bits,) if form.hold_operands else (array_bits, ARRAY_BITS_A_DSP * dsps)
-    path = {"cells": max(row.delay_ns, final_ns), "between_dsps": cascade**0.5 - 1}
+    path = {"cells": max(row.delay_ns, final_ns, joining_ns), "between_dsps": cascade**0.5 - 1}
     return ProbedMultipliers(
         tuple(components), path | dict(spread(*crossed)), array_bits, _parameters(unit)
     )
 
 
 def counted(unit: "PipelinedMultiplier", technology: Technology) -> CountedMultipliers:
-    """Each stage has the two operands, a round for the product, and one for the reduction."""
-    bits, is_folded = _register_bits(unit), unit.multiplier_interval > 1
-    shift = unit.zeros - unit.lag * unit.digit_bits
-    product = _Operand(bits, rows=bits, shift=0, is_constant=False)
-    reducer = _Operand(unit.reducer.bit_length(), unit.reducer.bit_count(), shift, is_constant=True)
-    rounds = _round(unit, technology, product) + _round(unit, technology, reducer)
+    """Each stage has the two operands, and a round for each of the multiplier's totals."""
+    bits, is_folded = register_bits(unit), unit.multiplier_interval > 1
     components = []
     for index in range(unit.stages):
         left = _digits_left(unit, index)
-        stage = rounds + held(bits) + Logic(registers=left, selectors=is_folded * left)
-        component = stage.component(f"multiplier stage {index}", technology)
-        components.append(component._replace(dsps=_stage_blocks(unit, technology)))
-    components.append(_final_sum(unit, technology).component(_FINAL_SUM, technology))
+        rounds = (round_logic(unit, technology, operand) for operand in stage_operands(unit, index))
+        own = Logic(registers=left + _waiting_digit_bits(unit), selectors=is_folded * left)
+        component = sum(rounds, held(bits) + own).component(f"multiplier stage {index}", technology)
+        components.append(component._replace(dsps=_stage_blocks(unit, technology, index)))
+    components.append(_final_sum(unit, technology).component(FINAL_SUM, technology))
     parameters = _parameters(unit) | {"digit_bits": unit.digit_bits}
-    return CountedMultipliers(tuple(components), _paths(unit, technology), parameters)
+    return CountedMultipliers(tuple(components), paths(unit, technology), parameters)
 
 
-class _Operand(NamedTuple):
-    """What a round multiplies its digit by."""
-
-    bits: int
-    rows: int
-    """The bits that may be one. In standard cells, only they cost a row of gates."""
-    shift: int
-    is_constant: bool
-
-
-def _round(unit: "PipelinedMultiplier", technology: Technology, operand: _Operand) -> Logic:
-    """One isosim_digit_multiplier. Synthesis removes the bits of a sum that are always zero."""
-    digit, form = unit.digit_bits, unit.tiling(technology)
-    rows, columns = ceil_div(digit, form.digit_bits), ceil_div(operand.bits, form.operand_bits)
-    words = operand.bits / digit + 1
-
-    def sum_bits(layers: int) -> float:
-        return words * (digit + math.ceil(math.log2(layers)))
-
-    # A row of tiles makes two layers, in each of which the products do not overlap.
-    tile_bits: float = columns * digit + rows * operand.bits
-    built_share = 1.0
-    if technology.is_cells and operand.is_constant:
-        # The bits of a constant's products with a thin row repeat, and synthesis builds each once.
-        built_share = min(1.0, rows * 4**form.digit_bits / tile_bits)
-    tile_bits *= built_share
-    product_bits, halves_bits = sum_bits(2 * rows), min(tile_bits, 2 * sum_bits(rows))
-    # The words below a shifted product only pass their digits down.
-    total_bits = (digit + _CARRY_BITS) * words + operand.shift
-    accumulation = Logic.additions(sum_bits(3), digit) + Logic(
-        registers=product_bits + total_bits + form.hold_sums * halves_bits,
-        selectors=total_bits * (unit.multiplier_interval > 1),
-        compressors=(digit + _CARRY_BITS) * words,
-    )
-    further_registers = Logic(registers=form.hold_products * tile_bits)
-    if not technology.is_cells:
-        # A thin digit's two layers overlap in only a few of the words.
-        overlap_bits = min(product_bits, 2 * columns * digit)
-        sums = Logic(adders=overlap_bits + (rows - 1) * halves_bits)
-        return accumulation + further_registers + sums
-    held_operands = digit + (0 if operand.is_constant else operand.bits)
-    has_two_sums = form.hold_sums and rows > 1
-    tiles = Logic(registers=tile_bits + held_operands * form.hold_operands)
-    for row_bits in pieces(digit, form.digit_bits):
-        tiles += built_share * Logic.sum_of_rows(row_bits, operand.rows, digit)
-    if not operand.is_constant:
-        tiles += Logic.partial_products(digit * operand.bits)
-    summed_bits = halves_bits if has_two_sums else product_bits
-    sums = Logic.additions(product_bits + has_two_sums * halves_bits, digit)
-    sums += Logic(compressors=max(0, tile_bits - 2 * summed_bits))
-    return accumulation + further_registers + tiles + sums
+def _waiting_digit_bits(unit: "PipelinedMultiplier") -> int:
+    """Each digit of the product waits for its round of the reduction, unless that feeds back."""
+    return 0 if unit.feeds_back else (2 * unit.round_cycles - 1) * unit.digit_bits
 
 
 def _final_sum(unit: "PipelinedMultiplier", technology: Technology) -> Logic:
     """The registers in which the first total waits for the second, and the sum of both."""
-    bits, digit = _register_bits(unit), unit.digit_bits
-    first_total = bits + _CARRY_BITS * (1 + ceil_div(bits, digit))
-    waiting = first_total * ceil_div(unit.round_cycles, unit.multiplier_interval) + sum(
-        digit * ceil_div(cycles, unit.multiplier_interval) for cycles in range(1, unit.lag)
-    )
+    bits, digit = register_bits(unit), unit.digit_bits
+    first_total = bits + CARRY_BITS * (1 + ceil_div(bits, digit))
+    waited_cycles = (unit.totals - 1) * unit.round_cycles
+    waiting = first_total * ceil_div(waited_cycles, unit.multiplier_interval)
+    if unit.feeds_back:
+        last_digits = (ceil_div(cycles, unit.multiplier_interval) for cycles in range(1, unit.lag))
+        waiting += digit * sum(last_digits)
     # On an FPGA a round's full adders share a LUT with its selector, and these do not.
     full_adders = Logic(compressors=bits, selectors=0 if technology.is_cells else bits)
     logic = held(waiting) + full_adders + Logic(adders=first_total - bits)
     if not unit.final_stages:
-        return logic + held(bits) + chunk_adder(bits, _select_bits(unit, technology))
+        return logic + held(bits) + chunk_adder(bits, select_bits(unit, technology))
     chunk = ceil_div(bits, unit.final_stages)
     return logic + held(2 * bits) + stages(unit.final_stages, chunk, chunk, keeps_left=False)
 
 
-def _paths(unit: "PipelinedMultiplier", technology: Technology) -> dict[str, Path]:
-    bits, digit, form = _register_bits(unit), unit.digit_bits, unit.tiling(technology)
-    word_bits = digit + _CARRY_BITS
-    if unit.final_stages:
-        final = Path.addition(ceil_div(bits, unit.final_stages))
-    else:
-        carries = Path.addition(_CARRY_BITS) + Path.compression(3)
-        final = carries + chunk_path(bits, _select_bits(unit, technology))
-    return {
-        "multiplier": _product_path(form, bits, technology),
-        "multiplier's sum": _sum_path(form, digit, technology),
-        "multiplier's total": (
-            Path(gates=1, fanout=word_bits) + Path.compression(4) + Path.addition(word_bits)
-        ),
-        _FINAL_SUM: final,
-    }
-
-
-def _product_path(form: Tiling, bits: int, technology: Technology) -> Path:
-    """The digit goes to every tile of its row. Holding the operands leaves that a cycle."""
-    if technology.is_cells:
-        return Path(fanout=bits) + Path.product(form.digit_bits, form.operand_bits)
-    broadcast = Path(fanout=bits)
-    return Path(multipliers=1) if form.hold_operands else broadcast + Path(multipliers=1)
-
-
-def _sum_path(form: Tiling, digit: int, technology: Technology) -> Path:
-    """The layers are summed in two halves, and then those."""
-    rows, word_bits = ceil_div(digit, form.digit_bits), digit + _CARRY_BITS
-    layers = max(rows, 2) if form.hold_sums else 2 * rows
-    if technology.is_cells:
-        return Path.compression(layers) + Path.addition(word_bits)
-    # At the greatest depth a register of the fabric has taken the blocks' products over.
-    return Path(multiplier_outputs=not form.hold_products) + Path.adder_tree(layers, word_bits)
-
-
-def _register_bits(unit: "PipelinedMultiplier") -> int:
-    return unit.modulus.bit_length() + 1
-
-
-def _select_bits(unit: "PipelinedMultiplier", technology: Technology) -> int:
-    return block_bits(technology, CARRY_SELECT_BITS, _register_bits(unit))
-
-
 def _digits_left(unit: "PipelinedMultiplier", stage: int) -> int:
     """The bits of the left operand that a stage still has to hold."""
-    return max(0, _register_bits(unit) - stage * unit.multiplier_interval * unit.digit_bits)
+    return max(0, register_bits(unit) - stage * unit.multiplier_interval * unit.digit_bits)
 
 
-def _stage_blocks(unit: "PipelinedMultiplier", technology: Technology) -> int:
-    operands = _register_bits(unit), unit.reducer.bit_length()
-    return sum(technology.multiplier_blocks(unit.digit_bits, bits) for bits in operands)
+def _stage_blocks(unit: "PipelinedMultiplier", technology: Technology, stage: int) -> int:
+    return sum(
+        technology.multiplier_blocks(*sides) for sides in tiled_products(unit, technology, stage)
+    )
 
 
 def _parameters(unit: "PipelinedMultiplier") -> dict[str, float]:
-    depth = {"pipeline_depth": unit.multiplier_depth} if unit.multiplier_depth > 1 else {}
-    return {"pipeline_stages": unit.stages, **depth}
+    further = {
+        "pipeline_depth": unit.multiplier_depth * (unit.multiplier_depth > 1),
+        "karatsuba_levels": unit.karatsuba_levels,
+        "general_rounds": int(not unit.feeds_back),
+    }
+    return {"pipeline_stages": unit.stages} | {name: n for name, n in further.items() if n}

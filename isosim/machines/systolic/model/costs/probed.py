@@ -2,15 +2,18 @@
 
 import math
 
-from isosim.machines.systolic.model.costs.memories import REGISTER_FILE, Rom, roms
+from isosim.machines.systolic.model.costs import register_file
+from isosim.machines.systolic.model.costs.memories import Rom, roms
 from isosim.machines.systolic.model.costs.modules import module_cost
+from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import Parts, spread
 from isosim.machines.systolic.model.tiling import rom_banks
+from isosim.machines.systolic.model.wiring import ADDER_NAMES
 from isosim.models.image import Image
-from isosim.models.technologies.structure import Component, Terms
+from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import bits_for, ceil_div
 
 # Koziel et al. 2018, section 3: a 256-bit carry chain takes about as long as a radix-2^16 element.
 _MATCHED_ADDER_BITS, _MATCHED_RADIX_BITS = 256, 16
@@ -19,7 +22,10 @@ _MATCHED_ADDER_BITS, _MATCHED_RADIX_BITS = 256, 16
 # shift-register LUTs, as Yosys makes it.
 _STAGES_IN_FLIP_FLOPS = 6
 
-_LUT_INPUTS = 6
+# Of a modular adder's LUTs for each bit, so many select its operands and its result.
+_OPERAND_LUTS = 2
+
+_LUT_INPUTS, _OPTIONS_A_LUT = 6, 4
 # The slowest input of a six-input LUT, in the library that Yosys times the modules with.
 _LUT_NS = 0.642
 
@@ -29,9 +35,10 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
     key_bits = max(port.key_bits for port in image.tasks.values())
     bits, sequencer = machine.register_bits, module_cost("sequencer", key_bits)
     multipliers = machine.unit.probed(technology)
+    file = register_file.parts(machine, technology, len(image.constants))
     components = (
-        _register_file(machine),
-        *(_adder(machine, name) for name in ("adder", "second adder")[: machine.adders]),
+        _register_file(machine, file),
+        *(_adder(machine, name) for name in ADDER_NAMES[: machine.wiring.adders]),
         *multipliers.components,
         *([_inverter(machine)] if machine.inversion_unit else []),
         *(_rom(rom, technology) for rom in roms(machine, image)),
@@ -43,7 +50,7 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
     )
     joining_levels = math.ceil(math.log(rom_banks(technology, len(image.program)), _LUT_INPUTS))
     delays = {
-        **_datapath_delays(machine),
+        **_datapath_delays(machine, file),
         # A bank is block RAM with a register right behind it, as the register file is.
         "program ROM": module_cost("register_file_bit", bits).delay_ns,
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
@@ -60,14 +67,21 @@ def _rom(rom: Rom, technology: Technology) -> Component:
     return Component(rom.name, {"datapath": rom.width * ceil_div(banks - 1, _LUT_INPUTS - 1)}, {})
 
 
-def _register_file(machine: SystolicMachine) -> Component:
-    bits = machine.register_bits
-    host = bits  # The adder's write port takes either its value or the host's.
-    if machine.shares_ports:
-        ffs = bits * module_cost("register_file_bit", bits).ffs
-        return Component(REGISTER_FILE, {"datapath": host}, {"datapath": ffs})
-    banked = module_cost("banked_register_file", bits)
-    return Component(REGISTER_FILE, {"datapath": host + banked.luts}, {"datapath": banked.ffs})
+def _register_file(machine: SystolicMachine, file: FileParts) -> Component:
+    selectors = sum(bits * _selector_luts(options) for bits, options in file.selections)
+    comparators = file.comparisons * ceil_div(2 * bits_for(machine.registers - 1), _LUT_INPUTS)
+    luts = {"datapath": selectors + comparators, COUNTED: file.ram_luts}
+    return Component(
+        REGISTER_FILE, luts, {"datapath": file.registers, COUNTED: file.enabled_registers}
+    )
+
+
+def _selector_luts(options: int) -> int:
+    return ceil_div(options - 1, _OPTIONS_A_LUT - 1)
+
+
+def _selection_ns(options: int) -> float:
+    return _LUT_NS * math.ceil(math.log(options, _OPTIONS_A_LUT))
 
 
 def _adder(machine: SystolicMachine, name: str) -> Component:
@@ -84,18 +98,26 @@ def _adder(machine: SystolicMachine, name: str) -> Component:
 def _inverter(machine: SystolicMachine) -> Component:
     bits = machine.register_bits
     cost = module_cost("inverter_bit", min(bits, 768))
-    # The products' write port takes either a product or the inverse.
-    return Component("inverter", {"array": bits * (cost.luts + 1)}, {"array": bits * cost.ffs})
+    further_adder = module_cost("fast_adder_bit", min(bits, 768)).luts - _OPERAND_LUTS
+    luts = cost.luts + (machine.inverter_adders - 1) * further_adder
+    return Component("inverter", {"array": bits * luts}, {"array": bits * cost.ffs})
 
 
-def _datapath_delays(machine: SystolicMachine) -> dict[str, float]:
+def _datapath_delays(machine: SystolicMachine, file: FileParts) -> dict[str, float]:
     matched = module_cost("array_word_at_depth_1", _MATCHED_RADIX_BITS).delay_ns
     adder = module_cost(f"{machine.adder_style}_adder_bit", machine.adder_chunk_bits).delay_ns
-    memory = "register_file_bit" if machine.shares_ports else "banked_register_file"
-    delays = {
-        "adder": matched * adder / module_cost("ripple_adder_bit", _MATCHED_ADDER_BITS).delay_ns,
-        "memory": module_cost(memory, machine.register_bits).delay_ns,
-    }
+    adder *= matched / module_cost("ripple_adder_bit", _MATCHED_ADDER_BITS).delay_ns
+    memory = _selection_ns(file.late_options + file.bypasses)
+    if machine.register_memory == "block":
+        memory += module_cost("register_file_bit", machine.register_bits).delay_ns
+    # With a latency of 1, no register lies between the two.
+    delays = {"adder": adder + (machine.read_latency == 1) * memory, "memory": memory}
+    # An address is moved by a short addition. It then selects a word, or is compared with another.
+    mapping = module_cost("ripple_adder_bit", bits_for(machine.registers - 1)).delay_ns
+    if machine.register_memory != "block":
+        delays["address"] = mapping + _LUT_NS + _selection_ns(file.read_options)
+    if machine.forwarding and machine.read_latency > 1:
+        delays["forwarding"] = mapping + 2 * _LUT_NS + _selection_ns(machine.wiring.write_ports + 1)
     if machine.inversion_unit:
         delays["inverter"] = module_cost("inverter_bit", machine.register_bits).delay_ns
     return delays

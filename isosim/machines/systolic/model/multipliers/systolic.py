@@ -6,13 +6,10 @@ from typing import Literal
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model.costs import arrays
 from isosim.machines.systolic.model.multiplier import (
-    MIN_RADIX_BITS,
     CountedMultipliers,
     Multiplier,
     MultiplierTiming,
     ProbedMultipliers,
-    other_hardware,
-    trailing_ones,
 )
 from isosim.machines.systolic.model.tiling import Tiling, tiling
 from isosim.models.technologies.technology import Technology
@@ -34,14 +31,6 @@ class SystolicArrays(Multiplier):
     def __post_init__(self) -> None:
         if self.multipliers % 2:
             raise InfeasibleError("multipliers: must be even, as each array holds two")
-        if self.radix_bits > (e2 := trailing_ones(self.modulus)):
-            can_fit = e2 >= MIN_RADIX_BITS
-            raise InfeasibleError(
-                f"radix_bits: the array needs p ≡ −1 mod 2^radix_bits, so at most {e2} here"
-                if can_fit
-                else f"multiplier: an array needs p ≡ −1 mod 2^radix_bits, and this prime has "
-                f"e2 = {e2}; {other_hardware(self.modulus)}"
-            )
         if self.multiplier_depth > MAX_DEPTH:
             raise InfeasibleError(
                 f"multiplier_depth: at most {MAX_DEPTH} for systolic arrays, whose next quotient "
@@ -64,9 +53,19 @@ class SystolicArrays(Multiplier):
         return self.words * self.radix_bits
 
     @property
+    def inverse(self) -> int:
+        """−1/p modulo the radix. A round's quotient is the sum's lowest word times this."""
+        return pow(-self.modulus, -1, 1 << self.radix_bits)
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether p is −1 modulo the radix, so that the quotient needs no product."""
+        return self.inverse == 1
+
+    @property
     def reducer(self) -> int:
-        """What each round multiplies by its quotient."""
-        return (self.modulus + 1) >> self.radix_bits
+        """What the elements multiply by the quotient: all but the lowest word of p, or of p + 1."""
+        return (self.modulus + self.is_friendly) >> self.radix_bits
 
     @property
     def reducing_elements(self) -> int:

@@ -1,10 +1,14 @@
-// A systolic Montgomery multiplier for p = -1 mod 2^RADIX, with an even and an odd lane.
+// A systolic Montgomery multiplier with an even and an odd lane.
 //
 // After a start in cycle s, element j computes round i in cycle s + 2 + 2i + j. Word j of the
 // product shows from cycle s + 4 + 2 * WORDS + j, until the lane's next product replaces it.
 module isosim_array #(
     parameter int RADIX = 16,
     parameter int WORDS = 4,
+    // The lowest word of p, and -1 / p modulo 2^RADIX. If that is 1, the quotient needs no product.
+    parameter logic [RADIX-1:0] LOW_WORD = '1,
+    parameter logic [RADIX-1:0] INVERSE = 1,
+    // The other words: of p + 1 in that case, and else of p.
     parameter logic [RADIX*WORDS-1:0] REDUCER = 0,
     parameter bit DROP_ZERO_WORDS = 0,
     // isosim_element describes these.
@@ -60,9 +64,26 @@ module isosim_array #(
   assign entering_odd = WORDS'({odd_q, !odd_cycle_i});
   assign first[0] = |lane_first;
   assign digit[0] = odd_cycle_i ? lane_digit[0] : lane_digit[1];
-  assign quotient[0] = first[0] ? '0 : sum[0];
-  assign carry[0] = '0;
   assign sum[WORDS] = top_sum_q;
+
+  if (INVERSE == 1 && &LOW_WORD) begin : g_friendly
+    assign quotient[0] = first[0] ? '0 : sum[0];
+    assign carry[0] = '0;
+  end else begin : g_general
+    isosim_quotient #(
+        .RADIX(RADIX),
+        .TILE_DIGIT(TILE_DIGIT),
+        .TILE_OPERAND(TILE_OPERAND),
+        .CARRY_CHAINS(CARRY_CHAINS)
+    ) u_quotient (
+        .clk_i(clk_i),
+        .sum_i(first[0] ? '0 : sum[0]),
+        .inverse_i(INVERSE),
+        .modulus_i(LOW_WORD),
+        .quotient_o(quotient[0]),
+        .carry_o(carry[0])
+    );
+  end
 
   always_ff @(posedge clk_i) begin
     last_q <= rst_i ? '0 : {last_q[WORDS-1:0], |lane_last};

@@ -6,13 +6,17 @@
 // carry that belong to the word above. Word 0 is thus exact: it is the round's finished digit.
 (* keep_hierarchy = "yes" *)
 module isosim_digit_multiplier #(
-    // From 5 to 85.
+    // From 5 up, and to 85 without Karatsuba's method.
     parameter int DIGIT = 17,
     parameter int OPERAND = 48,
+    // Only so many low bits of the operand are multiplied.
+    parameter int USED = OPERAND,
     parameter int SHIFT = 0,
     parameter int SEGMENTS = 1 + (OPERAND + SHIFT + DIGIT - 1) / DIGIT,
     // 0 if every round continues the total of another stage.
     parameter bit FOLDED = 1,
+    // With any, the digit multiplies pieces of its own width, each in an isosim_karatsuba.
+    parameter int KARATSUBA_LEVELS = 0,
     // The sides of one multiplier block, and how many blocks add their products in a cascade.
     parameter int TILE_DIGIT = 17,
     parameter int TILE_OPERAND = 24,
@@ -25,8 +29,10 @@ module isosim_digit_multiplier #(
     parameter bit CARRY_CHAINS = 0
 ) (
     input  logic                      clk_i,
+    // verilator lint_off UNUSEDSIGNAL
     input  logic [         DIGIT-1:0] digit_i,
     input  logic [       OPERAND-1:0] operand_i,
+    // verilator lint_on UNUSEDSIGNAL
     // The round that accumulates in the next cycle continues the total given below, which is
     // already shifted, in place of this stage's own.
     input  logic                      take_i,
@@ -37,8 +43,9 @@ module isosim_digit_multiplier #(
     output logic [SEGMENTS*DIGIT-1:0] words_o,
     output logic [    SEGMENTS*4-1:0] carries_o
 );
-  localparam int Long = DIGIT < CHAINED * TILE_DIGIT ? DIGIT : CHAINED * TILE_DIGIT;
-  localparam int Short = TILE_OPERAND;
+  localparam bit Square = KARATSUBA_LEVELS > 0;
+  localparam int Long = Square || DIGIT < CHAINED * TILE_DIGIT ? DIGIT : CHAINED * TILE_DIGIT;
+  localparam int Short = Square ? DIGIT : TILE_OPERAND;
   localparam int Rows = (DIGIT + Long - 1) / Long;
   localparam int Columns = (OPERAND + Short - 1) / Short;
   // A cascade's product covers Span columns. So the products of every Span-th column of a row do
@@ -61,9 +68,30 @@ module isosim_digit_multiplier #(
 
     for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
       localparam int Low = (Span * slot + layer % Span) * Short;
-      localparam int ColumnBits = OPERAND - Low < Short ? OPERAND - Low : Short;
+      localparam int ColumnBits = USED - Low < Short ? USED - Low : Short;
 
-      if (ColumnBits > 0) begin : g_product
+      if (ColumnBits > 0 && Square) begin : g_karatsuba
+        logic [DIGIT+ColumnBits-1:0] product;
+
+        isosim_karatsuba #(
+            .A_BITS(DIGIT),
+            .B_BITS(ColumnBits),
+            .LEVELS(KARATSUBA_LEVELS),
+            .TILE_DIGIT(TILE_DIGIT),
+            .TILE_OPERAND(TILE_OPERAND),
+            .CHAINED(CHAINED),
+            .HOLD_OPERANDS(HOLD_OPERANDS),
+            .HOLD_PRODUCTS(HOLD_PRODUCTS),
+            .CARRY_CHAINS(CARRY_CHAINS)
+        ) u_karatsuba (
+            .clk_i(clk_i),
+            .a_i(digit_i),
+            .b_i(operand_i[Low+:ColumnBits]),
+            .product_o(product)
+        );
+
+        assign products[slot*SlotBits+:SlotBits] = SlotBits'(product);
+      end else if (ColumnBits > 0) begin : g_product
         logic [RowBits+ColumnBits-1:0] product;
 
         isosim_dsp_chain #(

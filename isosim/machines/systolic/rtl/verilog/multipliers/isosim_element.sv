@@ -1,4 +1,4 @@
-// One word of the round S = (S >> RADIX) + quotient * N + digit * B, where N = (p + 1) >> RADIX.
+// One word of the round S = (S >> RADIX) + quotient * N + digit * B, where N is the array's REDUCER.
 // Consecutive cycles belong to the two lanes in turn.
 //
 // The hierarchy is kept so that synthesis cannot see N, and gives every product its DSP blocks.

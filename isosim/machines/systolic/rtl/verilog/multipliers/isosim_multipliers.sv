@@ -5,6 +5,11 @@ module isosim_multipliers #(
     parameter int ARRAYS = 1,
     parameter int RADIX = 16,
     parameter int WORDS = 4,
+    // 1 if the first cycle in which a routine's operands can arrive is an odd one.
+    parameter bit STARTS_ODD = 0,
+    // isosim_array describes these.
+    parameter logic [RADIX-1:0] LOW_WORD = '1,
+    parameter logic [RADIX-1:0] INVERSE = 1,
     parameter logic [RADIX*WORDS-1:0] REDUCER = 0,
     parameter bit DROP_ZERO_WORDS = 0,
     // isosim_element describes these.
@@ -15,7 +20,7 @@ module isosim_multipliers #(
 ) (
     input  logic             clk_i,
     input  logic             rst_i,
-    // Low between routines. A routine's first cycle is even.
+    // Low between routines.
     input  logic             running_i,
     input  logic             start_i,
     input  logic             collect_i,
@@ -38,7 +43,7 @@ module isosim_multipliers #(
       : collect_q == LaneBits'(Lanes - 1) ? '0 : collect_q + 1'b1;
 
   always_ff @(posedge clk_i) begin
-    odd_cycle_q <= running_i && !odd_cycle_q;
+    odd_cycle_q <= running_i ? !odd_cycle_q : STARTS_ODD;
     if (rst_i || reset_fifo_i) issue_q <= Lanes'(1);
     else if (start_i) issue_q <= {issue_q[Lanes-2:0], issue_q[Lanes-1]};
     collect_q <= collect_d;
@@ -50,6 +55,8 @@ module isosim_multipliers #(
     isosim_array #(
         .RADIX(RADIX),
         .WORDS(WORDS),
+        .LOW_WORD(LOW_WORD),
+        .INVERSE(INVERSE),
         .REDUCER(REDUCER),
         .DROP_ZERO_WORDS(DROP_ZERO_WORDS),
         .TILE_DIGIT(TILE_DIGIT),

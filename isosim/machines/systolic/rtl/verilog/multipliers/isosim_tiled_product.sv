@@ -5,6 +5,8 @@ module isosim_tiled_product #(
     parameter int TILE_B = 24,
     // 1 puts a register after each block.
     parameter bit HOLD_PRODUCTS = 0,
+    // 1 leaves out the blocks that only add to the upper half.
+    parameter bit LOW_HALF = 0,
     parameter bit CARRY_CHAINS = 0
 ) (
     input  logic               clk_i,
@@ -38,7 +40,8 @@ module isosim_tiled_product #(
           .product_o(product)
       );
 
-      assign terms[tile*Bits+:Bits] = Bits'(product) << (LowA + LowB);
+      assign terms[tile*Bits+:Bits] =
+          LOW_HALF && LowA + LowB >= WIDTH ? '0 : Bits'(product) << (LowA + LowB);
     end
   endgenerate
 

@@ -6,7 +6,7 @@ module isosim_register_memory #(
     parameter FILE = ""
 ) (
     input  logic                    clk_i,
-    input  logic                    read_i,
+    input  logic [             1:0] read_i,
     input  logic                    write_a_i,
     input  logic                    write_b_i,
     input  logic [ADDRESS_BITS-1:0] address_a_i,
@@ -24,11 +24,11 @@ module isosim_register_memory #(
   // A block for each port, so that neither write has priority. always_ff would forbid that.
   always @(posedge clk_i) begin
     if (write_a_i) registers[address_a_i] <= a_i;
-    else if (read_i) a_o <= registers[address_a_i];
+    else if (read_i[0]) a_o <= registers[address_a_i];
   end
 
   always @(posedge clk_i) begin
     if (write_b_i) registers[address_b_i] <= b_i;
-    else if (read_i) b_o <= registers[address_b_i];
+    else if (read_i[1]) b_o <= registers[address_b_i];
   end
 endmodule

@@ -1,5 +1,7 @@
 //! Decodes and checks a routine of the systolic core.
 
+mod register_file;
+
 use std::collections::VecDeque;
 
 use pyo3::exceptions::PyValueError;
@@ -7,23 +9,20 @@ use pyo3::prelude::*;
 
 use super::fault::{Fault, fault};
 use super::montgomery;
-use super::plan::{Builder, Kind, Operand, Pending, Plan};
+use super::plan::{Builder, Kind, Pending, Plan};
 use super::sequencer::{Decoder, Model, Selector};
 use super::word::Field;
+use register_file::{RegisterFile, Shape};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Machine {
     modulus: Vec<u8>,
     montgomery_bits: usize,
-    registers: usize,
     scratch_base: usize,
-    swapped_registers: usize,
-    slot_registers: usize,
-    read_cycles: u64,
+    file: Shape,
     adder_stages: u64,
-    /// With two, the second reduces unasked, and the register file has six ports.
-    adders: u8,
+    adders: Vec<AdderUnit>,
     multiplier: Multiplier,
     invert_latency: u64,
     fields: Fields,
@@ -32,7 +31,20 @@ struct Machine {
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
+struct AdderUnit {
+    op: Field,
+    bus: usize,
+    /// Whether a second adder makes the reduction, unasked.
+    is_pair: bool,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 struct Multiplier {
+    /// The inverter takes its operand there too.
+    bus: usize,
+    /// The cycle of a routine that the lanes' phases count from.
+    first_start: u64,
     lanes: usize,
     phases: u64,
     interleave: u64,
@@ -42,27 +54,12 @@ struct Multiplier {
     hold: u64,
 }
 
-/// Some fields share their bits, and those of a unit that is not built have none.
+/// The fields that belong to no port and no adder. One of a unit that is not built has no bits.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Fields {
-    address_a: Field,
-    address_b: Field,
-    address_c: Field,
-    address_d: Field,
-    address_sum: Field,
-    address_product: Field,
-    indexed: Field,
-    indexed_c: Field,
-    indexed_sum: Field,
-    read: Field,
-    read_factors: Field,
-    write_a: Field,
-    write_b: Field,
-    adder: Field,
     multiplier: Field,
     invert: Field,
-    from_inverter: Field,
     stall: Field,
 }
 
@@ -79,17 +76,17 @@ struct Codes {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
+pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u128>) -> PyResult<Model> {
     let machine: Machine = machine.extract()?;
     let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)
         .map_err(PyValueError::new_err)?;
-    let registers = machine.registers;
+    let registers = machine.file.registers;
     Ok(Model { registers, decoder: Box::new(Systolic { machine, program }), arithmetic })
 }
 
 struct Systolic {
     machine: Machine,
-    program: Vec<u64>,
+    program: Vec<u128>,
 }
 
 impl Decoder for Systolic {
@@ -97,11 +94,10 @@ impl Decoder for Systolic {
         let (machine, stall) = (&self.machine, self.machine.fields.stall);
         let mut routine = Routine {
             machine,
-            selector,
-            builder: Builder::new(machine.registers, machine.scratch_base),
+            builder: Builder::new(machine.file.registers, machine.scratch_base),
             cycle: 0,
-            buses: Default::default(),
-            adder: VecDeque::new(),
+            file: RegisterFile::new(&machine.file, selector),
+            adders: machine.adders.iter().map(|_| VecDeque::new()).collect(),
             starts: Vec::new(),
             products: VecDeque::new(),
             inversion: None,
@@ -135,13 +131,11 @@ struct Pass {
 
 struct Routine<'a> {
     machine: &'a Machine,
-    selector: Selector,
     builder: Builder,
     cycle: u64,
-    /// Reads under way: (the cycle in which they arrive, left, right). The second bus is the
-    /// multiplier's, if it has read ports of its own.
-    buses: [VecDeque<(u64, Operand, Operand)>; 2],
-    adder: VecDeque<Pass>,
+    file: RegisterFile<'a>,
+    /// For each adder unit, the passes that are under way.
+    adders: Vec<VecDeque<Pass>>,
     /// The start of every product so far.
     starts: Vec<u64>,
     /// The products that are not yet written.
@@ -153,19 +147,25 @@ struct Routine<'a> {
 
 impl Routine<'_> {
     /// Carries out one word, and tells whether it ends the routine.
-    fn act(&mut self, word: u64) -> Result<bool, Fault> {
+    fn act(&mut self, word: u128) -> Result<bool, Fault> {
         let (fields, codes, cycle) = (&self.machine.fields, &self.machine.codes, self.cycle);
-        while self.adder.pop_front_if(|pass| pass.due < cycle).is_some() {}
+        for passes in &mut self.adders {
+            while passes.pop_front_if(|pass| pass.due < cycle).is_some() {}
+        }
         let inverter_was_busy = self.inversion.is_some();
         self.access(word)?;
-        let alone = self.machine.adders == 1;
-        match fields.adder.of(word) {
-            0 => {}
-            code if code == codes.add => self.first_pass(Kind::Add)?,
-            code if code == codes.subtract => self.first_pass(Kind::Subtract)?,
-            code if code == codes.reduce_sum && alone => self.second_pass(Kind::Add)?,
-            code if code == codes.reduce_difference && alone => self.second_pass(Kind::Subtract)?,
-            code => return fault("bad instruction", cycle, format!("no adder code is {code}")),
+        for (unit, adder) in self.machine.adders.iter().enumerate() {
+            let alone = !adder.is_pair;
+            match adder.op.of(word) {
+                0 => {}
+                code if code == codes.add => self.first_pass(unit, Kind::Add)?,
+                code if code == codes.subtract => self.first_pass(unit, Kind::Subtract)?,
+                code if code == codes.reduce_sum && alone => self.second_pass(unit, Kind::Add)?,
+                code if code == codes.reduce_difference && alone => {
+                    self.second_pass(unit, Kind::Subtract)?;
+                }
+                code => return fault("bad instruction", cycle, format!("no adder code is {code}")),
+            }
         }
         if fields.invert.is_set(word) {
             self.start_inversion(inverter_was_busy)?;
@@ -179,106 +179,68 @@ impl Routine<'_> {
     }
 
     /// The word's reads and writes.
-    fn access(&mut self, word: u64) -> Result<(), Fault> {
-        let (machine, fields, cycle) = (self.machine, &self.machine.fields, self.cycle);
-        let selector = self.selector;
-        let address = |field: Field, indexed: bool| match (field.of(word), selector) {
-            (at, Selector::Index(slot)) if indexed => at + slot * machine.slot_registers,
-            (at, Selector::KeyDigit(bit)) if at < machine.swapped_registers => at ^ bit,
-            (at, _) => at,
-        };
-        let pair = |left, indexed: Field, right| {
-            [address(left, indexed.is_set(word)), address(right, false)]
-        };
-        let reads = [
-            (fields.read.is_set(word))
-                .then(|| pair(fields.address_a, fields.indexed, fields.address_b)),
-            (fields.read_factors.is_set(word) && machine.adders == 2)
-                .then(|| pair(fields.address_c, fields.indexed_c, fields.address_d)),
-        ];
-        let sum = (fields.write_a.is_set(word))
-            .then(|| address(fields.address_sum, fields.indexed_sum.is_set(word)));
-        let product = fields.write_b.is_set(word).then(|| address(fields.address_product, false));
-        self.check_ports(reads, [sum, product])?;
-        for (bus, read) in self.buses.iter_mut().zip(reads) {
-            if let Some([a, b]) = read {
-                let (left, right) = (self.builder.read(cycle, a)?, self.builder.read(cycle, b)?);
-                bus.push_back((cycle + machine.read_cycles, left, right));
-            }
-            while let Some(stale) = bus.pop_front_if(|read| read.0 < cycle) {
-                self.builder.discard(stale.1);
-                self.builder.discard(stale.2);
+    fn access(&mut self, word: u128) -> Result<(), Fault> {
+        let (ports, cycle) = (&self.machine.file.write_ports, self.cycle);
+        self.file.settle(&mut self.builder, cycle)?;
+        let (reads, writes) = self.file.decode(word);
+        for &(port, _) in &writes {
+            let source = ports[port].source.of(word);
+            if source >= ports[port].sources {
+                return fault("bad instruction", cycle, format!("no source code is {source}"));
             }
         }
-        if let Some(register) = sum {
-            let Some(pass) = self.adder.pop_front_if(|pass| pass.due == cycle && pass.reduced)
-            else {
-                return fault("early read", cycle, "the adder has no reduced result to write");
+        self.file.check(cycle, &reads, &writes)?;
+        for read in reads {
+            self.file.read(&mut self.builder, cycle, read)?;
+        }
+        for (port, register) in writes {
+            let result = match ports[port].source.of(word).checked_sub(ports[port].sums) {
+                None => self.take_sum(port)?,
+                Some(0) => self.take_product()?,
+                Some(_) => self.take_inverse()?,
             };
-            self.builder.write(cycle, register, pass.result)?;
-        }
-        if let Some(register) = product {
-            let inverse = fields.from_inverter.is_set(word);
-            let result = if inverse { self.take_inverse()? } else { self.take_product()? };
             self.builder.write(cycle, register, result)?;
         }
         Ok(())
     }
 
-    fn check_ports(
-        &self,
-        reads: [Option<[usize; 2]>; 2],
-        writes: [Option<usize>; 2],
-    ) -> Result<(), Fault> {
-        let clash = |detail: String| fault("port clash", self.cycle, detail);
-        if self.machine.adders == 1 && reads[0].is_some() && writes != [None; 2] {
-            return clash("a read needs both ports, and one is writing".into());
-        }
-        if let Some(at) = reads.iter().flatten().flatten().find(|&&at| writes.contains(&Some(at))) {
-            return clash(format!("register {at} is read and written"));
-        }
-        match writes {
-            [Some(a), Some(b)] if a == b => clash(format!("both ports write register {a}")),
-            _ => Ok(()),
-        }
+    fn operate(&mut self, bus: usize, kind: Kind) -> Result<Pending, Fault> {
+        self.file.operate(&mut self.builder, self.cycle, bus, kind)
     }
 
-    fn operate(&mut self, kind: Kind) -> Result<Pending, Fault> {
-        let own_ports = self.machine.adders == 2 && !matches!(kind, Kind::Add | Kind::Subtract);
-        match self.buses[usize::from(own_ports)].front() {
-            Some((due, left, right)) if *due == self.cycle => {
-                Ok(self.builder.operate(self.cycle, kind, left, right))
-            }
-            _ => fault("early read", self.cycle, "the register file has no operands ready"),
-        }
-    }
-
-    fn first_pass(&mut self, kind: Kind) -> Result<(), Fault> {
-        let (adders, result) = (self.machine.adders, self.operate(kind)?);
-        let due = self.cycle + u64::from(adders) * self.machine.adder_stages;
-        self.adder.push_back(Pass { due, kind, reduced: adders == 2, result });
+    fn first_pass(&mut self, unit: usize, kind: Kind) -> Result<(), Fault> {
+        let adder = &self.machine.adders[unit];
+        let result = self.operate(adder.bus, kind)?;
+        let passes = if adder.is_pair { 2 } else { 1 };
+        let due = self.cycle + passes * self.machine.adder_stages;
+        self.adders[unit].push_back(Pass { due, kind, reduced: adder.is_pair, result });
         Ok(())
     }
 
-    fn second_pass(&mut self, kind: Kind) -> Result<(), Fault> {
+    fn second_pass(&mut self, unit: usize, kind: Kind) -> Result<(), Fault> {
         let cycle = self.cycle;
         let matches = |pass: &mut Pass| pass.due == cycle && pass.kind == kind && !pass.reduced;
-        let Some(pass) = self.adder.pop_front_if(matches) else {
+        let Some(pass) = self.adders[unit].pop_front_if(matches) else {
             return fault("early read", cycle, "the adder has no such result to reduce");
         };
-        self.adder.push_back(Pass {
-            due: cycle + self.machine.adder_stages,
-            reduced: true,
-            ..pass
-        });
+        let due = cycle + self.machine.adder_stages;
+        self.adders[unit].push_back(Pass { due, reduced: true, ..pass });
         Ok(())
+    }
+
+    fn take_sum(&mut self, unit: usize) -> Result<Pending, Fault> {
+        let cycle = self.cycle;
+        match self.adders[unit].pop_front_if(|pass| pass.due == cycle && pass.reduced) {
+            Some(pass) => Ok(pass.result),
+            None => fault("early read", cycle, "the adder has no reduced result to write"),
+        }
     }
 
     fn start_product(&mut self) -> Result<(), Fault> {
         let (unit, cycle, turn) = (&self.machine.multiplier, self.cycle, self.starts.len());
         let lane = turn % unit.lanes;
-        let product = self.operate(Kind::Multiply)?;
-        if cycle % unit.phases != lane as u64 % unit.phases {
+        let product = self.operate(unit.bus, Kind::Multiply)?;
+        if cycle % unit.phases != (unit.first_start + lane as u64) % unit.phases {
             return fault("wrong parity", cycle, format!("lane {lane} cannot start in this cycle"));
         }
         if turn >= unit.lanes && cycle < self.starts[turn - unit.lanes] + unit.interleave {
@@ -305,7 +267,7 @@ impl Routine<'_> {
     }
 
     fn start_inversion(&mut self, busy: bool) -> Result<(), Fault> {
-        let inverse = self.operate(montgomery::INVERT)?;
+        let inverse = self.operate(self.machine.multiplier.bus, montgomery::INVERT)?;
         if busy {
             return fault("busy unit", self.cycle, "the inverter's last result is not written");
         }
@@ -324,8 +286,8 @@ impl Routine<'_> {
     }
 
     fn check_drained(&self) -> Result<(), Fault> {
-        let reading = self.buses.iter().flatten().any(|read| read.0 > self.cycle);
-        let adding = self.adder.iter().any(|pass| pass.due > self.cycle);
+        let reading = self.file.is_reading(self.cycle);
+        let adding = self.adders.iter().flatten().any(|pass| pass.due > self.cycle);
         let hold = self.machine.multiplier.hold;
         let holding = self.starts.last().is_some_and(|start| self.cycle < start + hold);
         if reading || adding || holding || !self.products.is_empty() || self.inversion.is_some() {

@@ -1,0 +1,54 @@
+"""A user's own multiplier in Verilog: its text, and the products that the test bench tries."""
+
+import re
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from isosim.errors import InputError
+from isosim.machines.systolic.model.multiplier import Copies, MultiplierFigures
+from isosim.rtl.package import check_top_name
+
+MAX_BYTES = 10_000_000
+_RANDOM_TRIALS = 12
+
+
+class Trial(NamedTuple):
+    """Two operands below 2p, and their Montgomery product."""
+
+    left: int
+    right: int
+    product: int
+
+
+def verilog_text(figures: MultiplierFigures) -> str:
+    """That of its file, which must define its module."""
+    module, path = str(figures.module), Path(str(figures.verilog))
+    check_top_name(module, role="multiplier: the module's name")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"multiplier: {path} has over {MAX_BYTES:,} bytes")
+        text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"multiplier: cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"multiplier: {path} is not UTF-8 text") from None
+    defined = re.findall(r"^\s*(?:\(\*.*?\*\)\s*)?module\s+(\w+)", text, re.MULTILINE)
+    if module not in defined:
+        found = f"but {', '.join(defined)}" if defined else "nor any other"
+        raise InputError(f"multiplier: {path} has no module {module}, {found}")
+    return text
+
+
+def trials(unit: Copies) -> list[Trial]:
+    """Random operands and those at the edges. No two products in a row are equal."""
+    p, radix, random = unit.modulus, 1 << unit.montgomery_bits, Random(0)
+    drawn = [(random.randrange(2 * p), random.randrange(2 * p)) for _ in range(_RANDOM_TRIALS)]
+    edges = [(2 * p - 1, 2 * p - 1), (0, p + 1), (p, p), (1, 1), (p - 1, 2 * p - 1)]
+    found: list[Trial] = []
+    for left, right in (*drawn, *edges):
+        product = (left * right + left * right * pow(-p, -1, radix) % radix * p) // radix
+        # One that is already at the output, as 0 may be after a reset, would seem to come early.
+        if product != (found[-1].product if found else 0):
+            found.append(Trial(left, right, product))
+    return found

@@ -1,0 +1,33 @@
+"""Random designs over every key: both engines and the Verilog make the same writes."""
+
+import pytest
+
+import isosim
+from isosim.design.point import resolve
+from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.rtl.flows.tools import make
+from tests.machines.systolic.random_designs import random_design
+
+
+def quick_then_slow(quick, in_all):
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(in_all)]
+
+
+@pytest.mark.parametrize("seed", quick_then_slow(100, 500))
+def test_both_engines_make_the_same_writes(seed):
+    design = resolve(random_design(seed))
+    workload, build = design.workload.workload(), design.build()
+    inputs = draw_inputs(workload, {}, seed)
+    native, simpy = (execute(workload, build, inputs, one, True) for one in ("native", "simpy"))
+    assert native.verified
+    assert native.host.transactions == simpy.host.transactions
+    result = summarise(design, build, native)
+    assert result.clock_mhz > 0
+    assert min(result.area.known().values()) >= 0
+
+
+@pytest.mark.parametrize("seed", quick_then_slow(2, 40))
+def test_the_verilog_is_lint_clean_and_makes_them_too(seed, tmp_path):
+    isosim.export({"design": random_design(seed)}, out=tmp_path)
+    assert make(tmp_path, "lint") == ""
+    assert isosim.cosim(tmp_path).difference is None
