@@ -1,0 +1,98 @@
+"""The functions X25519 and X448 of RFC 7748: a Montgomery ladder on the u-coordinate alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+
+from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.program import Call, Program, Task, routine
+from isosim.algorithms.state import State, Variable, choose_point, point_variable
+from isosim.algorithms.workload import (
+    Data,
+    Datum,
+    TaskRunner,
+    Workload,
+    bytes_of,
+    parse_bytes,
+    refuse_unknown_inputs,
+)
+from isosim.caches import cached
+
+_TASK = "scalar_multiplication"
+_U = Variable("u", 1)
+_LOW, _HIGH = point_variable("low", 1), point_variable("high", 1)
+_DOUBLED, _SUMMED = choose_point((_LOW, _HIGH), "key"), choose_point((_HIGH, _LOW), "key")
+
+
+@dataclass(frozen=True)
+class XOnly(Workload):
+    """One scalar multiplication on the curve v² = u³ + a·u² + u, or on its twist."""
+
+    modulus: int
+    a: int
+    cofactor: int
+    base_u: int
+
+    counted_phases = (_TASK,)
+
+    @property
+    def bits(self) -> int:
+        """Those of a scalar and of a coordinate."""
+        return self.modulus.bit_length()
+
+    @property
+    def length(self) -> int:
+        """The bytes of each input, and of the result."""
+        return (self.bits + 7) // 8
+
+    @property
+    def program(self) -> Program:
+        """One task: the ladder, and an inversion."""
+        return _program(self)
+
+    def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
+        """Any bytes of the right length will do. `u` is by default the base point's."""
+        refuse_unknown_inputs(given, ("scalar", "u"))
+        defaults = {
+            "scalar": random.randbytes(self.length),
+            "u": self.base_u.to_bytes(self.length, "little"),
+        }
+        return {
+            name: parse_bytes(name, given.get(name, default), self.length)
+            for name, default in defaults.items()
+        }
+
+    def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
+        """The host decodes both inputs, as section 5 says. A point of small order gives zeros."""
+        scalar, u = (
+            int.from_bytes(bytes_of(inputs[name]), "little") % (1 << self.bits)
+            for name in ("scalar", "u")
+        )
+        clamped = (scalar - scalar % self.cofactor) | 1 << (self.bits - 1)
+        result, _ = runner.run(_TASK, _TASK, {_U.name: (u % self.modulus, 0)}, clamped)[_U.name]
+        return {"result": int(result).to_bytes(self.length, "little")}
+
+
+@cached(4)
+def _program(curve: XOnly) -> Program:
+    """With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P."""
+
+    @routine("ladder_start")
+    def start(state: State) -> None:
+        zero, one = state.constant(0), state.constant(1)
+        state.store(_LOW + _HIGH, (one, zero, state[_U], one))
+
+    @routine("ladder_step")
+    def step(state: State) -> None:
+        x, z = state.point(_DOUBLED)
+        plus, minus = x + z, x - z
+        state.store(_SUMMED, differential_add(plus, minus, state.point(_SUMMED), state[_U]))
+        state.store(_DOUBLED, double_from(plus, minus, state.constant((curve.a + 2) // 4)))
+
+    @routine("to_affine")
+    def end(state: State) -> None:
+        x, z = state.point(_LOW)
+        state[_U] = x * z.invert()
+
+    steps = Call(start), Call(step, curve.bits, curve.bits - 1, -1), Call(end)
+    return Program(curve.modulus, (Task(_TASK, steps, (_U,), (_U,), curve.bits),))

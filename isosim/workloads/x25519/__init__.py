@@ -1,0 +1,1 @@
+"""Diffie-Hellman on Curve25519."""
