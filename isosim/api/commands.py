@@ -6,6 +6,7 @@ from isosim.experiments.config.examples import init
 from isosim.experiments.evaluation.known_answers import kat
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.running import run
+from isosim.experiments.explanation.comparing import compare
 from isosim.experiments.explanation.explaining import Explanation, explain
 from isosim.experiments.explanation.gains import gains
 from isosim.experiments.exports.confirming import confirm
@@ -25,6 +26,7 @@ __all__ = [
     "Sweep",
     "calibrate",
     "characterise",
+    "compare",
     "confirm",
     "cosim",
     "dry_run",

@@ -7,7 +7,9 @@ import click
 
 from isosim.cli.output import Percent, print_table
 from isosim.cli.reports import describe, print_notes
-from isosim.experiments.explanation.changes import Change
+from isosim.experiments.config.axes import AXES
+from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.explanation.changes import TIME, Change, objective_of
 from isosim.experiments.explanation.explaining import Explanation, Phase
 from isosim.experiments.explanation.key_dependence import KeyDependence
 from isosim.experiments.explanation.routines import RoutineReport, UnitUse
@@ -142,25 +144,36 @@ def _print_key_dependence(found: Sequence[KeyDependence]) -> None:
 
 
 def _print_changes(explanation: Explanation) -> None:
+    result, objective = explanation.result, explanation.objective
+    by_time, area = objective == TIME, fabric_of(result.design).technology.usual_area
+    label = AXES[area].unit
+    header = ["Change", "Cycles", "ms", "Speed-up", label[0].upper() + label[1:], "DSPs"]
+
     def row(change: Change) -> tuple[object, ...]:
         remarks = [] if change.fits else ["does not fit"]
         if "time_ms" in change.extrapolated:
             remarks.append("extrapolated")
-        figures = change.cycles, change.time_ms, change.speedup, change.area.slices
-        return _setting(change), *figures, change.area.dsps, ", ".join(remarks)
+        figures = change.cycles, change.time_ms, change.speedup, getattr(change.area, area)
+        ranking = () if by_time else (change.objective, change.gain)
+        return _setting(change), *figures, change.area.dsps, *ranking, ", ".join(remarks)
 
-    result, changes = explanation.result, explanation.changes
+    now = ["none", result.cycles, result.time_ms, 1.0, getattr(result.area, area), result.area.dsps]
+    if not by_time:
+        header += objective, "Gain"
+        now += objective_of(result, objective), 1.0
     basis = "rest on given figures" if result.basis["clock_mhz"] == "given" else "are estimated"
-    now = "none", result.cycles, result.time_ms, 1.0, result.area.slices, result.area.dsps, ""
     print_table(
-        ("Change", "Cycles", "ms", "Speed-up", "Slices", "DSPs", ""),
-        [now, *map(row, changes[:_CHANGES_SHOWN])],
-        f"The fastest of {explanation.changes_tried} changes of one key (time and area {basis})",
+        [*header, ""],
+        [[*now, ""], *map(row, explanation.changes[:_CHANGES_SHOWN])],
+        f"The {'fastest' if by_time else 'best'} of {explanation.changes_tried} changes of one key "
+        f"(time and area {basis})",
     )
     if best := explanation.best_change:
-        click.echo(f"{_setting(best)} gains most: it is {best.speedup:.2f} times as fast.")
+        quality = "as fast" if by_time else f"as good in {objective}"
+        click.echo(f"{_setting(best)} gains most: it is {best.gain:.2f} times {quality}.")
     else:
-        click.echo("No change that was tried is faster and fits the device.")
+        quality = "faster" if by_time else f"better in {objective}"
+        click.echo(f"No change that was tried is {quality} and fits the device.")
 
 
 def _setting(change: Change) -> str:

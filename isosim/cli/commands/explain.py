@@ -25,6 +25,12 @@ from isosim.cli import options
     default=True,
     help="Simulate the design again for each change of one key. Default: on.",
 )
+@click.option(
+    "--objective",
+    default="time_ms",
+    metavar="FIGURE",
+    help="Rank the changes by this, such as area_time. Default: time_ms.",
+)
 @options.seed
 @options.as_json
 def command(
@@ -34,6 +40,7 @@ def command(
     gantt: Path | None,
     triangle: Path | None,
     changes: bool,
+    objective: str,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -45,7 +52,7 @@ def command(
     check_figure_name(triangle)
     bar = output.progress_bar("Trying changes") if changes else nullcontext(lambda *_: None)
     with bar as progress:
-        explanation = explain_config(file, overrides, seed, changes, routine, progress)
+        explanation = explain_config(file, overrides, seed, changes, routine, progress, objective)
     if as_json:
         output.print_json(explanation.as_dict())
     elif routine:

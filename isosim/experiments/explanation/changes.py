@@ -7,9 +7,15 @@ from typing import NamedTuple
 from isosim.design.keys import Keys
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
+from isosim.experiments.config.axes import AXES, Weights, axis_values
 from isosim.experiments.evaluation.evaluating import evaluate
 from isosim.experiments.evaluation.result import Result
 from isosim.models.technologies.area import Area
+
+TIME = "time_ms"
+"""The objective if none is named."""
+_GAIN_OF_NOTHING = 1e9
+"""That of a change which needs none of a resource. JSON has no infinity."""
 
 _COUNT_LIMIT = 16
 """A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
@@ -36,6 +42,10 @@ class Change:
     extrapolated: list[str]
     routines: dict[str, int]
     """The cycles of one call of each."""
+    objective: float | None = None
+    """The figure that the changes are ranked by."""
+    gain: float = 1.0
+    """How many times better than the design's own that figure is."""
 
 
 class Trial(NamedTuple):
@@ -46,9 +56,9 @@ class Trial(NamedTuple):
 
 
 def try_changes(
-    design: Design, base: Result, seed: int, progress: Callable[[int, int], None]
+    design: Design, base: Result, objective: str, seed: int, progress: Callable[[int, int], None]
 ) -> Trial:
-    """From the fastest down. Those that cannot be built, or change nothing, are left out.
+    """From the best in `objective` down. One that cannot be built, or changes nothing, is left out.
 
     So is one with other inputs or outputs, as it would gain by doing another job.
     """
@@ -64,15 +74,28 @@ def try_changes(
         same_job = (result.inputs, result.outputs) == (base.inputs, base.outputs)
         figures = result.cycles, result.time_ms, result.area
         if same_job and figures != (base.cycles, base.time_ms, base.area):
-            changes.append(_change(key, value, result, base))
+            changes.append(_change(key, value, result, base, objective))
     progress(len(candidates), len(candidates))
-    return Trial(sorted(changes, key=lambda change: -change.speedup), len(candidates))
+    return Trial(sorted(changes, key=lambda change: -change.gain), len(candidates))
 
 
-def _change(key: str, value: object, result: Result, base: Result) -> Change:
+def objective_of(result: Result, objective: str) -> float | None:
+    """The result's value on one of the axes."""
+    return axis_values(result.figures(), Weights())[objective]
+
+
+def _change(key: str, value: object, result: Result, base: Result, objective: str) -> Change:
     speedup = base.cycles / result.cycles
     if base.clock_mhz and result.clock_mhz:
         speedup *= result.clock_mhz / base.clock_mhz
+    now, then = objective_of(base, objective), objective_of(result, objective)
+    if objective == TIME:  # Cycles stand in for it where a clock is unknown.
+        gain = speedup
+    elif now is None or then is None:
+        gain = 0.0
+    else:
+        better, worse = (then, now) if AXES[objective].maximise else (now, then)
+        gain = better / worse if worse else _GAIN_OF_NOTHING if better else 1.0
     return Change(
         key=key,
         value=value,
@@ -83,6 +106,8 @@ def _change(key: str, value: object, result: Result, base: Result) -> Change:
         fits=result.fits,
         extrapolated=result.extrapolated,
         routines={profile.routine: profile.cycles for profile in result.routines},
+        objective=then,
+        gain=gain,
     )
 
 
@@ -98,10 +123,12 @@ def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:
 
 def _other_values(design: Design, group: Keys, key: str) -> list[object]:
     now, values = getattr(group, key), group.choices(key)
-    if not values and type(now) is float:
-        values = [now / 2, now * 2]
-    elif not values and type(now) is int:
-        values = [now // 2, now * 2]
+    is_open = now not in values  # A key may take a number beside its choices, such as `auto`.
+    values += design.machine.also_tried.get(key, ())
+    if is_open and type(now) is float:
+        values += [now / 2, now * 2]
+    elif is_open and type(now) is int:
+        values += [now // 2, now * 2]
         if group is design.machine and now <= _COUNT_LIMIT:
             # Some counts must be even, so the next valid one may be two further on.
             valid = [count for count in (now + 1, now + 2) if _with(design, key, count)]

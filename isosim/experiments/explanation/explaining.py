@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
+from isosim.experiments.config.axes import axis_name, on_technology
 from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.explanation.changes import Change, try_changes
+from isosim.experiments.explanation.changes import TIME, Change, objective_of, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
     RoutineReport,
@@ -60,12 +61,14 @@ class Explanation:
     _activities: dict[str, Activity] = field(repr=False)
     changes_tried: int = 0
     """Also counts those that `changes` leaves out, such as one that cannot be built."""
+    objective: str = TIME
+    """The figure that `changes` are ranked by."""
 
     @property
     def best_change(self) -> Change | None:
-        """The fastest that gains anything, and that does not outgrow the device."""
+        """The best that gains anything, and that does not outgrow the device."""
         allowed = (change for change in self.changes if change.fits or not self.result.fits)
-        return next((change for change in allowed if change.speedup > 1), None)
+        return next((change for change in allowed if change.gain > 1), None)
 
     def routine(self, name: str | None = None) -> RoutineReport:
         """Without a name, the one with the largest share."""
@@ -105,6 +108,7 @@ class Explanation:
             **{name: list(map(asdict, getattr(self, name))) for name in tables},
             "changes": list(map(plain, self.changes)),
             "changes_tried": self.changes_tried,
+            "objective": self.objective,
             "best_change": self.best_change and plain(self.best_change),
             "walks": [walk._asdict() for walk in self.walks],
             "basis": self.result.basis,
@@ -112,10 +116,15 @@ class Explanation:
 
 
 def explain(
-    config: Source = None, *, seed: int | None = None, changes: bool = True, **keys: Any
+    config: Source = None,
+    *,
+    seed: int | None = None,
+    changes: bool = True,
+    objective: str = TIME,
+    **keys: Any,
 ) -> Explanation:
     """Explain the config's `design`, with `keys` over it. `changes` costs a simulation each."""
-    return explain_config(config, keys, seed, changes)
+    return explain_config(config, keys, seed, changes, objective=objective)
 
 
 def explain_config(
@@ -125,15 +134,19 @@ def explain_config(
     changes: bool,
     routine: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    objective: str = TIME,
 ) -> Explanation:
     """A wrong `routine` is refused before the changes are simulated."""
     config = load_config(source, overrides)
     design, seed = config.design(), config.settings.seed if seed is None else seed
+    (objective,) = on_technology([axis_name(objective)], design.device.technology)
     with config.base.locating(), blaming(design.plugins):
-        explanation = _explain(design, seed)
+        explanation = replace(_explain(design, seed), objective=objective)
         explanation.routine(routine)
+        if objective != TIME and objective_of(explanation.result, objective) is None:
+            raise InputError(f"objective: {objective} is unknown for this design; try cycles")
         if changes:
-            trial = try_changes(design, explanation.result, seed, progress)
+            trial = try_changes(design, explanation.result, objective, seed, progress)
             explanation = replace(explanation, changes=trial.changes, changes_tried=trial.tried)
     return explanation
 
