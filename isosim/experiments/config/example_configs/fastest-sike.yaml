@@ -13,6 +13,7 @@ design:
 
 sweep:
   - {multiplier_interval: [1, 3], adders: 2, inversion_unit: [false, true]}
+  - {multiplier_interval: 1, adders: [2, 4], forwarding: true, inversion_unit: true, inverter_adders: 2}
   - {multiplier_interval: [1, 3, 5, 9]}
 
 objectives: [slices, time_ms]
