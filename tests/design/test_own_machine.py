@@ -142,12 +142,12 @@ def test_it_is_explained_in_its_own_terms():
 
 
 def test_a_key_cores_of_its_own_is_not_multiplied_again():
-    class Own(isosim.CompilerKeys):
-        cores: int = isosim.integer_key(1, "All of them are in its structure", 1, 8)
-        target = load = None
-
     class Inherited(isosim.CompilerKeys):
-        target = load = None
+        def target(self, workload): ...
+        def load(self, workload, image): ...
+
+    class Own(Inherited):
+        cores: int = isosim.integer_key(1, "All of them are in its structure", 1, 8)
 
     assert (Own(cores=4).copies, Inherited(cores=4).copies) == (1, 4)
 

@@ -18,7 +18,7 @@ SERIES_7 = Technology(
         *(RamShape(*shape) for shape in ((16384, 1), (8192, 2), (4096, 4), (2048, 9), (1024, 18))),
         RamShape(512, 36, true_dual_port=False),
     ),
-    lut_ram=LutRam(64, 3, luts=4),  # A RAM64M (UG474).
+    lut_ram=LutRam(64, 3, luts=4),  # A RAM64M.
     brams_a_block=0.5,
     # The deepest shape in which a 36 kbit block uses all its bits.
     rom_bank_words=4096,
@@ -33,6 +33,6 @@ ULTRASCALE_PLUS = replace(
     usual_area="luts",
     multiplier=MultiplierBlock(26, 17),
     packs_blocks=False,
-    lut_ram=LutRam(64, 7, luts=8),  # A RAM64M8 (UG574).
+    lut_ram=LutRam(64, 7, luts=8),  # A RAM64M8.
     borrowed_fits=("luts", "ffs", "clock_mhz"),
 )

@@ -123,7 +123,9 @@ class Compiler:
         if deepest and depth > target.registers:
             holder = deepest.name if depth > layout.scratch_base else "the workload's state"
             # Only a workload with walks has these keys.
-            hint = "; a smaller queue_depth needs fewer" if has_walks else ""
+            hint = (
+                "; a smaller queue_depth needs fewer" if has_walks and walks.queue_depth > 1 else ""
+            )
             message = f"registers: {holder} needs {depth}, not {target.registers}{hint}"
             raise _CrowdedError(message, layout.scratch_base)
         words = {routine: _words(found, layout, target) for routine, found in housed.items()}

@@ -21,6 +21,7 @@ def config(folder, text=VERILOG, figures=None, **keys):
     return {"design": {"prime": TOY21, "multipliers": 1, "multiplier": multiplier, **keys}}
 
 
+@pytest.mark.slow
 def test_several_copies_with_a_wider_r_match_without_the_original_file(tmp_path):
     saved = "\ufeff" + VERILOG.replace("\n", "\r\n")
     keys = {"multipliers": 3, "adders": 2, "forwarding": True, "inversion_unit": True}
@@ -31,6 +32,7 @@ def test_several_copies_with_a_wider_r_match_without_the_original_file(tmp_path)
     assert isosim.cosim(tmp_path / "core").difference is None
 
 
+@pytest.mark.slow
 def test_cosim_names_a_wrong_latency(tmp_path):
     isosim.export(config(tmp_path, figures={"latency": 5}), out=tmp_path / "core")
     assert "has a wrong latency: it takes 3" in isosim.cosim(tmp_path / "core").difference

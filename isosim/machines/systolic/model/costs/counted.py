@@ -21,12 +21,15 @@ _HOST_WORD_BITS = 32
 _SEQUENCER_REGISTERS = 150
 # One LUT4 is the OR of four banks' words.
 _BANKS_A_GATE = 4
+# These two follow one routed file of flip-flops. A selection between many words packs into fewer
+# LUTs than its two-way selectors, and no address bit steers all of them.
+_WIDE_SELECTION_SHARE, _STEERED_SHARE = 0.75, 0.25
 
 
 def core(machine: SystolicMachine, image: Image, technology: Technology) -> Parts:
     """Everything but the memories' own blocks. It has no paths if the multiplier is unknown."""
     file = register_file.parts(machine, technology, len(image.constants))
-    logic = {REGISTER_FILE: _register_file(machine, file)}
+    logic = {REGISTER_FILE: _register_file(machine, technology, file)}
     for number, name in enumerate(ADDER_NAMES[: machine.wiring.adders]):
         logic[name] = _adder(machine, technology, machine.wiring.adder_units[number // 2].is_pair)
     if machine.inversion_unit:
@@ -47,8 +50,12 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
     )
 
 
-def _register_file(machine: SystolicMachine, file: FileParts) -> Logic:
-    selectors = sum(bits * (options - 1) for bits, options in file.selections)
+def _register_file(machine: SystolicMachine, technology: Technology, file: FileParts) -> Logic:
+    wide_share = 1 if technology.is_cells else _WIDE_SELECTION_SHARE
+    selectors = sum(
+        bits * (options - 1) * (wide_share if options > 4 else 1)
+        for bits, options in file.selections
+    )
     gates = selectors + file.comparisons * bits_for(machine.registers - 1)
     plain = Logic(registers=file.registers, selectors=gates, ram_luts=file.ram_luts)
     return plain + held(file.enabled_registers)
@@ -114,7 +121,9 @@ def _operand_paths(
     is_block = machine.register_memory == "block"
     # The key's bit and the queue's slot move an address, which then goes to every bit of the file.
     mapping = Path(gates=2) + Path.addition(bits_for(machine.registers - 1))
-    loads = 0 if technology.is_cells and is_block else bits * file.read_options
+    loads: float = 0 if technology.is_cells and is_block else bits * file.read_options
+    if machine.register_memory_on(technology) == "flip-flops":
+        loads *= _STEERED_SHARE
     address = mapping + Path(fanout=loads, ram_inputs=is_block) + _selection(file.read_options)
     if machine.register_banks > 1:  # Its bank is decoded, which selects a port's row and value.
         address += Path(gates=1 + machine.wiring.write_ports, fanout=bits)
