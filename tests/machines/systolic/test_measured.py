@@ -122,7 +122,7 @@ def test_the_shipped_config_finds_a_core_with_half_the_routed_luts_time_of_the_p
     best = swept.choose("best-area-time")
     papers = [row for row in swept.rows if row["design"]["multiplier"] == "systolic"]
 
-    assert [row["design"]["multipliers"] for row in papers if row["fits"]] == [2, 4]
+    assert [row["design"]["multipliers"] for row in papers if row["status"] == "ok"] == [2, 4]
     assert not isosim.run(config, multipliers=6).fits
     for row in (best, *papers):
         assert by_id[row["id"]].cycles == row["cycles"]
