@@ -2,8 +2,9 @@
 
 import hashlib
 import reprlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.element import Element, Pair, Point, Scalar
 from isosim.algorithms.number import NoInverseError, Number, as_pair
@@ -13,12 +14,17 @@ from isosim.algorithms.state import Location, State, Variable
 from isosim.algorithms.workload import Data, TaskRunner, Workload
 from isosim.errors import InfeasibleError, InputError
 
+Request: TypeAlias = tuple[str, str | tuple[int, int]]
+"""A phase, and a task's name or the bytes into and out of a hash."""
+
 
 class PlainResult(NamedTuple):
     """The outputs that every machine must give, and what looks like a mistake in the workload."""
 
     outputs: Data
     notes: tuple[str, ...]
+    requests: Mapping[Request, int] = {}
+    """How often the host asked for each, in the counted phases. They decide the cycles."""
 
 
 def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
@@ -42,7 +48,10 @@ def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
     for phase in workload.counted_phases:
         if phase not in runner.phases:
             notes.append(f"The counted phase {phase!r} never runs; {ran}.")
-    return PlainResult(outputs, tuple(notes))
+    counted = {
+        asked: n for asked, n in runner.requests.items() if asked[0] in workload.counted_phases
+    }
+    return PlainResult(outputs, tuple(notes), counted)
 
 
 def _check_outputs(workload: Workload, outputs: object) -> None:
@@ -100,14 +109,18 @@ class PlainRunner(TaskRunner):
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self.phases: set[str] = set()
-        """The phases that have been charged so far."""
+        self.requests = Counter[Request]()
         self.notes: list[str] = []
         """What looked like a mistake, though it left the outputs well defined."""
 
+    @property
+    def phases(self) -> set[str]:
+        """Those that have been charged so far."""
+        return {phase for phase, _ in self.requests}
+
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         """Starts from an empty state, so that nothing is kept from an earlier task."""
-        self.phases.add(phase)
+        self.requests[phase, task] += 1
         first, *namesakes = self._program.tasks_named(task)
         outputs = self._run(first, values, key)
         if namesakes:
@@ -119,7 +132,7 @@ class PlainRunner(TaskRunner):
 
     def shake256(self, phase: str, data: bytes, length: int) -> bytes:
         """The standard library's SHAKE256."""
-        self.phases.add(phase)
+        self.requests[phase, (len(data), length)] += 1
         return hashlib.shake_256(data).digest(length)
 
     def _run(self, task: Task, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:

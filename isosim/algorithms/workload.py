@@ -34,6 +34,9 @@ class Workload(ABC):
     hashes = False
     """Whether the machine needs a Keccak unit."""
 
+    varies: bool | None = None
+    """Whether the inputs decide which tasks run, and so the cycles. None has some tried."""
+
     # A property that existed at run time would forbid `self.program = ...` in a subclass.
     if TYPE_CHECKING:
 

@@ -52,7 +52,7 @@ def test_bad_input_gets_status_2_and_a_cure(cli, words, said):
 
 def test_a_wrong_output_is_not_verified(cli, monkeypatch):
     wrong = PlainResult(outputs={}, notes=())
-    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_result", lambda *_: wrong)
+    monkeypatch.setattr("isosim.experiments.evaluation.sampling._plain_result", lambda *_: wrong)
     done = cli("run", *SMALL, "--json")
     assert (done.exit_code, json.loads(done.stdout)["verified"]) == (1, False)
 

@@ -7,12 +7,8 @@ import pytest
 from isosim.algorithms.addition_chains import window_chain
 from isosim.design.point import resolve
 from isosim.errors import CheckError
-from isosim.experiments.evaluation.evaluating import (
-    draw_inputs,
-    evaluate,
-    evaluate_verified,
-    execute,
-)
+from isosim.experiments.evaluation.evaluating import evaluate, evaluate_verified, execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.cortex_m4 import keys as cortex_m4
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.strategies.codegen.processor import routine_cycles

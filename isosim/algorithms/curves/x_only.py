@@ -34,6 +34,7 @@ class XOnly(Workload):
     base_u: int
 
     counted_phases = (_TASK,)
+    varies = False
 
     @property
     def bits(self) -> int:

@@ -14,6 +14,9 @@ from isosim.errors import CheckError
 @options.overrides
 @options.inputs
 @options.seed
+@click.option(
+    "--samples", type=int, help="Take the mean over so many inputs. Default: 16 if the cycles vary."
+)
 @options.engine
 @click.option(
     "--trace", type=options.PATH, metavar="FILE", help="Write a trace: .json for Perfetto, or .vcd."
@@ -29,6 +32,7 @@ def command(
     overrides: dict[str, Any],
     inputs: dict[str, Any],
     seed: int | None,
+    samples: int | None,
     engine: Literal["native", "simpy"],
     trace: Path | None,
     window: str | None,
@@ -38,7 +42,7 @@ def command(
     from isosim.cli import output, reports
     from isosim.experiments.evaluation.running import run_config
 
-    result = run_config(file, overrides, inputs, seed, engine, trace, window)
+    result = run_config(file, overrides, inputs, seed, engine, trace, window, samples)
     if as_json:
         output.print_json(result.as_dict())
     else:

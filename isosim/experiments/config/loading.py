@@ -23,6 +23,7 @@ from isosim.registry.plugins import LOADER
 MAX_POINTS = 100_000
 MAX_SEARCHED = 10**18
 MAX_BUDGET = 10_000
+MAX_SAMPLES = 1000
 FILE_KEYS = {"calibration", "device", "multiplier"}
 """The design keys whose value can name a file."""
 
@@ -47,6 +48,13 @@ class Settings(Keys):
 
     version: Literal[1] = key(1, "The version of the config format")
     seed: int = key(0, "Draws the inputs that are not given", "an integer from 0 up", ge=0)
+    samples: int | None = key(
+        None,
+        "The inputs that each design runs on. Without it, 16 if the cycles vary, and else 1",
+        f"an integer from 1 to {MAX_SAMPLES:,}",
+        ge=1,
+        le=MAX_SAMPLES,
+    )
     objectives: tuple[str, ...] = key(
         ("slices", "time_ms"),
         "The figures of the front. Clock and throughput are maximised, and the others minimised. "

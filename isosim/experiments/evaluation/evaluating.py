@@ -1,13 +1,11 @@
 """Compiles, executes, verifies and estimates one design point."""
 
 from collections import Counter
-from collections.abc import Mapping
-from random import Random
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
-from isosim.algorithms.plain import PlainResult, evaluate_plainly
-from isosim.algorithms.workload import Data, Datum, Workload
-from isosim.caches import cached
+from isosim.algorithms.workload import Data, Workload
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
@@ -16,6 +14,7 @@ from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
+from isosim.experiments.evaluation.sampling import Spread, draw_samples, plain_result
 
 
 class Execution(NamedTuple):
@@ -29,12 +28,6 @@ class Execution(NamedTuple):
     """What looks like a mistake in the workload."""
 
 
-def draw_inputs(workload: Workload, given: Mapping[str, object] | None, seed: int) -> Data:
-    """The workload's inputs: those that are given, checked, and the rest drawn from the seed."""
-    named = {name.lower(): value for name, value in (given or {}).items()}
-    return workload.inputs(named, Random(seed))
-
-
 def execute(
     workload: Workload,
     build: Build,
@@ -44,15 +37,10 @@ def execute(
 ) -> Execution:
     """Run the protocol on the build, and compare its outputs with the plain evaluation's."""
     # The plain evaluation goes first, as it names a workload's mistakes and an engine does not.
-    plain = _plain_result(workload, tuple(inputs.items()))
+    plain = plain_result(workload, inputs)
     host = Host(build, workload.program.modulus, engine, trace)
     outputs = workload.perform(host, inputs)
     return Execution(inputs, outputs, outputs == plain.outputs, host, plain.notes)
-
-
-@cached(64)
-def _plain_result(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> PlainResult:
-    return evaluate_plainly(workload, dict(inputs))
 
 
 def evaluate(
@@ -60,45 +48,56 @@ def evaluate(
     inputs: Mapping[str, object] | None = None,
     seed: int = 0,
     engine: EngineName = "native",
+    samples: int | None = 1,
 ) -> Result:
-    """Compile one design, execute it on its inputs, and estimate its area and clock."""
+    """Compile one design, execute it on its inputs, and estimate its area and clock.
+
+    With `samples` None, there are several if the workload's cycles vary.
+    """
     design.check()
     workload = design.workload.workload()
-    drawn = draw_inputs(workload, inputs, seed)
+    drawn = draw_samples(workload, inputs, seed, samples)
     build = design.build()
-    return summarise(design, build, execute(workload, build, drawn, engine))
+    return summarise(design, build, *(execute(workload, build, each, engine) for each in drawn))
 
 
-def summarise(design: Design, build: Build, execution: Execution) -> Result:
-    """The result of a design that has been executed."""
+def summarise(design: Design, build: Build, *executions: Execution) -> Result:
+    """The result of a design that has been executed. Of several samples, counts are the mean."""
+    execution, hosts = executions[0], [each.host for each in executions]
     host, counted = execution.host, design.workload.workload().counted_phases
-    cycles = sum(host.cycles[phase] for phase in counted)
+    totals = [sum(each.cycles[phase] for phase in counted) for each in hosts]
+    cycles, spread = _mean(totals), Spread.of(totals) if totals[1:] else None
+    phases = dict.fromkeys(phase for each in hosts for phase in each.cycles)
     device = design.device
     estimate = build.estimate(load_calibration(design.common.calibration), device)
     estimate = estimate.times(design.machine.copies)
     area, clock = device.with_um2(estimate.area), estimate.clock_mhz
     exceeded = device.exceeded(area)
-    routines = _profile(build, host)
-    totalled = [routine for routine in routines if routine.phase in counted]
+    profiles = [_profile(build, each) for each in hosts]
+    totalled = [[use for use in profile if use.phase in counted] for profile in profiles]
     system = {**design.machine.throughput(cycles, clock), **build.system_figures(cycles, clock)}
     # A figure in seconds is exact cycles at the estimated clock, so it shares the clock's doubt.
     in_seconds = ["time_ms", *(name for name in SYSTEM_FIGURES if name in system)]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
+    if spread and spread.deviation:
+        errors["cycles"] = spread.error(cycles)
     if "clock_mhz" in errors:
-        errors |= dict.fromkeys(in_seconds, errors["clock_mhz"])
+        together = (1 + errors["clock_mhz"]) * (1 + errors.get("cycles", 0)) - 1
+        errors |= dict.fromkeys(in_seconds, round(together, 4))
     if "clock_mhz" in extrapolated:
         extrapolated += in_seconds
     return Result(
         design=design.as_dict(),
         problem=design.workload.problem,
         cycles=cycles,
-        phases=dict(host.cycles),
+        cycles_spread=spread and spread._asdict(),
+        phases={phase: _mean([each.cycles[phase] for each in hosts]) for phase in phases},
         inputs=as_text(execution.inputs),
         outputs=as_text(execution.outputs),
-        verified=execution.verified,
+        verified=all(each.verified for each in executions),
         operations={
-            "mul": sum(routine.calls * routine.products for routine in totalled),
-            "add": sum(routine.calls * routine.additions for routine in totalled),
+            "mul": _mean([sum(use.calls * use.products for use in uses) for uses in totalled]),
+            "add": _mean([sum(use.calls * use.additions for use in uses) for uses in totalled]),
         },
         registers_used=build.image.registers_used,
         area=area,
@@ -120,15 +119,20 @@ def summarise(design: Design, build: Build, execution: Execution) -> Result:
         components={name: device.with_um2(part) for name, part in estimate.components.items()},
         paths_ns={name: round(delay, 3) for name, delay in estimate.paths_ns.items()},
         system=system,
-        routines=routines,
+        routines=profiles[0],
         notes=[
+            *([spread.note()] if spread else []),
             *execution.notes,
-            *build.cycle_notes(cycles, host.calls(counted)),
+            *build.cycle_notes(totals[0], host.calls(counted)),
             *build.notes(),
             *estimate_notes(estimate, device),
         ],
         engine_seconds=host.engine_seconds,
     )
+
+
+def _mean(counts: Sequence[int]) -> int:
+    return round(Fraction(sum(counts), len(counts)))
 
 
 def _profile(build: Build, host: Host) -> list[RoutineProfile]:

@@ -13,8 +13,8 @@ from isosim.design.point import resolve
 from isosim.errors import CheckError, HazardError, InputError
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.evaluating import draw_inputs
 from isosim.experiments.evaluation.host import Host
+from isosim.experiments.evaluation.sampling import draw_inputs
 
 MAX_BYTES = 50_000_000
 _UNCHECKED = ("count", "seed")

@@ -29,6 +29,8 @@ class Result:
     design: dict[str, Any]
     problem: str
     cycles: int
+    cycles_spread: dict[str, float] | None
+    """If `cycles` is the mean of several samples: `samples`, `min`, `max` and `deviation`."""
     phases: dict[str, int]
     inputs: dict[str, Text]
     outputs: dict[str, Text]

@@ -9,8 +9,9 @@ from typing import Any, get_args
 from isosim.design.machine import EngineName
 from isosim.errors import InputError
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.sampling import draw_samples
 from isosim.registry.plugins import blaming
 
 
@@ -22,13 +23,14 @@ def run(
     engine: EngineName = "native",
     trace: str | os.PathLike[str] | None = None,
     window: tuple[int, int] | str | None = None,
+    samples: int | None = None,
     **keys: Any,
 ) -> Result:
     """Simulate the config's `design`, with `keys` over it.
 
     `trace` is a .json or .vcd file for a `window` of cycles, or for the first call of a routine.
     """
-    return run_config(config, keys, inputs, seed, engine, trace, window)
+    return run_config(config, keys, inputs, seed, engine, trace, window, samples)
 
 
 def run_config(
@@ -39,6 +41,7 @@ def run_config(
     engine: EngineName,
     trace: str | os.PathLike[str] | None = None,
     window: tuple[int, int] | str | None = None,
+    samples: int | None = None,
 ) -> Result:
     """As `run`, with the keys in a mapping, so that no key can be taken for an option."""
     if engine not in get_args(EngineName):
@@ -55,10 +58,11 @@ def run_config(
             tracing.check_trace_name(Path(trace))
         design.check()
         workload = design.workload.workload()
-        drawn = draw_inputs(workload, inputs, seed)
+        count = config.settings.samples if samples is None else samples
+        drawn = draw_samples(workload, inputs, seed, count)
         build = design.build()
-        execution = execute(workload, build, drawn, engine)
+        execution, *others = (execute(workload, build, each, engine) for each in drawn)
         if trace is not None:
             tracing.write_trace(build, execution.host, engine, Path(trace), window)
-        result = summarise(design, build, execution)
+        result = summarise(design, build, execution, *others)
     return replace(result, notes=[*result.notes, *execution.host.notes])

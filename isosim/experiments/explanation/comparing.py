@@ -115,7 +115,8 @@ def _side(name: str, source: Source, seed: int | None) -> _Side:
     except InputError as error:
         raise type(error)(f"design {name}: {error}") from None
     with config.base.locating(), blaming(design.plugins):
-        result = evaluate(design, seed=config.settings.seed if seed is None else seed)
+        seed = config.settings.seed if seed is None else seed
+        result = evaluate(design, seed=seed, samples=config.settings.samples)
     if not result.verified:
         raise CheckError(f"the outputs of {source} differ from the plain evaluation")
     row = result.figures() | axis_values(result.figures(), Weights())

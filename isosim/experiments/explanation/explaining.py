@@ -10,8 +10,9 @@ from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import axis_name, on_technology
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.sampling import draw_inputs, varies
 from isosim.experiments.explanation.changes import TIME, Change, objective_of, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
+_ONE_SAMPLE = (
+    "The inputs decide which tasks run, so the time depends on them, and on any secret among them. "
+    "All the figures here are those of one sample."
+)
 
 
 @dataclass(frozen=True)
@@ -163,6 +168,8 @@ def _explain(design: Design, seed: int) -> Explanation:
     if not execution.verified:
         raise CheckError("the outputs differ from the plain evaluation")
     result, observer = summarise(design, build, execution), Observer(build.engine("simpy"))
+    if varies(workload, None, seed):
+        result = replace(result, notes=[_ONE_SAMPLE, *result.notes])
     selectors = {
         step.entry: Selector(0 if step.key_step else step.index, 0)
         for port in build.image.tasks.values()

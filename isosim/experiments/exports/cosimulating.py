@@ -9,8 +9,9 @@ from typing import Any
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.point import Design, resolve
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute
+from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.result import Text, as_text
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.experiments.exports.export_record import read_verilog_record
 from isosim.registry import Registry
 from isosim.rtl.cosimulation import compare

@@ -11,8 +11,9 @@ from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.documents import to_yaml
 from isosim.experiments.config.loading import Config, Source, load_config
-from isosim.experiments.evaluation.evaluating import Execution, draw_inputs, execute, summarise
+from isosim.experiments.evaluation.evaluating import Execution, execute, summarise
 from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.sampling import draw_inputs, draw_samples
 from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
 from isosim.experiments.results.front import Row, Sweep, load_sweep
@@ -65,8 +66,11 @@ def export(
 
 def config_of(swept: Sweep, row: Row, overrides: Mapping[str, Any] | None = None) -> Config:
     """The config of one point of a sweep."""
-    stored = {"design": row["design"], "seed": swept.settings.seed, "folder": swept.settings.folder}
-    return load_config(stored, overrides)
+    # A point that was simulated once, as every point of the first release was, is so again.
+    settings = {"seed": swept.settings.seed, "samples": row.get("samples", 1)}
+    return load_config(
+        {"design": row["design"], "folder": swept.settings.folder, **settings}, overrides
+    )
 
 
 def write_export(
@@ -98,7 +102,7 @@ def write_export(
         notes = list(build.export_notes())
         if design.machine.copies > 1:
             notes.append(f"This is one of the design's {design.machine.copies} equal cores.")
-        remarks = _compare(design, summarise(design, build, execution), stored) if stored else []
+        remarks = _compare(design, _as_swept(config, build, execution), stored) if stored else []
         if inputs or seed is not None:
             drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
             execution = execute(workload, build, drawn)
@@ -128,6 +132,14 @@ def write_export(
     )
     remarks += replace_export(directory, record, contents)
     return Export(directory, record.files, notes + remarks, result)
+
+
+def _as_swept(config: Config, build: Build, first: Execution) -> Result:
+    """With the further samples that its sweep took."""
+    design, settings = config.design(), config.settings
+    workload = design.workload.workload()
+    _, *others = draw_samples(workload, None, settings.seed, settings.samples)
+    return summarise(design, build, first, *(execute(workload, build, each) for each in others))
 
 
 def _verilog(

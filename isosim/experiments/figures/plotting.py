@@ -147,7 +147,8 @@ class _Drawing:
             self.axes.set_title("No point is on this front", loc="right", size=7)
         for axis in (self.axes.xaxis, self.axes.yaxis):
             _plain_ticks(axis)
-        basis = basis_note(row for own in panel.measured for row in own.rows)
+        measured = (row for own in panel.measured for row in own.rows)
+        basis = basis_note([*measured, *(row for row in panel.points if "measured" not in row)])
         notes = [self.unfinished, basis] if self.unfinished else [basis]
         if has_bars:
             notes.append("Bars: the largest error on designs left out of the fit.")

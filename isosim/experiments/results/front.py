@@ -16,6 +16,7 @@ from isosim.experiments.config.fabrics import fabric_of, usual_area
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
 from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
+from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.experiments.results.store import Store
 
 if TYPE_CHECKING:
@@ -106,8 +107,8 @@ class Sweep:
         chosen = self.rows if rows is None else rows
         names = ["id", *design_keys(self.rows), "problem", "status", "reason"]
         names += [*(name for name in AXES if name not in _LATER_AXES), "extrapolated", "verified"]
-        if any("registers_used" in row for row in self.rows):
-            names.append("registers_used")
+        further = "registers_used", *SPREAD_COLUMNS
+        names += [name for name in further if any(name in row for row in self.rows)]
         if self.usual_area() != "slices":
             names += [name for name in _LATER_AXES if any(row[name] for row in self.rows)]
         if any("pareto" in row for row in chosen):

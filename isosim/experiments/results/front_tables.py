@@ -21,6 +21,7 @@ from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
 from isosim.experiments.results.measured_front import compared_front, measured_fronts
 from isosim.experiments.results.measurements import measured_cells
+from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.models.technologies.technology import Technology
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ def main_figures(objectives: Sequence[str], technology: Technology) -> tuple[str
 
 
 def _compared_cells(row: Row, figures: Sequence[str]) -> dict[str, object]:
-    cells = {"pareto": row["pareto"]} if "pareto" in row else {}
+    cells = {name: row[name] for name in (*SPREAD_COLUMNS[1:], "pareto") if name in row}
     if measured := row.get("measured"):
         # Where the usual area is slices, LUTs are all that synthesis has to show of the logic.
         names = [name for name in (*figures, "luts", "pareto") if name != "cycles"]
@@ -112,9 +113,13 @@ def _compared_cells(row: Row, figures: Sequence[str]) -> dict[str, object]:
 
 
 def basis_note(rows: Iterable[Row]) -> str:
-    """The sentence that says where the figures of these rows come from."""
+    """The sentences that say where the figures of these rows come from."""
+    rows = list(rows)
     bases = sorted({row["measured"]["basis"] for row in rows if "measured" in row})
-    return MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
+    note = MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
+    if samples := max((row["samples"] for row in rows if row.get("cycles_deviation")), default=0):
+        note += f" Cycles that depend on the inputs are the mean of {samples:,} samples."
+    return note
 
 
 def _findings(swept: Sweep, objectives: Sequence[str]) -> list[str]:
@@ -171,7 +176,7 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
     names += ["extrapolated", "verified", "pareto"]
     names += [
         name
-        for name in (*SYSTEM_FIGURES, "registers_used", *CELL_FIGURES)
+        for name in (*SYSTEM_FIGURES, "registers_used", *SPREAD_COLUMNS, *CELL_FIGURES)
         if any(row.get(name) is not None for row in swept.rows)
     ]
     confirmed = [row["id"] for row in swept.rows if measured and "measured" in row]

@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict, InstanceOf
 
 from isosim.design.point import design_id
 
+SPREAD_COLUMNS = ("samples", "cycles_min", "cycles_max", "cycles_deviation")
+"""What a point whose `cycles` are a mean also has."""
+
 
 class Record(NamedTuple):
     """What is kept of one point. Workers write the JSON, so that the store only copies it."""

@@ -15,6 +15,7 @@ from isosim.errors import InputError, IsosimError, ToolError
 from isosim.experiments.results.records import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import (
+    Draw,
     PointTask,
     calibration_digest,
     model_version,
@@ -125,15 +126,19 @@ class ClusterWorkers:
         plan = self._plan
         parcels = {task.key: plan.config.design_at(task.position).pack() for task in batch}
         # Dask would search plain arguments for futures, and rebuild each container.
-        work = _Batch(parcels, plan.seed, model_version(), plan.calibrations)
+        work = _Batch(parcels, plan.draw, model_version(), plan.calibrations)
         return self._client.submit(work, key=f"isosim-{batch[0].key}-{time.time_ns()}")
 
 
 class _Batch:
     def __init__(
-        self, parcels: dict[str, Parcel], seed: int, model: str, calibrations: dict[str | None, str]
+        self,
+        parcels: dict[str, Parcel],
+        draw: Draw,
+        model: str,
+        calibrations: dict[str | None, str],
     ) -> None:
-        self._parcels, self._seed = parcels, seed
+        self._parcels, self._draw = parcels, draw
         self._model, self._calibrations = model, calibrations
 
     def __call__(self) -> tuple[list[Record], float]:
@@ -152,5 +157,5 @@ class _Batch:
                         raise IsosimError(f"{path} differs from the sweep's")
             except IsosimError as error:
                 raise ToolError(f"on a worker: {error}; {_RESUME}") from None
-            records = [simulate(design, key, self._seed) for key, design in designs.items()]
+            records = [simulate(design, key, self._draw) for key, design in designs.items()]
             return records, time.perf_counter() - start

@@ -12,7 +12,7 @@ from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import evaluate
-from isosim.experiments.results.records import Record
+from isosim.experiments.results.records import SPREAD_COLUMNS, Record
 from isosim.registry import package_files
 from isosim.registry.fingerprints import digest
 
@@ -21,6 +21,13 @@ _DETAILS = ("phases", "components", "paths_ns", "system", "notes")
 _MODEL_FILES = (".py", ".so", ".csv", ".json", ".sv", ".j2")
 """The Verilog is among them, so that no measurement outlives the hardware that it was of."""
 _MAX_REASON = 1000
+
+
+class Draw(NamedTuple):
+    """What decides the inputs, which are the same for all points."""
+
+    seed: int
+    samples: int | None
 
 
 class PointTask(NamedTuple):
@@ -46,18 +53,21 @@ def calibration_digest(path: str | None) -> str:
     return digest(calibration_text(load_calibration(path)))
 
 
-def point_key(design: Design, calibration: str, seed: int) -> str:
+def point_key(design: Design, calibration: str, draw: Draw) -> str:
     """`calibration` is the digest of the design's."""
-    return digest(design.fingerprint, calibration, seed, model_version())[:32]
+    return digest(design.fingerprint, calibration, *draw, model_version())[:32]
 
 
-def simulate(design: Design, key: str, seed: int) -> Record:
+def simulate(design: Design, key: str, draw: Draw) -> Record:
     """Whatever goes wrong becomes the point's reason."""
     try:
-        result = replace(evaluate(design, seed=seed), routines=[]).as_dict()
+        whole = evaluate(design, seed=draw.seed, samples=draw.samples)
+        result = replace(whole, routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
         figures["registers_used"] = result["registers_used"]
+        if whole.cycles_spread:
+            figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
         details = json.dumps({name: result[name] for name in _DETAILS}, allow_nan=False)
         wrong = "failed", "the outputs differ from the plain evaluation"
         status, reason = ("ok", "") if result["verified"] else wrong

@@ -73,7 +73,7 @@ def _serve(plan: Plan, pipe: "Connection[Any, Any]", near_ends: list[Any]) -> No
     with suppress(EOFError, ConnectionError):
         while True:
             position, key = pipe.recv()
-            pipe.send(simulate(plan.config.design_at(position), key, plan.seed))
+            pipe.send(simulate(plan.config.design_at(position), key, plan.draw))
 
 
 class LocalWorkers:

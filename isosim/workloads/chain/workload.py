@@ -39,6 +39,7 @@ class IsogenyChain(Workload):
     formulas: FormulaSet
 
     counted_phases = ("chain",)
+    varies = False
 
     def __post_init__(self) -> None:
         if not 2 <= self.length <= self.prime.e2:

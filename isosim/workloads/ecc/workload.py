@@ -61,6 +61,7 @@ class Ecc(Workload):
     """Whether to use the formulas for a = −3."""
 
     counted_phases = (_TASK,)
+    varies = False
 
     @property
     def program(self) -> Program:

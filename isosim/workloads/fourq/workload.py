@@ -38,6 +38,7 @@ class FourQ(Workload):
     clear_cofactor: bool = False
 
     counted_phases = (_PHASE,)
+    varies = False
 
     @property
     def program(self) -> Program:

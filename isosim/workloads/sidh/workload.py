@@ -41,6 +41,7 @@ class Sidh(Workload):
     randomize: bool = False
 
     counted_phases = ("alice_round1", "bob_round1", "alice_round2", "bob_round2")
+    varies = False
 
     def __post_init__(self) -> None:
         if self.prime.e2 % 2 or self.prime.e2 < 4 or self.prime.e3 < 1:

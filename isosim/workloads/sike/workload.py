@@ -111,6 +111,7 @@ class Sike(Workload):
     formulas: FormulaSet
 
     counted_phases = ("encaps", "decaps")
+    varies = False
     hashes = True
 
     @property

@@ -156,7 +156,7 @@ def test_a_dying_worker_loses_none_of_the_points_sent_ahead(tmp_path):
 
 def test_wrong_outputs_are_a_failure(tmp_path, monkeypatch):
     wrong = PlainResult(outputs={}, notes=())
-    monkeypatch.setattr("isosim.experiments.evaluation.evaluating._plain_result", lambda *_: wrong)
+    monkeypatch.setattr("isosim.experiments.evaluation.sampling._plain_result", lambda *_: wrong)
     swept = sweep({"design": TOY}, tmp_path)
     assert (swept.rows[0]["status"], swept.front()) == ("failed", [])
 

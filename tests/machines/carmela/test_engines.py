@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from isosim.design.point import resolve
 from isosim.errors import HazardError
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute
+from isosim.experiments.evaluation.evaluating import execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.engine.reference import CarmelaReference
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, Opcode

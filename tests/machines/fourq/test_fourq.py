@@ -5,7 +5,8 @@ import pytest
 
 import isosim
 from isosim.design.point import resolve
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute
+from isosim.experiments.evaluation.evaluating import execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.experiments.reproductions.comparison import reproduce
 from tests.machines.fourq.support import CASES, ORDER, P, inputs_of, numbers
 from tests.support import ROOT, sets

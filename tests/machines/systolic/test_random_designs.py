@@ -4,7 +4,8 @@ import pytest
 
 import isosim
 from isosim.design.point import resolve
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute, summarise
+from isosim.experiments.evaluation.evaluating import execute, summarise
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.rtl.flows.tools import make
 from tests.machines.systolic.random_designs import random_design
 

@@ -5,7 +5,8 @@ import pytest
 import isosim
 from isosim.design.point import resolve
 from isosim.errors import HazardError
-from isosim.experiments.evaluation.evaluating import draw_inputs, execute
+from isosim.experiments.evaluation.evaluating import execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.engine.reference import SystolicReference
 from isosim.machines.systolic.model.encoding import AdderOp

@@ -6,7 +6,8 @@ from dataclasses import replace
 from isosim.algorithms.primes import NAMED_PRIMES, Prime
 from isosim.design.point import resolve
 from isosim.errors import CheckError
-from isosim.experiments.evaluation.evaluating import draw_inputs, evaluate_verified, execute
+from isosim.experiments.evaluation.evaluating import evaluate_verified, execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.experiments.reproductions.comparison import (
     ComparedFigure,
     Reproduction,

@@ -1,0 +1,92 @@
+"""Cycles that depend on data are a distribution: which inputs to run, and what their spread is."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from isosim.algorithms.plain import PlainResult, evaluate_plainly
+from isosim.algorithms.workload import Data, Datum, Workload
+from isosim.caches import cached
+from isosim.errors import InputError
+from isosim.experiments.config.loading import MAX_SAMPLES
+
+DEFAULT_SAMPLES = 16
+"""For a workload whose cycles vary, if the user gives no number."""
+_PROBES = 8
+"""A workload that does not say whether they vary is tried on so many inputs."""
+
+
+class Spread(NamedTuple):
+    """Of the cycles of several samples."""
+
+    samples: int
+    min: int
+    max: int
+    deviation: float
+    """The standard deviation of one sample."""
+
+    @staticmethod
+    def of(cycles: Sequence[int]) -> "Spread":
+        """It takes two or more."""
+        return Spread(len(cycles), min(cycles), max(cycles), round(statistics.stdev(cycles), 1))
+
+    def error(self, mean: int) -> float:
+        """Two standard errors of the mean, as a share of it."""
+        return round(2 * self.deviation / self.samples**0.5 / mean, 4) if mean else 0.0
+
+    def note(self) -> str:
+        """What the reader of a mean must know."""
+        if self.min == self.max:
+            return f"All {self.samples:,} samples take the same cycles."
+        return (
+            f"The cycles depend on the inputs. They are the mean of {self.samples:,} samples, "
+            f"which took from {self.min:,} to {self.max:,}, with a standard deviation of "
+            f"{self.deviation:,.0f}. The inputs and outputs are those of the first."
+        )
+
+
+def draw_inputs(
+    workload: Workload, given: Mapping[str, object] | None, seed: int, sample: int = 0
+) -> Data:
+    """The workload's inputs: those that are given, checked, and the rest drawn from the seed."""
+    named = {name.lower(): value for name, value in (given or {}).items()}
+    # No sample of one seed is a sample of the next.
+    return workload.inputs(named, Random(f"{seed}/{sample}" if sample else seed))
+
+
+def draw_samples(
+    workload: Workload, given: Mapping[str, object] | None, seed: int, samples: int | None
+) -> list[Data]:
+    """The inputs of each sample. They depend on no machine, so all points of a sweep share them."""
+    if samples is None:
+        samples = DEFAULT_SAMPLES if varies(workload, given, seed) else 1
+    if not 1 <= samples <= MAX_SAMPLES:
+        raise InputError(f"samples: expected an integer from 1 to {MAX_SAMPLES:,}, not {samples}")
+    return [draw_inputs(workload, given, seed, sample) for sample in range(samples)]
+
+
+def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) -> bool:
+    """Whether the inputs that are not given can change the cycles.
+
+    Every task takes fixed cycles, so only what the host asks for can vary, and the plain evaluation
+    shows that.
+    """
+    if workload.varies is False:
+        return False
+    first, *others = (draw_inputs(workload, given, seed, sample) for sample in range(_PROBES))
+    others = [inputs for inputs in others if inputs != first]
+    if workload.varies:
+        return bool(others)
+    requests = plain_result(workload, first).requests
+    return any(plain_result(workload, inputs).requests != requests for inputs in others)
+
+
+def plain_result(workload: Workload, inputs: Data) -> PlainResult:
+    """The plain evaluation, which the points of a sweep share."""
+    return _plain_result(workload, tuple(inputs.items()))
+
+
+@cached(4 * DEFAULT_SAMPLES)
+def _plain_result(workload: Workload, inputs: tuple[tuple[str, Datum], ...]) -> PlainResult:
+    return evaluate_plainly(workload, dict(inputs))
