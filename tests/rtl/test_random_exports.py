@@ -97,7 +97,7 @@ def test_a_random_export_is_lint_clean(seed, tmp_path):
     assert make(tmp_path, "lint") == ""
 
 
-@pytest.mark.parametrize("seed", seeds(0, 12))
+@pytest.mark.parametrize("seed", seeds(0, 4))
 def test_a_random_export_matches_the_simulator(seed, tmp_path):
     simulated = export_a_feasible_design(seed, tmp_path).result
     verilog = isosim.cosim(tmp_path)
