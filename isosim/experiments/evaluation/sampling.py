@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from isosim.algorithms.plain import PlainResult, evaluate_plainly
+from isosim.algorithms.program_check import check_workload
 from isosim.algorithms.workload import Data, Datum, Workload
 from isosim.caches import cached
 from isosim.errors import InputError
@@ -72,11 +73,13 @@ def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) ->
     Every task takes fixed cycles, so only what the host asks for can vary, and the plain evaluation
     shows that.
     """
-    if workload.varies is False:
+    declared = getattr(workload, "varies", None)  # A plug-in need not inherit from `Workload`.
+    if declared is False:
         return False
+    check_workload(workload)
     first, *others = (draw_inputs(workload, given, seed, sample) for sample in range(_PROBES))
     others = [inputs for inputs in others if inputs != first]
-    if workload.varies:
+    if declared:
         return bool(others)
     requests = plain_result(workload, first).requests
     return any(plain_result(workload, inputs).requests != requests for inputs in others)

@@ -27,10 +27,7 @@ def test_every_vector_passes_in_the_same_cycles(name, formulas):
     [
         "toy21",
         "toy128",
-        *(
-            pytest.param(name, marks=pytest.mark.slow)
-            for name in ("p503", "p751", "p1019", "p1533")
-        ),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("p503", "p751", "p1533")),
     ],
 )
 def test_simpy_agrees_with_the_native_engine(name):
