@@ -131,6 +131,17 @@ def test_reduction_covers_twice_the_prime_on_both_sides(engine):
         assert fault(engine, words, [value]) == ("overflow", 2)
 
 
+@pytest.mark.parametrize("engine", [CarmelaReference])
+@pytest.mark.parametrize(
+    ("left", "zero", "odd"), [(0, -7, 0), (1, 0, -7), (2**256, 0, 0), (P - 2, 0, -7), (P, -7, 0)]
+)
+def test_a_test_takes_p_for_zero_and_lasts_as_long_as_an_addition(engine, left, zero, odd):
+    lanes = (2, 0, 1), (3, 0, 1, {"subtract": 1})
+    core, done = run(engine, batch(Opcode.TEST, *lanes), (left, -7))
+    assert (core.read(2), core.read(3)) == (zero, odd)
+    assert done.cycles == run(engine, batch(Opcode.ADD, *lanes))[1].cycles
+
+
 @engines
 def test_the_lanes_of_a_sum_all_read_before_any_writes(engine):
     core, _ = run(engine, batch(Opcode.ADD, (0, 0, 1), (1, 0, 1, {"subtract": 1})))

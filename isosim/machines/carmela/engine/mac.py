@@ -29,6 +29,12 @@ class Mac:
             value -= p
         return value if 0 <= value < p else None
 
+    def test(self, left: int, right: int, odd: bool) -> int:
+        """`right` if `left`, from [0, p], is zero modulo p (or is `odd`), and otherwise 0."""
+        p = self._machine.modulus
+        holds = (left % 2 == 1 and left != p) if odd else left in (0, p)
+        return right if holds else 0
+
     def multiply(self, opcode: Opcode, left: int, right: int) -> int:
         """Cannot overflow: the product of two registers, over R, is at most R/4 in size."""
         bits, mask, result = self._bits, self._mask, [0] * self._words

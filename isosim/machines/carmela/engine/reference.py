@@ -111,7 +111,8 @@ class CarmelaReference(BoundedEngine):
             values = [self._compute(start + lane.number, opcode, lane) for lane in lanes]
             unit = "MAC, multiplying" if opcode in PRODUCTS else "MAC, adding"
             for lane in lanes:
-                action = "subtract" if lane.subtract else opcode.name.lower()
+                subtracts = lane.subtract and opcode is Opcode.ADD
+                action = "subtract" if subtracts else opcode.name.lower()
                 self.occupy(Busy(unit, action, start, cycles, lane.number, LANES[opcode]))
             yield env.timeout(cycles)
             first_write = start + cycles - LANES[opcode]
@@ -126,6 +127,8 @@ class CarmelaReference(BoundedEngine):
             self.products += 1
             return self._mac.multiply(opcode, left, right)
         self.additions += 1
+        if opcode is Opcode.TEST:
+            return self._mac.test(left, right, odd=bool(lane.subtract))
         if opcode is Opcode.REDUCE:
             value = self._mac.reduce(left)
         else:

@@ -12,6 +12,7 @@ _FORMS = {
     Opcode.SQUARE: "{result} = {left}^2",
     Opcode.ADD: "{result} = {left} {sign} {right}",
     Opcode.REDUCE: "{result} = {left} mod p",
+    Opcode.TEST: "{result} = {right} if {left} is {quality} else 0",
 }
 
 
@@ -35,7 +36,8 @@ def _lane(image: Image, opcode: Opcode, fields: dict[str, int]) -> str:
     if not fields["enabled"]:
         return "idle"
     names = {name: _operand(image, fields[name], fields[f"{name}_stride"]) for name in OPERANDS}
-    return _FORMS[opcode].format(**names, sign="-" if fields["subtract"] else "+")
+    sign, quality = ("-", "odd") if fields["subtract"] else ("+", "zero")
+    return _FORMS[opcode].format(**names, sign=sign, quality=quality)
 
 
 def _operand(image: Image, address: int, stride: int) -> str:

@@ -25,9 +25,18 @@ class Opcode(IntEnum):
     ADD = 10
     REDUCE = 11
     """From [−2p, 2p) into [0, p)."""
+    TEST = 12
+    """Gives `right` if `left`, which lies in [0, p], is zero modulo p, and otherwise 0. With the
+    lane's `subtract` bit, it asks whether `left` is odd modulo p. The paper has no such batch."""
 
 
-LANES: dict[int, int] = {Opcode.MULTIPLY: 8, Opcode.SQUARE: 8, Opcode.ADD: 4, Opcode.REDUCE: 4}
+LANES: dict[int, int] = {
+    Opcode.MULTIPLY: 8,
+    Opcode.SQUARE: 8,
+    Opcode.ADD: 4,
+    Opcode.REDUCE: 4,
+    Opcode.TEST: 4,
+}
 """One lane for each stage of the pipeline. Without the multiplier, it has four."""
 
 PRODUCTS = (Opcode.MULTIPLY, Opcode.SQUARE)

@@ -44,7 +44,7 @@ SEQUENCER = SequencerTiming(task=1, step=1, call=0)
 
 def batch_cycles(opcode: Opcode, passes: int) -> int:
     """Each lane makes `passes` word operations in turn, and then the pipeline drains to the RAM."""
-    stages = LANES[Opcode.ADD if opcode is Opcode.ADD else Opcode.MULTIPLY]
+    stages = LANES[Opcode.ADD if opcode in (Opcode.ADD, Opcode.TEST) else Opcode.MULTIPLY]
     return LANES[opcode] * passes + stages + _RAM_CYCLES
 
 
