@@ -1,10 +1,13 @@
 // Stops a simulation whose memory file is missing or short, of which $readmemh only warns.
+//
+// Quartus does not define SYNTHESIS, so code that is only simulated also has the comments below.
 module isosim_file_check #(
     parameter FILE = "",
     parameter int WIDTH = 1,
     parameter int WORDS = 1
 );
 `ifndef SYNTHESIS
+  // synthesis translate_off
   integer file, count;
   logic [WIDTH-1:0] unused_word;
 
@@ -16,5 +19,6 @@ module isosim_file_check #(
     if (count != WORDS) $fatal(1, "FAIL: %0s has %0d words, not %0d", FILE, count, WORDS);
     $fclose(file);
   end
+  // synthesis translate_on
 `endif
 endmodule

@@ -23,7 +23,12 @@ module isosim_rom #(
 `elsif SYNTHESIS
   localparam bit Banked = 0;
 `else
-  localparam bit Banked = 1;
+  // Simulators read the middle line. Quartus, which does not define SYNTHESIS, skips it.
+  localparam bit Banked = 1'b0
+      // synthesis translate_off
+      | 1'b1
+      // synthesis translate_on
+      ;
 `endif
   localparam int BankBits = Banked && BANK_BITS < ADDRESS_BITS ? BANK_BITS : ADDRESS_BITS;
   localparam int BankWords = 2 ** BankBits;
@@ -73,6 +78,8 @@ module isosim_rom #(
   endgenerate
 
 `ifndef SYNTHESIS
+  // synthesis translate_off
   isosim_file_check #(.FILE(FILE), .WIDTH(WIDTH), .WORDS(DEPTH)) u_file_check ();
+  // synthesis translate_on
 `endif
 endmodule

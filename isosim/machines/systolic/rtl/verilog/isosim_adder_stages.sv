@@ -28,37 +28,39 @@ module isosim_adder_stages #(
   assign tag[0]   = tag_i;
 
   genvar stage;
-  for (stage = 0; stage < STAGES; stage = stage + 1) begin : g_stage
-    localparam int Low = stage * CHUNK_BITS;
-    logic [Bits-1:0] left_q, work_q;
-    logic [CHUNK_BITS-1:0] sum;
-    logic [TAG_BITS-1:0] tag_q;
-    logic carry_d, carry_q;
+  generate
+    for (stage = 0; stage < STAGES; stage = stage + 1) begin : g_stage
+      localparam int Low = stage * CHUNK_BITS;
+      logic [Bits-1:0] left_q, work_q;
+      logic [CHUNK_BITS-1:0] sum;
+      logic [TAG_BITS-1:0] tag_q;
+      logic carry_d, carry_q;
 
-    isosim_chunk_adder #(
-        .WIDTH(CHUNK_BITS),
-        .BLOCK_BITS(BLOCK_BITS)
-    ) u_chunk (
-        .a_i(left[stage][Low+:CHUNK_BITS]),
-        .b_i(work[stage][Low+:CHUNK_BITS]),
-        .carry_i(carry[stage]),
-        .sum_o(sum),
-        .carry_o(carry_d)
-    );
+      isosim_chunk_adder #(
+          .WIDTH(CHUNK_BITS),
+          .BLOCK_BITS(BLOCK_BITS)
+      ) u_chunk (
+          .a_i(left[stage][Low+:CHUNK_BITS]),
+          .b_i(work[stage][Low+:CHUNK_BITS]),
+          .carry_i(carry[stage]),
+          .sum_o(sum),
+          .carry_o(carry_d)
+      );
 
-    always_ff @(posedge clk_i) begin
-      left_q <= left[stage];
-      work_q <= work[stage];
-      work_q[Low+:CHUNK_BITS] <= sum;
-      carry_q <= carry_d;
-      tag_q <= tag[stage];
+      always_ff @(posedge clk_i) begin
+        left_q <= left[stage];
+        work_q <= work[stage];
+        work_q[Low+:CHUNK_BITS] <= sum;
+        carry_q <= carry_d;
+        tag_q <= tag[stage];
+      end
+
+      assign left[stage+1] = left_q;
+      assign work[stage+1] = work_q;
+      assign carry[stage+1] = carry_q;
+      assign tag[stage+1] = tag_q;
     end
-
-    assign left[stage+1] = left_q;
-    assign work[stage+1] = work_q;
-    assign carry[stage+1] = carry_q;
-    assign tag[stage+1] = tag_q;
-  end
+  endgenerate
 
   assign left_o = left[STAGES];
   assign sum_o  = work[STAGES];

@@ -32,23 +32,25 @@ module isosim_array #(
   wire [RADIX*WORDS-1:0] lane_b[0:1];
 
   genvar lane, word;
-  for (lane = 0; lane < 2; lane = lane + 1) begin : g_lane
-    isosim_lane #(
-        .RADIX(RADIX),
-        .WORDS(WORDS)
-    ) u_lane (
-        .clk_i(clk_i),
-        .rst_i(rst_i),
-        .start_i(start_i[lane]),
-        .turn_i(odd_cycle_i == (lane == 0)),
-        .a_i(a_i),
-        .b_i(b_i),
-        .first_o(lane_first[lane]),
-        .last_o(lane_last[lane]),
-        .digit_o(lane_digit[lane]),
-        .b_o(lane_b[lane])
-    );
-  end
+  generate
+    for (lane = 0; lane < 2; lane = lane + 1) begin : g_lane
+      isosim_lane #(
+          .RADIX(RADIX),
+          .WORDS(WORDS)
+      ) u_lane (
+          .clk_i(clk_i),
+          .rst_i(rst_i),
+          .start_i(start_i[lane]),
+          .turn_i(odd_cycle_i == (lane == 0)),
+          .a_i(a_i),
+          .b_i(b_i),
+          .first_o(lane_first[lane]),
+          .last_o(lane_last[lane]),
+          .digit_o(lane_digit[lane]),
+          .b_o(lane_b[lane])
+      );
+    end
+  endgenerate
 
   // Entry j of each chain enters element j.
   wire first[0:WORDS];
@@ -66,24 +68,26 @@ module isosim_array #(
   assign digit[0] = odd_cycle_i ? lane_digit[0] : lane_digit[1];
   assign sum[WORDS] = top_sum_q;
 
-  if (INVERSE == 1 && &LOW_WORD) begin : g_friendly
-    assign quotient[0] = first[0] ? '0 : sum[0];
-    assign carry[0] = '0;
-  end else begin : g_general
-    isosim_quotient #(
-        .RADIX(RADIX),
-        .TILE_DIGIT(TILE_DIGIT),
-        .TILE_OPERAND(TILE_OPERAND),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_quotient (
-        .clk_i(clk_i),
-        .sum_i(first[0] ? '0 : sum[0]),
-        .inverse_i(INVERSE),
-        .modulus_i(LOW_WORD),
-        .quotient_o(quotient[0]),
-        .carry_o(carry[0])
-    );
-  end
+  generate
+    if (INVERSE == 1 && &LOW_WORD) begin : g_friendly
+      assign quotient[0] = first[0] ? '0 : sum[0];
+      assign carry[0] = '0;
+    end else begin : g_general
+      isosim_quotient #(
+          .RADIX(RADIX),
+          .TILE_DIGIT(TILE_DIGIT),
+          .TILE_OPERAND(TILE_OPERAND),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_quotient (
+          .clk_i(clk_i),
+          .sum_i(first[0] ? '0 : sum[0]),
+          .inverse_i(INVERSE),
+          .modulus_i(LOW_WORD),
+          .quotient_o(quotient[0]),
+          .carry_o(carry[0])
+      );
+    end
+  endgenerate
 
   always_ff @(posedge clk_i) begin
     last_q <= rst_i ? '0 : {last_q[WORDS-1:0], |lane_last};
@@ -91,36 +95,38 @@ module isosim_array #(
     top_sum_q <= carry[WORDS][RADIX-1:0];
   end
 
-  for (word = 0; word < WORDS; word = word + 1) begin : g_word
-    localparam int Low = word * RADIX;
-    localparam logic [RADIX-1:0] Reducer = REDUCER[Low+:RADIX];
+  generate
+    for (word = 0; word < WORDS; word = word + 1) begin : g_word
+      localparam int Low = word * RADIX;
+      localparam logic [RADIX-1:0] Reducer = REDUCER[Low+:RADIX];
 
-    isosim_element #(
-        .RADIX(RADIX),
-        .REDUCES(Reducer != 0 || !DROP_ZERO_WORDS),
-        .TILE_DIGIT(TILE_DIGIT),
-        .TILE_OPERAND(TILE_OPERAND),
-        .HOLD_PRODUCTS(HOLD_PRODUCTS),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_element (
-        .clk_i(clk_i),
-        .first_i(first[word]),
-        .digit_i(digit[word]),
-        .quotient_i(quotient[word]),
-        .staged_b_i(entering_odd[word] ? lane_b[1][Low+:RADIX] : lane_b[0][Low+:RADIX]),
-        .first_o(first[word+1]),
-        .digit_o(digit[word+1]),
-        .quotient_o(quotient[word+1]),
-        .reducer_i(Reducer),
-        .sum_above_i(sum[word+1]),
-        .carry_i(carry[word]),
-        .sum_o(sum[word]),
-        .carry_o(carry[word+1])
-    );
+      isosim_element #(
+          .RADIX(RADIX),
+          .REDUCES(Reducer != 0 || !DROP_ZERO_WORDS),
+          .TILE_DIGIT(TILE_DIGIT),
+          .TILE_OPERAND(TILE_OPERAND),
+          .HOLD_PRODUCTS(HOLD_PRODUCTS),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_element (
+          .clk_i(clk_i),
+          .first_i(first[word]),
+          .digit_i(digit[word]),
+          .quotient_i(quotient[word]),
+          .staged_b_i(entering_odd[word] ? lane_b[1][Low+:RADIX] : lane_b[0][Low+:RADIX]),
+          .first_o(first[word+1]),
+          .digit_o(digit[word+1]),
+          .quotient_o(quotient[word+1]),
+          .reducer_i(Reducer),
+          .sum_above_i(sum[word+1]),
+          .carry_i(carry[word]),
+          .sum_o(sum[word]),
+          .carry_o(carry[word+1])
+      );
 
-    always_ff @(posedge clk_i) begin
-      if (last_q[word+1] && odd_q[word+1]) odd_product_o[Low+:RADIX] <= sum[word];
-      if (last_q[word+1] && !odd_q[word+1]) even_product_o[Low+:RADIX] <= sum[word];
+      always_ff @(posedge clk_i) begin
+        if (last_q[word+1] && odd_q[word+1]) odd_product_o[Low+:RADIX] <= sum[word];
+        if (last_q[word+1] && !odd_q[word+1]) even_product_o[Low+:RADIX] <= sum[word];
+      end
     end
-  end
+  endgenerate
 endmodule

@@ -19,10 +19,12 @@ module isosim_delay #(
   assign value_o   = values[Registers];
 
   genvar register;
-  for (register = 0; register < Registers; register = register + 1) begin : g_register
-    logic [WIDTH-1:0] value_q;
+  generate
+    for (register = 0; register < Registers; register = register + 1) begin : g_register
+      logic [WIDTH-1:0] value_q;
 
-    always_ff @(posedge clk_i) if (age_i[register*INTERVAL]) value_q <= values[register];
-    assign values[register+1] = value_q;
-  end
+      always_ff @(posedge clk_i) if (age_i[register*INTERVAL]) value_q <= values[register];
+      assign values[register+1] = value_q;
+    end
+  endgenerate
 endmodule

@@ -59,129 +59,133 @@ module isosim_digit_multiplier #(
   wire [Bits-1:0] layers[0:Layers-1];
 
   genvar layer, slot, segment, half;
-  for (layer = 0; layer < Layers; layer = layer + 1) begin : g_layer
-    localparam int RowLow = layer / Span * Long;
-    localparam int RowBits = DIGIT - RowLow < Long ? DIGIT - RowLow : Long;
-    // verilator lint_off UNUSEDSIGNAL
-    logic [Slots*SlotBits-1:0] products;  // The last slot may end in padding.
-    // verilator lint_on UNUSEDSIGNAL
+  generate
+    for (layer = 0; layer < Layers; layer = layer + 1) begin : g_layer
+      localparam int RowLow = layer / Span * Long;
+      localparam int RowBits = DIGIT - RowLow < Long ? DIGIT - RowLow : Long;
+      // verilator lint_off UNUSEDSIGNAL
+      logic [Slots*SlotBits-1:0] products;  // The last slot may end in padding.
+      // verilator lint_on UNUSEDSIGNAL
 
-    for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
-      localparam int Low = (Span * slot + layer % Span) * Short;
-      localparam int ColumnBits = USED - Low < Short ? USED - Low : Short;
+      for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
+        localparam int Low = (Span * slot + layer % Span) * Short;
+        localparam int ColumnBits = USED - Low < Short ? USED - Low : Short;
 
-      if (ColumnBits > 0 && Square) begin : g_karatsuba
-        logic [DIGIT+ColumnBits-1:0] product;
+        if (ColumnBits > 0 && Square) begin : g_karatsuba
+          logic [DIGIT+ColumnBits-1:0] product;
 
-        isosim_karatsuba #(
-            .A_BITS(DIGIT),
-            .B_BITS(ColumnBits),
-            .LEVELS(KARATSUBA_LEVELS),
-            .TILE_DIGIT(TILE_DIGIT),
-            .TILE_OPERAND(TILE_OPERAND),
-            .CHAINED(CHAINED),
-            .HOLD_OPERANDS(HOLD_OPERANDS),
-            .HOLD_PRODUCTS(HOLD_PRODUCTS),
-            .CARRY_CHAINS(CARRY_CHAINS)
-        ) u_karatsuba (
-            .clk_i(clk_i),
-            .a_i(digit_i),
-            .b_i(operand_i[Low+:ColumnBits]),
-            .product_o(product)
-        );
+          isosim_karatsuba #(
+              .A_BITS(DIGIT),
+              .B_BITS(ColumnBits),
+              .LEVELS(KARATSUBA_LEVELS),
+              .TILE_DIGIT(TILE_DIGIT),
+              .TILE_OPERAND(TILE_OPERAND),
+              .CHAINED(CHAINED),
+              .HOLD_OPERANDS(HOLD_OPERANDS),
+              .HOLD_PRODUCTS(HOLD_PRODUCTS),
+              .CARRY_CHAINS(CARRY_CHAINS)
+          ) u_karatsuba (
+              .clk_i(clk_i),
+              .a_i(digit_i),
+              .b_i(operand_i[Low+:ColumnBits]),
+              .product_o(product)
+          );
 
-        assign products[slot*SlotBits+:SlotBits] = SlotBits'(product);
-      end else if (ColumnBits > 0) begin : g_product
-        logic [RowBits+ColumnBits-1:0] product;
+          assign products[slot*SlotBits+:SlotBits] = SlotBits'(product);
+        end else if (ColumnBits > 0) begin : g_product
+          logic [RowBits+ColumnBits-1:0] product;
 
-        isosim_dsp_chain #(
-            .LONG_BITS(RowBits),
-            .SHORT_BITS(ColumnBits),
-            .STEP(TILE_DIGIT),
-            .HOLD_OPERANDS(HOLD_OPERANDS),
-            .HOLD_PRODUCTS(HOLD_PRODUCTS)
-        ) u_chain (
-            .clk_i(clk_i),
-            .long_i(digit_i[RowLow+:RowBits]),
-            .short_i(operand_i[Low+:ColumnBits]),
-            .product_o(product)
-        );
+          isosim_dsp_chain #(
+              .LONG_BITS(RowBits),
+              .SHORT_BITS(ColumnBits),
+              .STEP(TILE_DIGIT),
+              .HOLD_OPERANDS(HOLD_OPERANDS),
+              .HOLD_PRODUCTS(HOLD_PRODUCTS)
+          ) u_chain (
+              .clk_i(clk_i),
+              .long_i(digit_i[RowLow+:RowBits]),
+              .short_i(operand_i[Low+:ColumnBits]),
+              .product_o(product)
+          );
 
-        assign products[slot*SlotBits+:SlotBits] = SlotBits'(product);
-      end else begin : g_empty
-        assign products[slot*SlotBits+:SlotBits] = '0;
+          assign products[slot*SlotBits+:SlotBits] = SlotBits'(product);
+        end else begin : g_empty
+          assign products[slot*SlotBits+:SlotBits] = '0;
+        end
       end
-    end
 
-    assign layers[layer] = Bits'(products) << (SHIFT + RowLow + layer % Span * Short);
-  end
+      assign layers[layer] = Bits'(products) << (SHIFT + RowLow + layer % Span * Short);
+    end
+  endgenerate
 
   logic [Bits-1:0] own_words;
 
   assign own_words = words_o >> DIGIT;
 
-  for (segment = 0; segment < SEGMENTS; segment = segment + 1) begin : g_segment
-    localparam int Low = segment * DIGIT;
-    localparam int SumBits = DIGIT + 4;
-    logic [Layers*SumBits-1:0] terms;
-    logic [2*SumBits-1:0] halves, held_halves;
-    logic [SumBits-1:0] product_d, product_q, total;
-    logic [DIGIT-1:0] word;
-    logic [3:0] carry;
-    logic take_q;
+  generate
+    for (segment = 0; segment < SEGMENTS; segment = segment + 1) begin : g_segment
+      localparam int Low = segment * DIGIT;
+      localparam int SumBits = DIGIT + 4;
+      logic [Layers*SumBits-1:0] terms;
+      logic [2*SumBits-1:0] halves, held_halves;
+      logic [SumBits-1:0] product_d, product_q, total;
+      logic [DIGIT-1:0] word;
+      logic [3:0] carry;
+      logic take_q;
 
-    isosim_local_flag u_take (
-        .clk_i (clk_i),
-        .flag_i(take_i),
-        .flag_o(take_q)
-    );
+      isosim_local_flag u_take (
+          .clk_i (clk_i),
+          .flag_i(take_i),
+          .flag_o(take_q)
+      );
 
-    assign word  = take_q || !FOLDED ? words_i[Low+:DIGIT] : own_words[Low+:DIGIT];
-    assign carry = take_q || !FOLDED ? carries_i[4*segment+:4] : carries_o[4*segment+:4];
+      assign word  = take_q || !FOLDED ? words_i[Low+:DIGIT] : own_words[Low+:DIGIT];
+      assign carry = take_q || !FOLDED ? carries_i[4*segment+:4] : carries_o[4*segment+:4];
 
-    for (layer = 0; layer < Layers; layer = layer + 1) begin : g_term
-      assign terms[layer*SumBits+:SumBits] = SumBits'(layers[layer][Low+:DIGIT]);
-    end
+      for (layer = 0; layer < Layers; layer = layer + 1) begin : g_term
+        assign terms[layer*SumBits+:SumBits] = SumBits'(layers[layer][Low+:DIGIT]);
+      end
 
-    for (half = 0; half < 2; half = half + 1) begin : g_half
-      localparam int First = half * (Layers / 2);
-      localparam int Terms = (Layers + half) / 2;
+      for (half = 0; half < 2; half = half + 1) begin : g_half
+        localparam int First = half * (Layers / 2);
+        localparam int Terms = (Layers + half) / 2;
+
+        isosim_sum #(
+            .WIDTH(SumBits),
+            .TERMS(Terms),
+            .CARRY_CHAINS(CARRY_CHAINS)
+        ) u_sum (
+            .terms_i(terms[First*SumBits+:Terms*SumBits]),
+            .sum_o  (halves[half*SumBits+:SumBits])
+        );
+      end
+
+      isosim_optional_register #(
+          .WIDTH  (2 * SumBits),
+          .PRESENT(HOLD_SUMS)
+      ) u_halves (
+          .clk_i  (clk_i),
+          .value_i(halves),
+          .value_o(held_halves)
+      );
 
       isosim_sum #(
           .WIDTH(SumBits),
-          .TERMS(Terms),
+          .TERMS(2),
           .CARRY_CHAINS(CARRY_CHAINS)
-      ) u_sum (
-          .terms_i(terms[First*SumBits+:Terms*SumBits]),
-          .sum_o  (halves[half*SumBits+:SumBits])
+      ) u_product (
+          .terms_i(held_halves),
+          .sum_o  (product_d)
       );
+
+      // This is the one loop that no register can cut. As a compressor tree it has one carry chain.
+      assign total = product_q + SumBits'(word) + SumBits'(carry)
+          + (segment == 0 ? SumBits'(addend_i) : '0);
+
+      always_ff @(posedge clk_i) begin
+        product_q <= product_d;
+        {carries_o[4*segment+:4], words_o[Low+:DIGIT]} <= total;
+      end
     end
-
-    isosim_optional_register #(
-        .WIDTH  (2 * SumBits),
-        .PRESENT(HOLD_SUMS)
-    ) u_halves (
-        .clk_i  (clk_i),
-        .value_i(halves),
-        .value_o(held_halves)
-    );
-
-    isosim_sum #(
-        .WIDTH(SumBits),
-        .TERMS(2),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_product (
-        .terms_i(held_halves),
-        .sum_o  (product_d)
-    );
-
-    // This is the one loop that no register can cut. As a compressor tree it has one carry chain.
-    assign total = product_q + SumBits'(word) + SumBits'(carry)
-        + (segment == 0 ? SumBits'(addend_i) : '0);
-
-    always_ff @(posedge clk_i) begin
-      product_q <= product_d;
-      {carries_o[4*segment+:4], words_o[Low+:DIGIT]} <= total;
-    end
-  end
+  endgenerate
 endmodule

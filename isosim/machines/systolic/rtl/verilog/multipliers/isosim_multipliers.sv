@@ -51,27 +51,29 @@ module isosim_multipliers #(
   end
 
   genvar array;
-  for (array = 0; array < ARRAYS; array = array + 1) begin : g_array
-    isosim_array #(
-        .RADIX(RADIX),
-        .WORDS(WORDS),
-        .LOW_WORD(LOW_WORD),
-        .INVERSE(INVERSE),
-        .REDUCER(REDUCER),
-        .DROP_ZERO_WORDS(DROP_ZERO_WORDS),
-        .TILE_DIGIT(TILE_DIGIT),
-        .TILE_OPERAND(TILE_OPERAND),
-        .HOLD_PRODUCTS(HOLD_PRODUCTS),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_array (
-        .clk_i(clk_i),
-        .rst_i(rst_i),
-        .odd_cycle_i(odd_cycle_q),
-        .start_i(start_i ? issue_q[2*array+:2] : 2'b00),
-        .a_i(Bits'(a_i)),
-        .b_i(Bits'(b_i)),
-        .even_product_o(products[2*array]),
-        .odd_product_o(products[2*array+1])
-    );
-  end
+  generate
+    for (array = 0; array < ARRAYS; array = array + 1) begin : g_array
+      isosim_array #(
+          .RADIX(RADIX),
+          .WORDS(WORDS),
+          .LOW_WORD(LOW_WORD),
+          .INVERSE(INVERSE),
+          .REDUCER(REDUCER),
+          .DROP_ZERO_WORDS(DROP_ZERO_WORDS),
+          .TILE_DIGIT(TILE_DIGIT),
+          .TILE_OPERAND(TILE_OPERAND),
+          .HOLD_PRODUCTS(HOLD_PRODUCTS),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_array (
+          .clk_i(clk_i),
+          .rst_i(rst_i),
+          .odd_cycle_i(odd_cycle_q),
+          .start_i(start_i ? issue_q[2*array+:2] : 2'b00),
+          .a_i(Bits'(a_i)),
+          .b_i(Bits'(b_i)),
+          .even_product_o(products[2*array]),
+          .odd_product_o(products[2*array+1])
+      );
+    end
+  endgenerate
 endmodule

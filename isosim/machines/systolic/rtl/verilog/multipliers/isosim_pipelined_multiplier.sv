@@ -65,88 +65,90 @@ module isosim_pipelined_multiplier #(
   assign y_carries[0] = '0;
 
   genvar stage, source, digit, segment;
-  for (stage = 0; stage < STAGES; stage = stage + 1) begin : g_stage
-    localparam int First = stage * INTERVAL;
-    // The digits of a that earlier stages used are gone.
-    localparam logic [WIDTH-1:0] Remaining = {WIDTH{1'b1}} >> (First * DIGIT);
-    logic [WIDTH-1:0] a_q, b_q;
-    wire [DIGIT-1:0] addend[0:STAGES]  /*verilator split_var*/;
+  generate
+    for (stage = 0; stage < STAGES; stage = stage + 1) begin : g_stage
+      localparam int First = stage * INTERVAL;
+      // The digits of a that earlier stages used are gone.
+      localparam logic [WIDTH-1:0] Remaining = {WIDTH{1'b1}} >> (First * DIGIT);
+      logic [WIDTH-1:0] a_q, b_q;
+      wire [DIGIT-1:0] addend[0:STAGES]  /*verilator split_var*/;
 
-    always_ff @(posedge clk_i) begin
-      a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
-      if (age[First]) b_q <= b[stage];
-    end
-
-    assign a[stage+1] = a_q >> DIGIT;
-    assign b[stage+1] = b_q;
-
-    // Round i of X takes the digit that round i - Lag of Y finished, from whichever stage ran it.
-    assign addend[0] = '0;
-    for (source = 0; source < STAGES; source = source + 1) begin : g_source
-      // The rounds of this stage that take a digit of that one.
-      localparam int From = source * INTERVAL + Lag < First ? First : source * INTERVAL + Lag;
-      localparam int Last = (source + 1) * INTERVAL + Lag < First + INTERVAL
-          ? (source + 1) * INTERVAL + Lag - 1 : First + INTERVAL - 1;
-
-      if (From <= Last) begin : g_digit
-        logic due_q;
-
-        always_ff @(posedge clk_i) due_q <= |age[Last+Depth-1:From+Depth-1];
-        assign addend[source+1] = addend[source] | (due_q ? y[source+1][DIGIT-1:0] : '0);
-      end else begin : g_none
-        assign addend[source+1] = addend[source];
+      always_ff @(posedge clk_i) begin
+        a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
+        if (age[First]) b_q <= b[stage];
       end
+
+      assign a[stage+1] = a_q >> DIGIT;
+      assign b[stage+1] = b_q;
+
+      // Round i of X takes the digit that round i - Lag of Y finished, from whichever stage ran it.
+      assign addend[0] = '0;
+      for (source = 0; source < STAGES; source = source + 1) begin : g_source
+        // The rounds of this stage that take a digit of that one.
+        localparam int From = source * INTERVAL + Lag < First ? First : source * INTERVAL + Lag;
+        localparam int Last = (source + 1) * INTERVAL + Lag < First + INTERVAL
+            ? (source + 1) * INTERVAL + Lag - 1 : First + INTERVAL - 1;
+
+        if (From <= Last) begin : g_digit
+          logic due_q;
+
+          always_ff @(posedge clk_i) due_q <= |age[Last+Depth-1:From+Depth-1];
+          assign addend[source+1] = addend[source] | (due_q ? y[source+1][DIGIT-1:0] : '0);
+        end else begin : g_none
+          assign addend[source+1] = addend[source];
+        end
+      end
+
+      isosim_digit_multiplier #(
+          .DIGIT(DIGIT),
+          .OPERAND(WIDTH),
+          .SEGMENTS(XSegments),
+          .FOLDED(INTERVAL > 1),
+          .TILE_DIGIT(TILE_DIGIT),
+          .TILE_OPERAND(TILE_OPERAND),
+          .CHAINED(CHAINED),
+          .HOLD_OPERANDS(HOLD_OPERANDS),
+          .HOLD_PRODUCTS(HOLD_PRODUCTS),
+          .HOLD_SUMS(HOLD_SUMS),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_product (
+          .clk_i(clk_i),
+          .digit_i(a_q[DIGIT-1:0]),
+          .operand_i(b_q),
+          .take_i(age[First+Depth-1]),
+          .words_i(x[stage] >> DIGIT),
+          .carries_i(x_carries[stage]),
+          .addend_i(addend[STAGES]),
+          .words_o(x[stage+1]),
+          .carries_o(x_carries[stage+1])
+      );
+
+      isosim_digit_multiplier #(
+          .DIGIT(DIGIT),
+          .OPERAND(REDUCER_BITS),
+          .SHIFT(Shift),
+          .SEGMENTS(YSegments),
+          .FOLDED(INTERVAL > 1),
+          .TILE_DIGIT(TILE_DIGIT),
+          .TILE_OPERAND(TILE_OPERAND),
+          .CHAINED(CHAINED),
+          .HOLD_OPERANDS(HOLD_OPERANDS),
+          .HOLD_PRODUCTS(HOLD_PRODUCTS),
+          .HOLD_SUMS(HOLD_SUMS),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_reduction (
+          .clk_i(clk_i),
+          .digit_i(x[stage+1][DIGIT-1:0]),
+          .operand_i(REDUCER),
+          .take_i(age[First+2*Depth-1]),
+          .words_i(y[stage] >> DIGIT),
+          .carries_i(y_carries[stage]),
+          .addend_i(DIGIT'(0)),
+          .words_o(y[stage+1]),
+          .carries_o(y_carries[stage+1])
+      );
     end
-
-    isosim_digit_multiplier #(
-        .DIGIT(DIGIT),
-        .OPERAND(WIDTH),
-        .SEGMENTS(XSegments),
-        .FOLDED(INTERVAL > 1),
-        .TILE_DIGIT(TILE_DIGIT),
-        .TILE_OPERAND(TILE_OPERAND),
-        .CHAINED(CHAINED),
-        .HOLD_OPERANDS(HOLD_OPERANDS),
-        .HOLD_PRODUCTS(HOLD_PRODUCTS),
-        .HOLD_SUMS(HOLD_SUMS),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_product (
-        .clk_i(clk_i),
-        .digit_i(a_q[DIGIT-1:0]),
-        .operand_i(b_q),
-        .take_i(age[First+Depth-1]),
-        .words_i(x[stage] >> DIGIT),
-        .carries_i(x_carries[stage]),
-        .addend_i(addend[STAGES]),
-        .words_o(x[stage+1]),
-        .carries_o(x_carries[stage+1])
-    );
-
-    isosim_digit_multiplier #(
-        .DIGIT(DIGIT),
-        .OPERAND(REDUCER_BITS),
-        .SHIFT(Shift),
-        .SEGMENTS(YSegments),
-        .FOLDED(INTERVAL > 1),
-        .TILE_DIGIT(TILE_DIGIT),
-        .TILE_OPERAND(TILE_OPERAND),
-        .CHAINED(CHAINED),
-        .HOLD_OPERANDS(HOLD_OPERANDS),
-        .HOLD_PRODUCTS(HOLD_PRODUCTS),
-        .HOLD_SUMS(HOLD_SUMS),
-        .CARRY_CHAINS(CARRY_CHAINS)
-    ) u_reduction (
-        .clk_i(clk_i),
-        .digit_i(x[stage+1][DIGIT-1:0]),
-        .operand_i(REDUCER),
-        .take_i(age[First+2*Depth-1]),
-        .words_i(y[stage] >> DIGIT),
-        .carries_i(y_carries[stage]),
-        .addend_i(DIGIT'(0)),
-        .words_o(y[stage+1]),
-        .carries_o(y_carries[stage+1])
-    );
-  end
+  endgenerate
 
   // The product is what is left of X, plus Y from its last Lag digits on. All wait for Y's end.
 
@@ -168,30 +170,34 @@ module isosim_pipelined_multiplier #(
       .value_o({x_rest_carries, x_rest})
   );
 
-  for (digit = 0; digit < Lag - 1; digit = digit + 1) begin : g_digit
-    localparam int Round = Rounds - Lag + digit;
-    localparam int Cycles = Lag - 1 - digit;
+  generate
+    for (digit = 0; digit < Lag - 1; digit = digit + 1) begin : g_digit
+      localparam int Round = Rounds - Lag + digit;
+      localparam int Cycles = Lag - 1 - digit;
 
-    isosim_delay #(
-        .WIDTH(DIGIT),
-        .CYCLES(Cycles),
-        .INTERVAL(INTERVAL)
-    ) u_y_digit (
-        .clk_i  (clk_i),
-        .age_i  (age[Round+2*Depth+1+:Cycles]),
-        .value_i(y[Round/INTERVAL+1][DIGIT-1:0]),
-        .value_o(y_digits[digit*DIGIT+:DIGIT])
-    );
-  end
+      isosim_delay #(
+          .WIDTH(DIGIT),
+          .CYCLES(Cycles),
+          .INTERVAL(INTERVAL)
+      ) u_y_digit (
+          .clk_i  (clk_i),
+          .age_i  (age[Round+2*Depth+1+:Cycles]),
+          .value_i(y[Round/INTERVAL+1][DIGIT-1:0]),
+          .value_o(y_digits[digit*DIGIT+:DIGIT])
+      );
+    end
+  endgenerate
 
   logic [XSegments*4-1:0] y_rest_carries;
 
   assign y_rest_carries = (XSegments * 4)'(y_carries[STAGES]) << (4 * Lag);
 
-  for (segment = 0; segment < XSegments; segment = segment + 1) begin : g_segment
-    assign carries[segment*DIGIT+:DIGIT] = DIGIT'(x_rest_carries[4*segment+:4])
-        + DIGIT'(y_rest_carries[4*segment+:4]);
-  end
+  generate
+    for (segment = 0; segment < XSegments; segment = segment + 1) begin : g_segment
+      assign carries[segment*DIGIT+:DIGIT] = DIGIT'(x_rest_carries[4*segment+:4])
+          + DIGIT'(y_rest_carries[4*segment+:4]);
+    end
+  endgenerate
 
   isosim_final_sum #(
       .WIDTH(WIDTH),

@@ -90,7 +90,9 @@ module isosim_banked_storage #(
       end
 
 `ifndef SYNTHESIS
+      // synthesis translate_off
       isosim_file_check #(.FILE(File), .WIDTH(WIDTH), .WORDS(Rows)) u_file_check ();
+      // synthesis translate_on
 `endif
     end
 

@@ -138,6 +138,8 @@ module isosim_register_file #(
   endgenerate
 
 `ifndef SYNTHESIS
+  // synthesis translate_off
   isosim_file_check #(.FILE(FILE), .WIDTH(WIDTH), .WORDS(DEPTH)) u_file_check ();
+  // synthesis translate_on
 `endif
 endmodule
