@@ -6,6 +6,7 @@ import pytest
 
 import isosim
 from isosim.rtl.flows.tools import make
+from tests.front_ends import quartus_obstacles, slang_errors
 from tests.support import TOY21, sets
 
 SMALL = sets(prime=TOY21, radix_bits=8, multipliers=2)
@@ -17,15 +18,36 @@ def test_a_moved_export_passes_its_own_test_bench(export):
     assert "PASS" in make(export, "icarus")
 
 
-def test_the_fusesoc_lint_target_passes_and_can_fail(export):
-    fusesoc = Path(sys.executable).with_name("fusesoc")
-    command = [fusesoc, "--cores-root", ".", "run", "--clean", "--target", "lint", "isogeny_core"]
-    assert subprocess.run(command, cwd=export, capture_output=True).returncode == 0
-    top = export / "rtl/isogeny_core.sv"
-    top.write_text(top.read_text().replace("endmodule", "logic spare;\nendmodule"))
-    failed = subprocess.run(command, cwd=export, capture_output=True, text=True)
-    assert failed.returncode != 0
-    assert "spare" in failed.stdout + failed.stderr
+def fusesoc(folder, target):
+    program = Path(sys.executable).with_name("fusesoc")
+    command = [program, "--cores-root", ".", "run", "--clean", "--target", target, "isogeny_core"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.returncode, done.stdout + done.stderr
+
+
+def add_to_top(folder, text):
+    top = folder / "rtl/isogeny_core.sv"
+    top.write_text(top.read_text().replace("endmodule", f"{text}\nendmodule"))
+
+
+def test_the_fusesoc_targets_pass_and_can_fail(tmp_path):
+    design = {"workload": "chain", "prime": {"e2": 31}, "chain_length": 2, "multipliers": 2}
+    isosim.export({"design": design}, out=tmp_path)
+    status, printed = fusesoc(tmp_path, "sim")
+    assert (status, "PASS" in printed, "deprecated" in printed) == (0, True, False)
+    status, printed = fusesoc(tmp_path, "lint")
+    assert (status, "deprecated" in printed) == (0, False)
+    add_to_top(tmp_path, "logic spare;")
+    status, printed = fusesoc(tmp_path, "lint")
+    assert (status != 0, "spare" in printed) == (True, True)
+
+
+def test_slang_and_the_rules_of_quartus_find_planted_faults(export):
+    packed = 'logic [79:0] name;\ninteger file;\ninitial file = $fopen(name, "r");'
+    add_to_top(export, f"{packed}\nif (Width > 1) begin : g_bare\nend")
+    sources = sorted(export.glob("rtl/*.sv"))
+    assert "$fopen(name" in slang_errors(sources)
+    assert quartus_obstacles(sources) == ["$fopen", "if (Width > 1) begin : g_bare"]
 
 
 @pytest.mark.parametrize("top", ["2fast", "a-b", "module", "isosim_rom", "x]; exit", ""])

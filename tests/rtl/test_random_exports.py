@@ -1,4 +1,4 @@
-"""Whatever can be exported is clean under Verilator's `-Wall`, and builds."""
+"""Whatever can be exported passes Verilator's `-Wall`, slang and Icarus, and builds."""
 
 from random import Random
 
@@ -7,6 +7,7 @@ import pytest
 import isosim
 from isosim.errors import InfeasibleError
 from isosim.rtl.flows.tools import make
+from tests.front_ends import check_front_ends
 from tests.support import TOY21, TOY128
 
 PRIMES = [TOY21, TOY128, {"e2": 31}, {"e2": 61}, {"e2": 36, "e3": 16, "f": 89}]
@@ -94,7 +95,7 @@ def seeds(quick, slow):
 @pytest.mark.parametrize("seed", seeds(15, 100))
 def test_a_random_export_is_lint_clean(seed, tmp_path):
     export_a_feasible_design(seed, tmp_path)
-    assert make(tmp_path, "lint") == ""
+    check_front_ends(tmp_path)
 
 
 @pytest.mark.parametrize("seed", seeds(0, 4))

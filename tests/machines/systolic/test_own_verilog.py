@@ -6,7 +6,7 @@ import pytest
 
 import isosim
 from isosim.experiments.config.loading import load_config
-from isosim.rtl.flows.tools import make
+from tests.front_ends import check_front_ends
 from tests.support import ROOT, TOY21
 
 MANUAL = (ROOT / "docs/extending.md").read_text("utf-8")
@@ -28,7 +28,7 @@ def test_several_copies_with_a_wider_r_match_without_the_original_file(tmp_path)
     design = config(tmp_path, saved, {"interval": 2, "word_bits": 16}, **keys)
     isosim.export(design, out=tmp_path / "core")
     (tmp_path / "mine.sv").unlink()
-    assert make(tmp_path / "core", "lint") == ""
+    check_front_ends(tmp_path / "core")
     assert isosim.cosim(tmp_path / "core").difference is None
 
 

@@ -6,7 +6,7 @@ import isosim
 from isosim.design.point import resolve
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.sampling import draw_inputs
-from isosim.rtl.flows.tools import make
+from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import random_design
 
 
@@ -30,5 +30,5 @@ def test_both_engines_make_the_same_writes(seed):
 @pytest.mark.parametrize("seed", quick_then_slow(1, 40))
 def test_the_verilog_is_lint_clean_and_makes_them_too(seed, tmp_path):
     isosim.export({"design": random_design(seed)}, out=tmp_path)
-    assert make(tmp_path, "lint") == ""
+    check_front_ends(tmp_path)
     assert isosim.cosim(tmp_path).difference is None

@@ -1,6 +1,7 @@
 """Vivado's reports. The samples are of another design, and come from Edalize's tests."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 import isosim
 from isosim.errors import ToolError
+from isosim.experiments.exports.export_record import read_record
 from isosim.rtl.flows.tools import make
 from isosim.rtl.flows.vivado import read_reports
 from tests.support import TOY21
@@ -73,13 +75,35 @@ def test_missing_and_foreign_reports_are_bad_input(tmp_path):
         read_reports(tmp_path)
 
 
+def tcl(folder, script):
+    """With a stand-in that prints its call for each command that is Vivado's own."""
+    stand_ins = "proc unknown args {puts $args; return $args}; set argc 0"
+    return subprocess.run(
+        ["tclsh"], input=f"{stand_ins}; {script}", cwd=folder, text=True, capture_output=True
+    )
+
+
+def test_the_constraints_leave_the_stated_margin_and_cover_the_ports(built_export):
+    estimate = read_record(built_export).clock_mhz
+    printed = tcl(built_export, "source synth/clock.xdc").stdout
+    period = float(re.search(r"create_clock -name clk -period (\S+)", printed)[1])
+    assert period == pytest.approx(1.1 * 1000 / estimate, abs=1e-3)
+    for way, ports in (("input", "IN && NAME != clk_i"), ("output", "OUT")):
+        delay = re.search(rf"set_{way}_delay -clock clk (\S+) .*DIRECTION == {ports}", printed)
+        assert float(delay[1]) == pytest.approx(period / 4)
+    assert "a period 10% longer" in (built_export / "README.md").read_text()
+
+
+def test_a_part_that_vivado_lacks_is_named(export):
+    stopped = tcl(export, "proc get_parts args {}; source synth/vivado.tcl")
+    assert "has no part xc7vx690tffg1157-3. Its free edition" in stopped.stderr
+    assert "synth_design" not in stopped.stdout
+
+
 def test_the_script_splits_the_roms_into_the_banks_that_the_verilog_reads(tmp_path):
     design = {"prime": TOY21, "multipliers": 2, "radix_bits": 8}
     isosim.export({"design": design}, out=tmp_path)
-    stand_ins = "proc unknown args {puts $args}; set argc 0; source synth/vivado.tcl"
-    called = subprocess.run(
-        ["tclsh"], input=stand_ins, cwd=tmp_path, text=True, capture_output=True, check=True
-    )
+    called = tcl(tmp_path, "source synth/vivado.tcl")
     assert called.stderr == ""
     assert "-verilog_define ISOSIM_BANK_FILES" in called.stdout
     banks = sorted(tmp_path.glob("rom/program.hex.*"))
