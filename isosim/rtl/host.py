@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from isosim.simulator.engine import Transaction
+from isosim.simulator.engine import Transaction, Write
 
 HOST_BITS = 32
+DIGEST_MODULUS = 0x9E3779B97F4A7C55
+"""A 64-bit prime with no pattern. One such as 2^61 − 1 might be the workload's own, and would
+then hide a result that is off by p."""
 
 
 class HostCommand(IntEnum):
@@ -19,19 +22,37 @@ class HostCommand(IntEnum):
     START = 5
 
 
-def stimulus(transactions: Iterable[Transaction]) -> str:
-    """The text of the file, from what the simulator's host wrote and read."""
-    lines = [line for transaction in transactions for line in _lines(transaction)]
-    checks = sum(action == "expect" for action, _, _ in lines)
+def stimulus(transactions: Iterable[Transaction], digests: bool = True) -> str:
+    """The text of the file, from what the simulator's host wrote and read.
+
+    With `digests`, each task that was traced is followed by the digest of its register writes.
+    """
+    lines = [line for transaction in transactions for line in _lines(transaction, digests)]
+    checks = sum(action in ("digest", "expect") for action, _, _ in lines)
     return "".join(
         f"{action} {at} {value:x}\n" for action, at, value in [*lines, ("end", checks, 0)]
     )
 
 
-def _lines(transaction: Transaction) -> Iterator[tuple[str, int, int]]:
+def writes_digest(writes: Iterable[Write]) -> int:
+    """What the test bench's task `record_write` leaves after these writes.
+
+    Each write appends three 64-bit words to one long number: its cycle, its register, and the
+    remainder of its value. The digest is the remainder of that number.
+    """
+    digest = 0
+    for cycle, register, value in writes:
+        appended = digest << 192 | cycle << 128 | register << 64 | value % DIGEST_MODULUS
+        digest = appended % DIGEST_MODULUS
+    return digest
+
+
+def _lines(transaction: Transaction, digests: bool) -> Iterator[tuple[str, int, int]]:
     for register, value in transaction.written.items():
         yield "write", register, value
     yield "key", 0, transaction.key
     yield "run", transaction.port.first_step, transaction.run.cycles
     for register, value in transaction.read.items():
         yield "expect", register, value
+    if digests and (writes := transaction.run.writes):
+        yield "digest", len(writes), writes_digest(writes)

@@ -16,7 +16,7 @@ from isosim.models.technologies.devices import Device
 from isosim.models.technologies.liberty import read_library
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.flows.flow import flow_of
-from isosim.rtl.host import HOST_BITS, HostCommand, stimulus
+from isosim.rtl.host import DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
 from isosim.simulator.engine import Transaction
 
 DEFAULT_TOP = "isogeny_core"
@@ -28,7 +28,11 @@ class Hardware:
     """One machine's part of an export."""
 
     package: str
-    """Holds `verilog/`, and `templates/` with `top.sv.j2` and `probes.svh.j2`."""
+    """Holds `verilog/`, and `templates/` with `top.sv.j2` and `probes.svh.j2`.
+
+    The probes are statements that the test bench runs in each cycle of a task. They call its
+    task `record_write(register, value)` for each write of that cycle, in the engine's order.
+    """
     modules: tuple[str, ...]
     """The files of its `verilog/` that this design uses, by their paths without an ending."""
     variables: Mapping[str, object]
@@ -106,6 +110,7 @@ def package_files(
         "sources": [*modules, f"rtl/{top}.sv"],
         "memories": list(memories),
         "host_bits": HOST_BITS,
+        "digest_modulus": DIGEST_MODULUS,
         "key_bits": key_bits,
         "key_words": ceil_div(key_bits, HOST_BITS),
         "value_words": ceil_div(hardware.register_bits, HOST_BITS),

@@ -79,7 +79,9 @@ def test_a_changed_rom_word_is_named_by_its_first_cycle(export, cli):
     assert re.search(r"bob_round1 first differs at cycle \d+", done.stderr)
 
 
-@pytest.mark.parametrize(("action", "message"), [("expect", "holds"), ("run", "did not end")])
+@pytest.mark.parametrize(
+    ("action", "message"), [("expect", "holds"), ("run", "did not end"), ("digest", "the digest")]
+)
 def test_a_changed_expectation_fails_the_test_bench(export, action, message):
     stimulus = export / "tb/stimulus.txt"
     actions = [line.split()[0] for line in stimulus.read_text().splitlines()]

@@ -62,7 +62,8 @@ def cosim(
     host, counted = execution.host, workload.counted_phases
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / "stimulus.txt"
-        fresh.write_text(stimulus(host.transactions), encoding="ascii")
+        # Each write is compared here, and the first release's test bench knows no digest.
+        fresh.write_text(stimulus(host.transactions, digests=False), encoding="ascii")
         comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
     difference = comparison.difference
     if difference is None and not execution.verified:

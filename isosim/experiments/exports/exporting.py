@@ -98,14 +98,13 @@ def write_export(
                 f"this {design.common.machine} design has no Verilog; "
                 "--image-only writes its ROM words and its listing"
             )
-        execution = execute(workload, build, draw_inputs(workload, None, config.settings.seed))
+        drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
+        # The test bench gets a digest of the register writes, so they are traced.
+        execution = execute(workload, build, drawn, trace=hardware is not None)
         notes = list(build.export_notes())
         if design.machine.copies > 1:
             notes.append(f"This is one of the design's {design.machine.copies} equal cores.")
-        remarks = _compare(design, _as_swept(config, build, execution), stored) if stored else []
-        if inputs or seed is not None:
-            drawn = draw_inputs(workload, inputs, config.settings.seed if seed is None else seed)
-            execution = execute(workload, build, drawn)
+        remarks = _compare(design, _as_swept(config, build), stored) if stored else []
         result = summarise(design, build, execution)
     if not result.verified:
         raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
@@ -134,12 +133,12 @@ def write_export(
     return Export(directory, record.files, notes + remarks, result)
 
 
-def _as_swept(config: Config, build: Build, first: Execution) -> Result:
-    """With the further samples that its sweep took."""
+def _as_swept(config: Config, build: Build) -> Result:
+    """With the samples that its sweep took."""
     design, settings = config.design(), config.settings
     workload = design.workload.workload()
-    _, *others = draw_samples(workload, None, settings.seed, settings.samples)
-    return summarise(design, build, first, *(execute(workload, build, each) for each in others))
+    samples = draw_samples(workload, None, settings.seed, settings.samples)
+    return summarise(design, build, *(execute(workload, build, each) for each in samples))
 
 
 def _verilog(

@@ -35,7 +35,7 @@ def check(folder, machine, values, actions, expected, device="xc7z020"):
     """The native engine and Icarus, which knows undefined bits, both leave `expected`."""
     image = image_of(machine, actions, dict(enumerate(values)))
     core, results = native_engine(machine, image), dict(enumerate(expected, RESULTS))
-    transaction = Transaction("task", PORT, {}, 0, core.run(PORT, key=0), results)
+    transaction = Transaction("task", PORT, {}, 0, core.run(PORT, key=0, trace=True), results)
     assert {register: core.read(register) for register in results} == results
     target = named_devices()[device]
     options = {"top": "core", "clock_mhz": 100.0, "device": target, "notes": ()}
