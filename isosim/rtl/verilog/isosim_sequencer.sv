@@ -12,6 +12,8 @@ module isosim_sequencer #(
     parameter int REPEAT_BITS = 4,
     parameter int INDEX_BITS = 4,
     parameter int STALL_BITS = 4,
+    // With 1, a stall has no count: it ends in the cycle after stall_i falls.
+    parameter bit OPEN_STALLS = 0,
     parameter int KEY_BITS = 16
 ) (
     input  logic                   clk_i,
@@ -84,6 +86,7 @@ module isosim_sequencer #(
       running_o <= fetched_q;
     end
     advancing_o <= advancing_o ? !(running_o && stall_i) : stall_left_q == STALL_BITS'(2);
+    if (OPEN_STALLS && !advancing_o) advancing_o <= !stall_i;
     busy_o <= start_i || !idle_o || running_o;
     if (rst_i) begin
       {idle_o, advancing_o} <= '1;
