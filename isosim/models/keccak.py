@@ -1,4 +1,9 @@
-"""A Keccak-f[1600] unit that does one round a cycle, for SHAKE256. A library gives its values."""
+"""The cost of `isosim_keccak.sv`, a Keccak-f[1600] unit that does one round a cycle, for SHAKE256.
+
+In a simulation, a library gives its values.
+"""
+
+from collections.abc import Iterable
 
 from isosim.models.technologies.logic import Logic, held
 from isosim.models.technologies.structure import COUNTED, Component
@@ -13,7 +18,7 @@ NAME = "keccak"
 
 
 def component(technology: Technology) -> Component:
-    """The state, a buffer for one block, and the logic of a round. No tool has measured it."""
+    """The state, a buffer for one block, and the logic of a round, by counting them."""
     buffer_bits, columns = 8 * RATE_BYTES, STATE_BITS // 5
     if technology.cost_model == "counted":
         # Two gates for each column's parity, θ and χ for each bit of the state, and for each bit of
@@ -24,6 +29,11 @@ def component(technology: Technology) -> Component:
     # A six-input LUT takes a column's parity whole, and absorbs together with χ.
     luts = columns + 2 * STATE_BITS + buffer_bits
     return Component(NAME, {COUNTED: luts}, {COUNTED: STATE_BITS + buffer_bits})
+
+
+def is_left_out(export_notes: Iterable[str]) -> bool:
+    """Whether an export with these notes lacks the unit, as those of the first release do."""
+    return any("hashing is left to the host" in note for note in export_notes)
 
 
 def permutations(absorbed_bytes: int, squeezed_bytes: int) -> int:

@@ -3,9 +3,14 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from isosim.simulator.engine import Transaction, Write
+from isosim.models.keccak import PERMUTATION_CYCLES, RATE_BYTES
+from isosim.models.words import ceil_div
+from isosim.simulator.engine import Hashing, Transaction, Write
 
 HOST_BITS = 32
+WORD_BYTES = HOST_BITS // 8
+BLOCK_WORDS = RATE_BYTES // WORD_BYTES
+"""The words of one block of SHAKE256."""
 DIGEST_MODULUS = 0x9E3779B97F4A7C55
 """A 64-bit prime with no pattern. One such as 2^61 − 1 might be the workload's own, and would
 then hide a result that is off by p."""
@@ -20,15 +25,20 @@ class HostCommand(IntEnum):
     LOAD = 3
     KEY = 4
     START = 5
+    BLOCK = 6
+    HASH = 7
 
 
-def stimulus(transactions: Iterable[Transaction], digests: bool = True) -> str:
+def stimulus(
+    transactions: Iterable[Transaction], hashings: Iterable[Hashing] = (), digests: bool = True
+) -> str:
     """The text of the file, from what the simulator's host wrote and read.
 
     With `digests`, each task that was traced is followed by the digest of its register writes.
     """
     lines = [line for transaction in transactions for line in _lines(transaction, digests)]
-    checks = sum(action in ("digest", "expect") for action, _, _ in lines)
+    lines += [line for hashing in hashings for line in _hashing_lines(hashing)]
+    checks = sum(action in ("digest", "expect", "squeeze") for action, _, _ in lines)
     return "".join(
         f"{action} {at} {value:x}\n" for action, at, value in [*lines, ("end", checks, 0)]
     )
@@ -56,3 +66,24 @@ def _lines(transaction: Transaction, digests: bool) -> Iterator[tuple[str, int, 
         yield "expect", register, value
     if digests and (writes := transaction.run.writes):
         yield "digest", len(writes), writes_digest(writes)
+
+
+def _hashing_lines(hashing: Hashing) -> Iterator[tuple[str, int, int]]:
+    """The host pads the message, and shifts it in and the digest out, block by block."""
+    clear, permute = ("hash", 0, 0), ("hash", 1, PERMUTATION_CYCLES)
+    blocks = ceil_div(len(hashing.message) + 1, RATE_BYTES)
+    padded = bytearray((hashing.message + b"\x1f").ljust(blocks * RATE_BYTES, b"\0"))
+    padded[-1] |= 0x80
+    yield clear
+    for count, word in enumerate(_words(bytes(padded)), start=1):
+        yield "absorb", 0, int.from_bytes(word, "little")
+        if count % BLOCK_WORDS == 0:
+            yield permute
+    for count, word in enumerate(_words(hashing.digest)):
+        if count and count % BLOCK_WORDS == 0:
+            yield permute
+        yield "squeeze", len(word), int.from_bytes(word, "little")
+
+
+def _words(data: bytes) -> list[bytes]:
+    return [data[start : start + WORD_BYTES] for start in range(0, len(data), WORD_BYTES)]

@@ -10,17 +10,19 @@ import jinja2
 
 from isosim.errors import InputError
 from isosim.models.image import Image
+from isosim.models.keccak import PERMUTATION_CYCLES
 from isosim.models.sequencer import KeyStep
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.liberty import read_library
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.flows.flow import flow_of
-from isosim.rtl.host import DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
-from isosim.simulator.engine import Transaction
+from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
+from isosim.simulator.engine import Hashing, Transaction
 
 DEFAULT_TOP = "isogeny_core"
 STIMULUS = "tb/stimulus.txt"
+KECCAK = "rtl/isosim_keccak.sv"
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Hardware:
     """With several, each gets a file of its own registers' values."""
     own_modules: Mapping[str, str] = field(default_factory=dict)
     """The text of the user's own Verilog, by the name of the module that the core uses."""
+    hashes: bool = False
+    """Whether it has the Keccak unit. Its top level then includes the shared `hashing.sv.j2`."""
     checks_units: bool = False
     """Whether its `checks.svh.j2` gives the test bench a task `check_units`, to run first."""
 
@@ -72,6 +76,7 @@ def package_files(
     hardware: Hardware,
     image: Image,
     transactions: Sequence[Transaction],
+    hashings: Sequence[Hashing] = (),
     *,
     top: str,
     clock_mhz: float,
@@ -83,6 +88,8 @@ def package_files(
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
     own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
+    if not hardware.hashes:
+        del modules[KECCAK]
     if top in hardware.own_modules or f"{top}_tb" in hardware.own_modules:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
     modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
@@ -105,6 +112,9 @@ def package_files(
         **hardware.variables,
         "top": top,
         "checks_units": hardware.checks_units,
+        "hashes": hardware.hashes,
+        "block_words": BLOCK_WORDS,
+        "permutation_cycles": PERMUTATION_CYCLES,
         "image": image,
         "strategy": strategy,
         "sources": [*modules, f"rtl/{top}.sv"],
@@ -143,7 +153,8 @@ def package_files(
         path: environment.get_template(f"{name}.j2").render(variables)
         for path, name in templates.items()
     }
-    return {**modules, **memories, **generated, STIMULUS: stimulus(transactions)}
+    played = stimulus(transactions, hashings if hardware.hashes else ())
+    return {**modules, **memories, **generated, STIMULUS: played}
 
 
 def image_files(image: Image) -> dict[str, str]:

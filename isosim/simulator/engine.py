@@ -46,6 +46,14 @@ class Transaction(NamedTuple):
     read: dict[int, int]
 
 
+class Hashing(NamedTuple):
+    """One SHAKE256 that the host asked of the machine."""
+
+    phase: str
+    message: bytes
+    digest: bytes
+
+
 class Engine(ABC):
     """One core, loaded with an image. Registers keep their values from task to task."""
 

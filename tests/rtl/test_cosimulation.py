@@ -47,13 +47,13 @@ def test_verilog_is_lint_clean_and_matches_every_write(design, tmp_path):
 
 
 @pytest.mark.slow
-def test_sike_matches_with_hashing_left_to_the_host(tmp_path):
+def test_sike_matches_with_its_keccak_unit(tmp_path):
     design = {"workload": "sike", "prime": "p434", "multipliers": 4, "radix_bits": 32}
     written = isosim.export({"design": design}, out=tmp_path)
     verilog = isosim.cosim(tmp_path)
     assert (verilog.cycles, verilog.outputs) == (written.result.cycles, written.result.outputs)
     assert verilog.hash_cycles > 0
-    assert "hashing is left to the host" in (tmp_path / "README.md").read_text()
+    assert written.notes == []
 
 
 def test_one_build_serves_any_keys(export):

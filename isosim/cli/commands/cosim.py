@@ -25,7 +25,7 @@ def command(directory: Path, inputs: dict[str, Any], seed: int | None, as_json: 
         output.print_json(asdict(done))
     elif done.outputs is not None:
         reports.print_data(done.outputs)
-        hashing = f", {done.hash_cycles:,} of them the host's hashing" if done.hash_cycles else ""
+        hashing = f", {done.hash_cycles:,} of them for hashing" if done.hash_cycles else ""
         click.echo(f"Match: {done.writes:,} register writes, and {done.cycles:,} cycles{hashing}.")
     if done.difference:
         raise CheckError(done.difference)

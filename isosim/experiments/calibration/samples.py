@@ -67,7 +67,7 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 f"{row.place} is left out of the fit, as a part of it has no model on {device.name}"
             )
             continue
-        if row.exported:  # An export leaves hashing to its host.
+        if row.lacks_keccak:
             structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))

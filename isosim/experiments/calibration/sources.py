@@ -13,6 +13,7 @@ from isosim.experiments.results import folder
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.store import Store
+from isosim.models import keccak
 from isosim.models.technologies.fitting import known_figures
 from isosim.registry import package_files
 from isosim.rtl.flows import vivado
@@ -39,9 +40,12 @@ def from_measurement(
     place: str, keys: Mapping[str, Any], measurement: KeptMeasurement
 ) -> Implementation:
     """What the open tools measured of an export, as a row to fit."""
-    return Implementation(
-        place, measurement.tool, "", "", "", keys, measurement.figures, measurement.basis, True
-    )
+    row = Implementation(place, measurement.tool, "", "", "", keys, measurement.figures)
+    return _of_export(row, measurement.basis, measurement.notes)
+
+
+def _of_export(row: Implementation, basis: str, notes: list[str]) -> Implementation:
+    return row._replace(basis=basis, exported=True, lacks_keccak=keccak.is_left_out(notes))
 
 
 def _from_sweep(directory: Path) -> list[Implementation]:
@@ -93,4 +97,5 @@ def _from_export(directory: Path) -> Implementation:
         keys["device"] = {"name": run.part, "family": run.family}
     source = f"{directory.resolve().name}, by {run.measurement.tool}"
     figures = known_figures(run.measurement.area, run.measurement.clock_mhz)
-    return Implementation(str(directory), source, "", "", "", keys, figures, "routed", True)
+    row = Implementation(str(directory), source, "", "", "", keys, figures)
+    return _of_export(row, "routed", record.notes)

@@ -10,7 +10,7 @@ from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
 from isosim.errors import CheckError, InputError
 from isosim.models.image import Image, Port
-from isosim.simulator.engine import Engine, Transaction
+from isosim.simulator.engine import Engine, Hashing, Transaction
 
 
 class Host(TaskRunner):
@@ -24,6 +24,8 @@ class Host(TaskRunner):
         self.transactions: list[Transaction] = []
         """One for each task that was started, in order."""
         self.by_phase: dict[str, list[Transaction]] = defaultdict(list)
+        self.hashings: list[Hashing] = []
+        """One for each SHAKE256, in order."""
         self.cycles: Counter[str] = Counter()
         """By phase."""
         self.hash_cycles: Counter[str] = Counter()
@@ -82,7 +84,9 @@ class Host(TaskRunner):
         cycles = self._build.hash_cycles(len(data), length)
         self.cycles[phase] += cycles
         self.hash_cycles[phase] += cycles
-        return hashlib.shake_256(data).digest(length)
+        digest = hashlib.shake_256(data).digest(length)
+        self.hashings.append(Hashing(phase, data, digest))
+        return digest
 
     def _write_inputs(self, port: Port, values: Mapping[str, Pair]) -> dict[int, int]:
         written: dict[int, int] = {}

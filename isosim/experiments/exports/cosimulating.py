@@ -16,7 +16,7 @@ from isosim.experiments.exports.export_record import read_verilog_record
 from isosim.registry import Registry
 from isosim.rtl.cosimulation import compare
 from isosim.rtl.host import stimulus
-from isosim.rtl.package import STIMULUS
+from isosim.rtl.package import KECCAK, STIMULUS
 from isosim.strategies.scheduling.schedule import SCHEDULERS
 from isosim.strategies.walks.traversal import STRATEGIES
 
@@ -35,9 +35,9 @@ class Cosimulation:
     difference: str | None
     """The first one."""
     cycles: int | None
-    """As `run` totals them, with the host's hashing. None unless the Verilog matched."""
+    """As `run` totals them. None unless the Verilog matched."""
     hash_cycles: int
-    """The part of `cycles` that is not in the Verilog."""
+    """The part of `cycles` that is hashing."""
     outputs: dict[str, Text] | None
     writes: int
     """The register writes that were compared."""
@@ -60,10 +60,12 @@ def cosim(
     # The image comes from the record, so that a change in a ROM file shows as a difference.
     execution = execute(workload, design.machine.load(workload, record.image), drawn, trace=True)
     host, counted = execution.host, workload.counted_phases
+    # An export of the first release has no Keccak unit.
+    hashings = host.hashings if KECCAK in record.files else ()
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / "stimulus.txt"
         # Each write is compared here, and the first release's test bench knows no digest.
-        fresh.write_text(stimulus(host.transactions, digests=False), encoding="ascii")
+        fresh.write_text(stimulus(host.transactions, hashings, digests=False), encoding="ascii")
         comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
     difference = comparison.difference
     if difference is None and not execution.verified:

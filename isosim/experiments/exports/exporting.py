@@ -157,6 +157,7 @@ def _verilog(
         hardware,
         build.image,
         execution.host.transactions,
+        execution.host.hashings,
         top=top,
         clock_mhz=result.clock_mhz or 0,
         device=device,

@@ -45,7 +45,9 @@ class Implementation(NamedTuple):
     basis: str = ""
     """One of `BASES`. If it is empty, an FPGA's row was routed and a library's synthesised."""
     exported: bool = False
-    """Whether the figures are of isosim's own Verilog, which has no Keccak unit."""
+    """Whether the figures are of isosim's own Verilog, which is of one core."""
+    lacks_keccak: bool = False
+    """Whether they leave out the Keccak unit, as the first release's exports do."""
 
 
 @constant

@@ -1,7 +1,7 @@
 """`machine: systolic`, the core of Koziel et al. 2018."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
@@ -79,15 +79,8 @@ class SystolicBuild(Build):
         """The core's Verilog, or None if its multiplier has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
 
-        return hardware(self.machine, technology)
-
-    def export_notes(self) -> tuple[str, ...]:
-        """What the Verilog leaves out."""
-        note = (
-            "This core holds the isogeny operations only: hashing is left to the host. "
-            "The Keccak unit's cycles and area are in isosim's totals, and not in this Verilog."
-        )
-        return (note,) if self.hashes else ()
+        core = hardware(self.machine, technology)
+        return core and replace(core, hashes=self.hashes)
 
 
 class SystolicKeys(CompilerKeys):

@@ -13,6 +13,7 @@ from isosim.experiments.calibration.samples import observe
 from isosim.experiments.evaluation import calibration_files
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.results.implementations import read_implementations
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.models.technologies.area import Area
 from isosim.rtl.flows import vivado
 from isosim.rtl.flows.flow import Measurement
@@ -206,13 +207,18 @@ def test_only_rows_of_one_method_share_a_fit(ship, no_papers, tmp_path):
         isosim.calibrate([table("x.csv", 900, basis="guessed")])
 
 
-def test_an_export_is_fitted_without_the_keccak_unit_that_it_lacks(tmp_path):
-    (tmp_path / "t.csv").write_text("workload,prime,luts,exported\nsike,p434,9,\nsike,p434,9,true")
-    whole, exported = (
-        [part.name for part in found.sample.structure.components]
-        for found in observe(read_implementations(tmp_path / "t.csv"))
+def test_only_an_export_of_the_first_release_is_fitted_without_a_keccak_unit():
+    keys = {"workload": "sike", "prime": "p434"}
+    measured = KeptMeasurement(1, "", "routed", "", {"luts": 9})
+    old_note = "This core holds the isogeny operations only: hashing is left to the host."
+    rows = (
+        sources.from_measurement("", keys, replace(measured, notes=notes))
+        for notes in ([], [old_note])
     )
-    assert exported == whole[:-1]
+    whole, old = (
+        [part.name for part in found.sample.structure.components] for found in observe(rows)
+    )
+    assert old == whole[:-1]
     assert "keccak" in whole[-1].lower()
 
 
