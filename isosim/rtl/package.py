@@ -50,6 +50,8 @@ class Hardware:
     """Whether it has the Keccak unit. Its top level then includes the shared `hashing.sv.j2`."""
     checks_units: bool = False
     """Whether its `checks.svh.j2` gives the test bench a task `check_units`, to run first."""
+    key_bits: int | None = None
+    """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
 
 
 def check_top_name(top: str, device: Device | None = None, role: str = "top-level name") -> None:
@@ -107,7 +109,7 @@ def package_files(
                 padded[bank::banks], hardware.register_bits
             )
     # Verilog has no vector of no bits, so a workload without a key gets one that nothing reads.
-    key_bits = max(1, *(port.key_bits for port in image.tasks.values()))
+    key_bits = hardware.key_bits or max(1, *(port.key_bits for port in image.tasks.values()))
     variables = {
         **hardware.variables,
         "top": top,

@@ -14,7 +14,7 @@ from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 
 _REGISTER_FILE = (
-    *("address_map", "selector", "register_memory", "bank_memory", "writer_table", "bank_port"),
+    *("address_map", "selector", "bank_memory", "writer_table", "bank_port"),
     *("copied_storage", "banked_storage", "flip_flop_storage", "read_pipeline", "register_file"),
 )
 _ARRAYS = "tiled_product", "quotient", "element", "lane", "array", "multipliers"
