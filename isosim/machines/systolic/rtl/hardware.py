@@ -7,9 +7,10 @@ from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import Copies
 from isosim.machines.systolic.model.multipliers.pipelined import PipelinedMultiplier
 from isosim.machines.systolic.model.multipliers.systolic import SystolicArrays
-from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits, rom_bank_bits
+from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.rtl import own_multiplier, signals
 from isosim.models.sequencer import SLOT_REGISTERS
+from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 

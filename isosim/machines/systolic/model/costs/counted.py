@@ -9,10 +9,11 @@ from isosim.machines.systolic.model.costs.memories import Rom, memories, roms
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import Parts
-from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits, rom_banks
+from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.model.wiring import ADDER_NAMES
 from isosim.models.image import Image
 from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for, ceil_div
 

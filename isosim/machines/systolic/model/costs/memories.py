@@ -5,9 +5,9 @@ from typing import NamedTuple
 from isosim.machines.systolic.model.costs import register_file
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, Storage
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.tiling import rom_blocks
 from isosim.models.image import Image
 from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.roms import rom_blocks
 from isosim.models.technologies.technology import Technology
 
 

@@ -8,9 +8,9 @@ from isosim.machines.systolic.model.costs.modules import module_cost
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import Parts, spread
-from isosim.machines.systolic.model.tiling import rom_banks
 from isosim.machines.systolic.model.wiring import ADDER_NAMES
 from isosim.models.image import Image
+from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for, ceil_div
