@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from inspect import getattr_static, isfunction
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import Keys
@@ -13,6 +14,9 @@ from isosim.strategies.walks.traversal import STRATEGIES
 
 class WorkloadKeys(Keys, ABC):
     """A workload's design keys, as fields. The design key `workload` names a subclass."""
+
+    driver: ClassVar[Path | None] = None
+    """The folder with the templates of the protocol's C calls, for an export with a bus."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

@@ -36,6 +36,11 @@ def is_left_out(export_notes: Iterable[str]) -> bool:
     return any("hashing is left to the host" in note for note in export_notes)
 
 
+def busy_cycles(absorbed_bytes: int, squeezed_bytes: int) -> int:
+    """Those that the unit spends on the permutations of one SHAKE256."""
+    return PERMUTATION_CYCLES * permutations(absorbed_bytes, squeezed_bytes)
+
+
 def permutations(absorbed_bytes: int, squeezed_bytes: int) -> int:
     """Padding always adds a byte, and the last absorbed block also gives the first output."""
     return absorbed_bytes // RATE_BYTES + ceil_div(squeezed_bytes, RATE_BYTES)

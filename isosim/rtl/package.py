@@ -16,6 +16,7 @@ from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.liberty import read_library
 from isosim.models.words import bits_for, ceil_div
+from isosim.rtl.bus.package import Driver, Sizes, bus_package
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
 from isosim.simulator.engine import Hashing, Transaction
@@ -84,15 +85,17 @@ def package_files(
     clock_mhz: float,
     device: Device,
     notes: Sequence[str],
+    driver: Driver | None = None,
 ) -> dict[str, str]:
-    """Each file's text, by its path inside the export."""
+    """Each file's text, by its path inside the export. With a `driver`, it also gets a bus."""
+    wrapper = f"{top}_axi_lite"
     check_top_name(top, device)
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
     own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
     if not hardware.hashes:
         del modules[KECCAK]
-    if top in hardware.own_modules or f"{top}_tb" in hardware.own_modules:
+    if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
     modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
     constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
@@ -110,6 +113,11 @@ def package_files(
             )
     # Verilog has no vector of no bits, so a workload without a key gets one that nothing reads.
     key_bits = hardware.key_bits or max(1, *(port.key_bits for port in image.tasks.values()))
+    sizes = Sizes(
+        hardware.registers,
+        value_words=ceil_div(hardware.register_bits, HOST_BITS),
+        key_words=ceil_div(key_bits, HOST_BITS),
+    )
     variables = {
         **hardware.variables,
         "top": top,
@@ -124,8 +132,9 @@ def package_files(
         "host_bits": HOST_BITS,
         "digest_modulus": DIGEST_MODULUS,
         "key_bits": key_bits,
-        "key_words": ceil_div(key_bits, HOST_BITS),
-        "value_words": ceil_div(hardware.register_bits, HOST_BITS),
+        "key_words": sizes.key_words,
+        "value_words": sizes.value_words,
+        "bus": None,
         "task_cycles": {transaction.task: transaction.run.cycles for transaction in transactions},
         "clock_mhz": clock_mhz,
         "device": device,
@@ -143,10 +152,16 @@ def package_files(
         "README.md": "README.md",
         **flow_of(device).scripts,
     }
+    loaders: list[jinja2.BaseLoader] = [*map(jinja2.PackageLoader, (hardware.package, __package__))]
+    if driver:
+        check_top_name(wrapper, device, "the wrapper's name")
+        bus = bus_package(driver, wrapper, image, sizes, transactions, hashings)
+        variables |= {"bus": bus.variables, "workload": driver.workload}
+        templates |= bus.templates
+        modules |= bus.texts
+        loaders += bus.loaders
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(
-            list(map(jinja2.PackageLoader, (hardware.package, __package__)))
-        ),
+        loader=jinja2.ChoiceLoader(loaders),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,

@@ -50,4 +50,4 @@ class SmallKeys(isosim.WorkloadKeys):
         return Small()
 
 
-DESIGN = {"workload": f"{__name__}:SmallKeys", "multipliers": 2, "registers": 16}
+DESIGN = {"workload": SmallKeys, "registers": 16}

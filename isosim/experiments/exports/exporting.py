@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from isosim.design.keys import expected
 from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
@@ -18,9 +19,11 @@ from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
 from isosim.experiments.results.front import Row, Sweep, load_sweep
 from isosim.experiments.results.measured_front import preference
+from isosim.models import keccak
 from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
+from isosim.rtl.bus.package import BUSES, Driver
 from isosim.rtl.package import DEFAULT_TOP, Hardware, check_top_name, image_files, package_files
 
 
@@ -44,23 +47,31 @@ def export(
     seed: int | None = None,
     top: str = DEFAULT_TOP,
     image_only: bool = False,
+    bus: str | None = None,
 ) -> Export:
-    """`source` is a config, or a sweep's folder, of which `point` picks one design."""
+    """`source` is a config, or a sweep's folder, of which `point` picks one design.
+
+    With `bus="axi-lite"`, the core also gets a wrapper for that bus and a C driver.
+    """
     directory = Path(out)
     check_top_name(top)
+    if bus is not None and bus not in BUSES:
+        raise InputError(f"bus: {expected(' or '.join(BUSES), bus)}")
+    if bus and image_only:
+        raise InputError("--bus wraps the Verilog, which --image-only leaves out; give one of them")
     earlier_export(directory)  # A folder that cannot be used is refused before the work.
     if source is None or isinstance(source, Mapping) or not Path(source).is_dir():
         if point is not None:
             raise InputError("--point picks from a sweep: give the folder that `sweep` wrote")
         config = load_config(source, overrides)
-        return write_export(config, directory, inputs, seed, top, image_only)
+        return write_export(config, directory, inputs, seed, top, image_only, bus=bus)
     swept = load_sweep(source)
     point = point or "best-area-time"
     row = swept.choose(point)
     # With another key it is another design, which the sweep knows nothing of.
     config = config_of(swept, row, overrides)
     stored = row if config.design().id == row["id"] else None
-    written = write_export(config, directory, inputs, seed, top, image_only, stored)
+    written = write_export(config, directory, inputs, seed, top, image_only, stored, bus=bus)
     return replace(written, notes=written.notes + preference(swept, point, row))
 
 
@@ -82,6 +93,7 @@ def write_export(
     image_only: bool = False,
     stored: Row | None = None,
     needs_verilog: bool = False,
+    bus: str | None = None,
 ) -> Export:
     """Compiles and runs the config's design, and writes it if it is what a `stored` row says."""
     design = config.design()
@@ -90,6 +102,8 @@ def write_export(
         hardware = None if image_only else build.hardware(design.device.technology)
         if hardware is None and needs_verilog:
             raise InputError(f"this {design.common.machine} design has no Verilog to measure")
+        if hardware is None and bus:
+            raise InputError(f"this {design.common.machine} design has no Verilog to put on a bus")
         if needs_verilog and design.machine.copies > 1:
             raise InputError("cores: the Verilog is of one core, so measure the design with one")
         software = {} if image_only else build.software()
@@ -111,7 +125,8 @@ def write_export(
     if hardware is None:
         contents = dict(software or image_files(build.image))
     else:
-        contents = _verilog(design, build, hardware, execution, result, top, notes)
+        driver = _driver(design, execution) if bus else None
+        contents = _verilog(design, build, hardware, execution, result, top, notes, driver)
     contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
     contents["listing.txt"] = build.listing()
     one_core = [area for name, area in result.components.items() if name != FURTHER_CORES]
@@ -149,6 +164,7 @@ def _verilog(
     result: Result,
     top: str,
     notes: list[str],
+    driver: Driver | None,
 ) -> dict[str, str]:
     device = design.device
     if result.clock_mhz is None and device.technology.flow == "xilinx":
@@ -162,7 +178,19 @@ def _verilog(
         clock_mhz=result.clock_mhz or 0,
         device=device,
         notes=notes,
+        driver=driver,
     )
+
+
+def _driver(design: Design, execution: Execution) -> Driver:
+    """Its test expects the outputs of this run, and each phase's cycles without any transfers."""
+    workload, host = design.workload.workload(), execution.host
+    cycles = host.cycles - host.hash_cycles
+    for phase, message, digest in host.hashings:
+        cycles[phase] += keccak.busy_cycles(len(message), len(digest))
+    by_phase = {f"{phase}_cycles": count for phase, count in cycles.items()}
+    answer = {**execution.inputs, **execution.outputs, **by_phase}
+    return Driver(workload.program.modulus, workload, design.workload.driver, answer)
 
 
 def _compare(design: Design, result: Result, stored: Row) -> list[str]:

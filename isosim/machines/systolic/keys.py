@@ -64,7 +64,7 @@ class SystolicBuild(Build):
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """Those of one SHAKE256 on the Keccak unit."""
-        return keccak.PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
+        return keccak.busy_cycles(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
         """Names the ports and adders that were asked for, and that nothing could use."""

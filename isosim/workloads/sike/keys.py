@@ -1,5 +1,7 @@
 """`workload: sike`: key generation, encapsulation and decapsulation."""
 
+from pathlib import Path
+
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.isogeny_keys import IsogenyKeys
 from isosim.design.prime_key import prime_label, prime_of
@@ -8,6 +10,8 @@ from isosim.workloads.sike.workload import Sike, parameters_for
 
 class SikeKeys(IsogenyKeys):
     """The isogeny keys alone, as the prime decides SIKE's other parameters."""
+
+    driver = Path(__file__).parent / "driver"
 
     @property
     def problem(self) -> str:

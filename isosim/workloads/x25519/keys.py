@@ -1,11 +1,15 @@
 """`workload: x25519`, one scalar multiplication on Curve25519 (RFC 7748, section 4.1)."""
 
+from pathlib import Path
+
 from isosim.algorithms.curves.x_only import XOnly
 from isosim.design.workload import WorkloadKeys
 
 
 class X25519Keys(WorkloadKeys):
     """The function has no parameters."""
+
+    driver = Path(__file__).parent / "driver"
 
     @property
     def problem(self) -> str:

@@ -1,11 +1,16 @@
 """`workload: x448`, one scalar multiplication on Curve448 (RFC 7748, section 4.2)."""
 
+from pathlib import Path
+
 from isosim.algorithms.curves.x_only import XOnly
 from isosim.design.workload import WorkloadKeys
 
 
 class X448Keys(WorkloadKeys):
     """The function has no parameters."""
+
+    # The C calls of the two functions differ only in their constants.
+    driver = Path(__file__).parent.parent / "x25519" / "driver"
 
     @property
     def problem(self) -> str:

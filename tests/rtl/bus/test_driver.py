@@ -1,0 +1,117 @@
+"""The C driver, through the bus of the Verilator model, and the option that asks for it."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import isosim
+from isosim.errors import ToolError
+from isosim.rtl.flows.tools import call, make
+from tests.rtl.small_workload import DESIGN, Small, SmallKeys
+
+SIKE = {"workload": "sike", "prime": "p434", "multipliers": 4, "radix_bits": 32}
+
+
+def export(design, folder):
+    return isosim.export({"design": design}, out=folder, bus="axi-lite").result
+
+
+def computation(printed):
+    """The first column of each call's cycles."""
+    return [int(cycles) for cycles in re.findall(r"^\w+ +(\d+) +\d+ +\d+$", printed, re.MULTILINE)]
+
+
+@pytest.mark.slow
+def test_the_general_calls_take_the_cycles_of_run_and_the_test_can_fail(tmp_path):
+    folder = tmp_path / "a core"
+    result = export(DESIGN, folder)
+    printed = make(folder, "test-driver")
+    assert "PASS" in printed
+    assert sum(computation(printed)) == result.cycles
+
+    answers = (folder / "tb/answers.txt").read_text()
+    for field, message in (("outputs", "of outputs"), ("digest", "of digest"), ("cycles", "for")):
+        first = re.search(f"{field} = (.)", answers)
+        other = "1" if first[1] != "1" else "2"
+        (folder / "tb/answers.txt").write_text(answers.replace(first[0], f"{field} = {other}", 1))
+        with pytest.raises(ToolError, match=f"FAIL.* {message} "):
+            make(folder, "test-driver")
+    (folder / "tb/answers.txt").write_text("# nothing\n")
+    with pytest.raises(ToolError, match="has no record"):
+        make(folder, "test-driver")
+
+
+@pytest.mark.slow
+def test_x25519_passes_the_vector_of_rfc_7748(tmp_path):
+    result = export({"workload": "x25519", "multipliers": 2}, tmp_path)
+    printed = make(tmp_path, "test-driver")
+    assert "PASS" in printed
+    assert computation(printed) == [result.cycles] * 3
+
+
+@pytest.mark.nist
+def test_sike_gives_nists_known_answers(tmp_path, nist_files):
+    result = export(SIKE, tmp_path)
+    options = f"ANSWERS={nist_files['p434']}", "RECORDS=2"
+    printed = call(["make", "--silent", "test-driver", *options], tmp_path)
+    assert "PASS: the driver passes 17 checks on 2 records" in printed
+    _, encapsulation, decapsulation, *_ = computation(printed)
+    assert encapsulation + decapsulation == result.cycles
+
+
+NO_CORE = """
+#include "api.h"
+#include "isosim_core.h"
+uint32_t isosim_read(uint32_t offset) { return offset == ISOSIM_AT_ID ? ID : ISOSIM_FLAG_REFUSED; }
+void isosim_write(uint32_t offset, uint32_t word) { (void)offset, (void)word; }
+int main(void) {
+  unsigned char scalar[56] = {1}, result[56] = {1};
+  return crypto_scalarmult_base(result, scalar) != STATUS || result[0] != 0;
+}
+"""
+
+
+def test_the_driver_is_strict_c99_and_reports_a_core_that_fails(tmp_path):
+    export({"workload": "x448", "multipliers": 2}, tmp_path)
+    (tmp_path / "driver/main.c").write_text(NO_CORE)
+    strict = "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"
+    compiler = "cc", *strict, "api.c", "isosim_core.c", "main.c"
+    for identity, status in (("0", "ISOSIM_WRONG_CORE"), ("ISOSIM_ID", "ISOSIM_REFUSED")):
+        call([*compiler, f"-DID={identity}", f"-DSTATUS={status}"], tmp_path / "driver")
+        assert call([str(tmp_path / "driver/a.out")], tmp_path) == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--bus", "wishbone"], "bus: expected axi-lite"),
+        (["--bus", "axi-lite", "--image-only"], "give one of them"),
+        (["--bus", "axi-lite", "--set", "machine=word-serial"], "no Verilog to put on a bus"),
+        (["--bus", "axi-lite", "--set", "workload=x25519", "--top", "isosim"], "wrapper's name"),
+    ],
+)
+def test_a_bus_that_cannot_be_had_is_refused(cli, options, message):
+    done = cli("export", *options, "--out", "core")
+    assert (done.exit_code, Path("core").exists()) == (2, False)
+    assert message in done.stderr
+
+
+class Twins(Small):
+    """Two of its tasks have names that C cannot tell apart."""
+
+    program = replace(
+        Small.program,
+        tasks=(*Small.program.tasks, replace(Small.program.tasks[1], name="scale*it")),
+    )
+
+
+class TwinKeys(SmallKeys):
+    def workload(self):
+        return Twins()
+
+
+def test_names_that_collide_in_c_are_refused(tmp_path):
+    with pytest.raises(isosim.InputError, match="ISOSIM_TASK_SCALE_IT in C"):
+        export(DESIGN | {"workload": TwinKeys}, tmp_path)
