@@ -25,6 +25,10 @@ class Op(Enum):
     PAIR = auto()
     AFTER = auto()
     """The first argument, held back until the others are computed."""
+    POWER = auto()
+    IF_ZERO = auto()
+    """The second argument if the first is zero, and otherwise zero."""
+    IS_ODD = auto()
 
 
 class Node(NamedTuple):
@@ -35,6 +39,7 @@ class Node(NamedTuple):
     arguments: tuple[int, ...] = ()
     location: Location | None = None
     constant: tuple[Scalar, Scalar] = (0, 0)
+    exponent: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,10 +54,19 @@ class Graph:
         return sum(node.op in ops for node in self.nodes)
 
     @cached_property
+    def tests(self) -> bool:
+        """Whether it tests a value, which not every machine can do."""
+        return self.count(Op.IF_ZERO, Op.IS_ODD) > 0
+
+    @cached_property
+    def loads(self) -> tuple[Location, ...]:
+        """What it reads of the state that it finds."""
+        return tuple(node.location for node in self.nodes if node.location is not None)
+
+    @cached_property
     def locations(self) -> tuple[Location, ...]:
         """Everything that is loaded or stored, loads first, each once."""
-        loaded = (node.location for node in self.nodes if node.location is not None)
-        return tuple(dict.fromkeys([*loaded, *(location for location, _ in self.stores)]))
+        return tuple(dict.fromkeys([*self.loads, *(location for location, _ in self.stores)]))
 
     @cached_property
     def _hash(self) -> int:
@@ -136,6 +150,18 @@ class _Symbol(Element):
 
     def invert(self) -> Element:
         return self._apply(Op.INVERT)
+
+    def _power(self, exponent: int) -> Element:
+        return self.tracer.emit(Node(Op.POWER, self.degree, (self.index,), exponent=exponent))
+
+    def _kept_if_zero(self, value: Element | Scalar) -> Element:
+        kept = self.tracer.symbol(value)
+        return self._apply(Op.IF_ZERO, kept, degree=kept.degree)
+
+    def is_odd(self) -> Element:
+        if self.degree > 1:
+            raise TypeError("is_odd and less_than are for GF(p); take .real or .imaginary first")
+        return self._apply(Op.IS_ODD)
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
         return self.tracer.constant(real, imaginary)

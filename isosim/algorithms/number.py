@@ -36,11 +36,15 @@ class Number(Element):
     def __mul__(self, other: Element | Scalar) -> "Number":
         b, p = other if type(other) is Number else self._coerce(other), self.p
         re, im = self.re, self.im
+        if not (im or b.im):
+            return Number(re * b.re % p, 0, p)
         return Number((re * b.re - im * b.im) % p, (re * b.im + im * b.re) % p, p)
 
     def square(self) -> "Number":
         """(a + b)(a − b) + 2ab·i, for a + bi."""
         re, im, p = self.re, self.im, self.p
+        if not im:
+            return Number(re * re % p, 0, p)
         return Number((re + im) * (re - im) % p, 2 * re * im % p, p)
 
     def invert(self) -> "Number":
@@ -51,6 +55,23 @@ class Number(Element):
         if (re or im) and norm * scale % p != 1:
             raise NoInverseError
         return Number(re * scale % p, -im * scale % p, p)
+
+    def _power(self, exponent: int) -> "Number":
+        if not self.im:
+            return Number(gmpy2.powmod(self.re, exponent, self.p), 0, self.p)
+        power = self
+        for bit in f"{exponent:b}"[1:]:
+            power = power.square() * self if bit == "1" else power.square()
+        return power
+
+    def _kept_if_zero(self, value: Element | Scalar) -> "Number":
+        if self.re % self.p or self.im % self.p:
+            return Number(0, 0, self.p)
+        return value if type(value) is Number else self._coerce(value)
+
+    def is_odd(self) -> "Number":
+        """1 if the reduced real part is odd, and otherwise 0."""
+        return Number(self.re % self.p % 2, 0, self.p)
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":
         """A number with the same modulus as this one."""

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
 from typing import NamedTuple, TypeAlias
 
-from isosim.algorithms.element import Element, Pair, Point, Scalar
+from isosim.algorithms.element import Element, Pair, Scalar
 from isosim.algorithms.number import NoInverseError, Number, as_pair
-from isosim.algorithms.program import Call, Program, Task, Walk
+from isosim.algorithms.program import Branch, Call, Loop, PointMap, Program, Steps, Task, Walk
 from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_task, why_no_field
 from isosim.algorithms.state import Location, State, Variable
 from isosim.algorithms.workload import Data, TaskRunner, Workload
@@ -17,6 +17,8 @@ from isosim.errors import InfeasibleError, InputError
 Request: TypeAlias = tuple[str, str | tuple[int, int]]
 """A phase, and a task's name or the bytes into and out of a hash."""
 
+_Points: TypeAlias = list[tuple[Element, ...]]
+
 
 class PlainResult(NamedTuple):
     """The outputs that every machine must give, and what looks like a mistake in the workload."""
@@ -24,7 +26,17 @@ class PlainResult(NamedTuple):
     outputs: Data
     notes: tuple[str, ...]
     requests: Mapping[Request, int] = {}
-    """How often the host asked for each, in the counted phases. They decide the cycles."""
+    """How often the host asked for each, in the counted phases."""
+    outcomes: tuple["Outcome", ...] = ()
+    """Those of the counted phases, in order. With the requests, they decide the cycles."""
+
+
+class Outcome(NamedTuple):
+    """One look of the controller at the flag of a loop or a branch."""
+
+    phase: str
+    flag: str
+    is_set: bool
 
 
 def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
@@ -51,7 +63,8 @@ def evaluate_plainly(workload: Workload, inputs: Data) -> PlainResult:
     counted = {
         asked: n for asked, n in runner.requests.items() if asked[0] in workload.counted_phases
     }
-    return PlainResult(outputs, tuple(notes), counted)
+    outcomes = (each for each in runner.outcomes if each.phase in workload.counted_phases)
+    return PlainResult(outputs, tuple(notes), counted, tuple(outcomes))
 
 
 def _check_outputs(workload: Workload, outputs: object) -> None:
@@ -110,6 +123,7 @@ class PlainRunner(TaskRunner):
     def __init__(self, program: Program) -> None:
         self._program = program
         self.requests = Counter[Request]()
+        self.outcomes: list[Outcome] = []
         self.notes: list[str] = []
         """What looked like a mistake, though it left the outputs well defined."""
 
@@ -122,10 +136,10 @@ class PlainRunner(TaskRunner):
         """Starts from an empty state, so that nothing is kept from an earlier task."""
         self.requests[phase, task] += 1
         first, *namesakes = self._program.tasks_named(task)
-        outputs = self._run(first, values, key)
+        outputs = self._run(phase, first, values, key)
         if namesakes:
             clash = f"has {1 + len(namesakes)} tasks named {task!r}"
-            if any(self._run(other, values, key) != outputs for other in namesakes):
+            if any(self._run(phase, other, values, key) != outputs for other in namesakes):
                 raise InputError(f"the program {clash}; rename one")
             self.notes.append(f"The program {clash}. The cycles are those of the last.")
         return outputs
@@ -135,7 +149,7 @@ class PlainRunner(TaskRunner):
         self.requests[phase, (len(data), length)] += 1
         return hashlib.shake_256(data).digest(length)
 
-    def _run(self, task: Task, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
+    def _run(self, phase: str, task: Task, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         check_task(task)
         _check_values(task, values)
         if task.recode is not None:
@@ -148,11 +162,26 @@ class PlainRunner(TaskRunner):
         state = NumberState(self._program.modulus)
         for variable in task.inputs:
             state[variable] = state.constant(*values[variable.name])
-        for step in task.steps:
-            if isinstance(step, Call):
-                _call(state, step, key, task.digit_bits)
-            else:
-                _walk(state, step)
+
+        def is_set(flag: Variable) -> bool:
+            self.outcomes.append(Outcome(phase, flag.name, any(as_pair(state[flag]))))
+            return self.outcomes[-1].is_set
+
+        def carry_out(steps: Steps) -> None:
+            for step in steps:
+                if isinstance(step, Call):
+                    _call(state, task, step, key)
+                elif isinstance(step, Branch):
+                    carry_out(step.then if is_set(step.flag) else step.otherwise)
+                elif isinstance(step, Loop):
+                    for _ in range(step.bound):
+                        if not is_set(step.flag):
+                            break
+                        carry_out(step.steps)
+                else:
+                    _walk(state, step)
+
+        carry_out(task.steps)
         return {variable.name: as_pair(state[variable]) for variable in task.outputs}
 
 
@@ -176,9 +205,10 @@ def _check_values(task: Task, values: Mapping[str, Pair]) -> None:
             )
 
 
-def _call(state: NumberState, call: Call, key: int, digit_bits: int) -> None:
+def _call(state: NumberState, task: Task, call: Call, key: int) -> None:
+    first, digit_bits = task.first_index(call), task.digit_bits
     for run in range(call.repeat):
-        index = call.index + run * call.key_step
+        index = first + run * call.key_step
         digit = (key >> (index * digit_bits)) % (1 << digit_bits)
         state.selectors = {"key": digit, "index": index}
         call.routine.body(state)
@@ -187,17 +217,25 @@ def _call(state: NumberState, call: Call, key: int, digit_bits: int) -> None:
 def _walk(state: NumberState, walk: Walk) -> None:
     isogeny = walk.isogeny
 
-    def descend(length: int, carried: list[Point]) -> list[Point]:
-        if length == 1:
-            isogeny.derive.body(state)
-            return [isogeny.image(state, point) for point in carried]
-        later, pivot = length // 2, state.point(isogeny.point)
-        for _ in range(later):
-            isogeny.multiply.body(state)
-        *carried, pivot = descend(length - later, [*carried, pivot])
-        state.store(isogeny.point, pivot)
-        return descend(later, carried)
+    def mapped(image: PointMap, points: _Points) -> _Points:
+        return [image(state, isogeny.as_point(point)) for point in points]
 
-    images = descend(walk.length, [state.point(location) for location in walk.passengers])
+    def descend(length: int, carried: _Points, is_first: bool) -> _Points:
+        if length > 1:
+            later, pivot = length // 2, state.load(isogeny.point)
+            for _ in range(later):
+                isogeny.multiply.body(state)
+            *carried, pivot = descend(length - later, [*carried, pivot], is_first)
+            state.store(isogeny.point, pivot)
+            return descend(later, carried, is_first=False)
+        if is_first and walk.at_first_kernel:
+            walk.at_first_kernel.body(state)
+        if is_first and walk.change_model:
+            kernel, *carried = mapped(walk.change_model, [state.load(isogeny.point), *carried])
+            state.store(isogeny.point, kernel)
+        isogeny.derive.body(state)
+        return mapped(isogeny.image, carried)
+
+    images = descend(walk.length, list(map(state.load, walk.passengers)), is_first=True)
     for location, image in zip(walk.passengers, images, strict=True):
         state.store(location, image)

@@ -2,15 +2,30 @@
 
 import inspect
 import reprlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import gmpy2
 
-from isosim.algorithms.program import Call, Program, Routine, Task, Walk
-from isosim.algorithms.state import Choice, Location, Variable
+from isosim.algorithms.outline import possible_calls, walk_routines
+from isosim.algorithms.program import (
+    Branch,
+    Call,
+    Isogeny,
+    Loop,
+    Program,
+    Routine,
+    Steps,
+    Task,
+    Walk,
+    every_step,
+)
+from isosim.algorithms.state import Choice, Location, Variable, options_of
 from isosim.algorithms.workload import Workload
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
+
+MAX_LOOP_BOUND = 10_000
+MAX_NESTING = 16
 
 OWN_VARIABLES_ONLY = (
     "a task may read only its own inputs and what it has written; "
@@ -45,17 +60,63 @@ def _check_program(program: Program) -> None:
             f"the program's modulus must be an odd prime, and {program.modulus:#x} is not"
         )
     for task in program.tasks:
-        _check_items(f"task {task.name}: steps", task.steps, "calls", Call, Walk)
         _check_items(f"task {task.name}: inputs", task.inputs, "variables", Variable)
         _check_items(f"task {task.name}: outputs", task.outputs, "variables", Variable)
-        for step in task.steps:
-            if isinstance(step, Call):
-                _check_call(task, step)
+        _check_steps(task, "steps", task.steps, depth=0)
+        _check_items(f"task {task.name}: public", task.public, "names", str)
+        known = [variable.name for variable in task.inputs] + list(task.scalars or ["key"])
+        if unknown := [name for name in task.public if name not in known]:
+            raise InputError(
+                f"task {task.name}: public names {unknown[0]!r}, and not one of {', '.join(known)}"
+            )
 
 
+def _check_steps(task: Task, name: str, steps: Steps, depth: int) -> None:
+    where = f"task {task.name}"
+    _check_items(f"{where}: {name}", steps, "calls", Call, Walk, Branch, Loop)
+    if depth > MAX_NESTING:
+        raise InputError(f"{where}: loops and branches nest at most {MAX_NESTING} deep")
+    for step in steps:
+        if isinstance(step, Call):
+            _check_call(task, step)
+        elif isinstance(step, Walk):
+            _check_walk(where, step)
+        elif not isinstance(step.flag, Variable):
+            raise InputError(
+                f"{where}: a flag is a Variable that a routine sets, not {step.flag!r}"
+            )
+        elif isinstance(step, Branch):
+            _check_steps(task, "a branch's then", step.then, depth + 1)
+            _check_steps(task, "a branch's otherwise", step.otherwise, depth + 1)
+        elif not isinstance(step.bound, int) or not 1 <= step.bound <= MAX_LOOP_BOUND:
+            raise InputError(
+                f"{where}: the loop on {step.flag.name} needs a bound from 1 to "
+                f"{MAX_LOOP_BOUND:,}, not {step.bound!r}"
+            )
+        else:
+            _check_steps(task, "a loop's steps", step.steps, depth + 1)
+
+
+def _check_walk(where: str, walk: Walk) -> None:
+    isogeny = walk.isogeny
+    if not isinstance(isogeny, Isogeny):
+        raise InputError(f"{where}: a Walk starts with an Isogeny, not {reprlib.repr(isogeny)}")
+    if not isinstance(walk.length, int) or walk.length < 1:
+        raise InputError(f"{where}: a walk's length is an integer from 1 up, not {walk.length!r}")
+    for routine in (isogeny.multiply, isogeny.derive, walk.at_first_kernel or isogeny.derive):
+        _check_routine(where, routine)
+    if not isinstance(walk.passengers, tuple):
+        raise InputError(f"{where}: a walk's passengers must be a tuple of points")
+    for point in (isogeny.point, *walk.passengers):
+        _check_items(f"{where}: each point of a walk", point, "variables", Variable)
+        if [part.degree for part in point] != [part.degree for part in isogeny.point]:
+            raise InputError(f"{where}: a passenger must have the same coordinates as the point")
+
+
+@cached(64)
 def check_task(task: Task) -> None:
     """Raises an `InputError` that names the first mistake in the task."""
-    for call in _calls(task):
+    for call in possible_calls(task.steps):
         _check_repeat(task, call, least=1)
         _check_key_digits(task, call)
     _check_reads(task)
@@ -78,7 +139,7 @@ def why_no_field(program: Program) -> str | None:
 
 
 def _uses_i(task: Task) -> bool:
-    nodes = (node for call in _calls(task) for node in call.routine.graph.nodes)
+    nodes = (node for call in possible_calls(task.steps) for node in call.routine.graph.nodes)
     return any(node.degree == 2 for node in nodes)
 
 
@@ -92,17 +153,27 @@ def _check_items(name: str, items: object, plural: str, *kinds: type) -> None:
             raise InputError(f"{expected}, but has {reprlib.repr(item)}")
 
 
-def _check_call(task: Task, call: Call) -> None:
-    if not isinstance(call.routine, Routine):
+def _check_routine(where: str, routine: object) -> None:
+    if not isinstance(routine, Routine):
         raise InputError(
-            f"task {task.name}: {getattr(call.routine, '__name__', call.routine)!r} is no routine; "
+            f"{where}: {getattr(routine, '__name__', routine)!r} is no routine; "
             'call a function that has @isosim.routine("name") above it'
         )
+
+
+def _check_call(task: Task, call: Call) -> None:
+    _check_routine(f"task {task.name}", call.routine)
     # A repeat of 0 compiles, and does no harm in a task that is never started.
     _check_repeat(task, call, least=0)
     where = f"task {task.name}: the call of {call.routine.name}"
     if call.key_step not in (-1, 0, 1):
         raise InputError(f"{where} has key_step={call.key_step}, which must be -1, 0 or 1")
+    if call.jump:
+        raise InputError(f"{where} has a jump; write a Loop or a Branch")
+    if call.key_step and task.scalars and call.scalar not in task.scalars:
+        raise InputError(f"{where} must name its scalar, one of {', '.join(task.scalars)}")
+    if call.scalar is not None and not (call.key_step and task.scalars):
+        raise InputError(f"{where} names a scalar, so it needs a key_step, and the task scalars")
     for location in call.routine.graph.locations:
         if isinstance(location, Choice):
             _check_choice(where, call, location)
@@ -130,48 +201,41 @@ def _check_key_digits(task: Task, call: Call) -> None:
     if not call.key_step:
         return
     last = call.index + (call.repeat - 1) * call.key_step
-    if min(call.index, last) < 0 or max(call.index, last) * task.digit_bits >= task.key_bits:
+    bits = task.scalars[call.scalar] if call.scalar else task.key_bits
+    if min(call.index, last) < 0 or max(call.index, last) * task.digit_bits >= bits:
+        size = f"{call.scalar} has {bits} bits" if call.scalar else f"key_bits is {bits}"
         raise InputError(
             f"task {task.name}: the call of {call.routine.name} runs past the key: it goes from "
-            f"digit {call.index} to digit {last}, and key_bits is {task.key_bits}"
+            f"digit {call.index} to digit {last}, and {size}"
         )
 
 
 def _check_reads(task: Task) -> None:
     """Refuses a read that no key can satisfy.
 
-    Which option of a choice is read or written may depend on the key. Those cases are left to the
-    plain evaluation, which knows the key and applies the same rule.
+    Which option of a choice is read or written may depend on the key, and which steps run on the
+    data. Those cases are left to the plain evaluation, which knows both and applies the same rule.
     """
     written = set(task.inputs)
-    for call in _calls(task):
-        graph = call.routine.graph
-        for location in (node.location for node in graph.nodes if node.location is not None):
-            options = _options(location)
-            if written.isdisjoint(options):
-                raise InputError(
-                    f"task {task.name}: routine {call.routine.name} reads {options[0].name}, "
-                    f"which has no value yet; {OWN_VARIABLES_ONLY}"
-                )
-        for location, _ in graph.stores:
-            written.update(_options(location))
+
+    def check_read(reader: str, location: Location) -> None:
+        if written.isdisjoint(options_of(location)):
+            raise InputError(
+                f"task {task.name}: {reader} reads {options_of(location)[0].name}, "
+                f"which has no value yet; {OWN_VARIABLES_ONLY}"
+            )
+
+    for step in every_step(task.steps):
+        if isinstance(step, Branch | Loop):
+            check_read(f"a {type(step).__name__}", step.flag)
+            continue
+        for routine in walk_routines(step) if isinstance(step, Walk) else (step.routine,):
+            for location in routine.graph.loads:
+                check_read(f"routine {routine.name}", location)
+            for location, _ in routine.graph.stores:
+                written.update(options_of(location))
     for output in task.outputs:
         if output not in written:
             raise InputError(
                 f"task {task.name}: the output {output.name} gets no value; {OWN_VARIABLES_ONLY}"
             )
-
-
-def _options(location: Location) -> tuple[Variable, ...]:
-    return (location,) if isinstance(location, Variable) else location.options
-
-
-def _calls(task: Task) -> Iterator[Call]:
-    """The task's calls. A walk counts as one call of each routine that every strategy uses."""
-    for step in task.steps:
-        if not isinstance(step, Walk):
-            yield step
-            continue
-        if step.length > 1:
-            yield Call(step.isogeny.multiply)
-        yield Call(step.isogeny.derive)

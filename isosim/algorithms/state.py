@@ -39,6 +39,15 @@ class Choice(NamedTuple):
 Location: TypeAlias = Variable | Choice
 
 
+def options_of(location: Location) -> tuple[Variable, ...]:
+    """The variables that it may stand for."""
+    return (location,) if isinstance(location, Variable) else location.options
+
+
+Coordinates: TypeAlias = tuple[Location, ...]
+"""Where a point of any width is kept."""
+
+
 class PointLocation(NamedTuple):
     """Where the two coordinates of a point (X : Z) are kept."""
 

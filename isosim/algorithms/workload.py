@@ -35,7 +35,10 @@ class Workload(ABC):
     """Whether the machine needs a Keccak unit."""
 
     varies: bool | None = None
-    """Whether the inputs decide which tasks run, and so the cycles. None has some tried."""
+    """Whether the inputs can change the cycles. With None, some are tried to find out."""
+
+    notes: tuple[str, ...] = ()
+    """What a reader of the result must know, such as what the host does uncounted."""
 
     # A property that existed at run time would forbid `self.program = ...` in a subclass.
     if TYPE_CHECKING:
@@ -79,12 +82,12 @@ def parse_pair(name: str, value: object, modulus: int) -> Pair:
 
 
 def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
-    """Bytes, or their text in hexadecimal, of one of these lengths."""
+    """Bytes, or their text in hexadecimal. If any `lengths` are given, it must have one."""
     try:
         data = value if isinstance(value, bytes) else bytes.fromhex(str(value).removeprefix("0x"))
     except ValueError:
         raise InputError(f"input {name}: expected bytes as pairs of hex digits") from None
-    if len(data) not in lengths:
+    if lengths and len(data) not in lengths:
         expected = " or ".join(map(str, lengths))
         raise InputError(f"input {name}: expected {expected} bytes, not {len(data)}")
     return data

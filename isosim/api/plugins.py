@@ -2,10 +2,11 @@
 
 from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.program import Call, Program, Task, routine
+from isosim.algorithms.program import Branch, Call, Isogeny, Loop, Program, Task, Walk, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer, refuse_unknown_inputs
 from isosim.design.compiler_keys import CompilerKeys
+from isosim.design.isogeny_keys import WalkKeys
 from isosim.design.keys import integer_key
 from isosim.design.machine import Build
 from isosim.design.registering import lookup, register
@@ -24,6 +25,7 @@ from isosim.strategies.codegen.target import Target
 from isosim.strategies.walks.traversal import unfold
 
 __all__ = [
+    "Branch",
     "Build",
     "Busy",
     "Call",
@@ -35,10 +37,12 @@ __all__ = [
     "HazardError",
     "InfeasibleError",
     "InputError",
+    "Isogeny",
     "IsogenyFormulas",
     "IsosimError",
     "Kind",
     "Lanes",
+    "Loop",
     "MultiplierFigures",
     "PlacedOperation",
     "Point",
@@ -51,6 +55,8 @@ __all__ = [
     "Task",
     "Timing",
     "Variable",
+    "Walk",
+    "WalkKeys",
     "WordFormat",
     "Workload",
     "WorkloadKeys",

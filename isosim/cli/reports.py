@@ -64,7 +64,8 @@ def _headline(result: Result) -> str:
 def print_data(data: Mapping[str, Text]) -> None:
     """Inputs or outputs, one a line."""
     for name, value in data.items():
-        click.echo(f"{name} = {value if isinstance(value, str) else '[' + ', '.join(value) + ']'}")
+        shown = f"[{', '.join(value)}]" if isinstance(value, list) else str(value).lower()
+        click.echo(f"{name} = {shown}")
 
 
 def print_notes(notes: Sequence[str]) -> None:

@@ -28,11 +28,21 @@ class WalkSplits(Keys):
     three: tuple[int, ...]
 
 
-class IsogenyKeys(WorkloadKeys):
-    """The prime, the formulas and the strategy of a workload that walks through isogenies."""
+def queue_depth_key(default: int) -> int:
+    """The key `queue_depth`, with a workload's own default."""
+    field: int = integer_key(default, "The most points that wait during a walk", 1, 2048)
+    return field
 
-    prime: PrimeKey = key("p751", "The field's characteristic", ACCEPTS)
-    formulas: FormulasKey = formulas_key("sike")
+
+def parallel_evaluations_key(default: int) -> int:
+    """The key `parallel_evaluations`, with a workload's own default."""
+    field: int = integer_key(default, "The most points evaluated side by side", 1, 64)
+    return field
+
+
+class WalkKeys(WorkloadKeys):
+    """The keys of any workload with a `Walk`: its strategy and its queue."""
+
     strategy: Annotated[str, name_in(STRATEGIES)] | tuple[int, ...] | WalkSplits = key(
         "ratio",
         "The order of a walk's point multiplications and evaluations",
@@ -46,12 +56,8 @@ class IsogenyKeys(WorkloadKeys):
         ge=0.001,
         le=1000,
     )
-    queue_depth: int = integer_key(12, "The most points that wait during a walk", 1, 2048)
-    parallel_evaluations: int = integer_key(6, "The most points evaluated side by side", 1, 64)
-
-    def check(self) -> None:
-        """Refuses exponents and a cofactor that give no usable prime."""
-        prime_of(self.prime)
+    queue_depth: int = queue_depth_key(12)
+    parallel_evaluations: int = parallel_evaluations_key(6)
 
     def idle_keys(self) -> list[str]:
         """The ratio is idle with a list of splits, and with a strategy that never reads it."""
@@ -69,3 +75,16 @@ class IsogenyKeys(WorkloadKeys):
         return WalkOptions(
             strategy, self.strategy_ratio, self.queue_depth, self.parallel_evaluations
         )
+
+
+class _CurveKeys(WorkloadKeys):
+    prime: PrimeKey = key("p751", "The field's characteristic", ACCEPTS)
+    formulas: FormulasKey = formulas_key("sike")
+
+    def check(self) -> None:
+        """Refuses exponents and a cofactor that give no usable prime."""
+        prime_of(self.prime)
+
+
+class IsogenyKeys(WalkKeys, _CurveKeys):
+    """The prime, the formulas and the strategy of a workload that walks on an SIDH curve."""

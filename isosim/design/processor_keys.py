@@ -21,6 +21,7 @@ from isosim.models.processor.machine import (
 )
 from isosim.simulator.engine import Engine
 from isosim.simulator.processor.native import native_engine
+from isosim.strategies.codegen.control import refuse_tests
 from isosim.strategies.codegen.processor import compile_program, routine_cycles
 from isosim.strategies.walks.expansion import WalkOptions, expand_walks
 
@@ -78,6 +79,7 @@ class ProcessorKeys(MachineKeys):
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Chooses each walk's strategy by this processor's cycles, and then encodes it all."""
+        refuse_tests(workload.program)
         machine, chain = self.processor(workload.program.modulus), CHAINS[self.inversion]
 
         def cycles(routine: Routine) -> int:

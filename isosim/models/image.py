@@ -1,7 +1,7 @@
 """A compiled program, as the hardware holds it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from isosim.models.sequencer import Step
 from isosim.models.words import WordFormat
@@ -17,6 +17,10 @@ class Port:
     inputs: Mapping[str, tuple[int, ...]]
     """Each variable's registers: the real part, then the imaginary part if it has one."""
     outputs: Mapping[str, tuple[int, ...]]
+    scalars: Mapping[str, int] = field(default_factory=dict)
+    """If the key holds several scalars: the bits of each, from the key's lowest bit up."""
+    most_jumps: int = 0
+    """How many steps that may jump one run can meet, if every loop goes to its bound."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Image:
     """What the registers below `scratch_base` hold, for listings."""
     registers_used: int | None = None
     """The depth of the smallest register file that runs it. The first release did not record it."""
+    flag_register: int | None = None
+    """What jumps go by, if there are any. It holds exactly 0, or exactly the machine's 1."""
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

@@ -37,6 +37,8 @@ def _lines(image: Image, disassemble: Disassembler) -> Iterator[str]:
             text += f", key digits from {step.index} {KeyStep(step.key_step).name.lower()}"
         elif step.index:
             text += f", slot {step.index}"
+        if step.jumps:
+            text += f", then to {step.target} if the flag is set"
         yield f"{address:6} {text}"
     yield ""
     yield "; Program ROM"

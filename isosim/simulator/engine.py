@@ -1,6 +1,7 @@
 """What every engine offers: the host's view of a core."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from isosim.models.image import Port
@@ -33,6 +34,8 @@ class TaskRun(NamedTuple):
     """By entry."""
     writes: list[Write]
     """If traced, every register write in time order. Cycles count from the task's start."""
+    jumps: Sequence[bool] = ()
+    """For each step that may jump, in time order, whether it did."""
 
 
 class Transaction(NamedTuple):

@@ -6,6 +6,7 @@ from isosim.errors import HazardError, InputError
 from isosim.kernel.execute import Core, Fault
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, SequencerTiming
+from isosim.models.words import Field
 from isosim.simulator.engine import Engine, RoutineUse, TaskRun, Write
 
 
@@ -20,6 +21,8 @@ class NativeEngine(Engine):
             "rom": image.strategy,
             "strides": [STRIDES[code] for code in sorted(STRIDES)],
             "timing": timing,
+            "flag_register": image.flag_register,
+            **dict.fromkeys(("jumps", "target"), Field(0, 0)),
             **image.step_format.fields,
         }
         try:
@@ -46,13 +49,16 @@ class NativeEngine(Engine):
         positions = range(0, port.key_bits, port.digit_bits)
         digits = bytes((key >> position) % (1 << port.digit_bits) for position in positions)
         try:
-            cycles, uses, writes = self._core.run(port.first_step, digits, trace)
+            cycles, uses, writes, jumps = self._core.run(
+                port.first_step, digits, port.most_jumps, trace
+            )
         except Fault as fault:
             raise HazardError(*fault.args) from None
         return TaskRun(
             cycles,
             [RoutineUse(*use) for use in uses],
             [Write(cycle, register, _from_bytes(value)) for cycle, register, value in writes],
+            jumps,
         )
 
 

@@ -45,12 +45,21 @@ class Observer:
             if step.last:
                 return
 
+    def _steps_taken(self, transaction: Transaction) -> Iterator[Step]:
+        """In the order in which they ran, by the jumps that the engine recorded."""
+        address, jumps = transaction.port.first_step, iter(transaction.run.jumps)
+        while True:
+            yield (step := self.image.step(address))
+            if step.last:
+                return
+            address = step.target if step.jumps and next(jumps) else address + 1
+
     def calls(self, transaction: Transaction) -> list[TimedCall]:
         """Every call of a task that has run. Their cycles must add up to the engine's count."""
         port, timing, calls = transaction.port, self._engine.timing, []
         cycles = {use.entry: use.cycles for use in transaction.run.routines}
         now = timing.task
-        for step in self.steps(port):
+        for step in self._steps_taken(transaction):
             now += timing.step
             for run in range(step.repeat):
                 selector = Selector(step.index, 0)
@@ -59,6 +68,7 @@ class Observer:
                     selector = Selector(0, digits % (1 << port.digit_bits))
                 calls.append(TimedCall(now + timing.call, cycles[step.entry], step.entry, selector))
                 now += timing.call + cycles[step.entry]
+            now += timing.jump * step.jumps
         if now != transaction.run.cycles:
             raise CheckError(
                 f"the calls of {transaction.task} add up to {now:,} cycles, "

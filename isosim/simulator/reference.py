@@ -179,10 +179,11 @@ class ReferenceEngine(Engine):
         """Runs one task on a clock that starts at 0. A hazard raises `HazardError`."""
         env = simpy.Environment()
         calls: Counter[RoutineUse] = Counter()
+        jumps: list[bool] = []
         self.registers.trace = [] if trace else None
         self.power_up(env)
         try:
-            env.run(env.process(self._sequence(env, port, key, calls)))
+            env.run(env.process(self._sequence(env, port, key, calls, jumps)))
         except HazardError as hazard:
             # It is caught here, as a unit's own process raises outside the routine's generator.
             if self._running is None or not self.names_routine_of_hazard:
@@ -191,7 +192,7 @@ class ReferenceEngine(Engine):
         finally:
             self._running = None
         uses = sorted(use._replace(calls=count) for use, count in calls.items())
-        return TaskRun(int(env.now), uses, self.registers.trace or [])
+        return TaskRun(int(env.now), uses, self.registers.trace or [], jumps)
 
     def _located(self, hazard: HazardError, entry: int, start: int) -> HazardError:
         """A schedule counts from its routine's first cycle, and a hazard from its task's."""
@@ -209,10 +210,17 @@ class ReferenceEngine(Engine):
         return process
 
     def _sequence(
-        self, env: simpy.Environment, port: Port, key: int, calls: Counter[RoutineUse]
+        self,
+        env: simpy.Environment,
+        port: Port,
+        key: int,
+        calls: Counter[RoutineUse],
+        jumps: list[bool],
     ) -> Process:
+        """Follows the strategy ROM, and records its `calls` and `jumps`."""
         yield env.timeout(self.timing.task)
-        for address in range(port.first_step, len(self.image.strategy)):
+        address = port.first_step
+        while address < len(self.image.strategy):
             step = self.image.step(address)
             if step.repeat == 0 or step.key_step not in STRIDES:
                 raise HazardError("bad instruction", int(env.now), f"step {address} is not valid")
@@ -235,4 +243,19 @@ class ReferenceEngine(Engine):
                 calls[RoutineUse(step.entry, 1, cycles, self.products, self.additions)] += 1
             if step.last:
                 return
+            address += 1
+            if step.jumps:
+                if len(jumps) == port.most_jumps:
+                    detail = "the task runs past its loops' bounds"
+                    raise HazardError("endless loop", int(env.now), detail)
+                jumps.append(self._flag(int(env.now)))
+                if jumps[-1]:
+                    address = step.target
+                yield env.timeout(self.timing.jump)
         raise HazardError("bad address", int(env.now), "the task runs past the strategy ROM")
+
+    def _flag(self, cycle: int) -> bool:
+        register = self.image.flag_register
+        if register is None or register not in self.registers.values:
+            raise HazardError("unwritten register", cycle, "a jump has no flag to go by")
+        return bool(self.registers.values[register])

@@ -55,7 +55,7 @@ fn compute(operation: &Operation, values: &[usize]) -> usize {
         Kind::Add => 1,
         Kind::Subtract => 2,
         Kind::Multiply | WITH_NEXT => 3,
-        Kind::Own(_) => 4,
+        Kind::Keep(_) | Kind::Own(_) => 4,
     };
     let mix = |state: usize, value: usize| Random((state ^ value) as u64).below(usize::MAX);
     [code, values[left], values[right]].into_iter().fold(0, mix)

@@ -28,6 +28,15 @@ def differential_add(
     return Point(total if z is None else z * total, x * difference)
 
 
+def multiply(point: Point, factor: int, a24: Element) -> Point:
+    """[factor]P for a public factor from 1 up, by Montgomery's ladder. P must not be (0, 0)."""
+    low, high = point, double(point, a24)
+    for bit in f"{factor:b}"[1:]:
+        total = differential_add(low.x + low.z, low.x - low.z, high, *point)
+        low, high = (total, double(high, a24)) if bit == "1" else (double(low, a24), total)
+    return low
+
+
 def j_fraction(a: Element, c: Element) -> tuple[Element, Element]:
     """The numerator and denominator of j = 256(A² − 3C²)³ / (C⁴(A² − 4C²)). Costs 2M + 4S."""
     aa, cc = a.square(), c.square()

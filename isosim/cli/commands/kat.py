@@ -23,7 +23,7 @@ def command(
     engine: Literal["native", "simpy"],
     as_json: bool,
 ) -> None:
-    """Check a machine against a NIST known-answer file of uncompressed SIKE."""
+    """Check a machine against a NIST known-answer file of SQIsign or of uncompressed SIKE."""
     from isosim.cli import output
     from isosim.experiments.evaluation.known_answers import kat
 
@@ -32,7 +32,7 @@ def command(
     if as_json:
         output.print_json(asdict(done))
     else:
-        where = f"SIKE{done.design['prime']} on {done.design['machine']}"
+        where = f"{done.problem} on {done.design['machine']}"
         click.echo("\n".join([*done.failures, f"{where}: {done.passed} of {done.vectors} pass."]))
     if done.failures:
         raise CheckError(f"{len(done.failures)} of {done.vectors} vectors fail")

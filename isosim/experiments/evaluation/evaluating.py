@@ -25,7 +25,7 @@ class Execution(NamedTuple):
     verified: bool
     host: Host
     notes: tuple[str, ...]
-    """What looks like a mistake in the workload."""
+    """The workload's own, and what looks like a mistake in it."""
 
 
 def execute(
@@ -40,7 +40,8 @@ def execute(
     plain = plain_result(workload, inputs)
     host = Host(build, workload.program.modulus, engine, trace)
     outputs = workload.perform(host, inputs)
-    return Execution(inputs, outputs, outputs == plain.outputs, host, plain.notes)
+    own_notes = getattr(workload, "notes", ())  # A plug-in need not inherit from `Workload`.
+    return Execution(inputs, outputs, outputs == plain.outputs, host, (*own_notes, *plain.notes))
 
 
 def evaluate(

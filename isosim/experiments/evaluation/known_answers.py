@@ -28,6 +28,8 @@ class KnownAnswers:
     vectors: int
     passed: int
     failures: list[str]
+    problem: str = ""
+    """Such as "SIKEp434"."""
 
 
 class _Vector(NamedTuple):
@@ -50,7 +52,7 @@ def kat(
     except InputError as error:
         raise InputError(f"{path}, line {vectors[0].line}: {error}") from None
     for name, value in (overrides or {}).items():
-        if str(value).lower() != told.get(name, str(value).lower()):
+        if str(value).lower() != str(told.get(name, value)).lower():
             raise InputError(f"--set {name}: {path} is for {resolve(told).workload.problem}")
     loaded = load_config(config, {**(overrides or {}), **told})
     design = loaded.design()
@@ -61,27 +63,30 @@ def kat(
         if failure := _check(workload, build, engine, form, values):
             failures.append(f"count {values.get('count', done - 1)} (line {line}): {failure}")
         progress(done, len(vectors))
-    return KnownAnswers(design.as_dict(), len(vectors), len(vectors) - len(failures), failures)
+    passed = len(vectors) - len(failures)
+    return KnownAnswers(design.as_dict(), len(vectors), passed, failures, design.workload.problem)
 
 
 def _check(
     workload: Workload, build: Build, engine: EngineName, form: AnswerFormat, values: dict[str, str]
 ) -> str:
     try:
+        expected = form.expected(values)
         inputs = draw_inputs(workload, {name: values[name] for name in form.inputs}, 0)
         outputs = workload.perform(Host(build, workload.program.modulus, engine), inputs)
     except HazardError:
         raise
     except (CheckError, InputError) as error:
         return str(error)
-    wrong = [name for name in form.answers if outputs[name] != bytes.fromhex(values[name])]
+    wrong = [name for name, value in expected.items() if outputs[name] != value]
     return f"wrong {' and '.join(wrong)}" if wrong else ""
 
 
 def _read_vectors(path: Path) -> tuple[AnswerFormat, list[_Vector]]:
     forms = [ANSWER_FORMATS[name] for name in ANSWER_FORMATS.names()]
     fields = dict.fromkeys(name for form in forms for name in (*form.answers, *form.inputs))
-    *others, last = *_UNCHECKED, *fields
+    optional = (name for form in forms for name in form.other_fields)
+    *others, last = dict.fromkeys((*_UNCHECKED, *fields, *optional))
     vectors: list[_Vector] = []
     for number, line in enumerate(read_text(path, MAX_BYTES).splitlines(), start=1):
         name, equals, value = (part.strip().lower() for part in line.partition("="))
@@ -91,7 +96,7 @@ def _read_vectors(path: Path) -> tuple[AnswerFormat, list[_Vector]]:
             raise InputError(f"{path}, line {number}: expected {', '.join(others)} or {last} = ...")
         if name in fields:
             try:
-                value = parse_bytes(name, value, len(value) // 2).hex()
+                value = parse_bytes(name, value).hex()
             except InputError:
                 raise InputError(f"{path}, line {number}: {name} is not hex bytes") from None
         if not vectors or name in vectors[-1].values:
@@ -99,7 +104,12 @@ def _read_vectors(path: Path) -> tuple[AnswerFormat, list[_Vector]]:
         vectors[-1].values[name] = value
     if not vectors:
         raise InputError(f"{path} holds no vectors")
-    form = max(forms, key=lambda form: len(vectors[0].values.keys() & {*form.answers}))
+
+    def share_present(form: AnswerFormat) -> float:
+        needed = {*form.answers, *form.inputs}
+        return len(needed & vectors[0].values.keys()) / len(needed)
+
+    form = max(forms, key=share_present)
     for line_number, values in vectors:
         if missing := [name for name in (*form.answers, *form.inputs) if name not in values]:
             raise InputError(f"{path}, line {line_number}: this vector has no {missing[0]}")

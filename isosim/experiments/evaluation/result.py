@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 from isosim.algorithms.workload import Data, Datum
 from isosim.models.technologies.area import Area
 
-Text: TypeAlias = str | list[str]
+Text: TypeAlias = str | bool | list[str]
 """A datum in hexadecimal: an integer with 0x, bytes without, or a list of integers."""
 
 
@@ -81,9 +81,11 @@ class Result:
 
 
 def as_text(data: Data) -> dict[str, Text]:
-    """Inputs or outputs in hexadecimal, as results show them."""
+    """Inputs or outputs in hexadecimal, as results show them. A truth value stays one."""
 
     def text(datum: Datum) -> Text:
+        if isinstance(datum, bool):
+            return datum
         if isinstance(datum, bytes):
             return datum.hex()
         return hex(datum) if isinstance(datum, int) else [hex(part) for part in datum]

@@ -70,8 +70,8 @@ def draw_samples(
 def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) -> bool:
     """Whether the inputs that are not given can change the cycles.
 
-    Every task takes fixed cycles, so only what the host asks for can vary, and the plain evaluation
-    shows that.
+    Every routine takes fixed cycles, so only the host's requests and the outcomes of loops and
+    branches can vary, and the plain evaluation shows both.
     """
     declared = getattr(workload, "varies", None)  # A plug-in need not inherit from `Workload`.
     if declared is False:
@@ -81,8 +81,12 @@ def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) ->
     others = [inputs for inputs in others if inputs != first]
     if declared:
         return bool(others)
-    requests = plain_result(workload, first).requests
-    return any(plain_result(workload, inputs).requests != requests for inputs in others)
+
+    def course(inputs: Data) -> tuple[object, object]:
+        plain = plain_result(workload, inputs)
+        return plain.requests, plain.outcomes
+
+    return any(course(inputs) != course(first) for inputs in others)
 
 
 def plain_result(workload: Workload, inputs: Data) -> PlainResult:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
+from isosim.algorithms.outline import uses_tests
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
@@ -209,7 +210,8 @@ class SystolicKeys(CompilerKeys):
         """
         names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys() - {"registers"}
         hardware = {name: getattr(self, name) for name in names if getattr(self, name) != "auto"}
-        core = partial(SystolicMachine, workload.program.modulus, **hardware)
+        program = workload.program
+        core = partial(SystolicMachine, program.modulus, tests=uses_tests(program), **hardware)
         if self.registers != "auto":
             return core(registers=self.registers)
         return core(registers=registers or core().most_registers)

@@ -5,6 +5,9 @@
 // that this costs no cycle, no address depends on a word. A step says how long its routine is, the
 // next step is read while this one runs, and a task's first step is a constant of the top level.
 // Only a stall acts backwards: it freezes this module and the program ROM together.
+//
+// A step that may jump costs five more cycles, whether it jumps or not. Its routine's last word
+// acts in the second of them, the third looks at the flag, and the strategy ROM takes the rest.
 module isosim_sequencer #(
     parameter int STEP_BITS = 4,
     parameter int PC_BITS = 4,
@@ -14,6 +17,8 @@ module isosim_sequencer #(
     parameter int STALL_BITS = 4,
     // With 1, a stall has no count: it ends in the cycle after stall_i falls.
     parameter bit OPEN_STALLS = 0,
+    // With 0, no step jumps, and the logic for it is not built.
+    parameter bit JUMPS = 0,
     parameter int KEY_BITS = 16
 ) (
     input  logic                   clk_i,
@@ -34,6 +39,10 @@ module isosim_sequencer #(
     input  logic                   key_up_i,
     input  logic                   key_down_i,
     input  logic                   last_i,
+    input  logic                   jumps_i,
+    input  logic [  STEP_BITS-1:0] target_i,
+    // Whether the flag register holds 1, from the cycle after the word that writes it acts.
+    input  logic                   flag_i,
     // The program ROM, and the fields of its word. A stall lasts at least two cycles.
     output logic                   advancing_o,
     output logic [    PC_BITS-1:0] word_address_o,
@@ -51,14 +60,16 @@ module isosim_sequencer #(
   localparam int GroupBits = 2 ** LowBits;
   localparam int IndexSpan = 2 ** INDEX_BITS;
 
-  // The state: exactly one of these and idle_o is high.
+  // The state: exactly one bit of these and idle_o is high.
   logic fetching_q, returning_q, stepping_q;
+  logic [4:0] jumping_q;
   // The current step. Its index and its count of calls move on after each call.
   logic [PC_BITS-1:0] entry_q;
   logic [LENGTH_BITS-1:0] length_q, words_left_q;
   logic [REPEAT_BITS-1:0] calls_left_q;
   logic [INDEX_BITS-1:0] index_q;
-  logic key_up_q, key_down_q, last_q, calls_again_q, fetching_last;
+  logic [STEP_BITS-1:0] target_q;
+  logic key_up_q, key_down_q, last_q, jumps_q, calls_again_q, fetching_last, leaving_step;
   // What goes with the word that is halfway through the program ROM.
   logic [GroupBits-1:0] key_group_q;
   logic [INDEX_BITS-1:0] fetched_index_q;
@@ -73,12 +84,14 @@ module isosim_sequencer #(
   assign unused_key = ^key_i;
 
   assign fetching_last = words_left_q == LENGTH_BITS'(1);
+  assign leaving_step = returning_q && !calls_again_q && !last_q;
   assign due_o = running_o && advancing_o;
 
   always_ff @(posedge clk_i) begin
     if (advancing_o) begin
       idle_o <= idle_o && !start_i || returning_q && !calls_again_q && last_q;
-      stepping_q <= returning_q && !calls_again_q && !last_q;
+      stepping_q <= JUMPS ? leaving_step && !jumps_q || jumping_q[4] : leaving_step;
+      jumping_q <= {jumping_q[3:0], leaving_step && jumps_q};
       fetching_q <= idle_o && start_i || stepping_q || returning_q && calls_again_q
           || fetching_q && !fetching_last;
       returning_q <= fetching_q && fetching_last;
@@ -90,7 +103,7 @@ module isosim_sequencer #(
     busy_o <= start_i || !idle_o || running_o;
     if (rst_i) begin
       {idle_o, advancing_o} <= '1;
-      {stepping_q, fetching_q, returning_q, fetched_q, running_o, busy_o} <= '0;
+      {stepping_q, jumping_q, fetching_q, returning_q, fetched_q, running_o, busy_o} <= '0;
     end
   end
 
@@ -104,6 +117,7 @@ module isosim_sequencer #(
         calls_left_q <= repeat_i;
         index_q <= index_i;
         {key_up_q, key_down_q, last_q} <= {key_up_i, key_down_i, last_i};
+        {jumps_q, target_q} <= {jumps_i, target_i};
       end else if (returning_q) begin
         word_address_o <= entry_q;
         words_left_q <= length_q;
@@ -113,6 +127,7 @@ module isosim_sequencer #(
         word_address_o <= word_address_o + 1'b1;
         words_left_q <= words_left_q - 1'b1;
       end
+      if (JUMPS && jumping_q[2] && flag_i) step_address_o <= target_q;
       calls_again_q <= calls_left_q != REPEAT_BITS'(1);
 
       fetched_index_q <= index_q;

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from isosim.algorithms.state import Choice
 from isosim.models.timing import Banks, Timing
-from isosim.strategies.codegen.code import Cell, Code, Kind, Operand, Operation, is_indexed
+from isosim.strategies.codegen.code import (
+    COMMUTING,
+    ON_ADDER,
+    Cell,
+    Code,
+    Operand,
+    Operation,
+    is_indexed,
+)
 from isosim.strategies.codegen.layout import Layout
 from isosim.strategies.scheduling.schedule import Schedule, scheduling_problem
 
@@ -80,7 +88,7 @@ class _Banker:
     def _ways(
         self, operation: Operation
     ) -> tuple[tuple[Operand, ...], tuple[tuple[int, int], ...]]:
-        is_sum = operation.kind in (Kind.ADD, Kind.SUBTRACT)
+        is_sum = operation.kind in ON_ADDER
         return operation.operands, self._banks.add if is_sum else self._banks.multiply
 
     def _banks_of(self, operand: Operand) -> tuple[int, ...]:
@@ -159,6 +167,6 @@ class _Banker:
 
 def _forms(operation: Operation) -> list[Operation]:
     """Exchanging the operands sends each to the other copy. Only the left one reaches a slot."""
-    if operation.kind in (Kind.ADD, Kind.MULTIPLY) and not is_indexed(operation.left):
+    if operation.kind in COMMUTING and not is_indexed(operation.left):
         return [operation, operation._replace(left=operation.right, right=operation.left)]
     return [operation]

@@ -43,6 +43,16 @@ class Kind(IntEnum):
     MULTIPLY = 3
     INVERT = 4
     """Of the left operand, on a machine with an inversion unit."""
+    IF_ZERO = 5
+    """The right operand if the left register holds 0 or p, and otherwise 0."""
+    IF_ODD = 6
+    """The right operand if the left register, which is at most p, is odd and not p. Otherwise 0."""
+
+
+TESTS = (Kind.IF_ZERO, Kind.IF_ODD)
+ON_ADDER = (Kind.ADD, Kind.SUBTRACT, *TESTS)
+"""These have an addition's timing."""
+COMMUTING = (Kind.ADD, Kind.MULTIPLY)
 
 
 class Operation(NamedTuple):

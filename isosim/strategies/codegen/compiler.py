@@ -16,12 +16,13 @@ from typing import NamedTuple
 
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.graph import Graph
-from isosim.algorithms.program import Program, Routine, Walk
+from isosim.algorithms.program import Program, Routine
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
 from isosim.models.timing import Datapath
 from isosim.strategies.codegen.code import Code, Constant
+from isosim.strategies.codegen.control import refuse_tests
 from isosim.strategies.codegen.conversion import with_conversions
 from isosim.strategies.codegen.housing import Housed, Room, house, squeeze
 from isosim.strategies.codegen.layout import Layout, check_addressing, lay_out
@@ -65,7 +66,7 @@ class Compiler:
     modulus: int
     scheduler: Scheduler
     chain: ChainFinder = window_chain
-    """For inversions, on a machine without a unit for them."""
+    """For powers, and for inversions on a machine without a unit for them."""
 
     def compile(self, program: Program, walks: WalkOptions) -> Compilation:
         """Raises `InfeasibleError` if the program does not fit the register file.
@@ -73,6 +74,8 @@ class Compiler:
         One that does not fit as it is gets walks of smaller routines. If that is not enough,
         routines borrow idle variables' registers, and last of all keep fewer values in flight.
         """
+        if not self.target.tests:
+            refuse_tests(program)
         fastest = walks._replace(cycles=self._cycles)
         try:
             return self._compile(program, fastest)
@@ -97,7 +100,7 @@ class Compiler:
 
     def _compile(self, program: Program, walks: WalkOptions, is_tight: bool = False) -> Compilation:
         target = self.target
-        has_walks = any(isinstance(step, Walk) for task in program.tasks for step in task.steps)
+        has_walks = bool(program.walks)
         program = expand_walks(program, walks)
         if target.montgomery_bits:
             program = with_conversions(program, target.montgomery_bits)
@@ -170,8 +173,10 @@ class Compiler:
     def _code(self, routine: Routine) -> Code:
         target, searches = self.target, isinstance(self.scheduler, Optimiser)
         lowering = target.flexible_lowering if searches else target.lowering
-        chain = self.chain if target.datapath.invert is None else None
-        return _lower(routine.graph, self.modulus, lowering, chain)
+        # Leaving the bits out where they do not matter lets the designs of a sweep share the code.
+        montgomery_bits = target.montgomery_bits if routine.graph.tests else 0
+        inverts = target.datapath.invert is not None
+        return _lower(routine.graph, self.modulus, lowering, self.chain, inverts, montgomery_bits)
 
     def _cycles(self, routine: Routine) -> float:
         sequencer = self.target.sequencer
@@ -183,10 +188,16 @@ class Compiler:
 
 
 @cached(512)
-def _lower(graph: Graph, modulus: int, kind: type[Lowering], chain: ChainFinder | None) -> Code:
-    """With no chain, the machine has an inversion unit."""
-    lowering = kind(modulus, inversion_unit=chain is None)
-    lowering.chain = chain or window_chain
+def _lower(
+    graph: Graph,
+    modulus: int,
+    kind: type[Lowering],
+    chain: ChainFinder,
+    inversion_unit: bool,
+    montgomery_bits: int,
+) -> Code:
+    lowering = kind(modulus, inversion_unit)
+    lowering.chain, lowering.montgomery_bits = chain, montgomery_bits
     return lowering.lower(graph)
 
 

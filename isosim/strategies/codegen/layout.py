@@ -78,9 +78,12 @@ def refuse_recoding(program: Program) -> None:
         )
 
 
-def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
+def lay_out(
+    program: Program, constants: Iterable[Constant], stride: int | None = SLOT_REGISTERS
+) -> Layout:
     """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
 
+    `stride` is how far the machine moves an address for each slot, or None if it can move by any.
     The order does not depend on the strategy, so that designs can share assembled routines.
     """
     refuse_recoding(program)
@@ -95,16 +98,33 @@ def lay_out(program: Program, constants: Iterable[Constant]) -> Layout:
     ]
     if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
         raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
-    indexed = {choice.options for choice in choices if choice.by == "index"}
-    # A choice that starts further up the same variables needs no registers of its own.
-    columns = sorted(indexed - {options[1:] for options in indexed})
-    queue = [
-        cell for slot in zip(*columns, strict=True) for variable in slot for cell in cells(variable)
-    ]
+    queue = _queue({choice.options for choice in choices if choice.by == "index"}, stride)
     variables = sorted(location for location in locations if isinstance(location, Variable))
     rest = [cell for variable in variables for cell in cells(variable)]
     ordered = sorted(set(constants), key=lambda constant: constant.value)
     return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped))
+
+
+def _queue(indexed: set[tuple[Variable, ...]], stride: int | None) -> list[Cell]:
+    """Each choice by index is a column. Columns lie side by side in blocks, `stride` wide."""
+    # A choice that starts further up the same variables needs no registers of its own.
+    upper_parts = {options[first:] for options in indexed for first in range(1, len(options))}
+    blocks: list[list[tuple[Variable, ...]]] = []
+    for column in sorted(indexed - upper_parts):
+        last = blocks[-1] if blocks else []
+        width = sum(options[0].degree for options in (*last, column))
+        if last and len(last[0]) == len(column) and width <= (stride or width):
+            last.append(column)
+        else:
+            blocks.append([column])
+    queue: list[Cell] = []
+    for block in blocks:
+        start = len(queue)
+        for number, slot in enumerate(zip(*block, strict=True)):
+            while len(queue) < start + number * (stride or 0):
+                queue.append(Cell(Variable(f"unused.{len(queue)}", degree=1), 0))
+            queue += (cell for variable in slot for cell in cells(variable))
+    return queue
 
 
 def check_addressing(program: Program, layout: Layout) -> None:

@@ -9,7 +9,8 @@ from isosim.errors import InputError
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, Step, step_format
 from isosim.models.words import WordFormat
-from isosim.strategies.codegen.code import Constant
+from isosim.strategies.codegen.code import Cell, Constant
+from isosim.strategies.codegen.control import FLAG
 from isosim.strategies.codegen.layout import Layout, cells
 
 _KEY_STEPS = {stride: code for code, stride in STRIDES.items()}
@@ -55,6 +56,8 @@ def link(
             digit_bits=task.digit_bits,
             inputs=registers(task.inputs),
             outputs=registers(task.outputs),
+            scalars=dict(task.scalars),
+            most_jumps=sum(call.jump.most_visits for call in task.calls if call.jump),
         )
         for task in tasks
     }
@@ -73,6 +76,7 @@ def link(
         scratch_base=layout.scratch_base,
         routines=routines.names,
         register_names=layout.names(),
+        flag_register=layout.registers.get(Cell(FLAG, 0)),
     )
 
 
@@ -101,14 +105,17 @@ def _strategy_rom(tasks: Sequence[Task], entries: Mapping[Routine, int]) -> _Str
     for task in tasks:
         first_steps[task.name] = len(steps)
         for call in task.calls:
-            identity = call.routine, call.repeat, call.index, call.key_step
+            index = task.first_index(call)
+            identity = call.routine, call.repeat, index, call.key_step
             step = known.get(identity)
             if step is None:
                 entry, key_step = entries[call.routine], _KEY_STEPS[call.key_step]
-                step = known[identity] = Step(entry, call.repeat, call.index, key_step, last=0)
+                step = known[identity] = Step(entry, call.repeat, index, key_step, last=0)
+            if call.jump:
+                step = step._replace(jumps=1, target=len(steps) + call.jump.distance)
             steps.append(step)
         steps[-1] = steps[-1]._replace(last=1)
     distinct = list(set(steps))
     word = step_format(distinct)
-    packed = {step: word.pack(**step._asdict()) for step in distinct}
+    packed = {step: step.packed(word) for step in distinct}
     return _StrategyRom(tuple(map(packed.__getitem__, steps)), word, first_steps)

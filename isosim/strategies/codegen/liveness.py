@@ -21,22 +21,38 @@ def idle_registers(
 ) -> dict[Routine, tuple[int, ...]]:
     """For each routine, the variables' registers that no call of it uses or has to preserve.
 
-    No value outlives its task, so each task is followed backwards from its outputs.
+    No value outlives its task, so each task is followed backwards from its outputs. What the
+    target of a backward jump needs is known only in the next pass, so passes repeat until it stays.
     """
     needed: dict[Routine, set[int]] = {routine: set() for routine in program.routines}
     known: dict[tuple[Routine, int], list[_Effect]] = {}
+
+    def live_before(call: Call, live: set[int]) -> set[int]:
+        """From the registers that are live after the call. It notes what the routine needs."""
+        if (call.routine, call.index) not in known:
+            known[call.routine, call.index] = _effects(call, codes[call.routine], layout)
+        effects = known[call.routine, call.index]
+        # A repeated routine also has to preserve what its own next run reads.
+        for _ in range(min(call.repeat, 2)):
+            needed[call.routine].update(live, *(e.reads | e.writes for e in effects))
+            live = set().union(*(effect.reads | (live - effect.writes) for effect in effects))
+        if call.key_step:  # The key's bit would move these addresses.
+            needed[call.routine].update(range(layout.swapped_registers))
+        return live
+
     for task in program.tasks:
-        live = {layout.register(cell) for variable in task.outputs for cell in cells(variable)}
-        for call in reversed(task.calls):
-            if (call.routine, call.index) not in known:
-                known[call.routine, call.index] = _effects(call, codes[call.routine], layout)
-            effects = known[call.routine, call.index]
-            # A repeated routine also has to preserve what its own next run reads.
-            for _ in range(min(call.repeat, 2)):
-                needed[call.routine].update(live, *(e.reads | e.writes for e in effects))
-                live = set().union(*(effect.reads | (live - effect.writes) for effect in effects))
-            if call.key_step:  # The key's bit would move these addresses.
-                needed[call.routine].update(range(layout.swapped_registers))
+        jumps = {at: at + call.jump.distance for at, call in enumerate(task.calls) if call.jump}
+        live_at_target: dict[int, set[int]] = {target: set() for target in jumps.values()}
+        before_pass = None
+        while before_pass != live_at_target:
+            before_pass = dict(live_at_target)
+            live = {layout.register(cell) for output in task.outputs for cell in cells(output)}
+            for at, call in reversed(list(enumerate(task.calls))):
+                if at in jumps:
+                    live = live | live_at_target[jumps[at]]
+                live = live_before(call, live)
+                if at in live_at_target:
+                    live_at_target[at] = live
     variables = [at for at, content in enumerate(layout.contents) if isinstance(content, Cell)]
     return {
         routine: tuple(register for register in variables if register not in used)

@@ -5,7 +5,16 @@ from typing import NamedTuple, TypeAlias
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Graph, Node, Op
-from isosim.strategies.codegen.code import ZERO, Cell, Code, Constant, Kind, Operand, Operation
+from isosim.strategies.codegen.code import (
+    COMMUTING,
+    ZERO,
+    Cell,
+    Code,
+    Constant,
+    Kind,
+    Operand,
+    Operation,
+)
 from isosim.strategies.codegen.stores import place_stores
 
 
@@ -20,22 +29,28 @@ Parts: TypeAlias = tuple[Value, Value]
 """Real and imaginary. An element of GF(p) has the imaginary part `NOTHING`."""
 
 NOTHING = Value(ZERO)
+ONE = Value(Constant(1))
 
 
 class Lowering:
     """The forms of Koziel et al. 2018, Table 5, in its order of operations."""
 
     chain: ChainFinder = staticmethod(window_chain)
+    montgomery_bits = 0
+    """As the machine's. Only a test needs them."""
 
     def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
         self.modulus = modulus
         self.inversion_unit = inversion_unit
         self.operations: list[Operation] = []
 
-    def lower(self, graph: Graph) -> Code:
-        """The code of one routine. An instance serves for one graph only."""
+    def lower(self, graph: Graph, by_level: bool = True) -> Code:
+        """The code of one routine. An instance serves for one graph only.
+
+        `by_level` puts independent work side by side. The source's own order holds fewer values.
+        """
         values: dict[int, Parts] = {}
-        for position in _level_order(graph):
+        for position in _level_order(graph) if by_level else range(len(graph.nodes)):
             node = graph.nodes[position]
             values[position] = self._lower_node(node, [values[at] for at in node.arguments])
         stores = {
@@ -85,13 +100,48 @@ class Lowering:
         return self.multiply(self.add(*a), self.subtract(*a)), self.add(cross, cross)
 
     def invert(self, value: Value) -> Value:
-        """value^(p − 2), by `chain`."""
+        """value^(p − 2), unless the machine has a unit for it."""
         if self.inversion_unit:
             return self.emit(Kind.INVERT, value, NOTHING)
-        powers = [Value(Constant(1)), value]
+        powers = [ONE, value]
         for left, right in self.chain(self.modulus - 2):
             powers.append(self.multiply(powers[left], powers[right]))
         return powers[-1]
+
+    def power(self, base: Parts, exponent: int) -> Parts:
+        """A power in GF(p) or GF(p²), by `chain`."""
+        powers = [(ONE, NOTHING), base]
+        for left, right in self.chain(exponent):
+            if left == right:
+                powers.append(self._any_square(powers[left]))
+            else:
+                powers.append(self._any_product(powers[left], powers[right]))
+        return powers[-1]
+
+    def plain(self, value: Value) -> Value:
+        """A value whose register holds the integer itself, from 0 to p, and not its residue."""
+        return self.multiply(value, Value(Constant(pow(2, -self.montgomery_bits, self.modulus))))
+
+    def for_zero_test(self, value: Value) -> Value:
+        """A value that is zero with this one, and whose register then holds 0 or p."""
+        return value
+
+    def _kept_if_zero(self, tested: Parts, kept: Parts) -> Parts:
+        """An element of GF(p²) is zero if both its parts are, so one test follows the other."""
+        real, imaginary = kept
+        for part in (self.for_zero_test(part) for part in tested if part != NOTHING):
+            real, imaginary = (
+                value if value == NOTHING else self.emit(Kind.IF_ZERO, part, value)
+                for value in (real, imaginary)
+            )
+        return real, imaginary
+
+    def _any_product(self, a: Parts, b: Parts) -> Parts:
+        """With a part missing, the schoolbook form shrinks to one or two products."""
+        return self.schoolbook_product(a, b) if NOTHING in a + b else self.product(a, b)
+
+    def _any_square(self, a: Parts) -> Parts:
+        return self.schoolbook_product(a, a) if NOTHING in a else self.square(a)
 
     def stored(self, cell: Cell, value: Value) -> Operand:
         """What is stored in `cell` for this value."""
@@ -112,10 +162,15 @@ class Lowering:
             case Op.SUBTRACT, [a, b]:
                 return self.subtract(a[0], b[0]), self.subtract(a[1], b[1])
             case Op.MULTIPLY, [a, b]:
-                # With a part missing, the schoolbook form shrinks to one or two products.
-                return self.schoolbook_product(a, b) if NOTHING in a + b else self.product(a, b)
+                return self._any_product(a, b)
             case Op.SQUARE, [a]:
-                return self.schoolbook_product(a, a) if NOTHING in a else self.square(a)
+                return self._any_square(a)
+            case Op.POWER, [a]:
+                return self.power(a, node.exponent)
+            case Op.IF_ZERO, [tested, kept]:
+                return self._kept_if_zero(tested, kept)
+            case Op.IS_ODD, [a]:
+                return self.emit(Kind.IF_ODD, self.plain(a[0]), ONE), NOTHING
             case Op.INVERT, [(real, imaginary)] if imaginary == NOTHING:
                 return self.invert(real), NOTHING
             case Op.INVERT, [(real, imaginary)]:
@@ -149,7 +204,7 @@ class FlexibleLowering(Lowering):
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
         """Reuses an equal operation, in either order of the operands if it commutes."""
         known = self._known.get((kind, left, right))
-        if known is None and kind in (Kind.ADD, Kind.MULTIPLY):
+        if known is None and kind in COMMUTING:
             known = self._known.get((kind, right, left))
         if known is None:
             known = self._known[kind, left, right] = super().emit(kind, left, right)
@@ -172,7 +227,7 @@ class FlexibleLowering(Lowering):
 def _level_order(graph: Graph) -> list[int]:
     """The nodes by how many products lie before them, so that independent work is side by side."""
     levels: list[int] = []
-    is_product = [node.op in (Op.MULTIPLY, Op.SQUARE, Op.INVERT) for node in graph.nodes]
+    is_product = [node.op in (Op.MULTIPLY, Op.SQUARE, Op.INVERT, Op.POWER) for node in graph.nodes]
     for node in graph.nodes:
         ready = (levels[at] + 1 if is_product[at] else levels[at] for at in node.arguments)
         levels.append(max(ready, default=0))

@@ -34,6 +34,8 @@ class Target:
     """Used in place of `lowering` with a scheduler that searches."""
     banks: Banks | None = None
     """None if any port can reach any register in any cycle."""
+    tests: bool = False
+    """Whether its adder also does `Kind.IF_ZERO` and `Kind.IF_ODD`, on registers below 2p."""
 
     def __post_init__(self) -> None:
         parts = (

@@ -15,7 +15,7 @@ from isosim.kernel.schedule import Problem
 from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.registry import Registry
 from isosim.strategies.codegen.allocation import allocate_scratch
-from isosim.strategies.codegen.code import Code, Kind
+from isosim.strategies.codegen.code import ON_ADDER, Code, Kind
 from isosim.strategies.scheduling.forms import choices, settled
 
 
@@ -136,7 +136,7 @@ def schedule_code(code: Code, datapath: Datapath, scheduler: Scheduler) -> Sched
     return Schedule(code, verdict.issues, datapath, verdict.bound)
 
 
-_TIMING_INDEX = {Kind.ADD: 0, Kind.SUBTRACT: 0, Kind.MULTIPLY: 1, Kind.INVERT: 2}
+_TIMING_INDEX = dict.fromkeys(ON_ADDER, 0) | {Kind.MULTIPLY: 1, Kind.INVERT: 2}
 """The position of each kind's timing in `_timings`."""
 
 

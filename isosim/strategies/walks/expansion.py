@@ -1,16 +1,15 @@
 """Replaces each walk of a program by calls that work on a queue of points."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 from isosim.algorithms.program import Program, Walk
 from isosim.caches import cached
 from isosim.errors import InfeasibleError
+from isosim.strategies.codegen.control import flattened
 from isosim.strategies.walks.overlap import OverlappedStages
-from isosim.strategies.walks.stages import RoutineCycles, SerialStages, Slots, Stages, queue_slot
+from isosim.strategies.walks.stages import RoutineCycles, SerialStages, Slots, Stages, queue_for
 from isosim.strategies.walks.traversal import Splits, Strategy, WalkProblem, leaves
 
 
@@ -24,8 +23,8 @@ class WalkOptions(NamedTuple):
     cycles: RoutineCycles | None = None
     """From a machine that knows them. `machine-aware` and `overlap` need them."""
     overlap: bool = False
-    serial: Callable[[Slots, int], Stages] = SerialStages
-    """Makes the stages without `overlap`, from the queue and `parallel_evaluations`."""
+    serial: Callable[[int, int], Stages] = SerialStages
+    """Makes the stages without `overlap`, from the queue's depth and `parallel_evaluations`."""
 
 
 class WalkTree(NamedTuple):
@@ -38,13 +37,10 @@ class WalkTree(NamedTuple):
 
 
 def expand_walks(program: Program, options: WalkOptions) -> Program:
-    """The same program with calls alone."""
+    """The same program with calls alone: its loops and branches become jumps too."""
     plans = _plans(program, options)
     calls = {walk: stages.calls(walk, splits) for walk, (stages, splits) in plans.items()}
-    tasks = []
-    for task in program.tasks:
-        parts = (calls[step] if isinstance(step, Walk) else (step,) for step in task.steps)
-        tasks.append(replace(task, steps=tuple(chain.from_iterable(parts))))
+    tasks = (flattened(task, program.modulus, calls) for task in program.tasks)
     return Program(program.modulus, tuple(tasks))
 
 
@@ -52,24 +48,24 @@ def walk_trees(program: Program, options: WalkOptions) -> list[WalkTree]:
     """The strategy that `expand_walks` follows in each walk."""
     plans = _plans(program, options)
     return [
-        WalkTree(task.name, step.isogeny.degree, step.length, plans[step][1])
+        WalkTree(task.name, walk.isogeny.degree, walk.length, plans[walk][1])
         for task in program.tasks
-        for step in task.steps
-        if isinstance(step, Walk)
+        for walk in task.walks
     ]
 
 
 def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, Splits]]:
-    walks = [step for task in program.tasks for step in task.steps if isinstance(step, Walk)]
+    walks = program.walks
     depth = min(options.queue_depth, max((walk.length - 1 for walk in walks), default=0))
-    queue = tuple(map(queue_slot, range(depth)))
     if not options.overlap:
-        serial = options.serial(queue, options.parallel_evaluations)
+        serial = options.serial(depth, options.parallel_evaluations)
         return {walk: (serial, _splits(walk, serial, options)) for walk in walks}
     assert options.cycles is not None
-    slots, plans = _passengers(walks) + queue, dict[Walk, tuple[Stages, Splits]]()
+    passengers, plans = _passengers(walks), dict[Walk, tuple[Stages, Splits]]()
     for isogeny in dict.fromkeys(walk.isogeny for walk in walks):
         own = [walk for walk in walks if walk.isogeny is isogeny]
+        carries = any(walk.passengers for walk in own)
+        slots = (passengers if carries else ()) + queue_for(isogeny.point, depth)
         every = OverlappedStages.of(
             isogeny, slots, len(slots) - depth, options.parallel_evaluations, options.cycles
         )

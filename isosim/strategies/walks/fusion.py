@@ -47,7 +47,7 @@ def fused_routine(fused: Fused, isogeny: Isogeny, slots: Slots) -> Routine:
         _lead(state, fused, isogeny, slots)
         for offset in range(fused.evaluations):
             slot = indexed_slot(slots, offset)
-            state.store(slot, isogeny.image(state, state.point(slot)))
+            state.store(slot, isogeny.image(state, isogeny.load(state, slot)))
 
     lead = {
         Lead.NOTHING: "",
@@ -67,7 +67,7 @@ def _lead(state: State, fused: Fused, isogeny: Isogeny, slots: Slots) -> None:
     elif fused.lead is not Lead.NOTHING:
         top, curve = indexed_slot(slots, fused.evaluations), state.load(isogeny.curve)
         isogeny.derive.body(state)
-        image = isogeny.image(state, state.point(top))
+        image = isogeny.image(state, isogeny.load(state, top))
         state.store(isogeny.point, image)
         if fused.lead is Lead.STEP_AND_CURVE:
             state.store(top, image)

@@ -30,7 +30,7 @@ from isosim.algorithms.graph import Op
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.walks.fusion import Fused, Lead, fused_routine
-from isosim.strategies.walks.stages import RoutineCycles, Slots, Stages, push
+from isosim.strategies.walks.stages import RoutineCycles, Slots, Stages, first_kernel_calls, push
 from isosim.strategies.walks.traversal import TOO_FEW_REGISTERS, Splits, StageCosts, leaves, stages
 
 MAX_FUSED_POINTS = 12
@@ -139,6 +139,8 @@ class OverlappedStages(Stages):
         start = self.isogeny.run.start
         calls = [Call(start)] if start and path[0].descents else []
         calls += self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
+        filled = range(bottom, self.first_queued + path[0].queued)
+        calls += first_kernel_calls(walk, self.slots, filled)
         for leaf, following in pairwise(path):
             top = self.first_queued + leaf.queued - 1
             stage = _Stage(sum(following.descents), pending=top - bottom)

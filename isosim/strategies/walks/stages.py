@@ -3,20 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
-from isosim.algorithms.element import Point
+from isosim.algorithms.element import Element
+from isosim.algorithms.outline import mapping
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
-from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+from isosim.algorithms.state import Coordinates, State, Variable, choose
 from isosim.caches import cached
 from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
 
 UNROLLED_EVALUATIONS = 12
 """The most points in one routine. A longer queue is evaluated in blocks, which bounds the ROM."""
 
-Slots: TypeAlias = tuple[PointLocation, ...]
+Slots: TypeAlias = tuple[Coordinates, ...]
 
 RoutineCycles: TypeAlias = Callable[[Routine], float]
 """The cycles of one call on a machine, or infinity if the routine does not fit."""
@@ -38,7 +40,7 @@ class Stages(ABC):
 class SerialStages(Stages):
     """Multiplies, derives the isogeny, then evaluates the queue `parallel` points at a time."""
 
-    slots: Slots
+    depth: int
     parallel: int
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
@@ -59,13 +61,16 @@ class SerialStages(Stages):
 @cached(256)
 def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
     isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
-    to_queue, from_queue = push(isogeny.point, stages.slots), pop(isogeny.point, stages.slots)
+    slots = queue_for(isogeny.point, stages.depth)
+    to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
     basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
-    for leaf in leaves(walk.length, splits):
+    for number, leaf in enumerate(leaves(walk.length, splits)):
         if start and leaf.descents:
             calls.append(Call(start))
         for slot, count in enumerate(leaf.descents, start=leaf.queued - len(leaf.descents)):
             calls += Call(to_queue, index=slot), Call(multiply, count)
+        if number == 0:
+            calls += first_kernel_calls(walk, slots, range(leaf.queued), walk.passengers)
         calls.append(Call(isogeny.derive))
         calls += map(Call, _queue_evaluations(isogeny, leaf.queued, stages.parallel))
         if walk.passengers:
@@ -81,46 +86,65 @@ def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator
         yield _evaluate_queue(isogeny, range(first, end), parallel)
 
 
-def queue_slot(index: int) -> PointLocation:
-    """The variables of one place in the queue. Slot 0 is its bottom."""
-    return point_variable(f"queue.{index}")
+def first_kernel_calls(
+    walk: Walk, slots: Slots, filled: range, others: Slots = ()
+) -> Iterator[Call]:
+    """What comes before the first isogeny. Points wait in the `filled` slots, and in `others`."""
+    if walk.at_first_kernel:
+        yield Call(walk.at_first_kernel)
+    if walk.change_model:
+        change = partial(mapping, "change_model", walk.isogeny, walk.change_model)
+        yield from (Call(change(location)) for location in (walk.isogeny.point, *others))
+        yield from (Call(change(indexed_slot(slots)), index=slot) for slot in filled)
 
 
-def indexed_slot(slots: Slots, offset: int = 0) -> PointLocation:
+@cached(256)
+def queue_for(point: Coordinates, depth: int) -> Slots:
+    """The variables of each place in the queue, from its bottom up.
+
+    Their names do not depend on the walk, so one with narrow points uses a part of the same queue.
+    """
+    names = ["x", "z", *map(str, range(2, len(point)))]
+    degrees = [(name, part.degree) for name, part in zip(names, point, strict=False)]
+    return tuple(
+        tuple(Variable(f"queue.{slot}.{name}", degree) for name, degree in degrees)
+        for slot in range(depth)
+    )
+
+
+def indexed_slot(slots: Slots, offset: int = 0) -> Coordinates:
     """The slot `offset` above the one that the call's index names."""
-    return choose_point(slots[offset:], "index")
+    return tuple(choose(column, "index") for column in zip(*slots[offset:], strict=True))
 
 
 @cached(64)
-def push(point: PointLocation, slots: Slots) -> Routine:
+def push(point: Coordinates, slots: Slots) -> Routine:
     """The routine that copies `point` into the slot that the call's index names."""
-    return Routine("push", lambda state: state.store(indexed_slot(slots), state.point(point)))
+    return Routine("push", lambda state: state.store(indexed_slot(slots), state.load(point)))
 
 
 @cached(64)
-def pop(point: PointLocation, slots: Slots) -> Routine:
+def pop(point: Coordinates, slots: Slots) -> Routine:
     """The routine that copies the slot that the call's index names into `point`."""
-    return Routine("pop", lambda state: state.store(point, state.point(indexed_slot(slots))))
+    return Routine("pop", lambda state: state.store(point, state.load(indexed_slot(slots))))
 
 
 @cached(1024)
 def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
     name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
-    return evaluation(name, isogeny, tuple(map(queue_slot, slots)), parallel)
+    return evaluation(name, isogeny, queue_for(isogeny.point, slots.stop)[slots.start :], parallel)
 
 
 @cached(1024)
-def evaluation(
-    name: str, isogeny: Isogeny, points: tuple[PointLocation, ...], parallel: int
-) -> Routine:
+def evaluation(name: str, isogeny: Isogeny, points: Slots, parallel: int) -> Routine:
     """A routine that replaces each point by its image, at most `parallel` at a time."""
 
     def evaluate(state: State) -> None:
-        images: list[Point] = []
+        images: list[tuple[Element, ...]] = []
         for location in points:
-            point = state.point(location)
+            point = isogeny.load(state, location)
             if len(images) >= parallel:  # It takes over the scratch registers of an earlier point.
-                point = Point(*(coordinate.after(*images[-parallel]) for coordinate in point))
+                point = isogeny.as_point(part.after(*images[-parallel]) for part in point)
             images.append(isogeny.image(state, point))
             state.store(location, images[-1])
 

@@ -9,6 +9,7 @@ from isosim.design.known_answers import AnswerFormat
 from isosim.errors import InputError
 from isosim.workloads.sike.workload import parameter_sets
 
+_ANSWERS = "pk", "sk", "ct", "ss"
 _COMPRESSED_KEY_BYTES = {197: "p434", 225: "p503", 274: "p610", 335: "p751"}
 """The lengths of compressed SIKE's public keys in round 3."""
 
@@ -25,4 +26,8 @@ def _design_keys(vector: Mapping[str, str]) -> dict[str, object]:
     raise InputError(f"a pk of {length} bytes belongs to no known parameter set; {advice}")
 
 
-FORMAT = AnswerFormat(("sk", "ct"), ("pk", "sk", "ct", "ss"), _design_keys)
+def _expected(vector: Mapping[str, str]) -> dict[str, bytes]:
+    return {name: bytes.fromhex(vector[name]) for name in _ANSWERS}
+
+
+FORMAT = AnswerFormat(("sk", "ct"), _ANSWERS, _design_keys, _expected)

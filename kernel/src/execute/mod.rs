@@ -14,7 +14,7 @@ mod word;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 
-use sequencer::{Core, Model, Profile, Write};
+use sequencer::{Core, Model, Profile, Run, Write};
 
 pyo3::create_exception!(isosim, Fault, PyException, "A hazard: (kind, cycle, detail).");
 
@@ -50,6 +50,8 @@ fn wide_words(program: &Bound<'_, PyAny>) -> PyResult<Vec<u128>> {
     }
 }
 
+type RunFields = (u64, Vec<Profile>, Vec<Write>, Vec<bool>);
+
 #[pyclass(name = "Core")]
 struct PyCore(Core);
 
@@ -74,14 +76,17 @@ impl PyCore {
         self.0.read(register)
     }
 
-    /// The task's cycles, its profile by routine, and with `trace` its writes in time order.
+    /// The fields of a `Run`, in order.
     fn run(
         &mut self,
         py: Python<'_>,
         first_step: usize,
         digits: &[u8],
+        most_jumps: usize,
         trace: bool,
-    ) -> PyResult<(u64, Vec<Profile>, Vec<Write>)> {
-        Ok(py.detach(|| self.0.run(first_step, digits, trace))?)
+    ) -> PyResult<RunFields> {
+        let run = py.detach(|| self.0.run(first_step, digits, most_jumps, trace))?;
+        let Run { cycles, profiles, writes, jumps } = run;
+        Ok((cycles, profiles, writes, jumps))
     }
 }

@@ -14,8 +14,30 @@ pub enum Kind {
     Add,
     Subtract,
     Multiply,
+    /// The right operand if the left one passes the test, and otherwise 0.
+    Keep(Test),
     /// An operation that only one `Arithmetic` has, by its own code.
     Own(u8),
+}
+
+/// A test of a value from 0 to p. Both ends of that range stand for zero.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Test {
+    Zero,
+    Odd,
+}
+
+impl Test {
+    /// `kept` if `value` passes, and otherwise 0.
+    #[inline(never)]
+    pub fn keep<const N: usize>(self, value: &[u64; N], kept: &[u64; N], p: &[u64; N]) -> [u64; N] {
+        let is_zero = value == &[0; N] || value == p;
+        let passes = match self {
+            Test::Zero => is_zero,
+            Test::Odd => value[0] % 2 == 1 && !is_zero,
+        };
+        if passes { *kept } else { [0; N] }
+    }
 }
 
 /// One step of a plan: `result` takes `kind` of `left` and `right`.

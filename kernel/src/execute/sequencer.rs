@@ -39,10 +39,14 @@ pub struct Tables {
     index: Field,
     key_step: Field,
     last: Field,
+    jumps: Field,
+    target: Field,
+    /// A step that jumps goes to its target unless this register holds 0.
+    flag_register: Option<usize>,
     /// For each code of `key_step`, how the index moves.
     strides: Vec<isize>,
-    /// The cycles before each task, step and call.
-    timing: (u64, u64, u64),
+    /// The cycles before each task, step and call, and after each step that may jump.
+    timing: (u64, u64, u64, u64),
 }
 
 /// (entry, calls, the cycles of one call, its products, its additions)
@@ -50,6 +54,17 @@ pub type Profile = (usize, u64, u64, u64, u64);
 
 /// (cycle, register, value)
 pub type Write = (u64, usize, Vec<u8>);
+
+/// What one task did.
+pub struct Run {
+    pub cycles: u64,
+    /// By routine.
+    pub profiles: Vec<Profile>,
+    /// In time order, if they were traced.
+    pub writes: Vec<Write>,
+    /// For each step that may jump, in time order, whether it did.
+    pub jumps: Vec<bool>,
+}
 
 /// One loaded machine. It keeps its registers, and the plans it has decoded, from task to task.
 pub struct Core {
@@ -83,18 +98,19 @@ impl Core {
         self.written.get(register)?.then(|| self.model.arithmetic.get(register))
     }
 
-    /// Runs the task at `first_step` on a key's digits. Returns its cycles, its profile by routine,
-    /// and with `trace` its writes.
+    /// Runs the task at `first_step` on a key's digits. Its loops' bounds allow `most_jumps`.
     pub fn run(
         &mut self,
         first_step: usize,
         digits: &[u8],
+        most_jumps: usize,
         trace: bool,
-    ) -> Result<(u64, Vec<Profile>, Vec<Write>), Fault> {
-        let (mut cycle, step_cycles, call_cycles) = self.tables.timing;
+    ) -> Result<Run, Fault> {
+        let (mut cycle, step_cycles, call_cycles, jump_cycles) = self.tables.timing;
         let mut profiles: BTreeMap<usize, Profile> = BTreeMap::new();
         let mut writes = trace.then(Vec::new);
-        for address in first_step.. {
+        let (mut address, mut jumps) = (first_step, Vec::new());
+        loop {
             let tables = &self.tables;
             let Some(&word) = tables.rom.get(address) else {
                 return fault("bad address", cycle, "the task runs past the strategy ROM");
@@ -126,8 +142,28 @@ impl Core {
             if last {
                 break;
             }
+            address += 1;
+            if self.tables.jumps.is_set(word) {
+                if jumps.len() == most_jumps {
+                    return fault("endless loop", cycle, "the task runs past its loops' bounds");
+                }
+                let is_taken = self.flag(cycle)?;
+                if is_taken {
+                    address = self.tables.target.of(word);
+                }
+                jumps.push(is_taken);
+                cycle += jump_cycles;
+            }
         }
-        Ok((cycle, profiles.into_values().collect(), writes.unwrap_or_default()))
+        let profiles = profiles.into_values().collect();
+        Ok(Run { cycles: cycle, profiles, writes: writes.unwrap_or_default(), jumps })
+    }
+
+    fn flag(&self, cycle: u64) -> Result<bool, Fault> {
+        match self.tables.flag_register.and_then(|register| self.read(register)) {
+            Some(value) => Ok(value.iter().any(|&byte| byte != 0)),
+            None => fault("unwritten register", cycle, "a jump has no flag to go by"),
+        }
     }
 
     fn call(

@@ -44,7 +44,7 @@ def batch(opcode, *lanes):
 def load(engine, words, values=(5, -7), machine=MACHINE, index=0):
     step = Step(entry=0, repeat=1, index=index, key_step=0, last=1)
     word, port = step_format([step]), Port(0, 1, 1, {}, {})
-    rom, constants = (word.pack(**step._asdict()),), dict(enumerate(values))
+    rom, constants = (step.packed(word),), dict(enumerate(values))
     image = Image(tuple(words), rom, word, constants, {"task": port}, 0, SCRATCH, {}, ())
     return engine(machine, image), port
 

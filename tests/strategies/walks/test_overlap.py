@@ -10,13 +10,13 @@ from isosim.algorithms.curves.variables import PASSENGERS
 from isosim.algorithms.program import Walk
 from isosim.strategies.walks.fusion import Fused, Lead, fused_routine
 from isosim.strategies.walks.overlap import OverlappedStages
-from isosim.strategies.walks.stages import queue_slot
+from isosim.strategies.walks.stages import queue_for
 from isosim.strategies.walks.traversal import cheapest, stages
 from tests.strategies.brute_force import every_strategy
 from tests.support import TOY21, TOY128, sidh_cases
 
 THREE = isogeny(FORMULAS["sike"].three)
-SLOTS = (*PASSENGERS, *map(queue_slot, range(6)))
+SLOTS = (*PASSENGERS, *queue_for(PASSENGERS[0], 6))
 
 
 def random_machine(seed):

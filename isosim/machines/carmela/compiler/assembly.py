@@ -71,7 +71,7 @@ def scratch_registers(schedule: BatchedRoutine) -> dict[int, int]:
         # Each batch counts as two moments. A sum writes in the second, so it may take the register
         # of its own operand. A product writes its quotient while it still reads.
         read = 2 * turn
-        write = read + 1 if opcode_of(code, batch) is Opcode.ADD else read
+        write = read + 1 if opcode_of(code, batch) in (Opcode.ADD, Opcode.TEST) else read
         for position in batch:
             reads[position], writes[position] = read, write
     first = _power_registers(code)
@@ -96,7 +96,7 @@ def assemble(schedule: BatchedRoutine, layout: Layout, modulus: int) -> list[int
 
     def lane_of(at: int) -> Lane:
         operation = operations[at]
-        subtracts = operation.kind is Kind.SUBTRACT
+        subtracts = operation.kind in (Kind.SUBTRACT, Kind.IF_ODD)
         return Lane(address(operation.left), address(operation.right), address(at), subtracts)
 
     lanes = [lane_of(at) for at in range(len(operations))]

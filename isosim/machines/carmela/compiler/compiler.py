@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from isosim.algorithms.program import Call, Program, Routine, Walk
+from isosim.algorithms.program import Call, Program, Routine
 from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
 from isosim.errors import InfeasibleError
@@ -14,7 +14,12 @@ from isosim.machines.carmela.compiler.assembly import (
     assemble_reduction,
     registers_needed,
 )
-from isosim.machines.carmela.compiler.scheduling import BatchedRoutine, SchedulerName, schedule
+from isosim.machines.carmela.compiler.scheduling import (
+    BatchedRoutine,
+    SchedulerName,
+    frugal_schedule,
+    schedule,
+)
 from isosim.machines.carmela.compiler.stages import PointerStages
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, REGISTERS, CarmelaMachine
 from isosim.models.image import Image
@@ -38,12 +43,15 @@ class CarmelaCompiler:
         machine = self.machine
         program = with_conversions(self._expand(program, walks), machine.montgomery_bits)
         # The variables alone may be too many, which is known before anything is scheduled.
-        _check_registers("the program", lay_out(program, ()).scratch_base)
+        _check_registers("the program", lay_out(program, (), stride=None).scratch_base)
         schedules = {routine: self._schedule(routine) for routine in program.routines}
         constants = (
             constant for batched in schedules.values() for constant in batched.code.constants()
         )
-        layout = lay_out(program, (ZERO, ONE, *constants))
+        layout = lay_out(program, (ZERO, ONE, *constants), stride=None)
+        for routine, batched in schedules.items():
+            if registers_needed(batched, layout) > REGISTERS:
+                schedules[routine] = frugal_schedule(routine.graph, machine)
         needs = {
             routine: registers_needed(batched, layout) for routine, batched in schedules.items()
         }
@@ -63,8 +71,7 @@ class CarmelaCompiler:
         return replace(image, registers_used=needs[neediest])
 
     def _expand(self, program: Program, walks: WalkOptions) -> Program:
-        steps = (step for task in program.tasks for step in task.steps)
-        riders = max((len(step.passengers) for step in steps if isinstance(step, Walk)), default=0)
+        riders = max((len(walk.passengers) for walk in program.walks), default=0)
         serial = partial(PointerStages, riders)
         return expand_walks(program, walks._replace(cycles=self._cycles, serial=serial))
 

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, TypeAlias
 
+from isosim.algorithms.addition_chains import shallow_chain
 from isosim.algorithms.graph import Graph
+from isosim.machines.carmela.model.machine import CarmelaMachine
 from isosim.strategies.codegen.code import ZERO, Code, Kind, Operand, Operation
 from isosim.strategies.codegen.lowering import Lowering, Parts, Value
 
@@ -20,15 +22,30 @@ Forms: TypeAlias = tuple[Form, ...]
 """By the number of products that lie before an operation. The last one serves all further ones."""
 
 
-def lower(graph: Graph, modulus: int, forms: Forms | None) -> Code:
+def lower(
+    graph: Graph, machine: CarmelaMachine, forms: Forms | None, by_level: bool = True
+) -> Code:
     """With no `forms`, as Massolino et al. do: four products for a product, and for a square."""
-    lowering = (
-        _Schoolbook(modulus, inversion_unit=True) if forms is None else _Mixed(modulus, forms)
-    )
-    return _out_of_place(lowering.lower(graph))
+    lowering = _Schoolbook(machine) if forms is None else _Mixed(machine, forms)
+    return _out_of_place(lowering.lower(graph, by_level))
 
 
-class _Schoolbook(Lowering):
+class _CarmelaLowering(Lowering):
+    chain = staticmethod(shallow_chain)  # A batch has lanes to spare, so only the depth counts.
+
+    def __init__(self, machine: CarmelaMachine) -> None:
+        super().__init__(machine.modulus, inversion_unit=True)
+        self.montgomery_bits = machine.montgomery_bits
+        self._tested: dict[Value, Value] = {}
+
+    def for_zero_test(self, value: Value) -> Value:
+        """Sums are not reduced, so zero may be any multiple of p until it has been multiplied."""
+        if value not in self._tested:
+            self._tested[value] = self.plain(value)
+        return self._tested[value]
+
+
+class _Schoolbook(_CarmelaLowering):
     def product(self, a: Parts, b: Parts) -> Parts:
         return self.schoolbook_product(a, b)
 
@@ -36,11 +53,11 @@ class _Schoolbook(Lowering):
         return self.schoolbook_product(a, a)
 
 
-class _Mixed(Lowering):
+class _Mixed(_CarmelaLowering):
     """Also computes equal terms once, which leaves three products in a schoolbook square."""
 
-    def __init__(self, modulus: int, forms: Forms) -> None:
-        super().__init__(modulus, inversion_unit=True)
+    def __init__(self, machine: CarmelaMachine, forms: Forms) -> None:
+        super().__init__(machine)
         self._forms = forms
         self._levels: dict[Operand, int] = {}
         self._known: dict[tuple[Kind, Value, Value], Value] = {}

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from isosim.machines.carmela.model.encoding import LANES, Opcode
-from isosim.strategies.codegen.code import Code, Kind
+from isosim.strategies.codegen.code import ON_ADDER, TESTS, Code, Kind
 
 Batch: TypeAlias = tuple[int, ...]
-"""The positions of operations that run together: products, sums, or one inversion."""
+"""The positions of operations that run together: products, sums, tests, or one inversion."""
 
 
 def opcode_of(code: Code, batch: Batch) -> Opcode | None:
@@ -16,20 +16,23 @@ def opcode_of(code: Code, batch: Batch) -> Opcode | None:
     if operations[0].kind is Kind.INVERT:
         return None
     if operations[0].kind is not Kind.MULTIPLY:
-        return Opcode.ADD
+        return Opcode.TEST if operations[0].kind in TESTS else Opcode.ADD
     only_squares = all(product.left == product.right for product in operations)
     return Opcode.SQUARE if only_squares else Opcode.MULTIPLY
 
 
 class Packer:
-    """Sets of operations are bit masks. Inversions count as products that share no batch."""
+    """Sets of operations are bit masks. Inversions count as products that share no batch.
+
+    Tests count as sums, which share a batch only with each other.
+    """
 
     def __init__(self, code: Code) -> None:
         self._kinds = [operation.kind for operation in code.operations]
         self._before = [set(operation.needs) for operation in code.operations]
         for reader, writer in code.overwrites():
             self._before[writer].add(reader)
-        self._is_sum = [kind in (Kind.ADD, Kind.SUBTRACT) for kind in self._kinds]
+        self._is_sum = [kind in ON_ADDER for kind in self._kinds]
         self._earlier_products: list[int] = []
         for before in self._before:
             mask = 0
@@ -48,8 +51,11 @@ class Packer:
                 heights[first] = max(heights[first], height)
         return heights
 
-    def pack(self, urgency: Sequence[float]) -> list[Batch]:
-        """Of the products that are ready, the most urgent go first, and then the earliest."""
+    def pack(self, urgency: Sequence[float], is_frugal: bool = False) -> list[Batch]:
+        """Of the products that are ready, the most urgent go first, and then the earliest.
+
+        A frugal packing adds up products as soon as they are there, which frees their registers.
+        """
         products = self._product_batches(urgency)
         due = self._deadlines(products)
         waiting = sorted(
@@ -57,12 +63,20 @@ class Packer:
         )
         batches: list[Batch] = []
         done: set[int] = set()
+
+        def is_due(turn: int) -> bool:
+            # A sum waits until a product needs it, unless it can fill an idle lane before that.
+            if waiting and due[waiting[0]][0] <= turn:
+                return True
+            return is_frugal and any(self._before[at] <= done for at in waiting)
+
         # An empty batch after the last product is the deadline of the sums that no product needs.
         for turn, batch in enumerate([*products, ()]):
-            # A sum waits until a product needs it, unless it can fill an idle lane before that.
-            while waiting and due[waiting[0]][0] <= turn:
+            while is_due(turn):
                 ready = [at for at in waiting if self._before[at] <= done]
-                batches.append(tuple(ready[: LANES[Opcode.ADD]]))
+                tests = self._kinds[ready[0]] in TESTS
+                alike = [at for at in ready if (self._kinds[at] in TESTS) == tests]
+                batches.append(tuple(alike[: LANES[Opcode.ADD]]))
                 done.update(batches[-1])
                 waiting = [at for at in waiting if at not in done]
             batches.append(batch)

@@ -1,5 +1,6 @@
 """Chooses a routine's forms and batches, by the cycles that they take on one machine."""
 
+from collections import Counter
 from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
@@ -8,7 +9,6 @@ from isosim.algorithms.graph import Graph
 from isosim.caches import cached
 from isosim.machines.carmela.compiler.forms import FORMS, Forms, lower
 from isosim.machines.carmela.compiler.packing import Batch, Packer, opcode_of
-from isosim.machines.carmela.model.encoding import LANES, Opcode
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
 from isosim.strategies.codegen.code import Code
 
@@ -33,22 +33,16 @@ def schedule(
     graph: Graph, machine: CarmelaMachine, scheduler: SchedulerName, mixed_forms: bool
 ) -> BatchedRoutine:
     """The quickest of the packings that this scheduler and these forms allow."""
-    costs: dict[Opcode | None, int] = {
-        opcode: CONTROL_CYCLES.issue + machine.cycles(opcode) for opcode in map(Opcode, LANES)
-    }
-
-    def packing_cycles(code: Code, batches: list[Batch]) -> int:
-        return sum(costs.get(opcode_of(code, batch), 0) for batch in batches)
 
     def packed(code: Code, shuffles: int = 0) -> BatchedRoutine:
         packer = Packer(code)
         packings = map(packer.pack, _urgencies(packer.heights(), scheduler, shuffles))
-        cycles, batches = min((packing_cycles(code, packing), packing) for packing in packings)
+        cycles, batches = min((_packing_cycles(machine, code, each), each) for each in packings)
         return BatchedRoutine(cycles, code, batches)
 
     @lru_cache
     def lowered(forms: Forms | None) -> BatchedRoutine:
-        return packed(lower(graph, machine.modulus, forms))
+        return packed(lower(graph, machine, forms))
 
     def cycles(forms: Forms) -> int:
         return lowered(forms).cycles
@@ -64,6 +58,23 @@ def schedule(
     if scheduler == "search":
         candidates = [packed(candidate.code, _SHUFFLES) for candidate in candidates]
     return min(candidates, key=lambda candidate: candidate.cycles)
+
+
+@cached(256)
+def frugal_schedule(graph: Graph, machine: CarmelaMachine) -> BatchedRoutine:
+    """For a routine whose quickest packing outgrows the MAC RAM: few values wait at a time."""
+    code = lower(graph, machine, forms=None, by_level=False)
+    batches = Packer(code).pack([0.0] * len(code.operations), is_frugal=True)
+    return BatchedRoutine(_packing_cycles(machine, code, batches), code, batches)
+
+
+def _packing_cycles(machine: CarmelaMachine, code: Code, batches: list[Batch]) -> int:
+    counts = Counter(opcode_of(code, batch) for batch in batches)
+    return sum(
+        count * (CONTROL_CYCLES.issue + machine.cycles(opcode))
+        for opcode, count in counts.items()
+        if opcode
+    )
 
 
 def _urgencies(heights: list[int], scheduler: SchedulerName, shuffles: int) -> list[list[float]]:

@@ -14,10 +14,11 @@ from isosim.strategies.walks.stages import (
     RoutineCycles,
     Slots,
     Stages,
+    first_kernel_calls,
     indexed_slot,
     pop,
     push,
-    queue_slot,
+    queue_for,
 )
 from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
 
@@ -25,8 +26,8 @@ from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
 class PointerStages(Stages):
     """Turns a walk into calls whose evaluations reach their queue slots by the pointer."""
 
-    def __init__(self, most_passengers: int, queue: Slots, parallel: int) -> None:
-        self._slots = tuple(map(queue_slot, range(most_passengers + len(queue))))
+    def __init__(self, most_passengers: int, depth: int, parallel: int) -> None:
+        self._depth = most_passengers + depth
         self._parallel = parallel
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
@@ -41,25 +42,30 @@ class PointerStages(Stages):
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         """Queues the passengers, takes each isogeny of the strategy, and fetches them back."""
-        isogeny, slots, riders = walk.isogeny, self._slots, list(enumerate(walk.passengers))
+        isogeny, slots, riders = walk.isogeny, self._slots(walk), list(enumerate(walk.passengers))
         calls = [Call(push(point, slots), index=slot) for slot, point in riders]
         to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
-        for leaf in leaves(walk.length, splits):
+        for number, leaf in enumerate(leaves(walk.length, splits)):
             filled = len(riders) + leaf.queued
             if isogeny.run.start and leaf.descents:
                 calls.append(Call(isogeny.run.start))
             for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
                 calls += Call(to_queue, index=slot), Call(isogeny.run.multiply, count)
+            if number == 0:
+                calls += first_kernel_calls(walk, slots, range(filled))
             calls += Call(isogeny.derive), *self._evaluations(walk, leaf.queued)
             if leaf.queued:
                 calls.append(Call(from_queue, index=filled - 1))
         return (*calls, *(Call(pop(point, slots), index=slot) for slot, point in riders))
 
+    def _slots(self, walk: Walk) -> Slots:
+        return queue_for(walk.isogeny.point, self._depth)
+
     def _evaluations(self, walk: Walk, queued: int) -> Iterator[Call]:
         filled = len(walk.passengers) + queued
         for first in range(0, filled, self._parallel):
             points = min(self._parallel, filled - first)
-            yield Call(_evaluation(walk.isogeny, points, self._slots), index=first)
+            yield Call(_evaluation(walk.isogeny, points, self._slots(walk)), index=first)
 
 
 @cached(256)
@@ -67,6 +73,6 @@ def _evaluation(isogeny: Isogeny, points: int, slots: Slots) -> Routine:
     def evaluate(state: State) -> None:
         for offset in range(points):
             slot = indexed_slot(slots, offset)
-            state.store(slot, isogeny.image(state, state.point(slot)))
+            state.store(slot, isogeny.image(state, isogeny.load(state, slot)))
 
     return Routine(f"eval_{isogeny.degree}_x{points}", evaluate)

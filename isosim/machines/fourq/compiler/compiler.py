@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from isosim.algorithms.graph import Graph
-from isosim.algorithms.program import Program, Walk
+from isosim.algorithms.program import Program
 from isosim.algorithms.recoding import LatticeRecoding
 from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
@@ -18,6 +18,7 @@ from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import MODULUS, REGISTERS, FourQMachine
 from isosim.models.image import Image
 from isosim.strategies.codegen.code import Cell, Code, Constant
+from isosim.strategies.codegen.control import refuse_tests
 from isosim.strategies.codegen.layout import Layout, cells, lay_out, program_locations
 from isosim.strategies.codegen.linking import link
 from isosim.strategies.scheduling.analysis import Analysis
@@ -40,11 +41,11 @@ def compile_program(
     Raises `InfeasibleError` for another prime, for an isogeny walk, and for a routine that needs
     more registers than the RAM has.
     """
-    steps = [step for task in program.tasks for step in task.steps]
+    refuse_tests(program)
     advice = "use workload: fourq, or another machine"
     if program.modulus != MODULUS:
         raise InfeasibleError(f"workload: machine fourq computes modulo 2^127 − 1 alone; {advice}")
-    if any(isinstance(step, Walk) for step in steps):
+    if program.walks:
         raise InfeasibleError(f"workload: machine fourq has no queue for isogenies; {advice}")
     codes = {routine: _lower(routine.graph, inversion) for routine in program.routines}
     constants = [constant for code in codes.values() for constant in code.constants()]

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from isosim.errors import InfeasibleError
-from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp
+from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp, TesterOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import INVERSE, PRODUCT
 from isosim.models.words import WordFormat
-from isosim.strategies.codegen.code import Kind
+from isosim.strategies.codegen.code import ON_ADDER, Kind
 from isosim.strategies.codegen.placement import PlacedOperation
 
 _ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
+_TESTER_OPS = {Kind.IF_ZERO: TesterOp.IF_ZERO, Kind.IF_ODD: TesterOp.IF_ODD}
 
 
 class _Signals(NamedTuple):
@@ -50,7 +51,7 @@ class Assembler:
         cycles: dict[int, int] = defaultdict(int)
         additions = Counter[int]()  # By the cycle of their read. The next goes to that unit.
         for kind, read, write, left, right, result in operations:
-            if kind in _ADDER_OPS:
+            if kind in ON_ADDER:
                 own = signals[kind][additions[read]]
                 additions[read] += 1
             else:
@@ -81,10 +82,10 @@ class Assembler:
         """For each kind of operation, those of each unit that can carry it out."""
         wiring, bits = self.machine.wiring, self._bits
 
-        def on_adders(op: AdderOp) -> list[_Signals]:
+        def on_adders(op: AdderOp, test: TesterOp = TesterOp.NONE) -> list[_Signals]:
             return [
                 self._on_ports(unit.bus, number, source=number)._replace(
-                    on_start=bits(**{f"adder_{number}": op}),
+                    on_start=bits(**{f"adder_{number}": op, f"test_{number}": test}),
                     on_reduce=0 if unit.is_pair else bits(**{f"adder_{number}": REDUCTIONS[op]}),
                     result_indexed=bits(**{f"indexed_target_{number}": 1}),
                 )
@@ -97,6 +98,8 @@ class Assembler:
 
         signals = {kind: on_adders(op) for kind, op in _ADDER_OPS.items()}
         signals[Kind.MULTIPLY] = on_factors(PRODUCT, bits(multiplier=MultiplierOp.START))
+        if wiring.tests:
+            signals |= {kind: on_adders(AdderOp.ADD, test) for kind, test in _TESTER_OPS.items()}
         if wiring.inverts:
             signals[Kind.INVERT] = on_factors(INVERSE, bits(invert=1))
         return signals

@@ -1,6 +1,6 @@
 """The systolic core's lowerings: the paper's forms, and forms for a scheduler to pick from."""
 
-from isosim.strategies.codegen.code import Cell, Kind, Operand, is_indexed
+from isosim.strategies.codegen.code import COMMUTING, ON_ADDER, Cell, Kind, Operand, is_indexed
 from isosim.strategies.codegen.lowering import NOTHING, FlexibleLowering, Lowering, Value
 
 
@@ -14,7 +14,7 @@ class SystolicLowering(Lowering):
     def emit(self, kind: Kind, left: Value, right: Value) -> Value:
         """A slot on the right moves to the left if the operation commutes, or else is copied."""
         if is_indexed(right.operand):
-            if kind is not Kind.SUBTRACT and not is_indexed(left.operand):
+            if kind in COMMUTING and not is_indexed(left.operand):
                 left, right = right, left
             else:
                 right = self._copies.get(right) or self._copies.setdefault(right, self._copy(right))
@@ -24,7 +24,7 @@ class SystolicLowering(Lowering):
         """A value for a slot is copied by the adder, unless it is a sum that port B never reads."""
         at = value.operand
         if is_indexed(cell) and isinstance(at, int):
-            is_sum = self.operations[at].kind in (Kind.ADD, Kind.SUBTRACT)
+            is_sum = self.operations[at].kind in ON_ADDER
             if not is_sum or any(later.right == at for later in self.operations[at:]):
                 return self._copy(Value(at)).operand
         return at

@@ -17,6 +17,7 @@ def target_of(machine: SystolicMachine) -> Target:
         montgomery_bits=machine.montgomery_bits,
         lowering=SystolicLowering,
         flexible_lowering=FlexibleSystolicLowering,
+        tests=machine.tests,
         banks=_banks(machine) if machine.register_banks > 1 else None,
     )
 

@@ -1,6 +1,6 @@
 """The systolic core, as tables for the kernel."""
 
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp
+from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, TesterOp
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 from isosim.models.image import Image
 from isosim.models.sequencer import SLOT_REGISTERS
@@ -23,13 +23,13 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
         "file": _register_file(machine, image),
         "adder_stages": machine.adder_stages,
         "adders": [
-            unit._asdict() | {"op": fields[f"adder_{number}"]}
+            unit._asdict() | {"op": fields[f"adder_{number}"], "test": fields[f"test_{number}"]}
             for number, unit in enumerate(wiring.adder_units)
         ],
         "multiplier": machine.unit.timing._asdict() | multiplier,
         "invert_latency": machine.inverter.latency if machine.inverter else 0,
         "fields": fields,
-        "codes": {op.name.lower(): op.value for op in (*AdderOp, *MultiplierOp)},
+        "codes": {op.name.lower(): op.value for op in (*AdderOp, *TesterOp, *MultiplierOp)},
     }
     return NativeEngine("systolic", tables, SEQUENCER, image)
 

@@ -80,8 +80,9 @@ class SystolicReference(BoundedEngine):
         if access.reads or access.writes:
             commands.append((self._memory_unit, access))
         for number, unit in enumerate(self._adder_units):
-            if op := fields[f"adder_{number}"]:
-                commands.append((unit, op))
+            op, test = fields[f"adder_{number}"], fields[f"test_{number}"]
+            if op or test:
+                commands.append((unit, (op, test)))
         if fields["multiplier"] not in (MultiplierOp.NONE, MultiplierOp.RESET):
             commands.append((self._multiplier_unit, fields["multiplier"]))
         if fields["invert"]:
@@ -129,11 +130,13 @@ class SystolicReference(BoundedEngine):
             return "RAM write port" if port < len(wiring.adder_units) else "RAM product port"
         return ("RAM sum port", "RAM second sum port")[port]
 
-    def _add(self, unit: int, cycle: int, op: int) -> None:
-        self._adders[unit].act(cycle, op)
+    def _add(self, unit: int, cycle: int, command: tuple[int, int]) -> None:
+        op, test = command
+        self._adders[unit].act(cycle, op, test)
         if op in (AdderOp.ADD, AdderOp.SUBTRACT):
             self.additions += 1
-        self.occupy(Busy(ADDER_NAMES[2 * unit], AdderOp(op).name.lower().replace("_", " "), cycle))
+        action = "test" if test else AdderOp(op).name.lower().replace("_", " ")
+        self.occupy(Busy(ADDER_NAMES[2 * unit], action, cycle))
         if self._wiring.adder_units[unit].is_pair:
             reduction = cycle + self._machine.adder_stages
             self.occupy(Busy(ADDER_NAMES[2 * unit + 1], "reduce", reduction))

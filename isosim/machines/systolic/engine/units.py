@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import gmpy2
 
 from isosim.errors import HazardError
-from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp
+from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, TesterOp
 from isosim.machines.systolic.model.inverter import Inverter
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.simulator.reference import Wire
@@ -34,15 +34,19 @@ class Adder:
         self._operands = operands
         self._stages = machine.adder_stages
         self._paired = is_pair
-        self._bound = 2 * machine.modulus
+        self._modulus, self._bound = machine.modulus, 2 * machine.modulus
 
-    def act(self, cycle: int, op: int) -> None:
+    def act(self, cycle: int, op: int, test: int = TesterOp.NONE) -> None:
         """Starts a pass. Its result is on `output` after the pipeline's stages, for one cycle."""
         due = cycle + self._stages
+        if test and (op != AdderOp.ADD or test not in (TesterOp.IF_ZERO, TesterOp.IF_ODD)):
+            raise HazardError("bad instruction", cycle, f"test {test} cannot start")
         match op:
             case AdderOp.ADD | AdderOp.SUBTRACT:
                 a, b = self._operands(cycle)
                 value = a + b if op == AdderOp.ADD else a - b
+                if test:
+                    value = b if self._passes(a, test) else 0
                 if self._paired:
                     due, op, value = due + self._stages, REDUCTIONS[op], value % self._bound
             case AdderOp.REDUCE_SUM if not self._paired:
@@ -59,6 +63,10 @@ class Adder:
         if output is None or output.op not in REDUCTIONS.values():
             raise HazardError("early read", cycle, "the adder has no reduced result to write")
         return output.value
+
+    def _passes(self, value: int, test: int) -> bool:
+        is_zero = value in (0, self._modulus)
+        return is_zero if test == TesterOp.IF_ZERO else value % 2 == 1 and not is_zero
 
     def _feedback(self, cycle: int, expected: AdderOp) -> int:
         output = self.output.sample(cycle)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, controls
+from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, TesterOp, controls
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
 from isosim.models.listing import register_name
@@ -34,7 +34,8 @@ def _actions(machine: SystolicMachine, image: Image, word: int) -> Iterator[str]
             yield f"{numbered('read', bus) if has_adder else 'read factors'} {', '.join(registers)}"
     for unit in range(len(wiring.adder_units)):
         if op := fields[f"adder_{unit}"]:
-            yield numbered(AdderOp(op).name.lower().replace("_", " "), unit)
+            action = TesterOp(fields[f"test_{unit}"]) or AdderOp(op)
+            yield numbered(action.name.lower().replace("_", " "), unit)
     if fields["multiplier"] == MultiplierOp.START:
         yield "multiply"
     if fields["invert"]:

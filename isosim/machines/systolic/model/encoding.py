@@ -10,6 +10,7 @@ With one adder on two shared ports, it is that of Koziel et al. 2018, section 4.
 | `indexed_target_N` | As `indexed_P` |
 | `source_N` | Which of the port's `Wiring.sources` that is |
 | `adder_N`, `multiplier`, `invert` | What a unit starts, on the operands that arrive on its bus |
+| `test_N` | The addition that adder unit N starts is a test. Only a workload with tests has it. |
 | `stall` | All the other bits together count idle cycles |
 """
 
@@ -39,6 +40,14 @@ REDUCTIONS: dict[int, AdderOp] = {
     AdderOp.SUBTRACT: AdderOp.REDUCE_DIFFERENCE,
 }
 """The second pass of each operation."""
+
+
+class TesterOp(IntEnum):
+    """The values of the fields `test_N`. A test gives its right operand, or 0 if the left fails."""
+
+    NONE = 0
+    IF_ZERO = 1
+    IF_ODD = 2
 
 
 class MultiplierOp(IntEnum):
@@ -81,6 +90,8 @@ def _signals(wiring: Wiring, address_bits: int) -> dict[str, int]:
     signals["invert"] = int(wiring.inverts)
     for port, sources in enumerate(wiring.sources):
         signals[f"source_{port}"] = (len(sources) - 1).bit_length()
+    for number in range(len(wiring.adder_units)):
+        signals[f"test_{number}"] = bits_for(TesterOp.IF_ODD) if wiring.tests else 0
     return signals | {"stall": 1}
 
 

@@ -1,6 +1,6 @@
 """The parameters of the systolic core, and the timing that follows from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -20,7 +20,7 @@ from isosim.machines.systolic.model.multiplier import (
 )
 from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS
 from isosim.machines.systolic.model.wiring import Wiring
-from isosim.models.sequencer import SequencerTiming
+from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.technologies.technology import Technology
 from isosim.models.timing import Datapath
 from isosim.models.words import Field, WordFormat, ceil_div
@@ -32,7 +32,7 @@ RegisterMemory: TypeAlias = Literal["block", "lut", "flip-flops"]
 _MAX_STALL_BITS = 25
 
 # One cycle each: filling the decode register, reading the strategy ROM, reading the program ROM.
-SEQUENCER = SequencerTiming(task=1, step=1, call=1)
+SEQUENCER = SequencerTiming(task=1, step=1, call=1, jump=JUMP_CYCLES)
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ class SystolicMachine:
     register_memory: RegisterMemory = "block"
     register_banks: int = 1
     """Register r is in bank r modulo this. A bank has two read ports and one write port."""
+    tests: bool = False
+    """Whether the workload tests values. It is no design key: the testers are built if so."""
 
     unit: Multiplier = field(init=False, repr=False, compare=False)
     """What `multiplier` and its keys describe."""
@@ -84,8 +86,8 @@ class SystolicMachine:
     @cached_property
     def wiring(self) -> Wiring:
         """The ports and the adders that are built."""
-        ports = self.read_ports, self.write_ports
-        return Wiring.of(self.adders, *ports, self.register_banks, self.inversion_unit)
+        wiring = Wiring.of(self.adders, self.read_ports, self.write_ports, self.register_banks)
+        return replace(wiring, inverts=self.inversion_unit, tests=self.tests)
 
     def register_memory_on(self, technology: Technology) -> RegisterMemory:
         """Standard cells have no LUTs, so flip-flops stand in for them."""

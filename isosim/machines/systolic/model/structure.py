@@ -24,6 +24,7 @@ _KEYS = {
     "registers_in_luts": "register_memory",
     "registers_in_flip_flops": "register_memory",
     "inverters": "inversion_unit",
+    "testers": "workload",
     keccak.NAME: "workload",
 }
 """The design key behind each parameter of the fit."""
@@ -47,6 +48,8 @@ def structure(
     parameters |= register_file.parameters(machine, technology)
     if machine.wiring.adders > 1:
         parameters["adders"] = machine.wiring.adders
+    if machine.tests:
+        parameters["testers"] = len(machine.wiring.adder_units)
     if machine.inversion_unit:
         parameters["inverters"] = 1
         if machine.inverter_adders > 1:

@@ -38,14 +38,14 @@ class Wiring:
     is_shared: bool = False
     """Whether reads and writes take turns on the same two ports, as in the paper."""
     inverts: bool = False
+    tests: bool = False
+    """Whether each adder unit has a tester around it."""
 
     @staticmethod
-    def of(
-        adders: int, read_ports: int | None, write_ports: int | None, banks: int, inverts: bool
-    ) -> "Wiring":
+    def of(adders: int, read_ports: int | None, write_ports: int | None, banks: int) -> "Wiring":
         """From the design's keys. A port or an adder that nothing could use is not built."""
         if (adders, read_ports, write_ports, banks) == (1, None, None, 1):
-            return Wiring(1, 2, 2, is_shared=True, inverts=inverts)
+            return Wiring(1, 2, 2, is_shared=True)
         units = ceil_div(adders, 2)
         reads = read_ports or (2 if adders == 1 else 2 * (units + 1))
         writes = write_ports or units + 1
@@ -54,7 +54,6 @@ class Wiring:
             adders=min(adders, 2 * units),
             read_ports=min(reads, 2 * (units + 1)),
             write_ports=min(writes, units + 1),
-            inverts=inverts,
         )
 
     @cached_property

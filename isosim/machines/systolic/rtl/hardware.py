@@ -47,7 +47,7 @@ def _core(
     **multiplier_variables: object,
 ) -> Hardware:
     adders = {"adder_pair" if unit.is_pair else "adder" for unit in machine.wiring.adder_units}
-    units = "chunk_adder", "adder_stages", "sum", *sorted(adders)
+    units = "chunk_adder", "adder_stages", "sum", *sorted(adders), *["tester"] * machine.tests
     modules = (
         *(f"registers/isosim_{name}" for name in _REGISTER_FILE),
         *(f"isosim_{name}" for name in (*units, *["inverter"] * machine.inversion_unit)),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from isosim.machines.systolic.model.encoding import AdderOp
+from isosim.machines.systolic.model.encoding import AdderOp, TesterOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import PRODUCT
 
@@ -11,7 +11,7 @@ class DecodedOp(NamedTuple):
     """A flag that is high while one field holds one code."""
 
     field: str
-    code: AdderOp
+    code: AdderOp | TesterOp
     signal: str
 
 
@@ -26,6 +26,8 @@ class Decode(NamedTuple):
     """Each only matters beside a flag."""
     adder_ops: list[list[DecodedOp]]
     """For each adder unit. With all its flags low, it adds."""
+    tester_ops: list[list[DecodedOp]]
+    """For each adder unit, if the core has testers."""
 
 
 def decode(machine: SystolicMachine) -> Decode:
@@ -46,11 +48,16 @@ def decode(machine: SystolicMachine) -> Decode:
             for op in (AdderOp.SUBTRACT, *reductions)
         ]
 
+    def tests(name: str) -> list[DecodedOp]:
+        codes = TesterOp.IF_ZERO, TesterOp.IF_ODD
+        return [DecodedOp(name, op, f"{name}_{op.name.lower()}_q") for op in codes]
+
     return Decode(
         addresses={name: indexed(name) for name in named("address_", "target_")},
         flags=named("read_", "write_", "invert"),
         choices=named("indexed_", "source_"),
         adder_ops=[ops(at, unit.is_pair) for at, unit in enumerate(machine.wiring.adder_units)],
+        tester_ops=list(map(tests, named("test_"))),
     )
 
 

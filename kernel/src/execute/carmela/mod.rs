@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::fault::{Fault, fault};
-use super::plan::{Builder, Kind, Plan};
+use super::plan::{Builder, Kind, Plan, Test};
 use super::sequencer::{Decoder, Model, Selector};
 use super::word::Field;
 
@@ -59,6 +59,7 @@ struct Codes {
     multiply: usize,
     square: usize,
     reduce: usize,
+    test: usize,
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
@@ -161,10 +162,13 @@ impl Routine<'_> {
             if !fields.enabled.is_set(word) {
                 continue;
             }
+            let subtracts = fields.subtract.is_set(word);
             let kind = match opcode {
                 _ if opcode == codes.multiply || opcode == codes.square => Kind::Multiply,
                 _ if opcode == codes.reduce => signed::REDUCE,
-                _ if fields.subtract.is_set(word) => Kind::Subtract,
+                _ if opcode == codes.test && subtracts => Kind::Keep(Test::Odd),
+                _ if opcode == codes.test => Kind::Keep(Test::Zero),
+                _ if subtracts => Kind::Subtract,
                 _ => Kind::Add,
             };
             lanes.push(Lane {

@@ -87,6 +87,7 @@ impl<const N: usize> Arithmetic for Signed<N> {
                 Kind::Add => Some(add(a, b)).filter(|sum| !alike || keeps_sign(sum)),
                 Kind::Subtract => Some(subtract(a, b)).filter(|rest| alike || keeps_sign(rest)),
                 Kind::Multiply => Some(field.multiply(a, b)),
+                Kind::Keep(test) => Some(test.keep(a, b, &field.p)),
                 Kind::Own(_) => field.reduce(a),
             };
             values[operation.result as usize] = result.ok_or(at)?;

@@ -50,7 +50,9 @@ impl Arithmetic for Values {
                 Kind::Add => add(left, right),
                 Kind::Subtract => subtract(left, right),
                 Kind::Multiply => multiply(left, right),
-                Kind::Own(_) => unreachable!("the decoder makes no other operation"),
+                Kind::Keep(_) | Kind::Own(_) => {
+                    unreachable!("the decoder makes no other operation")
+                }
             };
         }
         Ok(())

@@ -88,7 +88,7 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Arithmetic
     fn replay(&mut self, mut operations: &[Operation]) -> Result<(), usize> {
         let (field, values) = (&self.field, &mut self.values[..]);
         while let [operation, rest @ ..] = operations {
-            let [result, left, _] = operation.slots();
+            let [result, left, right] = operation.slots();
             match operation.kind {
                 Kind::Add => self.instructions.sum::<false>(field, operation, values),
                 Kind::Subtract => self.instructions.sum::<true>(field, operation, values),
@@ -101,6 +101,9 @@ impl<const N: usize, const ZEROS: usize, const NARROW: usize> Arithmetic
                 }
                 Kind::Multiply | PRODUCT_WITH_NEXT => {
                     self.instructions.multiply(field, operation, values)
+                }
+                Kind::Keep(test) => {
+                    values[result] = test.keep(&values[left], &values[right], &field.p)
                 }
                 COPY => values[result] = values[left],
                 Kind::Own(_) => values[result] = field.invert(&values[left]),

@@ -10,7 +10,8 @@ pub struct Modulus<const N: usize, const ZEROS: usize> {
     pub inverse: u64,
     /// R = 2^bits
     pub bits: usize,
-    p: [u64; N],
+    /// The modulus.
+    pub p: [u64; N],
     twice: [u64; N],
     /// 0, 2p and −2p
     corrections: [[u64; N]; 3],

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use super::fault::{Fault, fault};
 use super::montgomery;
-use super::plan::{Builder, Kind, Pending, Plan};
+use super::plan::{Builder, Kind, Pending, Plan, Test};
 use super::sequencer::{Decoder, Model, Selector};
 use super::word::Field;
 use register_file::{RegisterFile, Shape};
@@ -33,6 +33,8 @@ struct Machine {
 #[pyo3(from_item_all)]
 struct AdderUnit {
     op: Field,
+    /// Turns an addition into a test. It has no bits on a core without testers.
+    test: Field,
     bus: usize,
     /// Whether a second adder makes the reduction, unasked.
     is_pair: bool,
@@ -63,7 +65,7 @@ struct Fields {
     stall: Field,
 }
 
-/// The values of the adder's and the multiplier's fields. 0 is idle in both.
+/// The values of the adder's, the tester's and the multiplier's fields. 0 is idle in all.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Codes {
@@ -71,6 +73,8 @@ struct Codes {
     subtract: usize,
     reduce_sum: usize,
     reduce_difference: usize,
+    if_zero: usize,
+    if_odd: usize,
     start: usize,
     reset: usize,
 }
@@ -156,9 +160,16 @@ impl Routine<'_> {
         self.access(word)?;
         for (unit, adder) in self.machine.adders.iter().enumerate() {
             let alone = !adder.is_pair;
-            match adder.op.of(word) {
+            let (op, test) = (adder.op.of(word), adder.test.of(word));
+            let sum = match test {
+                0 => Kind::Add,
+                _ if op == codes.add && test == codes.if_zero => Kind::Keep(Test::Zero),
+                _ if op == codes.add && test == codes.if_odd => Kind::Keep(Test::Odd),
+                _ => return fault("bad instruction", cycle, format!("test {test} cannot start")),
+            };
+            match op {
                 0 => {}
-                code if code == codes.add => self.first_pass(unit, Kind::Add)?,
+                code if code == codes.add => self.first_pass(unit, sum)?,
                 code if code == codes.subtract => self.first_pass(unit, Kind::Subtract)?,
                 code if code == codes.reduce_sum && alone => self.second_pass(unit, Kind::Add)?,
                 code if code == codes.reduce_difference && alone => {
@@ -213,6 +224,8 @@ impl Routine<'_> {
         let result = self.operate(adder.bus, kind)?;
         let passes = if adder.is_pair { 2 } else { 1 };
         let due = self.cycle + passes * self.machine.adder_stages;
+        // A test goes through the adder as the sum of 0 and its right operand.
+        let kind = if matches!(kind, Kind::Keep(_)) { Kind::Add } else { kind };
         self.adders[unit].push_back(Pass { due, kind, reduced: adder.is_pair, result });
         Ok(())
     }

@@ -4,7 +4,12 @@ import math
 from dataclasses import replace
 
 from isosim.machines.systolic.model.costs import register_file
-from isosim.machines.systolic.model.costs.adders import chunk_adder, chunk_path, stages
+from isosim.machines.systolic.model.costs.adders import (
+    chunk_adder,
+    chunk_path,
+    stages,
+    tester_registers,
+)
 from isosim.machines.systolic.model.costs.memories import Rom, memories, roms
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
@@ -12,6 +17,7 @@ from isosim.machines.systolic.model.multiplier import Parts
 from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.model.wiring import ADDER_NAMES
 from isosim.models.image import Image
+from isosim.models.sequencer import jump_registers
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.technology import Technology
@@ -33,6 +39,8 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
     logic = {REGISTER_FILE: _register_file(machine, technology, file)}
     for number, name in enumerate(ADDER_NAMES[: machine.wiring.adders]):
         logic[name] = _adder(machine, technology, machine.wiring.adder_units[number // 2].is_pair)
+    if machine.tests:
+        logic["testers"] = len(machine.wiring.adder_units) * _tester(machine)
     if machine.inversion_unit:
         logic["inverter"] = _inverter(machine, technology)
     logic |= {rom.name: _rom(rom, technology) for rom in roms(machine, image)}
@@ -71,6 +79,13 @@ def _adder(machine: SystolicMachine, technology: Technology, is_of_pair: bool) -
     return selectors + stages(machine.adder_stages, chunk, block, keeps_left=True)
 
 
+def _tester(machine: SystolicMachine) -> Logic:
+    """Two comparisons with a constant, and a gate on each bit of the operand and of the result."""
+    bits = machine.register_bits
+    gates = 2 * bits + 2 * ceil_div(bits, _BANKS_A_GATE - 1)
+    return Logic(registers=tester_registers(machine), selectors=gates)
+
+
 def _inverter(machine: SystolicMachine, technology: Technology) -> Logic:
     """Four numbers, each loaded from two or three sources, and the adders with their operands."""
     bits = machine.register_bits + 2
@@ -91,7 +106,9 @@ def _controller(machine: SystolicMachine, image: Image) -> Logic:
         _HOST_WORD_BITS * ceil_div(bits, _HOST_WORD_BITS)
         for bits in (machine.register_bits, key_bits)
     )
-    sequencer = Logic(registers=_SEQUENCER_REGISTERS + machine.instruction.width, controllers=1)
+    registers = _SEQUENCER_REGISTERS + machine.instruction.width
+    jumps = jump_registers(image.step_format)
+    sequencer = Logic(registers=registers + jumps, selectors=jumps, controllers=1)
     return sequencer + held(buffer + key) + Logic(selectors=buffer + key_bits)
 
 
@@ -136,7 +153,7 @@ def _operand_paths(
     # Two flags select and negate every bit of the first chunk's operands. On one long carry chain
     # only the lowest bits are in a hurry, and the placer puts the flags beside those.
     urgent_bits = 2 * chunk if technology.is_cells or block < chunk else 0
-    adder = Path(gates=2, fanout=urgent_bits, operands=1) + chunk_path(chunk, block)
+    adder = Path(gates=2 + machine.tests, fanout=urgent_bits, operands=1) + chunk_path(chunk, block)
     if machine.read_latency == 1:  # No register lies between the two.
         adder = memory + replace(adder, operands=0)
     paths = {"adder": adder, "memory": memory, "address": address}

@@ -3,6 +3,7 @@
 import math
 
 from isosim.machines.systolic.model.costs import register_file
+from isosim.machines.systolic.model.costs.adders import tester_registers
 from isosim.machines.systolic.model.costs.memories import Rom, roms
 from isosim.machines.systolic.model.costs.modules import module_cost
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
@@ -10,6 +11,7 @@ from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.multiplier import Parts, spread
 from isosim.machines.systolic.model.wiring import ADDER_NAMES
 from isosim.models.image import Image
+from isosim.models.sequencer import jump_registers
 from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.structure import COUNTED, Component, Terms
 from isosim.models.technologies.technology import Technology
@@ -36,16 +38,18 @@ def core(machine: SystolicMachine, image: Image, technology: Technology) -> Part
     bits, sequencer = machine.register_bits, module_cost("sequencer", key_bits)
     multipliers = machine.unit.probed(technology)
     file = register_file.parts(machine, technology, len(image.constants))
+    jumps = jump_registers(image.step_format)
     components = (
         _register_file(machine, file),
         *(_adder(machine, name) for name in ADDER_NAMES[: machine.wiring.adders]),
+        *([_testers(machine)] if machine.tests else []),
         *multipliers.components,
         *([_inverter(machine)] if machine.inversion_unit else []),
         *(_rom(rom, technology) for rom in roms(machine, image)),
         Component(
             "controller",
-            {"datapath": sequencer.luts + bits},
-            {"datapath": sequencer.ffs + machine.instruction.width + bits + key_bits},
+            {"datapath": sequencer.luts + bits + jumps},
+            {"datapath": sequencer.ffs + machine.instruction.width + bits + key_bits + jumps},
         ),
     )
     joining_levels = math.ceil(math.log(rom_banks(technology, len(image.program)), _LUT_INPUTS))
@@ -93,6 +97,14 @@ def _adder(machine: SystolicMachine, name: str) -> Component:
     luts = bits * (stage.luts + max(0.0, delay_luts))
     ffs = {"adder": 2 * bits * min(machine.adder_stages, _STAGES_IN_FLIP_FLOPS)}
     return Component(name, {"datapath": luts}, ffs)
+
+
+def _testers(machine: SystolicMachine) -> Component:
+    """Two comparisons with a constant, and a gate on each bit of the operand and of the result."""
+    units, bits = len(machine.wiring.adder_units), machine.register_bits
+    luts = 2 * bits + 2 * ceil_div(bits, _LUT_INPUTS - 1)
+    ffs = tester_registers(machine)
+    return Component("testers", {"datapath": units * luts}, {"datapath": units * ffs})
 
 
 def _inverter(machine: SystolicMachine) -> Component:
