@@ -1,0 +1,99 @@
+"""The isogeny that the challenge picks, and the canonical coefficient of the curve at its end."""
+
+from functools import reduce
+
+from isosim.algorithms.curves.formula_set import IsogenyFormulas
+from isosim.algorithms.curves.isogeny_steps import invert, isogeny
+from isosim.algorithms.curves.montgomery import differential_add, double, double_from
+from isosim.algorithms.curves.variables import CURVE, INVERSE, KERNEL, kept_variables
+from isosim.algorithms.element import Element
+from isosim.algorithms.program import Call, Steps, Walk, routine
+from isosim.algorithms.state import State, choose_point
+from isosim.workloads.sqisign.variables import (
+    CANONICAL,
+    FIRST_BASIS,
+    PUBLIC_CURVE,
+    require_nonzero,
+    require_zero,
+)
+
+CHALLENGE = "challenge"
+"""The name of its scalar."""
+
+_BASIS = FIRST_BASIS
+_NUMERATORS = kept_variables(3)
+
+
+def challenge_steps(bits: int, four: IsogenyFormulas) -> Steps:
+    """Walks the 2^bits-isogeny whose kernel is [4]K, with K = P + [challenge]Q.
+
+    The image of K is wanted, a point of order 4. It is the kernel point of one more 4-isogeny, so
+    the walk is one step longer, and ends with that point in `KERNEL`.
+    """
+
+    @routine("challenge_start")
+    def start(state: State) -> None:
+        state.store(KERNEL, state.point(_BASIS.p))
+        a = state[PUBLIC_CURVE.coefficient]
+        state.store(CURVE, four.from_coefficients(a, state.constant(1)))
+
+    return (
+        Call(_check_difference),
+        Call(_ladder_step, bits, key_step=1, scalar=CHALLENGE),
+        Call(start),
+        Walk(isogeny(four), bits // 2 + 1, at_first_kernel=_check_kernel),
+    )
+
+
+@routine("check_difference")
+def _check_difference(state: State) -> None:
+    require_nonzero(state, *state.point(_BASIS.difference))
+
+
+@routine("kernel_step")
+def _ladder_step(state: State) -> None:
+    """From the low bit up: a 1 adds the doubled point to P, and a 0 to the difference."""
+    summed = choose_point((_BASIS.difference, _BASIS.p), "key")
+    known = choose_point((_BASIS.p, _BASIS.difference), "key")
+    x, z = state.point(_BASIS.q)
+    plus, minus = x + z, x - z
+    state.store(summed, differential_add(plus, minus, state.point(summed), *state.point(known)))
+    state.store(_BASIS.q, double_from(plus, minus, state[_BASIS.a24]))
+
+
+@routine("check_kernel")
+def _check_kernel(state: State) -> None:
+    """The first kernel point has order 4, and does not lie above (0, 0)."""
+    doubled = double(state.point(KERNEL), state[_BASIS.a24])
+    require_nonzero(state, *doubled)
+    require_zero(state, double(doubled, state[_BASIS.a24]).z)
+
+
+@routine("canonical_start")
+def _canonical_start(state: State) -> None:
+    """A curve has six coefficients: three fractions with one denominator, and their negatives."""
+    u, v = state.point(KERNEL)
+    s, t, twice_uv = u.square(), v.square(), (u * v).twice()
+    squares, six_st = s.square() + t.square(), s * t * 6
+    rotated = (squares - six_st) * (s + t)
+    times_i = (-rotated.imaginary).plus_i_times(rotated.real)
+    state.store(_NUMERATORS, (twice_uv.twice() * squares, (squares + six_st) * (s - t), times_i))
+    state[INVERSE] = twice_uv * ((s + t) * (s - t))
+    require_nonzero(state, state[INVERSE])
+
+
+@routine("canonical_end")
+def _canonical_end(state: State) -> None:
+    candidates = (numerator * state[INVERSE] for numerator in state.load(_NUMERATORS))
+    state[CANONICAL] = reduce(_larger, (_larger(value, -value) for value in candidates))
+
+
+def _larger(a: Element, b: Element) -> Element:
+    """By the imaginary parts as integers, and on a tie by the real parts."""
+    gap = a.imaginary - b.imaginary
+    left, right = (gap.if_zero(value.real, value.imaginary) for value in (a, b))
+    return left.less_than(right).select(b, a)
+
+
+CANONICAL_STEPS = Call(_canonical_start), Call(invert), Call(_canonical_end)
+"""From a point of order 4 in `KERNEL`: the largest coefficient of its curve, in `CANONICAL`."""

@@ -1,0 +1,36 @@
+"""`workload: sqisign`, the verification of one signature."""
+
+from typing import Literal
+
+from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.design.isogeny_keys import (
+    FormulasKey,
+    WalkKeys,
+    formulas_key,
+    parallel_evaluations_key,
+    queue_depth_key,
+)
+from isosim.design.keys import key
+from isosim.workloads.sqisign.parameters import parameter_sets
+from isosim.workloads.sqisign.workload import SqisignVerification
+
+
+class SqisignKeys(WalkKeys):
+    """The level, and how both walks are done. A queued pair of theta points takes 16 registers."""
+
+    level: Literal[1, 3, 5] = key(1, "NIST's security level")
+    formulas: FormulasKey = formulas_key("sike")
+    queue_depth: int = queue_depth_key(4)
+    parallel_evaluations: int = parallel_evaluations_key(1)
+
+    @property
+    def problem(self) -> str:
+        """Such as "SQIsign level 1"."""
+        return f"SQIsign level {self.level}"
+
+    def workload(self) -> SqisignVerification:
+        """The verification at this level."""
+        return SqisignVerification(parameter_sets()[self.level], FORMULAS[self.formulas].four)
+
+
+KEYS = SqisignKeys
