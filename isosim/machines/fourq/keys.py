@@ -28,6 +28,7 @@ from isosim.strategies.walks.expansion import WalkOptions
 
 if TYPE_CHECKING:
     from isosim.machines.fourq.engine.system import SteadyState
+    from isosim.rtl.package import Hardware
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ class FourQBuild(Build):
     def listing(self) -> str:
         """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))
+
+    def hardware(self, technology: Technology) -> "Hardware":
+        """The Verilog of all the cores, with the scalar unit if they have one."""
+        from isosim.machines.fourq.rtl.hardware import hardware
+
+        cycles, engine = self.scalar_unit_cycles, self.engine("native")
+        return hardware(self.machine, self.image, technology, cycles, engine)
 
     @property
     def scalar_unit_cycles(self) -> int:

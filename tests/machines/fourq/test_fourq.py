@@ -114,7 +114,6 @@ def test_bad_input_says_what_to_do(cli, keys, inputs, message):
 
 
 def test_the_export_holds_a_listing_of_every_word(cli, tmp_path):
-    assert cli("export", *sets(machine="fourq"), "--out", "core").exit_code == 2
     assert cli("export", *sets(machine="fourq"), "--out", "core", "--image-only").exit_code == 0
     text = (tmp_path / "core/listing.txt").read_text("utf-8")
     assert text.count(" cycle ") == len(resolve({"machine": "fourq"}).build().image.program)

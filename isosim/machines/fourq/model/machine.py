@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from isosim.machines.fourq.model.scalar_unit import ScalarUnit
+from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
 from isosim.models.image import Image
 from isosim.models.sequencer import SequencerTiming
 
@@ -63,6 +63,12 @@ class FourQMachine:
     scalar_unit: ScalarUnit | None = None
     """With None, there is no scalar unit, and the key's bits steer a ladder."""
     cores: int = 1
+
+    def key_bits(self, image: Image) -> int:
+        """The width of the host's key. A scalar unit makes the tasks' longer digits from it."""
+        if self.scalar_unit is not None:
+            return SCALAR_BITS
+        return max(1, *(port.key_bits for port in image.tasks.values()))
 
     def recoding(self, image: Image) -> list[list[int]]:
         """For each key digit, the registers that the lowest addresses stand for.

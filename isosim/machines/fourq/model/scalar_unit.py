@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
+from isosim.models.technologies.technology import Technology
+
 SCALAR_BITS = 256
 SUB_SCALAR_BITS = 64
-DIGIT_BITS = 4
+DIGITS, DIGIT_BITS = SUB_SCALAR_BITS + 1, 4
 
 ROW_BITS = 17
 """The row multiplier takes this much of one operand, and all of the other."""
-ROW_DSPS = 11
+ROW_DSPS, ROW_DSP_BITS = 11, 24
+"""The paper's blocks, and how much of that other operand each takes."""
 LONG_ROWS, SHORT_ROWS = 12, 4
 
 ROW_CYCLES = ROW_DSPS + 3
@@ -25,3 +28,9 @@ class ScalarUnit(NamedTuple):
     basis: tuple[tuple[int, ...], ...]
     offset: tuple[int, ...]
     control_cycles: int
+
+
+def row_tile_bits(technology: Technology) -> int:
+    """The paper's share of each block, unless the technology's blocks are narrower."""
+    block = technology.multiplier
+    return ROW_DSP_BITS if block is None else min(ROW_DSP_BITS, block.wide)

@@ -1,15 +1,21 @@
 """The components and the path of the FourQ processor.
 
-A core has no parameter but its program, so the logic of a whole core is one fitted term.
+A core has no parameter but its program, so the logic of a whole core is one fitted term. On the
+7 series the terms are fitted to the paper's designs, and elsewhere to our Verilog.
 """
 
 from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import FIELD_BITS, LIMB_BITS, REGISTERS, FourQMachine
-from isosim.machines.fourq.model.scalar_unit import ROW_DSPS, SCALAR_BITS
+from isosim.machines.fourq.model.scalar_unit import DIGIT_BITS, DIGITS, SCALAR_BITS, row_tile_bits
 from isosim.models.image import Image
+from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.roms import rom_blocks
 from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import SERIES_7
 from isosim.models.words import ceil_div
+
+_HOST_BUFFER_BITS = 128
 
 
 def structure(machine: FourQMachine, image: Image, technology: Technology) -> Structure:
@@ -17,17 +23,10 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
     cores, block = machine.cores, technology.multiplier
     # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
     multiplier_dsps = ceil_div(LIMB_BITS, block.narrow) ** 2 if block else 0
-    ram = technology.block_rams(REGISTERS, FIELD_BITS, true_dual_port=True)
-    rom = technology.block_rams(len(image.program), INSTRUCTION.width)
-    if machine.scalar_unit is None:
-        digits = Component("scalar registers", {}, {COUNTED: cores * SCALAR_BITS})
-    else:
-        digits = Component("scalar unit", {"scalar_unit": 1}, {"scalar_unit": 1}, ROW_DSPS)
     components = (
         Component("cores", {"core": cores}, {"core": cores}, cores * multiplier_dsps),
-        Component("RAMs", {}, {}, brams=cores * ram),
-        Component("program ROMs", {}, {}, brams=cores * rom),
-        digits,
+        *_memories(cores, image, technology),
+        *_shared(machine, image, technology),
     )
     # The 128-bit adder sets the clock. Wires grow with the side of the area that the cores cover.
     path = {"adder": 1.0, "spread": cores**0.5 - 1}
@@ -35,3 +34,34 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
     return Structure(
         "fourq", components, {"accumulator": path}, parameters, {"ladder_cores": "cores"}
     )
+
+
+def _memories(cores: int, image: Image, technology: Technology) -> tuple[Component, Component]:
+    """The strategy ROM is so short that an FPGA makes it of LUTs."""
+    ram = technology.block_rams(REGISTERS, FIELD_BITS, true_dual_port=True)
+    rom, strategy = rom_blocks(technology, image.program), strategy_rom(image)
+    rom_bits = len(image.program) * INSTRUCTION.width + len(strategy.words) * strategy.format.width
+    return (
+        Component("RAMs", {}, {}, brams=cores * ram, memory_bits=cores * REGISTERS * FIELD_BITS),
+        Component("program ROMs", {}, {}, brams=cores * rom, memory_bits=cores * rom_bits),
+    )
+
+
+def _shared(machine: FourQMachine, image: Image, technology: Technology) -> list[Component]:
+    """What brings the scalar to the cores, and in our Verilog the host port."""
+    cores, key_bits, is_papers = machine.cores, machine.key_bits(image), technology is SERIES_7
+    if machine.scalar_unit is not None:
+        dsps = ceil_div(SCALAR_BITS, row_tile_bits(technology)) if technology.multiplier else 0
+        terms, digit_bits = {"scalar_unit": 1}, cores * DIGITS * DIGIT_BITS
+        digits = Component("scalar unit", terms, terms, dsps, memory_bits=digit_bits)
+    elif is_papers:
+        digits = Component("scalar registers", {}, {COUNTED: cores * SCALAR_BITS})
+    else:
+        # A single core reads the host port's key. Several have a copy each.
+        copies = cores * key_bits if cores > 1 else 0
+        digits = Component("scalar registers", {"key_bits": copies}, {COUNTED: copies})
+    if is_papers:
+        return [digits]
+    # With several cores, a register holds the value that is picked from theirs.
+    port_bits = _HOST_BUFFER_BITS + key_bits + (FIELD_BITS if cores > 1 else 0)
+    return [digits, Component("host port", {}, {COUNTED: port_bits})]

@@ -1,0 +1,63 @@
+"""What an export of the FourQ processor is made from."""
+
+from isosim.machines.fourq.model.encoding import INSTRUCTION
+from isosim.machines.fourq.model.machine import FIELD_BITS, REGISTERS, FourQMachine
+from isosim.machines.fourq.model.scalar_unit import DIGITS
+from isosim.machines.fourq.rtl import constants, signals
+from isosim.machines.fourq.rtl.trials import trial
+from isosim.models.image import Image
+from isosim.models.technologies.roms import rom_bank_bits
+from isosim.models.technologies.technology import Technology
+from isosim.rtl.package import Hardware
+from isosim.simulator.engine import Engine
+
+_CORE = (
+    *("step_memory", "gapless_sequencer", "address_recoder"),
+    *("limb_product", "multiplier_path", "adder_path"),
+)
+_SCALAR_UNIT = "truncated_multiplier", "scalar_unit", "digit_memory"
+
+
+def hardware(
+    machine: FourQMachine,
+    image: Image,
+    technology: Technology,
+    scalar_unit_cycles: int,
+    engine: Engine,
+) -> Hardware:
+    """All the cores and what they share. `engine` gives the answers that several are checked by."""
+    unit, several = machine.scalar_unit, machine.cores > 1
+    modules = [*_CORE, *(_SCALAR_UNIT if unit else ["key_bit"]), *["dispatcher"] * several]
+    key_bits = machine.key_bits(image)
+    keyed = [port for port in image.tasks.values() if constants.steps_through_key(image, port)]
+    tried = next(iter(keyed or image.tasks.values()))
+    variables = {
+        "machine": machine,
+        "instruction": INSTRUCTION,
+        "field_bits": FIELD_BITS,
+        "registers": REGISTERS,
+        "digits": DIGITS,
+        "bank_bits": rom_bank_bits(technology),
+        "openings": constants.openings(image),
+        "recoder": constants.recoder(machine, image),
+        "scalar_unit": unit and constants.scalar_unit(unit, scalar_unit_cycles, technology),
+        "keyed_tasks": [port.first_step for port in keyed],
+        "flags": signals.FLAGS,
+        "subtracting": signals.SUBTRACTING,
+        "keeping_sign": signals.KEEPING_SIGN,
+        "tried": tried,
+        "trials": [
+            trial(engine, tried, min(key_bits, tried.key_bits), seed=core)
+            for core in range(machine.cores if several else 0)
+        ],
+    }
+    return Hardware(
+        package=__package__,
+        modules=tuple(f"isosim_{name}" for name in modules),
+        variables=variables,
+        registers=REGISTERS,
+        register_bits=FIELD_BITS,
+        instruction_bits=INSTRUCTION.width,
+        checks_units=several,
+        key_bits=key_bits,
+    )
