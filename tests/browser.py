@@ -26,3 +26,56 @@ def chromium():
 def open_report(page, folder):
     page.goto(Path(folder, "report.html").absolute().as_uri())
     page.wait_for_selector("body[data-ready]")
+
+
+@contextmanager
+def watched(page):
+    """Fails if the page raises, opens a dialog, or asks for anything but itself."""
+    troubles = []
+    listeners = {
+        "pageerror": lambda error: troubles.append(error),
+        "dialog": lambda dialog: troubles.append(dialog.message) or dialog.dismiss(),
+        "console": lambda message: message.type == "error" and troubles.append(message.text),
+        "request": lambda sent: is_own(sent.url) or troubles.append(sent.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    yield page
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert troubles == []
+
+
+def is_own(address):
+    return address.endswith("report.html") or address.startswith("blob:")
+
+
+def table_ids(page, table="#designs"):
+    return page.locator(f"{table} tbody tr").evaluate_all("rows => rows.map(row => row.dataset.id)")
+
+
+def front_ids(page):
+    rows = page.locator("#designs tbody tr", has=page.get_by_text("front", exact=True))
+    return rows.evaluate_all("rows => rows.map(row => row.dataset.id)")
+
+
+def traces(page, kind):
+    """Each has the `x`, the `y` and the `ids` of what it draws."""
+    script = """kind => chart.data.filter(trace => trace.meta.kind === kind)
+        .map(({x, y, meta}) => ({x, y, ids: meta.points.map(point => data.ids[point])}))"""
+    return page.evaluate(script, kind)
+
+
+def drawn_ids(page, kind):
+    return [drawn for trace in traces(page, kind) for drawn in trace["ids"]]
+
+
+def marker_centres(page, kind):
+    """By id, where the browser has drawn each marker of a kind of trace."""
+    script = """markers => markers.map(marker => {
+        const {trace} = marker.closest(".trace").__data__[0];
+        const {e, f} = marker.getScreenCTM();
+        return [trace.meta.kind, data.ids[trace.meta.points[marker.__data__.i]], e, f];
+    })"""
+    markers = page.locator("#chart .point").evaluate_all(script)
+    return {name: (x, y) for own_kind, name, x, y in markers if own_kind == kind}

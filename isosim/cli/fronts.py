@@ -35,6 +35,22 @@ def front_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def _percentage(_context: click.Context, _option: click.Parameter, text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise click.BadParameter(f"expected a percentage, such as 2, not {text!r}") from None
+
+
+tolerance = click.option(
+    "--tolerance",
+    default="0",
+    metavar="PERCENT",
+    callback=_percentage,
+    help="Keep one of each group of front designs that are this close.",
+)
+
+
 def open_sweep(
     directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
 ) -> "Sweep":
@@ -52,34 +68,35 @@ def parse_weights(texts: Sequence[str]) -> dict[str, Any]:
     return dict(parse_setting(text, "--weight") for text in texts)
 
 
-def print_front(
-    swept: "Sweep", objectives: Sequence[str], as_json: bool, also: Sequence[str] = ()
-) -> None:
+def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool, **choices: Any) -> None:
     """Prints each problem's front and what became of the other points, or the front as JSON.
 
-    `also` has the ids of measured points that are shown even if they are on no front.
+    `choices` are those of `select`.
     """
     from isosim.cli.output import print_json, print_table
     from isosim.experiments.results.front import candidates
-    from isosim.experiments.results.front_tables import front_table, readable
-    from isosim.experiments.results.measured_front import compared_front
+    from isosim.experiments.results.front_tables import front_table, select
+    from isosim.experiments.results.published_designs import published_beside
+    from isosim.experiments.results.wording import readable
 
-    shown = compared_front(swept, objectives, also)
+    selection = select(swept, objectives, **choices)
+    whole = front_table(swept, selection)
     if as_json:
-        print_json(shown)
+        records = [dict(zip(whole.header, row, strict=True)) for row in whole.rows]
+        print_json(records if selection.columns else selection.rows)
         return
     for problem, rows in swept.groups().items():
-        ids = {row["id"] for row in rows}
-        front = [row for row in shown if row["id"] in ids]
-        if not front:
+        ids = {row["id"] for row in (*rows, *published_beside(rows, swept.settings.weights))}
+        shown = [row for row in selection.rows if row["id"] in ids]
+        table = front_table(swept, selection._replace(rows=shown))
+        if len(shown) == table.published:
             click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}\n")
-            continue
-        table = front_table(swept, objectives, front)
-        cells = [
-            [readable(cell) if isinstance(cell, str) else cell for cell in row]
-            for row in table.rows
-        ]
-        print_table(table.header, cells, f"{problem}: the Pareto front")
+        if shown:
+            cells = [
+                [readable(cell) if isinstance(cell, str) else cell for cell in row]
+                for row in table.rows
+            ]
+            print_table(table.header, cells, f"{problem}: the Pareto front")
     counts = Counter(row["status"] for row in swept.rows)
     statuses = "ok", "infeasible", "failed"
     click.echo(", ".join(f"{counts[status]:,} {status}" for status in statuses))
@@ -89,14 +106,13 @@ def print_front(
     unfit = [row for row in swept.rows if row["status"] == "infeasible"]
     for row in unfit[: 1 if counts["ok"] else _MOST_REASONS]:
         click.echo(f"For example, {row['id']} is infeasible: {readable(row['reason'])}")
-    notes = front_table(swept, objectives, [])
     is_measured = any("measured" in row for row in swept.rows)
-    click.echo(notes.caption("\n" if is_measured else " "))
+    click.echo(whole.caption("\n" if is_measured else " "))
 
 
 def failures(swept: "Sweep") -> str | None:
     """A message with the first few failed points and their reasons. None if none failed."""
-    from isosim.experiments.results.front_tables import readable
+    from isosim.experiments.results.wording import readable
 
     failed = [row for row in swept.rows if row["status"] == "failed"]
     lines = [f"  {row['id']}: {readable(row['reason'])}" for row in failed[:_MOST_REASONS]]

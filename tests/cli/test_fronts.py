@@ -39,6 +39,15 @@ def test_a_suffix_chooses_the_table_and_a_figure_repeats_exactly(cli, folder, tm
     assert first == again != linear
 
 
+def test_the_chosen_columns_and_the_tolerance_hold_in_text_and_in_json(cli, folder):
+    words = "pareto", folder, "--columns", "design,Slices", "--tolerance", "100%"
+    records = json.loads(cli(*words, "--json").stdout)
+    assert [list(record) for record in records] == [["design", "slices"]] * 2
+    printed = cli(*words, "--published").stdout
+    assert all(record["design"] in printed for record in records)
+    assert "isosim knows no published design" in printed
+
+
 @pytest.mark.parametrize(
     ("words", "cure"),
     [
@@ -47,6 +56,12 @@ def test_a_suffix_chooses_the_table_and_a_figure_repeats_exactly(cli, folder, tm
         (["pareto", "--problem", "SIKE p751"], "choose 'SIDH 2^8"),
         (["pareto", "--weight", "luts=1"], "{dsps: SLICES, brams: SLICES}"),
         (["pareto", "--out", "front.docx"], ".csv, .md, .tex"),
+        (["pareto", "--columns", "id,multiplers"], "did you mean multipliers?"),
+        (["pareto", "--tolerance", "nan"], "a percentage from 0 to 100"),
+        (["pareto", "--tolerance", "a few"], "a percentage, such as 2"),
+        (["plot", "--out", "a.png", "--width", "2"], "one-column or two-column"),
+        (["plot", "--out", "a.png", "--colour", "slices"], "a key of this sweep's designs"),
+        (["plot", "--out", "a.png", "--caption", "a.png"], ".tex, .txt"),
         (["plot", "--out", "front.jpg"], ".png, .svg, .pdf"),
     ],
 )

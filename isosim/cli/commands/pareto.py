@@ -18,6 +18,13 @@ from isosim.errors import InputError
     help="Default: that of --out's suffix, or else plain text.",
 )
 @click.option("--out", type=options.PATH, help="Write a .csv, .md or .tex file.")
+@click.option(
+    "--columns",
+    metavar="NAME,...",
+    help="Figures, design keys, and id, design, source, problem or extrapolated.",
+)
+@click.option("--published", is_flag=True, help="Add the published designs of the same problem.")
+@fronts.tolerance
 @options.as_json
 def command(
     x: str | None, y: str | None, form: str | None, out: Path | None, as_json: bool, **view: Any
@@ -25,7 +32,8 @@ def command(
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
     from isosim.experiments.config.files import write_whole
     from isosim.experiments.results.folder import refuse_own_file
-    from isosim.experiments.results.front_tables import SUFFIXES, pareto_table
+    from isosim.experiments.results.front_tables import pareto_table
+    from isosim.experiments.results.table_formats import SUFFIXES
 
     if as_json and (form or out):
         raise InputError("--json goes with neither --format nor --out")
@@ -33,11 +41,12 @@ def command(
         refuse_own_file(out)
     if out and not (form := form or SUFFIXES.get(out.suffix.lower())):
         raise InputError(f"{out}: end the name in {', '.join(SUFFIXES)}, or give --format")
+    choices = {name: view.pop(name) for name in ("columns", "published", "tolerance")}
     swept = fronts.open_sweep(**view)
     if form is None:
-        fronts.print_front(swept, swept.objectives(x, y), as_json)
+        fronts.print_front(swept, swept.objectives(x, y), as_json, **choices)
     elif out is None:
-        click.echo(pareto_table(swept, form, x=x, y=y), nl=False)
+        click.echo(pareto_table(swept, form, x=x, y=y, **choices), nl=False)
     else:
-        write_whole(out, pareto_table(swept, form, x=x, y=y))
+        write_whole(out, pareto_table(swept, form, x=x, y=y, **choices))
         click.echo(f"Wrote {out}", err=True)

@@ -18,18 +18,36 @@ from isosim.cli import fronts, options
 )
 @click.option("--published/--no-published", default=True, help="Overlay the published designs.")
 @click.option("--crop/--no-crop", default=True, help="Leave out what lies far from the front.")
+@fronts.tolerance
+@click.option(
+    "--width",
+    default="two-column",
+    show_default=True,
+    help="one-column, two-column, or a length such as 122mm.",
+)
+@click.option(
+    "--colour", "--color", metavar="KEY", help="What colour stands for. Default: machine."
+)
+@click.option("--shape", metavar="KEY", help="What shape stands for. Default: machine.")
+@click.option("--labels", metavar="KEY,...|none", help="The design keys that the labels give.")
+@click.option(
+    "--caption",
+    type=options.PATH,
+    help="A .tex or .txt file that takes the title and the notes out of the figure.",
+)
 def command(
+    directory: Path,
+    problem: str | None,
+    shared_front: bool,
+    weights: tuple[str, ...],
     out: Path,
-    x: str | None,
-    y: str | None,
     log: str | None,
-    published: bool,
-    crop: bool,
-    **view: Any,
+    **choices: Any,
 ) -> None:
     """Draw a sweep's Pareto front."""
     from isosim.experiments.figures.plotting import plot
 
-    sides = "" if log == "none" else log
-    plot(fronts.open_sweep(**view), out, x=x, y=y, log=sides, published=published, crop=crop)
-    click.echo(f"Wrote {out}", err=True)
+    swept = fronts.open_sweep(directory, problem, shared_front, weights)
+    plot(swept, out, log="" if log == "none" else log, **choices)
+    written = f"{out} and {choices['caption']}" if choices["caption"] else out
+    click.echo(f"Wrote {written}", err=True)

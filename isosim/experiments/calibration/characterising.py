@@ -18,10 +18,10 @@ from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports.campaign import Campaign, Candidate, Finished
 from isosim.experiments.exports.isolation import Failure
 from isosim.experiments.results.folder import refuse_own_file
-from isosim.experiments.results.front_tables import csv_text
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import path_in_words
 from isosim.experiments.results.store import exclusive
+from isosim.experiments.results.table_formats import csv_text
 from isosim.models.technologies.area import UNITS
 from isosim.models.technologies.calibration import Calibration
 from isosim.models.technologies.devices import Device, named_devices

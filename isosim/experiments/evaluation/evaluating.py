@@ -55,11 +55,24 @@ def evaluate(
 
     With `samples` None, there are several if the workload's cycles vary.
     """
+    _, result = build_and_evaluate(design, inputs, seed, engine, samples)
+    return result
+
+
+def build_and_evaluate(
+    design: Design,
+    inputs: Mapping[str, object] | None = None,
+    seed: int = 0,
+    engine: EngineName = "native",
+    samples: int | None = 1,
+) -> tuple[Build, Result]:
+    """As `evaluate`, for a caller that has further questions for the build."""
     design.check()
     workload = design.workload.workload()
     drawn = draw_samples(workload, inputs, seed, samples)
     build = design.build()
-    return summarise(design, build, *(execute(workload, build, each, engine) for each in drawn))
+    executions = (execute(workload, build, each, engine) for each in drawn)
+    return build, summarise(design, build, *executions)
 
 
 def summarise(design: Design, build: Build, *executions: Execution) -> Result:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,12 +15,44 @@ Boxes = NDArray[np.float64]
 """A row for each: left, bottom, right, top, in points."""
 
 FONT_SIZE = 6.5
+_LINE_SPACING = 1.2
+_LINE_COST = 5
+"""A further line in a label is as bad as so many points of distance from its marker."""
 _MARKER = 3.2
+_CROWD = 5
+"""Markers that are closer than this cover each other, and share a label."""
 _MARGIN = 1.0
 _DISTANCES = (4, 7, 11, 16, 22, 30, 40, 52)
 _NEAR = 7
 """A label farther away than this gets a leader line."""
 _DIRECTIONS = [(math.cos(turn), math.sin(turn)) for turn in np.arange(16) * math.pi / 8]
+
+
+class _Place(NamedTuple):
+    """Where one form of a label could go."""
+
+    cost: float
+    text: str
+    box: Boxes
+    leader: Boxes | None
+    """The line to its marker, as a chain of small boxes."""
+
+
+def text_points(axes: Axes, text: str, size: float | str) -> float:
+    """The width of a line of text. The axes must be on an Agg canvas."""
+    ruler = axes.figure.canvas.get_renderer()  # type: ignore[attr-defined]
+    width, _, _ = ruler.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)
+    return float(width * 72 / axes.figure.dpi)
+
+
+def _forms(text: str) -> list[str]:
+    """The label on one line, on two of about equal length, and with a line for each phrase."""
+    phrases = re.split(r"(?<=,) | (?=\()", text)
+    halves = (
+        f"{' '.join(phrases[:at])}\n{' '.join(phrases[at:])}" for at in range(1, len(phrases))
+    )
+    balanced = min(halves, key=lambda form: max(map(len, form.split("\n"))), default=text)
+    return list(dict.fromkeys((text, balanced, "\n".join(phrases))))
 
 
 class Labeller:
@@ -28,7 +62,6 @@ class Labeller:
         self._axes = axes
         self._scale = 72 / axes.figure.dpi
         self._frame = np.array(axes.bbox.extents) * self._scale
-        self._ruler = axes.figure.canvas.get_renderer()  # type: ignore[attr-defined]
         self._solid = self._faint = self._written = np.empty((0, 4))
         self._markers = np.empty((0, 2))
 
@@ -48,8 +81,21 @@ class Labeller:
         self._faint = np.vstack([self._faint, [*ends.min(axis=0), *ends.max(axis=0)]])
 
     def label_point(self, point: Sequence[float], text: str, colour: str) -> bool:
-        """False if there is no room."""
-        (anchor,), size = self._on_page([point]), self._size(text)
+        """On one line or on several, whichever fits better. False if there is no room."""
+        (anchor,) = self._on_page([point])
+        places = [place for form in _forms(text) if (place := self._best_place(anchor, form))]
+        if not places:
+            return False
+        place = min(places, key=lambda place: place.cost + _LINE_COST * place.text.count("\n"))
+        self._write(place.box, place.text, colour)
+        if place.leader is not None:
+            self._solid = np.vstack([self._solid, place.leader[3:]])
+            centres = (place.leader[:, :2] + place.leader[:, 2:]) / 2
+            self._lead(centres[0], centres[-1], colour)
+        return True
+
+    def _best_place(self, anchor: NDArray[np.float64], text: str) -> _Place | None:
+        size = self._size(text)
         options = list(itertools.product(_DISTANCES, _DIRECTIONS))
         distances = np.array([distance for distance, _ in options], dtype=float)
         towards = np.array([direction for _, direction in options])
@@ -57,9 +103,10 @@ class Labeller:
         # The box touches the tip with the corner or the edge that faces the point.
         centres = tips + np.sign(towards.round(6)) * size / 2
         boxes = np.hstack([centres - size / 2, centres + size / 2])
-        # Without a leader, a label belongs to the marker that is nearest to it.
-        gaps = _gaps(boxes, self._markers).min(axis=1)
-        led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] - 0.01)
+        # Without a leader, a label must be clearly nearer to its marker than to any other.
+        others = self._markers[np.linalg.norm(self._markers - anchor, axis=1) > _CROWD]
+        gaps = _gaps(boxes, others).min(axis=1, initial=np.inf)
+        led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] + _MARKER)
         leader_cost = np.where(led, 4, 0)
         clutter_cost = 3 * np.minimum(_overlaps(boxes, self._faint), 8)
         cost = distances + leader_cost + clutter_cost
@@ -71,12 +118,8 @@ class Labeller:
             beyond = leader[3:]
             if _overlaps(leader, self._written).any() or _overlaps(beyond, self._solid).any():
                 continue
-            self._write(boxes[at], text, colour)
-            if led[at]:
-                self._solid = np.vstack([self._solid, beyond])
-                self._lead(start, tips[at], colour)
-            return True
-        return False
+            return _Place(float(cost[at]), text, boxes[at], leader if led[at] else None)
+        return None
 
     def label_line(self, value: float, upright: bool, text: str, colour: str) -> bool:
         """For a line across the axes. A label that cannot touch its line gets a leader."""
@@ -99,7 +142,8 @@ class Labeller:
             foot[along] = tip[along] = start + 2
             foot[across], tip[across] = level, level + side * gap
             leader = _around(np.linspace(foot, tip, int(gap) + 1), 0.3)
-            if not _overlaps(leader, self._written).any():
+            obstacles = np.vstack([self._written, self._solid]) if gap > _NEAR else self._written
+            if not _overlaps(leader, obstacles).any():
                 self._write(boxes[at], text, colour, upright)
                 if gap > _NEAR:
                     self._solid = np.vstack([self._solid, leader])
@@ -115,9 +159,10 @@ class Labeller:
         return self._axes.transData.inverted().transform(np.array(list(spots)) / self._scale)
 
     def _size(self, text: str) -> NDArray[np.float64]:
-        font = FontProperties(size=FONT_SIZE)
-        width, _, _ = self._ruler.get_text_width_height_descent(text, font, ismath=False)
-        return np.array([width * self._scale + _MARGIN, FONT_SIZE + _MARGIN])
+        lines = text.split("\n")
+        width = max(text_points(self._axes, line, FONT_SIZE) for line in lines)
+        height = FONT_SIZE * (1 + _LINE_SPACING * (len(lines) - 1))
+        return np.array([width + _MARGIN, height + _MARGIN])
 
     def _is_free(self, boxes: Boxes) -> NDArray[np.bool_]:
         inside = (boxes[:, :2] > self._frame[:2] + 1) & (boxes[:, 2:] < self._frame[2:] - 1)
@@ -137,6 +182,7 @@ class Labeller:
             color=colour,
             ha="center",
             va="center",
+            multialignment="left",
             rotation=90 if upright else 0,
             bbox=ground,
             parse_math=False,

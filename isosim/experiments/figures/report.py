@@ -1,5 +1,6 @@
 """`report.html`: one file that needs no network. Its script is in `report_assets`."""
 
+import itertools
 import json
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
@@ -13,7 +14,8 @@ from isosim.experiments.config.axes import (
     on_technology,
 )
 from isosim.experiments.config.fabrics import fabric_of
-from isosim.experiments.figures.panels import COLOURS, published_rows
+from isosim.experiments.figures.panels import PUBLISHED_REACH
+from isosim.experiments.figures.styles import COLOURS
 from isosim.experiments.results.front import (
     Row,
     Sweep,
@@ -22,10 +24,25 @@ from isosim.experiments.results.front import (
     plane,
     varied_keys,
 )
-from isosim.experiments.results.front_tables import as_cell, basis_note, main_figures
+from isosim.experiments.results.front_tables import basis_note, main_figures
 from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
+from isosim.experiments.results.published_designs import PUBLISHED, citation, published_beside
+from isosim.experiments.results.wording import as_cell, heading, in_words, naming_keys, phrase
 from isosim.models.technologies.area import UNITS
-from isosim.models.technologies.xilinx import SERIES_7
+
+_SCRIPTS = ("sweep", "address", "view", "chart", "pointer", "tables", "details", "page")
+"""Each may use those before it, and `change` from the last."""
+_FROM_ROWS = (
+    "problem",
+    "status",
+    "reason",
+    "verified",
+    "measured",
+    "idle_keys",
+    "authors",
+    "source",
+)
+_FROM_DETAILS = ("phases", "counted_phases", "paths_ns", "system", "exports")
 
 
 class _Pool:
@@ -60,55 +77,77 @@ def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: st
         manifest=manifest,
         style=asset("report.css"),
         data=data,
-        scripts=[get_plotlyjs(), *map(asset, ("sweep.js", "chart.js", "page.js"))],
+        scripts=[get_plotlyjs(), *(asset(f"{name}.js") for name in _SCRIPTS)],
     )
 
 
 def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, object]:
-    rows, settings, pool = swept.rows, swept.settings, _Pool()
-    groups = swept.groups()
+    """The sweep in columns. Published designs follow its rows, so that the page has one kind."""
+    settings, pool, groups = swept.settings, _Pool(), swept.groups()
     views = {title: _view(swept, members) for title, members in groups.items()}
-    group_of = {row["id"]: title for title, members in groups.items() for row in members}
+    others = {title: published_beside(rows, settings.weights) for title, rows in groups.items()}
+    published = [row for rows in others.values() for row in rows]
+    rows, keys, varied = swept.rows + published, design_keys(swept.rows), varied_keys(swept.rows)
+    group_of = {row["id"]: title for title in groups for row in groups[title] + others[title]}
     wanted = {name for view in views.values() for name in (*view["plane"], *view["objectives"])}
-    figures = [row["measured"] for row in rows if "measured" in row] + rows
+    figures = [row["measured"] for row in swept.rows if "measured" in row] + swept.rows
     known = {name for name in AXES if any(row[name] is not None for row in figures)}
     # Each group's axes have their own names, so `area` would only repeat one of them.
     axes = [name for name in AXES if name in wanted | known and "area" not in AXES[name].factors]
-    columns: dict[str, list[object]] = {}
-    design_numbers: dict[str, int] = {}
-    for row, detail in zip(rows, details, strict=True):
-        cells = {name: row[name] for name in ("problem", "status", "reason", "verified")}
-        cells |= {name: detail.get(name) for name in ("phases", "paths_ns", "system", "notes")}
+
+    columns: dict[str, list[int]] = {}
+    naming = naming_keys(swept.rows)
+    named = {*axes, *keys, *UNITS}
+    for row, detail in zip(rows, itertools.chain(details, [{}] * len(published)), strict=True):
+        cells = {name: row.get(name) for name in _FROM_ROWS}
+        cells |= {name: detail.get(name) for name in _FROM_DETAILS}
         cells["components"] = [pool.code(part) for part in detail.get("components", {}).items()]
-        cells["distinct"] = design_numbers.setdefault(effective_id(row), len(design_numbers))
         cells["unchecked"] = "unchecked_limits" in row
         cells["group"] = group_of[row["id"]]
-        cells["measured"] = row.get("measured")
         cells["errors"] = axis_errors(row, settings.weights)
         cells["extrapolated"] = extrapolated_axes(row)
+        cells["worded"] = naming.get(row["id"])
+        cells["notes"] = [in_words(note) for note in detail.get("notes", ())]
+        cells["why"] = in_words(row["reason"])
+        cells["citation"] = citation(row) if row["status"] == PUBLISHED else None
+        named.update(detail.get("system", ()))
         for name, cell in cells.items():
             columns.setdefault(name, []).append(pool.code(cell))
-    design = {
-        name: [pool.code(as_cell(row["design"].get(name))) for row in rows]
-        for name in design_keys(rows)
-    }
+    design = {name: [pool.code(as_cell(row["design"].get(name))) for row in rows] for name in keys}
+    first_of: dict[str, int] = {}
+    firsts = [first_of.setdefault(effective_id(row), at) for at, row in enumerate(rows)]
     return {
         "ids": [row["id"] for row in rows],
         "figures": {name: [row[name] for row in rows] for name in axes},
-        "design": design,
-        "columns": columns,
+        "design": {name: _shortened(codes) for name, codes in design.items()},
+        "columns": {name: _shortened(codes) for name, codes in columns.items()},
+        "repeats": {at: first for at, first in enumerate(firsts) if first != at},
         "pool": pool.values,
-        "varied": varied_keys(rows),
+        "varied": varied,
+        "phrases": {
+            name: {pool.code(as_cell(value)): phrase(name, value) for value in _values(rows, name)}
+            for name in dict.fromkeys(itertools.chain(*naming.values()))
+        },
+        "headings": {name: str(heading(name)) for name in sorted(named)},
         "axes": {
             name: AXES[name]._asdict() | {"needsArea": AXES[name].needs_area} for name in axes
         },
         "areas": list(UNITS),
         "groups": views,
         "log": settings.log,
-        "sharedFront": settings.shared_front,
-        "published": published_rows({row["problem"] for row in rows}, settings.weights),
         "colours": COLOURS,
+        "publishedReach": PUBLISHED_REACH,
     }
+
+
+def _shortened(codes: list[int]) -> list[int] | int:
+    """A column, or one code if all its cells are the same."""
+    return codes[0] if len(set(codes)) == 1 else codes
+
+
+def _values(rows: list[Row], name: str) -> Iterable[object]:
+    values = (row["design"].get(name) for row in rows)
+    return {repr(value): value for value in values if value is not None}.values()
 
 
 def _view(swept: Sweep, rows: list[Row]) -> dict[str, Any]:
@@ -119,9 +158,11 @@ def _view(swept: Sweep, rows: list[Row]) -> dict[str, Any]:
     return {
         "objectives": objectives,
         "plane": plane(objectives, technology.usual_area),
+        "usualArea": technology.usual_area,
         "figures": main_figures((), technology),
         "labels": {name: axis_label(name, technology) for name in AXES},
-        "publishedProblems": sorted({row["problem"] for row in rows if technology is SERIES_7}),
         "drawsMeasured": is_like_estimate(rows[0]),
-        "findings": [sentence for measured in compared for sentence in measured.sentences()],
+        "findings": [
+            sentence for measured in compared for sentence in measured.sentences(reword=in_words)
+        ],
     }

@@ -26,6 +26,7 @@ Row: TypeAlias = dict[str, Any]
 """`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes.
 
 A design with an idle key away from its default also has `effective_id`, the id without that value.
+`idle_keys` names the keys that have no effect on it, unless an older isosim stored it.
 One without any area, in a sweep that limits area, has those limits' names in `unchecked_limits`.
 One that was confirmed has `measured`: `basis`, `tool`, the axes, `clocks_mhz`, `critical_path` and
 `notes`.
@@ -288,6 +289,14 @@ def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
         front += left[(others == best).all(axis=1)].tolist()
         left = left[(others < best).any(axis=1)]
     return [ordered[at] for at in front]
+
+
+def by_machine(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """The rows under their machine's name, in the order in which they came."""
+    groups: dict[str, list[Row]] = {}
+    for row in rows:
+        groups.setdefault(row["design"]["machine"], []).append(row)
+    return groups
 
 
 def design_keys(rows: Iterable[Row]) -> list[str]:

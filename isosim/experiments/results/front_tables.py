@@ -1,13 +1,10 @@
-"""`results.csv`, and a front as CSV, Markdown or LaTeX. A user's text stays text in each."""
+"""What the table of a front holds, and `results.csv`."""
 
-import csv
-import io
-import json
 import os
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from isosim.design.keys import unknown_key
 from isosim.errors import InputError
 from isosim.experiments.config.axes import (
     AXES,
@@ -21,7 +18,16 @@ from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
 from isosim.experiments.results.measured_front import compared_front, measured_fronts
 from isosim.experiments.results.measurements import measured_cells
+from isosim.experiments.results.published_designs import (
+    PUBLISHED,
+    citation,
+    published_beside,
+    source_notes,
+)
 from isosim.experiments.results.records import SPREAD_COLUMNS
+from isosim.experiments.results.table_formats import WRITERS, Column, Table, csv_text
+from isosim.experiments.results.tolerance import checked_tolerance, thinned, tolerance_notes
+from isosim.experiments.results.wording import Heading, as_cell, describe, heading, naming_keys
 from isosim.models.technologies.technology import Technology
 
 if TYPE_CHECKING:
@@ -31,68 +37,119 @@ BASIS = "Cycles are simulated; area, clock and time are estimated."
 MEASURED_BASIS = (
     "Cycles are simulated; area, clock and time are estimated, unless they are marked {}."
 )
-SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex"}
-_ORDER_CHANGED = "Measurement changes the order of these designs."
+_ABOUT_A_ROW = ("id", "design", "source", "problem", "extrapolated")
+"""The columns that are neither a design key nor a figure."""
 
 
-class Table(NamedTuple):
-    """A front's cells and notes, before they are written in any format."""
+class Selection(NamedTuple):
+    """The rows of a front's table, and what was chosen of their columns."""
 
-    header: list[str]
-    rows: list[list[object]]
-    notes: list[str]
-    unfinished: str | None = None
-    """The mark of an unfinished sweep, which every format shows."""
-    changes: Sequence[str] = ()
-    """For each row, how measurement changes its place. It is empty if no place changes."""
-
-    def caption(self, separator: str = " ") -> str:
-        """The notes as one paragraph, after the mark of an unfinished sweep."""
-        return separator.join([self.unfinished, *self.notes] if self.unfinished else self.notes)
-
-    def lines(self) -> list[Sequence[object]]:
-        """The header, and then each row."""
-        return [self.header, *self.rows]
+    objectives: Sequence[str]
+    rows: list[Row]
+    """The fronts' rows, and after them any published designs."""
+    columns: Sequence[str] = ()
+    """None chosen means the usual ones."""
+    notes: Sequence[str] = ()
+    """On what the choice has added or left out."""
 
 
-def front_table(swept: Sweep, objectives: Sequence[str], front: Sequence[Row]) -> Table:
-    """A row for each point of `front`: its id, the keys that vary, and its main figures.
+def select(
+    swept: Sweep,
+    objectives: Sequence[str],
+    *,
+    columns: str | Sequence[str] | None = None,
+    published: bool = False,
+    tolerance: float = 0,
+    also: Iterable[str] = (),
+) -> Selection:
+    """The rows of `compared_front`, less those within the tolerance, and checked columns."""
+    percent, close = checked_tolerance(tolerance), set()
+    for front in swept.fronts(objectives).values() if percent else ():
+        kept = {row["id"] for row in thinned(front, objectives, percent)}
+        close |= {row["id"] for row in front} - kept
+    rows = [row for row in compared_front(swept, objectives, also) if row["id"] not in close]
+    groups = swept.groups().values() if published else ()
+    others = [row for group in groups for row in published_beside(group, swept.settings.weights)]
+    notes = [*tolerance_notes(len(close), percent), *source_notes(others)]
+    if published and not others:
+        notes.append("isosim knows no published design of this problem on this technology.")
+    names = () if columns is None else _checked_columns(swept, columns)
+    return Selection(objectives, rows + others, names, notes)
 
-    The rows of `compared_front` also get their measured figures, named as in `routed_luts`.
-    """
+
+def _checked_columns(swept: Sweep, columns: str | Sequence[str]) -> list[str]:
+    """Text is a list with commas between its names."""
+    given = columns.split(",") if isinstance(columns, str) else columns
+    names = list(dict.fromkeys(filter(None, (str(name).strip().lower() for name in given))))
+    if not names:
+        raise InputError("columns: name at least one, as in design,slices,time_ms")
+    further = ("registers_used", *SPREAD_COLUMNS)
+    known = [*_ABOUT_A_ROW, *design_keys(swept.rows), *AXES]
+    known += [name for name in further if any(name in row for row in swept.rows)]
+    for name in names:
+        if name not in known:
+            raise unknown_key(name, known, "no such column")
+    return names
+
+
+def front_table(swept: Sweep, selection: Selection) -> Table:
+    """The cells of a selection. Its measured rows add columns, named as in `routed_luts`."""
+    rows = selection.rows
+    ours = [row for row in rows if row["status"] != PUBLISHED]
     keys = varied_keys(swept.rows)
-    if "name" not in keys and any("name" in row["design"] for row in front):
+    if "name" not in keys and any("name" in row["design"] for row in ours):
         keys.insert(0, "name")
-    keys = [name for name in keys if not front or any(name in row["design"] for row in front)]
-    technologies = dict.fromkeys(fabric_of(row["design"]).technology for row in front or swept.rows)
-    shown = (name for technology in technologies for name in main_figures(objectives, technology))
-    figures = list(dict.fromkeys(shown))
-    tools = {row["measured"]["tool"] for row in front if "measured" in row}
-    measured = [*figures, "tool"] if len(tools) > 1 else figures
-    compared = [_compared_cells(row, measured) for row in front]
-    further = list(dict.fromkeys(name for cells in compared for name in cells))
-    rows = [
-        [
-            row["id"],
-            *(as_cell(row["design"].get(name)) for name in keys),
-            *(row[name] for name in figures),
-            not set(figures).isdisjoint(extrapolated_axes(row)),
-            *map(cells.get, further),
-        ]
-        for row, cells in zip(front, compared, strict=True)
-    ]
-    changes = [" ".join(row.get("measured", {}).get("changes", ())) for row in front]
+    keys = [name for name in keys if not ours or any(name in row["design"] for row in ours)]
+    names = selection.columns or _usual_columns(swept, selection, keys)
+    figures = [name for name in names if name in AXES]
+    naming = naming_keys(swept.rows) if "design" in names else {}
+
+    def cell(row: Row, name: str) -> object:
+        is_published = row["status"] == PUBLISHED
+        match name:
+            case "id" | "extrapolated" if is_published:
+                return None
+            case "design":
+                return citation(row) if is_published else describe(row, naming[row["id"]])
+            case "source":
+                return _source(row)
+            case "extrapolated":
+                return not set(figures).isdisjoint(extrapolated_axes(row))
+        return as_cell(row[name] if name in row else row["design"].get(name))
+
+    tools = {row["measured"]["tool"] for row in rows if "measured" in row}
+    # Where the usual area is slices, LUTs are all that synthesis has to show of the logic.
+    wanted = [*figures, *["tool"] * (len(tools) > 1), *["luts"] * (not selection.columns)]
+    compared = [_compared_cells(row, wanted, not selection.columns) for row in rows]
+    further = list(dict.fromkeys(column for cells in compared for column in cells))
+    changes = [" ".join(row.get("measured", {}).get("changes", ())) for row in rows]
+    notes = [basis_note(swept.rows), *weight_notes(swept, figures)]
+    unmarked = sum(bool(cell(row, "extrapolated")) for row in ours if "extrapolated" not in names)
+    if unmarked:
+        notes.append(f"Designs with an extrapolated figure: {unmarked:,} of {len(ours):,}.")
     return Table(
-        header=["id", *keys, *figures, "extrapolated", *further],
-        rows=rows,
-        notes=[
-            basis_note(swept.rows),
-            *weight_notes(swept, figures),
-            *_findings(swept, objectives),
+        columns=[*(Column(name, heading(name), name in AXES) for name in names), *further],
+        rows=[
+            [*(cell(row, name) for name in names), *map(cells.get, further)]
+            for row, cells in zip(rows, compared, strict=True)
         ],
+        notes=[*notes, *_findings(swept, selection.objectives), *selection.notes],
         unfinished=swept.unfinished_note(),
         changes=changes if any(changes) else (),
+        published=len(rows) - len(ours),
     )
+
+
+def _usual_columns(swept: Sweep, selection: Selection, keys: Sequence[str]) -> list[str]:
+    """The id, the keys that vary and the main figures, and a source if any row is published."""
+    ours = [row for row in selection.rows if row["status"] != PUBLISHED]
+    technologies = dict.fromkeys(fabric_of(row["design"]).technology for row in ours or swept.rows)
+    figures = (name for each in technologies for name in main_figures(selection.objectives, each))
+    origin = []
+    if len(ours) < len(selection.rows):
+        has_several = len({row["problem"] for row in selection.rows}) > 1
+        origin = ["source", "problem"] if has_several else ["source"]
+    return ["id", *origin, *keys, *dict.fromkeys(figures), "extrapolated"]
 
 
 def main_figures(objectives: Sequence[str], technology: Technology) -> tuple[str, ...]:
@@ -102,13 +159,15 @@ def main_figures(objectives: Sequence[str], technology: Technology) -> tuple[str
     return on_technology(names, technology)
 
 
-def _compared_cells(row: Row, figures: Sequence[str]) -> dict[str, object]:
-    cells = {name: row[name] for name in (*SPREAD_COLUMNS[1:], "pareto") if name in row}
-    if measured := row.get("measured"):
-        # Where the usual area is slices, LUTs are all that synthesis has to show of the logic.
-        names = [name for name in (*figures, "luts", "pareto") if name != "cycles"]
-        known = (name for name in names if measured.get(name) is not None)
-        cells |= {f"{measured['basis']}_{name}": measured[name] for name in known}
+def _compared_cells(row: Row, figures: Sequence[str], with_spread: bool) -> dict[Column, object]:
+    own = (*SPREAD_COLUMNS[1:], "pareto") if with_spread else ("pareto",)
+    cells = {Column(name, heading(name)): row[name] for name in own if name in row}
+    measured = row.get("measured", {})
+    for name in (*figures, "pareto"):
+        if name != "cycles" and measured.get(name) is not None:
+            title, unit = heading(name)
+            words = Heading(f"{title}, {measured['basis']}", unit)
+            cells[Column(f"{measured['basis']}_{name}", words, name in AXES)] = measured[name]
     return cells
 
 
@@ -139,14 +198,36 @@ def weight_notes(swept: Sweep, figures: Iterable[str]) -> list[str]:
 
 
 def pareto(
-    sweep: Sweep | str | os.PathLike[str], *, x: str | None = None, y: str | None = None
+    sweep: Sweep | str | os.PathLike[str],
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    published: bool = False,
+    tolerance: float = 0,
 ) -> "pd.DataFrame":
     """The front of a sweep or of its folder, on the config's objectives or on `x` and `y`.
 
     After `confirm`, it also has the measured figures, and the designs that they put on the front.
+    `published` adds the published designs. `tolerance`, in percent, keeps one of each group of
+    designs that are so close.
     """
+    import pandas as pd
+
     swept = as_sweep(sweep)
-    return swept.frame(compared_front(swept, swept.objectives(x, y)))
+    objectives = swept.objectives(x, y)
+    chosen = select(swept, objectives, columns=columns, published=published, tolerance=tolerance)
+    if chosen.columns:
+        table = front_table(swept, chosen)
+        return pd.DataFrame(table.rows, columns=table.header)
+    frame = swept.frame(chosen.rows)
+    if published:
+        frame["source"] = [_source(row) for row in chosen.rows]
+    return frame
+
+
+def _source(row: Row) -> str:
+    return citation(row) if row["status"] == PUBLISHED else "this sweep"
 
 
 def pareto_table(
@@ -155,15 +236,17 @@ def pareto_table(
     *,
     x: str | None = None,
     y: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    published: bool = False,
+    tolerance: float = 0,
 ) -> str:
-    """The front as the text of a `csv`, `markdown` or `latex` table."""
-    if format.lower() not in _WRITERS:
-        raise InputError(f"format: expected {' or '.join(_WRITERS)}, not {format!r}")
+    """The front as the text of a `csv`, `markdown` or `latex` table. See `pareto` for the rest."""
+    if format.lower() not in WRITERS:
+        raise InputError(f"format: expected {' or '.join(WRITERS)}, not {format!r}")
     swept = as_sweep(sweep)
     objectives = swept.objectives(x, y)
-    return _WRITERS[format.lower()](
-        front_table(swept, objectives, compared_front(swept, objectives))
-    )
+    chosen = select(swept, objectives, columns=columns, published=published, tolerance=tolerance)
+    return WRITERS[format.lower()](front_table(swept, chosen))
 
 
 def results_csv(swept: Sweep, *, measured: bool = True) -> str:
@@ -189,106 +272,3 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
         return list(map((row["design"] | row | flags | measurements.get(row["id"], {})).get, names))
 
     return csv_text(names, map(cells, swept.rows))
-
-
-def as_cell(value: object) -> object:
-    """A list or a mapping as JSON, which a config accepts too."""
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
-
-
-def readable(value: object) -> str:
-    """On one line, with the digits that an estimate deserves."""
-    if value is None:
-        return "-"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, int | float):
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(as_cell(value)))
-
-
-def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table as CSV, in which no text can pass for a spreadsheet's formula."""
-
-    def cell(value: object) -> object:
-        if isinstance(value, bool):
-            return str(value).lower()
-        if not isinstance(value, str):
-            return as_cell(value)
-        is_formula = value.lstrip().startswith(tuple("=+-@"))  # To a spreadsheet.
-        text = value.replace("\r", " ")  # The writer would not quote a carriage return.
-        return f"'{text}" if is_formula else text
-
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(map(cell, row) for row in rows)
-    return text.getvalue()
-
-
-def _csv(table: Table) -> str:
-    """CSV has no comments, so what the other formats say in a caption is in last columns."""
-    header, rows = list(table.header), [list(row) for row in table.rows]
-    if table.changes:
-        header.append("changes")
-        rows = [[*row, changes] for row, changes in zip(rows, table.changes, strict=True)]
-    if table.unfinished:
-        header.append("unfinished")
-        rows = [[*row, True] for row in rows]
-    return csv_text(header, rows)
-
-
-def _numeric(table: Table) -> list[bool]:
-    columns = range(len(table.header))
-    return [any(type(row[at]) in (int, float) for row in table.rows) for at in columns]
-
-
-def _markdown(table: Table) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return f"| {' | '.join(cells)} |\n"
-
-    def escaped(value: object) -> str:
-        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", readable(value))
-
-    rule = line("---:" if numeric else "---" for numeric in _numeric(table))
-    caption = escaped(table.caption())
-    header, *rows = (line(map(escaped, row)) for row in table.lines())
-    return "".join((header, rule, *rows, "\n", caption, "\n"))
-
-
-_LATEX = str.maketrans(
-    {
-        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
-        **{mark: f"{{{mark}}}" for mark in "[]*-`'"},  # These act after \\, or form ligatures.
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\texttt{\char34}",
-        "−": "$-$",
-    }
-)
-
-
-def _latex(table: Table) -> str:
-    header, *rows = (
-        " & ".join(readable(value).translate(_LATEX) for value in row) + r" \\"
-        for row in table.lines()
-    )
-    columns = "".join("r" if numeric else "l" for numeric in _numeric(table))
-    notes = [f"% {readable(note)}" for note in (r"Needs \usepackage{booktabs}.", *table.notes)]
-    body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-    if table.unfinished:  # A comment would not reach the printed page.
-        body.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{table.unfinished}}} \\")
-    if table.changes:
-        body.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{{_ORDER_CHANGED}}} \\")
-    return "\n".join((*notes, rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}", ""))
-
-
-_WRITERS: dict[str, Callable[[Table], str]] = {
-    "csv": _csv,
-    "markdown": _markdown,
-    "latex": _latex,
-}

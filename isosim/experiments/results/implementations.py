@@ -48,6 +48,8 @@ class Implementation(NamedTuple):
     """Whether the figures are of isosim's own Verilog, which is of one core."""
     lacks_keccak: bool = False
     """Whether they leave out the Keccak unit, as the first release's exports do."""
+    authors: str = ""
+    """Who built it, and the year. The default is `source` up to its first comma."""
 
 
 @constant
@@ -81,6 +83,7 @@ def _rows(text: str, name: str, needs_figures: bool = True) -> Iterator[Implemen
         if basis and basis not in BASES:
             raise InputError(f"{place}: basis: {expected(' or '.join(BASES), basis)}")
         exported = row.pop("exported", "").lower() in ("true", "yes", "1")
+        authors = row.pop("authors", source.partition(",")[0])
         figures = {
             figure: _number(row.pop(figure), f"{place}: {figure}")
             for figure in FIGURES
@@ -92,7 +95,9 @@ def _rows(text: str, name: str, needs_figures: bool = True) -> Iterator[Implemen
             if column not in _PASSED_OVER
         }
         source = source or Path(name).name
-        yield Implementation(place, source, label, problem, group, keys, figures, basis, exported)
+        yield Implementation(
+            place, source, label, problem, group, keys, figures, basis, exported, authors=authors
+        )
 
 
 def _key(column: str, cell: str, place: str) -> object:

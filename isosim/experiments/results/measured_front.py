@@ -56,12 +56,15 @@ class MeasuredFront:
         """Whether a row is on `front`."""
         return None if self.front is None else any(row["id"] == own["id"] for own in self.front)
 
-    def sentences(self, name: Callable[[Row], str] = lambda row: row["id"]) -> list[str]:
-        """The remarks, and then the changes."""
-        said = [change.sentence(name) for change in self.changes[:MAX_SENTENCES]]
+    def sentences(
+        self, name: Callable[[Row], str] = lambda row: row["id"], reword: Callable[[str], str] = str
+    ) -> list[str]:
+        """The remarks, and then the changes. `reword` changes them, but not the designs' names."""
+        shown = (Reordering(reword(text), rows) for text, rows in self.changes[:MAX_SENTENCES])
+        said = [change.sentence(name) for change in shown]
         if further := len(self.changes) - len(said):
             said.append(f"Further changes: {further:,}.")
-        return [*self.remarks, *said]
+        return [*map(reword, self.remarks), *said]
 
 
 def as_measured(row: Row) -> Row:

@@ -35,6 +35,7 @@ class _Verdict(_Shape):
     status: Literal["ok", "infeasible", "failed"]
     reason: InstanceOf[str]
     effective_id: str = ""
+    idle_keys: list[str] = []
 
 
 class _Simulated(_Verdict):
@@ -60,6 +61,8 @@ class _Details(_Shape):
     paths_ns: dict[str, float]
     system: dict[str, float]
     notes: list[str]
+    counted_phases: list[str] = []
+    exports: Literal["verilog", "software", "image"] | None = None
 
 
 def sound_outcome(outcome_json: bytes, details_json: bytes) -> dict[str, Any] | None:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from isosim.experiments.config.files import write_whole
-from isosim.experiments.figures.panels import View
 from isosim.experiments.figures.report import report_html
+from isosim.experiments.figures.view import View
 from isosim.experiments.results import folder
 from isosim.experiments.results.front import Sweep, load_sweep
 from isosim.experiments.results.front_tables import results_csv
@@ -16,7 +16,7 @@ def write_outputs(swept: Sweep, directory: Path, manifest_text: str) -> None:
     from isosim.experiments.figures.plotting import draw_view
 
     write_whole(directory / folder.RESULTS, results_csv(swept))
-    view = View(swept.objectives(), swept.settings.log, published=True, crop=True)
+    view = View(swept.objectives(), swept.settings.log)
     draw_view(swept, view, directory / folder.FIGURE)
     with Store(directory) as store:
         write_whole(directory / folder.REPORT, report_html(swept, store.details(), manifest_text))

@@ -7,11 +7,12 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from isosim.caches import constant
+from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
-from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.evaluation.evaluating import build_and_evaluate
 from isosim.experiments.results.records import SPREAD_COLUMNS, Record
 from isosim.registry import package_files
 from isosim.registry.fingerprints import digest
@@ -61,14 +62,17 @@ def point_key(design: Design, calibration: str, draw: Draw) -> str:
 def simulate(design: Design, key: str, draw: Draw) -> Record:
     """Whatever goes wrong becomes the point's reason."""
     try:
-        whole = evaluate(design, seed=draw.seed, samples=draw.samples)
+        build, whole = build_and_evaluate(design, seed=draw.seed, samples=draw.samples)
         result = replace(whole, routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
         figures["registers_used"] = result["registers_used"]
         if whole.cycles_spread:
             figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
-        details = json.dumps({name: result[name] for name in _DETAILS}, allow_nan=False)
+        breakdown = {name: result[name] for name in _DETAILS}
+        breakdown["counted_phases"] = design.workload.workload().counted_phases
+        breakdown["exports"] = _exports(design, build)
+        details = json.dumps(breakdown, allow_nan=False)
         wrong = "failed", "the outputs differ from the plain evaluation"
         status, reason = ("ok", "") if result["verified"] else wrong
         return record(design, key, status, reason, **figures)._replace(details=details)
@@ -76,6 +80,16 @@ def simulate(design: Design, key: str, draw: Draw) -> Record:
         return record(design, key, "infeasible", str(error))
     except Exception as error:
         return record(design, key, "failed", reason_of(error))
+
+
+def _exports(design: Design, build: Build) -> str:
+    """What `export` can write of a design, so that the report offers a command that works."""
+    try:
+        if build.hardware(design.device.technology) is not None:
+            return "verilog"
+        return "image" if build.software() is None else "software"
+    except IsosimError:  # The figures stand, though the design cannot be written as Verilog.
+        return "image"
 
 
 def record(design: Design, key: str, status: str, reason: str, **figures: Any) -> Record:
@@ -93,7 +107,12 @@ def copied(original: Record, design: Design, key: str) -> Record:
 
 
 def _identity(design: Design) -> dict[str, Any]:
-    point = {"id": design.id, "design": design.as_dict(), "problem": design.workload.problem}
+    point = {
+        "id": design.id,
+        "design": design.as_dict(),
+        "problem": design.workload.problem,
+        "idle_keys": design.idle_keys(),
+    }
     effective = design.effective()
     return point if effective is design else point | {"effective_id": effective.id}
 

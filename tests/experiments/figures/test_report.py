@@ -9,41 +9,29 @@ from isosim.experiments.figures.plotting import plot
 from isosim.experiments.figures.report import report_html
 from isosim.experiments.results.front_tables import pareto
 from isosim.experiments.sweeps.sweeping import sweep
-from tests.browser import chromium, open_report
+from tests.browser import (
+    chromium,
+    drawn_ids,
+    front_ids,
+    marker_centres,
+    open_report,
+    table_ids,
+    traces,
+    watched,
+)
 from tests.sweep_support import AWKWARD_NAME, TOY, made_up, measured_outcome, outcome, results
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     with chromium() as context:
         yield context.new_page()
 
 
 @pytest.fixture
-def page(browser):
-    """A test fails if its page raises, opens a dialog, or asks for anything but itself."""
-    troubles = []
-    listeners = {
-        "pageerror": lambda error: troubles.append(error),
-        "dialog": lambda dialog: troubles.append(dialog.message) or dialog.dismiss(),
-        "console": lambda message: message.type == "error" and troubles.append(message.text),
-        "request": lambda one: one.url.endswith("report.html") or troubles.append(one.url),
-    }
-    for event, listener in listeners.items():
-        browser.on(event, listener)
-    yield browser
-    for event, listener in listeners.items():
-        browser.remove_listener(event, listener)
-    assert troubles == []
-
-
-def table_ids(page):
-    return page.locator("#front tbody tr").evaluate_all("rows => rows.map(row => row.dataset.id)")
-
-
-def traces(page, kind):
-    script = "kind => chart.data.filter(trace => trace.meta === kind)"
-    return page.evaluate(script, kind)
+def page(tab):
+    with watched(tab):
+        yield tab
 
 
 def show(page, folder, swept):
@@ -77,8 +65,8 @@ def test_every_output_shows_the_same_front(cli, page, tmp_path, space, count):
     spots = sorted(xy for line in drawn for xy in line.get_xydata().tolist())
     assert spots == front[["slices", "time_ms"]].to_numpy().tolist()
     open_report(page, tmp_path)
-    assert table_ids(page) == ids
-    assert [one for trace in traces(page, "front") for one in trace["customdata"]] == ids
+    assert front_ids(page) == drawn_ids(page, "front") == ids
+    assert sorted(table_ids(page)) == sorted(everyone)
 
 
 def test_a_reader_explores_a_sweep_and_exports_a_point(cli, page, tmp_path):
@@ -87,7 +75,7 @@ def test_a_reader_explores_a_sweep_and_exports_a_point(cli, page, tmp_path):
     open_report(page, tmp_path)
     page.select_option("#x", "dsps")
     page.select_option("#y", "clock_mhz")
-    assert table_ids(page) == pareto(swept, x="dsps", y="clock_mhz").id.tolist()
+    assert front_ids(page) == pareto(swept, x="dsps", y="clock_mhz").id.tolist()
     page.click("#clear")
     page.select_option("#key-name", AWKWARD_NAME)
     page.select_option("#key-multipliers", label="4")
@@ -96,52 +84,61 @@ def test_a_reader_explores_a_sweep_and_exports_a_point(cli, page, tmp_path):
     (row,) = (row for row in swept.rows if row["design"].items() >= wanted.items())
     assert table_ids(page) == [row["id"]]
 
-    marker = page.locator("#chart .point").first.bounding_box()
-    page.mouse.move(marker["x"] + marker["width"] / 2, marker["y"] + marker["height"] / 2)
-    assert AWKWARD_NAME in page.locator("#chart .hovertext").text_content()
+    page.mouse.move(*marker_centres(page, "front")[row["id"]])
+    assert AWKWARD_NAME in page.locator("#tooltip").text_content()
     page.mouse.down()
     page.mouse.up()
     command = page.inner_text("#export")
     details = page.inner_text("#point")
-    for text in (AWKWARD_NAME, f"{row['cycles']:,}", "register file", "alice_round1", "adder_bits"):
+    for text in (
+        AWKWARD_NAME,
+        f"{row['cycles']:,}",
+        "register file",
+        "alice round1",
+        "Adder (bits)",
+    ):
         assert text in details
     assert page.locator("img").count() == 0
     assert cli(*shlex.split(command)[1:]).exit_code == 0
     assert "multipliers: 4" in (tmp_path / row["id"] / "design.yaml").read_text()
 
     page.click("#clear")
-    page.fill("#most-slices", "1")
+    page.fill("#limit-slices", "1")
     page.keyboard.press("Enter")
     assert table_ids(page) == []
     page.click("#clear")
-    page.click("#rejected summary")
-    page.wait_for_selector("#rejected tbody tr")
-    assert page.locator("#rejected tbody tr", has_text="must be even").count() == 4
+    assert "4 infeasible, such as" in page.inner_text("#rejected")
+    page.select_option("#rows", "rejected")
+    assert page.locator("#designs tbody tr", has_text="must be even").count() == 4
 
 
-def test_problems_published_designs_and_processors_keep_apart(page, tmp_path):
-    points = [
-        outcome(1, slices=9000, time_ms=50),
-        outcome(2, keys={"machine": "cortex-m4"}, time_ms=20),
-        outcome(3, "SIDH p503", slices=7000, time_ms=16),
-    ]
-    show(page, tmp_path, made_up(points, log=["x", "y"]))
-    assert table_ids(page) == ["d1"]
-    assert [trace["y"][0] for trace in traces(page, "level") if "d2" in trace["customdata"]] == [20]
-    assert "Koziel et al. 2018, Table 8" in page.inner_text("#published-designs")
-    assert 19892 in [x for trace in traces(page, "published") for x in trace["x"]]
-    page.select_option("#problem", "SIDH p503")
-    assert table_ids(page) == ["d3"]
-    assert 19892 not in [x for trace in traces(page, "published") for x in trace["x"]]
-    page.uncheck("#published")
-    assert traces(page, "published") == []
+@pytest.mark.slow
+def test_each_machines_export_command_works_and_its_counted_phases_add_up(cli, page, tmp_path):
+    blocks = [{"machine": ["systolic", "word-serial", "cortex-m4"]}]
+    swept = sweep({"design": {"workload": "sike", "prime": "p434"}, "sweep": blocks}, tmp_path)
+    open_report(page, tmp_path)
+    for row in swept.rows:
+        page.click(f"#designs tr[data-id={row['id']}]")
+        command = page.inner_text("#export")
+        assert cli(*shlex.split(command)[1:]).exit_code == 0
+        is_bare = not list((tmp_path / row["id"]).rglob("*.[sS]*"))  # No .sv and no .S file.
+        assert ("--image-only" in command) == is_bare == (row["design"]["machine"] == "word-serial")
+        phases = page.locator("#point table", has_text="Phase").locator("tbody tr")
+        cycles = dict(line.split("\t") for line in phases.all_inner_texts())
+        assert cycles.pop("keygen (not counted)")
+        assert sum(int(text.replace(",", "")) for text in cycles.values()) == row["cycles"]
 
 
 def test_a_crowd_is_thinned_and_zooming_brings_it_back(page, tmp_path):
     grid = [outcome(at, slices=100 + at % 60, time_ms=100 + at // 60) for at in range(3000)]
     show(page, tmp_path, made_up(row | {"problem": "a grid"} for row in grid))
-    assert table_ids(page) == ["d0"]
+    assert front_ids(page) == ["d0"]
     assert len(traces(page, "dominated")[0]["x"]) <= 2000
+    page.click("#later")
+    assert page.inner_text("#count") == "51 to 100 of 3,000 designs"
+    with page.expect_download() as saved:
+        page.click("#download-csv")
+    assert len(saved.value.path().read_text().splitlines()) == 3001
     window = {"xaxis.range": [109.5, 119.5], "yaxis.range": [109.5, 119.5]}
     page.evaluate("window => Plotly.relayout(chart, window).then(() => null)", window)
     assert len(traces(page, "dominated")[0]["x"]) == 100
@@ -163,6 +160,6 @@ def test_each_technology_has_its_own_axes_and_its_measured_designs(page, tmp_pat
     (routed,) = traces(page, "measured")
     assert (routed["x"], routed["y"]) == ([300, 250], [0.025, 0.01])
     assert "When routed, d2 is dominated by d3." in page.inner_text("#findings")
-    assert "estimated luts\trouted luts" in page.inner_text("#measured")
+    assert "LUTs, estimated\tLUTs, routed" in page.inner_text("#measured")
     page.click("#measured tbody tr")
     assert f"Measured by {AWKWARD_NAME}" in page.inner_text("#point")

@@ -4,7 +4,7 @@ import pytest
 
 import isosim
 
-LATER = "Massolino et al. 2020, Table 5 (KAK+19)"
+LATER = "Massolino et al. 2020, Table 5 (Koziel et al. 2019)"
 
 
 def errors(cells, table, column=None):

@@ -65,7 +65,9 @@ def test_the_figure_draws_each_measurement_and_names_the_change():
     figure = isosim.plot(swept)
     drawn = (line for line in figure.axes[0].lines if line.get_gid() == "measured")
     assert [line.get_xydata().tolist() for line in drawn] == [[[250, 0.01]], [[300, 0.025]]]
-    assert "When routed, “1” is dominated by “2”." in " ".join(figure.texts[0].get_text().split())
+    assert "When routed, “1 multiplier” is dominated by “2 multipliers”." in " ".join(
+        figure.texts[0].get_text().split()
+    )
 
 
 def test_a_design_that_only_an_unmeasured_one_beats_changes_nothing():

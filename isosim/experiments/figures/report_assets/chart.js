@@ -1,210 +1,270 @@
-// Draws a view of the sweep with Plotly.
+// Draws a view with Plotly. The legend is the page's own, so that the keyboard reaches it.
 "use strict";
 
-const chart = document.getElementById("chart");
-const machines = unique(allPoints.map((point) => keyOf("machine", point)));
-const OUR_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon"];
-const PUBLISHED_SYMBOLS = ["star", "cross", "x", "hexagram", "hourglass", "bowtie"];
-const MEASURED_SYMBOLS = ["diamond", "cross", "x"];
+const chart = byId("chart");
+const machines = unique(allPoints.filter((point) => !isPublished(point)).map((point) => keyOf("machine", point)));
+const papers = unique(allPoints.filter(isPublished).map((point) => cell("authors", point)));
+// Plotly's name for each symbol, and the character that shows it in the legend.
+const OUR_SYMBOLS = [["circle", "●"], ["square", "■"], ["diamond", "◆"], ["triangle-up", "▲"], ["triangle-down", "▼"]];
+const PUBLISHED_SYMBOLS = [
+  ["star", "★"], ["cross", "✚"], ["x", "✖"], ["hexagram", "✶"], ["triangle-left", "◀"],
+  ["triangle-right", "▶"], ["diamond-tall", "♦"], ["star-square", "✦"], ["pentagon", "⬟"],
+];
+const MEASURED_SYMBOLS = [["diamond", "◆"], ["cross", "✚"], ["x", "✖"]];
+const [INK, PUBLISHED_COLOUR, MEASURED_COLOUR] = ["#555555", "#111111", "#b2182b"];
+const OFF_THE_FRONT = "off the front";
 const MAX_MARKS = 2000;
 const MAX_LINES = 12;
-// On a linear axis, a published figure this many times our largest would squeeze our points.
-const PUBLISHED_REACH = 4;
 
+const cycled = (items, at) => items[at % items.length];
+const colourOf = (machine) => cycled(data.colours, machines.indexOf(machine));
 // Plotly reads its own kind of markup in every text.
 const plain = (text) => String(text).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const hover = (lines) => lines.map((line) => plain(line.slice(0, 80))).join("<br>");
-const colourOf = (machine) => data.colours[machines.indexOf(machine) % data.colours.length];
+const scaled = (value, side, view) => (view.log[side] ? Math.log10(value) : value);
+const unscaled = (place, side, view) => (view.log[side] ? 10 ** place : place);
+const fitsAxis = (value, side, view) => value !== null && (value > 0 || !view.log[side]);
+const isDrawable = (point, view, valueOf = figure) =>
+  SIDES.every((side) => fitsAxis(valueOf(view[side], point), side, view));
 
 function extent(values) {
-  return values.reduce(([low, high], one) => [Math.min(low, one), Math.max(high, one)], [Infinity, -Infinity]);
+  return values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
 }
 
 // One point for each cell of a grid over what is in sight, as the others would lie under it.
 function thinned(points, view) {
   if (points.length <= MAX_MARKS) return points;
-  const [column, row] = ["x", "y"].map((side) => {
-    const place = (point) => (view.log[side] ? Math.log10 : Number)(figure(view[side], point));
-    const [low, high] = view.zoom[side] ?? extent(points.map(place));
-    return (point) => (place(point) - low) / (high - low || 1);
+  const [columns, rows] = SIDES.map((side) => {
+    const places = points.map((point) => scaled(figure(view[side], point), side, view));
+    const [low, high] = zoomOf(side)?.map((end) => scaled(end, side, view)) ?? extent(places);
+    return places.map((place) => (place - low) / (high - low || 1));
   });
-  let kept = points.filter((point) => [column(point), row(point)].every((at) => at >= 0 && at <= 1));
+  let kept = [...points.keys()].filter((at) => [columns[at], rows[at]].every((share) => share >= 0 && share <= 1));
   for (let cells = 400; kept.length > MAX_MARKS; cells *= 0.7) {
-    const spot = (point) => Math.round(column(point) * cells) * 1000 + Math.round(row(point) * cells);
+    const spot = (at) => Math.round(columns[at] * cells) * 1000 + Math.round(rows[at] * cells);
     kept = [...groupBy(kept, spot).values()].map(([first]) => first);
   }
-  return kept;
+  return kept.map((at) => points[at]);
 }
 
-function pointTrace(machine, points, view, onFront) {
-  const symbol = OUR_SYMBOLS[machines.indexOf(machine) % OUR_SYMBOLS.length];
-  const colour = colourOf(machine);
-  const bars = (name) => ({
-    visible: onFront,
-    array: points.map((point) => figure(name, point) * (cell("errors", point)[name] ?? 0)),
-    color: `${colour}55`,
-    thickness: 1,
-    width: 0,
-  });
-  const figures = (point) => [view.x, view.y].map((name) => `${name} ${readable(figure(name, point))}`);
+// A trace's `meta` says what it is: its kind, the series of the legend that can hide it, and its points.
+function markerTrace(kind, series, points, view, marker, valueOf = figure) {
   return {
-    name: `${plain(machine)}, ${onFront ? "Pareto front" : "off the front"}`,
-    meta: onFront ? "front" : "dominated",
+    name: plain(series[0].name),
+    meta: { kind, series, points },
     mode: "markers",
-    x: points.map((point) => figure(view.x, point)),
-    y: points.map((point) => figure(view.y, point)),
-    customdata: points.map((point) => data.ids[point]),
-    hovertext: points.map((point) => hover([...describe(point), ...figures(point)])),
-    hoverinfo: "text",
-    error_x: bars(view.x),
-    error_y: bars(view.y),
-    opacity: onFront ? 1 : 0.45,
-    marker: {
-      symbol,
-      size: onFront ? 10 : 6,
-      color: points.map((point) => (isExtrapolated(point, [view.x, view.y]) ? "#fff" : colour)),
-      line: { color: colour, width: onFront ? 2 : 1 },
-    },
+    x: points.map((point) => valueOf(view.x, point)),
+    y: points.map((point) => valueOf(view.y, point)),
+    marker,
   };
 }
 
-function publishedTraces(rows, view) {
-  return [...groupBy(rows, (row) => row.source)].map(([source, own], at) => ({
-    name: `${plain(source)} (published)`,
-    meta: "published",
-    mode: "markers",
-    x: own.map((row) => row[view.x]),
-    y: own.map((row) => row[view.y]),
-    hovertext: own.map((row) => hover([row.label, source, row.problem])),
-    hoverinfo: "text",
-    marker: { symbol: PUBLISHED_SYMBOLS[at % PUBLISHED_SYMBOLS.length], size: 9, color: "#111" },
-  }));
+function designTraces(points, view, onFront) {
+  return [...groupBy(points, (point) => keyOf("machine", point))].map(([machine, own]) => {
+    const [symbol, sign] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
+    const colour = colourOf(machine);
+    const series = [{ name: machine, sign, colour }, ...(onFront ? [] : [{ name: OFF_THE_FRONT, sign: "•", colour: INK }])];
+    const marker = {
+      symbol,
+      size: onFront ? 10 : 6,
+      color: own.map((point) => (isExtrapolated(point, [view.x, view.y]) ? "#fff" : colour)),
+      line: { color: colour, width: onFront ? 2 : 1 },
+    };
+    const trace = markerTrace(onFront ? "front" : "dominated", series, own, view, marker);
+    if (!onFront) return { ...trace, name: `${trace.name}, ${OFF_THE_FRONT}`, opacity: 0.45 };
+    const bars = (name) => ({
+      array: own.map((point) => figure(name, point) * (cell("errors", point)[name] ?? 0)),
+      color: `${colour}55`,
+      thickness: 1,
+      width: 0,
+    });
+    return { ...trace, name: `${trace.name}, Pareto front`, error_x: bars(view.x), error_y: bars(view.y) };
+  });
 }
 
-// Each measurement, with a dotted line to its estimate. Other tools get a trace of their own.
+function publishedTraces(points, view) {
+  return [...groupBy(points, (point) => cell("authors", point))].map(([name, own]) => {
+    const [symbol, sign] = cycled(PUBLISHED_SYMBOLS, papers.indexOf(name));
+    const series = [{ name, sign, colour: PUBLISHED_COLOUR }];
+    return markerTrace("published", series, own, view, { symbol, size: 9, color: PUBLISHED_COLOUR });
+  });
+}
+
+// Each measurement, with a dotted line to its estimate. Other tools get traces of their own.
 function measuredTraces(points, view) {
   const byTools = groupBy(points, (point) => `${measured("basis", point)} by ${measured("tool", point)}`);
-  const link = (name) => points.flatMap((point) => [figure(name, point), measured(name, point), null]);
-  const line = { color: "#555", width: 1, dash: "dot" };
-  const links = { x: link(view.x), y: link(view.y), line, mode: "lines", hoverinfo: "skip", showlegend: false };
-  const figures = (point) =>
-    [view.x, view.y].map((name) => `${measured("basis", point)} ${name} ${readable(measured(name, point))}`);
-  const marks = [...byTools].map(([tools, own], at) => ({
-    name: plain(tools),
-    meta: "measured",
-    mode: "markers",
-    x: own.map((point) => measured(view.x, point)),
-    y: own.map((point) => measured(view.y, point)),
-    customdata: own.map((point) => data.ids[point]),
-    hovertext: own.map((point) => hover([...describe(point), ...figures(point)])),
-    hoverinfo: "text",
-    marker: { symbol: MEASURED_SYMBOLS[at % MEASURED_SYMBOLS.length], size: 10, color: "#b2182b" },
-  }));
-  return points.length ? [links, ...marks] : [];
+  return [...byTools].flatMap(([name, own], at) => {
+    const [symbol, sign] = cycled(MEASURED_SYMBOLS, at);
+    const series = [{ name, sign, colour: MEASURED_COLOUR }];
+    const link = (axis) => own.flatMap((point) => [figure(axis, point), measured(axis, point), null]);
+    return [
+      { ...plainLine(link(view.x), link(view.y), { dash: "dot" }), meta: { kind: "link", series, points: [] } },
+      markerTrace("measured", series, own, view, { symbol, size: 10, color: MEASURED_COLOUR }, measured),
+    ];
+  });
+}
+
+function plainLine(x, y, style) {
+  const meta = { kind: "line", series: [], points: [] };
+  return { x, y, meta, line: { color: INK, width: 1, ...style }, mode: "lines", showlegend: false };
 }
 
 // A design without area is a line across the area axis, which a hidden axis from 0 to 1 spans.
-function levelTrace(level, side, view) {
+// Ours are named at one end and the published ones at the other, unless a neighbour is too close.
+function levelTraces(points, side, view, span) {
   const other = side === "x" ? "y" : "x";
-  const along = Array.from({ length: 41 }, (_, at) => at / 40);
-  return {
-    name: `${plain(level.label.slice(0, 70))}: ${readable(level[view[side]])}, without area`,
-    meta: "level",
-    mode: "lines",
-    [side]: along.map(() => level[view[side]]),
-    [other]: along,
-    [`${other}axis`]: `${other}2`,
-    customdata: along.map(() => level.id),
-    hovertext: hover([level.label]),
-    hoverinfo: "text",
-    line: { color: level.colour ?? "#555", width: level.id ? 1.5 : 1, dash: level.id ? "dash" : "dot" },
-  };
+  const named = [];
+  return points.map((point) => {
+    const [value, theirs] = [figure(view[side], point), isPublished(point)];
+    const place = scaled(value, side, view);
+    const hasRoom = !named.some((earlier) => earlier.theirs === theirs && Math.abs(earlier.place - place) < span / 22);
+    if (hasRoom) named.push({ theirs, place });
+    const text = hasRoom ? plain(` ${describe(point).slice(0, 70)}: ${readable(value)} `) : "";
+    const name = theirs ? cell("authors", point) : keyOf("machine", point);
+    const colour = theirs ? INK : colourOf(name);
+    const theirPosition = side === "y" ? "top right" : "top left";
+    return {
+      meta: { kind: "level", side, series: [{ name, colour, sign: theirs ? "┈" : "╌" }], points: [point] },
+      mode: "lines+text",
+      showlegend: false,
+      [side]: [value, value],
+      [other]: [0, 1],
+      [`${other}axis`]: `${other}2`,
+      text: theirs ? [text, ""] : ["", text],
+      textposition: theirs ? theirPosition : "bottom left",
+      textfont: { size: 11, color: colour },
+      cliponaxis: false,
+      line: { color: colour, width: theirs ? 1 : 1.5, dash: theirs ? "dot" : "dash" },
+    };
+  });
 }
 
-// Returns notes on what is left out.
-function drawChart(view) {
+// On a linear axis, a published figure far beyond our largest would squeeze our points.
+function publishedInReach(view) {
+  const reach = SIDES.map((side) => {
+    const [, largest] = extent(view.feasible.map((point) => figure(view[side], point)));
+    return view.log[side] || !(largest > 0) ? Infinity : data.publishedReach * largest;
+  });
+  return view.published.filter((point) => SIDES.every((side, at) => figure(view[side], point) <= reach[at]));
+}
+
+// The traces from the bottom up, and notes on what they leave out.
+function tracesOf(view) {
   const notes = [];
-  const has = (value, side) => value !== null && (value > 0 || !view.log[side]);
-  const drawable = (point) => ["x", "y"].every((side) => has(figure(view[side], point), side));
-  const front = view.front.filter(drawable);
-  const onFront = new Set(front);
-  const others = view.feasible.filter((point) => drawable(point) && !onFront.has(point));
+  const front = view.front.filter((point) => isDrawable(point, view));
+  const others = view.feasible.filter((point) => isDrawable(point, view) && view.places.get(point) !== "front");
   const marks = thinned(others, view);
   if (marks.length < others.length) {
     notes.push(`${readable(marks.length)} of ${readable(others.length)} points off the front are drawn; zoom in for more.`);
   }
-  const byMachine = (points) => [...groupBy(points, (point) => keyOf("machine", point))];
-  const traces = byMachine(marks).map(([machine, points]) => pointTrace(machine, points, view, false));
-  if (view.objectives.length === 2) {
-    const [x, y] = [view.x, view.y].map((name) => front.map((point) => figure(name, point)));
-    const line = { shape: "hv", color: "#777", width: 1 };
-    traces.push({ x, y, line, mode: "lines", hoverinfo: "skip", showlegend: false });
+  const published = publishedInReach(view);
+  if (published.length < view.published.length) {
+    notes.push(`Published designs off this scale, which log axes show: ${view.published.length - published.length}.`);
   }
+  const steps = view.objectives.length === 2 ? front : [];
+  const confirmed = view.confirmed.filter((point) => view.group.drawsMeasured && isDrawable(point, view, measured));
+  const traces = [
+    ...designTraces(marks, view, false),
+    plainLine(...SIDES.map((side) => steps.map((point) => figure(view[side], point))), { shape: "hv" }),
+    ...publishedTraces(published.filter((point) => isDrawable(point, view)), view),
+    ...designTraces(front, view, true),
+    ...measuredTraces(confirmed, view),
+  ];
 
-  const largest = Object.fromEntries(
-    ["x", "y"].map((side) => [side, extent(view.feasible.map((point) => figure(view[side], point)))[1]]),
-  );
-  const inReach = (row, side) =>
-    view.log[side] || !(largest[side] > 0) || row[view[side]] <= PUBLISHED_REACH * largest[side];
-  const near = view.published.filter((row) => inReach(row, "x") && inReach(row, "y"));
-  if (near.length < view.published.length) {
-    notes.push(`Published designs off this scale, which log axes show: ${view.published.length - near.length}.`);
-  }
-  const marked = near.filter((row) => has(row[view.x], "x") && has(row[view.y], "y"));
-  traces.push(...publishedTraces(marked, view));
-  traces.push(...byMachine(front).map(([machine, points]) => pointTrace(machine, points, view, true)));
-  const isPlaced = (point) => ["x", "y"].every((side) => has(measured(view[side], point), side));
-  if (view.group.drawsMeasured) traces.push(...measuredTraces(view.confirmed.filter(isPlaced), view));
-
-  const free = ["x", "y"].filter((side) => !data.axes[view[side]].needsArea);
+  const free = SIDES.filter((side) => !data.axes[view[side]].needsArea);
   if (free.length === 1) {
     const [side] = free;
-    const name = view[side];
-    const sign = data.axes[name].maximise ? -1 : 1;
-    const ours = view.feasible
-      .filter((point) => AREAS.every((area) => figure(area, point) === null) && has(figure(name, point), side))
-      .sort((a, b) => sign * (figure(name, a) - figure(name, b)));
+    const [name, sign] = [view[side], data.axes[view[side]].maximise ? -1 : 1];
+    const hasValue = (point) => fitsAxis(figure(name, point), side, view);
+    const isLevel = (point) => hasNoArea(point) && hasValue(point);
+    const ours = view.feasible.filter(isLevel).sort((a, b) => sign * (figure(name, a) - figure(name, b)));
     if (ours.length > MAX_LINES) notes.push(`The best ${MAX_LINES} of ${ours.length} designs without area are drawn.`);
-    const levels = ours.slice(0, MAX_LINES).map((point) => ({
-      [name]: figure(name, point),
-      id: data.ids[point],
-      label: describe(point).join(", ") || keyOf("machine", point),
-      colour: colourOf(keyOf("machine", point)),
-    }));
-    for (const row of near.filter((one) => AREAS.every((area) => one[area] === null) && has(one[name], side))) {
-      levels.push({ ...row, label: `${row.label} (${row.source})` });
-    }
-    traces.push(...levels.map((level) => levelTrace(level, side, view)));
+    const inSight = zoomOf(side) ?? [...view.feasible, ...published].filter(hasValue).map((point) => figure(name, point));
+    const [low, high] = extent(inSight.map((value) => scaled(value, side, view)));
+    const levels = [...ours.slice(0, MAX_LINES), ...published.filter(isLevel)].filter((point) =>
+      !zoomOf(side) || (figure(name, point) >= inSight[0] && figure(name, point) <= inSight[1]));
+    traces.unshift(...levelTraces(levels, side, view, high - low));
   }
-  if (view.chosen !== null && drawable(view.chosen)) {
-    const [x, y] = [view.x, view.y].map((name) => [figure(name, view.chosen)]);
-    const marker = { symbol: "circle-open", size: 20, color: "#c00" };
-    traces.push({ x, y, marker, mode: "markers", hoverinfo: "skip", showlegend: false });
-  }
+  return { traces, notes };
+}
 
+function ringTrace(view) {
+  const points = ["design", "beside"].map(pointIn).filter((point) => view.passing.has(point) && isDrawable(point, view));
+  const marker = { symbol: "circle-open", size: 20, color: "#c00", line: { width: 2 } };
+  const trace = markerTrace("ring", [{ name: "chosen" }], points, view, marker);
+  return { ...trace, meta: { ...trace.meta, series: [] }, showlegend: false };
+}
+
+function layoutOf(view, traces) {
   const axis = (side) => ({
-    title: { text: view.group.labels[view[side]] },
+    title: { text: plain(view.group.labels[view[side]]), standoff: 8 },
     type: view.log[side] ? "log" : "linear",
-    ...(view.zoom[side] ? { range: [...view.zoom[side]] } : { autorange: true }),
-    exponentformat: "none",
-    separatethousands: true,
-    minorloglabels: "complete",
+    ...(zoomOf(side) ? { range: zoomOf(side).map((end) => scaled(end, side, view)) } : { autorange: true }),
+    // With nothing on an axis, Plotly would number it all the same.
+    showticklabels: traces.some((trace) => trace[side].length && !trace[`${side}axis`]),
+    tickformat: ",~f",
     automargin: true,
     showline: true,
     zeroline: false,
   });
   const hidden = (side) => ({ overlaying: side, range: [0, 1], visible: false, fixedrange: true });
-  const layout = {
+  return {
     xaxis: axis("x"),
     yaxis: axis("y"),
     xaxis2: hidden("x"),
     yaxis2: hidden("y"),
-    margin: { t: 28, r: 10, b: 45, l: 60 },
+    margin: { t: 16, r: 14, b: 48, l: 70 },
+    showlegend: false,
+    hovermode: false,
+  };
+}
+
+const isHidden = (name) => settings.has(`hide-${name}`);
+const isVisible = (trace) => !trace.meta.series.some(({ name }) => isHidden(name));
+
+// It is built anew only for other series, so that a box keeps the focus when it is ticked.
+function showLegend(traces) {
+  const legend = byId("legend");
+  const series = [...groupBy(traces.flatMap((trace) => trace.meta.series), ({ name }) => name).values()].map(([first]) => first);
+  const rank = ({ name }) => (machines.includes(name) ? 0 : name === OFF_THE_FRONT ? 1 : 2);
+  series.sort((a, b) => rank(a) - rank(b));
+  if (legend.dataset.series !== JSON.stringify(series)) {
+    legend.dataset.series = JSON.stringify(series);
+    legend.replaceChildren(...series.map(({ name, sign, colour }) => {
+      const box = element("input", { type: "checkbox", value: name });
+      box.oninput = () => change({ [`hide-${name}`]: box.checked ? null : "yes" });
+      return element("label", {}, box, element("span", { ariaHidden: "true", style: `color: ${colour}` }, ` ${sign} `), name);
+    }));
+  }
+  for (const box of legend.querySelectorAll("input")) box.checked = !isHidden(box.value);
+}
+
+function drawChart(view) {
+  const { traces, notes } = tracesOf(view);
+  showLegend(traces);
+  byId("chart-notes").textContent = notes.join(" ");
+  const visible = [...traces.filter(isVisible), ringTrace(view)];
+  const config = { responsive: true, displayModeBar: false, doubleClick: "autosize", showTips: false };
+  return Plotly.react(chart, visible, layoutOf(view, visible), config);
+}
+
+// The chart as it is seen, with a title and a legend of its own, and without the ring.
+async function downloadFigure(view) {
+  const traces = tracesOf(view).traces.filter(isVisible);
+  const filters = [
+    ...settingsOf("key-").map(([name, text]) => `${heading(name)}: ${text}`),
+    ...settingsOf("limit-").map(([name, text]) => `${limitLabel(name)} ${text}`),
+    ...settingsOf("hide-").map(([name]) => `Hidden: ${name}`),
+    ...(Number(setting("tolerance")) ? [`Tolerance: ${setting("tolerance")}%`] : []),
+  ];
+  const notes = [byId("basis").textContent, byId("marks").textContent, filters.join("; "), byId("chart-notes").textContent];
+  const lines = notes.filter(Boolean).map((note) => `<span style="font-size:11px">${plain(note)}</span>`);
+  const layout = {
+    ...layoutOf(view, traces),
+    title: { text: [plain(setting("problem")), ...lines].join("<br>"), font: { size: 14 }, x: 0.02, y: 0.96, yanchor: "top" },
+    margin: { t: 40 + 19 * lines.length, r: 20, b: 60, l: 70 },
     showlegend: true,
     legend: { orientation: "h", y: -0.16, yanchor: "top" },
-    hovermode: "closest",
   };
-  const modeBarButtons = [["zoom2d", "pan2d", "autoScale2d", "toImage"]];
-  Plotly.react(chart, traces, layout, { responsive: true, displaylogo: false, doubleClick: "autosize", modeBarButtons });
-  return notes;
+  const address = await Plotly.toImage({ data: traces, layout }, { format: "svg", width: 900, height: 640 });
+  download("front.svg", "image/svg+xml", decodeURIComponent(address.slice(address.indexOf(",") + 1)));
 }

@@ -1,217 +1,147 @@
-// The controls, the tables and the chosen point. Data enters the page as text nodes only.
+// The controls, and the one way in which the page changes: `change` the settings, then `show` them.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
-const MAX_ROWS = 200;
 const MAX_CHOICES = 200;
-const state = { chosen: null, zoom: {} };
-const filters = [];
+const TABLE_SETTINGS = ["rows", "search", "sort", "order", "page"];
+const CHOICE_SETTINGS = ["design", "beside"];
+const isChartSetting = (name) => /^(zoom|hide|log)-/.test(name);
 
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+let shownView = null;
+const shownSettings = {};
+
+const choose = (point) => change({ design: data.ids[point] });
+
+function change(changes) {
+  // Another set of rows starts at its first page.
+  const keepsRows = Object.keys(changes).every((name) => ["page", ...CHOICE_SETTINGS].includes(name) || isChartSetting(name));
+  changeSettings(keepsRows ? changes : { ...changes, page: null });
+  return show();
 }
 
-function table(header, rows, points = []) {
-  const numeric = header.map((_, at) => rows.some((row) => typeof row[at] === "number"));
-  const line = (tag, values) =>
-    element("tr", ...values.map((value, at) =>
-      Object.assign(element(tag, readable(value)), { className: numeric[at] ? "number" : "" })));
-  const body = rows.map((row) => line("td", row));
-  points.forEach((point, at) => {
-    const onkeydown = (event) => event.key === "Enter" && choose(point);
-    Object.assign(body[at], { tabIndex: 0, onclick: () => choose(point), onkeydown });
-    body[at].dataset.id = data.ids[point];
-  });
-  return element("table", element("thead", line("th", header)), element("tbody", ...body));
+// Whether a part of the page is out of date. One that is not is left alone, with its focus and any click under way.
+function isStale(partName, ignores) {
+  const own = JSON.stringify([...settings].filter(([name]) => !ignores(name)).sort());
+  const stale = shownSettings[partName] !== own;
+  shownSettings[partName] = own;
+  return stale;
 }
 
-function pointTable(points, names, valueOf, most = Infinity) {
-  const keys = data.varied.filter((name) => points.some((point) => keyOf(name, point) !== null));
-  const shown = points.slice(0, most);
-  const rows = shown.map((point) => [
-    data.ids[point],
-    ...keys.map((name) => keyOf(name, point)),
-    ...names.map((name) => valueOf(name, point)),
-  ]);
-  const more = `The first ${most} of ${readable(points.length)}; filter, or see results.csv, for the others.`;
-  return element("div", table(["id", ...keys, ...names], rows, shown), points.length > most ? more : "");
-}
-
-function currentView() {
-  const [x, y, problem] = ["x", "y", "problem"].map((id) => byId(id).value);
-  const group = data.groups[problem];
-  const asConfigured = x === group.plane[0] && y === group.plane[1];
-  const objectives = asConfigured ? group.objectives : unique([x, y]);
-  const passing = allPoints.filter((point) => cell("group", point) === problem && filters.every((passes) => passes(point)));
-  const calibratedOnly = !byId("extrapolated").checked;
-  const feasible = distinct(passing).filter(
-    (point) => cell("status", point) === "ok" && !(calibratedOnly && isExtrapolated(point, [x, y])),
-  );
-  return {
-    ...state, x, y, objectives, feasible, group,
-    confirmed: passing.filter((point) => cell("measured", point)),
-    rejected: passing.filter((point) => cell("status", point) !== "ok"),
-    front: paretoFront(feasible, objectives),
-    published: data.published.filter((row) => byId("published").checked && group.publishedProblems.includes(row.problem)),
-    log: { x: byId("log-x").checked, y: byId("log-y").checked },
-  };
-}
-
-function showChart(view = currentView()) {
-  byId("chart-notes").textContent = drawChart(view).join(" ");
-}
-
-function showAll() {
-  const view = currentView();
-  showChart(view);
-  const names = unique([...view.objectives, ...view.group.figures]);
-  const valueOf = (name, point) => (name === "extrapolated" ? isExtrapolated(point, names) : figure(name, point));
-  const count = `${readable(view.front.length)} of ${readable(view.feasible.length)} feasible points`;
-  byId("front-title").textContent = `The front of ${view.objectives.join(" and ")}: ${count}`;
-  byId("front").replaceChildren(
-    view.front.length
-      ? pointTable(view.front, [...names, "extrapolated"], valueOf)
-      : "No point that passes the filters is feasible and has these figures.",
-  );
-  const columns = ["source", "label", ...(data.sharedFront ? ["problem"] : []), ...names];
-  byId("published-section").hidden = !view.published.length;
-  byId("published-designs").replaceChildren(table(columns, view.published.map((row) => columns.map((name) => row[name]))));
-  showMeasured(view, names);
-  showRejected(view.rejected);
-}
-
-// Each figure's estimate, and beside it what the tools measured.
-function showMeasured(view, names) {
-  byId("measured-section").hidden = !view.confirmed.length;
-  const columns = new Map();
-  for (const name of unique([...names, "luts"]).filter((figureName) => figureName !== "cycles")) {
-    const known = view.confirmed.filter((point) => measured(name, point) !== null);
-    if (known.length) columns.set(`estimated ${name}`, (point) => figure(name, point));
-    for (const basis of unique(known.map((point) => measured("basis", point)))) {
-      columns.set(`${basis} ${name}`, (point) => (measured("basis", point) === basis ? measured(name, point) : null));
-    }
+function show() {
+  const focused = document.activeElement;
+  const view = (shownView = currentView());
+  if (!view.passing.has(pointIn("design"))) settings.delete("design");
+  writeAddress();
+  if (isStale("filters", (name) => name !== "problem")) buildFilters();
+  showControls();
+  const isLook = (name) => isChartSetting(name) || CHOICE_SETTINGS.includes(name);
+  if (isStale("designs", isLook)) showDesigns(view);
+  if (isStale("others", (name) => isLook(name) || TABLE_SETTINGS.includes(name))) {
+    showSummary(view);
+    showMeasured(view);
+    showPublished(view);
+    showRejected(view);
   }
-  const toolOf = (point) => measured("tool", point);
-  if (unique(view.confirmed.map(toolOf)).length > 1) columns.set("tool", toolOf);
-  byId("findings").replaceChildren(...view.group.findings.map((sentence) => element("li", sentence)));
-  byId("findings-title").textContent = `On the front of ${view.group.objectives.join(" and ")}, without filters:`;
-  byId("measured").replaceChildren(pointTable(view.confirmed, [...columns.keys()], (name, point) => columns.get(name)(point), MAX_ROWS));
+  markChosenRows();
+  if (isStale("details", (name) => isChartSetting(name) || TABLE_SETTINGS.includes(name))) showDetails(view);
+  // A button that was built anew gets the focus back. Only the details lose theirs for good.
+  if (!focused.isConnected) (byId(focused.id) ?? byId("point")).focus({ preventScroll: true });
+  return isStale("chart", (name) => TABLE_SETTINGS.includes(name)) ? drawChart(view) : null;
 }
 
-// Reasons that differ in their numbers alone go under one heading.
-function showRejected(points) {
-  const kind = (point) => `${cell("status", point)} ${cell("reason", point).replace(/\d[\d,.]*/g, "")}`;
-  const groups = [...groupBy(points, kind).values()].sort((a, b) => b.length - a.length);
-  byId("rejected-section").hidden = !points.length;
-  byId("rejected").replaceChildren(...groups.slice(0, MAX_ROWS).map((group) => {
-    const heading = `${readable(group.length)} ${cell("status", group[0])}, such as: ${cell("reason", group[0])}`;
-    const list = Object.assign(element("div"), { className: "scroll" });
-    const ontoggle = () => list.replaceChildren(pointTable(group, ["reason"], cell, MAX_ROWS));
-    return Object.assign(element("details", element("summary", heading), list), { ontoggle });
-  }));
+function showSummary(view) {
+  const objectives = view.objectives.map(heading).join(" and ");
+  const count = `${readable(view.front.length)} of ${readable(view.feasible.length)} feasible designs`;
+  const lacking = view.feasible.filter((point) => placeOf(point, view) === "unknown").length;
+  const isOfAxes = String(view.objectives) === String([view.x, view.y]);
+  let title = `On the front${isOfAxes ? "" : ` of ${objectives}`}: ${count}`;
+  if (!view.feasible.length) title = "No feasible design passes the filters";
+  else if (lacking === view.feasible.length) title = "No front: these designs lack one of its figures";
+  byId("front-title").textContent = title;
 }
 
-function choose(point) {
-  state.chosen = point;
-  const id = data.ids[point];
-  const part = (title, header, rows) => (rows.length ? [element("h3", title), table(header, rows)] : []);
-  const entries = (name) => Object.entries(cell(name, point) ?? {});
-  const figures = Object.keys(data.axes).filter((name) => figure(name, point) !== null).map((name) => {
-    const error = cell("errors", point)[name];
-    const remarks = [error ? `±${(100 * error).toFixed(1)}%` : "", isExtrapolated(point, [name]) ? "extrapolated" : ""];
-    return [name, figure(name, point), remarks.join(" ")];
+// Only the keys that vary within this problem, so that no filter can contradict it.
+function buildFilters() {
+  const points = ownPoints();
+  const keys = data.varied.flatMap((name) => {
+    const values = unique(points.map((point) => keyOf(name, point)));
+    if (values.length < 2 || values.length > MAX_CHOICES) return [];
+    const known = values.filter((value) => value !== null);
+    if (known.every((value) => typeof value === "number")) known.sort((a, b) => a - b);
+    const options = known.map((value) => new Option(readable(value), String(value)));
+    return [element("label", {}, heading(name), element("select", { id: `key-${name}` }, new Option("any", ""), ...options))];
   });
-  const keys = Object.keys(data.design).filter((name) => keyOf(name, point) !== null);
-  const parts = cell("components", point).map((code) => data.pool[code]);
-  const areas = AREAS.filter((name) => parts.some(([, area]) => (area[name] ?? null) !== null));
-  const components = parts.map(([name, area]) => [name, ...areas.map((resource) => area[resource])]);
-  const measurement = cell("measured", point);
-  const measuredFigures = measurement ? [
-    ...Object.keys(data.axes).filter((name) => name !== "cycles" && measurement[name] !== null)
-      .map((name) => [name, measurement[name]]),
-    ["MHz with each seed", measurement.clocks_mhz.join(", ")],
-    ["critical path", measurement.critical_path?.modules?.join(" → ")],
-  ].filter(([, value]) => value || value === 0) : [];
-  const verdict = cell("reason", point) || "its outputs equal those of the plain evaluation";
-  const command = Object.assign(element("pre", `isosim export . --point ${id} --out ${id}`), { id: "export" });
-  const hint = "Run it in this sweep's folder. A machine without Verilog needs --image-only.";
-  byId("point").replaceChildren(
-    element("h2", keys.includes("name") ? `${keyOf("name", point)} (${id})` : id),
-    element("p", `${cell("problem", point)}, ${cell("status", point)}: ${verdict}`),
-    ...(cell("verified", point) ? [command, Object.assign(element("p", hint), { className: "note" })] : []),
-    ...(cell("notes", point) ?? []).map((note) => element("p", note)),
-    ...part("Figures", ["figure", "value", "error"], figures),
-    ...part(`Measured by ${measurement?.tool}`, ["figure", measurement?.basis], measuredFigures),
-    ...part("Area by component", ["component", ...areas], components),
-    ...part("Cycles by phase", ["phase", "cycles"], entries("phases")),
-    ...part("Longest paths", ["unit", "ns"], entries("paths_ns")),
-    ...part("System", ["figure", "value"], entries("system")),
-    ...part("Design", ["key", "value"], keys.map((name) => [name, String(keyOf(name, point))])),
-  );
-  for (const row of document.querySelectorAll("tr[data-id]")) row.classList.toggle("chosen", row.dataset.id === id);
-  showChart();
+  const limits = limitedFigures().map((name) =>
+    element("label", {}, limitLabel(name), element("input", { id: `limit-${name}`, type: "number", min: 0, step: "any" })));
+  byId("filters").replaceChildren(...keys, ...limits);
 }
 
-function addKeyFilter(name) {
-  const codes = unique(data.design[name]).filter((code) => data.pool[code] !== null);
-  if (codes.length > MAX_CHOICES) return;
-  const options = codes.map((code) => new Option(readable(data.pool[code]), code));
-  const select = Object.assign(element("select", new Option("any", ""), ...options), { id: `key-${name}` });
-  byId("filters").append(element("label", name, select));
-  filters.push((point) => select.value === "" || data.design[name][point] === Number(select.value));
+// A control's id is the name of its setting.
+const controls = () => document.querySelectorAll("form input, form select");
+
+function showControls() {
+  for (const control of controls()) {
+    if (control.type === "checkbox") control.checked = setting(control.id) === "yes";
+    else if (control.value !== setting(control.id) && control !== typingIn) control.value = setting(control.id);
+  }
+  // A value that no design has together with the other keys' values cannot be chosen.
+  const [points, keys] = [ownPoints(), settingsOf("key-")];
+  for (const select of byId("filters").querySelectorAll("select")) {
+    const name = select.id.slice("key-".length);
+    const matching = points.filter((point) => keys.every(([other, text]) => other === name || hasKey(point, other, text)));
+    const possible = new Set(unique(matching.map((point) => keyOf(name, point))).map(String));
+    for (const option of select.options) option.disabled = option.value !== "" && !possible.has(option.value);
+  }
 }
 
-function addLimitFilter(name) {
-  const input = Object.assign(element("input"), { id: `most-${name}`, type: "number", min: 0, step: "any" });
-  byId("filters").append(element("label", `${name}, at most`, input));
-  filters.push((point) => input.value === "" || figure(name, point) <= input.valueAsNumber);
+// The field whose text is left as the reader is typing it, though it may be no setting yet.
+let typingIn = null;
+
+// A control acts as it is typed in. If it waited for the focus to leave, it would rebuild the row that is being clicked.
+function onInput({ target }) {
+  const changes = { [target.id]: target.type === "checkbox" ? (target.checked ? "yes" : "no") : target.value };
+  const unzoomed = target.id === "problem" ? SIDES : SIDES.filter((side) => side === target.id);
+  for (const side of unzoomed) changes[`zoom-${side}`] = null;
+  // Each technology has its own figure of area, so another problem may need other axes and limits.
+  if (target.id === "problem" && data.groups[target.value].usualArea !== shownView.group.usualArea) {
+    for (const name of [...SIDES, ...settingsOf("limit-").map(([limited]) => `limit-${limited}`)]) changes[name] = null;
+  }
+  typingIn = target.tagName === "INPUT" ? target : null;
+  change(changes);
+  typingIn = null;
 }
 
-function setUp() {
+async function setUp() {
   const counts = groupBy(allPoints, (point) => cell("status", point));
   const count = (status) => `${readable(counts.get(status)?.length ?? 0)} ${status}`;
   byId("summary").textContent = ["ok", "infeasible", "failed"].map(count).join(", ");
   const problems = Object.keys(data.groups);
   byId("problem").append(...problems.map((name) => new Option(name, name)));
   byId("problem-control").hidden = problems.length < 2;
-  ["x", "y"].forEach((side) => {
-    byId(side).append(...Object.keys(data.axes).map((name) => new Option(name, name)));
-    byId(`log-${side}`).defaultChecked = data.log.includes(side);
-  });
-  data.varied.forEach(addKeyFilter);
-  const limited = unique([...Object.values(data.groups).flatMap((group) => group.figures), "brams"]);
-  limited.filter((name) => name in data.axes && !["cycles", "clock_mhz"].includes(name)).forEach(addLimitFilter);
+  for (const side of SIDES) byId(side).append(...Object.keys(data.axes).map((name) => new Option(heading(name), name)));
 
-  // Each technology has its own figure of area, so another group may need other axes.
-  let shownPlane = [];
-  const setAxes = () => {
-    shownPlane = data.groups[byId("problem").value].plane;
-    [byId("x").value, byId("y").value] = shownPlane;
-  };
-  byId("problem").onchange = () => {
-    if (String(data.groups[byId("problem").value].plane) !== String(shownPlane)) setAxes();
-  };
-  setAxes();
-
-  const refresh = () => {
-    state.zoom = {};
-    showAll();
-  };
-  Object.assign(byId("controls"), { onchange: refresh, onsubmit: (event) => event.preventDefault() });
+  for (const form of document.forms) Object.assign(form, { oninput: onInput, onsubmit: (event) => event.preventDefault() });
   byId("clear").onclick = () => {
-    byId("controls").reset();
-    setAxes();
-    refresh();
+    for (const control of controls()) if (control.type === "number") control.value = ""; // Also text that is no number.
+    change(Object.fromEntries([...settings.keys()].filter((name) => name !== "problem").map((name) => [name, null])));
   };
-  showAll();
-  chart.on("plotly_click", ({ points: [{ customdata }] }) => customdata && choose(data.ids.indexOf(customdata)));
-  chart.on("plotly_relayout", () => {
-    const ranges = ["x", "y"].map((side) => [side, chart.layout[`${side}axis`]]);
-    state.zoom = Object.fromEntries(ranges.filter(([, axis]) => !axis.autorange).map(([side, axis]) => [side, axis.range]));
-    showChart();
+  byId("zoom-in").onclick = () => zoom(2, shownView);
+  byId("zoom-out").onclick = () => zoom(0.5, shownView);
+  byId("zoom-whole").onclick = () => change({ "zoom-x": null, "zoom-y": null });
+  byId("download-svg").onclick = () => downloadFigure(shownView);
+  byId("download-csv").onclick = () => downloadTable(shownView);
+  addEventListener("hashchange", () => {
+    readAddress();
+    show();
   });
+  addEventListener("resize", () => {
+    if (byId("designs").contains(document.activeElement)) return;
+    showDesigns(shownView);
+    markChosenRows();
+  });
+
+  readAddress();
+  await show();
+  listenOnChart(() => shownView);
   document.body.dataset.ready = "true";
 }
 

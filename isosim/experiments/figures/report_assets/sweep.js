@@ -1,17 +1,20 @@
-// The sweep's data, and its front. A point is its position in the columns.
+// The sweep's data, its front, and both in words. A point is a position in the columns.
 "use strict";
 
-const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
 const allPoints = data.ids.map((_, point) => point);
 
-const cell = (name, point) => data.pool[data.columns[name][point]];
-const keyOf = (name, point) => data.pool[data.design[name][point]];
+// A column whose cells are all the same is stored as one code.
+const codeIn = (column, point) => (typeof column === "number" ? column : column[point]);
+const cell = (name, point) => data.pool[codeIn(data.columns[name], point)];
+const keyOf = (name, point) => data.pool[codeIn(data.design[name], point)];
 const figure = (name, point) => data.figures[name]?.[point] ?? null;
-const unique = (values) => [...new Set(values)];
-
 const measured = (name, point) => cell("measured", point)?.[name] ?? null;
-
-const AREAS = data.areas;
+const isPublished = (point) => cell("status", point) === "published";
+const hasNoArea = (point) => data.areas.every((area) => figure(area, point) === null);
+const isExtrapolated = (point, names) => cell("extrapolated", point).some((name) => names.includes(name));
+const unique = (values) => [...new Set(values)];
 
 function groupBy(items, nameOf) {
   const groups = new Map();
@@ -23,30 +26,45 @@ function groupBy(items, nameOf) {
   return groups;
 }
 
-// The first of each set of points that differ only in keys without effect.
-function distinct(points) {
-  return [...groupBy(points, (point) => cell("distinct", point)).values()].map(([first]) => first);
-}
-
-function isExtrapolated(point, names) {
-  return cell("extrapolated", point).some((name) => names.includes(name));
-}
+// Points that differ only in keys without effect are one design, and have the same original.
+const originalOf = (point) => data.repeats[point] ?? point;
+const distinct = (points) => [...groupBy(points, originalOf).values()].map(([first]) => first);
 
 // The same points, in the same order, as `isosim pareto` gives.
 function paretoFront(feasible, objectives) {
   const cost = (name, point) => (data.axes[name].maximise ? -1 : 1) * figure(name, point);
-  const compare = (a, b) => a.costs.map((one, at) => one - b.costs[at]).find(Boolean) ?? 0;
-  const dominates = (a, b) => a.costs.every((one, at) => one <= b.costs[at]) && compare(a, b) < 0;
+  const compare = (a, b) => {
+    const at = a.costs.findIndex((own, index) => own !== b.costs[index]);
+    return at < 0 ? 0 : a.costs[at] - b.costs[at];
+  };
+  const dominates = (a, b) => a.costs.every((own, at) => own <= b.costs[at]) && compare(a, b) < 0;
   const ordered = feasible
     .filter((point) => !cell("unchecked", point))
     .filter((point) => objectives.every((name) => figure(name, point) !== null))
     .map((point) => ({ point, costs: objectives.map((name) => cost(name, point)) }))
     .sort(compare);
   const front = [];
-  for (const one of ordered) {
-    if (!front.findLast((better) => dominates(better, one))) front.push(one);
+  for (const candidate of ordered) {
+    if (!front.findLast((better) => dominates(better, candidate))) front.push(candidate);
   }
-  return front.map((one) => one.point);
+  return front.map(({ point }) => point);
+}
+
+// The points that `isosim pareto --tolerance` keeps. results/tolerance.py explains the rule.
+function withinTolerance(front, objectives, percent) {
+  if (!percent) return front;
+  const burdens = (point) => objectives.map((name) => {
+    const value = figure(name, point) || 1e-9;
+    return data.axes[name].maximise ? 1 / value : value;
+  });
+  const product = (point) => burdens(point).reduce((a, b) => a * b);
+  const kept = new Map();
+  for (const point of [...front].sort((a, b) => product(a) - product(b))) {
+    const allowed = burdens(point).map((burden) => burden * (1 + percent / 100));
+    const isCovered = [...kept.values()].some((other) => other.every((theirs, at) => theirs <= allowed[at]));
+    if (cell("measured", point) || !isCovered) kept.set(point, burdens(point));
+  }
+  return front.filter((point) => kept.has(point));
 }
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
@@ -59,7 +77,28 @@ function readable(value) {
   return (Math.abs(value) >= 1000 ? WHOLE : FOUR_DIGITS).format(value);
 }
 
+// The number that the page shows for a value.
+const asShown = (value) => Number(readable(value).replaceAll(",", ""));
+
+const heading = (name) => data.headings[name];
+const spelled = (name) => name.replaceAll("_", " ");
+
+// A design by its swept keys, or a published one by its authors.
 function describe(point) {
-  const keys = data.varied.filter((name) => keyOf(name, point) !== null);
-  return keys.map((name) => `${name} ${readable(keyOf(name, point))}`);
+  if (isPublished(point)) return cell("citation", point);
+  const phrases = cell("worded", point).map((name) => data.phrases[name][codeIn(data.design[name], point)]);
+  return phrases.join(", ") || keyOf("machine", point);
+}
+
+// Data enters the page through this function alone, and so only as text.
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function download(name, type, text) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -79,7 +79,7 @@ def reproduce(seed: int) -> Reproduction:
 
 
 def _table(row: Implementation) -> str:
-    return "Table 8" if row.source.startswith("Koziel") else f"{row.source} ({row.label})"
+    return "Table 8" if row.source.startswith("Koziel") else f"{row.source} ({row.authors})"
 
 
 def _multipliers(result: Result) -> int:
