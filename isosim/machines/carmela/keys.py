@@ -3,18 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
 from isosim.design.hardware_keys import HardwareKeys
-from isosim.design.keys import key
+from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
+from isosim.machines.carmela.model.counted import counted_structure
 from isosim.machines.carmela.model.disassembly import disassemble
-from isosim.machines.carmela.model.machine import BUS_BITS, CONTROL_CYCLES, CarmelaMachine
-from isosim.machines.carmela.model.overheads import executed_opcodes, fitted_cycles
+from isosim.machines.carmela.model.machine import (
+    BUS_BITS,
+    CONTROL_CYCLES,
+    LEAST_CONTROL_CYCLES,
+    CarmelaMachine,
+    ControlCycles,
+)
+from isosim.machines.carmela.model.overheads import executed_opcodes, overhead_cycles
 from isosim.machines.carmela.model.structure import structure
 from isosim.models import keccak
 from isosim.models.image import Image
@@ -25,6 +32,11 @@ from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
 from isosim.strategies.walks.expansion import WalkOptions
 
+if TYPE_CHECKING:
+    from isosim.rtl.package import Hardware
+
+_MOST_CONTROL_CYCLES = 255
+
 
 @dataclass(frozen=True)
 class CarmelaBuild(Build):
@@ -32,6 +44,8 @@ class CarmelaBuild(Build):
 
     machine: CarmelaMachine
     image: Image
+    hashes: bool = False
+    """Whether the workload does."""
 
     def engine(self, name: EngineName) -> Engine:
         """The native or the SimPy engine. SimPy is imported only when it is asked for."""
@@ -42,8 +56,31 @@ class CarmelaBuild(Build):
         return CarmelaReference(self.machine, self.image)
 
     def structure(self, technology: Technology) -> Structure:
-        """The parts to estimate. Only the two ROMs depend on the workload."""
+        """The paper's design on the AMD devices that it was built for, and otherwise ours."""
+        if technology.cost_model == "counted":
+            return counted_structure(self.machine, self.image, technology, self.hashes)
         return structure(self.machine.mac_bits, self.image, technology)
+
+    def hardware(self, technology: Technology) -> "Hardware | None":
+        """The core's Verilog, or None if the workload's key has digits of several bits."""
+        from isosim.machines.carmela.rtl.hardware import hardware
+
+        return hardware(self.machine, self.image, technology, self.hashes)
+
+    def export_notes(self) -> tuple[str, ...]:
+        """Where the estimate is of something other than the Verilog."""
+        origin = (
+            "This Verilog is isosim's own design of the paper's architecture. On an AMD device, "
+            "the estimated area and clock are those of the paper's design, and not of this one."
+        )
+        hashing = (
+            "The simulated cycles of a hash include its transfers over the paper's 16-bit bus. "
+            "This core takes those words from its host, 32 bits at a time."
+            if self.hashes
+            else "The paper's design always has a Keccak unit. This workload needs none, so any "
+            "hashing is left to the host."
+        )
+        return origin, hashing
 
     def listing(self) -> str:
         """The program and the strategy ROM as text, routine by routine."""
@@ -56,21 +93,27 @@ class CarmelaBuild(Build):
         return keccak.PERMUTATION_CYCLES * permutations + moved
 
     def cycle_notes(self, cycles: int, calls: Mapping[int, int]) -> tuple[str, ...]:
-        """Says how much of this run's time rests on fitted overheads."""
-        fitted = sum(
-            count * fitted_cycles(executed_opcodes(self.image, entry))
+        """Says how much of this run's time the controller takes, and whether that is fitted."""
+        control = self.machine.control
+        spent = sum(
+            count * overhead_cycles(control, executed_opcodes(self.image, entry))
             for entry, count in calls.items()
         )
+        origin = (
+            "These are fitted to published cycles, and `isosim calibrate --machine carmela` "
+            "refits them."
+            if control == CONTROL_CYCLES
+            else "This controller is our own, and not the paper's."
+        )
         return (
-            f"{fitted / cycles:.1%} of the cycles are the control processor's overheads, which are "
-            f"fitted to published cycles and not simulated: {CONTROL_CYCLES.issue} for each "
-            f"batch, {CONTROL_CYCLES.call} for each call and {CONTROL_CYCLES.select} for each "
-            "load of the pointer. `isosim calibrate --machine carmela` refits them.",
+            f"{spent / cycles:.1%} of the cycles are the control processor's overheads: "
+            f"{control.issue} for each batch, {control.call} for each call and {control.select} "
+            f"for each load of the pointer. {origin}",
         )
 
 
 class CarmelaKeys(HardwareKeys):
-    """The MAC's width, and how the compiler fills its batches."""
+    """The MAC's width, the controller's overheads, and how the compiler fills its batches."""
 
     paper = "massolino2020"
     optimized: ClassVar[Mapping[str, object]] = {
@@ -82,8 +125,29 @@ class CarmelaKeys(HardwareKeys):
         "parallel_evaluations": 4,
         "point_formulas": "minus3",
     }
+    also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {
+        f"{name}_cycles": (least,) for name, least in LEAST_CONTROL_CYCLES._asdict().items()
+    }
 
     mac_bits: Literal[64, 128, 256] = key(256, "The word of the multiplier-accumulator")
+    issue_cycles: Annotated[int, ADDED] = integer_key(
+        CONTROL_CYCLES.issue,
+        "The controller's cycles before each batch; the default is fitted",
+        LEAST_CONTROL_CYCLES.issue,
+        _MOST_CONTROL_CYCLES,
+    )
+    call_cycles: Annotated[int, ADDED] = integer_key(
+        CONTROL_CYCLES.call,
+        "The controller's cycles for each call and its return; the default is fitted",
+        LEAST_CONTROL_CYCLES.call,
+        _MOST_CONTROL_CYCLES,
+    )
+    select_cycles: Annotated[int, ADDED] = integer_key(
+        CONTROL_CYCLES.select,
+        "The controller's cycles for each load of the pointer register; the default is fitted",
+        LEAST_CONTROL_CYCLES.select,
+        _MOST_CONTROL_CYCLES,
+    )
     scheduler: SchedulerName = key(
         "greedy",
         "How products fill their batches: in source order, by the longest path, or the best of "
@@ -101,7 +165,8 @@ class CarmelaKeys(HardwareKeys):
 
     def machine(self, workload: Workload) -> CarmelaMachine:
         """The hardware's timing at the workload's prime."""
-        return CarmelaMachine(workload.program.modulus, self.mac_bits)
+        control = ControlCycles(self.issue_cycles, self.call_cycles, self.select_cycles)
+        return CarmelaMachine(workload.program.modulus, self.mac_bits, control)
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Packs the workload's routines into batches, and encodes them."""
@@ -112,7 +177,7 @@ class CarmelaKeys(HardwareKeys):
 
     def load(self, workload: Workload, image: Image) -> CarmelaBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
-        return CarmelaBuild(self.machine(workload), image)
+        return CarmelaBuild(self.machine(workload), image, workload.hashes)
 
 
 KEYS = CarmelaKeys

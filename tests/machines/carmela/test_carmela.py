@@ -11,8 +11,7 @@ from isosim.experiments.calibration.calibrating import calibrate
 from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.reproductions.comparison import reproduce
 from isosim.experiments.reproductions.massolino2020.batches import table3
-from isosim.machines.carmela.engine import native
-from isosim.machines.carmela.model.machine import CONTROL_CYCLES, ControlCycles
+from isosim.machines.carmela.model.machine import CONTROL_CYCLES
 from tests.support import TOY128, sets, sidh_cases
 
 WIDTHS = 64, 128, 256
@@ -62,6 +61,7 @@ def test_a_prime_of_1008_bits_runs():
     [
         ({"workload": "sidh", "prime": "p1019"}, "up to 1,008 bits, and this one has 1,019"),
         ({"mac_bits": 32}, "64 or 128 or 256"),
+        ({"call_cycles": 5}, "call_cycles: expected an integer from 6 to 255"),
         ({"multipliers": 8}, "not a key of machine carmela"),
         ({"strategy": "isogeny", "queue_depth": 300}, "MAC RAM has 253"),
         ({"strategy": "balanced", "queue_depth": 2}, "queue_depth"),
@@ -134,20 +134,24 @@ def test_calibrate_refits_the_control_overheads(cli):
     printed = json.loads(cli("calibrate", "--machine", "carmela", "--json").stdout)
     shipped = {f"{name}_cycles": cycles for name, cycles in CONTROL_CYCLES._asdict().items()}
     assert printed["overheads"] == {"carmela": shipped}
-    assert printed["keys"] == {}
-    assert "constant of the model" in cli("calibrate", "--machine", "carmela").stdout
+    assert printed["keys"] == printed["overheads"]
 
 
 @pytest.mark.parametrize(
     "keys", [{"workload": "ecc", "curve": "P-224"}, {"workload": "sike", "prime": "p434"}]
 )
-def test_the_note_gives_the_share_of_cycles_that_vanish_without_the_overheads(monkeypatch, keys):
+def test_the_note_gives_the_share_of_cycles_that_doubled_overheads_add(keys):
     result = carmela(**keys)
-    monkeypatch.setattr(native, "CONTROL_CYCLES", ControlCycles(issue=0, call=0, select=0))
-    share = 1 - carmela(**keys).cycles / result.cycles
-    (note,) = result.notes
-    assert note.startswith(f"{share:.1%} of ")
-    assert "fitted" in note
+    slower = carmela(**keys, issue_cycles=4, call_cycles=26, select_cycles=32)
+    assert result.notes[0].startswith(f"{slower.cycles / result.cycles - 1:.1%} of ")
+    assert "fitted" in result.notes[0]
+    assert "fitted" not in slower.notes[0]
+
+
+def test_the_overheads_at_their_defaults_are_no_part_of_a_designs_id():
+    named = resolve({"machine": "carmela", "issue_cycles": 2, "call_cycles": 13})
+    assert not [name for name in named.as_dict() if name.endswith("_cycles")]
+    assert named.id != resolve({"machine": "carmela", "issue_cycles": 0}).id
 
 
 @pytest.mark.slow

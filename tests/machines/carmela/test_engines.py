@@ -213,7 +213,7 @@ def traced(keys, engine, change=lambda image: image):
     [
         {"workload": "sidh", "prime": TOY21, "formulas": "cln16"},
         {"workload": "sidh", "prime": TOY21, "preset": "optimized", "randomize": True},
-        {"workload": "chain", "prime": TOY128, "mac_bits": 64},
+        {"workload": "chain", "prime": TOY128, "mac_bits": 64, "issue_cycles": 0, "call_cycles": 6},
         {"workload": "ecc", "curve": "P-256", "mac_bits": 64, "preset": "optimized"},
         pytest.param({"prime": "p434", "mac_bits": 128}, marks=pytest.mark.slow),
         pytest.param({"prime": "p751", "preset": "optimized"}, marks=pytest.mark.slow),

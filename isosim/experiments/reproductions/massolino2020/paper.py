@@ -109,7 +109,7 @@ def _table4(column: Mapping[str, int], result: Result) -> Iterator[ComparedFigur
 
 
 def _overheads() -> Iterator[ComparedFigure]:
-    """The model's constants, beside what a new fit to Table 4 gives."""
+    """The keys' defaults, beside what a new fit to Table 4 gives."""
     for name, cycles in refit.fit_control_cycles().items():
         yield ComparedFigure(
             "Overheads refitted to Table 4",

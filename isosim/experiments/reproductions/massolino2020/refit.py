@@ -72,5 +72,5 @@ def fit_control_cycles() -> dict[str, float]:
 
 
 def refit() -> dict[str, float]:
-    """The values of the model's `CONTROL_CYCLES`. They are constants, and no design keys."""
+    """The defaults of the three design keys."""
     return {f"{name}_cycles": cycles for name, cycles in fit_control_cycles().items()}

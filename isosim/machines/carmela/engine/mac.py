@@ -13,7 +13,7 @@ class Mac:
         self._mask = (1 << machine.mac_bits) - 1
         self._limit = 1 << (machine.montgomery_bits - 1)
         self._inverse = pow(-machine.modulus, -1, 1 << machine.mac_bits)
-        self._reducer = self._split(machine.modulus + 1 if machine.zero_words else machine.modulus)
+        self._reducer = self._split(machine.reducer)
 
     def add(self, left: int, right: int) -> int | None:
         """The sum, which is not reduced."""

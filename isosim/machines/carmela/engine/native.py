@@ -1,12 +1,7 @@
 """Carmela, as tables for the kernel."""
 
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
-from isosim.machines.carmela.model.machine import (
-    CONTROL_CYCLES,
-    REGISTERS,
-    SEQUENCER,
-    CarmelaMachine,
-)
+from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
 from isosim.models.image import Image
 from isosim.simulator.native import NativeEngine, to_bytes
 
@@ -19,9 +14,9 @@ def native_engine(machine: CarmelaMachine, image: Image) -> NativeEngine:
         "montgomery_bits": machine.montgomery_bits,
         "registers": REGISTERS,
         "scratch_base": image.scratch_base,
-        "control": CONTROL_CYCLES._asdict(),
+        "control": machine.control._asdict(),
         "batches": {code: (lanes, machine.cycles(Opcode(code))) for code, lanes in LANES.items()},
         "fields": {**CONTROL.fields, **LANE.fields, **operands},
         "codes": {opcode.name.lower(): opcode.value for opcode in Opcode},
     }
-    return NativeEngine("carmela", tables, SEQUENCER, image)
+    return NativeEngine("carmela", tables, machine.sequencer, image)

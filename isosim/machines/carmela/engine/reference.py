@@ -8,13 +8,7 @@ import simpy
 from isosim.errors import HazardError
 from isosim.machines.carmela.engine.mac import Mac
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, PRODUCTS, UNARY, Opcode
-from isosim.machines.carmela.model.machine import (
-    CONTROL_CYCLES,
-    MAC_RAM_OPERANDS,
-    REGISTERS,
-    SEQUENCER,
-    CarmelaMachine,
-)
+from isosim.machines.carmela.model.machine import MAC_RAM_OPERANDS, REGISTERS, CarmelaMachine
 from isosim.models.image import Image
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
@@ -35,7 +29,7 @@ class CarmelaReference(BoundedEngine):
     """The readable engine. It computes each product word by word, as the MAC does."""
 
     def __init__(self, machine: CarmelaMachine, image: Image) -> None:
-        super().__init__(REGISTERS, machine.register_values, SEQUENCER, image)
+        super().__init__(REGISTERS, machine.register_values, machine.sequencer, image)
         self._machine, self._mac = machine, Mac(machine)
         self._control_fields, self._lane_fields = cache(CONTROL.unpack), cache(LANE.unpack)
         self._pointer: int | None = None
@@ -58,16 +52,16 @@ class CarmelaReference(BoundedEngine):
             fields = self._control_fields(self._fetch(cycle, address))
             opcode = fields["opcode"]
             if opcode == Opcode.RETURN:
-                yield self._spend(env, "return", CONTROL_CYCLES.call)
+                yield self._spend(env, "return", self._machine.control.call)
                 return
             if opcode in LANES:
                 lanes = self._load(cycle, address, Opcode(opcode))
-                yield self._spend(env, "issue", CONTROL_CYCLES.issue)
+                yield self._spend(env, "issue", self._machine.control.issue)
                 self._issued.succeed((Opcode(opcode), lanes))
                 yield self._finished
             elif opcode == Opcode.SELECT:
                 self._pointer = selector.slot + selector.key_digit
-                yield self._spend(env, "select", CONTROL_CYCLES.select)
+                yield self._spend(env, "select", self._machine.control.select)
             elif opcode != Opcode.CALL:
                 raise HazardError("bad instruction", cycle, f"no opcode is {opcode}")
             elif called:
@@ -77,7 +71,8 @@ class CarmelaReference(BoundedEngine):
             address += LANES.get(opcode, 1)
 
     def _spend(self, env: simpy.Environment, action: str, cycles: int) -> simpy.Event:
-        self.occupy(Busy("control processor", action, int(env.now), cycles))
+        if cycles:
+            self.occupy(Busy("control processor", action, int(env.now), cycles))
         return env.timeout(cycles)
 
     def _fetch(self, cycle: int, address: int) -> int:

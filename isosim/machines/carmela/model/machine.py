@@ -7,7 +7,7 @@ from typing import NamedTuple
 from isosim.errors import InfeasibleError
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANES, PRODUCTS, Opcode
 from isosim.machines.carmela.model.microcode import Pass, montgomery_passes
-from isosim.models.sequencer import SequencerTiming
+from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.words import ceil_div
 
 OPERAND_BITS = 1024
@@ -28,7 +28,7 @@ _RAM_CYCLES = 2
 
 
 class ControlCycles(NamedTuple):
-    """The control processor's overheads. `isosim calibrate --machine carmela` refits them."""
+    """The control processor's overheads, which are the design keys `issue_cycles` and so on."""
 
     issue: int
     """Before each batch."""
@@ -39,7 +39,13 @@ class ControlCycles(NamedTuple):
 
 
 CONTROL_CYCLES = ControlCycles(issue=2, call=13, select=16)
-SEQUENCER = SequencerTiming(task=1, step=1, call=0)
+"""The paper's controller. `isosim calibrate --machine carmela` fits them to its Table 4 again."""
+
+LEAST_CONTROL_CYCLES = ControlCycles(issue=0, call=6, select=1)
+"""What our Verilog needs. A call and a return are a jump each, and a jump takes three cycles."""
+
+_DECODE_CYCLES = 2
+"""From a batch's first word to its first read."""
 
 
 def batch_cycles(opcode: Opcode, passes: int) -> int:
@@ -58,6 +64,7 @@ class CarmelaMachine:
 
     modulus: int
     mac_bits: int = 256
+    control: ControlCycles = CONTROL_CYCLES
 
     def __post_init__(self) -> None:
         bits, most = self.modulus.bit_length(), OPERAND_BITS - GUARD_BITS
@@ -65,6 +72,16 @@ class CarmelaMachine:
             raise InfeasibleError(
                 f"prime: Carmela holds primes of up to {most:,} bits, and this one has {bits:,}"
             )
+
+    @property
+    def lead_cycles(self) -> int:
+        """How far the decoding of a batch reaches back into the batch before it."""
+        return max(0, _DECODE_CYCLES - self.control.issue)
+
+    @property
+    def sequencer(self) -> SequencerTiming:
+        """A task's first batch has no earlier one to hide its decoding behind."""
+        return SequencerTiming(task=1 + self.lead_cycles, step=1, call=0, jump=JUMP_CYCLES)
 
     @property
     def words(self) -> int:
@@ -88,6 +105,11 @@ class CarmelaMachine:
         # The lowest bit of p + 1 that is set is the only one that p lacks.
         zero_bits = ((self.modulus + 1) & ~self.modulus).bit_length() - 1
         return min(zero_bits, _MOST_ZERO_BITS) // self.mac_bits
+
+    @property
+    def reducer(self) -> int:
+        """What a product's quotient is multiplied by: p + 1 if that has zero words, or else p."""
+        return self.modulus + 1 if self.zero_words else self.modulus
 
     def passes(self, opcode: Opcode) -> tuple[Pass, ...]:
         """The word operations that one lane makes for a product or a square."""

@@ -1,4 +1,4 @@
-"""How much of an image's time is the control processor's fitted overheads.
+"""How much of an image's time is the control processor's overheads.
 
 Timing does not depend on data, so the words alone tell.
 """
@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cache
 
 from isosim.machines.carmela.model.encoding import CONTROL, LANES, Opcode
-from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
+from isosim.machines.carmela.model.machine import CarmelaMachine, ControlCycles
 from isosim.models.image import Image
 
 
@@ -30,13 +30,13 @@ def executed_opcodes(image: Image, entry: int) -> Counter[Opcode]:
     return executed_from(entry)
 
 
-def fitted_cycles(executed: Counter[Opcode]) -> int:
-    """The cycles that the control processor is charged for these batches and control words."""
+def overhead_cycles(control: ControlCycles, executed: Counter[Opcode]) -> int:
+    """The cycles that the control processor spends on these batches and control words."""
     batches = sum(count for opcode, count in executed.items() if opcode in LANES)
     return (
-        CONTROL_CYCLES.issue * batches
-        + CONTROL_CYCLES.call * executed[Opcode.RETURN]
-        + CONTROL_CYCLES.select * executed[Opcode.SELECT]
+        control.issue * batches
+        + control.call * executed[Opcode.RETURN]
+        + control.select * executed[Opcode.SELECT]
     )
 
 

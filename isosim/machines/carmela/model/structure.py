@@ -1,4 +1,7 @@
-"""The components and paths of Carmela. Only the two ROMs depend on the workload."""
+"""The components and paths of the paper's Carmela, which are those of an AMD device's estimate.
+
+Only the two ROMs depend on the workload.
+"""
 
 from math import ceil
 

@@ -1,0 +1,19 @@
+"""What one image needs of the hardware. The Verilog leaves out the rest."""
+
+from isosim.machines.carmela.model.encoding import ADDRESS_BITS, CONTROL, LANES, Opcode
+from isosim.models.image import Image
+from isosim.models.sequencer import Step
+from isosim.models.words import bits_for
+
+
+def batch_opcodes(image: Image) -> set[Opcode]:
+    """The kinds of batch in the program ROM."""
+    lowest_bit = CONTROL.fields["opcode"].offset
+    return {Opcode(code) for code in {word >> lowest_bit for word in image.program} & set(LANES)}
+
+
+def pointer_bits(image: Image) -> int:
+    """Enough for a bit of the key, and for each queue slot that a step names."""
+    steps = (Step(**image.step_format.unpack(word)) for word in set(image.strategy))
+    highest = max((step.index for step in steps if not step.key_step), default=0)
+    return min(bits_for(highest), ADDRESS_BITS)

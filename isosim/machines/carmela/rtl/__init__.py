@@ -1,0 +1,1 @@
+"""Carmela in Verilog."""

@@ -1,0 +1,55 @@
+"""What an export of Carmela is made from."""
+
+from isosim.machines.carmela.model.encoding import (
+    ADDRESS_BITS,
+    CONTROL,
+    LANE,
+    OPERANDS,
+    PRODUCTS,
+    Opcode,
+)
+from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
+from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
+from isosim.machines.carmela.model.passes import PassTable
+from isosim.machines.carmela.model.tiling import tile_of
+from isosim.models.image import Image
+from isosim.models.technologies.roms import rom_bank_bits
+from isosim.models.technologies.technology import Technology
+from isosim.rtl.package import Hardware
+
+_MODULES = (
+    *("control_processor", "mac_lanes", "mac_memory", "mac_ram"),
+    *("compressor", "mac_multiplier", "mac_accumulator", "mac"),
+)
+
+
+def hardware(
+    machine: CarmelaMachine, image: Image, technology: Technology, hashes: bool
+) -> Hardware | None:
+    """None if a task takes several bits of its key at a time, as the sequencer gives only one."""
+    if any(port.digit_bits > 1 for port in image.tasks.values()):
+        return None
+    variables = {
+        "machine": machine,
+        "bank_bits": rom_bank_bits(technology),
+        "passes": PassTable(machine, batch_opcodes(image)),
+        "pointer_bits": pointer_bits(image),
+        "tile": tile_of(technology),
+        "ADDRESS_BITS": ADDRESS_BITS,
+        "REGISTERS": REGISTERS,
+        "CONTROL": CONTROL,
+        "LANE": LANE,
+        "OPERANDS": OPERANDS,
+        "PRODUCTS": PRODUCTS,
+        "Opcode": Opcode,
+    }
+    modules = _MODULES if image.flag_register is None else (*_MODULES, "mac_flag")
+    return Hardware(
+        package=__package__,
+        modules=tuple(f"isosim_{name}" for name in modules),
+        variables=variables,
+        registers=REGISTERS,
+        register_bits=machine.montgomery_bits,
+        instruction_bits=LANE.width,
+        hashes=hashes,
+    )
