@@ -42,6 +42,7 @@ class Hardware:
     """What its templates need."""
     registers: int
     register_bits: int
+    """The C driver takes the highest bit of an output's highest word for its sign."""
     instruction_bits: int
     register_banks: int = 1
     """With several, each gets a file of its own registers' values."""
