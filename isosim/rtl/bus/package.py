@@ -162,6 +162,10 @@ def _task_figures(port: Port, number: int, number_bytes: int) -> Iterable[tuple[
             yield f"_{side}_{name}", offset
             offset += len(parts) * number_bytes
         yield f"_{side}put_bytes", offset
+    first_bit = 0
+    for name, bits in port.scalars.items():
+        yield f"_key_{name}", first_bit
+        first_bit += bits
 
 
 def _words(number: int, count: int) -> list[int]:

@@ -1,5 +1,6 @@
 """`workload: sqisign`, the verification of one signature."""
 
+from pathlib import Path
 from typing import Literal
 
 from isosim.algorithms.curves.formula_set import FORMULAS
@@ -17,6 +18,8 @@ from isosim.workloads.sqisign.workload import SqisignVerification
 
 class SqisignKeys(WalkKeys):
     """The level, and how both walks are done. A queued pair of theta points takes 16 registers."""
+
+    driver = Path(__file__).parent / "driver"
 
     level: Literal[1, 3, 5] = key(1, "NIST's security level")
     formulas: FormulasKey = formulas_key("sike")
