@@ -15,11 +15,11 @@ from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.evaluation.evaluating import Execution, execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import draw_inputs, draw_samples
+from isosim.experiments.exports.driver import describe_driver
 from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
 from isosim.experiments.results.front import Row, Sweep, load_sweep
 from isosim.experiments.results.measured_front import preference
-from isosim.models import keccak
 from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
@@ -125,7 +125,7 @@ def write_export(
     if hardware is None:
         contents = dict(software or image_files(build.image))
     else:
-        driver = _driver(design, execution) if bus else None
+        driver = describe_driver(design, build, execution) if bus else None
         contents = _verilog(design, build, hardware, execution, result, top, notes, driver)
     contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
     contents["listing.txt"] = build.listing()
@@ -180,17 +180,6 @@ def _verilog(
         notes=notes,
         driver=driver,
     )
-
-
-def _driver(design: Design, execution: Execution) -> Driver:
-    """Its test expects the outputs of this run, and each phase's cycles without any transfers."""
-    workload, host = design.workload.workload(), execution.host
-    cycles = host.cycles - host.hash_cycles
-    for phase, message, digest in host.hashings:
-        cycles[phase] += keccak.busy_cycles(len(message), len(digest))
-    by_phase = {f"{phase}_cycles": count for phase, count in cycles.items()}
-    answer = {**execution.inputs, **execution.outputs, **by_phase}
-    return Driver(workload.program.modulus, workload, design.workload.driver, answer)
 
 
 def _compare(design: Design, result: Result, stored: Row) -> list[str]:

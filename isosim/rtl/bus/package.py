@@ -27,7 +27,7 @@ _PATIENCE = 64
 
 @dataclass(frozen=True)
 class Driver:
-    """What the C code must know of the workload."""
+    """What the C code and its README must know of the workload."""
 
     modulus: int
     workload: object
@@ -36,6 +36,8 @@ class Driver:
     """The folder of those templates, if it has C calls of its own."""
     known_answer: Mapping[str, object]
     """The inputs, the outputs and each phase's cycles in one run, for the test of those calls."""
+    unerased_routines: Sequence[str]
+    """Those that a branch skips in one of the runs of the order ERASE. The README names them."""
 
 
 class Sizes(NamedTuple):
@@ -109,6 +111,7 @@ def bus_package(
         "sources": [path for path in (*texts, *templates) if path.endswith(".sv")],
         "c_sources": [path for path in templates if path.endswith(".c")],
         "has_api": driver.templates is not None,
+        "unerased_routines": driver.unerased_routines,
         "address_bits": ADDRESS_BITS,
         "registers": REGISTERS,
         "flags": FLAGS,

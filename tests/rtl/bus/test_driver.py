@@ -12,6 +12,7 @@ from isosim.rtl.flows.tools import call, make
 from tests.rtl.small_workload import DESIGN, Small, SmallKeys
 
 SIKE = {"workload": "sike", "prime": "p434", "multipliers": 4, "radix_bits": 32}
+SQISIGN = {"workload": "sqisign", "multiplier": "pipelined", "adders": 2}
 
 
 def export(design, folder):
@@ -49,6 +50,15 @@ def test_x25519_passes_the_vector_of_rfc_7748(tmp_path):
     printed = make(tmp_path, "test-driver")
     assert "PASS" in printed
     assert computation(printed) == [result.cycles] * 3
+
+
+@pytest.mark.slow
+def test_sqisign_accepts_its_example_and_rejects_another_message(tmp_path):
+    result = export(SQISIGN, tmp_path)
+    printed = make(tmp_path, "test-driver")
+    assert "PASS" in printed
+    # The third signature is too short, and never reaches the core.
+    assert computation(printed) == [result.cycles, result.cycles, 0]
 
 
 @pytest.mark.nist

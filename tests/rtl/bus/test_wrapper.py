@@ -1,6 +1,7 @@
 """The AXI4-Lite wrapper, under somebody else's master."""
 
 from contextlib import suppress
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -8,9 +9,45 @@ from cocotb_tools.runner import get_runner
 
 import isosim
 from tests.front_ends import check_front_ends
-from tests.rtl.small_workload import DESIGN
+from tests.rtl.small_workload import DESIGN, HIGH, KEY_BITS, LOW, Small, SmallKeys, step
 
 WRAPPER = "isogeny_core_axi_lite"
+HALF, KEPT = KEY_BITS // 2, isosim.Variable("kept", 1)
+
+
+@isosim.routine("keep")
+def keep(state):
+    """Leaves a secret in a register that nothing outside the branch writes."""
+    state[KEPT] = state[LOW] * state[HIGH]
+
+
+@isosim.routine("restore")
+def restore(state):
+    state[LOW] = state[KEPT].if_zero(0, state[LOW])
+
+
+@isosim.routine("never")
+def never(state):
+    state[HIGH] = state[HIGH].square()
+
+
+class Branching(Small):
+    """The same power from two scalars, behind a branch that inputs of zero would not take."""
+
+    halves = tuple(isosim.Call(step, HALF, HALF - 1, -1, name) for name in ("upper", "lower"))
+    secret_work = *halves, isosim.Call(keep), isosim.Call(restore)
+    power = replace(
+        Small.program.tasks[0],
+        steps=(isosim.Branch(LOW, secret_work, otherwise=(isosim.Call(never),)),),
+        scalars={"lower": HALF, "upper": HALF},
+        public=(LOW.name,),
+    )
+    program = replace(Small.program, tasks=(power, Small.program.tasks[1]))
+
+
+class BranchingKeys(SmallKeys):
+    def workload(self):
+        return Branching()
 
 
 def export(folder, **keys):
@@ -47,9 +84,17 @@ def test_the_wrapper_keeps_and_erases_secrets(tmp_path):
 
 
 @pytest.mark.slow
-def test_erasing_reaches_the_ram_of_every_write_port(tmp_path):
+def test_erasing_reaches_the_ram_of_every_write_port_behind_a_branch(tmp_path):
     keys = {"read_ports": 4, "write_ports": 2, "adders": 2, "multiplier": "pipelined"}
-    assert list(outcomes(export(tmp_path, **keys), "after_erasing").values()) == [True]
+    export(tmp_path, workload=BranchingKeys, registers=24, **keys)
+    assert list(outcomes(tmp_path, "after_erasing|a_reset").values()) == [True] * 2
+
+
+def test_an_export_gives_its_scalars_and_what_erasing_skips(tmp_path):
+    readme = (export(tmp_path, workload=BranchingKeys, registers=24) / "README.md").read_text()
+    assert "a branch skips them:\n  never.\n" in readme
+    assert "`lower` of 17 bits, `upper` of 17 bits.\n" in readme
+    assert "ISOSIM_TASK_POWER_KEY_UPPER 17\n" in (tmp_path / "driver/isosim_core.h").read_text()
 
 
 @pytest.mark.slow
