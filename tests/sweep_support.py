@@ -18,6 +18,8 @@ from tests.support import ROOT, TOY21
 
 TOY = {"prime": TOY21, "radix_bits": 8}
 AWKWARD_NAME = '=1+1 </script><img src=x onerror="alert(1)"> $\\frac$ & |a_b| \'%#'
+SPREAD = {"samples": 8, "cycles_min": 750, "cycles_max": 1500, "cycles_deviation": 200.0}
+"""For an `outcome`, whose 1,000 cycles are then a mean."""
 
 PLUG_IN = """\
 import os, signal, time

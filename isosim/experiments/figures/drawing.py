@@ -1,6 +1,7 @@
 """Lays one panel of a figure out: its axes, its labels, and under them its legend and notes."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -17,6 +18,7 @@ from isosim.experiments.figures.styles import INK
 from isosim.experiments.results.front import Sweep
 from isosim.experiments.results.front_tables import basis_note
 from isosim.experiments.results.published_designs import citation
+from isosim.experiments.results.spread import bars_note
 from isosim.experiments.results.wording import heading, readable
 
 MAX_LABELS = 40
@@ -27,6 +29,7 @@ _TITLE_SIZE, _LEGEND_SIZE, _NOTE_SIZE = 9.5, 7.5, 6.5
 _TITLE_LINE, _LEGEND_LINE, _NOTE_LINE, _AXIS_TITLE, _EDGE = 0.17, 0.145, 0.108, 0.46, 0.06
 _LEGEND_MARKER_POINTS = 26
 """An entry's marker, with the gaps on both sides of it."""
+_TIE = "\N{NO-BREAK SPACE}"
 
 
 class Drawing:
@@ -42,7 +45,7 @@ class Drawing:
         )
         axes.set(**{f"{side}scale": "log" for side in self.view.log})
         axes.grid(color="0.93", linewidth=0.5)
-        axes.margins(0.08, 0.13)
+        axes.margins(0.08, 0.11)
         self.marks = Marks(axes, swept, panel)
         for axis, inches in zip((axes.xaxis, axes.yaxis), self.view.frame_inches, strict=True):
             _plain_ticks(axis, inches if axis is axes.xaxis else 2 * inches)
@@ -124,7 +127,7 @@ class Drawing:
         basis = basis_note([*measured, *(row for row in panel.points if "measured" not in row)])
         notes = [*filter(None, [swept.unfinished_note()]), basis]
         if self.marks.has_bars:
-            notes.append("Bars: the largest error on designs left out of the fit.")
+            notes.append(bars_note(panel.front))
         known = (axis_errors(row, swept.settings.weights).keys() for row in panel.front)
         if any(not errors >= set(self.view.axes) for errors in known):
             notes.append("A missing bar is an error that could not be measured.")
@@ -136,8 +139,10 @@ class Drawing:
     def _wrapped(self, text: str, size: float, inches: float) -> list[str]:
         """The text in lines that are no wider than `inches`."""
         characters = int(inches * 72 / size * 2.1)
+        tied = re.sub(r"(?<=:) (?=\d)", _TIE, text)  # A count stays with what it counts.
         while True:
-            lines = textwrap.wrap(text, characters, break_on_hyphens=False)
+            lines = textwrap.wrap(tied, characters, break_on_hyphens=False)
+            lines = [line.replace(_TIE, " ") for line in lines]
             if all(text_points(self.axes, line, size) <= inches * 72 for line in lines):
                 return lines
             characters -= 2
@@ -177,15 +182,10 @@ class Drawing:
         for at in _coarse_to_fine(len(panel.labels))[:MAX_LABELS]:
             row, text = panel.labels[at]
             placed.append(labeller.label_point(marks.spot(row), text, marks.colour_of(row)))
-        cited = set()
         for row in panel.published if self.view.label_keys != () else ():
-            # One of a paper's designs names it. Its marker says whose the others are.
-            forms = [row["label"]] if row["authors"] in cited else [citation(row), row["label"]]
-            for text in filter(None, forms):
-                if has_room := labeller.label_point(marks.spot(row), text, INK):
-                    cited |= {row["authors"]} if text != row["label"] else set()
-                    break
-            placed.append(has_room)
+            # The legend names the authors too, so these labels need not squeeze in.
+            spot, text = marks.spot(row), citation(row)
+            placed.append(labeller.label_point(spot, text, INK, only_if_clear=True))
         return placed.count(False) + max(len(panel.labels) - MAX_LABELS, 0)
 
 

@@ -25,6 +25,7 @@ _MARGIN = 1.0
 _DISTANCES = (4, 7, 11, 16, 22, 30, 40, 52)
 _NEAR = 7
 """A label farther away than this gets a leader line."""
+_CLOSE = 16
 _DIRECTIONS = [(math.cos(turn), math.sin(turn)) for turn in np.arange(16) * math.pi / 8]
 
 
@@ -80,10 +81,16 @@ class Labeller:
         ends = self._on_page([start, end])
         self._faint = np.vstack([self._faint, [*ends.min(axis=0), *ends.max(axis=0)]])
 
-    def label_point(self, point: Sequence[float], text: str, colour: str) -> bool:
-        """On one line or on several, whichever fits better. False if there is no room."""
+    def label_point(
+        self, point: Sequence[float], text: str, colour: str, *, only_if_clear: bool = False
+    ) -> bool:
+        """On one line or on several, whichever fits better. False if there is no room.
+
+        `only_if_clear` takes no place that is far from the point, or covers even a faint mark.
+        """
         (anchor,) = self._on_page([point])
-        places = [place for form in _forms(text) if (place := self._best_place(anchor, form))]
+        found = (self._best_place(anchor, form, only_if_clear) for form in _forms(text))
+        places = [place for place in found if place]
         if not places:
             return False
         place = min(places, key=lambda place: place.cost + _LINE_COST * place.text.count("\n"))
@@ -94,7 +101,9 @@ class Labeller:
             self._lead(centres[0], centres[-1], colour)
         return True
 
-    def _best_place(self, anchor: NDArray[np.float64], text: str) -> _Place | None:
+    def _best_place(
+        self, anchor: NDArray[np.float64], text: str, only_if_clear: bool
+    ) -> _Place | None:
         size = self._size(text)
         options = list(itertools.product(_DISTANCES, _DIRECTIONS))
         distances = np.array([distance for distance, _ in options], dtype=float)
@@ -108,10 +117,12 @@ class Labeller:
         gaps = _gaps(boxes, others).min(axis=1, initial=np.inf)
         led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] + _MARKER)
         leader_cost = np.where(led, 4, 0)
-        clutter_cost = 3 * np.minimum(_overlaps(boxes, self._faint), 8)
+        clutter_cost = 5 * np.minimum(_overlaps(boxes, self._faint), 8)
         cost = distances + leader_cost + clutter_cost
         cost -= towards.sum(axis=1)  # Among equal places, prefer above and to the right.
         free = self._is_free(boxes) & ~(led & (distances <= _DISTANCES[0]))
+        if only_if_clear:
+            free &= (clutter_cost == 0) & (distances <= _CLOSE)
         for at in sorted(np.flatnonzero(free), key=cost.__getitem__):
             start = anchor + towards[at] * _MARKER
             leader = _around(np.linspace(start, tips[at], int(distances[at])), 0.3)

@@ -8,17 +8,23 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.path import Path
 
 from isosim.experiments.config.axes import axis_errors, extrapolated_axes
 from isosim.experiments.figures.panels import Panel
 from isosim.experiments.figures.styles import INK, Series
 from isosim.experiments.results.front import Row, Sweep
+from isosim.experiments.results.spread import SAMPLE_RANGE, sample_range
 from isosim.experiments.results.wording import shorten
 
 MAX_VECTOR_POINTS = 2000
 
 _PUBLISHED = "*PXdh12+8"
 _MEASURED, _MEASURED_COLOUR = "DPX", "#b2182b"
+_WHISKER = Path(
+    [(-1, 2), (1, 2), (0, 2), (0, -2), (-1, -2), (1, -2)], [Path.MOVETO, Path.LINETO] * 3
+)
+"""An upright line with a cap at each end, for the legend."""
 _ON_FRONT: dict[str, Any] = {"markersize": 5, "markeredgewidth": 1.0, "zorder": 5}
 _OFF_FRONT: dict[str, Any] = {"markersize": 2.8, "markeredgewidth": 0.5, "alpha": 0.4, "zorder": 2}
 
@@ -48,6 +54,7 @@ class Marks:
         """The lines that a label had better not cross."""
         self._points(panel)
         self.has_bars = self._front(panel)
+        self._whiskers(panel)
         self._measured(panel)
         self._published(panel)
         self._levels(panel)
@@ -128,6 +135,23 @@ class Marks:
         self._staircase(panel.front, color="0.4", linewidth=0.5)
         return has_bars
 
+    def _whiskers(self, panel: Panel) -> None:
+        """From the fastest sample to the slowest, for front designs whose cycles are a mean."""
+        style: dict[str, Any] = {"linestyle": "-", "linewidth": 0.6, "markersize": 4, "mew": 0.6}
+        whiskers = []
+        for row in panel.front:
+            x, y = self.spot(row)
+            if ends := sample_range(row, self.x):
+                whiskers.append((row, "|", [(end, y) for end in ends]))
+            if ends := sample_range(row, self.y):
+                whiskers.append((row, "_", [(x, end) for end in ends]))
+        for row, cap, (start, end) in whiskers:
+            xs, ys = zip(start, end, strict=True)
+            self.axes.plot(xs, ys, color=self.colour_of(row), marker=cap, gid="spread", **style)
+            self.strokes.append((start, end))
+        if whiskers:
+            self._entry(SAMPLE_RANGE, color=INK, marker=_WHISKER, markersize=7, mew=0.6, mfc="none")
+
     def _staircase(self, front: Sequence[Row], **style: Any) -> None:
         if len(self.objectives) == 2:
             spots = [self.spot(row) for row in front]
@@ -164,7 +188,7 @@ class Marks:
                     self._entry(f"{own.basis}{tool}{text}", **style)
 
     def _published(self, panel: Panel) -> None:
-        papers = dict.fromkeys(row["authors"] for row in panel.published)
+        papers = sorted({row["authors"] for row in panel.published})
         for authors, marker in zip(papers, itertools.cycle(_PUBLISHED)):
             size = 6.5 if marker == "*" else 5
             style = {"color": "black", "marker": marker, "markersize": size}

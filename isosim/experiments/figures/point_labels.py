@@ -66,7 +66,7 @@ def point_labels(
                 map(shorten, words or [row["design"].get("name", machine)])
             )
         if keys != ["name"]:
-            notes += _unsaid(machine, with_hidden[machine], keys, swept)
+            notes += _unsaid(machine, with_hidden[machine], keys, swept, view)
     labels = [
         (row, texts[row["id"]] + (f" (and {len(hidden):,} more)" if hidden else ""))
         for row, *hidden in crowds
@@ -100,9 +100,11 @@ def _values(rows: Iterable[Row], name: str) -> set[str]:
     return {describe(row, [name]) for row in rows}
 
 
-def _unsaid(machine: str, rows: list[Row], keys: Sequence[str], swept: list[str]) -> list[str]:
-    """What a reader needs beside the labels to know these designs."""
-    others = [name for name in swept if name not in keys]
+def _unsaid(
+    machine: str, rows: list[Row], keys: Sequence[str], swept: list[str], view: View
+) -> list[str]:
+    """What a reader needs beside the labels and the legend to know these designs."""
+    others = [name for name in swept if name not in (*keys, view.colour, view.shape)]
     others = [name for name in others if any(active_keys(row, [name]) for row in rows)]
     differing = [name for name in others if len(_values(rows, name)) > 1]
     common = [name for name in worded_keys(rows[0], swept) if name in set(others) - set(differing)]

@@ -27,6 +27,8 @@ from isosim.experiments.results.front import (
 from isosim.experiments.results.front_tables import basis_note, main_figures
 from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
 from isosim.experiments.results.published_designs import PUBLISHED, citation, published_beside
+from isosim.experiments.results.records import SPREAD_COLUMNS
+from isosim.experiments.results.spread import SAMPLE_RANGE, bars_note, follows_cycles
 from isosim.experiments.results.wording import as_cell, heading, in_words, naming_keys, phrase
 from isosim.models.technologies.area import UNITS
 
@@ -41,6 +43,7 @@ _FROM_ROWS = (
     "idle_keys",
     "authors",
     "source",
+    *SPREAD_COLUMNS,
 )
 _FROM_DETAILS = ("phases", "counted_phases", "paths_ns", "system", "exports")
 
@@ -73,6 +76,7 @@ def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: st
     return template.render(
         title=", ".join(dict.fromkeys(row["problem"] for row in swept.rows)),
         basis=basis_note(swept.rows),
+        bars=bars_note(swept.rows),
         weights=swept.settings.weights.formula(),
         manifest=manifest,
         style=asset("report.css"),
@@ -97,7 +101,7 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
 
     columns: dict[str, list[int]] = {}
     naming = naming_keys(swept.rows)
-    named = {*axes, *keys, *UNITS}
+    named = {*axes, *keys, *UNITS, *SPREAD_COLUMNS}
     for row, detail in zip(rows, itertools.chain(details, [{}] * len(published)), strict=True):
         cells = {name: row.get(name) for name in _FROM_ROWS}
         cells |= {name: detail.get(name) for name in _FROM_DETAILS}
@@ -130,8 +134,16 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         },
         "headings": {name: str(heading(name)) for name in sorted(named)},
         "axes": {
-            name: AXES[name]._asdict() | {"needsArea": AXES[name].needs_area} for name in axes
+            name: AXES[name]._asdict()
+            | {
+                "unit": AXES[name].unit,
+                "needsArea": AXES[name].needs_area,
+                "followsCycles": follows_cycles(name),
+            }
+            for name in axes
         },
+        "spreadColumns": SPREAD_COLUMNS,
+        "sampleRange": SAMPLE_RANGE,
         "areas": list(UNITS),
         "groups": views,
         "log": settings.log,

@@ -46,7 +46,7 @@ class Series:
             return "0.55"
         at = self.values.index(value)
         if self.is_numeric and len(self.values) > 2:
-            return colormaps["plasma"](0.8 * at / (len(self.values) - 1))
+            return colormaps["plasma"](0.72 * at / (len(self.values) - 1))
         return COLOURS[at % len(COLOURS)]
 
     def shape(self, value: object) -> str:

@@ -25,6 +25,7 @@ from isosim.experiments.results.published_designs import (
     source_notes,
 )
 from isosim.experiments.results.records import SPREAD_COLUMNS
+from isosim.experiments.results.spread import spread_notes
 from isosim.experiments.results.table_formats import WRITERS, Column, Table, csv_text
 from isosim.experiments.results.tolerance import checked_tolerance, thinned, tolerance_notes
 from isosim.experiments.results.wording import Heading, as_cell, describe, heading, naming_keys
@@ -137,6 +138,7 @@ def front_table(swept: Sweep, selection: Selection) -> Table:
         unfinished=swept.unfinished_note(),
         changes=changes if any(changes) else (),
         published=len(rows) - len(ours),
+        idle={(at, name) for at, row in enumerate(rows) for name in row.get("idle_keys", ())},
     )
 
 
@@ -176,9 +178,7 @@ def basis_note(rows: Iterable[Row]) -> str:
     rows = list(rows)
     bases = sorted({row["measured"]["basis"] for row in rows if "measured" in row})
     note = MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
-    if samples := max((row["samples"] for row in rows if row.get("cycles_deviation")), default=0):
-        note += f" Cycles that depend on the inputs are the mean of {samples:,} samples."
-    return note
+    return " ".join([note, *spread_notes(rows)])
 
 
 def _findings(swept: Sweep, objectives: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from isosim.experiments.results.wording import Heading, as_cell, readable
@@ -36,6 +36,8 @@ class Table(NamedTuple):
     """For each row, how measurement changes its place. It is empty if no place changes."""
     published: int = 0
     """How many of the last rows are published designs."""
+    idle: Collection[tuple[int, str]] = ()
+    """The row and the name of each key without effect, whose value would mislead in print."""
 
     @property
     def header(self) -> list[str]:
@@ -154,7 +156,10 @@ def _latex_column(table: Table, at: int) -> list[str]:
     Our figures are filled up with zeros, as far as those are significant digits. The rest, and a
     published figure, which is given as its paper gives it, are filled up with blank space.
     """
-    values = [row[at] for row in table.rows]
+    name = table.columns[at].name
+    values = [
+        None if (line, name) in table.idle else row[at] for line, row in enumerate(table.rows)
+    ]
     numbers = {line: readable(value) for line, value in enumerate(values) if _is_number(value)}
     numbers = {line: text for line, text in numbers.items() if "e" not in text}
     places = max((len(text.partition(".")[2]) for text in numbers.values()), default=0)

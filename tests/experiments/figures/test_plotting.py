@@ -10,7 +10,7 @@ from isosim.errors import InputError
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.results import published_designs
 from isosim.experiments.results.implementations import Implementation
-from tests.sweep_support import AWKWARD_NAME, made_up, outcome
+from tests.sweep_support import AWKWARD_NAME, SPREAD, made_up, outcome
 
 PAIR = [outcome(2, slices=9000, time_ms=50), outcome(4, slices=12000, time_ms=40)]
 
@@ -87,6 +87,17 @@ def test_errors_are_bars_and_extrapolated_points_are_hollow():
     assert marks(plot(swept, y="cycles").axes[0], 5, markerfacecolor="white") == []
 
 
+def test_a_mean_of_samples_has_whiskers_on_the_axes_that_follow_the_cycles():
+    swept = made_up([PAIR[0], PAIR[1] | SPREAD | {"errors": {"cycles": 0.1}}])
+    figure = plot(swept)
+    assert lines(figure.axes[0], "spread") == [[[12000, 30], [12000, 60]]]
+    assert "fastest to slowest sample" in legend(figure.axes[0])
+    assert "mean of 8 samples, which lie at most 25% below it and 50% above." in notes(figure)
+    turned = plot(made_up([PAIR[1] | SPREAD | {"errors": {"cycles": 0.1}}]), x="cycles", y="slices")
+    assert lines(turned.axes[0], "spread") == [[[750, 12000], [1500, 12000]]]
+    assert "with two standard errors of the mean cycles" in notes(turned)
+
+
 def test_machines_differ_in_colour_and_shape():
     other = outcome(6, keys={"machine": "carmela"}, slices=4000, time_ms=90)
     (axes,) = plot(made_up([*PAIR, other]), published=False).axes
@@ -102,6 +113,7 @@ def test_each_problem_has_a_panel_with_its_own_published_designs():
     assert (large.get_title(), small.get_title()) == ("SIDH p751", "SIDH p503")
     assert "Koziel et al. 2018 (published)" in legend(small)
     assert {"Koziel et al. 2016", "Koziel et al. 2017, 511-bit prime"} <= set(labels(small))
+    assert [text for text in labels(small) if not text.startswith("Koziel")] == ["systolic"]
     spots = [
         {tuple(xy) for line in one.lines for xy in line.get_xydata()} for one in (large, small)
     ]

@@ -17,7 +17,7 @@ from tests.browser import (
     traces,
     watched,
 )
-from tests.sweep_support import AWKWARD_NAME, made_up, outcome
+from tests.sweep_support import AWKWARD_NAME, SPREAD, made_up, outcome
 
 
 def core(number, slices, time_ms, problem="SIDH p751", **keys):
@@ -33,7 +33,7 @@ SWEPT = made_up(
         core(6, 13990, 31),
         core(7, 20000, 70, name=AWKWARD_NAME),
         outcome(8, keys={"machine": "cortex-m4", "prime": "p751"}, time_ms=80),
-        core(9, 7000, 16, "SIDH p503"),
+        core(9, 7000, 16, "SIDH p503") | SPREAD,
     ]
 )
 FRONT = ["d2", "d3", "d4", "d6", "d5"]
@@ -100,6 +100,7 @@ def test_a_click_on_a_front_marker_opens_its_design_and_not_the_one_under_it(pag
         assert f"id {name}." in page.inner_text("#point")
         assert "On the front." in page.inner_text("#point")
         assert in_window(page, "#point h2")
+        assert marker_centres(page, "front") == centres
     page.mouse.move(*centres["d2"])
     assert "2 multipliers, p751, 16-bit radix\nOn the front" in page.inner_text("#tooltip")
     page.mouse.click(*marker_centres(page, "dominated")["d7"])
@@ -196,7 +197,10 @@ def test_a_zoom_and_a_hidden_series_outlast_clicks_and_toggles(page):
     page.click("#log-y")
     assert (drawn_ids(page, "ring"), traces(page, "dominated")) == (["d2"], [])
     assert page.evaluate("chart.layout.xaxis.range") == zoomed
-    page.click("#zoom-whole")
+    page.mouse.dblclick(*marker_centres(page, "front")["d2"])
+    assert page.evaluate("chart.layout.xaxis.range") == zoomed
+    frame = page.locator("#chart").bounding_box()
+    page.mouse.dblclick(frame["x"] + frame["width"] - 30, frame["y"] + 60)
     assert page.evaluate("chart.layout.xaxis.range")[1] > 14000
 
 
@@ -223,6 +227,17 @@ def test_the_address_gives_the_same_view_after_leaving_and_in_another_tab(page):
         reopened.wait_for_selector("body[data-ready]")
         assert view(reopened) == before
     other.close()
+
+
+def test_a_mean_of_samples_shows_its_spread(page):
+    visit(page, "problem=SIDH+p503")
+    assert "\t−25.0% to +50.0%\t" in page.inner_text("#designs tbody")
+    page.mouse.click(*marker_centres(page, "front")["d9"])
+    assert "Fewest cycles\t750\nMost cycles\t1,500" in page.inner_text("#point")
+    page.mouse.move(*(at + 1 for at in marker_centres(page, "front")["d9"]))
+    assert "Time (ms), fastest to slowest sample: 12 to 24" in page.inner_text("#tooltip")
+    whiskers = page.evaluate("chart.data.find(({meta}) => meta.kind === 'spread').error_y")
+    assert (whiskers["arrayminus"], whiskers["array"]) == ([4], [8])
 
 
 def test_what_an_address_gets_wrong_is_dropped(page):

@@ -59,6 +59,12 @@ def test_latex_has_headers_in_words_and_aligned_decimals():
     ]
 
 
+def test_latex_leaves_out_a_key_without_effect_and_csv_keeps_it():
+    swept = made_up([POINTS[0] | {"idle_keys": ["multipliers"]}, POINTS[1]])
+    assert "\n-- \\\\\n4 \\\\\n" in pareto_table(swept, "latex", columns="multipliers")
+    assert pareto_table(swept, "csv", columns="multipliers") == "multipliers\n2\n4\n"
+
+
 def test_published_rows_say_whose_they_are_and_stay_on_their_technology():
     rows = list(csv.DictReader(io.StringIO(pareto_table(made_up(POINTS), "csv", published=True))))
     assert [row["source"] for row in rows[:3]] == ["this sweep"] * 3

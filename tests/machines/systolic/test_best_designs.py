@@ -25,7 +25,7 @@ def test_the_best_sidh_core_beats_table_8_in_both_products_of_area_and_time():
 
 def test_the_fastest_sike_core_beats_tian_wu_and_wang_at_their_own_clock():
     ours = isosim.run(ROOT / "configs/fastest-sike.yaml", adders=2, inversion_unit=True)
-    (theirs,) = figures("Tian, Wu and Wang", "SIKE p751")
+    (theirs,) = figures("Tian et al. 2021", "SIKE p751")
     assert (ours.verified, ours.fits) == (True, True)
     assert ours.cycles / theirs["clock_mhz"] / 1000 < theirs["time_ms"]
 

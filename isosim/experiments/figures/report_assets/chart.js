@@ -3,7 +3,7 @@
 
 const chart = byId("chart");
 const machines = unique(allPoints.filter((point) => !isPublished(point)).map((point) => keyOf("machine", point)));
-const papers = unique(allPoints.filter(isPublished).map((point) => cell("authors", point)));
+const papers = unique(allPoints.filter(isPublished).map((point) => cell("authors", point))).sort();
 // Plotly's name for each symbol, and the character that shows it in the legend.
 const OUR_SYMBOLS = [["circle", "●"], ["square", "■"], ["diamond", "◆"], ["triangle-up", "▲"], ["triangle-down", "▼"]];
 const PUBLISHED_SYMBOLS = [
@@ -15,6 +15,7 @@ const [INK, PUBLISHED_COLOUR, MEASURED_COLOUR] = ["#555555", "#111111", "#b2182b
 const OFF_THE_FRONT = "off the front";
 const MAX_MARKS = 2000;
 const MAX_LINES = 12;
+const MARGIN_SHARE = 0.055;
 
 const cycled = (items, at) => items[at % items.length];
 const colourOf = (machine) => cycled(data.colours, machines.indexOf(machine));
@@ -58,11 +59,16 @@ function markerTrace(kind, series, points, view, marker, valueOf = figure) {
   };
 }
 
+function machineSeries(machine) {
+  const [, sign] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
+  return { name: machine, sign, colour: colourOf(machine) };
+}
+
 function designTraces(points, view, onFront) {
   return [...groupBy(points, (point) => keyOf("machine", point))].map(([machine, own]) => {
-    const [symbol, sign] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
+    const [symbol] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
     const colour = colourOf(machine);
-    const series = [{ name: machine, sign, colour }, ...(onFront ? [] : [{ name: OFF_THE_FRONT, sign: "•", colour: INK }])];
+    const series = [machineSeries(machine), ...(onFront ? [] : [{ name: OFF_THE_FRONT, sign: "•", colour: INK }])];
     const marker = {
       symbol,
       size: onFront ? 10 : 6,
@@ -73,11 +79,29 @@ function designTraces(points, view, onFront) {
     if (!onFront) return { ...trace, name: `${trace.name}, ${OFF_THE_FRONT}`, opacity: 0.45 };
     const bars = (name) => ({
       array: own.map((point) => figure(name, point) * (cell("errors", point)[name] ?? 0)),
-      color: `${colour}55`,
-      thickness: 1,
+      color: `${colour}40`,
+      thickness: 2.5,
       width: 0,
     });
     return { ...trace, name: `${trace.name}, Pareto front`, error_x: bars(view.x), error_y: bars(view.y) };
+  });
+}
+
+// From the fastest sample to the slowest, for designs whose cycles are a mean.
+function whiskerTraces(points, view) {
+  const sampled = points.filter((point) => SIDES.some((side) => sampleRange(view[side], point)));
+  return [...groupBy(sampled, (point) => keyOf("machine", point))].map(([machine, own]) => {
+    const whiskers = (name) => ({
+      visible: data.axes[name].followsCycles,
+      arrayminus: own.map((point) => figure(name, point) - sampleRange(name, point)?.[0]),
+      array: own.map((point) => sampleRange(name, point)?.[1] - figure(name, point)),
+      color: colourOf(machine),
+      thickness: 1,
+      width: 3,
+    });
+    const series = [{ name: data.sampleRange, sign: "↕", colour: INK }, machineSeries(machine)];
+    const trace = markerTrace("spread", series, own, view, { size: 1, color: colourOf(machine) });
+    return { ...trace, meta: { ...trace.meta, points: [] }, error_x: whiskers(view.x), error_y: whiskers(view.y) };
   });
 }
 
@@ -85,7 +109,8 @@ function publishedTraces(points, view) {
   return [...groupBy(points, (point) => cell("authors", point))].map(([name, own]) => {
     const [symbol, sign] = cycled(PUBLISHED_SYMBOLS, papers.indexOf(name));
     const series = [{ name, sign, colour: PUBLISHED_COLOUR }];
-    return markerTrace("published", series, own, view, { symbol, size: 9, color: PUBLISHED_COLOUR });
+    const trace = markerTrace("published", series, own, view, { symbol, size: 9, color: PUBLISHED_COLOUR });
+    return { ...trace, name: `${trace.name} (published)` };
   });
 }
 
@@ -108,29 +133,45 @@ function plainLine(x, y, style) {
   return { x, y, meta, line: { color: INK, width: 1, ...style }, mode: "lines", showlegend: false };
 }
 
+// Where each line is named: on its higher side, or on its lower if that alone has room, or nowhere.
+// `places` are in descending order between `low` and `high`, and a name needs `share` of that span.
+function nameSides(places, [low, high], share) {
+  const [room, margin] = [share, MARGIN_SHARE].map((part) => part * (high - low));
+  let freeUpTo = high + margin;
+  return places.map((place, at) => {
+    const hasRoomBelow = place - (places[at + 1] ?? low - margin) >= room;
+    const side = freeUpTo - place >= room ? "higher" : hasRoomBelow ? "lower" : null;
+    freeUpTo = side === "lower" ? place - room : place;
+    return side;
+  });
+}
+
+// For lines at a value of x or of y: Plotly's positions for a name, and the share of the axis that it needs.
+const LINE_NAMES = {
+  x: { higher: "bottom right", lower: "bottom left", share: 1 / 3 },
+  y: { higher: "top left", lower: "bottom left", share: 1 / 20 },
+};
+
 // A design without area is a line across the area axis, which a hidden axis from 0 to 1 spans.
-// Ours are named at one end and the published ones at the other, unless a neighbour is too close.
-function levelTraces(points, side, view, span) {
-  const other = side === "x" ? "y" : "x";
-  const named = [];
-  return points.map((point) => {
-    const [value, theirs] = [figure(view[side], point), isPublished(point)];
-    const place = scaled(value, side, view);
-    const hasRoom = !named.some((earlier) => earlier.theirs === theirs && Math.abs(earlier.place - place) < span / 22);
-    if (hasRoom) named.push({ theirs, place });
-    const text = hasRoom ? plain(` ${describe(point).slice(0, 70)}: ${readable(value)} `) : "";
-    const name = theirs ? cell("authors", point) : keyOf("machine", point);
-    const colour = theirs ? INK : colourOf(name);
-    const theirPosition = side === "y" ? "top right" : "top left";
+// Its name is at the end of large area, where the front is not.
+function levelTraces(points, side, view, ends) {
+  const [name, other] = [view[side], side === "x" ? "y" : "x"];
+  const ordered = [...points].sort((a, b) => figure(name, b) - figure(name, a));
+  const sides = nameSides(ordered.map((point) => scaled(figure(name, point), side, view)), ends, LINE_NAMES[side].share);
+  return ordered.map((point, at) => {
+    const [value, theirs] = [figure(name, point), isPublished(point)];
+    const owner = theirs ? cell("authors", point) : keyOf("machine", point);
+    const colour = theirs ? INK : colourOf(owner);
     return {
-      meta: { kind: "level", side, series: [{ name, colour, sign: theirs ? "┈" : "╌" }], points: [point] },
-      mode: "lines+text",
+      meta: { kind: "level", side, series: [{ name: owner, colour, sign: theirs ? "┈" : "╌" }], points: [point] },
+      mode: "lines+markers+text",
+      marker: { size: 4, opacity: 0 }, // Plotly keeps a text clear of a marker, but not of a line.
       showlegend: false,
       [side]: [value, value],
       [other]: [0, 1],
       [`${other}axis`]: `${other}2`,
-      text: theirs ? [text, ""] : ["", text],
-      textposition: theirs ? theirPosition : "bottom left",
+      text: ["", sides[at] ? plain(`${describe(point).slice(0, 70)}: ${readable(value)} ${data.axes[name].unit}`) : ""],
+      textposition: LINE_NAMES[side][sides[at] ?? "higher"],
       textfont: { size: 11, color: colour },
       cliponaxis: false,
       line: { color: colour, width: theirs ? 1 : 1.5, dash: theirs ? "dot" : "dash" },
@@ -166,6 +207,7 @@ function tracesOf(view) {
     ...designTraces(marks, view, false),
     plainLine(...SIDES.map((side) => steps.map((point) => figure(view[side], point))), { shape: "hv" }),
     ...publishedTraces(published.filter((point) => isDrawable(point, view)), view),
+    ...whiskerTraces(front, view),
     ...designTraces(front, view, true),
     ...measuredTraces(confirmed, view),
   ];
@@ -179,10 +221,10 @@ function tracesOf(view) {
     const ours = view.feasible.filter(isLevel).sort((a, b) => sign * (figure(name, a) - figure(name, b)));
     if (ours.length > MAX_LINES) notes.push(`The best ${MAX_LINES} of ${ours.length} designs without area are drawn.`);
     const inSight = zoomOf(side) ?? [...view.feasible, ...published].filter(hasValue).map((point) => figure(name, point));
-    const [low, high] = extent(inSight.map((value) => scaled(value, side, view)));
+    const ends = extent(inSight.map((value) => scaled(value, side, view)));
     const levels = [...ours.slice(0, MAX_LINES), ...published.filter(isLevel)].filter((point) =>
       !zoomOf(side) || (figure(name, point) >= inSight[0] && figure(name, point) <= inSight[1]));
-    traces.unshift(...levelTraces(levels, side, view, high - low));
+    traces.unshift(...levelTraces(levels, side, view, ends));
   }
   return { traces, notes };
 }
@@ -191,25 +233,46 @@ function ringTrace(view) {
   const points = ["design", "beside"].map(pointIn).filter((point) => view.passing.has(point) && isDrawable(point, view));
   const marker = { symbol: "circle-open", size: 20, color: "#c00", line: { width: 2 } };
   const trace = markerTrace("ring", [{ name: "chosen" }], points, view, marker);
-  return { ...trace, meta: { ...trace.meta, series: [] }, showlegend: false };
+  const letters = points.map((point) => (point === pointIn("beside") ? "A" : settings.has("beside") ? "B" : ""));
+  const naming = { mode: "markers+text", text: letters, textposition: "top right", textfont: { color: marker.color, weight: 700 } };
+  return { ...trace, ...naming, meta: { ...trace.meta, series: [] }, showlegend: false };
 }
 
-function layoutOf(view, traces) {
-  const axis = (side) => ({
+// The ends of an axis, as Plotly takes them: the zoom, or all marks with their bars and a margin. Null without marks.
+// Plotly's own choice would make room for the ring, and so move the markers at each click.
+function rangeOf(side, view, traces) {
+  if (zoomOf(side)) return zoomOf(side).map((end) => scaled(end, side, view));
+  const values = traces.filter((trace) => !trace[`${side}axis`]).flatMap((trace) => {
+    const { array: above = [], arrayminus: below = above } = trace[`error_${side}`] ?? {};
+    return trace[side].flatMap((value, at) => (value === null ? [] : [value - (below[at] || 0), value, value + (above[at] || 0)]));
+  });
+  const [low, high] = extent(values.filter((value) => fitsAxis(value, side, view)).map((value) => scaled(value, side, view)));
+  const margin = MARGIN_SHARE * (high - low || Math.abs(high) || 1);
+  return low <= high ? [low - margin, high + margin] : null;
+}
+
+function axisOf(side, view, traces) {
+  const range = rangeOf(side, view, traces);
+  const decades = range && view.log[side] ? range[1] - range[0] : 0;
+  return {
     title: { text: plain(view.group.labels[view[side]]), standoff: 8 },
     type: view.log[side] ? "log" : "linear",
-    ...(zoomOf(side) ? { range: zoomOf(side).map((end) => scaled(end, side, view)) } : { autorange: true }),
-    // With nothing on an axis, Plotly would number it all the same.
-    showticklabels: traces.some((trace) => trace[side].length && !trace[`${side}axis`]),
+    range: range ?? [0, 1],
+    showticklabels: range !== null,
+    // Here Plotly would number every digit, and the numbers would collide. "D2" takes 1, 2 and 5.
+    ...(decades >= 1 && decades < 3 ? { dtick: "D2" } : {}),
     tickformat: ",~f",
     automargin: true,
     showline: true,
     zeroline: false,
-  });
+  };
+}
+
+function layoutOf(view, traces) {
   const hidden = (side) => ({ overlaying: side, range: [0, 1], visible: false, fixedrange: true });
   return {
-    xaxis: axis("x"),
-    yaxis: axis("y"),
+    xaxis: axisOf("x", view, traces),
+    yaxis: axisOf("y", view, traces),
     xaxis2: hidden("x"),
     yaxis2: hidden("y"),
     margin: { t: 16, r: 14, b: 48, l: 70 },
@@ -225,7 +288,8 @@ const isVisible = (trace) => !trace.meta.series.some(({ name }) => isHidden(name
 function showLegend(traces) {
   const legend = byId("legend");
   const series = [...groupBy(traces.flatMap((trace) => trace.meta.series), ({ name }) => name).values()].map(([first]) => first);
-  const rank = ({ name }) => (machines.includes(name) ? 0 : name === OFF_THE_FRONT ? 1 : 2);
+  const order = [...machines, OFF_THE_FRONT, data.sampleRange, ...papers];
+  const rank = ({ name }) => (order.includes(name) ? order.indexOf(name) : order.length);
   series.sort((a, b) => rank(a) - rank(b));
   if (legend.dataset.series !== JSON.stringify(series)) {
     legend.dataset.series = JSON.stringify(series);
@@ -242,9 +306,9 @@ function drawChart(view) {
   const { traces, notes } = tracesOf(view);
   showLegend(traces);
   byId("chart-notes").textContent = notes.join(" ");
-  const visible = [...traces.filter(isVisible), ringTrace(view)];
-  const config = { responsive: true, displayModeBar: false, doubleClick: "autosize", showTips: false };
-  return Plotly.react(chart, visible, layoutOf(view, visible), config);
+  const visible = traces.filter(isVisible);
+  const config = { responsive: true, displayModeBar: false, doubleClick: false, showTips: false };
+  return Plotly.react(chart, [...visible, ringTrace(view)], layoutOf(view, visible), config);
 }
 
 // The chart as it is seen, with a title and a legend of its own, and without the ring.

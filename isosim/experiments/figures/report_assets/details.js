@@ -1,7 +1,9 @@
 // The panel for the chosen design, or for two designs side by side.
 "use strict";
 
-const note = (text) => element("p", { className: "note" }, text);
+// What stands between backquotes is a command or a key.
+const note = (text) =>
+  element("p", { className: "note" }, ...text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece)));
 const button = (id, text, onclick) => element("button", { type: "button", id, onclick }, text);
 
 // A titled table, or nothing without rows. The first cell of a row names it.
@@ -12,13 +14,6 @@ function part(title, header, rows, ...notes) {
     ...others.map((value) => element(tag, { className: typeof value === "string" && tag === "td" ? "value" : "number" }, readable(value))));
   const table = element("table", {}, element("thead", {}, line("th", header)), element("tbody", {}, ...rows.map((row) => line("td", row))));
   return [element("h3", {}, title), table, ...notes.map(note)];
-}
-
-function percentChange(from, to) {
-  if (!from || to === null || to === undefined) return "";
-  const percent = 100 * (to / from - 1);
-  if (percent === 0) return "same";
-  return percent >= 100 ? `×${readable(Number((to / from).toPrecision(3)))}` : `${percent > 0 ? "+" : "−"}${Math.abs(percent).toFixed(1)}%`;
 }
 
 // A table of `numbersOf(point)`, a list of names with numbers: of one design, or of two with the change.
@@ -55,6 +50,11 @@ function figuresPart(points, view) {
   });
   const figuresOf = (point) => known(point).map((name) => [heading(name), figure(name, point)]);
   return numbersPart("Figures", ["Figure"], points, figuresOf, ...doubts);
+}
+
+function spreadPart(points) {
+  const spreadOf = (point) => (isSampled(point) ? data.spreadColumns.map((name) => [heading(name), cell(name, point)]) : []);
+  return numbersPart("Spread over the inputs", ["Figure", "Value"], points, spreadOf);
 }
 
 function measuredPart(point) {
@@ -104,9 +104,9 @@ function keysPart(points) {
 }
 
 const EXPORTS = {
-  verilog: { option: "", writes: "It writes the Verilog." },
-  software: { option: "", writes: "It writes the processor's code." },
-  image: { option: " --image-only", writes: "This design has no Verilog, so it writes the ROM words and the listing." },
+  verilog: { options: [], writes: "It writes the Verilog." },
+  software: { options: [], writes: "It writes the processor's code." },
+  image: { options: ["--image-only"], writes: "This design has no Verilog, so it writes the ROM words and the listing." },
 };
 
 // Nothing for a design that was not verified, or of which the store does not say what can be exported.
@@ -114,7 +114,9 @@ function exportPart(point, suffix) {
   const kind = cell("verified", point) && EXPORTS[cell("exports", point)];
   if (!kind) return [];
   const id = data.ids[point];
-  const command = element("pre", { id: `export${suffix}` }, `isosim export . --point ${id} --out ${id}${kind.option}`);
+  // A line breaks between the options, and not at their hyphens.
+  const options = [`--point ${id}`, `--out ${id}`, ...kind.options].flatMap((option) => [" ", element("span", {}, option)]);
+  const command = element("pre", { id: `export${suffix}` }, "isosim export .", ...options);
   const copy = button(`copy${suffix}`, "Copy", async () => {
     getSelection().selectAllChildren(command);
     const isCopied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
@@ -130,7 +132,7 @@ function introduction(point, view, prefix = "") {
     ? `${cell("problem", point)} on its own device, as given in ${cell("source", point)}.`
     : `${cell("problem", point)}, id ${data.ids[point]}.${cell("verified", point) ? " Its outputs are verified." : ""}`;
   return [
-    element("h2", {}, prefix + describe(point)),
+    element("h2", {}, ...inPhrases(prefix + describe(point))),
     element("p", {}, element("b", { className: `place-${place}` }, `${PLACES[place].sentence}${reason}.`), ` ${origin}`),
   ];
 }
@@ -146,6 +148,7 @@ function oneDesign(point, view, isKept) {
     ...exportPart(point, ""),
     ...figuresPart([point], view),
     ...cell("notes", point).map(note),
+    ...spreadPart([point]),
     ...measuredPart(point),
     ...areaPart([point], view),
     ...phasesPart([point]),
@@ -165,6 +168,7 @@ function twoDesigns(points, view) {
     button("compare", "Stop comparing", () => change({ beside: null })),
     ...keysPart(points),
     ...figuresPart(points, view),
+    ...spreadPart(points),
     ...areaPart(points, view),
     ...phasesPart(points),
     ...exports,

@@ -55,7 +55,7 @@ function showSummary(view) {
   const isOfAxes = String(view.objectives) === String([view.x, view.y]);
   let title = `On the front${isOfAxes ? "" : ` of ${objectives}`}: ${count}`;
   if (!view.feasible.length) title = "No feasible design passes the filters";
-  else if (lacking === view.feasible.length) title = "No front: these designs lack one of its figures";
+  else if (lacking === view.feasible.length) title = `No front, as it needs ${objectives}, and these designs lack one`;
   byId("front-title").textContent = title;
 }
 
@@ -126,7 +126,7 @@ async function setUp() {
   };
   byId("zoom-in").onclick = () => zoom(2, shownView);
   byId("zoom-out").onclick = () => zoom(0.5, shownView);
-  byId("zoom-whole").onclick = () => change({ "zoom-x": null, "zoom-y": null });
+  byId("zoom-whole").onclick = showWhole;
   byId("download-svg").onclick = () => downloadFigure(shownView);
   byId("download-csv").onclick = () => downloadTable(shownView);
   addEventListener("hashchange", () => {

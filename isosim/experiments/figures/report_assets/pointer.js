@@ -56,11 +56,14 @@ function showTooltip(event, view) {
   const lines = [
     PLACES[placeOf(point, view)].sentence,
     ...known.map((name) => `${heading(name)}${basis}: ${readable(valueOf(name, point))}`),
+    ...known.filter((name) => kind !== "measured" && sampleRange(name, point)).map((name) =>
+      `${heading(name)}, ${data.sampleRange}: ${sampleRange(name, point).map(readable).join(" to ")}`),
     ...(marks.length > 1 ? [`${marks.length - 1} more here: click again, or zoom in`] : []),
   ];
   tooltip.replaceChildren(element("b", {}, describe(point)), ...lines.map((line) => element("div", {}, line)));
   tooltip.style.left = `${Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20)}px`;
-  tooltip.style.top = `${Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 4)}px`;
+  // Above the pointer, as the front goes on below it.
+  tooltip.style.top = `${Math.max(event.clientY - tooltip.offsetHeight - 14, 4)}px`;
 }
 
 const zoomText = (ends, side, view) => ends.map((end) => Number(unscaled(end, side, view).toPrecision(7))).join("~");
@@ -78,10 +81,13 @@ function zoom(factor, view) {
   change(Object.fromEntries(ranges));
 }
 
+const showWhole = () => change({ "zoom-x": null, "zoom-y": null });
+
 // `viewNow` gives the view that is on the page.
 function listenOnChart(viewNow) {
   let pressed = null;
   let clicked = null;
+  let wasBesideMarks = false;
   chart.addEventListener("pointerdown", (event) => {
     pressed = event.button === 0 ? event : null;
   });
@@ -89,6 +95,7 @@ function listenOnChart(viewNow) {
   addEventListener("pointerup", (event) => {
     const isWithin = (pixels, earlier) => earlier && Math.hypot(event.clientX - earlier.clientX, event.clientY - earlier.clientY) <= pixels;
     const marks = isWithin(LONGEST_CLICK, pressed) ? marksAt(pressed, viewNow()) : [];
+    wasBesideMarks = isWithin(LONGEST_CLICK, pressed) && !marks.length;
     if (marks.length) {
       const isAgain = isWithin(0.01, clicked);
       clicked = event;
@@ -96,6 +103,8 @@ function listenOnChart(viewNow) {
     }
     pressed = null;
   });
+  // Only a mouse event counts the clicks. Two on a marker mean the design under it.
+  addEventListener("mouseup", (event) => event.detail === 2 && wasBesideMarks && showWhole());
   chart.addEventListener("pointermove", (event) => showTooltip(event, viewNow()));
   chart.addEventListener("pointerleave", () => {
     byId("tooltip").hidden = true;
@@ -110,9 +119,6 @@ function listenOnChart(viewNow) {
   });
   chart.on("plotly_relayout", (update) => {
     if (!Object.keys(update).some((name) => /^[xy]axis\./.test(name))) return;
-    change(Object.fromEntries(SIDES.map((side) => {
-      const axis = chart.layout[`${side}axis`];
-      return [`zoom-${side}`, axis.autorange ? null : zoomText(axis.range, side, viewNow())];
-    })));
+    change(Object.fromEntries(SIDES.map((side) => [`zoom-${side}`, zoomText(chart.layout[`${side}axis`].range, side, viewNow())])));
   });
 }

@@ -15,6 +15,13 @@ const isPublished = (point) => cell("status", point) === "published";
 const hasNoArea = (point) => data.areas.every((area) => figure(area, point) === null);
 const isExtrapolated = (point, names) => cell("extrapolated", point).some((name) => names.includes(name));
 const unique = (values) => [...new Set(values)];
+const isSampled = (point) => cell("cycles_deviation", point) > 0;
+
+// A figure of the fastest sample and of the slowest, or null if they are the same.
+function sampleRange(name, point) {
+  if (!isSampled(point) || !data.axes[name].followsCycles || figure(name, point) === null) return null;
+  return ["cycles_min", "cycles_max"].map((end) => (figure(name, point) * cell(end, point)) / figure("cycles", point));
+}
 
 function groupBy(items, nameOf) {
   const groups = new Map();
@@ -80,6 +87,13 @@ function readable(value) {
 // The number that the page shows for a value.
 const asShown = (value) => Number(readable(value).replaceAll(",", ""));
 
+function percentChange(from, to) {
+  if (!from || to === null || to === undefined) return "";
+  const percent = 100 * (to / from - 1);
+  if (percent === 0) return "same";
+  return percent >= 100 ? `×${readable(Number((to / from).toPrecision(3)))}` : `${percent > 0 ? "+" : "−"}${Math.abs(percent).toFixed(1)}%`;
+}
+
 const heading = (name) => data.headings[name];
 const spelled = (name) => name.replaceAll("_", " ");
 
@@ -96,6 +110,9 @@ function element(tag, properties, ...children) {
   made.append(...children);
   return made;
 }
+
+// A text for `element`, whose lines break after its commas if they can.
+const inPhrases = (text) => text.split(/(?<=,)( )/).map((piece) => (piece === " " ? piece : element("span", { className: "phrase" }, piece)));
 
 function download(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));

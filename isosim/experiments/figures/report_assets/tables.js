@@ -10,6 +10,13 @@ const keyColumn = (name) => ({ name, title: heading(name), valueOf: (point) => k
 const cellColumn = (name, title) => ({ name, title, valueOf: (point) => cell(name, point) || null });
 const DESIGN_COLUMN = { name: "design", title: "Design", valueOf: describe };
 const ID_COLUMN = { name: "id", title: "Id", valueOf: (point) => data.ids[point] };
+const SPREAD_COLUMN = {
+  name: "spread",
+  title: "Spread of cycles",
+  isNumeric: true,
+  valueOf: (point) => sampleRange("cycles", point)?.map((end) => percentChange(figure("cycles", point), end)).join(" to ") ?? null,
+  rankOf: (point) => (isSampled(point) ? (cell("cycles_max", point) - cell("cycles_min", point)) / figure("cycles", point) : null),
+};
 const placeColumn = (view) => ({
   name: "place",
   title: "Place",
@@ -29,12 +36,21 @@ function onRowKey(event) {
   else rows[target]?.focus();
 }
 
+// In digits, with the decimal point as half of one. A column makes up the difference, so that its points align.
+function fractionWidth(value) {
+  const [, decimals] = typeof value === "number" ? readable(value).split(".") : [];
+  return decimals ? decimals.length + 0.5 : 0;
+}
+
 function pointTable(points, columns, headerOf = (column) => element("th", {}, column.title)) {
   const classes = columns.map((column) =>
-    (column.isFigure || points.some((point) => typeof column.valueOf(point) === "number") ? "number" : `text-${column.name}`));
+    (column.isFigure || column.isNumeric || points.some((point) => typeof column.valueOf(point) === "number") ? "number" : `text-${column.name}`));
+  const fractions = columns.map((column) => Math.max(...points.map((point) => fractionWidth(column.valueOf(point)))));
   const rows = points.map((point, at) => {
     const cells = columns.map((column, index) => {
-      const made = element("td", { className: classes[index] }, readable(column.valueOf(point)));
+      const text = readable(column.valueOf(point));
+      const made = element("td", { className: classes[index] }, ...(column === DESIGN_COLUMN ? inPhrases(text) : [text]));
+      made.style.setProperty("--missing-digits", fractions[index] - fractionWidth(column.valueOf(point)));
       if (column.isFigure && isExtrapolated(point, [column.name])) made.classList.add("extrapolated");
       if (cell("idle_keys", point)?.includes(column.name)) Object.assign(made, { title: "No effect on this design" }).classList.add("idle");
       return made;
@@ -109,7 +125,7 @@ function designTable(view) {
   const chosen = { front: view.front, feasible: view.feasible, rejected: view.rejected }[setting("rows")] ?? view.ours;
   const keys = data.varied.filter((name) => view.ours.some((point) => keyOf(name, point) !== null));
   const reason = setting("rows") === "rejected" ? [cellColumn("why", "Reason")] : [];
-  const results = [placeColumn(view), ...view.figures.map(figureColumn)];
+  const results = [placeColumn(view), ...view.figures.map(figureColumn), ...(view.ours.some(isSampled) ? [SPREAD_COLUMN] : [])];
   const byKeys = [...results, ...keys.map(keyColumn), ...reason];
   const inWords = [...results, DESIGN_COLUMN, ...reason];
   // Machines share few keys, so their columns would be mostly empty.
@@ -184,6 +200,7 @@ function downloadTable(view) {
     ...Object.keys(data.design).map(keyColumn),
     ...["problem", "status", "reason"].map((name) => cellColumn(name)),
     ...Object.keys(data.axes).map(figureColumn),
+    ...(view.ours.some(isSampled) ? data.spreadColumns.map((name) => cellColumn(name)) : []),
     { name: "extrapolated", valueOf: (point) => cell("extrapolated", point).filter((name) => name in data.axes).join(" ") },
   ];
   const field = (value) => {
