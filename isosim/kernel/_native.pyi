@@ -50,7 +50,8 @@ class Core:
         model: str,
         machine: Mapping[str, object],
         sequencer: Mapping[str, object],
-        program: Sequence[int],
+        program: bytes,
+        word_bytes: int,
     ) -> None: ...
     def write(self, register: int, value: bytes) -> None: ...
     def read(self, register: int) -> bytes | None: ...

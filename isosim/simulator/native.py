@@ -1,6 +1,7 @@
 """The native engine: the Rust kernel behind the `Engine` interface."""
 
-from collections.abc import Mapping
+import struct
+from collections.abc import Mapping, Sequence
 
 from isosim.errors import HazardError, InputError
 from isosim.kernel.execute import Core, Fault
@@ -26,7 +27,7 @@ class NativeEngine(Engine):
             **image.step_format.fields,
         }
         try:
-            self._core = Core(model, machine, sequencer, image.program)
+            self._core = Core(model, machine, sequencer, *_packed(image.program))
         except ValueError as error:
             raise InputError(str(error)) from None
         for register, value in image.constants.items():
@@ -65,6 +66,14 @@ class NativeEngine(Engine):
 def to_bytes(value: int) -> bytes:
     """A number as the kernel takes it."""
     return value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True)
+
+
+def _packed(program: Sequence[int]) -> tuple[bytes, int]:
+    """The words as bytes, and the bytes of each. Words of 64 bits are much quicker to convert."""
+    try:
+        return struct.pack(f"<{len(program)}Q", *program), 8
+    except struct.error:
+        return b"".join(word.to_bytes(16, "little") for word in program), 16
 
 
 def _from_bytes(value: bytes) -> int:

@@ -1,7 +1,7 @@
-//! A plan in batches must compute what the plan computes.
+//! A plan in batches, or with its results written in place, must compute what the plan computes.
 //!
-//! Only processors with AVX-512 IFMA use batches, but making them is plain Rust. This file includes
-//! just the three modules that it needs, so `rustc --test` builds it in seconds, without Python.
+//! Only some processors use batches, but making them is plain Rust. This file includes just the
+//! three modules that it needs, so `rustc --test` builds it in seconds, without Python.
 
 #[allow(dead_code)]
 #[path = "../src/execute"]
@@ -71,7 +71,7 @@ struct Outcome {
     counts: [u64; 3],
 }
 
-/// With `together`, a batch reads all its operands before it writes, as IFMA does. Without it,
+/// With `together`, a batch reads all its operands before it writes, as vectors do. Without it,
 /// each operation writes before the next reads, as in a traced run.
 fn replay(plan: &Plan, together: bool) -> Outcome {
     let mut values: Vec<usize> = (0..REGISTERS).collect();
@@ -116,8 +116,12 @@ fn random_plans_give_the_same_registers_and_writes_in_batches() {
     for seed in 0..500 {
         let instructions = random_instructions(&mut Random(seed));
         let expected = replay(&plan_of(&instructions), false);
-        for lanes in [1, 2, 8] {
-            let batched = in_batches(plan_of(&instructions), REGISTERS, lanes, WITH_NEXT);
+        let mut unbatched = plan_of(&instructions);
+        unbatched.write_in_place();
+        assert_eq!(replay(&unbatched, false), expected, "seed {seed}, in place");
+        for lanes in [1, 4, 8] {
+            let mut batched = in_batches(plan_of(&instructions), REGISTERS, lanes, WITH_NEXT);
+            batched.write_in_place();
             assert_eq!(replay(&batched, true), expected, "seed {seed}, {lanes} lanes");
             assert_eq!(replay(&batched, false), expected, "seed {seed}, {lanes} lanes, traced");
             for batch in batches(&batched) {
@@ -158,4 +162,20 @@ fn the_longest_chain_of_products_starts_first() {
 fn a_slot_is_used_again_after_its_last_read() {
     let chain = plan_of(&[(Kind::Multiply, 0, 0, 0); 100]);
     assert_eq!(in_batches(chain, REGISTERS, 8, WITH_NEXT).slots, REGISTERS + 1);
+}
+
+#[test]
+fn only_a_result_whose_register_is_still_read_waits_for_the_end() {
+    // The sum comes after the product, and needs the old value of the product's register.
+    let mut builder = Builder::new(REGISTERS, REGISTERS);
+    let old = builder.read(0, 0).unwrap();
+    let product = builder.operate(0, Kind::Multiply, &old, &old);
+    let sum = builder.operate(1, Kind::Add, &old, &old);
+    builder.write(2, 0, product).unwrap();
+    builder.write(3, 1, sum).unwrap();
+    let mut plan = builder.finish(4);
+    let expected = replay(&plan, false);
+    plan.write_in_place();
+    assert_eq!(replay(&plan, false), expected);
+    assert_eq!(plan.results.iter().map(|result| result.0).collect::<Vec<_>>(), [0]);
 }

@@ -6,6 +6,7 @@ from random import Random
 import gmpy2
 import pytest
 
+from isosim.algorithms.primes import NAMED_PRIMES
 from isosim.errors import InputError
 from isosim.kernel._native import ARITHMETIC_PATHS
 from isosim.machines.systolic.engine.native import native_engine
@@ -15,8 +16,8 @@ from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
-PAIRS = 11  # One full batch of products, and part of another.
-NEEDS = {"portable": "nothing", "adx": "x86-64 with BMI2 and ADX", "ifma": "AVX-512 IFMA"}
+PAIRS = 11  # Full batches of products, and a rest that `ifma` pads and `adx` takes one by one.
+NEEDS = {"portable": "nothing", "adx": "x86-64 with ADX, AVX2 and FMA", "ifma": "AVX-512 IFMA"}
 
 
 def path_or_skip(name):
@@ -58,33 +59,53 @@ def moduli(limbs, random):
     yield (random.getrandbits(bits) | 1 << bits - 1 | 1 << 4) | 15, 4
     half = bits // 2 + 2
     yield (random.getrandbits(bits - half - 21) | 1) * 2**half - 1, 23
+    # Limbs of all ones fill the sums of a vector multiplier as far as they can go.
+    yield (1 << bits) - (1 << half) - 1, 16
 
 
-@pytest.mark.parametrize("path", [path_or_skip(name) for name in NEEDS])
+def check_against_gmpy2(p, radix, random):
+    machine = SystolicMachine(p, multipliers=2, radix_bits=radix)
+    core, r = core_for(machine), 1 << machine.montgomery_bits
+    inverse, ones = gmpy2.invert(-p, r), (1 << p.bit_length()) - 1
+    edges = [0, 1, p - 1, p, p + 1, 2 * p - 1, ones, ones // 2 + 1, (2**64 - 1) % p]
+    pairs = list(product([*edges, random.randrange(2 * p), random.randrange(p)], repeat=2))
+    random.shuffle(pairs)
+    for first in range(0, len(pairs), PAIRS):
+        chosen = pairs[first : first + PAIRS]
+        for register, value in enumerate(value for pair in chosen for value in pair):
+            core.write(register, value)
+        core.run(Port(0, 1, 1, {}, {}), key=0)
+        assert [core.read(100 + at) for at in range(3 * PAIRS)] == [
+            value
+            for a, b in chosen
+            for value in (
+                (a + b) % (2 * p),
+                (a - b) % (2 * p),
+                (a * b + a * b * inverse % r * p) // r,
+            )
+        ]
+
+
+@pytest.fixture(params=[path_or_skip(name) for name in NEEDS])
+def _on_each_path(request, monkeypatch):
+    monkeypatch.setenv("ISOSIM_ARITHMETIC", request.param)
+
+
+@pytest.mark.usefixtures("_on_each_path")
 @pytest.mark.parametrize("limbs", LIMBS)
-def test_results_are_gmpy2s_bit_for_bit(path, limbs, monkeypatch):
-    monkeypatch.setenv("ISOSIM_ARITHMETIC", path)
+def test_results_are_gmpy2s_bit_for_bit(limbs):
     random = Random(limbs)
     for p, radix in moduli(limbs, random):
-        machine = SystolicMachine(p, multipliers=2, radix_bits=radix)
-        core, r = core_for(machine), 1 << machine.montgomery_bits
-        inverse, ones = gmpy2.invert(-p, r), (1 << p.bit_length()) - 1
-        edges = [0, 1, p - 1, p, p + 1, 2 * p - 1, ones, ones // 2 + 1, (2**64 - 1) % p]
-        pairs = list(product([*edges, random.randrange(2 * p), random.randrange(p)], repeat=2))
-        for first in range(0, len(pairs), PAIRS):
-            chosen = pairs[first : first + PAIRS]
-            for register, value in enumerate(value for pair in chosen for value in pair):
-                core.write(register, value)
-            core.run(Port(0, 1, 1, {}, {}), key=0)
-            assert [core.read(100 + at) for at in range(3 * PAIRS)] == [
-                value
-                for a, b in chosen
-                for value in (
-                    (a + b) % (2 * p),
-                    (a - b) % (2 * p),
-                    (a * b + a * b * inverse % r * p) // r,
-                )
-            ]
+        check_against_gmpy2(p, radix, random)
+
+
+@pytest.mark.usefixtures("_on_each_path")
+@pytest.mark.parametrize("name", NAMED_PRIMES)
+def test_so_are_those_of_the_named_primes_which_have_code_of_their_own(name):
+    e2, e3, f = NAMED_PRIMES[name]
+    # With the second radix, R is beyond the limbs that hold most of these values.
+    for radix in 16, 61:
+        check_against_gmpy2(2**e2 * 3**e3 * f - 1, radix, Random(name))
 
 
 def test_an_unknown_path_is_refused(monkeypatch):

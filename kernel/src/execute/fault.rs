@@ -9,6 +9,7 @@ pub struct Fault {
 }
 
 /// A failed result, for a decoder to return.
+#[cold]
 pub fn fault<T>(kind: &'static str, cycle: u64, detail: impl Into<String>) -> Result<T, Fault> {
     Err(Fault { kind, cycle, detail: detail.into() })
 }

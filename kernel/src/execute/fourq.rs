@@ -10,47 +10,43 @@ use pyo3::prelude::*;
 use super::fault::{Fault, fault};
 use super::plan::{Builder, Kind, Plan};
 use super::sequencer::{Decoder, Model, Selector};
+use super::tables::tables;
 use super::word::Field;
 use paths::{Adder, FirstPass, Multiplier, Operands, PartialProduct};
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Machine {
-    registers: usize,
-    scratch_base: usize,
-    /// For each key digit, the registers that the lowest addresses stand for.
-    recoding: Vec<Vec<usize>>,
-    read_cycles: u64,
-    partial_products: Vec<PartialProduct>,
-    fields: Fields,
-    codes: Codes,
-}
+tables! {
+    struct Machine {
+        registers: usize,
+        scratch_base: usize,
+        /// For each key digit, the registers that the lowest addresses stand for.
+        recoding: Vec<Vec<usize>>,
+        read_cycles: u64,
+        partial_products: Vec<PartialProduct>,
+        fields: Fields,
+        codes: Codes,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Fields {
-    address_a: Field,
-    address_b: Field,
-    read: Field,
-    write: Field,
-    adder_load: Field,
-    adder: Field,
-    multiplier: Field,
-}
+    struct Fields {
+        address_a: Field,
+        address_b: Field,
+        read: Field,
+        write: Field,
+        adder_load: Field,
+        adder: Field,
+        multiplier: Field,
+    }
 
-/// The values of the adder's and the multiplier's fields. 0 is idle in both.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Codes {
-    add: usize,
-    subtract: usize,
-    add_to_result: usize,
-    subtract_from_result: usize,
-    fold: usize,
-    reduce: usize,
-    load: usize,
-    #[pyo3(item("return"))]
-    end: usize,
+    /// The values of the adder's and the multiplier's fields. 0 is idle in both.
+    struct Codes {
+        add: usize,
+        subtract: usize,
+        add_to_result: usize,
+        subtract_from_result: usize,
+        fold: usize,
+        reduce: usize,
+        load: usize,
+        r#return: usize,
+    }
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
@@ -125,7 +121,7 @@ impl Routine<'_> {
         match fields.multiplier.of(word) {
             0 => {}
             code if code == codes.load => self.multiplier.load(cycle, sample()?)?,
-            code if code == codes.end => return self.check_drained().map(|()| true),
+            code if code == codes.r#return => return self.check_drained().map(|()| true),
             code => self.multiplier.start(cycle, code, &mut self.builder)?,
         }
         Ok(false)

@@ -9,6 +9,7 @@ mod plan;
 mod processor;
 mod sequencer;
 mod systolic;
+mod tables;
 mod word;
 
 use pyo3::exceptions::{PyException, PyValueError};
@@ -27,26 +28,30 @@ impl From<fault::Fault> for PyErr {
 /// Adds the engine's names to the Python module.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("Fault", module.py().get_type::<Fault>())?;
-    let paths = montgomery::Path::available().into_iter().map(|path| path.name);
+    let paths = montgomery::Path::available().into_iter().map(montgomery::Path::name);
     module.add("ARITHMETIC_PATHS", paths.collect::<Vec<_>>())?;
     module.add_class::<PyCore>()
 }
 
-fn model(name: &str, machine: &Bound<'_, PyAny>, program: &Bound<'_, PyAny>) -> PyResult<Model> {
-    match name {
-        "carmela" => carmela::model(machine, program.extract()?),
-        "fourq" => fourq::model(machine, program.extract()?),
-        "processor" => processor::model(machine, program.extract()?),
-        "systolic" => systolic::model(machine, wide_words(program)?),
-        _ => Err(PyValueError::new_err(format!("no native model is named {name}"))),
-    }
-}
-
-/// Python's stable interface converts 128-bit numbers slowly, and most programs need none.
-fn wide_words(program: &Bound<'_, PyAny>) -> PyResult<Vec<u128>> {
-    match program.extract::<Vec<u64>>() {
-        Ok(words) => Ok(words.into_iter().map(u128::from).collect()),
-        Err(_) => program.extract(),
+/// `program` has `word_bytes` little-endian bytes for each word. Only the systolic core has words
+/// of over 64 bits.
+fn model(
+    name: &str,
+    machine: &Bound<'_, PyAny>,
+    program: &[u8],
+    word_bytes: usize,
+) -> PyResult<Model> {
+    let narrow = || program.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    let wide = program.as_chunks().0.iter().map(|&word| u128::from_le_bytes(word));
+    match (name, word_bytes) {
+        ("carmela", 8) => carmela::model(machine, narrow().collect()),
+        ("fourq", 8) => fourq::model(machine, narrow().collect()),
+        ("processor", 8) => processor::model(machine, narrow().collect()),
+        ("systolic", 8) => systolic::model(machine, narrow().map(u128::from).collect()),
+        ("systolic", 16) => systolic::model(machine, wide.collect()),
+        _ => Err(PyValueError::new_err(format!(
+            "no native model is named {name} and has words of {word_bytes} bytes"
+        ))),
     }
 }
 
@@ -62,9 +67,10 @@ impl PyCore {
         name: &str,
         machine: &Bound<'_, PyAny>,
         sequencer: sequencer::Tables,
-        program: &Bound<'_, PyAny>,
+        program: &[u8],
+        word_bytes: usize,
     ) -> PyResult<Self> {
-        Ok(Self(Core::new(model(name, machine, program)?, sequencer)))
+        Ok(Self(Core::new(model(name, machine, program, word_bytes)?, sequencer)))
     }
 
     /// Values are little-endian two's complement.

@@ -28,15 +28,13 @@ pub enum Test {
 }
 
 impl Test {
-    /// `kept` if `value` passes, and otherwise 0.
-    #[inline(never)]
-    pub fn keep<const N: usize>(self, value: &[u64; N], kept: &[u64; N], p: &[u64; N]) -> [u64; N] {
-        let is_zero = value == &[0; N] || value == p;
-        let passes = match self {
+    /// Whether `value` passes. It has as many limbs as `p`.
+    pub fn passes(self, value: &[u64], p: &[u64]) -> bool {
+        let is_zero = value.iter().all(|&limb| limb == 0) || value == p;
+        match self {
             Test::Zero => is_zero,
             Test::Odd => value[0] % 2 == 1 && !is_zero,
-        };
-        if passes { *kept } else { [0; N] }
+        }
     }
 }
 
@@ -52,7 +50,7 @@ pub struct Operation {
 impl Operation {
     /// [result, left, right]
     pub fn slots(&self) -> [usize; 3] {
-        [self.result, self.left, self.right].map(|slot| slot as usize)
+        [self.result as usize, self.left as usize, self.right as usize]
     }
 }
 
@@ -66,13 +64,45 @@ pub struct Plan {
     pub writes: Vec<(u64, usize, usize)>,
     /// (cycle, register) of each first read of a value from before the routine.
     pub inherited: Vec<(u64, usize)>,
-    /// (register, the slot with its final value)
+    /// (register, the slot with its final value), for each value that has yet to move there.
     pub results: Vec<(usize, Slot)>,
     /// How many slots it needs, the registers included.
     pub slots: usize,
     pub products: u64,
     pub additions: u64,
     pub cycles: u64,
+}
+
+impl Plan {
+    /// Lets a result go straight to its register, if no later operation reads the old value there.
+    pub fn write_in_place(&mut self) {
+        let (mut last_write, mut last_read) = (vec![0; self.slots], vec![0; self.slots]);
+        for (at, operation) in self.operations.iter().enumerate() {
+            let [result, left, right] = operation.slots();
+            (last_write[result], last_read[left], last_read[right]) = (at, at, at);
+        }
+        // For each slot, where its last value goes.
+        let mut homes: Vec<Slot> = (0..self.slots as Slot).collect();
+        self.results.retain(|&(register, slot)| {
+            let is_free = last_read[register] <= last_write[slot as usize];
+            if is_free {
+                homes[slot as usize] = register as Slot;
+            }
+            !is_free
+        });
+        for (at, operation) in self.operations.iter_mut().enumerate() {
+            let [result, left, right] = operation.slots();
+            if at == last_write[result] {
+                operation.result = homes[result];
+            }
+            if at > last_write[left] {
+                operation.left = homes[left];
+            }
+            if at > last_write[right] {
+                operation.right = homes[right];
+            }
+        }
+    }
 }
 
 /// The values of one machine, in its own number representation.
@@ -87,7 +117,7 @@ pub trait Arithmetic: Send + Sync {
     fn arrange(&self, plan: Plan, _registers: usize) -> Plan {
         plan
     }
-    /// Fails with the position of an operation that overflows.
+    /// Fails with the position of an operation that overflows. A result may take an operand's slot.
     fn replay(&mut self, operations: &[Operation]) -> Result<(), usize>;
     /// Copies each (register, slot) of `results` from the slot to the register.
     fn commit(&mut self, results: &[(usize, Slot)]);

@@ -9,56 +9,50 @@ use super::fault::{Fault, fault};
 use super::montgomery;
 use super::plan::{Builder, Kind, Plan};
 use super::sequencer::{Decoder, Model, Selector};
+use super::tables::tables;
 use super::word::Field;
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Machine {
-    modulus: Vec<u8>,
-    montgomery_bits: usize,
-    registers: usize,
-    scratch_base: usize,
-    /// Operands from this value up name a pointer.
-    pointer: usize,
-    fields: Fields,
-    codes: Codes,
-    costs: Costs,
-}
+tables! {
+    struct Machine {
+        modulus: Vec<u8>,
+        montgomery_bits: usize,
+        registers: usize,
+        scratch_base: usize,
+        /// Operands from this value up name a pointer.
+        pointer: usize,
+        fields: Fields,
+        codes: Codes,
+        costs: Costs,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Fields {
-    op: Field,
-    target: Field,
-    left: Field,
-    right: Field,
-}
+    struct Fields {
+        op: Field,
+        target: Field,
+        left: Field,
+        right: Field,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Codes {
-    #[pyo3(item("return"))]
-    leave: usize,
-    add: usize,
-    subtract: usize,
-    multiply: usize,
-    square: usize,
-    copy: usize,
-    by_key: usize,
-    by_index: usize,
-    option: usize,
-}
+    struct Codes {
+        r#return: usize,
+        add: usize,
+        subtract: usize,
+        multiply: usize,
+        square: usize,
+        copy: usize,
+        by_key: usize,
+        by_index: usize,
+        option: usize,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Costs {
-    add: u64,
-    subtract: u64,
-    multiply: u64,
-    square: u64,
-    copy: u64,
-    select: u64,
-    leave: u64,
+    struct Costs {
+        add: u64,
+        subtract: u64,
+        multiply: u64,
+        square: u64,
+        copy: u64,
+        select: u64,
+        leave: u64,
+    }
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
@@ -87,7 +81,7 @@ impl Decoder for Processor {
         let mut words = self.program.iter().copied().skip(entry).peekable();
         while let Some(word) = words.next() {
             let op = fields.op.of(word);
-            if op == codes.leave {
+            if op == codes.r#return {
                 return Ok(routine.builder.finish(routine.cycle + costs.leave));
             } else if op == codes.by_key || op == codes.by_index {
                 let is_option = |next: &u64| fields.op.of(*next) == codes.option;

@@ -1,16 +1,12 @@
 //! Walks the strategy ROM, and replays each routine that it calls.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
-
-use pyo3::prelude::*;
-
 use super::fault::{Fault, fault};
 use super::plan::{Arithmetic, Plan, unwritten};
+use super::tables::tables;
 use super::word::Field;
 
 /// What moves a routine's addresses in one call.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Selector {
     Index(usize),
     KeyDigit(usize),
@@ -29,24 +25,24 @@ pub struct Model {
     pub arithmetic: Box<dyn Arithmetic>,
 }
 
-/// The strategy ROM, the fields of its steps, and the controller's own cycles.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Tables {
-    rom: Vec<u64>,
-    entry: Field,
-    repeat: Field,
-    index: Field,
-    key_step: Field,
-    last: Field,
-    jumps: Field,
-    target: Field,
-    /// A step that jumps goes to its target unless this register holds 0.
-    flag_register: Option<usize>,
-    /// For each code of `key_step`, how the index moves.
-    strides: Vec<isize>,
-    /// The cycles before each task, step and call, and after each step that may jump.
-    timing: (u64, u64, u64, u64),
+tables! {
+    /// The strategy ROM, the fields of its steps, and the controller's own cycles.
+    pub struct Tables {
+        rom: Vec<u64>,
+        entry: Field,
+        repeat: Field,
+        index: Field,
+        key_step: Field,
+        last: Field,
+        jumps: Field,
+        target: Field,
+        /// A step that jumps goes to its target unless this register holds 0.
+        flag_register: Option<usize>,
+        /// For each code of `key_step`, how the index moves.
+        strides: Vec<isize>,
+        /// The cycles before each task, step and call, and after each step that may jump.
+        timing: (u64, u64, u64, u64),
+    }
 }
 
 /// (entry, calls, the cycles of one call, its products, its additions)
@@ -71,14 +67,15 @@ pub struct Core {
     model: Model,
     tables: Tables,
     written: Vec<bool>,
-    plans: HashMap<(usize, Selector), Plan>,
+    /// Sorted by (entry, selector). Searching these few is faster than hashing.
+    plans: Vec<((usize, Selector), Plan)>,
 }
 
 impl Core {
     /// A core whose registers are all unwritten.
     pub fn new(mut model: Model, tables: Tables) -> Self {
         model.arithmetic.reserve(model.registers);
-        Self { written: vec![false; model.registers], model, tables, plans: HashMap::new() }
+        Self { written: vec![false; model.registers], model, tables, plans: Vec::new() }
     }
 
     /// The host's write. It comes before a task, so its faults name cycle 0.
@@ -107,7 +104,7 @@ impl Core {
         trace: bool,
     ) -> Result<Run, Fault> {
         let (mut cycle, step_cycles, call_cycles, jump_cycles) = self.tables.timing;
-        let mut profiles: BTreeMap<usize, Profile> = BTreeMap::new();
+        let mut profiles: Vec<Profile> = Vec::new();
         let mut writes = trace.then(Vec::new);
         let (mut address, mut jumps) = (first_step, Vec::new());
         loop {
@@ -134,8 +131,12 @@ impl Core {
                 let plan = self
                     .call(entry, selector, cycle, writes.as_mut())
                     .map_err(|fault| fault.shifted(cycle))?;
-                let uncalled = (entry, 0, plan.cycles, plan.products, plan.additions);
-                profiles.entry(entry).or_insert(uncalled).1 += 1;
+                match profiles.binary_search_by_key(&entry, |profile| profile.0) {
+                    Ok(at) => profiles[at].1 += 1,
+                    Err(at) => {
+                        profiles.insert(at, (entry, 1, plan.cycles, plan.products, plan.additions));
+                    }
+                }
                 cycle += plan.cycles;
                 index = index.wrapping_add_signed(stride);
             }
@@ -155,7 +156,6 @@ impl Core {
                 cycle += jump_cycles;
             }
         }
-        let profiles = profiles.into_values().collect();
         Ok(Run { cycles: cycle, profiles, writes: writes.unwrap_or_default(), jumps })
     }
 
@@ -173,23 +173,15 @@ impl Core {
         start: u64,
         trace: Option<&mut Vec<Write>>,
     ) -> Result<&Plan, Fault> {
-        let arithmetic = &mut self.model.arithmetic;
-        let plan = match self.plans.entry((entry, selector)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let plan = self.model.decoder.decode(entry, selector)?;
-                // A register stays written, so the first call checks for all later ones.
-                if let Some(read) = plan.inherited.iter().find(|read| !self.written[read.1]) {
-                    return unwritten(read.0, read.1);
-                }
-                for &(register, _) in &plan.results {
-                    self.written[register] = true;
-                }
-                let plan = arithmetic.arrange(plan, self.model.registers);
-                arithmetic.reserve(plan.slots);
-                new.insert(plan)
+        let at = match self.plans.binary_search_by_key(&(entry, selector), |known| known.0) {
+            Ok(at) => at,
+            Err(at) => {
+                let plan = self.prepare(entry, selector)?;
+                self.plans.insert(at, ((entry, selector), plan));
+                at
             }
         };
+        let (arithmetic, plan) = (&mut self.model.arithmetic, &self.plans[at].1);
         let outcome = match trace {
             None => arithmetic.replay(&plan.operations),
             Some(writes) => replay_traced(arithmetic.as_mut(), plan, start, writes),
@@ -198,6 +190,23 @@ impl Core {
             return fault("overflow", plan.starts[at], "the result does not fit a register");
         }
         arithmetic.commit(&plan.results);
+        Ok(plan)
+    }
+
+    /// Decodes and checks a routine at its first call, and puts it in the form that replays
+    /// fastest.
+    fn prepare(&mut self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
+        let plan = self.model.decoder.decode(entry, selector)?;
+        // A register stays written, so the first call checks for all later ones.
+        if let Some(read) = plan.inherited.iter().find(|read| !self.written[read.1]) {
+            return unwritten(read.0, read.1);
+        }
+        for &(register, _) in &plan.results {
+            self.written[register] = true;
+        }
+        let mut plan = self.model.arithmetic.arrange(plan, self.model.registers);
+        plan.write_in_place();
+        self.model.arithmetic.reserve(plan.slots);
         Ok(plan)
     }
 }

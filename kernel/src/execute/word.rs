@@ -2,18 +2,42 @@
 
 use pyo3::prelude::*;
 
-/// (offset, width)
-#[derive(Clone, Copy, FromPyObject)]
-pub struct Field(pub u32, pub u32);
+/// Python gives it as (offset, width).
+#[derive(Clone, Copy)]
+pub struct Field {
+    offset: u32,
+    /// The field's bits, in their place.
+    mask: u128,
+}
+
+impl FromPyObject<'_, '_> for Field {
+    type Error = PyErr;
+
+    #[inline(never)]
+    fn extract(field: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let (offset, width): (u32, u32) = field.extract()?;
+        Ok(Self { offset, mask: (!u128::MAX.unbounded_shl(width)).unbounded_shl(offset) })
+    }
+}
 
 impl Field {
     /// The field's value in `word`.
     pub fn of(self, word: impl Into<u128>) -> usize {
-        ((word.into() >> self.0) & ((1 << self.1) - 1)) as usize
+        (word.into() & self.mask).wrapping_shr(self.offset) as usize
     }
 
     /// Whether any bit of the field is 1.
     pub fn is_set(self, word: impl Into<u128>) -> bool {
-        self.of(word) != 0
+        word.into() & self.mask != 0
+    }
+
+    /// What is left of `value` in a register as wide as the field.
+    pub fn wrap(self, value: usize) -> usize {
+        value & self.of(u128::MAX)
+    }
+
+    /// All the bits below this field, as one field.
+    pub fn below(self) -> Self {
+        Self { offset: 0, mask: !u128::MAX.unbounded_shl(self.offset) }
     }
 }

@@ -12,6 +12,7 @@ from isosim.design.point import resolve
 from isosim.errors import HazardError
 from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.sampling import draw_inputs
+from isosim.kernel._native import ARITHMETIC_PATHS
 from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.engine.reference import CarmelaReference
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, Opcode
@@ -67,7 +68,11 @@ def prime_with(words, zero_words, mac_bits):
 
 
 @pytest.mark.parametrize(("mac_bits", "most_zeros"), [(64, 7), (128, 3), (256, 1)])
-def test_products_are_signed_montgomery_products_at_every_size(mac_bits, most_zeros):
+@pytest.mark.parametrize("path", ARITHMETIC_PATHS[:2])  # Carmela's engine uses no vectors.
+def test_products_are_signed_montgomery_products_at_every_size(
+    mac_bits, most_zeros, path, monkeypatch
+):
+    monkeypatch.setenv("ISOSIM_ARITHMETIC", path)
     random = Random(mac_bits)
     for words in range(1, 1024 // mac_bits + 1):
         for zero_words in {0, min(1, words - 1), min(most_zeros, words - 1)}:

@@ -10,56 +10,50 @@ use pyo3::prelude::*;
 use super::fault::{Fault, fault};
 use super::plan::{Builder, Kind, Plan, Test};
 use super::sequencer::{Decoder, Model, Selector};
+use super::tables::tables;
 use super::word::Field;
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Machine {
-    modulus: Vec<u8>,
-    montgomery_bits: usize,
-    registers: usize,
-    scratch_base: usize,
-    control: ControlCycles,
-    /// For each opcode of the MAC: (lanes, cycles).
-    batches: HashMap<usize, (usize, u64)>,
-    fields: Fields,
-    codes: Codes,
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct ControlCycles {
-    issue: u64,
-    call: u64,
-    select: u64,
-}
 
 /// (address, stride)
 type OperandFields = (Field, Field);
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Fields {
-    opcode: Field,
-    offset: Field,
-    left: OperandFields,
-    right: OperandFields,
-    result: OperandFields,
-    enabled: Field,
-    subtract: Field,
-}
+tables! {
+    struct Machine {
+        modulus: Vec<u8>,
+        montgomery_bits: usize,
+        registers: usize,
+        scratch_base: usize,
+        control: ControlCycles,
+        /// For each opcode of the MAC: (lanes, cycles).
+        batches: HashMap<usize, (usize, u64)>,
+        fields: Fields,
+        codes: Codes,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Codes {
-    #[pyo3(item("return"))]
-    leave: usize,
-    call: usize,
-    select: usize,
-    multiply: usize,
-    square: usize,
-    reduce: usize,
-    test: usize,
+    struct ControlCycles {
+        issue: u64,
+        call: u64,
+        select: u64,
+    }
+
+    struct Fields {
+        opcode: Field,
+        offset: Field,
+        left: OperandFields,
+        right: OperandFields,
+        result: OperandFields,
+        enabled: Field,
+        subtract: Field,
+    }
+
+    struct Codes {
+        r#return: usize,
+        call: usize,
+        select: usize,
+        multiply: usize,
+        square: usize,
+        reduce: usize,
+        test: usize,
+    }
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
@@ -125,7 +119,7 @@ impl Routine<'_> {
                 address += width;
                 continue;
             }
-            if opcode == codes.leave {
+            if opcode == codes.r#return {
                 self.cycle += control.call;
                 return Ok(());
             } else if opcode == codes.select {
@@ -186,7 +180,7 @@ impl Routine<'_> {
         if stride.is_set(word) && self.pointer.is_none() {
             return fault("early read", self.cycle, "the pointer register is not loaded");
         }
-        Ok((address.of(word) + stride.of(word) * self.pointer.unwrap_or(0)) % (1 << address.1))
+        Ok(address.wrap(address.of(word) + stride.of(word) * self.pointer.unwrap_or(0)))
     }
 
     /// A product's quotient goes to its result's place while the operands are still being read.

@@ -1,144 +1,167 @@
 //! Signed, unreduced Montgomery residues in two's complement, as wide as R.
 //!
 //! A product is (ab + (ab·(−1/p) mod R)·p) / R. That integer does not depend on the MAC's word, nor
-//! on whether p is friendly, so it is computed on 64-bit limbs.
+//! on whether p is friendly, so the unsigned multiplier of `montgomery` computes it.
 
+use std::cell::Cell;
+use std::ops::Range;
+
+use crate::execute::montgomery::{Path, Scalar, limbs};
 use crate::execute::plan::{Arithmetic, Kind, Operation, Slot};
 
 /// From [−2p, 2p) into [0, p).
 pub const REDUCE: Kind = Kind::Own(0);
 
+/// The store's first places hold 0 and work in progress, and the slots come after them.
+const ZERO: usize = 0;
+const WORK: usize = 1;
+const NEGATED: [usize; 2] = [2, 3];
+const FIRST_SLOT: usize = 4;
+
 /// `modulus` is little-endian and odd, and 2^bits must exceed four times it.
 pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'static str> {
-    macro_rules! one_of {
-        ($($limbs:literal)*) => {$(
-            if bits == 64 * $limbs {
-                let p = limbs::<$limbs>(modulus).ok_or("the modulus is too large for R")?;
-                let newton = |x: u64, _| x.wrapping_mul(2u64.wrapping_add(p[0].wrapping_mul(x)));
-                let field = Modulus { p, inverse: (0..6).fold(1, newton) };
-                return Ok(Box::new(Signed { field, values: Vec::new() }));
-            }
-        )*};
+    if !bits.is_multiple_of(64) || bits > 1024 {
+        return Err("R has a multiple of 64 bits, and at most 1,024");
     }
-    one_of!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
-    Err("R has a multiple of 64 bits, and at most 1,024")
+    let scalar = Scalar::new(modulus, bits, bits, Path::chosen()?)?;
+    let (stride, width) = (scalar.field.p.len(), bits / 64);
+    Ok(Box::new(Signed { scalar, stride, width, values: Vec::new() }))
 }
 
-struct Signed<const N: usize> {
-    field: Modulus<N>,
-    values: Vec<[u64; N]>,
+struct Signed {
+    scalar: Scalar,
+    /// A value is `width` limbs. Zeros fill its place up to the `stride` limbs of the multiplier.
+    values: Vec<u64>,
+    width: usize,
+    stride: usize,
 }
 
-struct Modulus<const N: usize> {
-    p: [u64; N],
-    /// −1/p modulo 2^64
-    inverse: u64,
-}
+impl Signed {
+    fn range(&self, place: usize) -> Range<usize> {
+        place * self.stride..place * self.stride + self.width
+    }
 
-impl<const N: usize> Modulus<N> {
-    /// Read as unsigned, a negative factor is R too large, which adds the other factor to the
-    /// result. The true result always fits, so the correction can wrap.
-    #[inline(never)]
-    fn multiply(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let (mut sum, mut top) = ([0; N], false);
-        for digit in a {
-            let (low, mut carry) = digit.carrying_mul_add(b[0], sum[0], 0);
-            for at in 1..N {
-                (sum[at - 1], carry) = digit.carrying_mul_add(b[at], sum[at], carry);
-            }
-            let (quotient, high) = (low.wrapping_mul(self.inverse), carry);
-            carry = quotient.carrying_mul(self.p[0], low).1;
-            for at in 1..N {
-                (sum[at - 1], carry) = quotient.carrying_mul_add(self.p[at], sum[at - 1], carry);
-            }
-            (sum[N - 1], top) = high.carrying_add(carry, top);
+    fn value(&self, place: usize) -> &[u64] {
+        &self.values[self.range(place)]
+    }
+
+    fn is_negative(&self, place: usize) -> bool {
+        is_negative(self.value(place))
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        let (from, to) = (self.range(from), self.range(to));
+        self.values.copy_within(from, to.start);
+    }
+
+    /// result ← left ± right, wrapping. The places may coincide.
+    fn sum(&mut self, [result, left, right]: [usize; 3], subtracts: bool) {
+        let values = Cell::from_mut(&mut self.values[..]).as_slice_of_cells();
+        let value = |place: usize| &values[place * self.stride..][..self.width];
+        // To subtract is to add the complement and 1.
+        let (flip, mut carry) = (u64::from(subtracts).wrapping_neg(), subtracts);
+        for ((sum, a), b) in value(result).iter().zip(value(left)).zip(value(right)) {
+            let limb;
+            (limb, carry) = a.get().carrying_add(b.get() ^ flip, carry);
+            sum.set(limb);
         }
-        subtract(&subtract(&sum, &if_negative(a, b)), &if_negative(b, a))
     }
 
-    fn reduce(&self, a: &[u64; N]) -> Option<[u64; N]> {
-        let raised = (0..2).fold(*a, |value, _| add(&value, &if_negative(&value, &self.p)));
-        let lowered = subtract(&raised, &self.p);
-        let value = if is_negative(&lowered) { raised } else { lowered };
-        (!is_negative(&raised) && is_negative(&subtract(&value, &self.p))).then_some(value)
+    /// As `sum`, and tells whether the result fits.
+    fn checked_sum(&mut self, places @ [result, left, right]: [usize; 3], subtracts: bool) -> bool {
+        let sign = self.is_negative(left);
+        let may_overflow = sign == (self.is_negative(right) != subtracts);
+        self.sum(places, subtracts);
+        !may_overflow | (self.is_negative(result) == sign)
+    }
+
+    /// The multiplier needs a right factor that is not negative. It reads a negative left factor as
+    /// R too large, which adds the right factor to the result.
+    fn multiply(&mut self, [result, left, right]: [usize; 3]) {
+        let (negative, other) = match (self.is_negative(left), self.is_negative(right)) {
+            (false, false) => return self.scalar.multiply([result, left, right], &mut self.values),
+            (true, false) => (left, right),
+            (false, true) => (right, left),
+            (true, true) => {
+                self.sum([NEGATED[0], ZERO, left], true);
+                self.sum([NEGATED[1], ZERO, right], true);
+                return self.scalar.multiply([result, NEGATED[0], NEGATED[1]], &mut self.values);
+            }
+        };
+        self.scalar.multiply([WORK, negative, other], &mut self.values);
+        self.sum([result, WORK, other], true);
+    }
+
+    /// Tells whether the operand was in range.
+    fn reduce(&mut self, result: usize, operand: usize) -> bool {
+        self.copy(operand, result);
+        let range = self.range(result);
+        let (value, p) = (&mut self.values[range], &self.scalar.field.p[..self.width]);
+        for _ in 0..2 {
+            if is_negative(value) {
+                limbs::add(value, p);
+            }
+        }
+        if is_negative(value) {
+            return false;
+        }
+        if !limbs::is_below(value, p) {
+            limbs::subtract(value, p);
+        }
+        limbs::is_below(value, p)
     }
 }
 
-impl<const N: usize> Arithmetic for Signed<N> {
+impl Arithmetic for Signed {
     fn reserve(&mut self, slots: usize) {
-        self.values.resize(slots.max(self.values.len()), [0; N]);
+        self.values.resize(self.values.len().max((FIRST_SLOT + slots) * self.stride), 0);
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
-        limbs(value).map(|value| self.values[slot] = value).is_some()
+        let negative = value.last().is_some_and(|byte| byte >> 7 == 1);
+        let (fill, length) = (if negative { u8::MAX } else { 0 }, 8 * self.width);
+        let mut bytes = value.to_vec();
+        bytes.resize(length, fill);
+        let is_whole = value.iter().skip(length).all(|&byte| byte == fill);
+        let limbs = limbs::from_bytes(&bytes, self.width);
+        let held = limbs.filter(|limbs| is_whole && is_negative(limbs) == negative);
+        let range = self.range(FIRST_SLOT + slot);
+        held.map(|limbs| self.values[range].copy_from_slice(&limbs)).is_some()
     }
 
     fn get(&self, slot: usize) -> Vec<u8> {
-        self.values[slot].map(u64::to_le_bytes).as_flattened().to_vec()
+        limbs::to_bytes(self.value(FIRST_SLOT + slot))
     }
 
     fn replay(&mut self, operations: &[Operation]) -> Result<(), usize> {
-        let (field, values) = (&self.field, &mut self.values[..]);
         for (at, operation) in operations.iter().enumerate() {
-            let (a, b) = (&values[operation.left as usize], &values[operation.right as usize]);
-            let alike = is_negative(a) == is_negative(b);
-            let keeps_sign = |value: &[u64; N]| is_negative(value) == is_negative(a);
-            let result = match operation.kind {
-                Kind::Add => Some(add(a, b)).filter(|sum| !alike || keeps_sign(sum)),
-                Kind::Subtract => Some(subtract(a, b)).filter(|rest| alike || keeps_sign(rest)),
-                Kind::Multiply => Some(field.multiply(a, b)),
-                Kind::Keep(test) => Some(test.keep(a, b, &field.p)),
-                Kind::Own(_) => field.reduce(a),
-            };
-            values[operation.result as usize] = result.ok_or(at)?;
+            let places @ [result, left, right] = operation.slots().map(|slot| FIRST_SLOT + slot);
+            let mut fits = true;
+            match operation.kind {
+                Kind::Add | Kind::Subtract => {
+                    fits = self.checked_sum(places, operation.kind == Kind::Subtract);
+                }
+                Kind::Multiply => self.multiply(places),
+                Kind::Keep(test) => {
+                    let passes = test.passes(self.value(left), &self.scalar.field.p[..self.width]);
+                    self.copy(if passes { right } else { ZERO }, result);
+                }
+                Kind::Own(_) => fits = self.reduce(result, left),
+            }
+            if !fits {
+                return Err(at);
+            }
         }
         Ok(())
     }
 
     fn commit(&mut self, results: &[(usize, Slot)]) {
         for &(register, slot) in results {
-            self.values[register] = self.values[slot as usize];
+            self.copy(FIRST_SLOT + slot as usize, FIRST_SLOT + register);
         }
     }
 }
 
-/// A little-endian number in two's complement, if it fits.
-fn limbs<const N: usize>(bytes: &[u8]) -> Option<[u64; N]> {
-    let negative = bytes.last().is_some_and(|byte| byte >> 7 == 1);
-    let fill = if negative { u8::MAX } else { 0 };
-    let byte = |at: usize| bytes.get(at).copied().unwrap_or(fill);
-    let limb = |limb: usize| u64::from_le_bytes(std::array::from_fn(|at| byte(8 * limb + at)));
-    let value = std::array::from_fn(limb);
-    let fits = bytes.iter().skip(8 * N).all(|&byte| byte == fill);
-    (fits && is_negative(&value) == negative).then_some(value)
-}
-
-#[inline(always)]
-fn is_negative<const N: usize>(value: &[u64; N]) -> bool {
-    value[N - 1] >> 63 == 1
-}
-
-/// `value` if `tested` is negative, and otherwise zero.
-#[inline(always)]
-fn if_negative<const N: usize>(tested: &[u64; N], value: &[u64; N]) -> [u64; N] {
-    let mask = u64::from(is_negative(tested)).wrapping_neg();
-    value.map(|limb| limb & mask)
-}
-
-#[inline(always)]
-fn add<const N: usize>(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-    let (mut sum, mut carry) = ([0; N], false);
-    for at in 0..N {
-        (sum[at], carry) = a[at].carrying_add(b[at], carry);
-    }
-    sum
-}
-
-#[inline(always)]
-fn subtract<const N: usize>(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-    let (mut difference, mut borrow) = ([0; N], false);
-    for at in 0..N {
-        (difference[at], borrow) = a[at].borrowing_sub(b[at], borrow);
-    }
-    difference
+fn is_negative(value: &[u64]) -> bool {
+    value.last().is_some_and(|top| top >> 63 == 1)
 }

@@ -1,41 +1,63 @@
-//! Unsigned integers of `N` 64-bit limbs, lowest first.
+//! Unsigned integers as slices of 64-bit limbs, lowest first.
 
-/// The limbs of a little-endian number, or `None` if it needs more than `N`.
-pub fn from_bytes<const N: usize>(bytes: &[u8]) -> Option<[u64; N]> {
-    let mut limbs = [0; N];
-    for (at, &byte) in bytes.iter().enumerate().filter(|&(_, &byte)| byte != 0) {
-        *limbs.get_mut(at / 8)? |= u64::from(byte) << (at % 8 * 8);
+/// The `count` limbs of a little-endian number, or `None` if it needs more.
+pub fn from_bytes(bytes: &[u8], count: usize) -> Option<Vec<u64>> {
+    let mut limbs = vec![0; count];
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte != 0 {
+            *limbs.get_mut(at / 8)? |= u64::from(byte) << (at % 8 * 8);
+        }
     }
     Some(limbs)
 }
 
-/// The sum modulo 2^(64·N).
-#[inline(always)]
-pub fn add<const N: usize>(a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-    let (mut sum, mut carry) = ([0; N], false);
-    for at in 0..N {
-        (sum[at], carry) = a[at].carrying_add(b[at], carry);
+/// The number as little-endian bytes.
+pub fn to_bytes(limbs: &[u64]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(8 * limbs.len());
+    for limb in limbs {
+        bytes.extend_from_slice(&limb.to_le_bytes());
     }
-    sum
+    bytes
 }
 
-/// The difference modulo 2^(64·N), and whether it is negative.
-#[inline(always)]
-pub fn subtract<const N: usize>(a: &[u64; N], b: &[u64; N]) -> ([u64; N], bool) {
-    let (mut difference, mut borrow) = ([0; N], false);
-    for at in 0..N {
-        (difference[at], borrow) = a[at].borrowing_sub(b[at], borrow);
-    }
-    (difference, borrow)
+/// The 64 bits from `bit` up, with zeros beyond the end.
+pub fn window(limbs: &[u64], bit: usize) -> u64 {
+    let limb = |at: usize| u128::from(limbs.get(at).copied().unwrap_or(0));
+    ((limb(bit / 64 + 1) << 64 | limb(bit / 64)) >> (bit % 64)) as u64
 }
 
-/// value · 2^bits modulo 2^(64·N).
-#[inline(always)]
-pub fn shift_up<const N: usize>(value: &[u64; N], bits: usize) -> [u64; N] {
-    let (mut shifted, mut below) = ([0; N], 0);
-    for (target, &limb) in shifted[bits / 64..].iter_mut().zip(value) {
-        *target = ((u128::from(limb) << 64 | u128::from(below)) << (bits % 64) >> 64) as u64;
-        below = limb;
+/// Whether a < b. They have the same length.
+pub fn is_below(a: &[u64], b: &[u64]) -> bool {
+    a.iter().rev().lt(b.iter().rev())
+}
+
+/// sum ← sum + term, without the last carry.
+#[inline]
+pub fn add(sum: &mut [u64], term: &[u64]) {
+    let mut carry = false;
+    for at in 0..sum.len() {
+        (sum[at], carry) = sum[at].carrying_add(term[at], carry);
     }
-    shifted
+}
+
+/// rest ← rest − term, without the last borrow.
+#[inline]
+pub fn subtract(rest: &mut [u64], term: &[u64]) {
+    let mut borrow = false;
+    for at in 0..rest.len() {
+        (rest[at], borrow) = rest[at].borrowing_sub(term[at], borrow);
+    }
+}
+
+/// shifted ← value · 2^bits, for fewer than 64 bits. Limbs above the next after `value` are left
+/// alone.
+#[inline]
+pub fn shift_up(shifted: &mut [u64], value: &[u64], bits: usize) {
+    let mut spill = 0;
+    for (target, &limb) in shifted.iter_mut().zip(value) {
+        (*target, spill) = limb.carrying_mul(1 << bits, spill);
+    }
+    if let Some(top) = shifted.get_mut(value.len()) {
+        *top = spill;
+    }
 }

@@ -6,16 +6,19 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod batching;
-#[cfg(target_arch = "x86_64")]
-mod ifma;
-mod limbs;
+mod lanes;
+pub mod limbs;
 mod modulus;
 mod paths;
+mod portable;
+mod scalar;
+
+use std::ops::Range;
 
 use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
-use modulus::Modulus;
-use paths::Instructions;
+use lanes::Lanes;
 pub use paths::Path;
+pub use scalar::Scalar;
 
 /// The residue of the inverse, fully reduced, or 0 for 0.
 pub const INVERT: Kind = Kind::Own(0);
@@ -29,93 +32,99 @@ const PRODUCT_WITH_NEXT: Kind = Kind::Own(2);
 /// `modulus` is little-endian and odd, and 2^bits must exceed four times it.
 pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'static str> {
     let path = Path::chosen()?;
-    macro_rules! smallest_of {
-        ($($limbs:literal)*) => {$(
-            if bits <= 64 * $limbs {
-                // SIDH primes have p ≡ −1 modulo about half of their limbs.
-                const ZEROS: usize = ($limbs - 1) / 2;
-                const NARROW: usize = usize::div_ceil(64 * $limbs, 52);
-                let p = limbs::from_bytes(modulus).ok_or("the modulus is too large for R")?;
-                return Ok(match p[..ZEROS].iter().all(|&limb| limb == u64::MAX) {
-                    true => Residues::<$limbs, ZEROS, NARROW>::boxed(p, bits, path),
-                    false => Residues::<$limbs, 0, NARROW>::boxed(p, bits, path),
-                });
+    let scalar = Scalar::new(modulus, bits, 0, path)?;
+    let (length, zeros) = modulus::length_and_zeros(modulus);
+    let lanes = lanes::lanes(&scalar.field, length, zeros, path);
+    Ok(Box::new(Residues { limbs: scalar.field.p.len(), scalar, lanes, values: Vec::new() }))
+}
+
+struct Residues {
+    scalar: Scalar,
+    lanes: Option<Box<dyn Lanes>>,
+    /// The slots one after the other, each of `limbs` limbs.
+    values: Vec<u64>,
+    limbs: usize,
+}
+
+impl Residues {
+    fn place(&self, slot: usize) -> Range<usize> {
+        slot * self.limbs..(slot + 1) * self.limbs
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        let (from, to) = (self.place(from), self.place(to));
+        self.values.copy_within(from, to.start);
+    }
+
+    /// Carries out the batch of products that `operations` starts with, and tells its length.
+    fn products(&mut self, operations: &[Operation]) -> usize {
+        let last = operations.iter().position(|product| product.kind != PRODUCT_WITH_NEXT);
+        // A traced run replays each product of a batch alone.
+        let batch = last.map_or(operations, |last| &operations[..=last]);
+        match &mut self.lanes {
+            Some(lanes) if lanes.batch_sizes().contains(&batch.len()) => {
+                lanes.multiply(batch, &mut self.values)
             }
-        )*};
-    }
-    smallest_of!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 16 20 24 28 32 40 49 57 66);
-    Err("R has at most 4,224 bits")
-}
-
-/// A value is `N` limbs of 64 bits, or `NARROW` of 52.
-struct Residues<const N: usize, const ZEROS: usize, const NARROW: usize> {
-    field: Modulus<N, ZEROS>,
-    instructions: Instructions<N, ZEROS, NARROW>,
-    values: Vec<[u64; N]>,
-}
-
-impl<const N: usize, const ZEROS: usize, const NARROW: usize> Residues<N, ZEROS, NARROW> {
-    fn boxed(p: [u64; N], bits: usize, path: Path) -> Box<dyn Arithmetic> {
-        let field = Modulus::new(p, bits);
-        Box::new(Self { instructions: Instructions::new(&field, path), field, values: Vec::new() })
+            _ => {
+                for product in batch {
+                    self.scalar.multiply(product.slots(), &mut self.values);
+                }
+            }
+        }
+        batch.len()
     }
 }
 
-impl<const N: usize, const ZEROS: usize, const NARROW: usize> Arithmetic
-    for Residues<N, ZEROS, NARROW>
-{
+impl Arithmetic for Residues {
     fn reserve(&mut self, slots: usize) {
-        self.values.resize(slots.max(self.values.len()), [0; N]);
+        self.values.resize(self.values.len().max(slots * self.limbs), 0);
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
         let negative = value.last().is_some_and(|byte| byte >> 7 == 1);
-        let held = limbs::from_bytes(value).filter(|value| !negative && self.field.holds(value));
-        held.map(|value| self.values[slot] = value).is_some()
+        let (value, place) = (limbs::from_bytes(value, self.limbs), self.place(slot));
+        let held = value.filter(|value| !negative && self.scalar.field.holds(value));
+        held.map(|value| self.values[place].copy_from_slice(&value)).is_some()
     }
 
     fn get(&self, slot: usize) -> Vec<u8> {
-        self.values[slot].map(u64::to_le_bytes).as_flattened().to_vec()
+        limbs::to_bytes(&self.values[self.place(slot)])
     }
 
     fn arrange(&self, plan: Plan, registers: usize) -> Plan {
-        match self.instructions.lanes() {
-            1 => plan,
-            lanes => batching::in_batches(plan, registers, lanes, PRODUCT_WITH_NEXT),
-        }
+        let Some(lanes) = &self.lanes else { return plan };
+        batching::in_batches(plan, registers, *lanes.batch_sizes().end(), PRODUCT_WITH_NEXT)
     }
 
     fn replay(&mut self, mut operations: &[Operation]) -> Result<(), usize> {
-        let (field, values) = (&self.field, &mut self.values[..]);
-        while let [operation, rest @ ..] = operations {
+        while let Some(operation) = operations.first() {
             let [result, left, right] = operation.slots();
+            let mut done = 1;
             match operation.kind {
-                Kind::Add => self.instructions.sum::<false>(field, operation, values),
-                Kind::Subtract => self.instructions.sum::<true>(field, operation, values),
-                PRODUCT_WITH_NEXT if !rest.is_empty() => {
-                    let more = rest.iter().take_while(|next| next.kind == PRODUCT_WITH_NEXT);
-                    let batch;
-                    (batch, operations) = operations.split_at(more.count() + 2);
-                    self.instructions.multiply_together(field, batch, values);
-                    continue;
-                }
-                Kind::Multiply | PRODUCT_WITH_NEXT => {
-                    self.instructions.multiply(field, operation, values)
-                }
+                Kind::Add | Kind::Subtract => done = self.scalar.sums(operations, &mut self.values),
+                Kind::Multiply | PRODUCT_WITH_NEXT => done = self.products(operations),
                 Kind::Keep(test) => {
-                    values[result] = test.keep(&values[left], &values[right], &field.p)
+                    let place = self.place(result);
+                    match test.passes(&self.values[self.place(left)], &self.scalar.field.p) {
+                        true => self.copy(right, result),
+                        false => self.values[place].fill(0),
+                    }
                 }
-                COPY => values[result] = values[left],
-                Kind::Own(_) => values[result] = field.invert(&values[left]),
+                COPY => self.copy(left, result),
+                Kind::Own(_) => {
+                    let (from, to) = (self.place(left), self.place(result));
+                    let inverse = self.scalar.invert(&self.values[from]);
+                    self.values[to].copy_from_slice(&inverse);
+                }
             }
-            operations = rest;
+            operations = &operations[done..];
         }
         Ok(())
     }
 
     fn commit(&mut self, results: &[(usize, Slot)]) {
         for &(register, slot) in results {
-            self.values[register] = self.values[slot as usize];
+            self.copy(slot as usize, register);
         }
     }
 }

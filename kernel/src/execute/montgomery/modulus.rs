@@ -1,93 +1,95 @@
-//! One operation at a time, on 64-bit limbs.
+//! The constants of one modulus, and the choice of what keeps a sum in range.
 
-use super::limbs::{add, shift_up, subtract};
+use super::limbs::{add, from_bytes, is_below, subtract};
 
-/// `N` limbs to a value. The low `ZEROS` limbs of p + 1 are zero, and are skipped.
-pub struct Modulus<const N: usize, const ZEROS: usize> {
-    /// p + 1 if `ZEROS` is not 0, and p otherwise.
-    pub reducer: [u64; N],
+/// An odd modulus p, with R = 2^bits above 4p.
+pub struct Modulus {
+    /// Its length is that of every value.
+    pub p: Vec<u64>,
+    /// p + 1. Where p ≡ −1, a reduction adds multiples of this, and skips its low zero limbs.
+    pub successor: Vec<u64>,
     /// −1/p modulo 2^64
     pub inverse: u64,
     /// R = 2^bits
     pub bits: usize,
-    /// The modulus.
-    pub p: [u64; N],
-    twice: [u64; N],
-    /// 0, 2p and −2p
-    corrections: [[u64; N]; 3],
+    /// 0, 2p and −2p, one after the other.
+    pub corrections: Vec<u64>,
+    /// The position of 2p's highest limb that is not zero, and that limb.
+    top: (usize, u64),
 }
 
-impl<const N: usize, const ZEROS: usize> Modulus<N, ZEROS> {
-    /// The constants for an odd `p` and R = 2^bits.
-    pub fn new(p: [u64; N], bits: usize) -> Self {
+/// The length in bits of an odd, little-endian p, and how many low bits of p + 1 are zero.
+pub fn length_and_zeros(p: &[u8]) -> (usize, usize) {
+    let top = p.iter().rposition(|&byte| byte != 0).unwrap_or(0);
+    let full = p.iter().take_while(|&&byte| byte == u8::MAX).count();
+    let byte = |at: usize| p.get(at).copied().unwrap_or(0);
+    (
+        8 * top + 8 - byte(top).leading_zeros() as usize,
+        8 * full + byte(full).trailing_ones() as usize,
+    )
+}
+
+impl Modulus {
+    /// The constants for a little-endian `p`, on `limbs` limbs, which must hold 4p.
+    pub fn new(p: &[u8], bits: usize, limbs: usize) -> Self {
+        let number = |bytes| from_bytes(bytes, limbs).expect("the limbs hold p");
+        let (mut successor, mut twice, mut negative) = (number(&[1]), number(p), number(&[]));
+        let p = number(p);
+        add(&mut successor, &p);
+        add(&mut twice, &p);
+        subtract(&mut negative, &twice);
+        // Each step of Newton's method doubles the bits that are right.
         let newton = |x: u64, _| x.wrapping_mul(2u64.wrapping_add(p[0].wrapping_mul(x)));
-        let mut increment = [0; N];
-        increment[0] = u64::from(ZEROS > 0);
         let inverse = (0..6).fold(1, newton);
-        let twice = add(&p, &p);
-        let corrections = [[0; N], twice, subtract(&[0; N], &twice).0];
-        Self { reducer: add(&p, &increment), inverse, bits, p, twice, corrections }
+        let top = twice.iter().rposition(|&limb| limb != 0).unwrap_or(0);
+        let top = (top, twice[top]);
+        let corrections = [number(&[]), twice, negative].concat();
+        Self { p, successor, inverse, bits, corrections, top }
+    }
+
+    /// What a reduction that skips this many zero limbs adds multiples of.
+    pub fn reducer(&self, zeros: usize) -> &[u64] {
+        if zeros == 0 { &self.p } else { &self.successor }
     }
 
     /// Whether `value` is below 2p.
-    pub fn holds(&self, value: &[u64; N]) -> bool {
-        subtract(value, &self.twice).1
+    pub fn holds(&self, value: &[u64]) -> bool {
+        is_below(value, &self.corrections[self.p.len()..2 * self.p.len()])
     }
 
-    /// What brings a + b below 2p. The top limbs nearly always tell, which saves a pass.
+    /// Which correction brings a + b below 2p. The top limbs nearly always tell, which saves a
+    /// pass.
     #[inline(always)]
-    pub fn sum_correction(&self, a: &[u64; N], b: &[u64; N]) -> &[u64; N] {
-        let (top, limit) = (a[N - 1] + b[N - 1], self.twice[N - 1]);
-        let close = limit.wrapping_sub(top) <= 1;
-        let over = if close { !self.holds(&add(a, b)) } else { top > limit };
-        &self.corrections[2 * usize::from(over)]
+    pub fn sum_correction(&self, a: &[u64], b: &[u64]) -> usize {
+        let (top, limit) = self.top;
+        let estimate = a[top].saturating_add(b[top]);
+        let is_close = limit.wrapping_sub(estimate) <= 1;
+        2 * usize::from(if is_close { !self.holds_sum(a, b) } else { estimate > limit })
     }
 
-    /// What brings a − b up to 0 or more.
+    /// Which correction brings a − b up to 0 or more.
     #[inline(always)]
-    pub fn difference_correction(&self, a: &[u64; N], b: &[u64; N]) -> &[u64; N] {
-        let under = if a[N - 1] == b[N - 1] { subtract(a, b).1 } else { a[N - 1] < b[N - 1] };
-        &self.corrections[usize::from(under)]
+    pub fn difference_correction(&self, a: &[u64], b: &[u64]) -> usize {
+        let (top, _) = self.top;
+        usize::from(if a[top] == b[top] { Self::is_below(a, b) } else { a[top] < b[top] })
     }
 
-    /// a^(p − 2), by squaring and multiplying, fully reduced.
+    #[cold]
     #[inline(never)]
-    pub fn invert(&self, a: &[u64; N]) -> [u64; N] {
-        let mut two = [0; N];
-        two[0] = 2;
-        let (exponent, _) = subtract(&self.p, &two);
-        let bits = (0..64 * N).rev().map(|at| exponent[at / 64] >> (at % 64) & 1 == 1);
-        let power = bits.skip_while(|bit| !bit).skip(1).fold(*a, |power, bit| {
-            let square = self.multiply(&power, &power);
-            if bit { self.multiply(&square, a) } else { square }
-        });
-        match subtract(&power, &self.p) {
-            (reduced, false) => reduced,
-            _ => power,
-        }
+    fn is_below(a: &[u64], b: &[u64]) -> bool {
+        is_below(a, b)
     }
 
-    /// `a` is shifted up, so that the limbs' own R gives the same integer.
+    /// Whether a + b < 2p, by the last borrow of a + b − 2p.
+    #[cold]
     #[inline(never)]
-    pub fn multiply(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
-        let shift = 64 * N - self.bits;
-        let a = if shift == 0 { *a } else { shift_up(a, shift) };
-        let mut sum = [0; N];
-        for digit in a {
-            let (low, mut carry) = digit.carrying_mul_add(b[0], sum[0], 0);
-            for at in 1..N {
-                (sum[at - 1], carry) = digit.carrying_mul_add(b[at], sum[at], carry);
-            }
-            sum[N - 1] = carry;
-            // With p ≡ −1, adding low·p cancels the low limb and adds low·(p + 1) above it.
-            let quotient = if ZEROS == 0 { low.wrapping_mul(self.inverse) } else { low };
-            carry = if ZEROS == 0 { quotient.carrying_mul(self.reducer[0], low).1 } else { 0 };
-            for at in ZEROS.max(1)..N {
-                (sum[at - 1], carry) =
-                    quotient.carrying_mul_add(self.reducer[at], sum[at - 1], carry);
-            }
-            sum[N - 1] += carry;
+    fn holds_sum(&self, a: &[u64], b: &[u64]) -> bool {
+        let (mut carry, mut borrow) = (false, false);
+        for (at, &limit) in self.corrections[a.len()..2 * a.len()].iter().enumerate() {
+            let limb;
+            (limb, carry) = a[at].carrying_add(b[at], carry);
+            borrow = limb.borrowing_sub(limit, borrow).1;
         }
-        sum
+        borrow
     }
 }

@@ -11,72 +11,65 @@ use super::fault::{Fault, fault};
 use super::montgomery;
 use super::plan::{Builder, Kind, Pending, Plan, Test};
 use super::sequencer::{Decoder, Model, Selector};
+use super::tables::tables;
 use super::word::Field;
 use register_file::{RegisterFile, Shape};
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Machine {
-    modulus: Vec<u8>,
-    montgomery_bits: usize,
-    scratch_base: usize,
-    file: Shape,
-    adder_stages: u64,
-    adders: Vec<AdderUnit>,
-    multiplier: Multiplier,
-    invert_latency: u64,
-    fields: Fields,
-    codes: Codes,
-}
+tables! {
+    struct Machine {
+        modulus: Vec<u8>,
+        montgomery_bits: usize,
+        scratch_base: usize,
+        file: Shape,
+        adder_stages: u64,
+        adders: Vec<AdderUnit>,
+        multiplier: Multiplier,
+        invert_latency: u64,
+        fields: Fields,
+        codes: Codes,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct AdderUnit {
-    op: Field,
-    /// Turns an addition into a test. It has no bits on a core without testers.
-    test: Field,
-    bus: usize,
-    /// Whether a second adder makes the reduction, unasked.
-    is_pair: bool,
-}
+    struct AdderUnit {
+        op: Field,
+        /// Turns an addition into a test. It has no bits on a core without testers.
+        test: Field,
+        bus: usize,
+        /// Whether a second adder makes the reduction, unasked.
+        is_pair: bool,
+    }
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Multiplier {
-    /// The inverter takes its operand there too.
-    bus: usize,
-    /// The cycle of a routine that the lanes' phases count from.
-    first_start: u64,
-    lanes: usize,
-    phases: u64,
-    interleave: u64,
-    latency: u64,
-    overwrite_delay: u64,
-    /// From a product's start to the earliest last cycle of its routine.
-    hold: u64,
-}
+    struct Multiplier {
+        /// The inverter takes its operand there too.
+        bus: usize,
+        /// The cycle of a routine that the lanes' phases count from.
+        first_start: u64,
+        lanes: usize,
+        phases: u64,
+        interleave: u64,
+        latency: u64,
+        overwrite_delay: u64,
+        /// From a product's start to the earliest last cycle of its routine.
+        hold: u64,
+    }
 
-/// The fields that belong to no port and no adder. One of a unit that is not built has no bits.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Fields {
-    multiplier: Field,
-    invert: Field,
-    stall: Field,
-}
+    /// The fields that belong to no port and no adder. One of a unit that is not built has no bits.
+    struct Fields {
+        multiplier: Field,
+        invert: Field,
+        stall: Field,
+    }
 
-/// The values of the adder's, the tester's and the multiplier's fields. 0 is idle in all.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Codes {
-    add: usize,
-    subtract: usize,
-    reduce_sum: usize,
-    reduce_difference: usize,
-    if_zero: usize,
-    if_odd: usize,
-    start: usize,
-    reset: usize,
+    /// The values of the adder's, the tester's and the multiplier's fields. 0 is idle in all.
+    struct Codes {
+        add: usize,
+        subtract: usize,
+        reduce_sum: usize,
+        reduce_difference: usize,
+        if_zero: usize,
+        if_odd: usize,
+        start: usize,
+        reset: usize,
+    }
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
@@ -96,6 +89,7 @@ struct Systolic {
 impl Decoder for Systolic {
     fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
         let (machine, stall) = (&self.machine, self.machine.fields.stall);
+        let stall_count = stall.below();
         let mut routine = Routine {
             machine,
             builder: Builder::new(machine.file.registers, machine.scratch_base),
@@ -109,7 +103,7 @@ impl Decoder for Systolic {
         };
         for &word in self.program.iter().skip(entry) {
             if stall.is_set(word) {
-                let count = Field(0, stall.0).of(word) as u64;
+                let count = stall_count.of(word) as u64;
                 if count == 0 {
                     return fault("bad instruction", routine.cycle, "a stall of no cycles");
                 }
@@ -160,6 +154,9 @@ impl Routine<'_> {
         self.access(word)?;
         for (unit, adder) in self.machine.adders.iter().enumerate() {
             let alone = !adder.is_pair;
+            if !adder.op.is_set(word) && !adder.test.is_set(word) {
+                continue;
+            }
             let (op, test) = (adder.op.of(word), adder.test.of(word));
             let sum = match test {
                 0 => Kind::Add,
@@ -168,7 +165,6 @@ impl Routine<'_> {
                 _ => return fault("bad instruction", cycle, format!("test {test} cannot start")),
             };
             match op {
-                0 => {}
                 code if code == codes.add => self.first_pass(unit, sum)?,
                 code if code == codes.subtract => self.first_pass(unit, Kind::Subtract)?,
                 code if code == codes.reduce_sum && alone => self.second_pass(unit, Kind::Add)?,
@@ -193,18 +189,17 @@ impl Routine<'_> {
     fn access(&mut self, word: u128) -> Result<(), Fault> {
         let (ports, cycle) = (&self.machine.file.write_ports, self.cycle);
         self.file.settle(&mut self.builder, cycle)?;
-        let (reads, writes) = self.file.decode(word);
-        for &(port, _) in &writes {
+        self.file.decode(word);
+        for &(port, _) in self.file.writes() {
             let source = ports[port].source.of(word);
             if source >= ports[port].sources {
                 return fault("bad instruction", cycle, format!("no source code is {source}"));
             }
         }
-        self.file.check(cycle, &reads, &writes)?;
-        for read in reads {
-            self.file.read(&mut self.builder, cycle, read)?;
-        }
-        for (port, register) in writes {
+        self.file.check(cycle)?;
+        self.file.start_reads(&mut self.builder, cycle)?;
+        for at in 0..self.file.writes().len() {
+            let (port, register) = self.file.writes()[at];
             let result = match ports[port].source.of(word).checked_sub(ports[port].sums) {
                 None => self.take_sum(port)?,
                 Some(0) => self.take_product()?,

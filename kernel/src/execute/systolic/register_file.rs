@@ -2,49 +2,44 @@
 
 use std::collections::VecDeque;
 
-use pyo3::prelude::*;
-
 use crate::execute::fault::{Fault, fault};
 use crate::execute::plan::{Builder, Kind, Operand, Pending};
 use crate::execute::sequencer::Selector;
+use crate::execute::tables::tables;
 use crate::execute::word::Field;
 
-/// The fields of an instruction that name one port's register.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Port {
-    enable: Field,
-    address: Field,
-    indexed: Field,
-}
+tables! {
+    /// The fields of an instruction that name one port's register.
+    pub struct Port {
+        enable: Field,
+        address: Field,
+        indexed: Field,
+    }
 
-/// Its sources are, in this order: the adder unit of its own number if `sums` is 1, the
-/// multiplier, and the inverter.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct WritePort {
-    pub port: Port,
-    pub source: Field,
-    pub sums: usize,
-    pub sources: usize,
-}
+    /// Its sources are, in this order: the adder unit of its own number if `sums` is 1, the
+    /// multiplier, and the inverter.
+    pub struct WritePort {
+        pub port: Port,
+        pub source: Field,
+        pub sums: usize,
+        pub sources: usize,
+    }
 
-/// What the design's keys make of the file.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Shape {
-    pub registers: usize,
-    swapped_registers: usize,
-    slot_registers: usize,
-    read_latency: u64,
-    /// Whether a read also sees the writes of the cycles in which it is under way.
-    forwarding: bool,
-    /// Whether reads and writes take turns on the same two ports.
-    is_shared: bool,
-    banks: usize,
-    /// Each pair is one bus. A last port that is alone reads its operands one after the other.
-    read_ports: Vec<Port>,
-    pub write_ports: Vec<WritePort>,
+    /// What the design's keys make of the file.
+    pub struct Shape {
+        pub registers: usize,
+        swapped_registers: usize,
+        slot_registers: usize,
+        read_latency: u64,
+        /// Whether a read also sees the writes of the cycles in which it is under way.
+        forwarding: bool,
+        /// Whether reads and writes take turns on the same two ports.
+        is_shared: bool,
+        banks: usize,
+        /// Each pair is one bus. A last port that is alone reads its operands one after the other.
+        read_ports: Vec<Port>,
+        pub write_ports: Vec<WritePort>,
+    }
 }
 
 /// A port's number, and the register that it names.
@@ -63,34 +58,50 @@ pub struct RegisterFile<'a> {
     shape: &'a Shape,
     selector: Selector,
     ports: Vec<VecDeque<Read>>,
+    /// Those of the word that was decoded last.
+    reads: Vec<PortUse>,
+    writes: Vec<PortUse>,
 }
 
 impl<'a> RegisterFile<'a> {
     /// A file with idle ports.
     pub fn new(shape: &'a Shape, selector: Selector) -> Self {
-        Self { shape, selector, ports: shape.read_ports.iter().map(|_| VecDeque::new()).collect() }
+        let ports = shape.read_ports.iter().map(|_| VecDeque::new()).collect();
+        Self { shape, selector, ports, reads: Vec::new(), writes: Vec::new() }
     }
 
-    /// The word's reads and its writes.
-    pub fn decode(&self, word: u128) -> (Vec<PortUse>, Vec<PortUse>) {
-        let shape = self.shape;
-        let register = |port: &Port| match (port.address.of(word), self.selector) {
+    /// Finds the word's reads and its writes.
+    pub fn decode(&mut self, word: u128) {
+        let (shape, selector) = (self.shape, self.selector);
+        let register = |port: &Port| match (port.address.of(word), selector) {
             (at, Selector::Index(slot)) if port.indexed.is_set(word) => {
                 at + slot * shape.slot_registers
             }
             (at, Selector::KeyDigit(bit)) if at < shape.swapped_registers => at ^ bit,
             (at, _) => at,
         };
-        let used = |(number, port): (usize, &Port)| {
-            port.enable.is_set(word).then(|| (number, register(port)))
-        };
-        let write_ports = shape.write_ports.iter().map(|write| &write.port);
-        let reads = shape.read_ports.iter().enumerate().filter_map(used).collect();
-        (reads, write_ports.enumerate().filter_map(used).collect())
+        self.reads.clear();
+        for (number, port) in shape.read_ports.iter().enumerate() {
+            if port.enable.is_set(word) {
+                self.reads.push((number, register(port)));
+            }
+        }
+        self.writes.clear();
+        for (number, WritePort { port, .. }) in shape.write_ports.iter().enumerate() {
+            if port.enable.is_set(word) {
+                self.writes.push((number, register(port)));
+            }
+        }
     }
 
-    /// Whether the ports can do all this in one cycle.
-    pub fn check(&self, cycle: u64, reads: &[PortUse], writes: &[PortUse]) -> Result<(), Fault> {
+    /// The word's writes.
+    pub fn writes(&self) -> &[PortUse] {
+        &self.writes
+    }
+
+    /// Whether the ports can do all that the word asks in one cycle.
+    pub fn check(&self, cycle: u64) -> Result<(), Fault> {
+        let (reads, writes) = (&self.reads[..], &self.writes[..]);
         let clash = |detail: String| fault("port clash", cycle, detail);
         let times_written = |register| writes.iter().filter(|write| write.1 == register).count();
         if self.shape.is_shared && !reads.is_empty() && !writes.is_empty() {
@@ -124,20 +135,25 @@ impl<'a> RegisterFile<'a> {
         }
     }
 
-    /// Starts a read. It comes before the cycle's writes.
-    pub fn read(&mut self, builder: &mut Builder, cycle: u64, used: PortUse) -> Result<(), Fault> {
-        let (port, register) = used;
-        // A lone port's left operand is taken one cycle after it arrives.
-        while let Some(stale) = self.ports[port].pop_front_if(|read| read.due + 1 < cycle) {
-            stale.value.into_iter().for_each(|operand| builder.discard(operand));
+    /// Starts the word's reads. They come before its writes.
+    pub fn start_reads(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
+        let Shape { forwarding, read_latency, .. } = *self.shape;
+        for &(port, register) in &self.reads {
+            // A lone port's left operand is taken one cycle after it arrives.
+            while let Some(stale) = self.ports[port].pop_front_if(|read| read.due + 1 < cycle) {
+                stale.value.into_iter().for_each(|operand| builder.discard(operand));
+            }
+            let value = if forwarding { None } else { Some(builder.read(cycle, register)?) };
+            self.ports[port].push_back(Read { due: cycle + read_latency, register, value });
         }
-        let value = (!self.shape.forwarding).then(|| builder.read(cycle, register)).transpose()?;
-        self.ports[port].push_back(Read { due: cycle + self.shape.read_latency, register, value });
         Ok(())
     }
 
     /// Gives each read that is due its value. It comes before the cycle's writes.
     pub fn settle(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
+        if !self.shape.forwarding {
+            return Ok(());
+        }
         for read in self.ports.iter_mut().flatten() {
             if read.value.is_none() && read.due <= cycle {
                 read.value = Some(builder.read(read.due, read.register)?);

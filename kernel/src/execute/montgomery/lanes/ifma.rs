@@ -1,0 +1,157 @@
+//! Eight products at once with AVX-512 IFMA, which multiplies integers of 52 bits.
+
+use std::arch::x86_64::*;
+use std::ops::RangeInclusive;
+
+use super::Lanes;
+use super::frame::{Frame, Vector};
+use crate::execute::montgomery::limbs::window;
+use crate::execute::montgomery::modulus::Modulus;
+use crate::execute::plan::Operation;
+
+const LANES: usize = 8;
+const LIMB_BITS: usize = 52;
+/// With a shorter modulus, moving values into lanes costs more than the lanes gain.
+const SHORTEST_MODULUS: usize = 191;
+
+/// The code for values of `limbs` limbs, which skips `zeros` low limbs of p + 1.
+#[derive(Clone, Copy)]
+struct Code {
+    limbs: usize,
+    zeros: usize,
+    product: unsafe fn(&mut Ifma),
+}
+
+/// Lists the sizes that are compiled, as `limbs: [zeros]`.
+macro_rules! sizes {
+    ($($limbs:literal: [$($zeros:literal),*]),* $(,)?) => {
+        &[$($(Code { limbs: $limbs, zeros: $zeros, product: product::<$limbs, $zeros> },)*)*]
+    };
+}
+
+const SIZES: &[Code] = sizes! {
+    5: [0, 4], 7: [0, 6], 8: [7], 9: [4], 10: [0, 4, 9], 12: [5], 13: [12], 15: [0, 7], 20: [0, 9],
+    30: [0, 14], 42: [14], 60: [0, 28], 82: [0],
+};
+
+struct Ifma {
+    frame: Frame<__m512i, LANES>,
+    code: Code,
+    /// IFMA ignores the bits above each limb.
+    reducer: Vec<u64>,
+    inverse: u64,
+}
+
+/// As `lanes::lanes`.
+#[target_feature(enable = "avx512f,avx512ifma")]
+pub fn lanes(field: &Modulus, length: usize, zeros: usize) -> Option<Box<dyn Lanes>> {
+    if length < SHORTEST_MODULUS {
+        return None;
+    }
+    let fits = |code: &&Code| LIMB_BITS * code.limbs > length && LIMB_BITS * code.zeros <= zeros;
+    let code = *SIZES.iter().filter(fits).min_by_key(|code| 2 * code.limbs - code.zeros)?;
+    let reducer = (0..code.limbs).map(|at| window(field.reducer(code.zeros), LIMB_BITS * at));
+    let frame = Frame::new(field, code.limbs, LIMB_BITS, _mm512_setzero_si512());
+    Some(Box::new(Ifma { frame, code, reducer: reducer.collect(), inverse: field.inverse }))
+}
+
+impl Lanes for Ifma {
+    fn batch_sizes(&self) -> RangeInclusive<usize> {
+        3..=LANES
+    }
+
+    fn multiply(&mut self, batch: &[Operation], values: &mut [u64]) {
+        // SAFETY: only `lanes` makes an `Ifma`, and it needs the same instructions.
+        unsafe { multiply(self, batch, values) }
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn multiply(unit: &mut Ifma, batch: &[Operation], values: &mut [u64]) {
+    let rows = unit.frame.rows(batch, values);
+    // SAFETY: this function's instructions are all that the three need, and the rows are the
+    // frame's.
+    unsafe {
+        unit.frame.load(&rows, |limb| limb);
+        (unit.code.product)(unit);
+        let (mask, mut carry) = (_mm512_set1_epi64((1 << LIMB_BITS) - 1), _mm512_setzero_si512());
+        for limb in unit.frame.product() {
+            let total = _mm512_add_epi64(*limb, carry);
+            (*limb, carry) = (_mm512_and_si512(total, mask), _mm512_srli_epi64::<52>(total));
+        }
+        unit.frame.store(&rows);
+    }
+}
+
+/// Each round is sum ← (sum + digit·factor + quotient·p) / 2^52. A limb's 12 spare bits keep its
+/// carries until the end.
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn product<const N: usize, const ZEROS: usize>(unit: &mut Ifma) {
+    let zero = _mm512_setzero_si512();
+    let (factor, reducer) = (&unit.frame.factor()[..N], &unit.reducer[..N]);
+    let reducer = |at: usize| _mm512_set1_epi64(reducer[at] as i64);
+    let mut sum = [zero; N];
+    for &digit in unit.frame.digits() {
+        let mut low = _mm512_madd52lo_epu64(sum[0], digit, factor[0]);
+        let mut quotient = low;
+        if ZEROS == 0 {
+            quotient = _mm512_madd52lo_epu64(zero, low, _mm512_set1_epi64(unit.inverse as i64));
+            low = _mm512_madd52lo_epu64(low, quotient, reducer(0));
+        }
+        for at in 0..N {
+            let mut limb = zero;
+            if at + 1 < N {
+                limb = _mm512_madd52lo_epu64(sum[at + 1], digit, factor[at + 1]);
+            }
+            limb = _mm512_madd52hi_epu64(limb, digit, factor[at]);
+            if at + 1 < N && at + 1 >= ZEROS {
+                limb = _mm512_madd52lo_epu64(limb, quotient, reducer(at + 1));
+            }
+            if at >= ZEROS {
+                limb = _mm512_madd52hi_epu64(limb, quotient, reducer(at));
+            }
+            sum[at] = limb;
+        }
+        sum[0] = _mm512_add_epi64(sum[0], _mm512_srli_epi64::<52>(low));
+    }
+    unit.frame.product()[..N].copy_from_slice(&sum);
+}
+
+// SAFETY, in each method: the caller vouches for the processor and the rows.
+impl Vector<LANES> for __m512i {
+    #[inline(always)]
+    unsafe fn load_pair(rows: &[*mut u64; LANES], at: usize) -> [Self; 2] {
+        unsafe {
+            let mut halves = [_mm512_setzero_si512(); 2];
+            for (first, half) in halves.iter_mut().enumerate() {
+                let row = |step: usize| rows[first + 2 * step].add(at).cast();
+                let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(row(1), row(0)));
+                *half = _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(row(3), row(2)));
+            }
+            let [even, odd] = halves;
+            [_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)]
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_pair(rows: &[*mut u64; LANES], at: usize, [low, high]: [Self; 2]) {
+        unsafe {
+            let halves = [_mm512_unpacklo_epi64(low, high), _mm512_unpackhi_epi64(low, high)];
+            for (first, &half) in halves.iter().enumerate() {
+                let row = |step: usize| rows[first + 2 * step].add(at).cast();
+                _mm256_storeu2_m128i(row(1), row(0), _mm512_castsi512_si256(half));
+                _mm256_storeu2_m128i(row(3), row(2), _mm512_extracti64x4_epi64::<1>(half));
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn shifted_down(self, bits: u64) -> Self {
+        unsafe { _mm512_srlv_epi64(self, _mm512_set1_epi64(bits as i64)) }
+    }
+
+    #[inline(always)]
+    unsafe fn or_shifted_up(self, other: Self, bits: u64) -> Self {
+        unsafe { _mm512_or_si512(self, _mm512_sllv_epi64(other, _mm512_set1_epi64(bits as i64))) }
+    }
+}

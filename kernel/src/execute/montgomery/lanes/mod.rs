@@ -1,0 +1,38 @@
+//! Several independent products at once, one in each lane of a vector register.
+
+#[cfg(target_arch = "x86_64")]
+mod fma;
+#[cfg(target_arch = "x86_64")]
+mod frame;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
+
+use std::ops::RangeInclusive;
+
+use super::modulus::Modulus;
+use super::paths::Path;
+use crate::execute::plan::Operation;
+
+/// A vector multiplier for one modulus.
+pub trait Lanes: Send + Sync {
+    /// The sizes of batch to give it. A batch costs the same however many lanes it fills, so fewer
+    /// products are quicker one by one.
+    fn batch_sizes(&self) -> RangeInclusive<usize>;
+    /// Computes a batch of products. It reads all their operands before it writes a result.
+    fn multiply(&mut self, batch: &[Operation], values: &mut [u64]);
+}
+
+/// The path's vector multiplier, if it has one that pays for this modulus. The modulus has `length`
+/// bits, and the low `zeros` bits of p + 1 are zero.
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+pub fn lanes(field: &Modulus, length: usize, zeros: usize, path: Path) -> Option<Box<dyn Lanes>> {
+    match path.name() {
+        // SAFETY: the `Path` showed that the processor has AVX-512 with IFMA.
+        #[cfg(target_arch = "x86_64")]
+        "ifma" => unsafe { ifma::lanes(field, length, zeros) },
+        // SAFETY: the `Path` showed that the processor has AVX2 and FMA.
+        #[cfg(target_arch = "x86_64")]
+        "adx" => unsafe { fma::lanes(field, length, zeros) },
+        _ => None,
+    }
+}
