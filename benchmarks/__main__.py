@@ -5,6 +5,7 @@ import sys
 
 NAMES = [
     "engine",
+    "build",
     "machines",
     "scaling",
     "startup",
