@@ -22,7 +22,8 @@ test: .venv/installed-dev tools
 test-slow: .venv/installed-dev tools
 	$(PYTEST) -m slow
 
-# NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings.
+# NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings, and SQISIGN_VECTORS
+# that of SQIsign's files; see docs/architecture.md.
 test-nist: .venv/installed-dev
 	$(PYTEST) -m nist
 

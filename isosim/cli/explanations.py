@@ -33,6 +33,8 @@ def print_explanation(explanation: Explanation) -> None:
     _print_routines(explanation.routines)
     _print_units(explanation.units)
     _print_key_dependence(explanation.key_dependence)
+    click.secho("Does the time depend on a secret?", bold=True)
+    click.echo(textwrap.fill(explanation.timing.verdict, 100) + "\n")
     if explanation.changes:
         _print_changes(explanation)
     print_notes(result.notes)

@@ -1,5 +1,7 @@
 """The mistakes that the author of a new workload makes, and what each is told."""
 
+from functools import reduce
+
 import pytest
 
 import isosim
@@ -227,7 +229,9 @@ def test_a_key_digit_without_an_option_is_named():
 @pytest.mark.parametrize(
     ("formula", "hint"),
     [
-        (lambda x: x**2, r"square\(\)"),
+        (lambda x: x**-1, r"invert\(\)"),
+        (lambda x: x**x, "an exponent is an integer"),
+        (lambda x: x.is_odd(), r"for GF\(p\)"),
         (lambda x: x / x, r"invert\(\)"),
         (lambda x: 1 / x, r"invert\(\)"),
         (lambda x: x % P, "already reduces"),
@@ -266,9 +270,28 @@ def test_a_workload_may_make_its_program_from_its_keys():
         isosim.run(workload=SquaringsKeys, count=0)
 
 
-def test_the_systolic_core_follows_a_choice_by_index_only_in_slots_of_four_registers():
-    with pytest.raises(isosim.InfeasibleError, match=r"address the choice by index of \(x, y\)"):
-        run(task(Call(INDEXED), inputs=(X, Y)), values=BOTH)
+@pytest.mark.parametrize(
+    ("steps", "options", "message"),
+    [
+        ([isosim.Loop(X, [SQUARE], 0)], {}, "needs a bound from 1 to 10,000"),
+        ([isosim.Loop(X, [SQUARE], 10_001)], {}, "needs a bound"),
+        ([isosim.Loop(X, SQUARE, 2)], {}, "needs its comma"),
+        ([isosim.Branch("x", [SQUARE])], {}, "a flag is a Variable"),
+        ([isosim.Branch(Y, [SQUARE])], {}, "a Branch reads y, which has no value"),
+        ([reduce(lambda inner, _: isosim.Branch(X, [inner]), range(17), SQUARE)], {}, "16 deep"),
+        ([isosim.Walk(SQUARE, 3)], {}, "starts with an Isogeny"),
+        ([SQUARE], {"public": ("z",)}, "public names 'z'"),
+        ([Call(SQUARE.routine, key_step=1)], {"scalars": {"k": 2}}, "must name its scalar"),
+        ([Call(SQUARE.routine, 3, 0, 1, "k")], {"scalars": {"k": 2, "l": 2}}, "k has 2 bits"),
+    ],
+)
+def test_a_mistake_in_the_control_is_named(steps, options, message):
+    with pytest.raises(isosim.InputError, match=message):
+        run(Task("main", steps, (X,), (X,), **options))
+
+
+def test_the_systolic_core_follows_a_choice_by_index_of_any_width():
+    assert run(task(Call(INDEXED, index=1), inputs=(X, Y)), values=BOTH).verified
     u, v = Variable("u"), Variable("v")
     first, second = isosim.choose((X, Y), "index"), isosim.choose((u, v), "index")
     product = Call(assign(REAL, lambda state: (state[first] * state[second]).real), index=1)

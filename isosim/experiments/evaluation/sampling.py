@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
+from isosim.algorithms.outline import decisions
 from isosim.algorithms.plain import PlainResult, evaluate_plainly
 from isosim.algorithms.program_check import check_workload
 from isosim.algorithms.workload import Data, Datum, Workload
@@ -87,6 +88,17 @@ def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) ->
         return plain.requests, plain.outcomes
 
     return any(course(inputs) != course(first) for inputs in others)
+
+
+def host_varies(workload: Workload, seed: int) -> bool:
+    """Whether the inputs can change what the host asks for, apart from the core's own decisions."""
+    if not varies(workload, None, seed):
+        return False
+    if not decisions(workload.program):
+        return True
+    first, *others = (draw_inputs(workload, None, seed, sample) for sample in range(_PROBES))
+    asked = plain_result(workload, first).requests
+    return any(plain_result(workload, inputs).requests != asked for inputs in others)
 
 
 def plain_result(workload: Workload, inputs: Data) -> PlainResult:

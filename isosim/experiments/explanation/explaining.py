@@ -21,6 +21,7 @@ from isosim.experiments.explanation.routines import (
     report_routines,
     total_uses,
 )
+from isosim.experiments.explanation.timing import SecretTiming, secret_timing
 from isosim.registry.plugins import blaming
 from isosim.simulator.activity import Activity
 from isosim.simulator.observer import Observer
@@ -31,10 +32,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
-_ONE_SAMPLE = (
-    "The inputs decide which tasks run, so the time depends on them, and on any secret among them. "
-    "All the figures here are those of one sample."
-)
+_ONE_SAMPLE = "The cycles depend on the inputs. All the figures here are those of one sample."
 
 
 @dataclass(frozen=True)
@@ -61,6 +59,7 @@ class Explanation:
     routines: list[RoutineReport]
     units: list[UnitUse]
     key_dependence: list[KeyDependence]
+    timing: SecretTiming
     changes: list[Change]
     walks: list[WalkTree] = field(repr=False)
     _activities: dict[str, Activity] = field(repr=False)
@@ -111,6 +110,7 @@ class Explanation:
         return {
             **{name: getattr(self.result, name) for name in ("design", "cycles", "time_ms")},
             **{name: list(map(asdict, getattr(self, name))) for name in tables},
+            "timing": asdict(self.timing),
             "changes": list(map(plain, self.changes)),
             "changes_tried": self.changes_tried,
             "objective": self.objective,
@@ -187,9 +187,9 @@ def _explain(design: Design, seed: int) -> Explanation:
         for name in result.phases
     ]
     units = total_uses(routines, result.cycles)
-    return Explanation(
-        result, phases, routines, units, key_dependence(observer), [], list(walks), activities
-    )
+    keyed = key_dependence(observer)
+    timing = secret_timing(workload, keyed, seed)
+    return Explanation(result, phases, routines, units, keyed, timing, [], list(walks), activities)
 
 
 def _phase(name: str, result: Result, totalled: bool, hashing: int) -> Phase:

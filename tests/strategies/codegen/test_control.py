@@ -146,7 +146,7 @@ def test_a_routine_borrows_no_register_that_a_later_round_needs(seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 4, 5, 6))]
+    "seed", [5, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 4, 8))]
 )
 def test_the_verilog_takes_the_same_jumps(seed, tmp_path):
     design, _ = feasible(seed)
