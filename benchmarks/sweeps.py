@@ -1,4 +1,4 @@
-"""Sweeps of 1,000 and 10,000 points at a small prime, the report, Ctrl-C, and refusals."""
+"""Sweeps of many small points and of SQIsign, the report, Ctrl-C, and refusals."""
 
 import json
 import os
@@ -55,6 +55,22 @@ def _growth(folder: Path) -> None:
     report("opening the report of 10,000 in a fresh Chromium", opening, "s", most=3)
 
 
+def _sqisign(folder: Path) -> None:
+    """Its routines are the largest, so it tries the caches hardest."""
+    design = {"workload": "sqisign", "multiplier": "pipelined", "scheduler": "list"}
+    space = {
+        "adders": [1, 2, 3, 4],
+        "multiplier_interval": [1, 2, 3, 4, 7],
+        "forwarding": [False, True],
+        "queue_depth": [4, 5, 6, 7, 8],
+    }
+    config = folder / "sqisign.yaml"
+    config.write_text(json.dumps({"design": design | {"registers": "auto"}, "sweep": space}))
+    footprint = sweep_footprint(config, folder / "sqisign")
+    report("a point of 200 of SQIsign", 1000 * footprint.seconds / 200, "ms")
+    report("peak memory at those 200, all processes", footprint.megabytes, "MB", most=500)
+
+
 def _interrupt(folder: Path) -> None:
     command = [ISOSIM, "sweep", _config(folder, 10), "--out", folder / "stopped"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True) as process:
@@ -77,6 +93,7 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         _growth(folder)
+        _sqisign(folder)
         _interrupt(folder)
         for what, text in _REFUSED.items():
             report(f"refusing {what}", seconds(partial(_refuse, folder, text)), "s", most=2)

@@ -1,7 +1,7 @@
 """Finds the loops and branches that a secret can steer, by following secrets through a program.
 
-Every input and scalar of a task is secret unless the task names it as `public`. A value is secret if
-it is computed from one, picked by a secret digit, or stored under a secret branch. The analysis
+Every input and scalar of a task is secret unless the task names it as `public`. A value is secret
+if it is computed from one, picked by a secret digit, or stored under a secret branch. The analysis
 does no algebra, so it calls s − s secret: it may give a false alarm, but misses nothing.
 """
 

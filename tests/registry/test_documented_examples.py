@@ -1,4 +1,4 @@
-"""Each example of docs/extending.md, run as its reader would, in a folder outside the package."""
+"""Each example of the pages on plug-ins, run as its reader would, outside the package."""
 
 import json
 import os
@@ -11,11 +11,14 @@ import tomllib
 import pytest
 
 import isosim
+from isosim.algorithms.curves.velu import AffineCurve
+from isosim.algorithms.number import Number
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import make
 from tests.support import ROOT
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.S)
+PAGES = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("extending", "control"))
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGES, re.S)
 FILES = {text.split()[1]: text for language, text in BLOCKS if language != "sh"}
 COMMANDS = [text.strip() for language, text in BLOCKS if language == "sh"]
 
@@ -51,7 +54,7 @@ def install(project, site):
 
 @pytest.mark.parametrize("name", FILES)
 def test_an_example_is_short_and_uses_the_public_api_alone(name):
-    assert len(FILES[name].splitlines()) < 40
+    assert len(FILES[name].splitlines()) < (80 if name == "descent.py" else 40)
     assert not re.search(r"(from|import) isosim\.", FILES[name])
 
 
@@ -70,6 +73,15 @@ def test_the_example_workload_computes_the_power(shell):
     power = (3 + 1j) ** 5
     expected = [hex(round(part) % (2**127 - 1)) for part in (power.real, power.imag)]
     assert json.loads(done.stdout)["outputs"]["power"] == expected
+
+
+def test_the_example_walk_reaches_the_curve_that_velu_gives(shell):
+    done = shell("isosim run --set workload=descent:DescentKeys --input u=9 --json")
+    p, outputs = 2**61 - 1, json.loads(done.stdout)["outputs"]
+    (u, _), a = ([int(part, 0) for part in outputs[name]] for name in ("u", "a"))
+    start, reached = AffineCurve.montgomery((6, 0), p), AffineCurve.montgomery(a, p)
+    kernel = start.lift(Number.of((u, 1), p))
+    assert start.walk(kernel, 2, 61).j_invariant == reached.j_invariant
 
 
 def test_the_example_workload_refuses_a_mistyped_input(shell):

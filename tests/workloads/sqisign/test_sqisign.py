@@ -128,7 +128,7 @@ def test_half_of_the_inputs_is_an_error():
 @pytest.mark.parametrize(
     "keys",
     [
-        {"level": 3, "formulas": "shallow", "strategy": "balanced", "queue_depth": 6},
+        {"level": 3, "formulas": "shallow", "strategy": "balanced", "queue_depth": 8},
         {"level": 5, "formulas": "cln16", "inversion_unit": True},
         {"machine": "carmela", "registers": None},
     ],
@@ -136,6 +136,14 @@ def test_half_of_the_inputs_is_an_error():
 def test_the_example_is_accepted(keys):
     result = isosim.run(**{name: value for name, value in (SQISIGN | keys).items() if value})
     assert (result.verified, result.outputs["valid"]) == (True, True)
+
+
+@pytest.mark.slow
+def test_one_export_verifies_a_valid_and_an_invalid_signature_in_verilator(tmp_path):
+    isosim.export({"design": FAST}, out=tmp_path)
+    for note, is_valid in (("same response written", True), ("2^100 times", False)):
+        done = isosim.cosim(tmp_path, inputs=noted(note))
+        assert (done.difference, done.outputs["valid"]) == (None, is_valid)
 
 
 @pytest.mark.nist
