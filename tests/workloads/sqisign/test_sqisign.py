@@ -128,7 +128,7 @@ def test_half_of_the_inputs_is_an_error():
 @pytest.mark.parametrize(
     "keys",
     [
-        {"level": 3, "formulas": "shallow", "strategy": "balanced", "queue_depth": 8},
+        {"level": 3, "formulas": "shallow", "strategy": "balanced", "queue_depth": 9},
         {"level": 5, "formulas": "cln16", "inversion_unit": True},
         {"machine": "carmela", "registers": None},
     ],
