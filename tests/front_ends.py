@@ -9,15 +9,22 @@ from pyslang.syntax import SyntaxKind
 from isosim.rtl.flows.tools import call, make
 
 _GENERATING = SyntaxKind.IfGenerate, SyntaxKind.LoopGenerate, SyntaxKind.CaseGenerate
+_RUN_REPORT = "- V e r i l a t i o n", "- Verilator: "
 _AS_QUARTUS = "--translate-off-format synthesis,translate_off,translate_on"
 """Quartus does not define SYNTHESIS, and skips what stands between these comments."""
+
+
+def check_lint(folder):
+    """Verilator's `-Wall` finds nothing. Its later versions report on their own run in any case."""
+    printed = make(Path(folder), "lint").splitlines()
+    assert [line for line in printed if not line.startswith(_RUN_REPORT)] == []
 
 
 def check_front_ends(folder):
     """Verilator's `-Wall`, slang and Icarus accept the export, and it keeps Quartus's rules."""
     folder = Path(folder).resolve()
     core, benches = sorted(folder.glob("rtl/*.sv")), sorted(folder.glob("tb/*.sv"))
-    assert make(folder, "lint") == ""
+    check_lint(folder)
     assert slang_errors([*core, *benches]) == ""
     assert quartus_obstacles(core) == []
     tops = [f"-s{bench.stem}" for bench in benches]

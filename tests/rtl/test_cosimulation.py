@@ -7,6 +7,7 @@ import pytest
 import isosim
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import make
+from tests.front_ends import check_lint
 from tests.support import TOY21, TOY128, sidh_cases
 
 
@@ -40,7 +41,7 @@ def random_design(seed):
 )
 def test_verilog_is_lint_clean_and_matches_every_write(design, tmp_path):
     simulated = isosim.export({"design": design}, out=tmp_path).result
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)
     verilog = isosim.cosim(tmp_path)
     assert (verilog.difference, verilog.cycles) == (None, simulated.cycles)
     assert verilog.writes == sum(simulated.operations.values())

@@ -6,7 +6,7 @@ import pytest
 
 import isosim
 from isosim.rtl.flows.tools import make
-from tests.front_ends import quartus_obstacles, slang_errors
+from tests.front_ends import check_lint, quartus_obstacles, slang_errors
 from tests.support import TOY21, sets
 
 SMALL = sets(prime=TOY21, radix_bits=8, multipliers=2)
@@ -64,7 +64,7 @@ def test_a_design_name_stays_out_of_code(tmp_path):
     files = isosim.export({"design": design}, out=tmp_path, top="my_core").files
     assert [one for one in files if "exec x" in (tmp_path / one).read_text()] == ["design.yaml"]
     assert isosim.run(tmp_path / "design.yaml").design["name"] == name
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)
 
 
 def test_a_foreign_folder_is_never_overwritten(cli):

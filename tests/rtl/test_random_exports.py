@@ -7,7 +7,7 @@ import pytest
 import isosim
 from isosim.errors import InfeasibleError
 from isosim.rtl.flows.tools import make
-from tests.front_ends import check_front_ends
+from tests.front_ends import check_front_ends, check_lint
 from tests.support import TOY21, TOY128
 
 PRIMES = [TOY21, TOY128, {"e2": 31}, {"e2": 61}, {"e2": 36, "e3": 16, "f": 89}]
@@ -109,7 +109,7 @@ def test_a_random_export_matches_the_simulator(seed, tmp_path):
 def test_a_workload_that_ignores_its_key_builds(key_bits, tmp_path):
     design = {"workload": own_workload(square, X, 3, key_bits), "multipliers": 2}
     isosim.export({"design": design}, out=tmp_path)
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)
     assert "PASS" in make(tmp_path, "icarus")
 
 
@@ -118,4 +118,4 @@ def test_a_register_file_that_is_shallower_than_its_address_field_is_lint_clean(
     isosim.export(
         {"design": design | {"multipliers": 2, "adders": 2, "registers": 71}}, out=tmp_path
     )
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)

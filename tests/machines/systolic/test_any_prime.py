@@ -7,7 +7,7 @@ import pytest
 
 import isosim
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.rtl.flows.tools import make
+from tests.front_ends import check_lint
 from tests.machines.systolic.test_verilog_units import RESULTS, check, check_products, edges
 from tests.machines.systolic.words import product
 
@@ -49,7 +49,7 @@ def test_an_array_on_edge_values(p, radix, depth, tmp_path):
         actions += product(start, start + machine.multiply_latency, left, right, RESULTS + turn)
         expected.append((full + full * int(gmpy2.invert(-p, r)) % r * p) // r)
     check(tmp_path, machine, values, actions, expected)
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)
 
 
 @pytest.mark.parametrize("keys", [{"zero_words": "drop"}, {"multiplier": "pipelined"}])

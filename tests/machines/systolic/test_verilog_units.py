@@ -17,6 +17,7 @@ from isosim.models.technologies.devices import named_devices
 from isosim.rtl.flows.tools import make
 from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
+from tests.front_ends import check_lint
 from tests.machines.systolic.words import PORT, addition, image_of, inversion, product
 from tests.support import TOY21, TOY128
 
@@ -72,7 +73,7 @@ def check_products(folder, machine, operands, device="xc7z020"):
         actions += product(start, write, left, right, RESULTS + turn)
         expected.append((full + full * int(gmpy2.invert(-p, r)) % r * p) // r)
     check(folder, machine, values, actions, expected, device)
-    assert make(folder, "lint") == ""
+    check_lint(folder)
 
 
 def deep(p, interval, depth):
@@ -169,7 +170,7 @@ PIPELINED = {"prime": TOY128, "multiplier": "pipelined"}
 )
 def test_a_key_exchange_matches_write_for_write(design, tmp_path):
     simulated = isosim.export({"design": design}, out=tmp_path).result
-    assert make(tmp_path, "lint") == ""
+    check_lint(tmp_path)
     verilog = isosim.cosim(tmp_path)
     assert (verilog.difference, verilog.cycles) == (None, simulated.cycles)
 

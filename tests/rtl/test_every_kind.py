@@ -1,0 +1,69 @@
+"""Every kind of export, in every tool. `make test-exports` runs this with two sets of tools."""
+
+import pytest
+
+import isosim
+from isosim.rtl.flows.tools import call, make
+from tests.front_ends import check_front_ends
+from tests.rtl.changed_roms import try_100_changes
+from tests.rtl.small_workload import SmallKeys
+from tests.support import TOY21
+
+pytestmark = pytest.mark.exports
+
+CHAIN = {"workload": "chain", "prime": {"e2": 12, "e3": 1, "f": 29}}
+ARRAYS = {"multipliers": 2, "radix_bits": 8}
+WIDE = {"multiplier": "pipelined", "multiplier_interval": 2, "multiplier_depth": 2}
+KARATSUBA = {"prime": {"e2": 61}, "chain_length": 2, "karatsuba_levels": 1}
+MORE_UNITS = {"adders": 4, "register_banks": 2, "forwarding": True, "inversion_unit": True}
+CSIDH = {"workload": "csidh", "degrees": [3, 5, 7], "exponent_bound": 1}
+CARMELA = {"machine": "carmela", "mac_bits": 64}
+FOURQ = {"machine": "fourq"}
+
+KINDS = {
+    "arrays": {"prime": TOY21, **ARRAYS},
+    "pipelined": {**CHAIN, **WIDE, **MORE_UNITS, "device": "xczu9eg"},
+    "karatsuba": {**CHAIN, **WIDE, **KARATSUBA, "device": "osu018"},
+    "jumps": {**CSIDH, **ARRAYS, "device": "lfe5u-85f"},
+    "keccak-bus": {"workload": SmallKeys, "registers": 16, "multipliers": 2},
+    "fourq": FOURQ,
+    "fourq-cores-bus": {**FOURQ, "cores": 2, "device": "lfe5u-85f"},
+    "carmela-jumps": {**CSIDH, **CARMELA, "device": "osu018"},
+    "carmela-keccak-bus": {"workload": SmallKeys, **CARMELA},
+}
+"""The design of each. Those whose names end in `-bus` get the AXI4-Lite wrapper."""
+
+
+@pytest.fixture(scope="module", params=KINDS)
+def written(request, tmp_path_factory):
+    bus = "axi-lite" if request.param.endswith("-bus") else None
+    folder = tmp_path_factory.mktemp(request.param)
+    return isosim.export({"design": KINDS[request.param]}, out=folder, bus=bus)
+
+
+def test_verilator_slang_and_icarus_accept_it(written):
+    check_front_ends(written.directory)
+
+
+def test_yosys_elaborates_it_without_a_latch_or_a_wire_with_two_drivers(written):
+    sources = " ".join(name for name in written.files if name.startswith("rtl/"))
+    wrapped = "rtl/isogeny_core_axi_lite.sv" in written.files
+    top = "isogeny_core_axi_lite" if wrapped else "isogeny_core"
+    steps = f"hierarchy -check -top {top}; proc; check -assert; select -assert-none t:$dlatch"
+    call(["yosys", "-q", "-p", f"read_verilog -sv -defer {sources}; {steps}"], written.directory)
+
+
+def test_it_passes_its_test_bench_in_icarus(written):
+    assert "PASS" in make(written.directory, "icarus")
+
+
+def test_it_passes_its_own_tests_in_verilator_and_matches_the_simulator(written):
+    assert "PASS" in make(written.directory, "test")
+    assert isosim.cosim(written.directory).difference is None
+
+
+def test_its_test_bench_catches_each_changed_bit_that_changes_a_write(written):
+    make(written.directory, "build/testbench")
+    verdicts = try_100_changes(written.directory)
+    print({verdict: len(changes) for verdict, changes in verdicts._asdict().items()})
+    assert verdicts.caught
