@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parent.parent
 TOY21 = {"e2": 8, "e3": 6, "f": 7}
 TOY128 = {"e2": 62, "e3": 40, "f": 5}
@@ -18,6 +20,21 @@ def sidh_cases(name):
     for case in vectors["cases"]:
         inputs = {key: value for key, value in case.items() if key.endswith("_key")}
         yield prime, inputs, {key: value for key, value in case.items() if key.endswith("_j")}
+
+
+def slow(*values):
+    """A case for `make test-slow`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def long(*values):
+    """A case for `make test-long`."""
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+def seeds(quick, in_ci, in_all):
+    """The first seeds are for `make test`, the next for `test-slow`, the rest for `test-long`."""
+    return [*range(quick), *map(slow, range(quick, in_ci)), *map(long, range(in_ci, in_all))]
 
 
 def sets(**keys):

@@ -17,8 +17,6 @@ from packaging.utils import canonicalize_name
 from tests.optional import PROJECT, needs_ortools
 from tests.support import ROOT
 
-pytestmark = pytest.mark.slow
-
 # The set-up itself, which .ci/run and the fixture below carry out.
 SET_UP = ("make demo", "make test", "pip install .", ". .venv/bin/activate")
 
@@ -60,6 +58,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
 
 
+@pytest.mark.slow
 def test_every_command_of_the_readme_and_the_tutorial_runs_from_a_wheel(wheel, tmp_path):
     shell = shell_after(f"pip install --quiet '{wheel}[route]'", tmp_path)
     for page in ("README.md", "docs/tutorial.md"):
@@ -72,6 +71,7 @@ def test_every_command_of_the_readme_and_the_tutorial_runs_from_a_wheel(wheel, t
     assert "slices" in shell("python tutorial.py")
 
 
+@pytest.mark.slow
 @needs_ortools
 def test_the_lowest_versions_of_the_dependencies_work(wheel, tmp_path):
     extras = [listed for name, listed in PROJECT["optional-dependencies"].items() if name != "dev"]
@@ -93,6 +93,7 @@ def test_the_lowest_versions_of_the_dependencies_work(wheel, tmp_path):
             assert version in SpecifierSet(f"=={lowest}.*"), f"{requirement} gave {version}"
 
 
+@pytest.mark.long
 def test_a_git_url_installs_a_working_tool(tmp_path):
     shell = shell_after(f"pip install --quiet 'git+{ROOT.as_uri()}'", tmp_path)
     shell("isosim init && isosim sweep isosim.yaml --out sweep")

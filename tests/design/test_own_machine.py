@@ -166,6 +166,7 @@ def test_the_result_says_which_engine_ran_if_it_is_another(cli):
     assert note not in isosim.run(prime=TOY21, radix_bits=8).notes
 
 
+@pytest.mark.slow
 def test_its_figures_are_given_or_unknown(cli):
     given = isosim.run(**MINE)
     assert (given.area.luts, given.clock_mhz, given.basis["luts"]) == (21 * 160, 120, "given")

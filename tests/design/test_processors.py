@@ -13,7 +13,7 @@ from isosim.machines.cortex_m4 import keys as cortex_m4
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.strategies.codegen.processor import routine_cycles
 from isosim.strategies.walks.expansion import expand_walks
-from tests.support import TOY21, TOY128, sets, sidh_cases
+from tests.support import TOY21, TOY128, long, sets, sidh_cases
 
 each_machine = pytest.mark.parametrize("machine", ["cortex-m4", "word-serial"])
 SIDH = {"workload": "sidh", "prime": TOY128}
@@ -49,7 +49,7 @@ def test_a_key_exchange_gives_the_outside_answers_in_constant_time(machine, name
         {"machine": "cortex-m4", "workload": "ecc", "curve": "P-224"},
         {"machine": "word-serial", "preset": "optimized", "word_bits": 16, **SIDH},
         {"machine": "word-serial", "word_bits": 64, "workload": "sidh", "prime": TOY21},
-        pytest.param({"machine": "cortex-m4", "prime": "p434"}, marks=pytest.mark.slow),
+        long({"machine": "cortex-m4", "prime": "p434"}),
     ],
     ids=label,
 )

@@ -58,6 +58,7 @@ def test_an_example_is_short_and_uses_the_public_api_alone(name):
     assert not re.search(r"(from|import) isosim\.", FILES[name])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_an_example_runs(shell, command):
     if command.startswith("isosim cosim"):  # Another worker may have run the command before it.

@@ -8,7 +8,7 @@ import isosim
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import make
 from tests.front_ends import check_lint
-from tests.support import TOY21, TOY128, sidh_cases
+from tests.support import TOY21, TOY128, long, sidh_cases, slow
 
 
 def random_design(seed):
@@ -33,10 +33,11 @@ def random_design(seed):
 @pytest.mark.parametrize(
     "design",
     [
-        *map(random_design, range(4)),
-        *(pytest.param(random_design(seed), marks=pytest.mark.slow) for seed in range(4, 8)),
-        pytest.param({"prime": "p503", "multipliers": 6}, marks=pytest.mark.slow),
-        pytest.param({"prime": "p751", "multipliers": 8}, marks=pytest.mark.slow),
+        random_design(0),
+        *(slow(random_design(seed)) for seed in range(1, 4)),
+        *(long(random_design(seed)) for seed in range(4, 8)),
+        long({"prime": "p503", "multipliers": 6}),
+        long({"prime": "p751", "multipliers": 8}),
     ],
 )
 def test_verilog_is_lint_clean_and_matches_every_write(design, tmp_path):
@@ -47,7 +48,7 @@ def test_verilog_is_lint_clean_and_matches_every_write(design, tmp_path):
     assert verilog.writes == sum(simulated.operations.values())
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_sike_matches_with_its_keccak_unit(tmp_path):
     design = {"workload": "sike", "prime": "p434", "multipliers": 4, "radix_bits": 32}
     written = isosim.export({"design": design}, out=tmp_path)

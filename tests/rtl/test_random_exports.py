@@ -8,7 +8,7 @@ import isosim
 from isosim.errors import InfeasibleError
 from isosim.rtl.flows.tools import make
 from tests.front_ends import check_front_ends, check_lint
-from tests.support import TOY21, TOY128
+from tests.support import TOY21, TOY128, seeds
 
 PRIMES = [TOY21, TOY128, {"e2": 31}, {"e2": 61}, {"e2": 36, "e3": 16, "f": 89}]
 X, Y = isosim.Variable("x"), isosim.Variable("y", degree=1)
@@ -87,18 +87,13 @@ def export_a_feasible_design(seed, folder):
     pytest.fail("no design was feasible")
 
 
-def seeds(quick, slow):
-    """The first seeds are in `make test`, and the rest in `make test-slow`."""
-    return [*range(quick), *(pytest.param(at, marks=pytest.mark.slow) for at in range(quick, slow))]
-
-
-@pytest.mark.parametrize("seed", seeds(15, 100))
+@pytest.mark.parametrize("seed", seeds(6, 30, 100))
 def test_a_random_export_is_lint_clean(seed, tmp_path):
     export_a_feasible_design(seed, tmp_path)
     check_front_ends(tmp_path)
 
 
-@pytest.mark.parametrize("seed", seeds(0, 4))
+@pytest.mark.parametrize("seed", seeds(0, 1, 4))
 def test_a_random_export_matches_the_simulator(seed, tmp_path):
     simulated = export_a_feasible_design(seed, tmp_path).result
     verilog = isosim.cosim(tmp_path)

@@ -18,7 +18,7 @@ from isosim.models.technologies.area import Area
 from isosim.rtl.flows import vivado
 from isosim.rtl.flows.flow import Measurement
 from tests.fake_tools import TINY, FakeTools, made_up_fit
-from tests.support import ROOT
+from tests.support import ROOT, long
 
 CORE = {name: value for name, value in TINY.items() if name != "device"}
 DEVICES = ("xc7vx690t", "xc7a100t", "xczu9eg", "lfe5u-85f", "osu018")
@@ -223,7 +223,7 @@ def test_only_an_export_of_the_first_release_is_fitted_without_a_keccak_unit():
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("refits_ours", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("refits_ours", [False, long(True)])
 def test_calibrating_one_family_changes_no_other(device, refits_ours, request, tmp_path):
     if not refits_ours:
         request.getfixturevalue("ship")

@@ -111,4 +111,5 @@ def test_all_points_of_a_sweep_get_the_same_samples_and_the_front_shows_them(tmp
 
 
 def test_explain_says_that_the_time_depends_on_the_inputs():
-    assert "the time depends on them" in isosim.explain(**DESIGN, changes=False).result.notes[0]
+    note = isosim.explain(**DESIGN, changes=False).result.notes[0]
+    assert note.startswith("The cycles depend on the inputs.")

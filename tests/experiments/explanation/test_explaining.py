@@ -158,7 +158,7 @@ def test_a_bad_option_is_refused(cli, words, message):
     assert message in result.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @needs_ortools
 def test_the_solver_proves_what_the_bounds_alone_cannot():
     def proved(**keys):

@@ -244,6 +244,7 @@ main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_run_leaves_no_tool_running_and_resumes(cli, out, tools, no_outputs, stop):
     tools.plan({4: {"hang": True}})
@@ -265,7 +266,7 @@ def test_a_stopped_run_leaves_no_tool_running_and_resumes(cli, out, tools, no_ou
     assert tools.routed() == [4, 6]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_real_tools_confirm_a_tiny_core(out):
     done = isosim.confirm(out, points="smallest")
     assert done.failures == {}

@@ -39,6 +39,7 @@ def show(page, folder, swept):
     open_report(page, folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("space", "count"),
     [

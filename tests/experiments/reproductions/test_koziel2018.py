@@ -11,6 +11,7 @@ def errors(cells, table, column=None):
     return [abs(c.error) for c in cells if c.table == table and column in (None, c.column)]
 
 
+@pytest.mark.slow
 def test_the_published_figures_are_met():
     cells = isosim.reproduce("koziel2018").cells
     for table, column, count, limit in [

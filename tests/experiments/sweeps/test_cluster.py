@@ -28,6 +28,7 @@ def cluster():
         yield one
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_clean_results(cli, tmp_path, cluster):
     flag = tmp_path / "died"
     once = f"if problem.ratio == 5 and not os.path.exists({str(flag)!r}): "

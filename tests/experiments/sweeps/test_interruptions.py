@@ -30,6 +30,7 @@ def ended(process):
         return True
 
 
+@pytest.mark.slow
 def test_ten_kills_at_random_moments_lose_nothing(tmp_path, clean):
     config, out = write_config(tmp_path, SPACE, "time.sleep(0.01)"), tmp_path / "out"
     random, counts = Random(7), []

@@ -12,7 +12,7 @@ from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.reproductions.comparison import reproduce
 from isosim.experiments.reproductions.massolino2020.batches import table3
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES
-from tests.support import TOY128, sets, sidh_cases
+from tests.support import TOY128, long, sets, sidh_cases, slow
 
 WIDTHS = 64, 128, 256
 LARGEST = {"e2": 990, "f": 131375}
@@ -30,7 +30,7 @@ def carmela(**keys):
         ("toy128", {"preset": "koziel2018"}),
         ("toy128", {"preset": "optimized", "mac_bits": 128}),
         ("toy128", {"formulas": "shallow", "strategy": "machine-aware", "parallel_evaluations": 3}),
-        ("p503", {"mac_bits": 128}),
+        slow("p503", {"mac_bits": 128}),
     ],
 )
 def test_the_sidh_vectors_pass_in_the_same_cycles(name, keys):
@@ -84,7 +84,7 @@ def test_what_cannot_be_built_is_refused(cli, keys, message):
             for one in ("P-224", "P-521")
         ),
         *(
-            pytest.param(bits, {"prime": prime}, marks=pytest.mark.slow)
+            long(bits, {"prime": prime})
             for bits, prime in ((64, "p434"), (128, "p503"), (256, "p610"), (256, "p751"))
         ),
     ],

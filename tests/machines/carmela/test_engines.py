@@ -20,7 +20,7 @@ from isosim.machines.carmela.model.machine import CarmelaMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
 from isosim.simulator.reference import Selector
-from tests.support import TOY21, TOY128
+from tests.support import TOY21, TOY128, long
 
 P = 2**216 * 3**137 - 1
 MACHINE = CarmelaMachine(P, 256)
@@ -220,8 +220,8 @@ def traced(keys, engine, change=lambda image: image):
         {"workload": "sidh", "prime": TOY21, "preset": "optimized", "randomize": True},
         {"workload": "chain", "prime": TOY128, "mac_bits": 64, "issue_cycles": 0, "call_cycles": 6},
         {"workload": "ecc", "curve": "P-256", "mac_bits": 64, "preset": "optimized"},
-        pytest.param({"prime": "p434", "mac_bits": 128}, marks=pytest.mark.slow),
-        pytest.param({"prime": "p751", "preset": "optimized"}, marks=pytest.mark.slow),
+        long({"prime": "p434", "mac_bits": 128}),
+        long({"prime": "p751", "preset": "optimized"}),
     ],
 )
 def test_the_engines_agree_on_every_write_and_cycle(keys):

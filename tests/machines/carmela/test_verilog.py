@@ -27,7 +27,7 @@ from tests.machines.carmela.test_engines import RETURN, SELECT, batch, call, pri
 from tests.rtl.bus.test_driver import export
 from tests.rtl.small_workload import DESIGN
 from tests.steered import steered
-from tests.support import TOY21
+from tests.support import TOY21, long, slow
 
 NARROW = {"machine": "carmela", "mac_bits": 64}
 SUBTRACT = {"subtract": 1}
@@ -116,10 +116,6 @@ def replace_in(path, old, new):
     path.write_text(path.read_text().replace(old, new))
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 @pytest.mark.parametrize(
     ("size", "control", "device"),
     [
@@ -188,6 +184,9 @@ def test_a_key_with_wider_digits_has_no_verilog():
     [
         {"workload": "sidh", "prime": TOY21, "preset": "optimized"},
         slow({**steered(3, 70), **FASTEST}),
+        long({"workload": "sike", "prime": "p434", "mac_bits": 128}),
+        long({"workload": "sike", "prime": "p434", "mac_bits": 256}),
+        long({"workload": "ecc", "curve": "P-256", "mac_bits": 128}),
     ],
 )
 def test_an_export_matches_in_every_write_and_cycle(keys, tmp_path):

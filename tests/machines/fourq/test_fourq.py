@@ -127,6 +127,7 @@ def test_the_shipped_calibration_is_what_a_refit_gives(cli, tmp_path):
     assert json.loads((tmp_path / "fit.json").read_bytes()) == json.loads(shipped.read_bytes())
 
 
+@pytest.mark.slow
 def test_the_example_sweeps_cores_for_throughput(cli, tmp_path):
     swept = cli("sweep", ROOT / "configs/fourq-cores.yaml", "--out", "out", "--jobs", 1)
     assert swept.exit_code == 0

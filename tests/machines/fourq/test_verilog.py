@@ -179,7 +179,7 @@ RESETS = """
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_reset_in_mid_task_leaves_no_digit_and_a_core_that_works(papers_core, tmp_path):
     folder = shutil.copytree(papers_core, tmp_path / "reset")
     start = "    checks = 0;\n"

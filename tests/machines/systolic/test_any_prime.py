@@ -74,7 +74,7 @@ def test_karatsuba_saves_a_fifth_of_the_dsp_blocks_at_512_bits():
     assert halved.area.dsps <= 0.8 * plain.area.dsps
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     "keys",
     [

@@ -74,7 +74,7 @@ def test_a_plug_ins_path_starts_from_the_configs_folder_and_is_tracked(tmp_path)
     assert f"the file {folder / 'mine.sv'}" in load_config(folder / "own.yaml").design().files
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_it_is_routed_where_it_has_no_estimate_and_joins_no_fit(tmp_path):
     design = config(tmp_path, workload="chain", chain_length=2, queue_depth=1, device="lfe5u-85f")
     isosim.export(design, out=tmp_path / "core")

@@ -8,13 +8,10 @@ from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.sampling import draw_inputs
 from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import random_design
+from tests.support import seeds
 
 
-def quick_then_slow(quick, in_all):
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(in_all)]
-
-
-@pytest.mark.parametrize("seed", quick_then_slow(50, 500))
+@pytest.mark.parametrize("seed", seeds(50, 200, 500))
 def test_both_engines_make_the_same_writes(seed):
     design = resolve(random_design(seed))
     workload, build = design.workload.workload(), design.build()
@@ -27,7 +24,7 @@ def test_both_engines_make_the_same_writes(seed):
     assert min(result.area.known().values()) >= 0
 
 
-@pytest.mark.parametrize("seed", quick_then_slow(1, 40))
+@pytest.mark.parametrize("seed", seeds(0, 4, 40))
 def test_the_verilog_is_lint_clean_and_makes_them_too(seed, tmp_path):
     isosim.export({"design": random_design(seed)}, out=tmp_path)
     check_front_ends(tmp_path)

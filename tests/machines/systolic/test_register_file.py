@@ -242,7 +242,7 @@ def test_a_refusal_has_advice_that_works(keys, message, advice):
     assert isosim.run(prime=TOY21, **keys | advice).verified
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     "keys",
     [

@@ -12,7 +12,7 @@ from isosim.machines.systolic.engine.reference import SystolicReference
 from isosim.machines.systolic.model.encoding import AdderOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from tests.machines.systolic.words import FIRST_WORD, PORT, addition, image_of, inversion, product
-from tests.support import TOY21, TOY128, sidh_cases
+from tests.support import TOY21, TOY128, sidh_cases, slow
 
 P = 2**62 * 3**40 * 5 - 1
 MACHINE = SystolicMachine(
@@ -113,7 +113,7 @@ FIGURES = {"latency": 5, "interval": 7, "luts": 900, "ffs": 700, "dsps": 4, "clo
         {"prime": TOY21, "radix_bits": 8, "adders": 2, "adder_bits": 8},
         {"prime": TOY21, "radix_bits": 5, "inversion_unit": True, "scheduler": "list"},
         {"prime": TOY21, "multiplier": FIGURES, "multipliers": 3},
-        {"prime": TOY128, "multiplier": "pipelined", "adders": 2, "inversion_unit": True},
+        slow({"prime": TOY128, "multiplier": "pipelined", "adders": 2, "inversion_unit": True}),
     ],
 )
 def test_both_engines_make_the_same_writes(keys):

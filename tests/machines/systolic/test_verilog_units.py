@@ -19,7 +19,7 @@ from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
 from tests.front_ends import check_lint
 from tests.machines.systolic.words import PORT, addition, image_of, inversion, product
-from tests.support import TOY21, TOY128
+from tests.support import TOY21, TOY128, slow
 
 P21, P128, P751 = 2**8 * 3**6 * 7 - 1, 2**62 * 3**40 * 5 - 1, 2**372 * 3**239 - 1
 P434, P251, P521 = 2**216 * 3**137 - 1, 5 * 2**248 - 1, 2**521 - 1
@@ -164,8 +164,8 @@ PIPELINED = {"prime": TOY128, "multiplier": "pipelined"}
     "design",
     [
         {"prime": TOY21, "radix_bits": 8, "multipliers": 4, "adders": 2, "inversion_unit": True},
-        {**PIPELINED, "adders": 2, "inversion_unit": True, "scheduler": "list"},
-        {**PIPELINED, "multiplier_interval": 5, "adder_bits": 50},
+        slow({**PIPELINED, "adders": 2, "inversion_unit": True, "scheduler": "list"}),
+        slow({**PIPELINED, "multiplier_interval": 5, "adder_bits": 50}),
     ],
 )
 def test_a_key_exchange_matches_write_for_write(design, tmp_path):
@@ -175,7 +175,7 @@ def test_a_key_exchange_matches_write_for_write(design, tmp_path):
     assert (verilog.difference, verilog.cycles) == (None, simulated.cycles)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_yosys_finds_the_estimated_blocks_and_about_the_estimated_luts(tmp_path):
     design = {**PIPELINED, "multiplier_interval": 3, "adders": 2, "inversion_unit": True}
     isosim.export({"design": design}, out=tmp_path)

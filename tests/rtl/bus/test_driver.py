@@ -52,7 +52,7 @@ def test_x25519_passes_the_vector_of_rfc_7748(tmp_path):
     assert computation(printed) == [result.cycles] * 3
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_sqisign_accepts_its_example_and_rejects_another_message(tmp_path):
     result = export(SQISIGN, tmp_path)
     printed = make(tmp_path, "test-driver")

@@ -11,6 +11,7 @@ from isosim.algorithms.workload import TaskRunner
 from isosim.rtl.flows.tools import call
 from isosim.workloads.sqisign.encoding import encode_curve
 from isosim.workloads.sqisign.keys import SqisignKeys
+from tests.support import long, slow
 
 REFUSED = -3
 STAND_IN = """
@@ -108,7 +109,7 @@ def draw_signature(parameters, random):
     return pk, sm[:-1] if random.random() < 0.1 else sm, core
 
 
-@pytest.mark.parametrize("level", [1, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("level", [slow(1), long(3)])
 def test_the_c_host_sends_and_decides_what_isosims_host_does(tmp_path, level):
     host, random, accepted = CHost(tmp_path, level), Random(level), 0
     parameters, (task,) = host.workload.parameters, host.workload.program.tasks

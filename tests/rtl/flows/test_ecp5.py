@@ -70,6 +70,7 @@ def test_a_time_limit_stops_the_tools(core, cli):
     assert "--timeout" in done.stderr
 
 
+@pytest.mark.slow
 def test_the_routers_own_error_is_shown(core, cli, monkeypatch, tmp_path):
     stand_in(monkeypatch, tmp_path, "echo Info: chatter; echo ERROR: Unable to place cell; exit 1")
     done = cli("route", core)
@@ -79,6 +80,7 @@ def test_the_routers_own_error_is_shown(core, cli, monkeypatch, tmp_path):
     assert "chatter" not in done.stderr
 
 
+@pytest.mark.slow
 def test_a_router_that_is_killed_is_reported_so(core, cli, monkeypatch, tmp_path):
     stand_in(monkeypatch, tmp_path, "kill -KILL $$")
     done = cli("route", core)
@@ -96,6 +98,7 @@ def test_a_campaign_starts_the_router_once_before_any_other_work(cli, monkeypatc
     assert not Path("cores").exists()
 
 
+@pytest.mark.slow
 def test_a_design_that_is_too_large_is_refused_before_routing(cli):
     device = {"family": "ecp5", "dsps": 1}
     isosim.export({"design": TINY | {"device": device}}, out="core")

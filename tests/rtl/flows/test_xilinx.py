@@ -4,19 +4,19 @@ import pytest
 
 import isosim
 from isosim.rtl.flows.tools import make
+from tests.support import long, slow
 
 # p + 1 has a whole zero word at each radix below.
 PRIME = {"e2": 64, "e3": 6, "f": 5}
-slow = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
     "design",
     [
-        {"prime": PRIME, "multipliers": 2, "radix_bits": 16, "zero_words": "drop"},
-        pytest.param({"prime": PRIME, "multipliers": 2, "radix_bits": 24}, marks=slow),
-        pytest.param({"prime": PRIME, "multipliers": 2, "radix_bits": 32}, marks=slow),
-        pytest.param({"prime": "p503", "multipliers": 6}, marks=slow),
+        slow({"prime": PRIME, "multipliers": 2, "radix_bits": 16, "zero_words": "drop"}),
+        long({"prime": PRIME, "multipliers": 2, "radix_bits": 24}),
+        long({"prime": PRIME, "multipliers": 2, "radix_bits": 32}),
+        long({"prime": "p503", "multipliers": 6}),
     ],
 )
 def test_yosys_infers_the_models_dsps_with_block_ram_and_no_latch(design, cli):
@@ -27,7 +27,7 @@ def test_yosys_infers_the_models_dsps_with_block_ram_and_no_latch(design, cli):
     assert (report["area"]["slices"], report["latches"]) == (None, 0)
 
 
-@slow
+@pytest.mark.slow
 def test_a_planted_latch_fails_synthesis(export, cli):
     top = export / "rtl/isogeny_core.sv"
     latch = "logic held;\nalways @* if (rst_i) held = data_i[0];\nassign held_o = held;\nendmodule"
@@ -38,7 +38,7 @@ def test_a_planted_latch_fails_synthesis(export, cli):
     assert "1 latches" in done.stderr
 
 
-@slow
+@pytest.mark.long
 def test_the_netlist_of_a_small_core_passes_the_test_bench(tmp_path):
     design = {"prime": {"e2": 4, "e3": 1, "f": 1}, "radix_bits": 4, "multipliers": 2}
     design |= {"queue_depth": 1, "parallel_evaluations": 1, "registers": 112, "formulas": "sike"}

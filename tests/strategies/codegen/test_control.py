@@ -16,6 +16,7 @@ from isosim.simulator.observer import Observer
 from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import random_design
 from tests.steered import steered
+from tests.support import long, slow
 
 A, B, COUNT = (isosim.Variable(name, 1) for name in ("a", "b", "count"))
 ANSWERS = {
@@ -145,9 +146,7 @@ def test_a_routine_borrows_no_register_that_a_later_round_needs(seed):
     assert tight.outputs == roomy.outputs
 
 
-@pytest.mark.parametrize(
-    "seed", [5, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 4, 8))]
-)
+@pytest.mark.parametrize("seed", [5, slow(1), long(4), long(8)])
 def test_the_verilog_takes_the_same_jumps(seed, tmp_path):
     design, _ = feasible(seed)
     isosim.export({"design": design.as_dict()}, out=tmp_path)

@@ -101,6 +101,7 @@ def test_walks_of_one_isogeny_need_no_queue(prime):
     assert isosim.run(preset="optimized", prime=prime, radix_bits=4, search_steps=0).verified
 
 
+@pytest.mark.slow
 def test_overlap_saves_cycles_and_both_engines_agree():
     keys = {"prime": TOY128, "formulas": "sike", "scheduler": "list"}
     native, simpy = (isosim.run(**keys, overlap=True, engine=one) for one in ("native", "simpy"))

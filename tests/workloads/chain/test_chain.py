@@ -6,6 +6,7 @@ import isosim
 from isosim.algorithms.curves.velu import AffineCurve
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.primes import NAMED_PRIMES, Prime
+from tests.support import slow
 
 SMALL = {"e2": 13}
 MODULUS = 2**13 - 1
@@ -52,7 +53,7 @@ def test_any_prime_of_the_form_serves(form):
     [
         ("sqisign248", 5 * 2**248 - 1),
         *(
-            pytest.param(f"sqisign{e2}", f * 2**e2 - 1, marks=pytest.mark.slow)
+            slow(f"sqisign{e2}", f * 2**e2 - 1)
             for f, e2 in ((3, 324), (65, 376), (27, 500), (17, 664))
         ),
     ],

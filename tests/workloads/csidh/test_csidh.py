@@ -14,7 +14,7 @@ from isosim.design.point import resolve
 from isosim.experiments.evaluation.host import Host
 from isosim.workloads.csidh.validation import is_supersingular
 from tests.front_ends import check_front_ends
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 FULL, *SMALL = json.loads((ROOT / "tests/data/csidh.json").read_bytes())["sets"]
 TINY = {"workload": "csidh", "degrees": [3, 5, 7], "multipliers": 2}
@@ -49,7 +49,7 @@ def runs(keys, cases):
                 {"batches": 2, "batching": "contiguous", "machine": "carmela"},
             ],
         ),
-        pytest.param(FULL, FITTING, marks=pytest.mark.slow),
+        slow(FULL, FITTING),
     ],
 )
 def test_every_case_gives_its_answer(vectors, keys):

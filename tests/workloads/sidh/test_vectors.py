@@ -1,14 +1,16 @@
 import pytest
 
 import isosim
-from tests.support import SIDH_VECTORS, sidh_cases
+from tests.support import SIDH_VECTORS, long, sidh_cases, slow
+
+LARGE = "p610", "p751", "p1019", "p1533"
 
 
 def radix_for(prime):
     return min(16, prime["e2"])
 
 
-@pytest.mark.parametrize("name", SIDH_VECTORS)
+@pytest.mark.parametrize("name", [slow(name) if name in LARGE else name for name in SIDH_VECTORS])
 @pytest.mark.parametrize("formulas", ["cln16", "sike"])
 def test_every_vector_passes_in_the_same_cycles(name, formulas):
     cycles = set()
@@ -23,12 +25,7 @@ def test_every_vector_passes_in_the_same_cycles(name, formulas):
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "toy21",
-        "toy128",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("p503", "p751", "p1533")),
-    ],
+    "name", ["toy21", slow("toy128"), long("p503"), long("p751"), long("p1533")]
 )
 def test_simpy_agrees_with_the_native_engine(name):
     prime, inputs, outputs = next(sidh_cases(name))

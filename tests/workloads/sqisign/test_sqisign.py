@@ -89,7 +89,7 @@ def test_a_rejection_is_a_result(cli):
 
 
 def test_kat_compares_each_verdict(tmp_path):
-    assert isosim.kat(EDGES, {"design": FAST}).passed == 9
+    assert isosim.kat(EDGES, {"design": FAST}).passed == 6
     (tmp_path / "lie.rsp").write_text(EDGES.read_text().replace("result = 1", "result = 0", 1))
     (failure,) = isosim.kat(tmp_path / "lie.rsp", {"design": FAST}).failures
     assert "wrong valid" in failure

@@ -101,7 +101,7 @@ def test_bad_input_is_refused(inputs, message):
         isosim.run(workload="x25519", inputs=inputs)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("workload", "keys"),
     [
