@@ -6,7 +6,7 @@ KERNEL := pyproject.toml kernel/Cargo.toml kernel/Cargo.lock $(shell find kernel
 CARGO := --manifest-path kernel/Cargo.toml
 PYTEST := .venv/bin/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-slow test-long test-exports test-nist test-vivado lint bench tools generated
+.PHONY: demo test test-slow test-long test-conda test-nist test-vivado lint bench tools generated
 
 demo: .venv/installed
 	.venv/bin/isosim sweep configs/demo.yaml --out out/demo
@@ -14,7 +14,7 @@ demo: .venv/installed
 	@echo "See out/demo/pareto.png, out/demo/report.html and out/demo-verilog/README.md."
 
 # Every Verilator build starts with the same library, which ccache then compiles only once.
-test test-slow test-long test-exports test-nist: export OBJCACHE := ccache
+test test-slow test-long test-conda test-nist: export OBJCACHE := ccache
 
 test: .venv/installed-dev tools
 	$(PYTEST)
@@ -25,10 +25,9 @@ test-slow: .venv/installed-dev tools
 test-long: .venv/installed-dev tools
 	$(PYTEST) -m long
 
-# Once with the installed tools, and once with conda-forge's, which are later than Debian's.
-test-exports: .venv/installed-dev tools .tools-latest
-	$(PYTEST) -m exports
-	PATH="$(CURDIR)/.tools-latest/bin:$$PATH" $(PYTEST) -m exports
+# conda-forge's tools are later than Debian's, with which test-slow runs the same file.
+test-conda: .venv/installed-dev tools .tools-conda
+	PATH="$(CURDIR)/.tools-conda/bin:$$PATH" $(PYTEST) -m slow tests/rtl/test_every_kind.py
 
 # NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings, and SQISIGN_VECTORS
 # that of SQIsign's files; see docs/architecture.md.
@@ -57,7 +56,7 @@ generated: .venv/installed
 tools:
 	@bash scripts/get-tools.sh
 
-.tools-latest:
+.tools-conda:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --channel conda-forge \
 		verilator yosys iverilog
 

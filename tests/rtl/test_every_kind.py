@@ -1,4 +1,4 @@
-"""Every kind of export, in every tool. `make test-exports` runs this with two sets of tools."""
+"""Every kind of export, in every tool. `make test-conda` runs this with conda-forge's."""
 
 import pytest
 
@@ -9,7 +9,7 @@ from tests.rtl.changed_roms import try_100_changes
 from tests.rtl.small_workload import SmallKeys
 from tests.support import TOY21
 
-pytestmark = pytest.mark.exports
+pytestmark = pytest.mark.slow
 
 CHAIN = {"workload": "chain", "prime": {"e2": 12, "e3": 1, "f": 29}}
 ARRAYS = {"multipliers": 2, "radix_bits": 8}
