@@ -16,8 +16,13 @@ from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
-PAIRS = 11  # Full batches of products, and a rest that `ifma` pads and `adx` takes one by one.
-NEEDS = {"portable": "nothing", "adx": "x86-64 with ADX, AVX2 and FMA", "ifma": "AVX-512 IFMA"}
+PAIRS = 13  # Full batches of products, and a rest that 8 lanes pad and `adx` takes alone.
+NEEDS = {
+    "portable": "nothing",
+    "adx": "x86-64 with ADX, AVX2 and FMA",
+    "avx512": "AVX-512",
+    "ifma": "AVX-512 IFMA",
+}
 
 
 def path_or_skip(name):
@@ -75,7 +80,7 @@ def check_against_gmpy2(p, radix, random):
         for register, value in enumerate(value for pair in chosen for value in pair):
             core.write(register, value)
         core.run(Port(0, 1, 1, {}, {}), key=0)
-        assert [core.read(100 + at) for at in range(3 * PAIRS)] == [
+        assert [core.read(100 + at) for at in range(3 * len(chosen))] == [
             value
             for a, b in chosen
             for value in (

@@ -89,7 +89,7 @@ impl Scalar {
         }
         let all = match path.name() {
             #[cfg(target_arch = "x86_64")]
-            "adx" | "ifma" => ADX,
+            "adx" | "avx512" | "ifma" => ADX,
             _ => PORTABLE,
         };
         let needed = value_bits.max(length + 2);

@@ -3,20 +3,9 @@
 //! In its slot, a value is a row of 64-bit words. A vector multiplier wants narrower limbs, with
 //! the same limb of every product in one vector. So the words are transposed, and then cut anew.
 
+use super::vector::Vector;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::plan::Operation;
-
-/// A register of `LANES` words. Its methods need a processor that has such registers.
-pub trait Vector<const LANES: usize>: Copy {
-    /// Two adjacent words of each row, from word `at` on: the first of all rows, then the second.
-    unsafe fn load_pair(rows: &[*mut u64; LANES], at: usize) -> [Self; 2];
-    /// The reverse of `load_pair`.
-    unsafe fn store_pair(rows: &[*mut u64; LANES], at: usize, pair: [Self; 2]);
-    /// A shift by 64 bits or more gives 0.
-    unsafe fn shifted_down(self, bits: u64) -> Self;
-    /// self | other << bits. A shift by 64 bits or more gives 0.
-    unsafe fn or_shifted_up(self, other: Self, bits: u64) -> Self;
-}
 
 /// Where the 64 bits that start at some bit of a number lie among its pieces.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::ops::RangeInclusive;
 
 use super::Lanes;
-use super::frame::{Frame, Vector};
+use super::frame::Frame;
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::plan::Operation;
@@ -115,43 +115,4 @@ fn product<const N: usize, const ZEROS: usize>(unit: &mut Ifma) {
         sum[0] = _mm512_add_epi64(sum[0], _mm512_srli_epi64::<52>(low));
     }
     unit.frame.product()[..N].copy_from_slice(&sum);
-}
-
-// SAFETY, in each method: the caller vouches for the processor and the rows.
-impl Vector<LANES> for __m512i {
-    #[inline(always)]
-    unsafe fn load_pair(rows: &[*mut u64; LANES], at: usize) -> [Self; 2] {
-        unsafe {
-            let mut halves = [_mm512_setzero_si512(); 2];
-            for (first, half) in halves.iter_mut().enumerate() {
-                let row = |step: usize| rows[first + 2 * step].add(at).cast();
-                let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(row(1), row(0)));
-                *half = _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(row(3), row(2)));
-            }
-            let [even, odd] = halves;
-            [_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)]
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn store_pair(rows: &[*mut u64; LANES], at: usize, [low, high]: [Self; 2]) {
-        unsafe {
-            let halves = [_mm512_unpacklo_epi64(low, high), _mm512_unpackhi_epi64(low, high)];
-            for (first, &half) in halves.iter().enumerate() {
-                let row = |step: usize| rows[first + 2 * step].add(at).cast();
-                _mm256_storeu2_m128i(row(1), row(0), _mm512_castsi512_si256(half));
-                _mm256_storeu2_m128i(row(3), row(2), _mm512_extracti64x4_epi64::<1>(half));
-            }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn shifted_down(self, bits: u64) -> Self {
-        unsafe { _mm512_srlv_epi64(self, _mm512_set1_epi64(bits as i64)) }
-    }
-
-    #[inline(always)]
-    unsafe fn or_shifted_up(self, other: Self, bits: u64) -> Self {
-        unsafe { _mm512_or_si512(self, _mm512_sllv_epi64(other, _mm512_set1_epi64(bits as i64))) }
-    }
 }

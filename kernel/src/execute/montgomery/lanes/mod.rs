@@ -6,6 +6,8 @@ mod fma;
 mod frame;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
+#[cfg(target_arch = "x86_64")]
+mod vector;
 
 use std::ops::RangeInclusive;
 
@@ -30,9 +32,12 @@ pub fn lanes(field: &Modulus, length: usize, zeros: usize, path: Path) -> Option
         // SAFETY: the `Path` showed that the processor has AVX-512 with IFMA.
         #[cfg(target_arch = "x86_64")]
         "ifma" => unsafe { ifma::lanes(field, length, zeros) },
+        // SAFETY: the `Path` showed that the processor has AVX-512.
+        #[cfg(target_arch = "x86_64")]
+        "avx512" => unsafe { fma::eight_lanes(field, length, zeros) },
         // SAFETY: the `Path` showed that the processor has AVX2 and FMA.
         #[cfg(target_arch = "x86_64")]
-        "adx" => unsafe { fma::lanes(field, length, zeros) },
+        "adx" => unsafe { fma::four_lanes(field, length, zeros) },
         _ => None,
     }
 }
