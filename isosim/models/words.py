@@ -33,7 +33,7 @@ class WordFormat:
             offset += width
         return fields
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The bits of all the fields together."""
         return sum(width for _, width in self.widths)
