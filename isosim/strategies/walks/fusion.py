@@ -3,7 +3,7 @@
 The points are the slots from the call's index up, so that one routine serves the whole queue.
 """
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from isosim.algorithms.program import Isogeny, Routine
@@ -12,7 +12,7 @@ from isosim.caches import cached
 from isosim.strategies.walks.stages import Slots, indexed_slot
 
 
-class Lead(Enum):
+class Lead(IntEnum):
     """The step that the next kernel point waits for."""
 
     NOTHING = auto()

@@ -17,9 +17,9 @@ The cheapest stage takes extra[m, r] + m·c(multiply, 0) cycles.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -178,8 +178,13 @@ class OverlappedStages(Stages):
             top -= fused.evaluations
             yield Call(self._routine(fused), index=top if fused.slots else 0)
 
-    def _share_out(self, stage: _Stage) -> list[Fused]:
-        """The cheapest stage: its step, each multiplication, then the evaluations that are left."""
+    @cached_property
+    def _share_out(self) -> Callable[[_Stage], list[Fused]]:
+        """As `_cheapest_stage`, once for each stage: a walk has hundreds, and few that differ."""
+        return cache(self._cheapest_stage)
+
+    def _cheapest_stage(self, stage: _Stage) -> list[Fused]:
+        """Its step, each multiplication, then the evaluations that are left."""
         fusable = min(stage.multiplications, len(self._rest) - 1)
         lead = Lead.STEP_AND_CURVE if stage.multiplications else Lead.STEP
         step = self._cheapest(lead, self._rest[fusable], stage.pending)
@@ -235,13 +240,22 @@ class OverlappedStages(Stages):
 
     def _before(self, lead: Lead, rest: NDArray[np.float64]) -> NDArray[np.float64]:
         """The cost of `rest`, by pending evaluations, with the best such routine before it."""
-        best, size = np.full_like(rest, np.inf), rest.shape[-1]
-        for fused in self._by_lead[lead]:
-            # With r pending, a routine that takes k of them leaves r − k, so the rows shift by k.
-            taken = fused.evaluations
-            with_this = self.menu[fused] + rest[..., : size - taken]
-            best[..., taken:] = np.minimum(best[..., taken:], with_this)
+        costs, left = self._choices[lead]
+        best: NDArray[np.float64] = (costs + rest[..., left]).min(axis=-2)
         return best
+
+    @cached_property
+    def _choices(self) -> dict[Lead, tuple[NDArray[np.float64], NDArray[np.int_]]]:
+        """At [routine, r]: its cycles with r evaluations pending, and how many it leaves.
+
+        The cycles are infinite if it takes more than are pending.
+        """
+        pending, choices = np.arange(len(self.slots) + 1), {}
+        for lead in (Lead.MULTIPLY, Lead.STEP, Lead.STEP_AND_CURVE):
+            taken = np.array([[fused.evaluations] for fused in self._by_lead[lead]])
+            cycles = np.array([[self.menu[fused]] for fused in self._by_lead[lead]])
+            choices[lead] = np.where(taken <= pending, cycles, np.inf), (pending - taken).clip(0)
+        return choices
 
     def _without(self, fused: Fused) -> "OverlappedStages":
         menu = {kept: cycles for kept, cycles in self.menu.items() if kept != fused}
