@@ -23,6 +23,7 @@ from isosim.experiments.sweeps.points import (
     record,
     simulate,
 )
+from isosim.strategies.scheduling.searching import limit_threads
 
 CONNECT_SECONDS = 10
 
@@ -148,6 +149,7 @@ class _Batch:
                 f"a worker has isosim {model_version()}, and this sweep has {self._model}; "
                 "install the same wheel everywhere"
             )
+        limit_threads(1)  # The cluster's other cores have workers of their own.
         with _one_at_a_time:
             start = time.perf_counter()
             try:

@@ -14,6 +14,7 @@ from isosim.errors import InputError
 from isosim.experiments.results.records import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, record, simulate
+from isosim.strategies.scheduling.searching import limit_threads
 
 MAX_JOBS = 256
 
@@ -67,6 +68,7 @@ class _Worker:
 
 def _serve(plan: Plan, pipe: "Connection[Any, Any]", near_ends: list[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The sweep answers Ctrl-C, and stops us.
+    limit_threads(1)  # The other cores have workers of their own.
     os.dup2(2, 1)  # What a plug-in prints is no result.
     for end in near_ends:
         end.close()  # Now the pipe breaks if the sweep is killed, and no worker is left behind.

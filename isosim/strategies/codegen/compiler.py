@@ -7,7 +7,6 @@ encodes the operations, and the words are linked. Each step is pure, and cached 
 import itertools
 import math
 import reprlib
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -32,14 +31,10 @@ from isosim.strategies.codegen.lowering import Lowering
 from isosim.strategies.codegen.placement import place
 from isosim.strategies.codegen.target import Target
 from isosim.strategies.scheduling.analysis import Analysis
-from isosim.strategies.scheduling.schedule import Optimiser, Schedule, Scheduler, schedule_code
+from isosim.strategies.scheduling.budget import DRAFT_DIVISOR, divisors
+from isosim.strategies.scheduling.schedule import Optimiser, Schedule, Scheduler, scheduling_problem
+from isosim.strategies.scheduling.searching import Found, Search, find, find_all, refined
 from isosim.strategies.walks.expansion import WalkOptions, expand_walks, walk_trees
-
-_DRAFT_DIVISOR = 10
-"""A draft, which is what a strategy's costs come from, gets this part of the search's steps."""
-
-_SHORT_ROUTINE, _BUSY_SHARE = 120, 0.005
-"""A routine stays a draft unless it has so few operations, or takes such a share of the cycles."""
 
 
 class Compilation(NamedTuple):
@@ -108,8 +103,10 @@ class Compiler:
         layout = lay_out(program, itertools.chain.from_iterable(constants))
         check_addressing(program, layout)
         options = self._schedules(program)
-        codes = {routine: schedules[0].code for routine, schedules in options.items()}
-        idle = idle_registers(program, codes, layout) if is_tight else {}
+        idle = {}
+        if is_tight:
+            codes = {routine: _as_schedule(options[routine][0]).code for routine in options}
+            idle = idle_registers(program, codes, layout)
         housed = {
             routine: self._house(schedules, Room(layout, target.banks, idle.get(routine, ())))
             for routine, schedules in options.items()
@@ -136,39 +133,50 @@ class Compiler:
         schedules = {routine: found.schedule for routine, found in housed.items()}
         return Compilation(image, program, schedules, walks)
 
-    def _house(self, schedules: list[Schedule], room: Room) -> Housed:
+    def _house(self, options: list[Schedule | Found], room: Room) -> Housed:
         """The first that fits, or else the last."""
-        for schedule in schedules:
-            housed = house(schedule, room)
+        for option in options:
+            housed = house(_as_schedule(option), room)
             if housed.depth <= self.target.registers:
                 break
         return housed
 
-    def _squeeze(self, schedule: Schedule, room: Room, depth: int) -> Housed:
-        reschedule = partial(schedule_code, datapath=schedule.datapath, scheduler=self.scheduler)
-        return squeeze(schedule, room, depth, reschedule)
+    def _squeeze(self, option: Schedule | Found, room: Room, depth: int) -> Housed:
+        return squeeze(_as_schedule(option), room, depth, self._reschedule)
 
-    def _schedules(self, program: Program) -> dict[Routine, list[Schedule]]:
+    def _reschedule(self, code: Code) -> Schedule:
+        scheduler, datapath = self.scheduler, self.target.datapath
+        if not isinstance(scheduler, Optimiser):
+            return Schedule(code, scheduler(scheduling_problem(code, datapath)), datapath)
+        return refined(find(Search(code, datapath, scheduler.steps, scheduler.seed)), scheduler)
+
+    def _schedules(self, program: Program) -> dict[Routine, list[Schedule | Found]]:
         """For each routine, the schedules to choose from, the fastest first."""
-        options = {routine: [self._draft(routine)] for routine in program.routines}
-        if not isinstance(self.scheduler, Optimiser):
-            return options
-        spent = Counter[Routine]()
-        for call in (call for task in program.tasks for call in task.calls):
-            spent[call.routine] += call.repeat * options[call.routine][0].cycles
-        busy = _BUSY_SHARE * spent.total()
-        for routine, (draft,) in options.items():
-            is_short = len(draft.code.operations) <= _SHORT_ROUTINE
-            if is_short or (spent[routine] >= busy and draft.gap > _BUSY_SHARE):
-                final = _schedule(self._code(routine), self.target.datapath, self.scheduler)
-                options[routine] = sorted((final, draft), key=lambda schedule: schedule.cycles)
+        scheduler = self.scheduler
+        if not isinstance(scheduler, Optimiser):
+            return {routine: [self._draft(routine)] for routine in program.routines}
+        drafts = self._find_each(dict.fromkeys(program.routines, DRAFT_DIVISOR), scheduler)
+        finals = self._find_each(divisors(program, drafts), scheduler)
+        options: dict[Routine, list[Schedule | Found]] = {}
+        for routine, draft in drafts.items():
+            options[routine] = [draft]
+            if routine in finals:
+                options[routine].insert(0, refined(finals[routine], scheduler))
+                options[routine].sort(key=lambda option: option.cycles)
         return options
 
-    def _draft(self, routine: Routine) -> Schedule:
-        scheduler = self.scheduler
-        if isinstance(scheduler, Optimiser):
-            scheduler = Optimiser(scheduler.steps // _DRAFT_DIVISOR, scheduler.seed)
-        return _schedule(self._code(routine), self.target.datapath, scheduler)
+    def _find_each(self, parts: dict[Routine, int], optimiser: Optimiser) -> dict[Routine, Found]:
+        searches = [self._search(routine, optimiser, part) for routine, part in parts.items()]
+        return dict(zip(parts, find_all(searches), strict=True))
+
+    def _search(self, routine: Routine, optimiser: Optimiser, divisor: int) -> Search:
+        steps = optimiser.steps // divisor
+        return Search(self._code(routine), self.target.datapath, steps, optimiser.seed)
+
+    def _draft(self, routine: Routine) -> Schedule | Found:
+        if isinstance(self.scheduler, Optimiser):
+            return find(self._search(routine, self.scheduler, DRAFT_DIVISOR))
+        return _schedule(self._code(routine), self.target.datapath, self.scheduler)
 
     def _code(self, routine: Routine) -> Code:
         target, searches = self.target, isinstance(self.scheduler, Optimiser)
@@ -183,7 +191,7 @@ class Compiler:
         return self._draft(routine).cycles + sequencer.step + sequencer.call
 
     def _fitting_cycles(self, scratch_base: int, routine: Routine) -> float:
-        fits = scratch_base + self._draft(routine).scratch <= self.target.registers
+        fits = scratch_base + _as_schedule(self._draft(routine)).scratch <= self.target.registers
         return self._cycles(routine) if fits else math.inf
 
 
@@ -208,7 +216,11 @@ def _constants(code: Code) -> list[Constant]:
 
 @cached(1024)
 def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
-    return schedule_code(code, datapath, scheduler)
+    return Schedule(code, scheduler(scheduling_problem(code, datapath)), datapath)
+
+
+def _as_schedule(option: Schedule | Found) -> Schedule:
+    return option.schedule if isinstance(option, Found) else option
 
 
 @cached(1024)

@@ -1,6 +1,6 @@
 """Code that holds two forms of a result, until a scheduler picks one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from isosim.caches import cached
 from isosim.strategies.codegen.code import Code, Kind, Operation
@@ -27,8 +27,13 @@ def choices(code: Code) -> list[tuple[list[int], list[int]]]:
     ]
 
 
-def settled(code: Code, summed: Sequence[bool], kept: list[int]) -> Code:
-    """The operations at `kept`, with each choice in the form that `summed` says."""
+@cached(512)
+def settled(code: Code, summed: tuple[bool, ...], kept: tuple[int, ...]) -> Code:
+    """The operations at `kept`, with each choice in the form that `summed` says.
+
+    Similar designs often pick the same forms. They then get the same object, and so share all that
+    later steps keep for a code.
+    """
     picks = iter(summed)
 
     def settle(operation: Operation) -> Operation:
@@ -40,4 +45,4 @@ def settled(code: Code, summed: Sequence[bool], kept: list[int]) -> Code:
     operations = [
         settle(operation) if operation.or_sum else operation for operation in code.operations
     ]
-    return Code(tuple(reordered(operations, kept)))
+    return Code(tuple(reordered(operations, list(kept))))

@@ -16,7 +16,6 @@ from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.registry import Registry
 from isosim.strategies.codegen.allocation import allocate_scratch
 from isosim.strategies.codegen.code import ON_ADDER, Code, Kind
-from isosim.strategies.scheduling.forms import choices, settled
 
 
 class Scheduler(Hashable, Protocol):
@@ -75,7 +74,7 @@ class Schedule:
     def timings(self) -> list[Timing]:
         """That of each operation."""
         timings = _timings(self.datapath)
-        return [timings[kind] for kind in _dependences(self.code).kinds]
+        return [timings[_TIMING_INDEX[operation.kind]] for operation in self.code.operations]
 
     @cached_property
     def last_reads(self) -> list[int]:
@@ -86,7 +85,7 @@ class Schedule:
     @cached_property
     def cycles(self) -> int:
         """From the routine's first cycle to its last write, both included."""
-        return scheduling_problem(self.code, self.datapath).cycles(self.reads)
+        return max(self.writes, default=-1) + 1
 
     @cached_property
     def scratch(self) -> int:
@@ -120,20 +119,6 @@ def lower_bound(problem: Problem) -> int:
     """Cycles that no schedule can go below, as far as that is seen without a solver."""
     path, lanes, by_resource = problem.bounds(subsets=True)
     return max(path, lanes, *by_resource)
-
-
-def schedule_code(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
-    """Runs the scheduler. Only an `Optimiser` takes code with forms to pick."""
-    problem = scheduling_problem(code, datapath)
-    if not isinstance(scheduler, Optimiser):
-        return Schedule(code, scheduler(problem), datapath)
-    # An operation that only a rejected form needs gets no issue, and leaves the code.
-    takes_sum, issues = problem.search(scheduler.steps, scheduler.seed, choices(code))
-    kept = {position: issue for position, issue in enumerate(issues) if issue is not None}
-    if takes_sum:
-        code = settled(code, takes_sum, list(kept))
-    verdict = scheduler.refine(scheduling_problem(code, datapath), list(kept.values()))
-    return Schedule(code, verdict.issues, datapath, verdict.bound)
 
 
 _TIMING_INDEX = dict.fromkeys(ON_ADDER, 0) | {Kind.MULTIPLY: 1, Kind.INVERT: 2}

@@ -1,6 +1,5 @@
 //! Schedulers for one routine on a machine given as reservation tables.
 
-mod board;
 mod bounds;
 mod forms;
 mod greedy;
@@ -92,11 +91,22 @@ impl PyProblem {
         bounds::lower_bounds(&self.0, subsets)
     }
 
-    fn cycles(&self, issues: Vec<Cycle>) -> PyResult<Cycle> {
+    /// The cycles of a schedule. An operation that does not run has no issue.
+    fn cycles(&self, issues: Vec<Option<Cycle>>) -> PyResult<Cycle> {
         if issues.len() != self.0.len() {
             return Err(PyValueError::new_err("a schedule has one cycle for each operation"));
         }
-        Ok(self.0.cycles(&issues))
+        let end =
+            |(at, issue): (usize, &Option<Cycle>)| Some((*issue)? + self.0.timing(at).write + 1);
+        Ok(issues.iter().enumerate().filter_map(end).max().unwrap_or(0))
+    }
+
+    /// The problem of these operations alone.
+    fn restricted(&self, kept: Vec<usize>) -> PyResult<Self> {
+        if !kept.is_sorted_by(|a, b| a < b) || kept.last().is_some_and(|&at| at >= self.0.len()) {
+            return Err(PyValueError::new_err("the kept operations must exist, in rising order"));
+        }
+        Ok(Self(self.0.restricted(&kept)))
     }
 
     /// The same operations on other units. An edge that waited for a write still does, less the

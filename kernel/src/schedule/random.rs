@@ -12,6 +12,11 @@ impl Random {
         ((u128::from(mixed ^ mixed >> 31) * bound as u128) >> 64) as usize
     }
 
+    /// A uniform draw from the range.
+    pub fn within(&mut self, range: std::ops::Range<usize>) -> usize {
+        range.start + self.below(range.len())
+    }
+
     /// Nearly exponential: each further `half_life` is half as likely.
     pub fn decaying(&mut self, half_life: usize) -> usize {
         let halvings = (self.below(1 << 16) | 1 << 16).trailing_zeros() as usize;

@@ -1,36 +1,37 @@
-//! The `search` scheduler: simulated annealing over the order in which operations are placed, and
-//! over their forms.
+//! The `search` scheduler. It looks for the order in which operations are best placed, each in the
+//! first cycle that fits, and for their best forms.
 //!
-//! This module makes the list schedules that the search starts from, and never returns a longer one.
-//! `annealing` runs the search, and `moves` makes the small changes that it tries. All of it
-//! computes in integers, so that a seed gives the same schedule on every platform.
+//! It has four stages, from the rough to the fine: `starts`, `outline`, `sweeping` and `annealing`.
+//! They share the `state` of the search and its `moves`, and place operations on a `board` by its
+//! `rules`. All of it computes in integers and counts work, not time, so that a seed gives the same
+//! schedule on every platform.
 
 mod annealing;
+mod board;
 mod moves;
+mod outline;
+mod rules;
+mod starts;
+mod state;
+mod sweeping;
 
+use super::bounds::lower_bounds;
 use super::forms::Forms;
-use super::list;
 use super::problem::{Cycle, Problem};
-use annealing::Annealer;
+use annealing::Annealing;
+use rules::{BothWays, Time};
+use state::Search;
 
 /// Lanes that are busy for at most this long are booked cycle by cycle, in any order.
 const BRIEF_INTERVAL: Cycle = 8;
+/// A step is the work of placing half of the routine's operations, and so many more.
+const WORK_OF_A_STEP: usize = 20;
+/// The most of the work that goes to outlines, and the part of the rest that goes to sweeps.
+const OUTLINE_PERCENT: usize = 50;
+const SWEEPING_PERCENT: usize = 40;
+const ANNEALING: Annealing = Annealing { heat: 4, reach: 20 };
 
-/// One point of the search, and the schedule that it stands for.
-#[derive(Clone, Default)]
-struct Candidate {
-    /// For each choice, whether it takes its second form.
-    picked: Vec<bool>,
-    /// The operations that run, in the order of placement. Each follows all that it needs.
-    order: Vec<usize>,
-    /// For each operation, its issue, or `None` if the picked forms do not use it.
-    issues: Vec<Option<Cycle>>,
-    cycles: Cycle,
-    /// The cycles plus the mean issue, which tells apart schedules of equal cycles.
-    energy: usize,
-}
-
-/// The shortest schedule found in `steps` moves: whether each choice takes its second form, and
+/// The shortest schedule found in `steps` steps: whether each choice takes its second form, and
 /// the issue of each operation that those forms use.
 pub fn schedule(
     problem: &Problem,
@@ -38,32 +39,28 @@ pub fn schedule(
     steps: usize,
     seed: u64,
 ) -> (Vec<bool>, Vec<Option<Cycle>>) {
-    let starts = [false, true].map(|second_form| list_schedule(problem, forms, second_form));
-    let [first, second] = &starts;
-    let mut best = if second.cycles < first.cycles { second.clone() } else { first.clone() };
-    if problem.len() > 1 {
-        let booked = with_brief_lanes_booked(problem);
-        let annealed = Annealer::new(&booked, forms, seed).run(&starts, steps);
-        if annealed.cycles < best.cycles {
-            best = annealed;
-        }
+    let booked = with_brief_lanes_booked(problem);
+    let rules = BothWays::of(&booked);
+    let mut search = Search::new(&rules, forms, seed);
+    // The bounds count every operation, so they do not hold if some need not run.
+    if forms.len() == 0 {
+        let (by_path, by_lanes, by_resource) = lower_bounds(problem, false);
+        search.bound = by_resource.into_iter().fold(by_path.max(by_lanes), Cycle::max) as Time;
     }
-    (best.picked, best.issues)
-}
+    starts::begin(&mut search, problem);
 
-/// The list schedule with every choice in the same form.
-fn list_schedule(problem: &Problem, forms: &Forms, second_form: bool) -> Candidate {
-    let picked = vec![second_form; forms.len()];
-    let runs = forms.live(&picked);
-    let mut order: Vec<usize> = (0..problem.len()).filter(|&operation| runs[operation]).collect();
-    let running = problem.restricted(&order);
-    let running_issues = list::schedule(&running, &running.path_lengths());
-    let mut issues = vec![None; problem.len()];
-    for (&operation, &issue) in order.iter().zip(&running_issues) {
-        issues[operation] = Some(issue);
-    }
-    order.sort_by_key(|&operation| issues[operation]);
-    Candidate { picked, order, issues, cycles: running.cycles(&running_issues), energy: 0 }
+    let until = search.work + steps * (problem.len() / 2 + WORK_OF_A_STEP);
+    let left = |search: &Search| until.saturating_sub(search.work);
+    let work = left(&search) * OUTLINE_PERCENT / 100;
+    outline::run(&mut search, &booked, work);
+    let work = left(&search) * SWEEPING_PERCENT / 100;
+    sweeping::run(&mut search, work);
+    search.start_from(search.best.picked.clone(), search.best.order.clone());
+    let work = left(&search);
+    ANNEALING.run(&mut search, work);
+
+    let issues = search.best.issues.iter().map(|&issue| Cycle::try_from(issue).ok());
+    (search.best.picked.clone(), issues.collect())
 }
 
 /// The same problem, with lanes that are only briefly busy turned into an ordinary resource.
