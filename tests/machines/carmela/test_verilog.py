@@ -194,7 +194,10 @@ def test_an_export_matches_in_every_write_and_cycle(keys, tmp_path):
     check_front_ends(tmp_path)
     verilog = isosim.cosim(tmp_path)
     assert (verilog.difference, verilog.cycles) == (None, simulated.cycles)
-    assert verilog.writes == sum(simulated.operations.values())
+    # SIKE's key generation runs too, which `operations` leaves out.
+    assert verilog.writes == sum(
+        routine.calls * (routine.products + routine.additions) for routine in simulated.routines
+    )
 
 
 @pytest.mark.slow
