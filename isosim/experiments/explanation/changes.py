@@ -8,8 +8,10 @@ from isosim.design.keys import Keys
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import AXES, Weights, axis_values
-from isosim.experiments.evaluation.evaluating import evaluate
-from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.evaluating import Execution, summarise
+from isosim.experiments.evaluation.host import Host
+from isosim.experiments.evaluation.result import Result, as_text
+from isosim.experiments.evaluation.sampling import draw_inputs, plain_result
 from isosim.models.technologies.area import Area
 
 TIME = "time_ms"
@@ -62,21 +64,45 @@ def try_changes(
 
     So is one with other inputs or outputs, as it would gain by doing another job.
     """
-    candidates, changes = list(_candidates(design)), []
-    for done, (key, value, changed) in enumerate(candidates):
+    candidates, changes = list(_candidates(design)), {}
+    # The workload's keys go first, while the caches still hold this machine's routines.
+    machine_keys = type(design.machine).model_fields
+    in_turn = sorted(range(len(candidates)), key=lambda at: candidates[at][0] in machine_keys)
+    effective = design.effective().id
+    for done, at in enumerate(in_turn):
         progress(done, len(candidates))
+        key, value, changed = candidates[at]
+        if changed.effective().id == effective:
+            continue
         try:
-            result = evaluate(changed, seed=seed)
+            result = _on_same_job(changed, base, seed)
         except InputError:
+            continue
+        if result is None:
             continue
         if not result.verified:
             raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
-        same_job = (result.inputs, result.outputs) == (base.inputs, base.outputs)
-        figures = result.cycles, result.time_ms, result.area
-        if same_job and figures != (base.cycles, base.time_ms, base.area):
-            changes.append(_change(key, value, result, base, objective))
+        if (result.cycles, result.time_ms, result.area) != (base.cycles, base.time_ms, base.area):
+            changes[at] = _change(key, value, result, base, objective)
     progress(len(candidates), len(candidates))
-    return Trial(sorted(changes, key=lambda change: -change.gain), len(candidates))
+    ranked = sorted(changes, key=lambda at: (-changes[at].gain, at))
+    return Trial([changes[at] for at in ranked], len(candidates))
+
+
+def _on_same_job(design: Design, base: Result, seed: int) -> Result | None:
+    """The design's result, or None if it rightly has other inputs or outputs than `base`."""
+    workload = design.workload.workload()
+    inputs = draw_inputs(workload, None, seed)
+    if as_text(inputs) != base.inputs:
+        return None
+    build = design.build()
+    host = Host(build, workload.program.modulus, "native")
+    outputs = workload.perform(host, inputs)
+    # The outputs of `base` are those of a plain evaluation, so the same ones need no other.
+    is_same = as_text(outputs) == base.outputs
+    if not is_same and outputs == plain_result(workload, inputs).outputs:
+        return None
+    return summarise(design, build, Execution(inputs, outputs, is_same, host, ()))
 
 
 def objective_of(result: Result, objective: str) -> float | None:

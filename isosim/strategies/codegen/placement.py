@@ -1,5 +1,6 @@
 """Gives the operations of a scheduled routine their registers, ready for a machine to encode."""
 
+from functools import partial
 from typing import NamedTuple
 
 from isosim.caches import cached
@@ -34,13 +35,19 @@ def place(housed: Housed, layout: Layout) -> list[PlacedOperation]:
     schedule, wiring = housed.schedule, _wiring(housed.schedule.code, layout)
     addresses = list(wiring.addresses)
     for position, register in housed.scratch.items():
-        addresses[position] = Address(register)
+        addresses[position] = _direct(register)
     lefts = map(addresses.__getitem__, wiring.lefts)
     rights = map(addresses.__getitem__, wiring.rights)
     rows = zip(
         wiring.kinds, schedule.reads, schedule.writes, lefts, rights, addresses, strict=False
     )
-    return list(map(PlacedOperation._make, rows))
+    # This is `PlacedOperation._make`, without a call into Python for each operation.
+    return list(map(partial(tuple.__new__, PlacedOperation), rows))
+
+
+@cached(None)
+def _direct(register: int) -> Address:
+    return Address(register)
 
 
 class _Wiring(NamedTuple):

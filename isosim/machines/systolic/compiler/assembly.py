@@ -1,6 +1,6 @@
 """Encodes a routine's placed operations as instruction words, one for each active cycle."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,27 +48,30 @@ class Assembler:
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
         """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
         machine, signals = self.machine, self._signals
+        stages, products = machine.adder_stages, []
         cycles: dict[int, int] = defaultdict(int)
-        additions = Counter[int]()  # By the cycle of their read. The next goes to that unit.
+        # By the cycle of their read. The next goes to that unit.
+        additions: dict[int, int] = defaultdict(int)
         for kind, read, write, left, right, result in operations:
             if kind in ON_ADDER:
                 own = signals[kind][additions[read]]
                 additions[read] += 1
             else:
                 (own,) = signals[kind]
+                if kind is Kind.MULTIPLY:
+                    products.append(read)
             if right.indexed or (result.indexed and not own.result_indexed):
                 raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
             cycles[read] |= own.on_read | left.register << own.left_offset
             cycles[read + own.span] |= own.on_read | right.register << own.right_offset
             cycles[read + own.start] |= own.on_start
             if own.on_reduce:
-                cycles[read + own.start + machine.adder_stages] |= own.on_reduce
+                cycles[read + own.start + stages] |= own.on_reduce
             cycles[write] |= own.on_write | result.register << own.result_offset
             if left.indexed:
                 cycles[read] |= own.left_indexed
             if result.indexed:
                 cycles[write] |= own.result_indexed
-        products = [operation.read for operation in operations if operation.kind is Kind.MULTIPLY]
         lanes_free = max(products) + machine.factor_delay + machine.lane_hold if products else 0
         cycles[max((lanes_free, *cycles))] |= self._bits(multiplier=MultiplierOp.RESET)
         return compress_stalls(cycles, machine.instruction)
