@@ -14,6 +14,7 @@ NAMES = [
     "sweeps",
     "search",
     "schedules",
+    "optimizer",
 ]
 
 for name in sys.argv[1:] or NAMES:

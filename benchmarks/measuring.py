@@ -1,5 +1,7 @@
 """Timing, and one line for each figure."""
 
+import os
+import resource
 import subprocess
 import sys
 import time
@@ -24,6 +26,18 @@ def command_seconds(command: Sequence[object], runs: int = 1, folder: Path | Non
     """The least time of several runs of a command, which must succeed."""
     words = list(map(str, command))
     return seconds(lambda: subprocess.run(words, cwd=folder, check=True, capture_output=True), runs)
+
+
+def cpu_seconds(arguments: Sequence[object], root: Path) -> float:
+    """The CPU time of an `isosim` command and its workers, on one core, in this checkout."""
+    core = min(os.sched_getaffinity(0))
+    # Python looks for the package in the working folder first.
+    program = [sys.executable, "-c", "from isosim.cli import main; main()"]
+    words = list(map(str, ["taskset", "--cpu-list", core, *program, *arguments]))
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(words, cwd=root, check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def report(

@@ -1,10 +1,11 @@
-"""The search against CP-SAT, and what fewer steps cost, at p751 with 8 multipliers."""
+"""The search against CP-SAT, and what more steps gain, at p751 with 8 multipliers."""
 
 import statistics
 from dataclasses import replace
 
 import isosim
-from benchmarks.measuring import ISOSIM, command_seconds, report
+from benchmarks.measuring import cpu_seconds, report
+from benchmarks.released import ROOT
 from isosim.design.point import resolve
 from isosim.strategies.scheduling.schedule import scheduling_problem
 from isosim.strategies.scheduling.schedulers.exact import Exact
@@ -29,8 +30,9 @@ def main() -> None:
     report(f"{what}: median above its bound", statistics.median(gaps), "%")
     report(f"{what}: most above its bound", max(gaps), "%")
     best = isosim.run(preset="optimized").cycles
-    for steps in (0, 2000):
+    for steps in (0, 2000, 20_000, 200_000):
         keys = ["--set", "preset=optimized", "--set", f"search_steps={steps}"]
-        report(f"isosim run with {steps:,} steps", command_seconds([ISOSIM, "run", *keys], 3), "s")
+        taken = min(cpu_seconds(["run", *keys], ROOT) for _ in range(3))
+        report(f"isosim run with {steps:,} steps", taken, "s")
         cycles = isosim.run(preset="optimized", search_steps=steps).cycles
         report("  its cycles above the default's", 100 * (cycles / best - 1), "%")

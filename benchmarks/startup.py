@@ -5,7 +5,15 @@ import sys
 from pathlib import Path
 
 import isosim
-from benchmarks.measuring import ISOSIM, command_seconds, report
+from benchmarks.measuring import ISOSIM, command_seconds, cpu_seconds, report
+from benchmarks.released import ROOT
+
+ROUNDS = 7
+
+
+def run_seconds(preset: str) -> float:
+    """The CPU time of `isosim run`, on one core."""
+    return cpu_seconds(["run", "--set", f"preset={preset}"], ROOT)
 
 
 def main() -> None:
@@ -14,6 +22,8 @@ def main() -> None:
     bare = command_seconds([sys.executable, "-c", "import click"], 9)
     ratio = command_seconds([ISOSIM, "--help"], 9) / bare
     report("isosim --help, as long as a Python that imports Click", ratio, "times", most=5)
-    for preset, most in (("koziel2018", 1), ("optimized", 5)):
-        taken = command_seconds([ISOSIM, "run", "--set", f"preset={preset}"], 7)
-        report(f"isosim run at p751 with {preset}", taken, "s", most=most)
+    rounds = [(run_seconds("koziel2018"), run_seconds("optimized")) for _ in range(ROUNDS)]
+    paper, optimized = map(min, zip(*rounds, strict=True))
+    report("isosim run at p751 with koziel2018", paper, "s", most=1)
+    report("isosim run at p751 with optimized", optimized, "s", most=5)
+    report("  as long", optimized / paper, "times", most=2)

@@ -24,7 +24,10 @@ class SchedulerKeys(MachineKeys):
 
     scheduler: SchedulerKey = scheduler_key("greedy")
     search_steps: int = integer_key(
-        Optimiser.steps, "For `search` and `exact`: the moves tried on a routine", 0, 10_000_000
+        Optimiser.steps,
+        "For `search` and `exact`: the most effort on one routine, in moves",
+        0,
+        10_000_000,
     )
     search_seed: int = integer_key(0, "For `search` and `exact`: draws the moves", 0, 2**31 - 1)
     solver_budget: float = key(

@@ -1,4 +1,4 @@
-"""Simulated annealing from the list schedule. The budget counts steps, so results repeat."""
+"""A local search from the list schedule. The budget counts steps, so results repeat."""
 
 from isosim.strategies.scheduling.schedule import Optimiser
 
