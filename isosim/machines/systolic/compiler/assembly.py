@@ -1,9 +1,7 @@
 """Encodes a routine's placed operations as instruction words, one for each active cycle."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from isosim.errors import InfeasibleError
@@ -41,49 +39,83 @@ class _Signals(NamedTuple):
 
 @dataclass(frozen=True)
 class Assembler:
-    """The systolic core's `Target.encode`. Those of equal machines are equal, for the cache."""
+    """The systolic core's `Target.encode`.
 
-    machine: SystolicMachine
+    It holds only what the words depend on, so that cores which encode alike share cached words.
+    """
+
+    signals: tuple[tuple[Kind, tuple[_Signals, ...]], ...]
+    adder_stages: int
+    lane_cycles: int
+    """From a product's read to the earliest last cycle of its routine."""
+    on_last: int
+    """The bits that end a routine."""
+    instruction: WordFormat
+
+    @staticmethod
+    def of(machine: SystolicMachine) -> "Assembler":
+        """The one for this core."""
+        table = _SignalTable(machine)
+        return Assembler(
+            signals=tuple((kind, tuple(units)) for kind, units in table.by_kind().items()),
+            adder_stages=machine.adder_stages,
+            lane_cycles=machine.factor_delay + machine.lane_hold,
+            on_last=table.bits(multiplier=MultiplierOp.RESET),
+            instruction=machine.instruction,
+        )
 
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
         """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
-        machine, signals = self.machine, self._signals
-        stages, products = machine.adder_stages, []
-        cycles: dict[int, int] = defaultdict(int)
-        # By the cycle of their read. The next goes to that unit.
-        additions: dict[int, int] = defaultdict(int)
+        signals, multiply, lanes_free = dict(self.signals), Kind.MULTIPLY, 0
+        cycles: dict[int, int] = {}
+        so_far = cycles.get
+        additions: dict[int, int] = {}  # By the cycle of their read. The next goes to that unit.
         for kind, read, write, left, right, result in operations:
+            unit = 0
             if kind in ON_ADDER:
-                own = signals[kind][additions[read]]
-                additions[read] += 1
-            else:
-                (own,) = signals[kind]
-                if kind is Kind.MULTIPLY:
-                    products.append(read)
+                unit = additions[read] = additions.get(read, -1) + 1
+            elif kind is multiply:
+                lanes_free = max(lanes_free, read + self.lane_cycles)
+            own = signals[kind][unit]
+            first = own.on_read | left.register << own.left_offset
+            second = own.on_read | right.register << own.right_offset
+            last = own.on_write | result.register << own.result_offset
             if right.indexed or (result.indexed and not own.result_indexed):
                 raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
-            cycles[read] |= own.on_read | left.register << own.left_offset
-            cycles[read + own.span] |= own.on_read | right.register << own.right_offset
-            cycles[read + own.start] |= own.on_start
-            if own.on_reduce:
-                cycles[read + own.start + stages] |= own.on_reduce
-            cycles[write] |= own.on_write | result.register << own.result_offset
             if left.indexed:
-                cycles[read] |= own.left_indexed
+                first |= own.left_indexed
             if result.indexed:
-                cycles[write] |= own.result_indexed
-        lanes_free = max(products) + machine.factor_delay + machine.lane_hold if products else 0
-        cycles[max((lanes_free, *cycles))] |= self._bits(multiplier=MultiplierOp.RESET)
-        return compress_stalls(cycles, machine.instruction)
+                last |= own.result_indexed
+            if own.span:
+                cycles[read + own.span] = so_far(read + own.span, 0) | second
+            else:
+                first |= second
+            start = read + own.start
+            cycles[read] = so_far(read, 0) | first
+            cycles[start] = so_far(start, 0) | own.on_start
+            if own.on_reduce:
+                reduction = start + self.adder_stages
+                cycles[reduction] = so_far(reduction, 0) | own.on_reduce
+            cycles[write] = so_far(write, 0) | last
+        end = max((lanes_free, *cycles))
+        cycles[end] = so_far(end, 0) | self.on_last
+        return compress_stalls(cycles, self.instruction)
 
-    def _bits(self, **values: int) -> int:
+
+@dataclass(frozen=True)
+class _SignalTable:
+    """Works out the `_Signals` of one core from its wiring."""
+
+    machine: SystolicMachine
+
+    def bits(self, **values: int) -> int:
+        """A word with these values in its control fields."""
         fields = self.machine.control_fields
         return sum(value << fields[name].offset for name, value in values.items())
 
-    @cached_property
-    def _signals(self) -> dict[Kind, list[_Signals]]:
+    def by_kind(self) -> dict[Kind, list[_Signals]]:
         """For each kind of operation, those of each unit that can carry it out."""
-        wiring, bits = self.machine.wiring, self._bits
+        wiring, bits = self.machine.wiring, self.bits
 
         def on_adders(op: AdderOp, test: TesterOp = TesterOp.NONE) -> list[_Signals]:
             return [
@@ -109,7 +141,7 @@ class Assembler:
 
     def _on_ports(self, bus: int, write_port: int, source: int | str) -> _Signals:
         """The signals of the register file alone."""
-        wiring, fields, bits = self.machine.wiring, self.machine.control_fields, self._bits
+        wiring, fields, bits = self.machine.wiring, self.machine.control_fields, self.bits
         left_port, right_port = wiring.buses[bus][0], wiring.buses[bus][-1]
         choice = wiring.sources[write_port].index(source)
         return _Signals(

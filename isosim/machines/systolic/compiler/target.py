@@ -13,7 +13,7 @@ def target_of(machine: SystolicMachine) -> Target:
         datapath=machine.datapath,
         registers=machine.registers,
         sequencer=SEQUENCER,
-        encode=Assembler(machine),
+        encode=Assembler.of(machine),
         montgomery_bits=machine.montgomery_bits,
         lowering=SystolicLowering,
         flexible_lowering=FlexibleSystolicLowering,
