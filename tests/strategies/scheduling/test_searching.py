@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import pytest
@@ -9,7 +10,7 @@ from isosim.kernel.schedule import Problem
 from isosim.strategies.scheduling import searching
 from isosim.strategies.scheduling.schedule import lower_bound
 from tests.strategies.scheduling.test_schedulers import validator
-from tests.support import TOY21
+from tests.support import ROOT, TOY21
 
 QUICK = {
     "preset": "optimized",
@@ -86,3 +87,13 @@ def test_the_search_is_valid_and_never_behind_the_list_scheduler(seed):
 def test_a_problem_is_restricted_only_to_its_own_operations_in_order(kept):
     with pytest.raises(ValueError, match="rising order"):
         Problem([([], 1, False)], [], (1, 1, 1), [0, 0], []).restricted(kept)
+
+
+RELEASED = json.loads((ROOT / "tests/data/released-optimized-cycles.json").read_bytes())
+"""Each `optimized` point of the configs of commit 1714cc1, with the cycles that it had there."""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("point", RELEASED)
+def test_a_released_config_gets_hardly_more_cycles(point):
+    assert isosim.run(**point["design"]).cycles <= 1.002 * point["cycles"]
