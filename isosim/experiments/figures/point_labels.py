@@ -83,16 +83,25 @@ def _telling_keys(
         return ["name"]
     keys = [name for name in swept if len(_values(with_hidden, name)) > 1] or swept
 
-    def labels(names: Sequence[str]) -> set[str]:
-        return {describe(row, names) for row in labelled}
+    def worth(name: str) -> tuple[int, int]:
+        """A key tells more with more values, and takes less room if fewer designs have it."""
+        return len(_values(labelled, name)), -sum(len(active_keys(row, [name])) for row in labelled)
 
-    keys = sorted(keys, key=lambda name: -len(_values(labelled, name)))
-    for name in keys[::-1]:  # From the key with the fewest values on.
+    keys = sorted(keys, key=worth, reverse=True)
+    for name in keys[::-1]:
         fewer = [other for other in keys if other != name]
-        is_long = max(map(len, labels(keys))) > room
-        if is_long and fewer and len(labels(fewer)) == len(labels(keys)):
+        is_long = max(len(describe(row, keys)) for row in labelled) > room
+        if is_long and fewer and _told_apart(labelled, fewer) >= _told_apart(labelled, keys):
             keys = fewer
     return keys
+
+
+def _told_apart(rows: list[Row], keys: Sequence[str]) -> int:
+    """How many different labels these keys give. One that is a mere part of another is none."""
+    labels = {frozenset(describe(row, [name]) for name in keys) - {""} for row in rows}
+    # Only a label that lacks a key can be such a part.
+    partial = (label for label in labels if len(label) < len(keys))
+    return len(labels) - sum(any(label < other for other in labels) for label in partial)
 
 
 def _values(rows: Iterable[Row], name: str) -> set[str]:

@@ -36,7 +36,9 @@ class Series:
 
     def words(self, value: object) -> str:
         """What the legend calls a value."""
-        return f"without {spelled(self.key)}" if value is None else shorten(phrase(self.key, value))
+        if value is None:
+            return f"{spelled(self.key)} does not apply"
+        return shorten(phrase(self.key, value))
 
     def colour(self, value: object) -> Any:
         """Numbers go from dark to light, so that their order shows."""

@@ -174,6 +174,19 @@ def test_a_label_gives_no_key_that_its_design_lacks_or_that_has_no_effect():
     ]
 
 
+def test_a_shortened_label_is_never_a_mere_part_of_another():
+    arrays = {"multiplier": "systolic", "adders": 1}
+    points = [outcome(count, keys=arrays, slices=500 * count, time_ms=90) for count in (2, 4)]
+    for at, (interval, adders) in enumerate([(16, 1), (8, 1), (8, 2), (4, 2)], 1):
+        keys = {"multiplier": "pipelined", "multiplier_interval": interval, "adders": adders}
+        points.append(outcome(6 + at, keys=keys, slices=2000 * at, time_ms=50 - 10 * at))
+    swept = made_up(points)
+    for row in swept.rows[2:]:
+        del row["design"]["multipliers"]
+    found = labels(plot(swept, published=False, width="one-column").axes[0])
+    assert {"2 multipliers, 1 adder", "1 adder, multiplier interval 16"} <= set(found)
+
+
 def test_the_title_names_a_device_that_all_points_share():
     first, second = (
         outcome(number, keys={"device": device}, slices=1, time_ms=1)
