@@ -35,7 +35,8 @@ def walk_routines(walk: Walk) -> Iterator[Routine]:
     if walk.at_first_kernel:
         yield walk.at_first_kernel
     if walk.change_model:
-        yield mapping("change_model", isogeny, walk.change_model, isogeny.point)
+        for location in (isogeny.point, *walk.passengers):
+            yield mapping("change_model", isogeny, walk.change_model, location)
     yield isogeny.derive
     for location in (isogeny.point,) * (walk.length > 1) + walk.passengers:
         yield mapping("image", isogeny, isogeny.image, location)

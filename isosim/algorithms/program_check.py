@@ -2,7 +2,7 @@
 
 import inspect
 import reprlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import gmpy2
 
@@ -12,6 +12,7 @@ from isosim.algorithms.program import (
     Call,
     Isogeny,
     Loop,
+    PointMap,
     Program,
     Routine,
     Steps,
@@ -19,13 +20,16 @@ from isosim.algorithms.program import (
     Walk,
     every_step,
 )
-from isosim.algorithms.state import Choice, Location, Variable, options_of
+from isosim.algorithms.state import Choice, Location, State, Variable, options_of
 from isosim.algorithms.workload import Workload
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 
 MAX_LOOP_BOUND = 10_000
 MAX_NESTING = 16
+MAX_NESTED_ROUNDS = MAX_LOOP_BOUND**2
+"""Of a loop together with those around it. Beyond this, a bound no longer prevents a hang."""
+MAX_WALK_LENGTH = 10_000
 
 OWN_VARIABLES_ONLY = (
     "a task may read only its own inputs and what it has written; "
@@ -44,6 +48,7 @@ def check_workload(workload: Workload) -> None:
         if inspect.getattr_static(workload, member, None) is None:
             raise InputError(f"{name} has no {member}; set it in the class or in __init__")
     _check_items(f"{name}.counted_phases", workload.counted_phases, "names", str)
+    _check_items(f"{name}.notes", getattr(workload, "notes", ()), "sentences", str)
     program = workload.program
     if not isinstance(program, Program):
         raise InputError(f"{name}.program must be a Program, not {program!r}")
@@ -62,7 +67,7 @@ def _check_program(program: Program) -> None:
     for task in program.tasks:
         _check_items(f"task {task.name}: inputs", task.inputs, "variables", Variable)
         _check_items(f"task {task.name}: outputs", task.outputs, "variables", Variable)
-        _check_steps(task, "steps", task.steps, depth=0)
+        _check_steps(task, "steps", task.steps, depth=0, rounds=1)
         _check_items(f"task {task.name}: public", task.public, "names", str)
         known = [variable.name for variable in task.inputs] + list(task.scalars or ["key"])
         if unknown := [name for name in task.public if name not in known]:
@@ -71,7 +76,8 @@ def _check_program(program: Program) -> None:
             )
 
 
-def _check_steps(task: Task, name: str, steps: Steps, depth: int) -> None:
+def _check_steps(task: Task, name: str, steps: Steps, depth: int, rounds: int) -> None:
+    """`rounds` is how often the loops around these steps can run them."""
     where = f"task {task.name}"
     _check_items(f"{where}: {name}", steps, "calls", Call, Walk, Branch, Loop)
     if depth > MAX_NESTING:
@@ -86,23 +92,35 @@ def _check_steps(task: Task, name: str, steps: Steps, depth: int) -> None:
                 f"{where}: a flag is a Variable that a routine sets, not {step.flag!r}"
             )
         elif isinstance(step, Branch):
-            _check_steps(task, "a branch's then", step.then, depth + 1)
-            _check_steps(task, "a branch's otherwise", step.otherwise, depth + 1)
+            _check_steps(task, "a branch's then", step.then, depth + 1, rounds)
+            _check_steps(task, "a branch's otherwise", step.otherwise, depth + 1, rounds)
         elif not isinstance(step.bound, int) or not 1 <= step.bound <= MAX_LOOP_BOUND:
             raise InputError(
                 f"{where}: the loop on {step.flag.name} needs a bound from 1 to "
                 f"{MAX_LOOP_BOUND:,}, not {step.bound!r}"
             )
+        elif rounds * step.bound > MAX_NESTED_ROUNDS:
+            raise InputError(
+                f"{where}: the bounds of the loop on {step.flag.name} and of those around it "
+                f"multiply to {rounds * step.bound:,}, and the most is {MAX_NESTED_ROUNDS:,}"
+            )
         else:
-            _check_steps(task, "a loop's steps", step.steps, depth + 1)
+            _check_steps(task, "a loop's steps", step.steps, depth + 1, rounds * step.bound)
 
 
 def _check_walk(where: str, walk: Walk) -> None:
     isogeny = walk.isogeny
     if not isinstance(isogeny, Isogeny):
         raise InputError(f"{where}: a Walk starts with an Isogeny, not {reprlib.repr(isogeny)}")
-    if not isinstance(walk.length, int) or walk.length < 1:
-        raise InputError(f"{where}: a walk's length is an integer from 1 up, not {walk.length!r}")
+    if not isinstance(walk.length, int) or not 1 <= walk.length <= MAX_WALK_LENGTH:
+        raise InputError(
+            f"{where}: a walk's length is an integer from 1 to {MAX_WALK_LENGTH:,}, "
+            f"not {walk.length!r}"
+        )
+    if not isinstance(isogeny.degree, int) or isogeny.degree < 2:
+        raise InputError(
+            f"{where}: an isogeny's degree is an integer from 2 up, not {isogeny.degree!r}"
+        )
     for routine in (isogeny.multiply, isogeny.derive, walk.at_first_kernel or isogeny.derive):
         _check_routine(where, routine)
     if not isinstance(walk.passengers, tuple):
@@ -111,6 +129,26 @@ def _check_walk(where: str, walk: Walk) -> None:
         _check_items(f"{where}: each point of a walk", point, "variables", Variable)
         if [part.degree for part in point] != [part.degree for part in isogeny.point]:
             raise InputError(f"{where}: a passenger must have the same coordinates as the point")
+    variables = [part for point in (isogeny.point, *walk.passengers) for part in point]
+    if not variables or len(set(variables)) < len(variables):
+        raise InputError(f"{where}: each point of a walk needs variables of its own")
+    _check_point_map(f"{where}: an isogeny's image", isogeny, isogeny.image)
+    if walk.change_model is not None:
+        _check_point_map(f"{where}: a walk's change_model", isogeny, walk.change_model)
+
+
+def _check_point_map(name: str, isogeny: Isogeny, image: PointMap) -> None:
+    """A strategy decides how often a map runs, so what it stored would depend on the strategy."""
+    if not callable(image):
+        raise InputError(f"{name} must be a plain function of the state and a point")
+
+    def body(state: State) -> None:
+        mapped = image(state, isogeny.load(state, isogeny.point))
+        if not isinstance(mapped, Iterable) or len(tuple(mapped)) != len(isogeny.point):
+            raise InputError(f"{name} must return a tuple of as many coordinates as it takes")
+
+    if Routine(name, body).graph.stores:
+        raise InputError(f"{name} must store nothing; return the new coordinates")
 
 
 @cached(64)

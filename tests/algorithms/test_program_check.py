@@ -362,3 +362,43 @@ def test_a_key_of_both_workload_and_machine_must_have_one_value():
     with pytest.raises(isosim.InputError, match=r"multipliers: workload .* both have this key"):
         isosim.run(workload=Clashing)
     assert isosim.run(workload=Clashing, multipliers=4).design["multipliers"] == 4
+
+
+def walk(length=3, degree=2, point=(X,), image=lambda state, point: point, **options):
+    step = isosim.Isogeny(degree, point, SQUARE.routine, SQUARE.routine, image)
+    return isosim.Walk(step, length, **options)
+
+
+def storing(state, point):
+    state[Y] = point[0]
+    return point
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (walk(length=10**6), "length is an integer from 1 to 10,000"),
+        (walk(degree="2"), "degree is an integer from 2 up"),
+        (walk(point=()), "needs variables of its own"),
+        (walk(passengers=((X,),)), "needs variables of its own"),
+        (walk(image=SQUARE.routine), "image must be a plain function"),
+        (walk(image=lambda state, point: None), "image must return a tuple of as many"),
+        (walk(change_model=lambda state, point: point * 2), "change_model must return a tuple"),
+        (walk(image=storing), "image must store nothing"),
+        (
+            reduce(lambda inner, _: isosim.Loop(X, (inner,), 10_000), range(5), SQUARE),
+            "multiply to 1,000,000,000,000, and the most is 100,000,000",
+        ),
+    ],
+)
+def test_a_mistake_in_a_walk_or_in_nested_loops_is_named(step, message):
+    with pytest.raises(isosim.InputError, match=message):
+        run(task(step))
+
+
+def test_one_note_is_not_taken_for_a_note_of_each_letter():
+    class Noted(isosim.Workload):
+        notes = "The host draws the key."
+
+    with pytest.raises(isosim.InputError, match="notes must be a tuple of sentences"):
+        run(task(SQUARE), base=Noted)
