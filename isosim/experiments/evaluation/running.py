@@ -11,7 +11,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.sampling import draw_samples
+from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_samples, varies
 from isosim.registry.plugins import blaming
 
 
@@ -65,4 +65,5 @@ def run_config(
         if trace is not None:
             tracing.write_trace(build, execution.host, engine, Path(trace), window)
         result = summarise(design, build, execution, *others)
-    return replace(result, notes=[*result.notes, *execution.host.notes])
+        caveats = [ONE_SAMPLE] if count == 1 and varies(workload, inputs, seed) else []
+    return replace(result, notes=[*caveats, *result.notes, *execution.host.notes])

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Mapping, Sequence
+from numbers import Integral
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from isosim.experiments.config.loading import MAX_SAMPLES
 
 DEFAULT_SAMPLES = 16
 """For a workload whose cycles vary, if the user gives no number."""
+ONE_SAMPLE = "The cycles depend on the inputs. All the figures here are those of one sample."
 _PROBES = 8
 """A workload that does not say whether they vary is tried on so many inputs."""
 
@@ -63,8 +65,8 @@ def draw_samples(
     """The inputs of each sample. They depend on no machine, so all points of a sweep share them."""
     if samples is None:
         samples = DEFAULT_SAMPLES if varies(workload, given, seed) else 1
-    if not 1 <= samples <= MAX_SAMPLES:
-        raise InputError(f"samples: expected an integer from 1 to {MAX_SAMPLES:,}, not {samples}")
+    if not isinstance(samples, Integral) or not 1 <= samples <= MAX_SAMPLES:
+        raise InputError(f"samples: expected an integer from 1 to {MAX_SAMPLES:,}, not {samples!r}")
     return [draw_inputs(workload, given, seed, sample) for sample in range(samples)]
 
 

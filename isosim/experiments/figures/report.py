@@ -28,7 +28,7 @@ from isosim.experiments.results.front_tables import basis_note, main_figures
 from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
 from isosim.experiments.results.published_designs import PUBLISHED, citation, published_beside
 from isosim.experiments.results.records import SPREAD_COLUMNS
-from isosim.experiments.results.spread import SAMPLE_RANGE, bars_note, follows_cycles
+from isosim.experiments.results.spread import SAMPLE_RANGE, bars_note, power_of_cycles
 from isosim.experiments.results.wording import as_cell, heading, in_words, naming_keys, phrase
 from isosim.models.technologies.area import UNITS
 
@@ -138,7 +138,7 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
             | {
                 "unit": AXES[name].unit,
                 "needsArea": AXES[name].needs_area,
-                "followsCycles": follows_cycles(name),
+                "powerOfCycles": power_of_cycles(name),
             }
             for name in axes
         },

@@ -4,30 +4,35 @@ import math
 from collections.abc import Iterable
 
 from isosim.experiments.config.axes import AXES
+from isosim.experiments.evaluation.sampling import ONE_SAMPLE
 from isosim.experiments.results.front import Row
 
 SAMPLE_RANGE = "fastest to slowest sample"
 """What a legend calls the whiskers."""
 
 
-def follows_cycles(name: str) -> bool:
-    """Whether a figure is proportional to the cycles, and so differs from sample to sample."""
-    return not {"cycles", "time_ms"}.isdisjoint(AXES[name].factors)
+def power_of_cycles(name: str) -> int:
+    """1 for a figure that is proportional to the cycles, −1 for a rate, and 0 for any other."""
+    if name == "operations_per_second":
+        return -1
+    return 0 if {"cycles", "time_ms", "latency_ms"}.isdisjoint(AXES[name].factors) else 1
 
 
 def sample_range(row: Row, name: str) -> tuple[float, float] | None:
     """A figure of the fastest sample and of the slowest. None if they are the same."""
-    if not row.get("cycles_deviation") or not follows_cycles(name) or row[name] is None:
+    power = power_of_cycles(name)
+    if not row.get("cycles_deviation") or not power or row[name] is None:
         return None
-    for_a_cycle = row[name] / row["cycles"]
-    return for_a_cycle * row["cycles_min"], for_a_cycle * row["cycles_max"]
+    for_a_cycle = row[name] / row["cycles"] ** power
+    return for_a_cycle * row["cycles_min"] ** power, for_a_cycle * row["cycles_max"] ** power
 
 
 def spread_notes(rows: Iterable[Row]) -> list[str]:
-    """The sentence on the widest spread among the rows, rounded outward, if any has one."""
+    """The sentence on the widest spread among the rows, rounded outward, or on a lone sample."""
+    rows = list(rows)
     sampled = [row for row in rows if row.get("cycles_deviation")]
     if not sampled:
-        return []
+        return [ONE_SAMPLE] if any(row.get("samples") == 1 for row in rows) else []
     samples = max(row["samples"] for row in sampled)
     below = max(100 * (row["cycles"] - row["cycles_min"]) / row["cycles"] for row in sampled)
     above = max(100 * (row["cycles_max"] - row["cycles"]) / row["cycles"] for row in sampled)

@@ -13,6 +13,7 @@ from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import build_and_evaluate
+from isosim.experiments.evaluation.sampling import varies
 from isosim.experiments.results.records import SPREAD_COLUMNS, Record
 from isosim.registry import package_files
 from isosim.registry.fingerprints import digest
@@ -69,6 +70,8 @@ def simulate(design: Design, key: str, draw: Draw) -> Record:
         figures["registers_used"] = result["registers_used"]
         if whole.cycles_spread:
             figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
+        elif draw.samples == 1 and varies(design.workload.workload(), None, draw.seed):
+            figures["samples"] = 1
         breakdown = {name: result[name] for name in _DETAILS}
         breakdown["counted_phases"] = design.workload.workload().counted_phases
         breakdown["exports"] = _exports(design, build)

@@ -113,3 +113,20 @@ def test_all_points_of_a_sweep_get_the_same_samples_and_the_front_shows_them(tmp
 def test_explain_says_that_the_time_depends_on_the_inputs():
     note = isosim.explain(**DESIGN, changes=False).result.notes[0]
     assert note.startswith("The cycles depend on the inputs.")
+
+
+def test_a_single_sample_of_varying_cycles_says_so():
+    assert "those of one sample" in isosim.run(samples=1, **DESIGN).notes[0]
+    assert "sample" not in " ".join(isosim.run(samples=1, inputs={"x": 3}, **DESIGN).notes)
+
+
+@pytest.mark.parametrize("samples", [1.5, "3"])
+def test_samples_are_a_whole_number(samples):
+    with pytest.raises(isosim.InputError, match="samples: expected an integer"):
+        isosim.run(samples=samples, **DESIGN)
+
+
+def test_a_front_of_single_samples_says_so():
+    swept = isosim.sweep({"design": DESIGN, "samples": 1}, "out", jobs=1)
+    assert "those of one sample" in isosim.pareto_table(swept, "latex")
+    assert "those of one sample" in Path("out/report.html").read_text()

@@ -92,9 +92,9 @@ function whiskerTraces(points, view) {
   const sampled = points.filter((point) => SIDES.some((side) => sampleRange(view[side], point)));
   return [...groupBy(sampled, (point) => keyOf("machine", point))].map(([machine, own]) => {
     const whiskers = (name) => ({
-      visible: data.axes[name].followsCycles,
-      arrayminus: own.map((point) => figure(name, point) - sampleRange(name, point)?.[0]),
-      array: own.map((point) => sampleRange(name, point)?.[1] - figure(name, point)),
+      visible: data.axes[name].powerOfCycles !== 0,
+      arrayminus: own.map((point) => figure(name, point) - Math.min(...(sampleRange(name, point) ?? [NaN]))),
+      array: own.map((point) => Math.max(...(sampleRange(name, point) ?? [NaN])) - figure(name, point)),
       color: colourOf(machine),
       thickness: 1,
       width: 3,

@@ -19,8 +19,9 @@ const isSampled = (point) => cell("cycles_deviation", point) > 0;
 
 // A figure of the fastest sample and of the slowest, or null if they are the same.
 function sampleRange(name, point) {
-  if (!isSampled(point) || !data.axes[name].followsCycles || figure(name, point) === null) return null;
-  return ["cycles_min", "cycles_max"].map((end) => (figure(name, point) * cell(end, point)) / figure("cycles", point));
+  const power = data.axes[name].powerOfCycles;
+  if (!isSampled(point) || !power || figure(name, point) === null) return null;
+  return ["cycles_min", "cycles_max"].map((end) => (figure(name, point) * cell(end, point) ** power) / figure("cycles", point) ** power);
 }
 
 function groupBy(items, nameOf) {
