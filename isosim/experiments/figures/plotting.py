@@ -125,7 +125,7 @@ def _label_keys(swept: Sweep, labels: str | Sequence[str] | None) -> tuple[str, 
     if labels is None:
         return None
     if isinstance(labels, str):
-        labels = () if labels.lower() == "none" else labels.split(",")
+        labels = () if labels.lower() == "none" else list(filter(str.strip, labels.split(",")))
     return tuple(dict.fromkeys(_design_key(swept, name, "labels") for name in labels))
 
 

@@ -97,8 +97,15 @@ def phrase(name: str, value: object) -> str:
     if name.endswith("_mhz"):
         return f"{shown} MHz"
     if name.endswith("s"):
-        return f"{shown} {words.removesuffix('s') if value == 1 else words}"
+        return f"{shown} {_singular(words) if value == 1 else words}"
     return f"{words} {shown}"
+
+
+def _singular(plural: str) -> str:
+    """As in "multiplier", "batch" and "copy"."""
+    if plural.endswith("ies"):
+        return f"{plural.removesuffix('ies')}y"
+    return re.sub(r"(?<=tch|.sh|.ss|..x)es$|(?<!s)s$", "", plural)
 
 
 def active_keys(row: Mapping[str, Any], names: Iterable[str]) -> list[str]:
