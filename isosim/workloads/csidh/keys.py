@@ -77,6 +77,10 @@ class CsidhKeys(WorkloadKeys):
         if not isinstance(self.order, str) and sorted(self.order) != sorted(degrees):
             raise InfeasibleError("order: the list must hold each of the degrees once")
 
+    def idle_keys(self) -> list[str]:
+        """There is only one way to make one batch, or a batch of each degree."""
+        return [] if 1 < self.batches < len(self._degrees) else ["batching"]
+
     def workload(self) -> GroupAction:
         """The action, with the degrees in their batches."""
         self.check()

@@ -120,3 +120,12 @@ def test_one_export_serves_every_key_in_verilator(tmp_path):
         done = isosim.cosim(tmp_path, inputs={"key": case["key"], "a": case["a"]})
         assert done.difference is None
         assert int(done.outputs["result"], 0) == int(case["result"], 0)
+
+
+@pytest.mark.parametrize("batches", [1, 2, 3, 4])
+def test_batching_is_without_effect_exactly_where_it_changes_no_batch(batches):
+    dealt, cut = (
+        resolve(TINY | {"batches": batches, "batching": way}).workload
+        for way in ("interleaved", "contiguous")
+    )
+    assert ("batching" in cut.idle_keys()) == (dealt.workload() == cut.workload())
