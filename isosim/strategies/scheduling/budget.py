@@ -6,8 +6,9 @@ stake, which is its share of the run's cycles, weighted by how far its draft is 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
-from isosim.algorithms.program import Program, Routine
+from isosim.algorithms.program import Call, Program, Routine
 from isosim.strategies.scheduling.searching import Found
 
 DRAFT_DIVISOR = 64
@@ -23,13 +24,36 @@ bound. A longer one with no larger gap stays a draft."""
 
 def divisors(program: Program, drafts: dict[Routine, Found]) -> dict[Routine, int]:
     """For each routine that is worth a second search, what the steps are divided by for it."""
+    # A loop may end at once or run to its bound, so a routine counts with the larger of its shares.
+    early, late = (_shares(program, drafts, to_bounds) for to_bounds in (False, True))
+    every = {
+        routine: _divisor(draft, max(early[routine], late[routine]))
+        for routine, draft in drafts.items()
+    }
+    return {routine: divisor for routine, divisor in every.items() if divisor < DRAFT_DIVISOR}
+
+
+def _shares(
+    program: Program, drafts: dict[Routine, Found], to_bounds: bool
+) -> dict[Routine, float]:
+    """Each routine's part of the cycles, if every loop runs once, or else to its bound."""
     spent = Counter[Routine]()
     for task in program.tasks:
-        for call in task.calls:
-            spent[call.routine] += call.repeat * drafts[call.routine].cycles
+        visits = _most_visits(task.calls) if to_bounds else [1] * len(task.calls)
+        for call, times in zip(task.calls, visits, strict=True):
+            spent[call.routine] += times * call.repeat * drafts[call.routine].cycles
     whole = spent.total() or 1
-    every = {routine: _divisor(draft, spent[routine] / whole) for routine, draft in drafts.items()}
-    return {routine: divisor for routine, divisor in every.items() if divisor < DRAFT_DIVISOR}
+    return {routine: spent[routine] / whole for routine in drafts}
+
+
+def _most_visits(calls: Sequence[Call]) -> list[int]:
+    """How often each call can be reached. A loop's body ends in a jump backwards."""
+    visits = [1] * len(calls)
+    for end, call in enumerate(calls):
+        if call.jump and call.jump.distance <= 0:
+            for at in range(end + call.jump.distance, end + 1):
+                visits[at] = max(visits[at], call.jump.most_visits)
+    return visits
 
 
 def _divisor(draft: Found, share: float) -> int:

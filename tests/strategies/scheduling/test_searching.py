@@ -1,13 +1,16 @@
 import json
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 import isosim
+from isosim.algorithms.program import Call, Jump, Routine
 from isosim.caches import clear_caches
 from isosim.design.point import resolve
 from isosim.kernel.schedule import Problem
 from isosim.strategies.scheduling import searching
+from isosim.strategies.scheduling.budget import divisors
 from isosim.strategies.scheduling.schedule import lower_bound
 from tests.strategies.scheduling.test_schedulers import validator
 from tests.support import ROOT, TOY21
@@ -52,6 +55,14 @@ def test_steps_go_to_the_routines_that_take_the_cycles(monkeypatch):
     monkeypatch.setattr("isosim.strategies.codegen.compiler.find_all", watched)
     isosim.run(**QUICK, multipliers=6)
     assert steps[min(steps)] == 640 // 64 < max(steps.values()) <= 640
+
+
+def test_a_routine_in_a_loop_counts_as_often_as_it_can_run():
+    long, looped = (Routine(name, lambda state: None) for name in ("long", "looped"))
+    calls = Call(long, repeat=10**6), Call(looped, jump=Jump(distance=0, most_visits=10**8))
+    program = SimpleNamespace(tasks=[SimpleNamespace(calls=calls)])
+    draft = SimpleNamespace(cycles=100, gap=0.1, kept=())
+    assert divisors(program, {long: draft, looped: draft}) == {long: 1, looped: 1}
 
 
 def test_a_search_ends_when_it_meets_the_lower_bound():
