@@ -7,7 +7,7 @@ import isosim
 from benchmarks.measuring import cpu_seconds, report
 from benchmarks.released import ROOT
 from isosim.design.point import resolve
-from isosim.strategies.scheduling.schedule import scheduling_problem
+from isosim.strategies.scheduling.schedule import Schedule, scheduling_problem
 from isosim.strategies.scheduling.schedulers.exact import Exact
 
 SHORT = 120
@@ -20,6 +20,7 @@ def main() -> None:
     analysis = design.machine.analyse(design.workload.workload(), design.workload.walks())
     behind, gaps = [], []
     for schedule in analysis.routines.values():
+        assert isinstance(schedule, Schedule)
         if 0 < len(schedule.code.operations) <= SHORT:
             problem = scheduling_problem(schedule.code, schedule.datapath)
             verdict = SOLVER.refine(problem, schedule.reads)
