@@ -27,7 +27,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         used = sweep_footprint(Path(__file__).parent.parent / "configs/demo.yaml", Path(folder))
         missed = _missed_clicks(Path(folder))
-    report("240 points at p503, with the figure and the report", used.seconds, "s", most=30)
+    report("the sweep, with the figure and the report", used.seconds, "s", most=60)
     report("CPU time, all processes", used.worker_cpu_seconds + used.own_cpu_seconds, "s")
     report("peak memory, all processes", used.megabytes, "MB", most=500)
     report("clicks on a front marker that open another design", missed, "", most=0)

@@ -12,7 +12,7 @@ from isosim.experiments.config.axes import axis_name, on_technology
 from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.sampling import draw_inputs, varies
+from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_inputs, varies
 from isosim.experiments.explanation.changes import TIME, Change, objective_of, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
-_ONE_SAMPLE = "The cycles depend on the inputs. All the figures here are those of one sample."
 
 
 @dataclass(frozen=True)
@@ -169,7 +168,7 @@ def _explain(design: Design, seed: int) -> Explanation:
         raise CheckError("the outputs differ from the plain evaluation")
     result, observer = summarise(design, build, execution), Observer(build.engine("simpy"))
     if varies(workload, None, seed):
-        result = replace(result, notes=[_ONE_SAMPLE, *result.notes])
+        result = replace(result, notes=[ONE_SAMPLE, *result.notes])
     selectors = {
         step.entry: Selector(0 if step.key_step else step.index, 0)
         for port in build.image.tasks.values()
