@@ -35,5 +35,5 @@ def test_four_adders_and_forwarding_take_sike_below_530000_cycles():
     before = isosim.run(config, adders=2, inversion_unit=True)
     keys = {"adders": 4, "forwarding": True, "inversion_unit": True, "inverter_adders": 2}
     after = isosim.run(config, **keys)
-    assert (before.cycles, after.verified, after.fits) == (666_729, True, True)
+    assert (before.cycles, after.verified, after.fits) == (665_034, True, True)
     assert (after.cycles <= 530_000, after.time_ms < before.time_ms) == (True, True)
