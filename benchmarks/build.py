@@ -55,6 +55,7 @@ def main() -> None:
     with engine_timer(old.root) as theirs, engine_timer(ROOT) as ours:
         for prime in PRIMES:
             for path in ARITHMETIC_PATHS:
-                rounds = [(theirs(prime, path), ours(prime, path)) for _ in range(ROUNDS)]
+                old_path = "adx" if path == "avx512" else path  # The release lacks that one.
+                rounds = [(theirs(prime, old_path), ours(prime, path)) for _ in range(ROUNDS)]
                 before, now = map(min, zip(*rounds, strict=True))
                 report(f"engine at {prime}, {path}, as fast as {COMMIT}", before / now, "times", 1)
