@@ -23,7 +23,8 @@ assert os.path.samefile(isosim.__path__[0], "isosim"), "another isosim was impor
 time.perf_counter = time.process_time
 for line in sys.stdin:
     prime, os.environ["ISOSIM_ARITHMETIC"] = line.split()
-    result = isosim.run({"design": {"prime": prime}})
+    workload = "sike" if prime == "p610" else "sidh"  # sidh needs an even power of two.
+    result = isosim.run({"design": {"prime": prime, "workload": workload}})
     assert result.verified
     print(result.engine_seconds, flush=True)
 """
