@@ -34,8 +34,13 @@ def cpu_seconds(arguments: Sequence[object], root: Path) -> float:
     # Python looks for the package in the working folder first.
     program = [sys.executable, "-c", "from isosim.cli import main; main()"]
     words = list(map(str, ["taskset", "--cpu-list", core, *program, *arguments]))
+    return child_seconds(lambda: subprocess.run(words, cwd=root, check=True, capture_output=True))
+
+
+def child_seconds(work: Callable[[], object]) -> float:
+    """The CPU time of the processes that this work starts and waits for."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(words, cwd=root, check=True, capture_output=True)
+    work()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -1,7 +1,6 @@
 """The released version, taken from git's history and built, for benchmarks to compare with."""
 
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -9,6 +8,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.measuring import child_seconds
 
 COMMIT = "1714cc1"
 ROOT = Path(__file__).parent.parent
@@ -37,11 +38,8 @@ def build_kernel(root: Path, target: Path) -> float:
         "PYO3_PYTHON": sys.executable,
         "RUSTC_WRAPPER": "",  # A compiler cache would hide the work.
     }
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = ["cargo", "build", "--release", "--jobs", "1", *manifest]
-    subprocess.run(command, check=True, env=os.environ | settings)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return child_seconds(lambda: subprocess.run(command, check=True, env=os.environ | settings))
 
 
 @cache
