@@ -17,6 +17,7 @@ from isosim.models.sequencer import Step, step_format
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
 PAIRS = 13  # Full batches of products, and a rest that 8 lanes pad and `adx` takes alone.
+RESULTS = 100  # The first of their registers.
 NEEDS = {
     "portable": "nothing",
     "adx": "x86-64 with ADX, AVX2 and FMA",
@@ -35,12 +36,16 @@ def test_every_path_of_this_processor_is_tested():
 
 
 def core_for(machine):
-    """For each pair of registers, a sum, a difference and a product, all independent."""
+    """For each pair of registers a sum, a difference and a product, and then those of the first two.
+
+    The second round meets values in the form in which the engine's own sums leave them.
+    """
     stages, words = machine.adder_stages, {}
     codes = (AdderOp.ADD, AdderOp.REDUCE_SUM), (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE)
     cycle = 0
-    for pair in range(PAIRS):
-        read, out = {"read_0": 1, "address_a": 2 * pair, "address_b": 2 * pair + 1}, 100 + 3 * pair
+    lefts = [*range(0, 2 * PAIRS, 2), *range(RESULTS, RESULTS + 3 * PAIRS, 3)]
+    for pair, left in enumerate(lefts):
+        read, out = {"read_0": 1, "address_a": left, "address_b": left + 1}, RESULTS + 3 * pair
         for at, (first, second) in enumerate(codes):
             words[cycle], words[cycle + 2] = read, {"adder_0": first}
             words[cycle + 2 + stages] = {"adder_0": second}
@@ -74,21 +79,24 @@ def check_against_gmpy2(p, radix, random):
     inverse, ones = gmpy2.invert(-p, r), (1 << p.bit_length()) - 1
     edges = [0, 1, p - 1, p, p + 1, 2 * p - 1, ones, ones // 2 + 1, (2**64 - 1) % p]
     pairs = list(product([*edges, random.randrange(2 * p), random.randrange(p)], repeat=2))
+    # Their difference is `small`, which narrow limbs hold with a top limb of −1. Its product with
+    # their sum is a multiple of R, so no quotient lifts the top column back above zero.
+    small = 1 << max(1, p.bit_length() - 110)
+    pairs += [((small - 2 * p % small) // 2, 2 * p - (small + 2 * p % small) // 2)]
     random.shuffle(pairs)
+
+    def results(a, b):
+        return [(a + b) % (2 * p), (a - b) % (2 * p), (a * b + a * b * inverse % r * p) // r]
+
     for first in range(0, len(pairs), PAIRS):
         chosen = pairs[first : first + PAIRS]
         for register, value in enumerate(value for pair in chosen for value in pair):
             core.write(register, value)
         core.run(Port(0, 1, 1, {}, {}), key=0)
-        assert [core.read(100 + at) for at in range(3 * len(chosen))] == [
-            value
-            for a, b in chosen
-            for value in (
-                (a + b) % (2 * p),
-                (a - b) % (2 * p),
-                (a * b + a * b * inverse % r * p) // r,
-            )
-        ]
+        for pair, (a, b) in enumerate(chosen):
+            for out in RESULTS + 3 * pair, RESULTS + 3 * (PAIRS + pair):
+                assert [core.read(out + at) for at in range(3)] == results(a, b)
+                a, b, _ = results(a, b)
 
 
 @pytest.fixture(params=[path_or_skip(name) for name in NEEDS])

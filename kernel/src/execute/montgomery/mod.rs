@@ -12,13 +12,13 @@ mod modulus;
 mod paths;
 mod portable;
 mod scalar;
-
-use std::ops::Range;
+mod slots;
 
 use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
-use lanes::Lanes;
+use lanes::{Lanes, Narrow};
 pub use paths::Path;
 pub use scalar::Scalar;
+use slots::Slots;
 
 /// The residue of the inverse, fully reduced, or 0 for 0.
 pub const INVERT: Kind = Kind::Own(0);
@@ -34,30 +34,27 @@ pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'
     let path = Path::chosen()?;
     let scalar = Scalar::new(modulus, bits, 0, path)?;
     let (length, zeros) = modulus::length_and_zeros(modulus);
-    let lanes = lanes::lanes(&scalar.field, length, zeros, path);
-    Ok(Box::new(Residues { limbs: scalar.field.p.len(), scalar, lanes, values: Vec::new() }))
+    let unit = lanes::unit(&scalar.field, length, zeros, path);
+    let (lanes, narrow) = unit.map_or((None, None), |unit| (Some(unit.lanes), unit.narrow));
+    let words = scalar.field.p.len();
+    let stride = narrow.as_ref().map_or(words, |narrow| narrow.stride);
+    let (values, unpacked) = (Slots::new(0, stride), Slots::new(2, words));
+    Ok(Box::new(Residues { scalar, lanes, narrow, values, unpacked }))
 }
 
 struct Residues {
     scalar: Scalar,
     lanes: Option<Box<dyn Lanes>>,
-    /// The slots one after the other, each of `limbs` limbs.
-    values: Vec<u64>,
-    limbs: usize,
+    /// The form of the values, unless they are 64-bit words.
+    narrow: Option<Narrow>,
+    values: Slots,
+    /// Two slots of 64-bit words, for an operation that cannot be done on narrow values.
+    unpacked: Slots,
 }
 
 impl Residues {
-    fn place(&self, slot: usize) -> Range<usize> {
-        slot * self.limbs..(slot + 1) * self.limbs
-    }
-
-    fn copy(&mut self, from: usize, to: usize) {
-        let (from, to) = (self.place(from), self.place(to));
-        self.values.copy_within(from, to.start);
-    }
-
     /// Carries out the batch of products that `operations` starts with, and tells its length.
-    fn products(&mut self, operations: &[Operation]) -> usize {
+    fn batch(&mut self, operations: &[Operation]) -> usize {
         let last = operations.iter().position(|product| product.kind != PRODUCT_WITH_NEXT);
         // A traced run replays each product of a batch alone.
         let batch = last.map_or(operations, |last| &operations[..=last]);
@@ -65,30 +62,71 @@ impl Residues {
             Some(lanes) if lanes.batch_sizes().contains(&batch.len()) => {
                 lanes.multiply(batch, &mut self.values)
             }
-            _ => {
-                for product in batch {
-                    self.scalar.multiply(product.slots(), &mut self.values);
-                }
-            }
+            _ => batch.iter().for_each(|product| self.alone(product)),
         }
         batch.len()
+    }
+
+    /// Carries out one operation of any kind.
+    #[inline(never)]
+    fn alone(&mut self, operation: &Operation) {
+        let Some(narrow) = &self.narrow else {
+            return on_words(&mut self.scalar, operation, &mut self.values);
+        };
+        let [result, left, right] = operation.slots();
+        narrow.unpack(self.values.row(left), self.unpacked.row_mut(0));
+        if right != left {
+            narrow.unpack(self.values.row(right), self.unpacked.row_mut(1));
+        }
+        let moved = Operation { result: 0, left: 0, right: (right != left).into(), ..*operation };
+        on_words(&mut self.scalar, &moved, &mut self.unpacked);
+        narrow.pack(self.unpacked.row(0), self.values.row_mut(result));
+    }
+}
+
+/// Carries out one operation on slots of 64-bit words.
+fn on_words(scalar: &mut Scalar, operation: &Operation, values: &mut Slots) {
+    let [result, left, right] = operation.slots();
+    match operation.kind {
+        Kind::Add | Kind::Subtract => _ = scalar.run(&[*operation], values),
+        Kind::Multiply | PRODUCT_WITH_NEXT => scalar.multiply(operation.slots(), values.words()),
+        Kind::Keep(test) => match test.passes(values.row(left), &scalar.field.p) {
+            true => values.copy(right, result),
+            false => values.row_mut(result).fill(0),
+        },
+        COPY => values.copy(left, result),
+        Kind::Own(_) => {
+            let inverse = scalar.invert(values.row(left));
+            values.row_mut(result).copy_from_slice(&inverse);
+        }
     }
 }
 
 impl Arithmetic for Residues {
     fn reserve(&mut self, slots: usize) {
-        self.values.resize(self.values.len().max(slots * self.limbs), 0);
+        self.values.reserve(slots);
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
+        let field = &self.scalar.field;
         let negative = value.last().is_some_and(|byte| byte >> 7 == 1);
-        let (value, place) = (limbs::from_bytes(value, self.limbs), self.place(slot));
-        let held = value.filter(|value| !negative && self.scalar.field.holds(value));
-        held.map(|value| self.values[place].copy_from_slice(&value)).is_some()
+        let words = limbs::from_bytes(value, field.p.len());
+        let Some(words) = words.filter(|words| !negative && field.holds(words)) else {
+            return false;
+        };
+        match &self.narrow {
+            Some(narrow) => narrow.pack(&words, self.values.row_mut(slot)),
+            None => self.values.row_mut(slot).copy_from_slice(&words),
+        }
+        true
     }
 
     fn get(&self, slot: usize) -> Vec<u8> {
-        limbs::to_bytes(&self.values[self.place(slot)])
+        let value = self.values.row(slot);
+        let Some(narrow) = &self.narrow else { return limbs::to_bytes(value) };
+        let mut words = vec![0; self.scalar.field.p.len()];
+        narrow.unpack(value, &mut words);
+        limbs::to_bytes(&words)
     }
 
     fn arrange(&self, plan: Plan, registers: usize) -> Plan {
@@ -98,24 +136,14 @@ impl Arithmetic for Residues {
 
     fn replay(&mut self, mut operations: &[Operation]) -> Result<(), usize> {
         while let Some(operation) = operations.first() {
-            let [result, left, right] = operation.slots();
-            let mut done = 1;
-            match operation.kind {
-                Kind::Add | Kind::Subtract => done = self.scalar.sums(operations, &mut self.values),
-                Kind::Multiply | PRODUCT_WITH_NEXT => done = self.products(operations),
-                Kind::Keep(test) => {
-                    let place = self.place(result);
-                    match test.passes(&self.values[self.place(left)], &self.scalar.field.p) {
-                        true => self.copy(right, result),
-                        false => self.values[place].fill(0),
-                    }
-                }
-                COPY => self.copy(left, result),
-                Kind::Own(_) => {
-                    let (from, to) = (self.place(left), self.place(result));
-                    let inverse = self.scalar.invert(&self.values[from]);
-                    self.values[to].copy_from_slice(&inverse);
-                }
+            let mut done = match (operation.kind, &self.narrow) {
+                (PRODUCT_WITH_NEXT, _) => self.batch(operations),
+                (_, Some(narrow)) => narrow.sums(operations, &mut self.values),
+                (_, None) => self.scalar.run(operations, &mut self.values),
+            };
+            if done == 0 {
+                self.alone(operation);
+                done = 1;
             }
             operations = &operations[done..];
         }
@@ -124,7 +152,7 @@ impl Arithmetic for Residues {
 
     fn commit(&mut self, results: &[(usize, Slot)]) {
         for &(register, slot) in results {
-            self.copy(slot as usize, register);
+            self.values.copy(slot as usize, register);
         }
     }
 }

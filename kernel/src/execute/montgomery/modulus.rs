@@ -52,9 +52,14 @@ impl Modulus {
         if zeros == 0 { &self.p } else { &self.successor }
     }
 
+    /// 2p
+    pub fn twice(&self) -> &[u64] {
+        &self.corrections[self.p.len()..2 * self.p.len()]
+    }
+
     /// Whether `value` is below 2p.
     pub fn holds(&self, value: &[u64]) -> bool {
-        is_below(value, &self.corrections[self.p.len()..2 * self.p.len()])
+        is_below(value, self.twice())
     }
 
     /// Which correction brings a + b below 2p. The top limbs nearly always tell, which saves a
@@ -85,7 +90,7 @@ impl Modulus {
     #[inline(never)]
     fn holds_sum(&self, a: &[u64], b: &[u64]) -> bool {
         let (mut carry, mut borrow) = (false, false);
-        for (at, &limit) in self.corrections[a.len()..2 * a.len()].iter().enumerate() {
+        for (at, &limit) in self.twice().iter().enumerate() {
             let limb;
             (limb, carry) = a[at].carrying_add(b[at], carry);
             borrow = limb.borrowing_sub(limit, borrow).1;

@@ -6,6 +6,7 @@
 use super::adx;
 use super::modulus::{Modulus, length_and_zeros};
 use super::paths::Path;
+use super::slots::Slots;
 use super::{limbs, portable};
 use crate::execute::plan::{Kind, Operation};
 
@@ -42,7 +43,7 @@ struct Code {
     limbs: usize,
     zeros: usize,
     product: Product,
-    sums: unsafe fn(&Modulus, &[Operation], &mut [u64]) -> usize,
+    run: unsafe fn(&mut Scalar, &[Operation], &mut Slots) -> usize,
 }
 
 /// Lists the sizes that are compiled, as `limbs: [zeros]`.
@@ -52,14 +53,14 @@ macro_rules! sizes {
             limbs: $limbs,
             zeros: $zeros,
             product: portable::product::<$limbs, $zeros>,
-            sums: sums::<$limbs, portable::Portable>,
+            run: run::<$limbs, portable::Portable>,
         },)*)*];
         #[cfg(target_arch = "x86_64")]
         const ADX: &[Code] = &[$($(Code {
             limbs: $limbs,
             zeros: $zeros,
             product: adx::product::<$limbs, $zeros>(),
-            sums: sums::<$limbs, adx::Adx>,
+            run: run::<$limbs, adx::Adx>,
         },)*)*];
     };
 }
@@ -77,6 +78,10 @@ pub struct Scalar {
     code: Code,
     /// The left factor, shifted up so that a whole number of rounds divides by R.
     digits: Vec<u64>,
+    /// Whether the left factor's own limbs are those digits.
+    is_aligned: bool,
+    /// What a reduction adds multiples of.
+    reducer: Vec<u64>,
 }
 
 impl Scalar {
@@ -98,36 +103,50 @@ impl Scalar {
         let cheapest = fitting.min_by_key(|code| 2 * code.limbs - code.zeros);
         let code = *cheapest.filter(|_| bits <= 4224).ok_or("R has at most 4,224 bits")?;
         let field = Modulus::new(p, bits, code.limbs);
-        Ok(Self { field, code, digits: vec![0; bits.div_ceil(64)] })
+        let (digits, reducer) = (vec![0; bits.div_ceil(64)], field.reducer(code.zeros).to_vec());
+        let is_aligned = bits.is_multiple_of(64) && digits.len() <= code.limbs;
+        Ok(Self { field, code, digits, is_aligned, reducer })
     }
 
-    /// Carries out the additions and subtractions, modulo 2p, that `operations` starts with.
-    /// Tells how many those are.
+    /// Carries out the sums, differences and single products that `operations` starts with, modulo
+    /// 2p. Tells how many those are.
     #[inline]
-    pub fn sums(&self, operations: &[Operation], values: &mut [u64]) -> usize {
+    pub fn run(&mut self, operations: &[Operation], values: &mut Slots) -> usize {
         // SAFETY: the `Path` showed that the processor has the code's instructions.
-        unsafe { (self.code.sums)(&self.field, operations, values) }
+        unsafe { (self.code.run)(self, operations, values) }
     }
 
     /// Carries out one Montgomery product. The left factor is below R, and the right factor plus p
     /// fits the limbs of a value.
     #[inline]
     pub fn multiply(&mut self, [result, left, right]: [usize; 3], values: &mut [u64]) {
-        let Code { limbs, zeros, product, .. } = self.code;
-        let rounds = self.digits.len();
+        let limbs = self.code.limbs;
         assert!((result.max(left).max(right) + 1) * limbs <= values.len());
-        let shift = 64 * rounds - self.field.bits;
-        let in_place = shift == 0 && rounds <= limbs;
-        if !in_place {
-            limbs::shift_up(&mut self.digits, &values[left * limbs..][..limbs], shift);
-        }
-        let (values, reducer) = (values.as_mut_ptr(), self.field.reducer(zeros).as_ptr());
-        // SAFETY: as in `sums`, and the three slots lie inside `values`.
+        let row = |slot: usize, first: *mut u64| first.wrapping_add(slot * limbs);
+        let first = values.as_mut_ptr();
+        // SAFETY: the three slots lie inside `values`.
+        unsafe { self.product(row(result, first), row(left, first), row(right, first)) }
+    }
+
+    /// As `multiply`, for pointers to the three values.
+    #[inline(always)]
+    unsafe fn product(&mut self, result: *mut u64, left: *const u64, right: *const u64) {
+        let (rounds, reducer) = (self.digits.len(), self.reducer.as_ptr());
+        // SAFETY: as in `run`, and the caller vouches for the pointers.
         unsafe {
-            let (result, factor) = (values.add(result * limbs), values.add(right * limbs));
-            let digits = if in_place { values.add(left * limbs) } else { self.digits.as_ptr() };
-            product(result, digits, rounds, factor, reducer, self.field.inverse);
+            let digits = if self.is_aligned { left } else { self.shifted(left) };
+            (self.code.product)(result, digits, rounds, right, reducer, self.field.inverse);
         }
+    }
+
+    /// Fills `digits` from the value at `left`.
+    #[inline(never)]
+    unsafe fn shifted(&mut self, left: *const u64) -> *const u64 {
+        let shift = 64 * self.digits.len() - self.field.bits;
+        // SAFETY: the caller vouches for the pointer.
+        let left = unsafe { std::slice::from_raw_parts(left, self.code.limbs) };
+        limbs::shift_up(&mut self.digits, left, shift);
+        self.digits.as_ptr()
     }
 
     /// a^(p − 2), by squaring and multiplying, fully reduced.
@@ -155,35 +174,35 @@ impl Scalar {
     }
 }
 
-/// `Scalar::sums`, on a processor that has the path of `S`.
-unsafe fn sums<const N: usize, S: Sum>(
-    field: &Modulus,
+/// `Scalar::run`, on a processor that has the path of `S`.
+unsafe fn run<const N: usize, S: Sum>(
+    scalar: &mut Scalar,
     operations: &[Operation],
-    values: &mut [u64],
+    values: &mut Slots,
 ) -> usize {
-    let (corrections, _) = field.corrections.as_chunks::<N>();
-    let (slots, values) = (values.len() / N, values.as_mut_ptr().cast::<[u64; N]>());
-    let mut done = 0;
-    while let Some(operation @ Operation { kind: Kind::Add | Kind::Subtract, .. }) =
-        operations.get(done)
-    {
+    assert!(values.stride() == N);
+    let (slots, rows) = (values.count(), values.words().as_mut_ptr().cast::<[u64; N]>());
+    let corrections = scalar.field.corrections.as_ptr().cast::<[u64; N]>();
+    for (done, operation) in operations.iter().enumerate() {
         let [result, left, right] = operation.slots();
-        assert!(result < slots && left < slots && right < slots);
-        // SAFETY: the three slots lie inside `values`, and the caller vouches for the path.
+        assert!((result | left | right) < slots);
+        // SAFETY: the three slots lie inside `values`, there are three corrections, and the caller
+        // vouches for the path.
         unsafe {
-            let (result, a, b) = (values.add(result), values.add(left), values.add(right));
-            if matches!(operation.kind, Kind::Add) {
-                S::sum::<N, false>(result, a, b, &corrections[field.sum_correction(&*a, &*b)]);
-            } else {
-                S::sum::<N, true>(
-                    result,
-                    a,
-                    b,
-                    &corrections[field.difference_correction(&*a, &*b)],
-                );
+            let (result, a, b) = (rows.add(result), rows.add(left), rows.add(right));
+            match operation.kind {
+                Kind::Add => {
+                    let correction = corrections.add(scalar.field.sum_correction(&*a, &*b));
+                    S::sum::<N, false>(result, a, b, &*correction)
+                }
+                Kind::Subtract => {
+                    let correction = corrections.add(scalar.field.difference_correction(&*a, &*b));
+                    S::sum::<N, true>(result, a, b, &*correction)
+                }
+                Kind::Multiply => scalar.product(result.cast(), a.cast(), b.cast()),
+                _ => return done,
             }
         }
-        done += 1;
     }
-    done
+    operations.len()
 }

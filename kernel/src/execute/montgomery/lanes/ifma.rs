@@ -3,10 +3,12 @@
 use std::arch::x86_64::*;
 use std::ops::RangeInclusive;
 
-use super::Lanes;
 use super::frame::Frame;
+use super::rows::Batch;
+use super::{Lanes, Unit};
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
+use crate::execute::montgomery::slots::Slots;
 use crate::execute::plan::Operation;
 
 const LANES: usize = 8;
@@ -35,24 +37,25 @@ const SIZES: &[Code] = sizes! {
 };
 
 struct Ifma {
-    frame: Frame<__m512i, LANES>,
+    frame: Frame,
     code: Code,
     /// IFMA ignores the bits above each limb.
     reducer: Vec<u64>,
     inverse: u64,
 }
 
-/// As `lanes::lanes`.
+/// As `lanes::unit`.
 #[target_feature(enable = "avx512f,avx512ifma")]
-pub fn lanes(field: &Modulus, length: usize, zeros: usize) -> Option<Box<dyn Lanes>> {
+pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     if length < SHORTEST_MODULUS {
         return None;
     }
     let fits = |code: &&Code| LIMB_BITS * code.limbs > length && LIMB_BITS * code.zeros <= zeros;
     let code = *SIZES.iter().filter(fits).min_by_key(|code| 2 * code.limbs - code.zeros)?;
     let reducer = (0..code.limbs).map(|at| window(field.reducer(code.zeros), LIMB_BITS * at));
-    let frame = Frame::new(field, code.limbs, LIMB_BITS, _mm512_setzero_si512());
-    Some(Box::new(Ifma { frame, code, reducer: reducer.collect(), inverse: field.inverse }))
+    let frame = Frame::new(field, code.limbs, LIMB_BITS);
+    let lanes = Ifma { frame, code, reducer: reducer.collect(), inverse: field.inverse };
+    Some(Unit { lanes: Box::new(lanes), narrow: None })
 }
 
 impl Lanes for Ifma {
@@ -60,27 +63,30 @@ impl Lanes for Ifma {
         3..=LANES
     }
 
-    fn multiply(&mut self, batch: &[Operation], values: &mut [u64]) {
-        // SAFETY: only `lanes` makes an `Ifma`, and it needs the same instructions.
+    fn multiply(&mut self, batch: &[Operation], values: &mut Slots) {
+        // SAFETY: only `unit` makes an `Ifma`, and it needs the same instructions.
         unsafe { multiply(self, batch, values) }
     }
 }
 
 #[target_feature(enable = "avx512f,avx512ifma")]
-fn multiply(unit: &mut Ifma, batch: &[Operation], values: &mut [u64]) {
-    let rows = unit.frame.rows(batch, values);
-    // SAFETY: this function's instructions are all that the three need, and the rows are the
-    // frame's.
+fn multiply(unit: &mut Ifma, batch: &[Operation], values: &mut Slots) {
+    let batch = Batch::<LANES>::new(batch);
+    assert!(values.stride() == unit.frame.stride());
+    let left = batch.rows(|product| product.left, values);
+    let right = batch.rows(|product| product.right, values);
+    // SAFETY: this function's instructions are all that the two need, and the rows are slots.
     unsafe {
-        unit.frame.load(&rows, |limb| limb);
+        unit.frame.load(&left, &right);
         (unit.code.product)(unit);
-        let (mask, mut carry) = (_mm512_set1_epi64((1 << LIMB_BITS) - 1), _mm512_setzero_si512());
-        for limb in unit.frame.product() {
-            let total = _mm512_add_epi64(*limb, carry);
-            (*limb, carry) = (_mm512_and_si512(total, mask), _mm512_srli_epi64::<52>(total));
-        }
-        unit.frame.store(&rows);
     }
+    let (mask, mut carry) = (_mm512_set1_epi64((1 << LIMB_BITS) - 1), _mm512_setzero_si512());
+    for limb in unit.frame.product() {
+        let total = _mm512_add_epi64(*limb, carry);
+        (*limb, carry) = (_mm512_and_si512(total, mask), _mm512_srli_epi64::<52>(total));
+    }
+    // SAFETY: as above.
+    unsafe { unit.frame.store(&batch.rows(|product| product.result, values)) };
 }
 
 /// Each round is sum ← (sum + digit·factor + quotient·p) / 2^52. A limb's 12 spare bits keep its

@@ -6,14 +6,22 @@ mod fma;
 mod frame;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+mod narrow;
 #[cfg(target_arch = "x86_64")]
+mod rows;
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::ops::RangeInclusive;
 
 use super::modulus::Modulus;
 use super::paths::Path;
+use super::slots::Slots;
 use crate::execute::plan::Operation;
+pub use narrow::Narrow;
 
 /// A vector multiplier for one modulus.
 pub trait Lanes: Send + Sync {
@@ -21,17 +29,24 @@ pub trait Lanes: Send + Sync {
     /// products are quicker one by one.
     fn batch_sizes(&self) -> RangeInclusive<usize>;
     /// Computes a batch of products. It reads all their operands before it writes a result.
-    fn multiply(&mut self, batch: &[Operation], values: &mut [u64]);
+    fn multiply(&mut self, batch: &[Operation], values: &mut Slots);
+}
+
+/// A vector multiplier, and how it needs the values to be kept.
+pub struct Unit {
+    pub lanes: Box<dyn Lanes>,
+    /// With none, they are 64-bit words.
+    pub narrow: Option<Narrow>,
 }
 
 /// The path's vector multiplier, if it has one that pays for this modulus. The modulus has `length`
 /// bits, and the low `zeros` bits of p + 1 are zero.
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub fn lanes(field: &Modulus, length: usize, zeros: usize, path: Path) -> Option<Box<dyn Lanes>> {
+pub fn unit(field: &Modulus, length: usize, zeros: usize, path: Path) -> Option<Unit> {
     match path.name() {
         // SAFETY: the `Path` showed that the processor has AVX-512 with IFMA.
         #[cfg(target_arch = "x86_64")]
-        "ifma" => unsafe { ifma::lanes(field, length, zeros) },
+        "ifma" => unsafe { ifma::unit(field, length, zeros) },
         // SAFETY: the `Path` showed that the processor has AVX-512.
         #[cfg(target_arch = "x86_64")]
         "avx512" => unsafe { fma::eight_lanes(field, length, zeros) },
