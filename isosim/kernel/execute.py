@@ -1,5 +1,11 @@
-"""The kernel's engine."""
+"""The kernel's engine.
 
-from isosim.kernel._native import Core, Fault
+`load` makes a core from a model's name, its tables, those of the sequencer, and the program's
+bytes. `write` and `read` take a register's value as little-endian two's complement. `run` carries
+out one task, and gives its cycles, its routines' profiles, its traced writes and its jumps. A
+hazard raises `Fault`.
+"""
 
-__all__ = ["Core", "Fault"]
+from isosim.kernel._native import Fault, load, read, run, write
+
+__all__ = ["Fault", "load", "read", "run", "write"]

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping, Sequence
 
 from isosim.errors import HazardError, InputError
-from isosim.kernel.execute import Core, Fault
+from isosim.kernel import execute
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, SequencerTiming
 from isosim.models.words import Field
@@ -27,7 +27,7 @@ class NativeEngine(Engine):
             **image.step_format.fields,
         }
         try:
-            self._core = Core(model, machine, sequencer, *_packed(image.program))
+            self._core = execute.load(model, machine, sequencer, *_packed(image.program))
         except ValueError as error:
             raise InputError(str(error)) from None
         for register, value in image.constants.items():
@@ -36,13 +36,13 @@ class NativeEngine(Engine):
     def write(self, register: int, value: int) -> None:
         """Raises `HazardError` if there is no such register, or if it cannot hold the value."""
         try:
-            self._core.write(register, to_bytes(value))
-        except Fault as fault:
+            execute.write(self._core, register, to_bytes(value))
+        except execute.Fault as fault:
             raise HazardError(*fault.args) from None
 
     def read(self, register: int) -> int | None:
         """The register's value, or None if nothing was ever written to it."""
-        value = self._core.read(register)
+        value = execute.read(self._core, register)
         return None if value is None else _from_bytes(value)
 
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
@@ -50,10 +50,10 @@ class NativeEngine(Engine):
         positions = range(0, port.key_bits, port.digit_bits)
         digits = bytes((key >> position) % (1 << port.digit_bits) for position in positions)
         try:
-            cycles, uses, writes, jumps = self._core.run(
-                port.first_step, digits, port.most_jumps, trace
+            cycles, uses, writes, jumps = execute.run(
+                self._core, port.first_step, digits, port.most_jumps, trace
             )
-        except Fault as fault:
+        except execute.Fault as fault:
             raise HazardError(*fault.args) from None
         return TaskRun(
             cycles,

@@ -36,7 +36,7 @@ def test_every_path_of_this_processor_is_tested():
 
 
 def core_for(machine):
-    """For each pair of registers a sum, a difference and a product, and then those of the first two.
+    """For each pair of registers a sum, a difference and a product; then those of the first two.
 
     The second round meets values in the form in which the engine's own sums leave them.
     """

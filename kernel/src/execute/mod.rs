@@ -12,10 +12,14 @@ mod systolic;
 mod tables;
 mod word;
 
-use pyo3::exceptions::{PyException, PyValueError};
-use pyo3::prelude::*;
+use std::sync::{Mutex, MutexGuard};
 
-use sequencer::{Core, Model, Profile, Run, Write};
+use pyo3::exceptions::{PyException, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+
+use crate::binding::{Handle, export};
+use sequencer::{Core, Model, Profile, Run, Tables, Write};
 
 pyo3::create_exception!(isosim, Fault, PyException, "A hazard: (kind, cycle, detail).");
 
@@ -25,12 +29,32 @@ impl From<fault::Fault> for PyErr {
     }
 }
 
-/// Adds the engine's names to the Python module.
+/// Adds the engine's names to the Python module. `isosim/kernel/execute.py` describes them.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("Fault", module.py().get_type::<Fault>())?;
     let paths = montgomery::Path::available().into_iter().map(montgomery::Path::name);
     module.add("ARITHMETIC_PATHS", paths.collect::<Vec<_>>())?;
-    module.add_class::<PyCore>()
+    export(module, c"load", load)?;
+    export(module, c"write", |_, (core, register, value): (Held, _, PyBackedBytes)| {
+        Ok(lock(&core)?.write(register, &value)?)
+    })?;
+    export(module, c"read", |_, (core, register): (Held, _)| Ok(lock(&core)?.read(register)))?;
+    export(module, c"run", run)
+}
+
+type Held = Handle<Mutex<Core>>;
+
+fn lock(core: &Held) -> PyResult<MutexGuard<'_, Core>> {
+    core.0.try_lock().map_err(|_| PyRuntimeError::new_err("the core is running, or has crashed"))
+}
+
+fn load(
+    py: Python<'_>,
+    arguments: (PyBackedStr, Py<PyAny>, Tables, PyBackedBytes, usize),
+) -> PyResult<Held> {
+    let (name, machine, tables, program, word_bytes) = arguments;
+    let model = model(&name, machine.bind(py), &program, word_bytes)?;
+    Ok(Handle::new(Mutex::new(Core::new(model, tables))))
 }
 
 /// `program` has `word_bytes` little-endian bytes for each word. Only the systolic core has words
@@ -57,42 +81,14 @@ fn model(
 
 type RunFields = (u64, Vec<Profile>, Vec<Write>, Vec<bool>);
 
-#[pyclass(name = "Core")]
-struct PyCore(Core);
-
-#[pymethods]
-impl PyCore {
-    #[new]
-    fn new(
-        name: &str,
-        machine: &Bound<'_, PyAny>,
-        sequencer: sequencer::Tables,
-        program: &[u8],
-        word_bytes: usize,
-    ) -> PyResult<Self> {
-        Ok(Self(Core::new(model(name, machine, program, word_bytes)?, sequencer)))
-    }
-
-    /// Values are little-endian two's complement.
-    fn write(&mut self, register: usize, value: &[u8]) -> PyResult<()> {
-        Ok(self.0.write(register, value)?)
-    }
-
-    fn read(&self, register: usize) -> Option<Vec<u8>> {
-        self.0.read(register)
-    }
-
-    /// The fields of a `Run`, in order.
-    fn run(
-        &mut self,
-        py: Python<'_>,
-        first_step: usize,
-        digits: &[u8],
-        most_jumps: usize,
-        trace: bool,
-    ) -> PyResult<RunFields> {
-        let run = py.detach(|| self.0.run(first_step, digits, most_jumps, trace))?;
-        let Run { cycles, profiles, writes, jumps } = run;
-        Ok((cycles, profiles, writes, jumps))
-    }
+/// The fields of a `Run`, in order.
+fn run(
+    py: Python<'_>,
+    arguments: (Held, usize, PyBackedBytes, usize, bool),
+) -> PyResult<RunFields> {
+    let (core, first_step, digits, most_jumps, trace) = arguments;
+    let core = &mut *lock(&core)?;
+    let run = py.detach(|| core.run(first_step, &digits, most_jumps, trace))?;
+    let Run { cycles, profiles, writes, jumps } = run;
+    Ok((cycles, profiles, writes, jumps))
 }

@@ -1,7 +1,4 @@
 //! Reads the dicts that Python passes in.
-//!
-//! PyO3's `derive(FromPyObject)` would do the same, but it repeats its error handling for every
-//! field, and the decoders have over a hundred. That slows the build.
 
 use pyo3::prelude::*;
 

@@ -13,21 +13,41 @@ mod timeline;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::binding::{Handle, export};
 use forms::{Choice, Forms};
 use problem::{Cycle, Lanes, Problem, Timing};
 
-/// Adds the schedulers' names to the Python module.
+type TimingTable = (Vec<(usize, Cycle)>, Cycle, bool);
+type LaneTable = (usize, Cycle, Cycle);
+type Edge = (usize, usize, Cycle);
+/// (timings, capacities, lanes, kinds, edges)
+type Tables = (Vec<TimingTable>, Vec<u8>, LaneTable, Vec<usize>, Vec<Edge>);
+type Held = Handle<Problem>;
+
+/// Adds the schedulers' functions to the Python module. `isosim/kernel/schedule.py` describes them.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(allocate, module)?)?;
-    module.add_class::<PyProblem>()
+    export(module, c"allocate", allocate)?;
+    export(module, c"problem", |_, tables| problem(tables))?;
+    export(module, c"tables", |_, (held,): (Held,)| Ok(tables(&held.0)))?;
+    export(module, c"retimed", retimed)?;
+    export(module, c"restricted", restricted)?;
+    export(module, c"greedy", |py, (held,): (Held,)| Ok(py.detach(|| greedy::schedule(&held.0))))?;
+    export(module, c"critical_path", |py, (held,): (Held,)| {
+        Ok(py.detach(|| list::schedule(&held.0, &held.0.path_lengths())))
+    })?;
+    export(module, c"search", |py, (held, steps, seed, choices): (Held, _, _, Vec<Choice>)| {
+        let forms = Forms::new(held.0.len(), choices).map_err(PyValueError::new_err)?;
+        Ok(py.detach(|| search::schedule(&held.0, &forms, steps, seed)))
+    })?;
+    export(module, c"bounds", |_, (held, subsets): (Held, bool)| {
+        Ok(bounds::lower_bounds(&held.0, subsets))
+    })?;
+    export(module, c"cycles", cycles)
 }
 
-/// A register for each written value. Each use is (value, its place in `reads`).
-#[pyfunction]
 fn allocate(
-    writes: Vec<Cycle>,
-    reads: Vec<Cycle>,
-    uses: Vec<(usize, usize)>,
+    _: Python<'_>,
+    (writes, reads, uses): (Vec<Cycle>, Vec<Cycle>, Vec<(usize, usize)>),
 ) -> PyResult<Vec<usize>> {
     let mut last_reads = writes.clone();
     for (value, reader) in uses {
@@ -39,125 +59,60 @@ fn allocate(
     Ok(registers::allocate(&writes, &last_reads))
 }
 
-type TimingTable = (Vec<(usize, Cycle)>, Cycle, bool);
-type LaneTable = (usize, Cycle, Cycle);
+fn problem((timings, capacities, lanes, kinds, edges): Tables) -> PyResult<Held> {
+    let timings = timings
+        .into_iter()
+        .map(|(holds, write, takes_lane)| Timing { holds, write, takes_lane })
+        .collect();
+    let (count, interval, phases) = lanes;
+    Problem::new(timings, capacities, Lanes { count, interval, phases }, kinds, &edges)
+        .map(Handle::new)
+        .map_err(PyValueError::new_err)
+}
 
-#[pyclass(name = "Problem", frozen)]
-struct PyProblem(Problem);
+/// The reverse of `problem`. Python gets the capacities as bytes.
+fn tables(problem: &Problem) -> Tables {
+    let Problem { timings, capacities, lanes, kinds, needs, .. } = problem;
+    let table = |timing: &Timing| (timing.holds.clone(), timing.write, timing.takes_lane);
+    let needs = needs.iter().enumerate();
+    let edges =
+        needs.flat_map(|(then, all)| all.iter().map(move |&(first, gap)| (first, then, gap)));
+    (
+        timings.iter().map(table).collect(),
+        capacities.clone(),
+        (lanes.count, lanes.interval, lanes.phases),
+        kinds.clone(),
+        edges.collect(),
+    )
+}
 
-#[pymethods]
-impl PyProblem {
-    #[new]
-    fn new(
-        timings: Vec<TimingTable>,
-        capacities: Vec<u8>,
-        lanes: LaneTable,
-        kinds: Vec<usize>,
-        edges: Vec<(usize, usize, Cycle)>,
-    ) -> PyResult<Self> {
-        let timings = timings
-            .into_iter()
-            .map(|(holds, write, takes_lane)| Timing { holds, write, takes_lane })
-            .collect();
-        let (count, interval, phases) = lanes;
-        Problem::new(timings, capacities, Lanes { count, interval, phases }, kinds, &edges)
-            .map(Self)
-            .map_err(PyValueError::new_err)
-    }
-
-    fn greedy(&self, py: Python<'_>) -> Vec<Cycle> {
-        py.detach(|| greedy::schedule(&self.0))
-    }
-
-    fn critical_path(&self, py: Python<'_>) -> Vec<Cycle> {
-        py.detach(|| list::schedule(&self.0, &self.0.path_lengths()))
-    }
-
-    /// The form of each choice, and the issue of each operation that those forms use.
-    #[pyo3(signature = (steps, seed, choices = Vec::new()))]
-    fn search(
-        &self,
-        py: Python<'_>,
-        steps: usize,
-        seed: u64,
-        choices: Vec<Choice>,
-    ) -> PyResult<(Vec<bool>, Vec<Option<Cycle>>)> {
-        let forms = Forms::new(self.0.len(), choices).map_err(PyValueError::new_err)?;
-        Ok(py.detach(|| search::schedule(&self.0, &forms, steps, seed)))
-    }
-
-    /// Lower bounds: from the longest path, from the lanes, and from each resource.
-    fn bounds(&self, subsets: bool) -> (Cycle, Cycle, Vec<Cycle>) {
-        bounds::lower_bounds(&self.0, subsets)
-    }
-
-    /// The cycles of a schedule. An operation that does not run has no issue.
-    fn cycles(&self, issues: Vec<Option<Cycle>>) -> PyResult<Cycle> {
-        if issues.len() != self.0.len() {
-            return Err(PyValueError::new_err("a schedule has one cycle for each operation"));
+fn retimed(
+    _: Python<'_>,
+    arguments: (Held, Vec<TimingTable>, Vec<u8>, LaneTable, Cycle),
+) -> PyResult<Held> {
+    let (held, timings, capacities, lanes, forwarding) = arguments;
+    let (.., kinds, mut edges) = tables(&held.0);
+    for (first, _, gap) in &mut edges {
+        if let Some(&(_, write, _)) = timings.get(kinds[*first])
+            && *gap == held.0.timing(*first).write + 1
+        {
+            *gap = (write + 1).saturating_sub(forwarding);
         }
-        let end =
-            |(at, issue): (usize, &Option<Cycle>)| Some((*issue)? + self.0.timing(at).write + 1);
-        Ok(issues.iter().enumerate().filter_map(end).max().unwrap_or(0))
     }
+    problem((timings, capacities, lanes, kinds, edges))
+}
 
-    /// The problem of these operations alone.
-    fn restricted(&self, kept: Vec<usize>) -> PyResult<Self> {
-        if !kept.is_sorted_by(|a, b| a < b) || kept.last().is_some_and(|&at| at >= self.0.len()) {
-            return Err(PyValueError::new_err("the kept operations must exist, in rising order"));
-        }
-        Ok(Self(self.0.restricted(&kept)))
+fn restricted(_: Python<'_>, (held, kept): (Held, Vec<usize>)) -> PyResult<Held> {
+    if !kept.is_sorted_by(|a, b| a < b) || kept.last().is_some_and(|&at| at >= held.0.len()) {
+        return Err(PyValueError::new_err("the kept operations must exist, in rising order"));
     }
+    Ok(Handle::new(held.0.restricted(&kept)))
+}
 
-    /// The same operations on other units. An edge that waited for a write still does, less the
-    /// cycles that `forwarding` saves.
-    fn retimed(
-        &self,
-        timings: Vec<TimingTable>,
-        capacities: Vec<u8>,
-        lanes: LaneTable,
-        forwarding: Cycle,
-    ) -> PyResult<Self> {
-        let distance = |first: usize, gap: Cycle| match timings.get(self.0.kinds[first]) {
-            Some(timing) if gap == self.0.timing(first).write + 1 => {
-                (timing.1 + 1).saturating_sub(forwarding)
-            }
-            _ => gap,
-        };
-        let edges = self.edges().into_iter();
-        let edges = edges.map(|(first, then, gap)| (first, then, distance(first, gap))).collect();
-        Self::new(timings, capacities, lanes, self.kinds(), edges)
+fn cycles(_: Python<'_>, (held, issues): (Held, Vec<Option<Cycle>>)) -> PyResult<Cycle> {
+    if issues.len() != held.0.len() {
+        return Err(PyValueError::new_err("a schedule has one cycle for each operation"));
     }
-
-    #[getter]
-    fn timings(&self) -> Vec<TimingTable> {
-        self.0
-            .timings
-            .iter()
-            .map(|timing| (timing.holds.clone(), timing.write, timing.takes_lane))
-            .collect()
-    }
-
-    #[getter]
-    fn capacities(&self) -> Vec<usize> {
-        self.0.capacities.iter().map(|&count| count.into()).collect()
-    }
-
-    #[getter]
-    fn lanes(&self) -> LaneTable {
-        (self.0.lanes.count, self.0.lanes.interval, self.0.lanes.phases)
-    }
-
-    #[getter]
-    fn kinds(&self) -> Vec<usize> {
-        self.0.kinds.clone()
-    }
-
-    #[getter]
-    fn edges(&self) -> Vec<(usize, usize, Cycle)> {
-        let needs = self.0.needs.iter().enumerate();
-        needs
-            .flat_map(|(then, all)| all.iter().map(move |&(first, gap)| (first, then, gap)))
-            .collect()
-    }
+    let end = |(at, issue): (usize, &Option<Cycle>)| Some((*issue)? + held.0.timing(at).write + 1);
+    Ok(issues.iter().enumerate().filter_map(end).max().unwrap_or(0))
 }
