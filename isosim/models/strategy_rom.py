@@ -21,14 +21,13 @@ class StrategyRom(NamedTuple):
 def strategy_rom(image: Image) -> StrategyRom:
     """Routines lie one after the other, so each ends where the next begins."""
     offset, width = image.step_format.fields["entry"]
-    entries = [(word >> offset) % (1 << width) for word in image.strategy]
-    bounds = sorted({*entries, *image.routines.values(), len(image.program)})
+    # There are thousands of steps, but few distinct ones.
+    entries = {word: (word >> offset) % (1 << width) for word in set(image.strategy)}
+    bounds = sorted({*entries.values(), *image.routines.values(), len(image.program)})
     lengths = {entry: end - entry for entry, end in pairwise(bounds)}
     steps = image.step_format
+    longer = {word: word | lengths[entry] << steps.width for word, entry in entries.items()}
     return StrategyRom(
         WordFormat((*steps.widths, ("length", bits_for(max(lengths.values()))))),
-        tuple(
-            word | lengths[entry] << steps.width
-            for word, entry in zip(image.strategy, entries, strict=True)
-        ),
+        tuple(map(longer.__getitem__, image.strategy)),
     )

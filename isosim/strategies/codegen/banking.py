@@ -1,7 +1,8 @@
 """Fits a schedule to a banked register file: picks each value's bank, and waits where none fits."""
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.state import Choice
 from isosim.models.timing import Banks, Timing
@@ -10,6 +11,7 @@ from isosim.strategies.codegen.code import (
     ON_ADDER,
     Cell,
     Code,
+    Constant,
     Operand,
     Operation,
     is_indexed,
@@ -26,14 +28,11 @@ class Banked(NamedTuple):
     """Of each operation's result that needs a scratch register."""
 
 
-class _Access(NamedTuple):
-    """One use of one port of a bank."""
+_Access: TypeAlias = tuple[int, int, int]
+"""One use of one port of a bank: the cycle, the copy of the banks, and the bank.
 
-    cycle: int
-    copy: int
-    """Of the banks that a read goes to. A write goes to all copies, and has `_WRITE`."""
-    bank: int
-
+A write goes to all copies, and has `_WRITE`. A plain tuple is several times quicker to make.
+"""
 
 _WRITE = -1
 
@@ -51,14 +50,22 @@ class _Banker:
         self._operations = list(schedule.code.operations)
         self._reads = list(schedule.reads)
         self._chosen: dict[int, int] = {}
+        self._known: dict[Operand, tuple[int, ...]] = {}
+        """The banks of each cell and constant, and of each result once it has any."""
         self._taken: dict[_Access, Operand] = {}
-        self._held = Counter[tuple[str, int]]()
+        self._held = defaultdict[tuple[str, int], int](int)
         self._turns: list[int] = []
         self._capacities = dict(schedule.datapath.capacities)
         self._unread = Counter(o for operation in self._operations for o in operation.operands)
-        self._load = Counter[int]()
+        self._load = [0] * banks.number
         """By bank, the values that wait for a reader."""
         self._rivals = self._planned_rivals()
+        for at, operation in enumerate(self._operations):
+            if operation.target is not None:
+                self._known[at] = self._banks_of(operation.target)
+            for operand in operation.operands:
+                if not isinstance(operand, int) and operand not in self._known:
+                    self._known[operand] = self._banks_of(operand)
 
     def run(self) -> Banked:
         schedule, needs = self._schedule, defaultdict(list)
@@ -91,13 +98,8 @@ class _Banker:
         is_sum = operation.kind in ON_ADDER
         return operation.operands, self._banks.add if is_sum else self._banks.multiply
 
-    def _banks_of(self, operand: Operand) -> tuple[int, ...]:
+    def _banks_of(self, operand: Cell | Constant) -> tuple[int, ...]:
         """A key bit may exchange a register with its neighbour, so that one counts for both."""
-        if isinstance(operand, int):
-            target = self._operations[operand].target
-            if target is None:
-                return (self._chosen[operand],) if operand in self._chosen else ()
-            operand = target
         register = self._layout.register(operand)
         location = operand.location if isinstance(operand, Cell) else None
         is_keyed = isinstance(location, Choice) and location.by == "key"
@@ -108,23 +110,22 @@ class _Banker:
         timing = self._schedule.timings[at]
         if not self._has_units(timing, cycle):
             return False
-        forms = _forms(self._operations[at])
-        operation = next((form for form in forms if self._can_read(form, cycle)), None)
         written = self._write_banks(at, cycle + timing.write)
-        if operation is None or not written:
+        if not written or not self._book_reads(at, cycle):
             return False
-        self._operations[at], self._reads[at] = operation, cycle
-        self._taken |= self._read_accesses(operation, cycle)
-        self._taken |= {_Access(cycle + timing.write, _WRITE, bank): at for bank in written}
-        self._held.update((resource, cycle + offset) for resource, offset in timing.holds)
+        operation, self._reads[at] = self._operations[at], cycle
+        for bank in written:
+            self._taken[cycle + timing.write, _WRITE, bank] = at
+        for resource, offset in timing.holds:
+            self._held[resource, cycle + offset] += 1
         if timing.takes_lane:
             self._turns.append(cycle)
-        self._unread.subtract(operation.operands)
-        for operand in set(operation.operands):
+        for operand in operation.operands:
+            self._unread[operand] -= 1
             if isinstance(operand, int) and operand in self._chosen and not self._unread[operand]:
                 self._load[self._chosen[operand]] -= 1
         if operation.target is None:
-            self._chosen[at] = written[0]
+            self._chosen[at], self._known[at] = written[0], written
             self._load[written[0]] += 1
         return True
 
@@ -142,31 +143,33 @@ class _Banker:
             for resource, offset in timing.holds
         )
 
-    def _read_accesses(self, operation: Operation, cycle: int) -> dict[_Access, Operand]:
-        return {
-            _Access(cycle + offset, copy, bank): operand
-            for operand, (copy, offset) in zip(*self._ways(operation), strict=True)
-            for bank in self._banks_of(operand)
-        }
-
-    def _can_read(self, operation: Operation, cycle: int) -> bool:
-        """Two ports may share a bank if they read the same register."""
-        accesses = self._read_accesses(operation, cycle).items()
-        return all(self._taken.get(access, operand) == operand for access, operand in accesses)
+    def _book_reads(self, at: int, cycle: int) -> bool:
+        """Books the ports for the first form of the operation that finds them free, if any does."""
+        for form in _forms(self._operations[at]):
+            accesses = {
+                (cycle + offset, copy, bank): operand
+                for operand, (copy, offset) in zip(*self._ways(form), strict=True)
+                for bank in self._known[operand]
+            }
+            # Two ports may share a bank if they read the same register.
+            if all(self._taken.get(use, operand) == operand for use, operand in accesses.items()):
+                self._taken |= accesses
+                self._operations[at] = form
+                return True
+        return False
 
     def _write_banks(self, at: int, cycle: int) -> tuple[int, ...]:
         """Those that its result takes in this cycle. There are none if it has to wait."""
-        free = [
-            b for b in range(self._banks.number) if _Access(cycle, _WRITE, b) not in self._taken
-        ]
-        if fixed := self._banks_of(at):
+        banks = range(self._banks.number)
+        free = [bank for bank in banks if (cycle, _WRITE, bank) not in self._taken]
+        if fixed := self._known.get(at):
             return fixed if set(fixed) <= set(free) else ()
-        clashes = Counter(bank for rival in self._rivals[at] for bank in self._banks_of(rival))
-        return tuple(sorted(free, key=lambda bank: (clashes[bank], self._load[bank]))[:1])
+        clashes = [bank for rival in self._rivals[at] for bank in self._known.get(rival, ())]
+        return tuple(sorted(free, key=lambda bank: (clashes.count(bank), self._load[bank]))[:1])
 
 
-def _forms(operation: Operation) -> list[Operation]:
+def _forms(operation: Operation) -> Iterator[Operation]:
     """Exchanging the operands sends each to the other copy. Only the left one reaches a slot."""
+    yield operation
     if operation.kind in COMMUTING and not is_indexed(operation.left):
-        return [operation, operation._replace(left=operation.right, right=operation.left)]
-    return [operation]
+        yield operation._replace(left=operation.right, right=operation.left)
