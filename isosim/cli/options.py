@@ -40,6 +40,9 @@ inputs = click.option(
     callback=_settings,
     help="An input of the workload, such as alice_key=0x2a. Others come from the seed.",
 )
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), help="Worker processes. Default: one a core."
+)
 seed = click.option("--seed", type=click.IntRange(min=0), help="Draws the inputs. Default: 0.")
 engine = click.option(
     "--engine",

@@ -31,6 +31,7 @@ from isosim.cli import options
     metavar="FIGURE",
     help="Rank the changes by this, such as area_time. Default: time_ms.",
 )
+@options.jobs
 @options.seed
 @options.as_json
 def command(
@@ -41,6 +42,7 @@ def command(
     triangle: Path | None,
     changes: bool,
     objective: str,
+    jobs: int | None,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -52,7 +54,9 @@ def command(
     check_figure_name(triangle)
     bar = output.progress_bar("Trying changes") if changes else nullcontext(lambda *_: None)
     with bar as progress:
-        explanation = explain_config(file, overrides, seed, changes, routine, progress, objective)
+        explanation = explain_config(
+            file, overrides, seed, changes, routine, progress, objective, jobs
+        )
     if as_json:
         output.print_json(explanation.as_dict())
     elif routine:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.command("sweep")
 @click.argument("file", type=options.PATH)
 @click.option("--out", type=options.PATH, metavar="DIR", help="The sweep's folder.  [required]")
-@click.option("--jobs", type=click.IntRange(min=1), help="Worker processes. Default: one a core.")
+@options.jobs
 @click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @click.option("--dry-run", is_flag=True, help="Count the points and estimate the time.")
 @options.overrides

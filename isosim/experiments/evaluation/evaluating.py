@@ -14,7 +14,7 @@ from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
-from isosim.experiments.evaluation.sampling import Spread, draw_samples, plain_result
+from isosim.experiments.evaluation.sampling import Spread, draw_inputs, draw_samples, plain_result
 
 
 class Execution(NamedTuple):
@@ -73,6 +73,25 @@ def build_and_evaluate(
     build = design.build()
     executions = (execute(workload, build, each, engine) for each in drawn)
     return build, summarise(design, build, *executions)
+
+
+def evaluate_same_job(design: Design, base: Result, seed: int) -> Result | None:
+    """The design's result, or None if it rightly has other inputs or outputs than `base`.
+
+    `base` is a verified result of one sample with that seed.
+    """
+    workload = design.workload.workload()
+    inputs = draw_inputs(workload, None, seed)
+    if as_text(inputs) != base.inputs:
+        return None
+    build = design.build()
+    host = Host(build, workload.program.modulus, "native")
+    outputs = workload.perform(host, inputs)
+    # The outputs of `base` are those of a plain evaluation, so the same ones need no other.
+    is_same = as_text(outputs) == base.outputs
+    if not is_same and outputs == plain_result(workload, inputs).outputs:
+        return None
+    return summarise(design, build, Execution(inputs, outputs, is_same, host, ()))
 
 
 def summarise(design: Design, build: Build, *executions: Execution) -> Result:

@@ -1,32 +1,26 @@
-"""Worker processes on this machine. One that dies costs the point that it was on, and no other."""
+"""Worker processes on this machine. One that dies costs the task that it was on, and no other."""
 
 import math
 import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from multiprocessing.connection import Connection, wait
-from typing import Any, Protocol, Self
+from typing import Any, Generic, Self, TypeVar
 
 from isosim.errors import InputError
-from isosim.experiments.results.records import Record
-from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import PointTask, record, simulate
 from isosim.strategies.scheduling.searching import limit_threads
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
 
 MAX_JOBS = 256
 
 _AHEAD = 4
-"""Points sent to a worker before it answers, so that it never waits for the store."""
-
-
-class Workers(Protocol):
-    """What simulates points for a sweep: local processes, or a cluster."""
-
-    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
-        """A record for each task, in any order, as soon as it is there."""
+"""Tasks sent to a worker before it answers, so that it never waits for a sweep's store."""
 
 
 def job_count(jobs: int | None) -> int:
@@ -40,25 +34,25 @@ def job_count(jobs: int | None) -> int:
     return jobs
 
 
-class _Worker:
-    """It is forked, so it has the plan and the plug-ins that the keys were made from."""
+class _Worker(Generic[Task]):
+    """It is forked, so it has the caches, and the plug-ins that the keys were made from."""
 
-    def __init__(self, plan: Plan, others: Sequence["_Worker"]) -> None:
+    def __init__(self, work: Callable[[Task], object], others: Sequence["_Worker[Task]"]) -> None:
         self.pipe, far_end = multiprocessing.Pipe()
-        self.sent: deque[PointTask] = deque()
-        self.share: deque[PointTask] = deque()
+        self.sent: deque[Task] = deque()
+        self.share: deque[Task] = deque()
         near_ends = [worker.pipe for worker in (self, *others)]
         context = multiprocessing.get_context("fork")
-        self.process = context.Process(target=_serve, args=(plan, far_end, near_ends))
+        self.process = context.Process(target=_serve, args=(work, far_end, near_ends))
         self.process.start()
         far_end.close()
 
     def feed(self) -> None:
-        # Near the end of its share, points stay where an idle worker can take them.
+        # Near the end of its share, tasks stay where an idle worker can take them.
         while self.share and len(self.sent) < (_AHEAD if len(self.share) > 4 * _AHEAD else 1):
             self.sent.append(self.share.popleft())
             with suppress(ConnectionError):  # It has died, as its next answer will show.
-                self.pipe.send(tuple(self.sent[-1]))
+                self.pipe.send(self.sent[-1])
 
     def stop(self) -> None:
         self.process.kill()
@@ -66,24 +60,28 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(plan: Plan, pipe: "Connection[Any, Any]", near_ends: list[Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The sweep answers Ctrl-C, and stops us.
+def _serve(
+    work: Callable[[Any], object], pipe: "Connection[Any, Any]", near_ends: list[Any]
+) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C, and stops us.
     limit_threads(1)  # The other cores have workers of their own.
     os.dup2(2, 1)  # What a plug-in prints is no result.
     for end in near_ends:
-        end.close()  # Now the pipe breaks if the sweep is killed, and no worker is left behind.
+        end.close()  # Now the pipe breaks if the command is killed, and no worker stays behind.
     with suppress(EOFError, ConnectionError):
         while True:
-            position, key = pipe.recv()
-            pipe.send(simulate(plan.config.design_at(position), key, plan.draw))
+            pipe.send(work(pipe.recv()))
 
 
-class LocalWorkers:
+class ForkedWorkers(Generic[Task, Answer]):
     """Each works along its own run of neighbours, then takes half of the longest run left."""
 
-    def __init__(self, plan: Plan, jobs: int) -> None:
-        self._plan, self._jobs = plan, jobs
-        self._workers: list[_Worker] = []
+    def __init__(
+        self, work: Callable[[Task], Answer], lost: Callable[[Task, str], Answer], jobs: int
+    ) -> None:
+        """`lost` answers for a task whose worker died, and is told how."""
+        self._work, self._lost, self._jobs = work, lost, jobs
+        self._workers: list[_Worker[Task]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -92,20 +90,20 @@ class LocalWorkers:
         for worker in self._workers:
             worker.stop()
 
-    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
-        """Yields records as workers answer. They start on first use, and stay for later calls."""
+    def run(self, tasks: Sequence[Task]) -> Iterator[list[Answer]]:
+        """Yields answers as they come. The workers start on first use, and stay for later calls."""
         workers = self._workers
         while len(workers) < min(self._jobs, len(tasks)):
-            workers.append(_Worker(self._plan, workers))
+            workers.append(_Worker(self._work, workers))
         for at, worker in enumerate(workers):
             start, end = (len(tasks) * edge // len(workers) for edge in (at, at + 1))
             worker.share.extend(tasks[start:end])
         self._feed()
         while busy := {worker.pipe: worker for worker in workers if worker.sent}:
             ready: list[Any] = wait(busy)
-            records = [self._answer(busy[pipe]) for pipe in ready]
+            answers = [self._answer(busy[pipe]) for pipe in ready]
             self._feed()
-            yield records
+            yield answers
 
     def _feed(self) -> None:
         for worker in self._workers:
@@ -115,19 +113,51 @@ class LocalWorkers:
                 worker.share.extendleft([longest.pop() for _ in range(half)])
             worker.feed()
 
-    def _answer(self, worker: _Worker) -> Record:
+    def _answer(self, worker: _Worker[Task]) -> Answer:
         task = worker.sent.popleft()
         try:
-            answer: Record = worker.pipe.recv()
+            answer: Answer = worker.pipe.recv()
         except (EOFError, OSError):
             worker.process.join(1)
             worker.stop()
             self._workers.remove(worker)
-            self._workers.append(_Worker(self._plan, self._workers))
+            self._workers.append(_Worker(self._work, self._workers))
             self._workers[-1].share = worker.sent + worker.share
-            design = self._plan.config.design_at(task.position)
-            return record(design, task.key, "failed", _death(worker.process.exitcode or 0))
+            return self._lost(task, _death(worker.process.exitcode or 0))
         return answer
+
+
+def spread(
+    work: Callable[[Task], Answer],
+    tasks: Sequence[Task],
+    jobs: int,
+    progress: Callable[[int, int], None],
+) -> dict[Task, Answer]:
+    """The answer to each task, from up to `jobs` processes.
+
+    A task that fails in a worker is done again in this process, so that its error is raised with
+    its own traceback, as it would be with one job.
+    """
+    answers: dict[Task, Answer] = {}
+
+    def attempt(task: Task) -> dict[Task, Answer]:
+        try:
+            return {task: work(task)}
+        except Exception:
+            return {}
+
+    progress(0, len(tasks))
+    # A daemon, such as a cluster's worker, may not have children.
+    if jobs > 1 and not multiprocessing.current_process().daemon:
+        with ForkedWorkers(attempt, lambda *_: {}, jobs) as workers:
+            for attempted in chain.from_iterable(workers.run(tasks)):
+                answers |= attempted
+                progress(len(answers), len(tasks))
+    for task in tasks:
+        if task not in answers:
+            answers[task] = work(task)
+            progress(len(answers), len(tasks))
+    return answers
 
 
 def _death(status: int) -> str:

@@ -8,10 +8,9 @@ from isosim.design.keys import Keys
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import AXES, Weights, axis_values
-from isosim.experiments.evaluation.evaluating import Execution, summarise
-from isosim.experiments.evaluation.host import Host
-from isosim.experiments.evaluation.result import Result, as_text
-from isosim.experiments.evaluation.sampling import draw_inputs, plain_result
+from isosim.experiments.evaluation.evaluating import evaluate_same_job
+from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.workers import spread
 from isosim.models.technologies.area import Area
 
 TIME = "time_ms"
@@ -58,51 +57,41 @@ class Trial(NamedTuple):
 
 
 def try_changes(
-    design: Design, base: Result, objective: str, seed: int, progress: Callable[[int, int], None]
+    design: Design,
+    base: Result,
+    objective: str,
+    seed: int,
+    jobs: int,
+    progress: Callable[[int, int], None],
 ) -> Trial:
     """From the best in `objective` down. One that cannot be built, or changes nothing, is left out.
 
     So is one with other inputs or outputs, as it would gain by doing another job.
     """
-    candidates, changes = list(_candidates(design)), {}
+    candidates, effective = list(_candidates(design)), design.effective().id
+
+    def outcome(at: int) -> Change | None:
+        key, value, changed = candidates[at]
+        if changed.effective().id == effective:
+            return None
+        try:
+            result = evaluate_same_job(changed, base, seed)
+        except InputError:
+            return None
+        if result is None:
+            return None
+        if not result.verified:
+            raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
+        if (result.cycles, result.time_ms, result.area) == (base.cycles, base.time_ms, base.area):
+            return None
+        return _change(key, value, result, base, objective)
+
     # The workload's keys go first, while the caches still hold this machine's routines.
     machine_keys = type(design.machine).model_fields
     in_turn = sorted(range(len(candidates)), key=lambda at: candidates[at][0] in machine_keys)
-    effective = design.effective().id
-    for done, at in enumerate(in_turn):
-        progress(done, len(candidates))
-        key, value, changed = candidates[at]
-        if changed.effective().id == effective:
-            continue
-        try:
-            result = _on_same_job(changed, base, seed)
-        except InputError:
-            continue
-        if result is None:
-            continue
-        if not result.verified:
-            raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
-        if (result.cycles, result.time_ms, result.area) != (base.cycles, base.time_ms, base.area):
-            changes[at] = _change(key, value, result, base, objective)
-    progress(len(candidates), len(candidates))
-    ranked = sorted(changes, key=lambda at: (-changes[at].gain, at))
-    return Trial([changes[at] for at in ranked], len(candidates))
-
-
-def _on_same_job(design: Design, base: Result, seed: int) -> Result | None:
-    """The design's result, or None if it rightly has other inputs or outputs than `base`."""
-    workload = design.workload.workload()
-    inputs = draw_inputs(workload, None, seed)
-    if as_text(inputs) != base.inputs:
-        return None
-    build = design.build()
-    host = Host(build, workload.program.modulus, "native")
-    outputs = workload.perform(host, inputs)
-    # The outputs of `base` are those of a plain evaluation, so the same ones need no other.
-    is_same = as_text(outputs) == base.outputs
-    if not is_same and outputs == plain_result(workload, inputs).outputs:
-        return None
-    return summarise(design, build, Execution(inputs, outputs, is_same, host, ()))
+    outcomes = spread(outcome, in_turn, jobs, progress)
+    changes = [change for at in sorted(outcomes) if (change := outcomes[at])]
+    return Trial(sorted(changes, key=lambda change: -change.gain), len(candidates))
 
 
 def objective_of(result: Result, objective: str) -> float | None:

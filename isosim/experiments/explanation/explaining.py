@@ -13,6 +13,7 @@ from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_inputs, varies
+from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.explanation.changes import TIME, Change, objective_of, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
@@ -125,10 +126,14 @@ def explain(
     seed: int | None = None,
     changes: bool = True,
     objective: str = TIME,
+    jobs: int | None = None,
     **keys: Any,
 ) -> Explanation:
-    """Explain the config's `design`, with `keys` over it. `changes` costs a simulation each."""
-    return explain_config(config, keys, seed, changes, objective=objective)
+    """Explain the config's `design`, with `keys` over it.
+
+    `changes` costs a simulation each, on `jobs` processes: by default, one for each core.
+    """
+    return explain_config(config, keys, seed, changes, objective=objective, jobs=jobs)
 
 
 def explain_config(
@@ -139,9 +144,10 @@ def explain_config(
     routine: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     objective: str = TIME,
+    jobs: int | None = None,
 ) -> Explanation:
     """A wrong `routine` is refused before the changes are simulated."""
-    config = load_config(source, overrides)
+    config, jobs = load_config(source, overrides), job_count(jobs)
     design, seed = config.design(), config.settings.seed if seed is None else seed
     (objective,) = on_technology([axis_name(objective)], design.device.technology)
     with config.base.locating(), blaming(design.plugins):
@@ -150,7 +156,7 @@ def explain_config(
         if objective != TIME and objective_of(explanation.result, objective) is None:
             raise InputError(f"objective: {objective} is unknown for this design; try cycles")
         if changes:
-            trial = try_changes(design, explanation.result, objective, seed, progress)
+            trial = try_changes(design, explanation.result, objective, seed, jobs, progress)
             explanation = replace(explanation, changes=trial.changes, changes_tried=trial.tried)
     return explanation
 

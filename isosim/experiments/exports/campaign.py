@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from isosim.errors import CheckError, ToolError
 from isosim.experiments.config.loading import Config
+from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.export_record import read_record
 from isosim.experiments.exports.exporting import write_export
@@ -27,7 +28,6 @@ from isosim.experiments.exports.measuring import (
 )
 from isosim.experiments.results.front import Row
 from isosim.experiments.results.measurements import KeptMeasurement
-from isosim.experiments.sweeps.workers import job_count
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.flows.tools import require
 

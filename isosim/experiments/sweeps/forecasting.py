@@ -11,11 +11,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from isosim.experiments.config.loading import Source
+from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.results import folder
 from isosim.experiments.results.store import Store
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask
-from isosim.experiments.sweeps.workers import LocalWorkers, job_count
+from isosim.experiments.sweeps.workers import local_workers
 
 _RUN = 6
 """Neighbours that are timed together, as they share caches in a sweep too."""
@@ -145,7 +146,7 @@ def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
     starts = (len(tasks) * place // len(_PLACES) for place in _PLACES)
     chosen = dict.fromkeys(task for start in starts for task in tasks[start : start + _RUN])
     seconds: list[float] = []
-    with LocalWorkers(plan, 1) as worker:
+    with local_workers(plan, 1) as worker:
         for task in chosen:
             start = time.perf_counter()
             list(worker.run([task]))

@@ -11,6 +11,7 @@ from typing import Any
 from isosim.errors import InputError
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.loading import Source
+from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
@@ -22,7 +23,7 @@ from isosim.experiments.sweeps.outputs import write_outputs
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, copied
 from isosim.experiments.sweeps.searching import search
-from isosim.experiments.sweeps.workers import LocalWorkers, Workers, job_count
+from isosim.experiments.sweeps.workers import Workers, local_workers
 
 _PROGRESS_SECONDS = 0.1
 
@@ -47,7 +48,7 @@ def sweep(
         raise InputError("jobs: a cluster has its own workers; give jobs or cluster, not both")
     plan, directory, count = Plan(config, overrides, seed), Path(out), job_count(jobs)
     workers: AbstractContextManager[Workers] = (
-        LocalWorkers(plan, count) if cluster is None else cluster_workers(plan, cluster, notify)
+        local_workers(plan, count) if cluster is None else cluster_workers(plan, cluster, notify)
     )
     folder.check_folder(directory)
     directory.mkdir(parents=True, exist_ok=True)

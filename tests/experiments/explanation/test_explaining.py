@@ -97,6 +97,12 @@ def test_a_change_is_what_running_it_gives(small):
     assert not {"prime", "randomize"} & {key for key, _ in tried}
 
 
+def test_the_changes_do_not_depend_on_the_number_of_processes():
+    one, three = (isosim.explain(prime=TOY21, jobs=jobs).changes for jobs in (1, 3))
+    assert len(one) > 20
+    assert one == three
+
+
 def test_a_multiplier_is_tried_without_the_keys_that_it_rules_out():
     job = {"workload": "chain", "prime": {"e2": 31}, "chain_length": 2}
     changes = isosim.explain(multipliers=2, radix_bits=8, **job).changes
