@@ -19,7 +19,7 @@ class NativeEngine(Engine):
     ) -> None:
         """`machine` holds the tables that the kernel's decoder named `model` reads."""
         sequencer = {
-            "rom": image.strategy,
+            "rom": _as_bytes(image.strategy),
             "strides": [STRIDES[code] for code in sorted(STRIDES)],
             "timing": timing,
             "flag_register": image.flag_register,
@@ -71,9 +71,14 @@ def to_bytes(value: int) -> bytes:
 def _packed(program: Sequence[int]) -> tuple[bytes, int]:
     """The words as bytes, and the bytes of each. Words of 64 bits are much quicker to convert."""
     try:
-        return struct.pack(f"<{len(program)}Q", *program), 8
+        return _as_bytes(program), 8
     except struct.error:
         return b"".join(word.to_bytes(16, "little") for word in program), 16
+
+
+def _as_bytes(words: Sequence[int]) -> bytes:
+    # Unlike `struct.pack`, a `Struct` takes the words without copying their tuple.
+    return struct.Struct(f"<{len(words)}Q").pack(*words)
 
 
 def _from_bytes(value: bytes) -> int:

@@ -1,15 +1,29 @@
 //! Walks the strategy ROM, and replays each routine that it calls.
 
+use pyo3::pybacked::PyBackedBytes;
+
 use super::fault::{Fault, fault};
 use super::plan::{Arithmetic, Plan, unwritten};
 use super::tables::tables;
 use super::word::Field;
 
 /// What moves a routine's addresses in one call.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub enum Selector {
     Index(usize),
     KeyDigit(usize),
+}
+
+impl Selector {
+    /// Tells a call of the routine at `entry` from all that need another plan. One integer is much
+    /// quicker to search for than a pair.
+    fn key(self, entry: usize) -> u128 {
+        let (value, is_digit) = match self {
+            Self::Index(slot) => (slot, 0),
+            Self::KeyDigit(digit) => (digit, 1),
+        };
+        (entry as u128) << 65 | (value as u128) << 1 | is_digit
+    }
 }
 
 /// A machine's instruction set and timing rules.
@@ -28,7 +42,8 @@ pub struct Model {
 tables! {
     /// The strategy ROM, the fields of its steps, and the controller's own cycles.
     pub struct Tables {
-        rom: Vec<u64>,
+        /// Eight little-endian bytes for each step.
+        rom: PyBackedBytes,
         entry: Field,
         repeat: Field,
         index: Field,
@@ -67,8 +82,8 @@ pub struct Core {
     model: Model,
     tables: Tables,
     written: Vec<bool>,
-    /// Sorted by (entry, selector). Searching these few is faster than hashing.
-    plans: Vec<((usize, Selector), Plan)>,
+    /// Sorted by `Selector::key`. Searching these few is faster than hashing.
+    plans: Vec<(u128, Box<Plan>)>,
 }
 
 impl Core {
@@ -109,9 +124,10 @@ impl Core {
         let (mut address, mut jumps) = (first_step, Vec::new());
         loop {
             let tables = &self.tables;
-            let Some(&word) = tables.rom.get(address) else {
+            let Some(&bytes) = tables.rom.as_chunks().0.get(address) else {
                 return fault("bad address", cycle, "the task runs past the strategy ROM");
             };
+            let word = u64::from_le_bytes(bytes);
             let (entry, repeat) = (tables.entry.of(word), tables.repeat.of(word));
             let (mut index, last) = (tables.index.of(word), tables.last.is_set(word));
             let stride = tables.strides.get(tables.key_step.of(word)).filter(|_| repeat > 0);
@@ -173,11 +189,12 @@ impl Core {
         start: u64,
         trace: Option<&mut Vec<Write>>,
     ) -> Result<&Plan, Fault> {
-        let at = match self.plans.binary_search_by_key(&(entry, selector), |known| known.0) {
+        let key = selector.key(entry);
+        let at = match self.plans.binary_search_by_key(&key, |known| known.0) {
             Ok(at) => at,
             Err(at) => {
                 let plan = self.prepare(entry, selector)?;
-                self.plans.insert(at, ((entry, selector), plan));
+                self.plans.insert(at, (key, Box::new(plan)));
                 at
             }
         };

@@ -15,7 +15,7 @@ mod scalar;
 mod slots;
 
 use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
-use lanes::{Lanes, Narrow};
+use lanes::{Narrow, Unit};
 pub use paths::Path;
 pub use scalar::Scalar;
 use slots::Slots;
@@ -35,18 +35,20 @@ pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'
     let scalar = Scalar::new(modulus, bits, 0, path)?;
     let (length, zeros) = modulus::length_and_zeros(modulus);
     let unit = lanes::unit(&scalar.field, length, zeros, path);
-    let (lanes, narrow) = unit.map_or((None, None), |unit| (Some(unit.lanes), unit.narrow));
     let words = scalar.field.p.len();
-    let stride = narrow.as_ref().map_or(words, |narrow| narrow.stride);
+    let stride = narrow(&unit).map_or(words, |narrow| narrow.stride);
     let (values, unpacked) = (Slots::new(0, stride), Slots::new(2, words));
-    Ok(Box::new(Residues { scalar, lanes, narrow, values, unpacked }))
+    Ok(Box::new(Residues { scalar, unit, values, unpacked }))
+}
+
+/// The form of the values, unless they are 64-bit words.
+fn narrow(unit: &Option<Unit>) -> Option<&Narrow> {
+    unit.as_ref()?.narrow.as_ref()
 }
 
 struct Residues {
     scalar: Scalar,
-    lanes: Option<Box<dyn Lanes>>,
-    /// The form of the values, unless they are 64-bit words.
-    narrow: Option<Narrow>,
+    unit: Option<Unit>,
     values: Slots,
     /// Two slots of 64-bit words, for an operation that cannot be done on narrow values.
     unpacked: Slots,
@@ -58,9 +60,9 @@ impl Residues {
         let last = operations.iter().position(|product| product.kind != PRODUCT_WITH_NEXT);
         // A traced run replays each product of a batch alone.
         let batch = last.map_or(operations, |last| &operations[..=last]);
-        match &mut self.lanes {
-            Some(lanes) if lanes.batch_sizes().contains(&batch.len()) => {
-                lanes.multiply(batch, &mut self.values)
+        match &mut self.unit {
+            Some(unit) if unit.batch_sizes.contains(&batch.len()) => {
+                unit.lanes.multiply(batch, &mut self.values)
             }
             _ => batch.iter().for_each(|product| self.alone(product)),
         }
@@ -70,7 +72,7 @@ impl Residues {
     /// Carries out one operation of any kind.
     #[inline(never)]
     fn alone(&mut self, operation: &Operation) {
-        let Some(narrow) = &self.narrow else {
+        let Some(narrow) = narrow(&self.unit) else {
             return on_words(&mut self.scalar, operation, &mut self.values);
         };
         let [result, left, right] = operation.slots();
@@ -114,7 +116,7 @@ impl Arithmetic for Residues {
         let Some(words) = words.filter(|words| !negative && field.holds(words)) else {
             return false;
         };
-        match &self.narrow {
+        match narrow(&self.unit) {
             Some(narrow) => narrow.pack(&words, self.values.row_mut(slot)),
             None => self.values.row_mut(slot).copy_from_slice(&words),
         }
@@ -123,20 +125,20 @@ impl Arithmetic for Residues {
 
     fn get(&self, slot: usize) -> Vec<u8> {
         let value = self.values.row(slot);
-        let Some(narrow) = &self.narrow else { return limbs::to_bytes(value) };
+        let Some(narrow) = narrow(&self.unit) else { return limbs::to_bytes(value) };
         let mut words = vec![0; self.scalar.field.p.len()];
         narrow.unpack(value, &mut words);
         limbs::to_bytes(&words)
     }
 
     fn arrange(&self, plan: Plan, registers: usize) -> Plan {
-        let Some(lanes) = &self.lanes else { return plan };
-        batching::in_batches(plan, registers, *lanes.batch_sizes().end(), PRODUCT_WITH_NEXT)
+        let Some(unit) = &self.unit else { return plan };
+        batching::in_batches(plan, registers, *unit.batch_sizes.end(), PRODUCT_WITH_NEXT)
     }
 
     fn replay(&mut self, mut operations: &[Operation]) -> Result<(), usize> {
         while let Some(operation) = operations.first() {
-            let mut done = match (operation.kind, &self.narrow) {
+            let mut done = match (operation.kind, narrow(&self.unit)) {
                 (PRODUCT_WITH_NEXT, _) => self.batch(operations),
                 (_, Some(narrow)) => narrow.sums(operations, &mut self.values),
                 (_, None) => self.scalar.run(operations, &mut self.values),

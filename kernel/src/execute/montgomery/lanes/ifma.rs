@@ -1,7 +1,6 @@
 //! Eight products at once with AVX-512 IFMA, which multiplies integers of 52 bits.
 
 use std::arch::x86_64::*;
-use std::ops::RangeInclusive;
 
 use super::frame::Frame;
 use super::rows::Batch;
@@ -55,14 +54,10 @@ pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     let reducer = (0..code.limbs).map(|at| window(field.reducer(code.zeros), LIMB_BITS * at));
     let frame = Frame::new(field, code.limbs, LIMB_BITS);
     let lanes = Ifma { frame, code, reducer: reducer.collect(), inverse: field.inverse };
-    Some(Unit { lanes: Box::new(lanes), narrow: None })
+    Some(Unit { lanes: Box::new(lanes), batch_sizes: 3..=LANES, narrow: None })
 }
 
 impl Lanes for Ifma {
-    fn batch_sizes(&self) -> RangeInclusive<usize> {
-        3..=LANES
-    }
-
     fn multiply(&mut self, batch: &[Operation], values: &mut Slots) {
         // SAFETY: only `unit` makes an `Ifma`, and it needs the same instructions.
         unsafe { multiply(self, batch, values) }

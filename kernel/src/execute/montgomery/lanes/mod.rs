@@ -1,6 +1,8 @@
 //! Several independent products at once, one in each lane of a vector register.
 
 #[cfg(target_arch = "x86_64")]
+mod columns;
+#[cfg(target_arch = "x86_64")]
 mod fma;
 #[cfg(target_arch = "x86_64")]
 mod frame;
@@ -25,9 +27,6 @@ pub use narrow::Narrow;
 
 /// A vector multiplier for one modulus.
 pub trait Lanes: Send + Sync {
-    /// The sizes of batch to give it. A batch costs the same however many lanes it fills, so fewer
-    /// products are quicker one by one.
-    fn batch_sizes(&self) -> RangeInclusive<usize>;
     /// Computes a batch of products. It reads all their operands before it writes a result.
     fn multiply(&mut self, batch: &[Operation], values: &mut Slots);
 }
@@ -35,6 +34,9 @@ pub trait Lanes: Send + Sync {
 /// A vector multiplier, and how it needs the values to be kept.
 pub struct Unit {
     pub lanes: Box<dyn Lanes>,
+    /// The sizes of batch to give it. A batch costs the same however many lanes it fills, so fewer
+    /// products are quicker one by one.
+    pub batch_sizes: RangeInclusive<usize>,
     /// With none, they are 64-bit words.
     pub narrow: Option<Narrow>,
 }

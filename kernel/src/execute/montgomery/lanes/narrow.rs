@@ -87,8 +87,20 @@ impl Narrow {
 
     /// Fills a slot from a value's 64-bit words.
     pub fn pack(&self, words: &[u64], slot: &mut [u64]) {
-        for (at, limb) in slot[..self.limbs].iter_mut().enumerate() {
-            *limb = window(words, self.limb_bits * at) % (1 << self.limb_bits);
+        let mut words = words.iter();
+        // The bits that are read and not yet placed, and how many those are.
+        let (mut rest, mut count) = (0u64, 0);
+        for limb in &mut slot[..self.limbs] {
+            *limb = rest;
+            if count < self.limb_bits {
+                let word = words.next().copied().unwrap_or(0);
+                *limb |= word << count;
+                (rest, count) = (word >> (self.limb_bits - count), count + 64);
+            } else {
+                rest >>= self.limb_bits;
+            }
+            *limb &= (1 << self.limb_bits) - 1;
+            count -= self.limb_bits;
         }
     }
 
