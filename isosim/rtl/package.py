@@ -167,6 +167,7 @@ def package_files(
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.filters["cell"] = _table_cell
     generated = {
         path: environment.get_template(f"{name}.j2").render(variables)
         for path, name in templates.items()
@@ -194,3 +195,8 @@ def write_files(directory: Path, contents: Mapping[str, str]) -> None:
 def _hex(words: Sequence[int], width: int) -> str:
     digits = ceil_div(width, 4)
     return "".join(f"{word:0{digits}x}\n" for word in words)
+
+
+def _table_cell(name: str) -> str:
+    """A user's name, on one line and with no bar that would end its cell of a Markdown table."""
+    return " ".join(name.split()).replace("|", "\\|")

@@ -59,12 +59,19 @@ def point_labels(
         keys = view.label_keys or _telling_keys(rows, with_hidden[machine], swept, room)
         is_told = len(machines) == 1 or "machine" in (view.colour, view.shape)
         names_machine = not (is_told or view.label_keys or keys == ["name"])
+        automatic: dict[str, None] = {}
         for row in rows:
-            words = [phrase(name, row["design"][name]) for name in worded_keys(row, keys)]
+            worded = worded_keys(row, keys)
+            # "auto" tells a reader nothing, so a note says it once for all labels.
+            said = [name for name in worded if row["design"][name] != "auto"] or worded
+            automatic |= dict.fromkeys(name for name in worded if name not in said)
+            words = [phrase(name, row["design"][name]) for name in said]
             words = [machine, *words] if names_machine else words
             texts[row["id"]] = ", ".join(
                 map(shorten, words or [row["design"].get("name", machine)])
             )
+        if automatic:
+            notes.append(f"Unless a label gives them, {listed(map(spelled, automatic))} are auto.")
         if keys != ["name"]:
             notes += _unsaid(machine, with_hidden[machine], keys, swept, view)
     labels = [
