@@ -60,9 +60,9 @@ def front_ids(page):
 
 
 def traces(page, kind):
-    """Each has the `x`, the `y` and the `ids` of what it draws."""
-    script = """kind => chart.data.filter(trace => trace.meta.kind === kind)
-        .map(({x, y, meta}) => ({x, y, ids: meta.points.map(point => data.ids[point])}))"""
+    """Each has the `x`, the `y`, the `bars` and the `ids` of what it draws."""
+    script = """kind => onChart.traces.filter(trace => trace.kind === kind)
+        .map(({x, y, bars, points}) => ({x, y, bars, ids: points.map(point => data.ids[point])}))"""
     return page.evaluate(script, kind)
 
 
@@ -73,9 +73,8 @@ def drawn_ids(page, kind):
 def marker_centres(page, kind):
     """By id, where the browser has drawn each marker of a kind of trace."""
     script = """markers => markers.map(marker => {
-        const {trace} = marker.closest(".trace").__data__[0];
         const {e, f} = marker.getScreenCTM();
-        return [trace.meta.kind, data.ids[trace.meta.points[marker.__data__.i]], e, f];
+        return [data.ids[marker.dataset.point], e, f];
     })"""
-    markers = page.locator("#chart .point").evaluate_all(script)
-    return {name: (x, y) for own_kind, name, x, y in markers if own_kind == kind}
+    markers = page.locator(f"#chart [data-kind={kind}] [data-point]").evaluate_all(script)
+    return {name: (x, y) for name, x, y in markers}

@@ -37,11 +37,11 @@ def run_designs() -> None:
 
 
 def sweep_and_draw() -> None:
-    """Matplotlib, Plotly, pandas, Jinja, SciPy and Optuna."""
+    """Matplotlib, pandas, Jinja, SciPy and Optuna."""
     from isosim import pareto
 
     isosim("sweep space.yaml --out near --jobs 2")
-    assert "Plotly" in Path("near/report.html").read_text("utf-8")
+    assert "function drawChart" in Path("near/report.html").read_text("utf-8")
     assert len(pareto("near")) > 0
     isosim("plot near --out front.pdf")
     isosim("explain toy.yaml --no-changes --gantt gantt.svg --triangle triangle.png")

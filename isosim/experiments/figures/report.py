@@ -32,7 +32,18 @@ from isosim.experiments.results.spread import SAMPLE_RANGE, bars_note, power_of_
 from isosim.experiments.results.wording import as_cell, heading, in_words, naming_keys, phrase
 from isosim.models.technologies.area import UNITS
 
-_SCRIPTS = ("sweep", "address", "view", "chart", "pointer", "tables", "details", "page")
+_SCRIPTS = (
+    "sweep",
+    "address",
+    "view",
+    "axes",
+    "drawing",
+    "chart",
+    "pointer",
+    "tables",
+    "details",
+    "page",
+)
 """Each may use those before it, and `change` from the last."""
 _FROM_ROWS = (
     "problem",
@@ -65,7 +76,6 @@ class _Pool:
 def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: str) -> str:
     """`details` has an entry for each row."""
     import jinja2
-    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
     def asset(name: str) -> str:
         return (files(__package__) / "report_assets" / name).read_text("utf-8")
@@ -81,7 +91,7 @@ def report_html(swept: Sweep, details: Iterable[Mapping[str, Any]], manifest: st
         manifest=manifest,
         style=asset("report.css"),
         data=data,
-        scripts=[get_plotlyjs(), *(asset(f"{name}.js") for name in _SCRIPTS)],
+        scripts=[asset(f"{name}.js") for name in _SCRIPTS],
     )
 
 

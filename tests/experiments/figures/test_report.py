@@ -140,8 +140,8 @@ def test_a_crowd_is_thinned_and_zooming_brings_it_back(page, tmp_path):
     with page.expect_download() as saved:
         page.click("#download-csv")
     assert len(saved.value.path().read_text().splitlines()) == 3001
-    window = {"xaxis.range": [109.5, 119.5], "yaxis.range": [109.5, 119.5]}
-    page.evaluate("window => Plotly.relayout(chart, window).then(() => null)", window)
+    page.goto(f"{page.url.partition('#')[0]}#zoom-x=109.5~119.5&zoom-y=109.5~119.5")
+    page.wait_for_function("() => onChart.axes.x.range[0] === 109.5")
     assert len(traces(page, "dominated")[0]["x"]) == 100
 
 

@@ -1,8 +1,10 @@
 """A reader at work in the report, with a real pointer and real keys, in a window 1,024 px wide."""
 
 import csv
+import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from isosim.experiments.figures.report import report_html
@@ -58,7 +60,7 @@ def tab(folder):
 
 @pytest.fixture
 def page(tab):
-    """The tests share one page, as loading it costs more than most of them."""
+    """The tests share one page, as starting a browser costs more than most of them."""
     with watched(tab):
         visit(tab, "")
         yield tab
@@ -189,19 +191,19 @@ def test_a_zoom_and_a_hidden_series_outlast_clicks_and_toggles(page):
     page.mouse.move(right + 30, bottom + 30, steps=3)
     page.mouse.up()
     page.wait_for_url("**zoom-y*")
-    zoomed = page.evaluate("chart.layout.xaxis.range")
+    zoomed = page.evaluate("onChart.axes.x.range")
     assert 5000 < zoomed[0] < zoomed[1] < 12000
     page.click("#legend label:has-text('off the front')")
     page.mouse.click(*marker_centres(page, "front")["d2"])
     page.click("#published")
     page.click("#log-y")
     assert (drawn_ids(page, "ring"), traces(page, "dominated")) == (["d2"], [])
-    assert page.evaluate("chart.layout.xaxis.range") == zoomed
+    assert page.evaluate("onChart.axes.x.range") == zoomed
     page.mouse.dblclick(*marker_centres(page, "front")["d2"])
-    assert page.evaluate("chart.layout.xaxis.range") == zoomed
+    assert page.evaluate("onChart.axes.x.range") == zoomed
     frame = page.locator("#chart").bounding_box()
     page.mouse.dblclick(frame["x"] + frame["width"] - 30, frame["y"] + 60)
-    assert page.evaluate("chart.layout.xaxis.range")[1] > 14000
+    assert page.evaluate("onChart.axes.x.range")[1] > 14000
 
 
 @pytest.mark.slow
@@ -236,8 +238,37 @@ def test_a_mean_of_samples_shows_its_spread(page):
     assert "Fewest cycles\t750\nMost cycles\t1,500" in page.inner_text("#point")
     page.mouse.move(*(at + 1 for at in marker_centres(page, "front")["d9"]))
     assert "Time (ms), fastest to slowest sample: 12 to 24" in page.inner_text("#tooltip")
-    whiskers = page.evaluate("chart.data.find(({meta}) => meta.kind === 'spread').error_y")
-    assert (whiskers["arrayminus"], whiskers["array"]) == ([4], [8])
+    assert traces(page, "spread")[0]["bars"]["y"] == [[12, 24]]
+
+
+@pytest.mark.parametrize(
+    "settings", ["", "log-x=yes&log-y=yes", "log-x=yes&zoom-x=90~2000000&zoom-y=29.5~61"]
+)
+def test_each_marker_stands_where_the_numbers_on_the_axes_say(page, settings):
+    visit(page, settings)
+    script = """texts => texts.map(text => {
+        const at = new DOMPoint(text.getAttribute("x"), text.getAttribute("y"));
+        const {x, y} = at.matrixTransform(text.getScreenCTM());
+        return [text.textContent.replaceAll(",", ""), text.getAttribute("text-anchor"), x, y - 4];
+    })"""
+    texts = page.locator("#chart text").evaluate_all(script)
+    numbers = [(float(text), *rest) for text, *rest in texts if re.fullmatch(r"[\d.]+", text)]
+    rows = {row["id"]: row for row in SWEPT.rows}
+    for at, (side, name, anchor) in enumerate([("x", "slices", "middle"), ("y", "time_ms", "end")]):
+        scaled = np.log if f"log-{side}" in settings else np.asarray
+        values, pixels = np.array([(n, spot[at]) for n, own, *spot in numbers if own == anchor]).T
+        assert 3 <= len(values) <= 12
+        pixel_of = np.poly1d(np.polyfit(scaled(values), pixels, 1))
+        assert pixel_of(scaled(values)) == pytest.approx(pixels, abs=0.1)
+        centres = marker_centres(page, "front")
+        expected = pixel_of(scaled([rows[drawn][name] for drawn in FRONT]))
+        assert [centres[drawn][at] for drawn in FRONT] == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize("zoom", ["-1e308~1e308", "1~1.0000000000000002", "0~5e-324"])
+def test_no_zoom_in_an_address_breaks_the_chart(page, zoom):
+    visit(page, f"zoom-x={zoom}&zoom-y={zoom}")
+    assert "NaN" not in page.inner_html("#chart")
 
 
 def test_what_an_address_gets_wrong_is_dropped(page):

@@ -33,7 +33,8 @@ function pointIn(name) {
 // The two ends of a zoomed axis, or null.
 function zoomOf(side) {
   const [low, high] = setting(`zoom-${side}`).split("~").map(Number);
-  const fits = Number.isFinite(low) && Number.isFinite(high) && low < high;
+  // No sweep has figures beyond these, and the axes' arithmetic would fail on them.
+  const fits = Math.abs(low) < 1e30 && Math.abs(high) < 1e30 && high - low > 1e-30 + 1e-9 * Math.abs(high);
   return fits && (low > 0 || setting(`log-${side}`) !== "yes") ? [low, high] : null;
 }
 

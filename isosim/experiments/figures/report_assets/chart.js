@@ -1,26 +1,21 @@
-// Draws a view with Plotly. The legend is the page's own, so that the keyboard reaches it.
+// Turns a view into the traces of drawing.js. The legend is HTML, so that the keyboard reaches it.
 "use strict";
 
 const chart = byId("chart");
 const machines = unique(allPoints.filter((point) => !isPublished(point)).map((point) => keyOf("machine", point)));
 const papers = unique(allPoints.filter(isPublished).map((point) => cell("authors", point))).sort();
-// Plotly's name for each symbol, and the character that shows it in the legend.
-const OUR_SYMBOLS = [["circle", "●"], ["square", "■"], ["diamond", "◆"], ["triangle-up", "▲"], ["triangle-down", "▼"]];
-const PUBLISHED_SYMBOLS = [
-  ["star", "★"], ["cross", "✚"], ["x", "✖"], ["hexagram", "✶"], ["triangle-left", "◀"],
-  ["triangle-right", "▶"], ["diamond-tall", "♦"], ["star-square", "✦"], ["pentagon", "⬟"],
-];
-const MEASURED_SYMBOLS = [["diamond", "◆"], ["cross", "✚"], ["x", "✖"]];
-const [INK, PUBLISHED_COLOUR, MEASURED_COLOUR] = ["#555555", "#111111", "#b2182b"];
+const OUR_SYMBOLS = ["circle", "square", "diamond", "triangleUp", "triangleDown"];
+const PUBLISHED_SYMBOLS = ["star", "fourStar", "turnedStar", "sixStar", "triangleLeft", "triangleRight", "tallDiamond", "pentagon", "hexagon"];
+const MEASURED_SYMBOLS = ["diamond", "fourStar", "turnedStar"];
+const [PUBLISHED_COLOUR, MEASURED_COLOUR] = ["#111111", "#b2182b"];
 const OFF_THE_FRONT = "off the front";
+const [DOTS, DASHES] = ["2 3", "8 5"];
 const MAX_MARKS = 2000;
 const MAX_LINES = 12;
 const MARGIN_SHARE = 0.055;
 
 const cycled = (items, at) => items[at % items.length];
 const colourOf = (machine) => cycled(data.colours, machines.indexOf(machine));
-// Plotly reads its own kind of markup in every text.
-const plain = (text) => String(text).replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const scaled = (value, side, view) => (view.log[side] ? Math.log10(value) : value);
 const unscaled = (place, side, view) => (view.log[side] ? 10 ** place : place);
 const fitsAxis = (value, side, view) => value !== null && (value > 0 || !view.log[side]);
@@ -47,43 +42,32 @@ function thinned(points, view) {
   return kept.map((at) => points[at]);
 }
 
-// A trace's `meta` says what it is: its kind, the series of the legend that can hide it, and its points.
-function markerTrace(kind, series, points, view, marker, valueOf = figure) {
-  return {
-    name: plain(series[0].name),
-    meta: { kind, series, points },
-    mode: "markers",
-    x: points.map((point) => valueOf(view.x, point)),
-    y: points.map((point) => valueOf(view.y, point)),
-    marker,
-  };
+// Beside its looks, a trace has its kind, the series of the legend that can hide it, and its points.
+function pointsTrace(kind, series, points, view, looks, valueOf = figure) {
+  const [x, y] = SIDES.map((side) => points.map((point) => valueOf(view[side], point)));
+  return { kind, series, points, x, y, name: series[0]?.name, ...looks };
 }
 
-function machineSeries(machine) {
-  const [, sign] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
-  return { name: machine, sign, colour: colourOf(machine) };
-}
+const symbolOf = (machine) => cycled(OUR_SYMBOLS, machines.indexOf(machine));
+const machineSeries = (machine) => ({ name: machine, sign: SYMBOLS[symbolOf(machine)].sign, colour: colourOf(machine) });
 
 function designTraces(points, view, onFront) {
   return [...groupBy(points, (point) => keyOf("machine", point))].map(([machine, own]) => {
-    const [symbol] = cycled(OUR_SYMBOLS, machines.indexOf(machine));
     const colour = colourOf(machine);
-    const series = [machineSeries(machine), ...(onFront ? [] : [{ name: OFF_THE_FRONT, sign: "•", colour: INK }])];
-    const marker = {
-      symbol,
-      size: onFront ? 10 : 6,
-      color: own.map((point) => (isExtrapolated(point, [view.x, view.y]) ? "#fff" : colour)),
-      line: { color: colour, width: onFront ? 2 : 1 },
-    };
-    const trace = markerTrace(onFront ? "front" : "dominated", series, own, view, marker);
-    if (!onFront) return { ...trace, name: `${trace.name}, ${OFF_THE_FRONT}`, opacity: 0.45 };
-    const bars = (name) => ({
-      array: own.map((point) => figure(name, point) * (cell("errors", point)[name] ?? 0)),
-      color: `${colour}40`,
-      thickness: 2.5,
-      width: 0,
+    const marker = { symbol: symbolOf(machine), colour, hollow: own.map((point) => isExtrapolated(point, [view.x, view.y])) };
+    if (!onFront) {
+      const series = [machineSeries(machine), { name: OFF_THE_FRONT, sign: "•", colour: INK }];
+      return pointsTrace("dominated", series, own, view, { name: `${machine}, ${OFF_THE_FRONT}`, marker: { ...marker, size: 6, opacity: 0.45 } });
+    }
+    const errors = (name) => own.map((point) => {
+      const error = cell("errors", point)[name];
+      return error ? [1 - error, 1 + error].map((share) => share * figure(name, point)) : null;
     });
-    return { ...trace, name: `${trace.name}, Pareto front`, error_x: bars(view.x), error_y: bars(view.y) };
+    return pointsTrace("front", [machineSeries(machine)], own, view, {
+      name: `${machine}, Pareto front`,
+      marker: { ...marker, size: 10, width: 2 },
+      bars: { x: errors(view.x), y: errors(view.y), colour: `${colour}40`, width: 2.5 },
+    });
   });
 }
 
@@ -91,26 +75,17 @@ function designTraces(points, view, onFront) {
 function whiskerTraces(points, view) {
   const sampled = points.filter((point) => SIDES.some((side) => sampleRange(view[side], point)));
   return [...groupBy(sampled, (point) => keyOf("machine", point))].map(([machine, own]) => {
-    const whiskers = (name) => ({
-      visible: data.axes[name].powerOfCycles !== 0,
-      arrayminus: own.map((point) => figure(name, point) - Math.min(...(sampleRange(name, point) ?? [NaN]))),
-      array: own.map((point) => Math.max(...(sampleRange(name, point) ?? [NaN])) - figure(name, point)),
-      color: colourOf(machine),
-      thickness: 1,
-      width: 3,
-    });
+    const [x, y] = SIDES.map((side) => own.map((point) => sampleRange(view[side], point)));
     const series = [{ name: data.sampleRange, sign: "↕", colour: INK }, machineSeries(machine)];
-    const trace = markerTrace("spread", series, own, view, { size: 1, color: colourOf(machine) });
-    return { ...trace, meta: { ...trace.meta, points: [] }, error_x: whiskers(view.x), error_y: whiskers(view.y) };
+    return pointsTrace("spread", series, own, view, { points: [], bars: { x, y, colour: colourOf(machine), cap: 3 } });
   });
 }
 
 function publishedTraces(points, view) {
   return [...groupBy(points, (point) => cell("authors", point))].map(([name, own]) => {
-    const [symbol, sign] = cycled(PUBLISHED_SYMBOLS, papers.indexOf(name));
-    const series = [{ name, sign, colour: PUBLISHED_COLOUR }];
-    const trace = markerTrace("published", series, own, view, { symbol, size: 9, color: PUBLISHED_COLOUR });
-    return { ...trace, name: `${trace.name} (published)` };
+    const marker = { symbol: cycled(PUBLISHED_SYMBOLS, papers.indexOf(name)), size: 9, colour: PUBLISHED_COLOUR, width: 0 };
+    const series = [{ name, sign: SYMBOLS[marker.symbol].sign, colour: PUBLISHED_COLOUR }];
+    return pointsTrace("published", series, own, view, { name: `${name} (published)`, marker });
   });
 }
 
@@ -118,19 +93,15 @@ function publishedTraces(points, view) {
 function measuredTraces(points, view) {
   const byTools = groupBy(points, (point) => `${measured("basis", point)} by ${measured("tool", point)}`);
   return [...byTools].flatMap(([name, own], at) => {
-    const [symbol, sign] = cycled(MEASURED_SYMBOLS, at);
-    const series = [{ name, sign, colour: MEASURED_COLOUR }];
-    const link = (axis) => own.flatMap((point) => [figure(axis, point), measured(axis, point), null]);
+    const marker = { symbol: cycled(MEASURED_SYMBOLS, at), size: 10, colour: MEASURED_COLOUR, width: 0 };
+    const series = [{ name, sign: SYMBOLS[marker.symbol].sign, colour: MEASURED_COLOUR }];
+    const linked = own.filter((point) => isDrawable(point, view));
+    const [x, y] = SIDES.map((side) => linked.flatMap((point) => [figure(view[side], point), measured(view[side], point), null]));
     return [
-      { ...plainLine(link(view.x), link(view.y), { dash: "dot" }), meta: { kind: "link", series, points: [] } },
-      markerTrace("measured", series, own, view, { symbol, size: 10, color: MEASURED_COLOUR }, measured),
+      { kind: "link", series, points: [], x, y, line: { colour: INK, dashes: DOTS } },
+      pointsTrace("measured", series, own, view, { marker }, measured),
     ];
   });
-}
-
-function plainLine(x, y, style) {
-  const meta = { kind: "line", series: [], points: [] };
-  return { x, y, meta, line: { color: INK, width: 1, ...style }, mode: "lines", showlegend: false };
 }
 
 // Where each line is named: on its higher side, or on its lower if that alone has room, or nowhere.
@@ -146,35 +117,29 @@ function nameSides(places, [low, high], share) {
   });
 }
 
-// For lines at a value of x or of y: Plotly's positions for a name, and the share of the axis that it needs.
-const LINE_NAMES = {
-  x: { higher: "bottom right", lower: "bottom left", share: 1 / 3 },
-  y: { higher: "top left", lower: "bottom left", share: 1 / 20 },
-};
+// The share of an axis that the name of a line at one of its values needs.
+const NAME_SHARES = { x: 1 / 3, y: 1 / 20 };
 
-// A design without area is a line across the area axis, which a hidden axis from 0 to 1 spans.
+// A design without area is a line across the area axis.
 // Its name is at the end of large area, where the front is not.
 function levelTraces(points, side, view, ends) {
-  const [name, other] = [view[side], side === "x" ? "y" : "x"];
+  const name = view[side];
   const ordered = [...points].sort((a, b) => figure(name, b) - figure(name, a));
-  const sides = nameSides(ordered.map((point) => scaled(figure(name, point), side, view)), ends, LINE_NAMES[side].share);
+  const places = nameSides(ordered.map((point) => scaled(figure(name, point), side, view)), ends, NAME_SHARES[side]);
   return ordered.map((point, at) => {
     const [value, theirs] = [figure(name, point), isPublished(point)];
     const owner = theirs ? cell("authors", point) : keyOf("machine", point);
     const colour = theirs ? INK : colourOf(owner);
+    const text = places[at] ? `${describe(point).slice(0, 70)}: ${readable(value)} ${data.axes[name].unit}` : "";
     return {
-      meta: { kind: "level", side, series: [{ name: owner, colour, sign: theirs ? "┈" : "╌" }], points: [point] },
-      mode: "lines+markers+text",
-      marker: { size: 4, opacity: 0 }, // Plotly keeps a text clear of a marker, but not of a line.
-      showlegend: false,
-      [side]: [value, value],
-      [other]: [0, 1],
-      [`${other}axis`]: `${other}2`,
-      text: ["", sides[at] ? plain(`${describe(point).slice(0, 70)}: ${readable(value)} ${data.axes[name].unit}`) : ""],
-      textposition: LINE_NAMES[side][sides[at] ?? "higher"],
-      textfont: { size: 11, color: colour },
-      cliponaxis: false,
-      line: { color: colour, width: theirs ? 1 : 1.5, dash: theirs ? "dot" : "dash" },
+      kind: "level",
+      series: [{ name: owner, colour, sign: theirs ? "┈" : "╌" }],
+      points: [point],
+      x: [],
+      y: [],
+      [side]: [value],
+      level: { side, text, place: places[at] },
+      line: { colour, width: theirs ? 1 : 1.5, dashes: theirs ? DOTS : DASHES },
     };
   });
 }
@@ -205,7 +170,7 @@ function tracesOf(view) {
   const confirmed = view.confirmed.filter((point) => view.group.drawsMeasured && isDrawable(point, view, measured));
   const traces = [
     ...designTraces(marks, view, false),
-    plainLine(...SIDES.map((side) => steps.map((point) => figure(view[side], point))), { shape: "hv" }),
+    pointsTrace("line", [], steps, view, { points: [], line: { colour: INK, steps: true } }),
     ...publishedTraces(published.filter((point) => isDrawable(point, view)), view),
     ...whiskerTraces(front, view),
     ...designTraces(front, view, true),
@@ -231,63 +196,32 @@ function tracesOf(view) {
 
 function ringTrace(view) {
   const points = ["design", "beside"].map(pointIn).filter((point) => view.passing.has(point) && isDrawable(point, view));
-  const marker = { symbol: "circle-open", size: 20, color: "#c00", line: { width: 2 } };
-  const trace = markerTrace("ring", [{ name: "chosen" }], points, view, marker);
-  const letters = points.map((point) => (point === pointIn("beside") ? "A" : settings.has("beside") ? "B" : ""));
-  const naming = { mode: "markers+text", text: letters, textposition: "top right", textfont: { color: marker.color, weight: 700 } };
-  return { ...trace, ...naming, meta: { ...trace.meta, series: [] }, showlegend: false };
+  const marker = { symbol: "circle", size: 20, colour: "#c00", width: 2, fill: "none" };
+  const texts = points.map((point) => (point === pointIn("beside") ? "A" : settings.has("beside") ? "B" : ""));
+  return pointsTrace("ring", [], points, view, { marker, texts });
 }
 
-// The ends of an axis, as Plotly takes them: the zoom, or all marks with their bars and a margin. Null without marks.
-// Plotly's own choice would make room for the ring, and so move the markers at each click.
+// The zoom, or all marks with their bars and a margin. Null without marks.
 function rangeOf(side, view, traces) {
   if (zoomOf(side)) return zoomOf(side).map((end) => scaled(end, side, view));
-  const values = traces.filter((trace) => !trace[`${side}axis`]).flatMap((trace) => {
-    const { array: above = [], arrayminus: below = above } = trace[`error_${side}`] ?? {};
-    return trace[side].flatMap((value, at) => (value === null ? [] : [value - (below[at] || 0), value, value + (above[at] || 0)]));
-  });
+  const values = traces.flatMap((trace) => [...trace[side], ...(trace.bars?.[side].flat() ?? [])]);
   const [low, high] = extent(values.filter((value) => fitsAxis(value, side, view)).map((value) => scaled(value, side, view)));
   const margin = MARGIN_SHARE * (high - low || Math.abs(high) || 1);
   return low <= high ? [low - margin, high + margin] : null;
 }
 
-function axisOf(side, view, traces) {
-  const range = rangeOf(side, view, traces);
-  const decades = range && view.log[side] ? range[1] - range[0] : 0;
-  return {
-    title: { text: plain(view.group.labels[view[side]]), standoff: 8 },
-    type: view.log[side] ? "log" : "linear",
-    range: range ?? [0, 1],
-    showticklabels: range !== null,
-    // Here Plotly would number every digit, and the numbers would collide. "D2" takes 1, 2 and 5.
-    ...(decades >= 1 && decades < 3 ? { dtick: "D2" } : {}),
-    tickformat: ",~f",
-    automargin: true,
-    showline: true,
-    zeroline: false,
-  };
-}
-
-function layoutOf(view, traces) {
-  const hidden = (side) => ({ overlaying: side, range: [0, 1], visible: false, fixedrange: true });
-  return {
-    xaxis: axisOf("x", view, traces),
-    yaxis: axisOf("y", view, traces),
-    xaxis2: hidden("x"),
-    yaxis2: hidden("y"),
-    margin: { t: 16, r: 14, b: 48, l: 70 },
-    showlegend: false,
-    hovermode: false,
-  };
+function axesOf(view, traces) {
+  const axis = (side) => ({ title: view.group.labels[view[side]], isLog: view.log[side], range: rangeOf(side, view, traces) });
+  return { x: axis("x"), y: axis("y") };
 }
 
 const isHidden = (name) => settings.has(`hide-${name}`);
-const isVisible = (trace) => !trace.meta.series.some(({ name }) => isHidden(name));
+const isVisible = (trace) => !trace.series.some(({ name }) => isHidden(name));
 
 // It is built anew only for other series, so that a box keeps the focus when it is ticked.
 function showLegend(traces) {
   const legend = byId("legend");
-  const series = [...groupBy(traces.flatMap((trace) => trace.meta.series), ({ name }) => name).values()].map(([first]) => first);
+  const series = [...groupBy(traces.flatMap((trace) => trace.series), ({ name }) => name).values()].map(([first]) => first);
   const order = [...machines, OFF_THE_FRONT, data.sampleRange, ...papers];
   const rank = ({ name }) => (order.includes(name) ? order.indexOf(name) : order.length);
   series.sort((a, b) => rank(a) - rank(b));
@@ -302,17 +236,28 @@ function showLegend(traces) {
   for (const box of legend.querySelectorAll("input")) box.checked = !isHidden(box.value);
 }
 
+// What the chart shows now: its traces, axes, scales, width and height.
+const onChart = {};
+
 function drawChart(view) {
   const { traces, notes } = tracesOf(view);
   showLegend(traces);
   byId("chart-notes").textContent = notes.join(" ");
   const visible = traces.filter(isVisible);
-  const config = { responsive: true, displayModeBar: false, doubleClick: false, showTips: false };
-  return Plotly.react(chart, [...visible, ringTrace(view)], layoutOf(view, visible), config);
+  // The ring has no say in the axes, so that a click moves no marker.
+  Object.assign(onChart, { traces: [...visible, ringTrace(view)], axes: axesOf(view, visible) });
+  paintChart();
+}
+
+function paintChart() {
+  const [width, height] = [chart.clientWidth, chart.clientHeight];
+  const { picture, scales } = drawn(onChart.traces, onChart.axes, width, height);
+  Object.assign(onChart, { scales, width, height });
+  chart.replaceChildren(picture);
 }
 
 // The chart as it is seen, with a title and a legend of its own, and without the ring.
-async function downloadFigure(view) {
+function downloadFigure(view) {
   const traces = tracesOf(view).traces.filter(isVisible);
   const filters = [
     ...settingsOf("key-").map(([name, text]) => `${heading(name)}: ${text}`),
@@ -321,14 +266,5 @@ async function downloadFigure(view) {
     ...(Number(setting("tolerance")) ? [`Tolerance: ${setting("tolerance")}%`] : []),
   ];
   const notes = [byId("basis").textContent, byId("marks").textContent, filters.join("; "), byId("chart-notes").textContent];
-  const lines = notes.filter(Boolean).map((note) => `<span style="font-size:11px">${plain(note)}</span>`);
-  const layout = {
-    ...layoutOf(view, traces),
-    title: { text: [plain(setting("problem")), ...lines].join("<br>"), font: { size: 14 }, x: 0.02, y: 0.96, yanchor: "top" },
-    margin: { t: 40 + 19 * lines.length, r: 20, b: 60, l: 70 },
-    showlegend: true,
-    legend: { orientation: "h", y: -0.16, yanchor: "top" },
-  };
-  const address = await Plotly.toImage({ data: traces, layout }, { format: "svg", width: 900, height: 640 });
-  download("front.svg", "image/svg+xml", decodeURIComponent(address.slice(address.indexOf(",") + 1)));
+  download("front.svg", "image/svg+xml", standalone(traces, axesOf(view, traces), setting("problem"), notes));
 }

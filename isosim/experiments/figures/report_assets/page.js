@@ -15,7 +15,7 @@ function change(changes) {
   // Another set of rows starts at its first page.
   const keepsRows = Object.keys(changes).every((name) => ["page", ...CHOICE_SETTINGS].includes(name) || isChartSetting(name));
   changeSettings(keepsRows ? changes : { ...changes, page: null });
-  return show();
+  show();
 }
 
 // Whether a part of the page is out of date. One that is not is left alone, with its focus and any click under way.
@@ -45,7 +45,7 @@ function show() {
   if (isStale("details", (name) => isChartSetting(name) || TABLE_SETTINGS.includes(name))) showDetails(view);
   // A button that was built anew gets the focus back. Only the details lose theirs for good.
   if (!focused.isConnected) (byId(focused.id) ?? byId("point")).focus({ preventScroll: true });
-  return isStale("chart", (name) => TABLE_SETTINGS.includes(name)) ? drawChart(view) : null;
+  if (isStale("chart", (name) => TABLE_SETTINGS.includes(name))) drawChart(view);
 }
 
 function showSummary(view) {
@@ -110,7 +110,7 @@ function onInput({ target }) {
   typingIn = null;
 }
 
-async function setUp() {
+function setUp() {
   const counts = groupBy(allPoints, (point) => cell("status", point));
   const count = (status) => `${readable(counts.get(status)?.length ?? 0)} ${status}`;
   byId("summary").textContent = ["ok", "infeasible", "failed"].map(count).join(", ");
@@ -140,7 +140,7 @@ async function setUp() {
   });
 
   readAddress();
-  await show();
+  show();
   listenOnChart(() => shownView);
   document.body.dataset.ready = "true";
 }

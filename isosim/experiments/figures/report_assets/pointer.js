@@ -1,6 +1,5 @@
 // What the pointer and the keys do on the chart.
-// Plotly's own choice of the closest point favours a small marker that lies under a large one.
-// So the page makes that choice itself, and takes what the reader sees on top.
+// The closest point may be a small marker under a large one. A click means what the reader sees on top.
 "use strict";
 
 // In pixels.
@@ -8,28 +7,24 @@ const LARGE_RADIUS = 6;
 const REACH = 10;
 const SAME_SPOT = 1.5;
 const LONGEST_CLICK = 5;
+const NARROWEST_ZOOM = 12;
 
-// One axis on the screen.
-function screenScale(side, view) {
-  const frame = chart.querySelector(".nsewdrag").getBoundingClientRect();
-  const [start, end] = side === "x" ? [frame.left, frame.right] : [frame.bottom, frame.top];
-  const [low, high] = chart.layout[`${side}axis`].range;
-  return {
-    holds: (pixel) => (pixel - start) * (pixel - end) <= 0,
-    pixelOf: (value) => start + ((scaled(value, side, view) - low) / (high - low)) * (end - start),
-  };
+// In the chart's own pixels.
+function pointerOf(event) {
+  const { left, top } = chart.getBoundingClientRect();
+  return { x: event.clientX - left, y: event.clientY - top };
 }
 
+const isInFrame = (pointer) => SIDES.every((side) => onChart.scales[side].holds(pointer[side]));
+
 // The marks at the pointer: the one that it means, and then any that this one hides.
-function marksAt(event, view) {
-  if (!chart.querySelector(".nsewdrag")) return [];
-  const pointer = { x: event.clientX, y: event.clientY };
-  const scales = { x: screenScale("x", view), y: screenScale("y", view) };
-  if (!SIDES.every((side) => scales[side].holds(pointer[side]))) return [];
-  const marks = chart.data.filter(({ meta }) => meta.kind !== "ring").flatMap(({ meta, ...trace }) =>
-    meta.points.map((point, at) => {
-      const offsets = (meta.kind === "level" ? [meta.side] : SIDES).map((side) => scales[side].pixelOf(trace[side][at]) - pointer[side]);
-      return { point, kind: meta.kind, distance: Math.hypot(...offsets) };
+function marksAt(event) {
+  const pointer = pointerOf(event);
+  if (!isInFrame(pointer)) return [];
+  const marks = onChart.traces.filter(({ kind }) => kind !== "ring").flatMap((trace) =>
+    trace.points.map((point, at) => {
+      const offsets = (trace.level ? [trace.level.side] : SIDES).map((side) => onChart.scales[side].pixelOf(trace[side][at]) - pointer[side]);
+      return { point, kind: trace.kind, distance: Math.hypot(...offsets) };
     }));
   const near = marks.filter(({ distance }) => distance <= REACH).sort((a, b) => a.distance - b.distance);
   const markers = near.filter(({ kind }) => kind !== "level");
@@ -46,7 +41,7 @@ function nextMark(marks) {
 
 function showTooltip(event, view) {
   const tooltip = byId("tooltip");
-  const marks = event.buttons ? [] : marksAt(event, view);
+  const marks = event.buttons ? [] : marksAt(event);
   tooltip.hidden = !marks.length;
   chart.classList.toggle("pointing", marks.length > 0);
   if (!marks.length) return;
@@ -72,7 +67,7 @@ const zoomText = (ends, side, view) => ends.map((end) => Number(unscaled(end, si
 function zoom(factor, view) {
   const chosen = pointIn("design");
   const ranges = SIDES.map((side) => {
-    const [low, high] = chart.layout[`${side}axis`].range;
+    const [low, high] = onChart.axes[side].range ?? [0, 1];
     const isDrawn = chosen !== null && isDrawable(chosen, view);
     const centre = isDrawn ? scaled(figure(view[side], chosen), side, view) : (low + high) / 2;
     const half = (high - low) / 2 / factor;
@@ -83,25 +78,58 @@ function zoom(factor, view) {
 
 const showWhole = () => change({ "zoom-x": null, "zoom-y": null });
 
+// For each axis, the pixels that a drag spans, from the axis's low end. One that it hardly moves along stays whole.
+function draggedSpans(pressed, event) {
+  return SIDES.map((side) => {
+    const { start, end } = onChart.scales[side];
+    const [first, last] = extent([start, end]);
+    const [from, to] = extent([pressed, event].map((own) => Math.min(Math.max(pointerOf(own)[side], first), last)));
+    if (to - from < NARROWEST_ZOOM) return [start, end];
+    return start < end ? [from, to] : [to, from];
+  });
+}
+
+function showDrag(pressed, event) {
+  const [[left, right], [bottom, top]] = draggedSpans(pressed, event);
+  byId("drag")?.remove();
+  chart.firstChild.append(svg("rect", { id: "drag", x: left, y: top, width: right - left, height: bottom - top }));
+}
+
+function zoomToDrag(pressed, event, view) {
+  const spans = draggedSpans(pressed, event);
+  const zoomOn = (side, at) => [`zoom-${side}`, zoomText(spans[at].map(onChart.scales[side].placeOf), side, view)];
+  change(Object.fromEntries(SIDES.map(zoomOn)));
+}
+
+const areWithin = (pixels, a, b) => a !== null && Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) <= pixels;
+
 // `viewNow` gives the view that is on the page.
 function listenOnChart(viewNow) {
   let pressed = null;
   let clicked = null;
   let wasBesideMarks = false;
   chart.addEventListener("pointerdown", (event) => {
-    pressed = event.button === 0 ? event : null;
+    pressed = event.button === 0 && isInFrame(pointerOf(event)) ? event : null;
   });
-  // While a button is down, Plotly covers the page, so the release does not reach the chart.
+  const endPress = () => {
+    pressed = null;
+    byId("drag")?.remove();
+  };
+  // A drag may leave the chart, so the window listens for the rest of it.
+  addEventListener("pointermove", (event) => pressed && !areWithin(NARROWEST_ZOOM, pressed, event) && showDrag(pressed, event));
+  addEventListener("pointercancel", endPress);
   addEventListener("pointerup", (event) => {
-    const isWithin = (pixels, earlier) => earlier && Math.hypot(event.clientX - earlier.clientX, event.clientY - earlier.clientY) <= pixels;
-    const marks = isWithin(LONGEST_CLICK, pressed) ? marksAt(pressed, viewNow()) : [];
-    wasBesideMarks = isWithin(LONGEST_CLICK, pressed) && !marks.length;
+    const isClick = areWithin(LONGEST_CLICK, pressed, event);
+    const marks = isClick ? marksAt(pressed) : [];
+    wasBesideMarks = isClick && !marks.length;
     if (marks.length) {
-      const isAgain = isWithin(0.01, clicked);
+      const isAgain = areWithin(0.01, clicked, event);
       clicked = event;
       choose((isAgain ? nextMark(marks) : marks[0]).point);
+    } else if (pressed && !areWithin(NARROWEST_ZOOM, pressed, event)) {
+      zoomToDrag(pressed, event, viewNow());
     }
-    pressed = null;
+    endPress();
   });
   // Only a mouse event counts the clicks. Two on a marker mean the design under it.
   addEventListener("mouseup", (event) => event.detail === 2 && wasBesideMarks && showWhole());
@@ -117,8 +145,5 @@ function listenOnChart(viewNow) {
     event.preventDefault();
     if (target in front) choose(front[target]);
   });
-  chart.on("plotly_relayout", (update) => {
-    if (!Object.keys(update).some((name) => /^[xy]axis\./.test(name))) return;
-    change(Object.fromEntries(SIDES.map((side) => [`zoom-${side}`, zoomText(chart.layout[`${side}axis`].range, side, viewNow())])));
-  });
+  new ResizeObserver(() => (chart.clientWidth !== onChart.width || chart.clientHeight !== onChart.height) && paintChart()).observe(chart);
 }
