@@ -1,6 +1,9 @@
 //! The `search` scheduler. It looks for the order in which operations are best placed, each in the
 //! first cycle that fits, and for their best forms.
 //!
+//! An operation's issue is the cycle in which it starts. A value that can be computed in two ways
+//! is a choice, and the ways are its forms; see `forms`. A sweep is one pass along the order.
+//!
 //! It has four stages, from the rough to the fine: `starts`, `outline`, `sweeping` and `annealing`.
 //! They share the `state` of the search and its `moves`, and place operations on a `board` by its
 //! `rules`. All of it computes in integers and counts work, not time, so that a seed gives the same

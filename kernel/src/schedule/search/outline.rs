@@ -15,12 +15,13 @@ use crate::schedule::forms::Forms;
 use crate::schedule::problem::{Cycle, Lanes, Problem, Timing};
 
 const ANNEALING: Annealing = Annealing { heat: 24, reach: 6 };
-/// The work of one round, for each product. A large budget makes rounds longer too, by a part of
-/// it.
+/// The work of one round, for each product.
 const WORK_FOR_A_PRODUCT: usize = 600;
-const PART_OF_BUDGET: usize = 20;
-/// An outline is filled in if it saves this part of the cycles. So many that do not end the stage.
-const PROMISING_PART: Time = 200;
+/// A round also gets the whole budget divided by this.
+const BUDGET_DIVISOR: usize = 20;
+/// An outline is filled in if it saves the routine's cycles divided by this.
+const PROMISING_DIVISOR: Time = 200;
+/// The stage ends after this many outlines that save less.
 const MOST_FAILURES: usize = 5;
 /// No one guess at the ports' delays suits every routine, so each round draws its own: the cycles
 /// that an addition waits, and the spacing of products in percent of the ports' mean load.
@@ -37,7 +38,7 @@ pub fn run(search: &mut Search, problem: &Problem, work: usize) {
         return;
     }
     let forms = search.forms.restricted(&products);
-    let round = work.min(WORK_FOR_A_PRODUCT * products.len() + work / PART_OF_BUDGET);
+    let round = work.min(WORK_FOR_A_PRODUCT * products.len() + work / BUDGET_DIVISOR);
     let (until, mut failures) = (search.work + work, 0);
     while failures < MOST_FAILURES && search.goes_on_until(until) {
         let wait = search.random.within(WAITS);
@@ -52,7 +53,7 @@ pub fn run(search: &mut Search, problem: &Problem, work: usize) {
         let before = rough.current.cycles;
         ANNEALING.run(&mut rough, round);
         search.work += rough.work + problem.len();
-        if (before - rough.best.cycles) * PROMISING_PART < before {
+        if (before - rough.best.cycles) * PROMISING_DIVISOR < before {
             failures += 1;
             continue;
         }

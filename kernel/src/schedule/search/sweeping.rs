@@ -17,10 +17,10 @@ const REACH: usize = 16;
 const WORK_OF_A_TRIAL: usize = 25;
 /// The most trials at one place of the order. Further work goes into further sweeps.
 const MOST_TRIALS: usize = 3;
-/// A trial is given up once it is so many places past its move, and has added that part to the
-/// penalty.
+/// A trial is not given up before it is so many places past its move.
 const GRACE: usize = 4;
-const HOPELESS_PART: i64 = 16;
+/// After that, it is given up once it has added the penalty divided by this.
+const HOPELESS_DIVISOR: i64 = 16;
 
 /// The penalty tells apart operations that are up to this many cycles early or late.
 const SPAN: usize = 256;
@@ -120,7 +120,7 @@ impl Sweep {
     /// Keeps the drawn move if it adds no penalty, nor cycles once the end is in sight.
     fn judge_move(&mut self, search: &mut Search) {
         self.extend(search, search.mover.drawn.end);
-        let (mut added, hopeless) = (0, self.penalty / HOPELESS_PART);
+        let (mut added, hopeless) = (0, self.penalty / HOPELESS_DIVISOR);
         if !search.try_move(self.horizon, |placed| {
             let deadline = self.deadlines[placed.operation];
             added += penalty(deadline, placed.issue) - penalty(deadline, placed.before);
