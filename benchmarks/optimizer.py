@@ -6,7 +6,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import cpu_seconds, report
+from benchmarks.measuring import ISOSIM, command_seconds, cpu_seconds, report
 from benchmarks.released import COMMIT, ROOT, released
 
 DESIGN = {"preset": "optimized", "prime": "p751"}
@@ -38,6 +38,9 @@ def compare_explain(*options: str) -> None:
     report(f"explain at {COMMIT}", before, "s")
     report("explain in this version", now, "s")
     report("  as long", now / before, "times", most=0.333)
+    waited = command_seconds([ISOSIM, "explain", *options])
+    report("waiting for this version, which uses all cores", waited, "s")
+    report("  as long", waited / before, "times")
 
 
 def main() -> None:

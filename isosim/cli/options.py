@@ -1,5 +1,7 @@
 """Arguments and options that several commands share."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,8 @@ import click
 from isosim.errors import InputError
 
 PATH = click.Path(path_type=Path)
+JSON_STREAM = "isosim.json_stream"
+"""Where Click's context keeps the standard output of a command with `--json`."""
 
 
 def _settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
@@ -20,6 +24,14 @@ def _settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...])
             raise InputError(f"{flag} {name}: given twice")
         values[name] = value
     return values
+
+
+def _keep_stdout(context: click.Context, _: click.Parameter, is_json: bool) -> bool:
+    """Whatever else is printed, as by a plug-in, goes to standard error and spoils no JSON."""
+    if is_json:
+        context.meta[JSON_STREAM] = sys.stdout
+        context.with_resource(redirect_stdout(sys.stderr))
+    return is_json
 
 
 config = click.argument("file", type=PATH, required=False)
@@ -50,6 +62,6 @@ engine = click.option(
     default="native",
     help="simpy is the readable reference, and far slower.",
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+as_json = click.option("--json", "as_json", is_flag=True, callback=_keep_stdout, help="Print JSON.")
 x_axis = click.option("--x", help="The first objective, such as slices, luts, kge or dsps.")
 y_axis = click.option("--y", help="The second objective, such as time_ms, cycles or luts_time.")

@@ -11,13 +11,15 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from isosim.cli.options import JSON_STREAM
+
 # Wider than any table, so that no figure is ever cut short.
 _UNBOUNDED = 10_000
 
 
 def print_json(value: object) -> None:
     """Indented and in ASCII, so that it survives any terminal's encoding."""
-    click.echo(json.dumps(value, indent=2))
+    click.echo(json.dumps(value, indent=2), click.get_current_context().meta.get(JSON_STREAM))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

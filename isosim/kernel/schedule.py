@@ -72,7 +72,7 @@ class Problem:
         timings: Sequence[TimingTable],
         capacities: Sequence[int],
         lanes: LaneTable,
-        forwarding: int,
+        forwarding: int = 0,
     ) -> Self:
         """The same operations on other units.
 
@@ -87,7 +87,7 @@ class Problem:
     @property
     def timings(self) -> list[TimingTable]:
         """That of each kind of operation."""
-        return list(self._tables[0])
+        return [(list(holds), write, takes_lane) for holds, write, takes_lane in self._tables[0]]
 
     @property
     def capacities(self) -> list[int]:

@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import subprocess
@@ -265,3 +266,29 @@ def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
         for seed in "12"
     }
     assert len(printed) == 1
+
+
+def test_a_scheduler_can_retime_its_problem_and_change_the_tables_that_it_is_given():
+    def retimed_list(problem):
+        problem.timings[0][0].clear()
+        return problem.retimed(problem.timings, problem.capacities, problem.lanes).critical_path()
+
+    listed = isosim.run(scheduler="list", **SMALL)
+    assert isosim.run(scheduler=retimed_list, **SMALL).cycles == listed.cycles
+
+
+@pytest.mark.parametrize("words", ["run", "sweep --out swept --jobs 2"])
+def test_what_a_plug_in_prints_is_neither_lost_nor_in_the_json(tmp_path, words):
+    talking = STRATEGY.format(parts=2).replace("    return", "    print('walking')\n    return")
+    command, *options = words.split()
+    program = [sys.executable, "-c", "from isosim.cli import main; main()"]
+    done = subprocess.run(
+        [*program, command, study(tmp_path, talking), *options, "--json"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONUNBUFFERED": ""},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert json.loads(done.stdout)
+    assert "walking\n" in done.stderr

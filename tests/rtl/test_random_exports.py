@@ -24,13 +24,13 @@ def double(state):
     state[Y] = state[Y] + state[Y]
 
 
-def own_workload(routine, variable, repeat, key_bits):
+def own_workload(routine, variable, repeat, key_bits, name="repeats"):
     """One routine, which never looks at the key, if there is one."""
 
     class Repeats(isosim.Workload):
         counted_phases = ("repeats",)
         steps = (isosim.Call(routine, repeat=repeat),)
-        task = isosim.Task("repeats", steps, (variable,), (variable,), key_bits=key_bits)
+        task = isosim.Task(name, steps, (variable,), (variable,), key_bits=key_bits)
         program = isosim.Program(2**61 - 1, (task,))
 
         def inputs(self, given, random):
@@ -38,7 +38,7 @@ def own_workload(routine, variable, repeat, key_bits):
 
         def perform(self, processor, inputs):
             value = (3, 1) if variable is X else (3, 0)
-            return processor.run("repeats", "repeats", {variable.name: value}, 0)
+            return processor.run("repeats", name, {variable.name: value}, 0)
 
     class Keys(isosim.WorkloadKeys):
         @property
@@ -114,3 +114,9 @@ def test_a_register_file_that_is_shallower_than_its_address_field_is_lint_clean(
         {"design": design | {"multipliers": 2, "adders": 2, "registers": 71}}, out=tmp_path
     )
     check_lint(tmp_path)
+
+
+def test_a_task_s_name_stays_in_its_cell_of_the_readme(tmp_path):
+    keys = own_workload(double, Y, 1, 1, name="two\nlines | one cell")
+    isosim.export({"design": {"workload": keys}}, out=tmp_path)
+    assert "\n| `two lines \\| one cell` | 0 |" in (tmp_path / "README.md").read_text()

@@ -4,11 +4,13 @@ import math
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from multiprocessing.connection import Connection, wait
+from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
 
 from isosim.errors import InputError
@@ -29,9 +31,15 @@ def job_count(jobs: int | None) -> int:
         # A batch system or a container may allow fewer cores than the machine has.
         allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
         return min(allowed or os.cpu_count() or 1, MAX_JOBS)
-    if not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs: expected an integer from 1 to {MAX_JOBS}, not {jobs}")
+    if isinstance(jobs, bool) or not isinstance(jobs, Integral) or not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs: expected an integer from 1 to {MAX_JOBS}, not {jobs!r}")
     return jobs
+
+
+def print_to_stderr() -> None:
+    """For a forked process: what a plug-in or a tool prints there is no result."""
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr  # The process is killed in the end, and would lose a buffer's text.
 
 
 class _Worker(Generic[Task]):
@@ -65,7 +73,7 @@ def _serve(
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C, and stops us.
     limit_threads(1)  # The other cores have workers of their own.
-    os.dup2(2, 1)  # What a plug-in prints is no result.
+    print_to_stderr()
     for end in near_ends:
         end.close()  # Now the pipe breaks if the command is killed, and no worker stays behind.
     with suppress(EOFError, ConnectionError):

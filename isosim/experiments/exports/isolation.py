@@ -18,6 +18,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, NamedTuple, TypeAlias
 
+from isosim.experiments.evaluation.workers import print_to_stderr
 from isosim.experiments.sweeps.points import reason_of
 
 Announce: TypeAlias = Callable[[str], None]
@@ -79,7 +80,7 @@ class _Running:
 
 def _serve(work: Work, pipe: "Connection[Any, Any]", near_ends: list[Any], scratch: str) -> None:
     os.setsid()
-    os.dup2(2, 1)  # What a plug-in prints is no result.
+    print_to_stderr()
     os.environ["TMPDIR"] = tempfile.tempdir = scratch  # A killed tool cannot tidy up.
     for end in near_ends:
         end.close()  # Now the pipe breaks when the command dies.

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from isosim.experiments.evaluation.workers import spread
+from isosim.errors import InputError
+from isosim.experiments.evaluation.workers import job_count, spread
 
 
 def quietly(done, total):
@@ -37,3 +38,9 @@ def test_a_worker_s_death_loses_no_answer():
         return -n
 
     assert spread(fatal_in_a_worker, range(4), 2, quietly) == {n: -n for n in range(4)}
+
+
+@pytest.mark.parametrize("jobs", [0, 257, "2", 2.5, True])
+def test_a_number_of_jobs_is_a_whole_number_within_limits(jobs):
+    with pytest.raises(InputError, match="jobs: expected an integer from 1 to 256"):
+        job_count(jobs)

@@ -138,6 +138,16 @@ def test_designs_without_area_are_labelled_lines(monkeypatch):
     assert "off this scale: 1, by A 2020." in notes(cropped)
 
 
+def test_a_label_leaves_auto_to_a_note():
+    points = [
+        outcome(2, keys={"read_ports": "auto"}, slices=1000, time_ms=90),
+        outcome(4, keys={"read_ports": 4}, slices=9000, time_ms=10),
+    ]
+    figure = plot(made_up(points), published=False)
+    assert labels(figure.axes[0]) == ["2 multipliers", "4 multipliers, 4 read ports"]
+    assert "Unless a label gives them, read ports are auto." in notes(figure)
+
+
 def test_a_label_reads_alone_and_the_notes_hold_for_points_under_its_marker_too():
     points = [
         outcome(2, keys={"radix_bits": 16, "adders": 1}, slices=1000, time_ms=90),

@@ -9,6 +9,7 @@ from random import Random
 import psutil
 import pytest
 
+from isosim.experiments.config.files import partial_path
 from isosim.experiments.sweeps.sweeping import sweep
 from tests.sweep_support import started, stored, wait_until, write_config
 
@@ -72,12 +73,16 @@ def test_a_busy_folder_is_refused_and_ctrl_c_does_not_wait_for_a_point(cli, tmp_
 
 def test_a_full_disk_is_a_clear_error_and_the_store_resumes(tmp_path, clean):
     config, out = write_config(tmp_path, SPACE, "pass"), tmp_path / "out"
-    for room, place in ((200_000, "sweep.sqlite"), (4_400_000, "report.html")):
 
-        def limit(room=room):
-            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
-        with started("sweep", config, "--out", out, preexec_fn=limit) as process:
+    def leave_no_room_for_the_report():
+        partial_path(out / "report.html").symlink_to("/dev/full")
+
+    fillers = {"sweep.sqlite": limit_files, "report.html": leave_no_room_for_the_report}
+    for place, fill in fillers.items():
+        with started("sweep", config, "--out", out, preexec_fn=fill) as process:
             message = process.communicate()[1]
         assert (process.returncode, "Traceback" in message) == (1, False)
         assert (place in message, "make room" in message, stored(out) > 0) == (True, True, True)
