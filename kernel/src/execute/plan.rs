@@ -143,12 +143,20 @@ pub struct Builder {
 impl Builder {
     /// Registers from `scratch_base` up hold nothing when the routine starts.
     pub fn new(registers: usize, scratch_base: usize) -> Self {
+        // Room for a typical routine, as small lists would otherwise move many times.
+        const ROOM: usize = 128;
+        let plan = Plan {
+            operations: Vec::with_capacity(ROOM),
+            starts: Vec::with_capacity(ROOM),
+            writes: Vec::with_capacity(ROOM),
+            ..Plan::default()
+        };
         Self {
-            plan: Plan::default(),
+            plan,
             scratch_base,
             current: vec![None; registers],
             holders: vec![1; registers],
-            free: Vec::new(),
+            free: Vec::with_capacity(ROOM),
         }
     }
 

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 
 /// Python gives it as (offset, width).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Field {
     offset: u32,
     /// The field's bits, in their place.
@@ -34,6 +34,11 @@ impl Field {
     /// What is left of `value` in a register as wide as the field.
     pub fn wrap(self, value: usize) -> usize {
         value & self.of(u128::MAX)
+    }
+
+    /// The bits of both fields, to ask `is_set` of them at once.
+    pub fn or(self, other: Self) -> Self {
+        Self { offset: self.offset.min(other.offset), mask: self.mask | other.mask }
     }
 
     /// All the bits below this field, as one field.

@@ -147,9 +147,6 @@ impl Routine<'_> {
     /// Carries out one word, and tells whether it ends the routine.
     fn act(&mut self, word: u128) -> Result<bool, Fault> {
         let (fields, codes, cycle) = (&self.machine.fields, &self.machine.codes, self.cycle);
-        for passes in &mut self.adders {
-            while passes.pop_front_if(|pass| pass.due < cycle).is_some() {}
-        }
         let inverter_was_busy = self.inversion.is_some();
         self.access(word)?;
         for (unit, adder) in self.machine.adders.iter().enumerate() {
@@ -189,7 +186,9 @@ impl Routine<'_> {
     fn access(&mut self, word: u128) -> Result<(), Fault> {
         let (ports, cycle) = (&self.machine.file.write_ports, self.cycle);
         self.file.settle(&mut self.builder, cycle)?;
-        self.file.decode(word);
+        if !self.file.decode(word) {
+            return Ok(());
+        }
         for &(port, _) in self.file.writes() {
             let source = ports[port].source.of(word);
             if source >= ports[port].sources {
@@ -227,8 +226,7 @@ impl Routine<'_> {
 
     fn second_pass(&mut self, unit: usize, kind: Kind) -> Result<(), Fault> {
         let cycle = self.cycle;
-        let matches = |pass: &mut Pass| pass.due == cycle && pass.kind == kind && !pass.reduced;
-        let Some(pass) = self.adders[unit].pop_front_if(matches) else {
+        let Some(pass) = self.take_pass(unit, |pass| pass.kind == kind && !pass.reduced) else {
             return fault("early read", cycle, "the adder has no such result to reduce");
         };
         let due = cycle + self.machine.adder_stages;
@@ -237,11 +235,17 @@ impl Routine<'_> {
     }
 
     fn take_sum(&mut self, unit: usize) -> Result<Pending, Fault> {
-        let cycle = self.cycle;
-        match self.adders[unit].pop_front_if(|pass| pass.due == cycle && pass.reduced) {
+        match self.take_pass(unit, |pass| pass.reduced) {
             Some(pass) => Ok(pass.result),
-            None => fault("early read", cycle, "the adder has no reduced result to write"),
+            None => fault("early read", self.cycle, "the adder has no reduced result to write"),
         }
+    }
+
+    /// What leaves this unit in this cycle, if it is wanted. What left before is lost.
+    fn take_pass(&mut self, unit: usize, is_wanted: impl Fn(&Pass) -> bool) -> Option<Pass> {
+        let (passes, cycle) = (&mut self.adders[unit], self.cycle);
+        while passes.pop_front_if(|pass| pass.due < cycle).is_some() {}
+        passes.pop_front_if(|pass| pass.due == cycle && is_wanted(pass))
     }
 
     fn start_product(&mut self) -> Result<(), Fault> {

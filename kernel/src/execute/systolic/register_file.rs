@@ -46,9 +46,9 @@ tables! {
 pub type PortUse = (usize, usize);
 
 /// A value on its way out of the file.
+#[derive(Default)]
 struct Read {
     due: u64,
-    register: usize,
     /// With forwarding it is `None` until it is due, as each write before that still counts.
     value: Option<Operand>,
 }
@@ -57,7 +57,15 @@ struct Read {
 pub struct RegisterFile<'a> {
     shape: &'a Shape,
     selector: Selector,
-    ports: Vec<VecDeque<Read>>,
+    /// Each port's latest reads, where `place` says. A later read takes the place of a stale one.
+    ring: Vec<Read>,
+    /// How many cycles the ring covers. It is a power of two.
+    depth: usize,
+    /// With forwarding, the reads that have no value yet: (their place, their register).
+    unsettled: VecDeque<(usize, usize)>,
+    /// The bits that enable a read port, and those that enable a write port.
+    read_enables: Field,
+    write_enables: Field,
     /// Those of the word that was decoded last.
     reads: Vec<PortUse>,
     writes: Vec<PortUse>,
@@ -66,12 +74,24 @@ pub struct RegisterFile<'a> {
 impl<'a> RegisterFile<'a> {
     /// A file with idle ports.
     pub fn new(shape: &'a Shape, selector: Selector) -> Self {
-        let ports = shape.read_ports.iter().map(|_| VecDeque::new()).collect();
-        Self { shape, selector, ports, reads: Vec::new(), writes: Vec::new() }
+        // A lone port's left operand is taken one cycle after it arrives.
+        let depth = (shape.read_latency as usize + 2).next_power_of_two();
+        let ring = (0..depth * shape.read_ports.len()).map(|_| Read::default()).collect();
+        let (unsettled, reads, writes) = Default::default();
+        let with = |all: Field, port: &Port| all.or(port.enable);
+        let read_enables = shape.read_ports.iter().fold(Field::default(), with);
+        let write_enables =
+            shape.write_ports.iter().map(|write| &write.port).fold(Field::default(), with);
+        Self { shape, selector, ring, depth, unsettled, read_enables, write_enables, reads, writes }
     }
 
-    /// Finds the word's reads and its writes.
-    pub fn decode(&mut self, word: u128) {
+    /// Where the ring keeps this port's read that arrives in cycle `due`.
+    fn place(&self, port: usize, due: u64) -> usize {
+        port * self.depth + (due as usize & (self.depth - 1))
+    }
+
+    /// Finds the word's reads and its writes, and tells whether it has any.
+    pub fn decode(&mut self, word: u128) -> bool {
         let (shape, selector) = (self.shape, self.selector);
         let register = |port: &Port| match (port.address.of(word), selector) {
             (at, Selector::Index(slot)) if port.indexed.is_set(word) => {
@@ -81,17 +101,22 @@ impl<'a> RegisterFile<'a> {
             (at, _) => at,
         };
         self.reads.clear();
-        for (number, port) in shape.read_ports.iter().enumerate() {
-            if port.enable.is_set(word) {
-                self.reads.push((number, register(port)));
-            }
-        }
         self.writes.clear();
-        for (number, WritePort { port, .. }) in shape.write_ports.iter().enumerate() {
-            if port.enable.is_set(word) {
-                self.writes.push((number, register(port)));
+        if self.read_enables.is_set(word) {
+            for (number, port) in shape.read_ports.iter().enumerate() {
+                if port.enable.is_set(word) {
+                    self.reads.push((number, register(port)));
+                }
             }
         }
+        if self.write_enables.is_set(word) {
+            for (number, WritePort { port, .. }) in shape.write_ports.iter().enumerate() {
+                if port.enable.is_set(word) {
+                    self.writes.push((number, register(port)));
+                }
+            }
+        }
+        !self.reads.is_empty() || !self.writes.is_empty()
     }
 
     /// The word's writes.
@@ -104,6 +129,9 @@ impl<'a> RegisterFile<'a> {
         let (reads, writes) = (&self.reads[..], &self.writes[..]);
         let clash = |detail: String| fault("port clash", cycle, detail);
         let times_written = |register| writes.iter().filter(|write| write.1 == register).count();
+        if self.shape.banks == 1 && (writes.is_empty() || reads.len() + writes.len() == 1) {
+            return Ok(());
+        }
         if self.shape.is_shared && !reads.is_empty() && !writes.is_empty() {
             return clash("a read needs both ports, and one is writing".into());
         }
@@ -137,27 +165,29 @@ impl<'a> RegisterFile<'a> {
 
     /// Starts the word's reads. They come before its writes.
     pub fn start_reads(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
-        let Shape { forwarding, read_latency, .. } = *self.shape;
+        let due = cycle + self.shape.read_latency;
         for &(port, register) in &self.reads {
-            // A lone port's left operand is taken one cycle after it arrives.
-            while let Some(stale) = self.ports[port].pop_front_if(|read| read.due + 1 < cycle) {
-                stale.value.into_iter().for_each(|operand| builder.discard(operand));
+            let place = self.place(port, due);
+            let read = &mut self.ring[place];
+            if let Some(stale) = read.value.take() {
+                builder.discard(stale);
             }
-            let value = if forwarding { None } else { Some(builder.read(cycle, register)?) };
-            self.ports[port].push_back(Read { due: cycle + read_latency, register, value });
+            read.due = due;
+            match self.shape.forwarding {
+                true => self.unsettled.push_back((place, register)),
+                false => read.value = Some(builder.read(cycle, register)?),
+            }
         }
         Ok(())
     }
 
     /// Gives each read that is due its value. It comes before the cycle's writes.
     pub fn settle(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
-        if !self.shape.forwarding {
-            return Ok(());
-        }
-        for read in self.ports.iter_mut().flatten() {
-            if read.value.is_none() && read.due <= cycle {
-                read.value = Some(builder.read(read.due, read.register)?);
-            }
+        while let Some((place, register)) =
+            self.unsettled.pop_front_if(|&mut (place, _)| self.ring[place].due <= cycle)
+        {
+            let read = &mut self.ring[place];
+            read.value = Some(builder.read(read.due, register)?);
         }
         Ok(())
     }
@@ -170,10 +200,11 @@ impl<'a> RegisterFile<'a> {
         bus: usize,
         kind: Kind,
     ) -> Result<Pending, Fault> {
-        let (left_port, right_port) = (2 * bus, (2 * bus + 1).min(self.ports.len() - 1));
+        let (left_port, right_port) = (2 * bus, (2 * bus + 1).min(self.shape.read_ports.len() - 1));
         let span = u64::from(left_port == right_port);
         let arrived = |port: usize, wait: u64| {
-            self.ports[port].iter().find(|read| read.due + wait == cycle)?.value.as_ref()
+            let read = &self.ring[self.place(port, cycle.wrapping_sub(wait))];
+            read.value.as_ref().filter(|_| read.due + wait == cycle)
         };
         match (arrived(left_port, span), arrived(right_port, 0)) {
             (Some(left), Some(right)) => Ok(builder.operate(cycle, kind, left, right)),
@@ -183,6 +214,6 @@ impl<'a> RegisterFile<'a> {
 
     /// Whether a read has yet to arrive after this cycle.
     pub fn is_reading(&self, cycle: u64) -> bool {
-        self.ports.iter().flatten().any(|read| read.due > cycle)
+        self.ring.iter().any(|read| read.due > cycle)
     }
 }
