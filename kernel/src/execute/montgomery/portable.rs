@@ -29,6 +29,17 @@ impl Sum for Portable {
     }
 }
 
+/// a·b + term + carry, as a low and a high limb.
+///
+/// The carry is the last to be known, so it is added last. With `carrying_mul_add`, the compiler
+/// may add it first, and a long row then takes a third longer.
+#[inline(always)]
+fn multiply_add(a: u64, b: u64, term: u64, carry: u64) -> (u64, u64) {
+    let (low, high) = a.carrying_mul(b, term);
+    let (low, overflows) = low.overflowing_add(carry);
+    (low, high + u64::from(overflows))
+}
+
 /// A `Product`. Each round is sum ← (sum + digit·factor + quotient·p) / 2^64.
 pub unsafe extern "C" fn product<const N: usize, const ZEROS: usize>(
     result: *mut u64,
@@ -43,16 +54,20 @@ pub unsafe extern "C" fn product<const N: usize, const ZEROS: usize>(
         unsafe { (slice::from_raw_parts(digits, rounds), &*factor.cast(), &*reducer.cast()) };
     let mut sum = [0; N];
     for digit in digits {
-        let (low, mut carry) = digit.carrying_mul_add(factor[0], sum[0], 0);
-        for at in 1..N {
-            (sum[at - 1], carry) = digit.carrying_mul_add(factor[at], sum[at], carry);
+        let (low, mut carry) = multiply_add(*digit, factor[0], sum[0], 0);
+        // In two halves, as the compiler would not unroll a long row.
+        for at in 1..N / 2 {
+            (sum[at - 1], carry) = multiply_add(*digit, factor[at], sum[at], carry);
+        }
+        for at in N / 2..N {
+            (sum[at - 1], carry) = multiply_add(*digit, factor[at], sum[at], carry);
         }
         sum[N - 1] = carry;
         // With p ≡ −1, adding low·p cancels the low limb and adds low·(p + 1) above it.
         let quotient = if ZEROS == 0 { low.wrapping_mul(inverse) } else { low };
         carry = if ZEROS == 0 { quotient.carrying_mul(reducer[0], low).1 } else { 0 };
         for at in ZEROS.max(1)..N {
-            (sum[at - 1], carry) = quotient.carrying_mul_add(reducer[at], sum[at - 1], carry);
+            (sum[at - 1], carry) = multiply_add(quotient, reducer[at], sum[at - 1], carry);
         }
         sum[N - 1] += carry;
     }
