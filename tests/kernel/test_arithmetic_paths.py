@@ -36,14 +36,20 @@ def test_every_path_of_this_processor_is_tested():
 
 
 def core_for(machine):
-    """For each pair of registers a sum, a difference and a product; then those of the first two.
+    """For each pair of registers a sum, a difference and a product, in three rounds.
 
-    The second round meets values in the form in which the engine's own sums leave them.
+    The second round takes the first's sum and difference, and the third the second's difference and
+    product. So they meet values in the form in which the engine's own operations leave them.
     """
     stages, words = machine.adder_stages, {}
     codes = (AdderOp.ADD, AdderOp.REDUCE_SUM), (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE)
     cycle = 0
-    lefts = [*range(0, 2 * PAIRS, 2), *range(RESULTS, RESULTS + 3 * PAIRS, 3)]
+    second_results = RESULTS + 3 * PAIRS
+    lefts = [
+        *range(0, 2 * PAIRS, 2),
+        *range(RESULTS, second_results, 3),
+        *range(second_results + 1, second_results + 3 * PAIRS, 3),
+    ]
     for pair, left in enumerate(lefts):
         read, out = {"read_0": 1, "address_a": left, "address_b": left + 1}, RESULTS + 3 * pair
         for at, (first, second) in enumerate(codes):
@@ -88,15 +94,17 @@ def check_against_gmpy2(p, radix, random):
     def results(a, b):
         return [(a + b) % (2 * p), (a - b) % (2 * p), (a * b + a * b * inverse % r * p) // r]
 
-    for first in range(0, len(pairs), PAIRS):
-        chosen = pairs[first : first + PAIRS]
+    for start in range(0, len(pairs), PAIRS):
+        chosen = pairs[start : start + PAIRS]
         for register, value in enumerate(value for pair in chosen for value in pair):
             core.write(register, value)
         core.run(Port(0, 1, 1, {}, {}), key=0)
         for pair, (a, b) in enumerate(chosen):
-            for out in RESULTS + 3 * pair, RESULTS + 3 * (PAIRS + pair):
-                assert [core.read(out + at) for at in range(3)] == results(a, b)
-                a, b, _ = results(a, b)
+            first = results(a, b)
+            second = results(*first[:2])
+            for turn, expected in enumerate([first, second, results(*second[1:])]):
+                out = RESULTS + 3 * (turn * PAIRS + pair)
+                assert [core.read(out + at) for at in range(3)] == expected
 
 
 @pytest.fixture(params=[path_or_skip(name) for name in NEEDS])
@@ -119,6 +127,15 @@ def test_so_are_those_of_the_named_primes_which_have_code_of_their_own(name):
     # With the second radix, R is beyond the limbs that hold most of these values.
     for radix in 16, 61:
         check_against_gmpy2(2**e2 * 3**e3 * f - 1, radix, Random(name))
+
+
+@pytest.mark.usefixtures("_on_each_path")
+def test_so_are_those_with_any_number_of_bits_in_the_top_limb_of_a_vector():
+    random = Random(52)
+    for bits in range(710, 710 + 52):
+        check_against_gmpy2(
+            (random.getrandbits(bits - 300) | 1 << bits - 301) * 2**300 - 1, 16, random
+        )
 
 
 def test_an_unknown_path_is_refused(monkeypatch):

@@ -37,20 +37,20 @@ pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'
     let unit = lanes::unit(&scalar.field, length, zeros, path);
     let words = scalar.field.p.len();
     let stride = narrow(&unit).map_or(words, |narrow| narrow.stride);
-    let (values, unpacked) = (Slots::new(0, stride), Slots::new(2, words));
+    let (values, unpacked) = (Slots::new(0, stride), Slots::new(3, words));
     Ok(Box::new(Residues { scalar, unit, values, unpacked }))
 }
 
 /// The form of the values, unless they are 64-bit words.
 fn narrow(unit: &Option<Unit>) -> Option<&Narrow> {
-    unit.as_ref()?.narrow.as_ref()
+    Some(&unit.as_ref()?.narrow)
 }
 
 struct Residues {
     scalar: Scalar,
     unit: Option<Unit>,
     values: Slots,
-    /// Two slots of 64-bit words, for an operation that cannot be done on narrow values.
+    /// Three slots of 64-bit words, for an operation that cannot be done on narrow values.
     unpacked: Slots,
 }
 
@@ -64,25 +64,35 @@ impl Residues {
             Some(unit) if unit.batch_sizes.contains(&batch.len()) => {
                 unit.lanes.multiply(batch, &mut self.values)
             }
-            _ => batch.iter().for_each(|product| self.alone(product)),
+            _ => self.one_by_one(batch),
         }
         batch.len()
     }
 
-    /// Carries out one operation of any kind.
+    /// Carries out operations of any kind, without the vector unit.
     #[inline(never)]
-    fn alone(&mut self, operation: &Operation) {
-        let Some(narrow) = narrow(&self.unit) else {
-            return on_words(&mut self.scalar, operation, &mut self.values);
+    fn one_by_one(&mut self, operations: &[Operation]) {
+        let Self { scalar, unit, values, unpacked } = self;
+        let Some(narrow) = narrow(unit) else {
+            return operations.iter().for_each(|operation| on_words(scalar, operation, values));
         };
-        let [result, left, right] = operation.slots();
-        narrow.unpack(self.values.row(left), self.unpacked.row_mut(0));
-        if right != left {
-            narrow.unpack(self.values.row(right), self.unpacked.row_mut(1));
+        // The last result is still unpacked, in slot 0. A chain of products reads it again.
+        let mut last = None;
+        for operation in operations {
+            let mut fetch = |slot: Slot, spare: Slot| {
+                if Some(slot) == last {
+                    return 0;
+                }
+                narrow.unpack(values.row(slot as usize), unpacked.row_mut(spare as usize));
+                spare
+            };
+            let left = fetch(operation.left, 1);
+            let is_square = operation.right == operation.left;
+            let right = if is_square { left } else { fetch(operation.right, 2) };
+            on_words(scalar, &Operation { result: 0, left, right, ..*operation }, unpacked);
+            narrow.pack(unpacked.row(0), values.row_mut(operation.result as usize));
+            last = Some(operation.result);
         }
-        let moved = Operation { result: 0, left: 0, right: (right != left).into(), ..*operation };
-        on_words(&mut self.scalar, &moved, &mut self.unpacked);
-        narrow.pack(self.unpacked.row(0), self.values.row_mut(result));
     }
 }
 
@@ -144,8 +154,11 @@ impl Arithmetic for Residues {
                 (_, None) => self.scalar.run(operations, &mut self.values),
             };
             if done == 0 {
-                self.alone(operation);
-                done = 1;
+                // Products that follow it are in no batch either.
+                let products =
+                    operations[1..].iter().take_while(|next| next.kind == Kind::Multiply);
+                done = 1 + products.count();
+                self.one_by_one(&operations[..done]);
             }
             operations = &operations[done..];
         }

@@ -5,10 +5,10 @@
 use std::arch::x86_64::{__m256i, __m512i};
 
 use super::columns::{self, Carries, Column, add_strip, to_double};
-use super::narrow::{self, Narrow};
+use super::narrow::Narrow;
 use super::rows::Batch;
 use super::vector::Vector;
-use super::{Lanes, Unit};
+use super::{Lanes, Unit, x86};
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::montgomery::slots::Slots;
@@ -26,7 +26,7 @@ const SMALLEST_BATCH: usize = 3;
 /// With a modulus of under `shortest` bits, batches cost more than the lanes gain. A strip takes
 /// three registers for each limb of its width.
 macro_rules! compile {
-    ($name:ident, $features:literal, $vector:ty, $lanes:literal,
+    ($name:ident, $features:literal, $vector:ty, $lanes:literal, $sums:path,
      shortest: $shortest:literal, strips: $($width:literal)*) => {
         #[doc = concat!("`lanes::unit`, with ", $features, ".")]
         #[target_feature(enable = $features)]
@@ -35,7 +35,7 @@ macro_rules! compile {
             const STRIPS: &[Strip<V>] = &[$(strip::<$width>),*];
             /// The default prime has code of its own.
             const P751: Shape = Shape::new(16, 7, 17, STRIPS.len());
-            // SAFETY, in all three: the function's instructions are the vector's.
+            // SAFETY, in both: the function's instructions are the vector's.
             #[target_feature(enable = $features)]
             fn multiply(unit: &mut Fma<V, $lanes>, batch: &[Operation], values: &mut Slots) {
                 match unit.shape {
@@ -47,25 +47,23 @@ macro_rules! compile {
             fn strip<const D: usize>(held: &[V], limbs: &[V], columns: &mut [Column<V>]) {
                 unsafe { add_strip::<V, $lanes, D>(held, limbs, columns) }
             }
-            #[target_feature(enable = $features)]
-            fn sums(form: &Narrow, operations: &[Operation], values: &mut Slots) -> usize {
-                unsafe { narrow::sums::<V, $lanes>(form, operations, values) }
-            }
             let (limb_bits, limbs) = limbs_for(length, zeros).filter(|_| length >= $shortest)?;
             let rounds = field.bits.div_ceil(limb_bits);
             let shape = Shape::new(limbs, zeros / limb_bits, rounds, STRIPS.len());
             // SAFETY: so are those of this function.
             unsafe {
-                let form = Narrow::new(field, limb_bits, limbs, $lanes, sums);
+                let form = Narrow::new(field, limb_bits, limbs, $lanes, $sums);
                 let lanes = Box::new(Fma::new(field, &form, shape, multiply));
-                Some(Unit { lanes, batch_sizes: SMALLEST_BATCH..=$lanes, narrow: Some(form) })
+                Some(Unit { lanes, batch_sizes: SMALLEST_BATCH..=$lanes, narrow: form })
             }
         }
     };
 }
 
-compile!(four_lanes, "avx2,fma", __m256i, 4, shortest: 700, strips: 1 2 3 4);
-compile!(eight_lanes, "avx512f", __m512i, 8, shortest: 560, strips: 1 2 3 4 5 6 7 8);
+compile!(four_lanes, "avx2,fma", __m256i, 4, x86::sums_of_four_lanes,
+    shortest: 700, strips: 1 2 3 4);
+compile!(eight_lanes, "avx512f", __m512i, 8, x86::sums_of_eight_lanes,
+    shortest: 560, strips: 1 2 3 4 5 6 7 8);
 
 /// The widest limbs that keep every step exact, and how many hold 2p, if lanes pay at all.
 fn limbs_for(length: usize, zeros: usize) -> Option<(usize, usize)> {

@@ -2,9 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::frame::Frame;
+use super::narrow::{Narrow, Sums};
 use super::rows::Batch;
-use super::{Lanes, Unit};
+use super::vector::Vector;
+use super::{Lanes, Unit, x86};
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::montgomery::slots::Slots;
@@ -14,6 +15,8 @@ const LANES: usize = 8;
 const LIMB_BITS: usize = 52;
 /// With a shorter modulus, moving values into lanes costs more than the lanes gain.
 const SHORTEST_MODULUS: usize = 191;
+/// Sums go by the top limb. Rather than start a limb for fewer bits, the one below it gets wider.
+const FEWEST_TOP_BITS: usize = 10;
 
 /// The code for values of `limbs` limbs, which skips `zeros` low limbs of p + 1.
 #[derive(Clone, Copy)]
@@ -36,8 +39,16 @@ const SIZES: &[Code] = sizes! {
 };
 
 struct Ifma {
-    frame: Frame,
     code: Code,
+    /// How many limbs a value has in its slot. The code may work on more.
+    limbs: usize,
+    rounds: usize,
+    /// The left operand moves up by this many bits, so that a whole number of rounds divides by R.
+    shift: usize,
+    /// The limbs of a batch's operands, with zeros above them.
+    left: Vec<__m512i>,
+    right: Vec<__m512i>,
+    product: Vec<__m512i>,
     /// IFMA ignores the bits above each limb.
     reducer: Vec<u64>,
     inverse: u64,
@@ -52,9 +63,29 @@ pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     let fits = |code: &&Code| LIMB_BITS * code.limbs > length && LIMB_BITS * code.zeros <= zeros;
     let code = *SIZES.iter().filter(fits).min_by_key(|code| 2 * code.limbs - code.zeros)?;
     let reducer = (0..code.limbs).map(|at| window(field.reducer(code.zeros), LIMB_BITS * at));
-    let frame = Frame::new(field, code.limbs, LIMB_BITS);
-    let lanes = Ifma { frame, code, reducer: reducer.collect(), inverse: field.inverse };
-    Some(Unit { lanes: Box::new(lanes), batch_sizes: 3..=LANES, narrow: None })
+    let limbs = (length + 1 - FEWEST_TOP_BITS) / LIMB_BITS + 1;
+    let rounds = field.bits.div_ceil(LIMB_BITS);
+    // Limbs move in fours.
+    let room = vec![_mm512_setzero_si512(); rounds.max(code.limbs) + 3];
+    let lanes = Ifma {
+        code,
+        limbs,
+        left: room.clone(),
+        rounds,
+        shift: rounds * LIMB_BITS - field.bits,
+        right: room.clone(),
+        product: room,
+        reducer: reducer.collect(),
+        inverse: field.inverse,
+    };
+    // Three short vectors add quicker than two long ones that are not full.
+    let (width, sums): (_, Sums) = match limbs {
+        9..=12 => (4, x86::sums_of_four_lanes),
+        _ => (8, x86::sums_of_eight_lanes),
+    };
+    // SAFETY: this function's instructions include those of both.
+    let narrow = unsafe { Narrow::new(field, LIMB_BITS, limbs, width, sums) };
+    Some(Unit { lanes: Box::new(lanes), batch_sizes: 2..=LANES, narrow })
 }
 
 impl Lanes for Ifma {
@@ -66,40 +97,88 @@ impl Lanes for Ifma {
 
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn multiply(unit: &mut Ifma, batch: &[Operation], values: &mut Slots) {
-    let batch = Batch::<LANES>::new(batch);
-    assert!(values.stride() == unit.frame.stride());
-    let left = batch.rows(|product| product.left, values);
-    let right = batch.rows(|product| product.right, values);
-    // SAFETY: this function's instructions are all that the two need, and the rows are slots.
+    // SAFETY: this function has the instructions.
     unsafe {
-        unit.frame.load(&left, &right);
-        (unit.code.product)(unit);
+        // Small values have a copy with unrolled loops, as moving them takes much of their time.
+        match values.stride() {
+            12 => multiply_words(unit, 12, batch, values),
+            _ => multiply_words(unit, unit.limbs.next_multiple_of(4), batch, values),
+        }
     }
-    let (mask, mut carry) = (_mm512_set1_epi64((1 << LIMB_BITS) - 1), _mm512_setzero_si512());
-    for limb in unit.frame.product() {
-        let total = _mm512_add_epi64(*limb, carry);
-        (*limb, carry) = (_mm512_and_si512(total, mask), _mm512_srli_epi64::<52>(total));
-    }
-    // SAFETY: as above.
-    unsafe { unit.frame.store(&batch.rows(|product| product.result, values)) };
 }
 
-/// Each round is sum ← (sum + digit·factor + quotient·p) / 2^52. A limb's 12 spare bits keep its
-/// carries until the end.
+/// `Lanes::multiply`, for limbs that lie in the first `words` of each slot.
+///
+/// # Safety
+/// The processor has AVX-512 with IFMA.
+#[inline(always)]
+unsafe fn multiply_words(unit: &mut Ifma, words: usize, batch: &[Operation], values: &mut Slots) {
+    let (batch, limbs) = (Batch::<LANES>::new(batch), unit.limbs);
+    assert!(words <= values.stride());
+    // SAFETY: the caller vouches for the processor, and the rows are slots.
+    unsafe {
+        load(&batch.rows(|product| product.left, values), words, limbs, &mut unit.left);
+        load(&batch.rows(|product| product.right, values), words, limbs, &mut unit.right);
+        (unit.code.product)(unit);
+        // A wide top limb takes back what the product has above it.
+        let above = _mm512_slli_epi64::<52>(unit.product[limbs]);
+        unit.product[limbs - 1] = unit.product[limbs - 1].add(above);
+        let rows = batch.rows(|product| product.result, values);
+        for (group, &four) in unit.product[..words].as_chunks().0.iter().enumerate() {
+            __m512i::store_four(&rows, 4 * group, four);
+        }
+    }
+}
+
+/// Gives each row a lane of `operand`. The rows have that many `words`, which start with `limbs`.
+#[inline(always)]
+unsafe fn load(rows: &[*mut u64; LANES], words: usize, limbs: usize, operand: &mut [__m512i]) {
+    unsafe {
+        for (group, four) in operand[..words].as_chunks_mut().0.iter_mut().enumerate() {
+            *four = __m512i::load_four(rows, 4 * group);
+        }
+        // Up to three words that mean nothing came with the last limbs.
+        operand[limbs..limbs + 3].fill(_mm512_setzero_si512());
+    }
+}
+
+/// What a total that is not negative has above its limb.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn carry_of(total: __m512i) -> __m512i {
+    _mm512_srli_epi64::<52>(total)
+}
+
+/// `product` ← `left`·`right` / R. Each round is sum ← (sum + digit·factor + quotient·p) / 2^52. A
+/// limb's 12 spare bits keep its carries until the end.
 #[target_feature(enable = "avx512f,avx512ifma")]
 fn product<const N: usize, const ZEROS: usize>(unit: &mut Ifma) {
-    let zero = _mm512_setzero_si512();
-    let (factor, reducer) = (&unit.frame.factor()[..N], &unit.reducer[..N]);
+    let (zero, mask) = (_mm512_setzero_si512(), _mm512_set1_epi64((1 << LIMB_BITS) - 1));
+    let reducer = &unit.reducer[..N];
     let reducer = |at: usize| _mm512_set1_epi64(reducer[at] as i64);
-    let mut sum = [zero; N];
-    for &digit in unit.frame.digits() {
+
+    // IFMA would ignore what a narrow limb has above its 52 bits, so each carry must move on.
+    let (mut factor, mut carry) = ([zero; N], zero);
+    for (limb, &narrow) in factor.iter_mut().zip(&unit.right[..N]) {
+        *limb = _mm512_add_epi64(narrow, carry);
+        carry = carry_of(*limb);
+    }
+
+    let [up, down] =
+        [unit.shift, LIMB_BITS - unit.shift].map(|bits| _mm512_set1_epi64(bits as i64));
+    let (mut sum, mut below) = ([zero; N], zero);
+    for &narrow in &unit.left[..unit.rounds] {
+        let limb = _mm512_add_epi64(narrow, carry_of(below));
+        // SAFETY: this function's instructions are the vector's.
+        let digit = unsafe { below.and(mask).shifted_down(down).or_shifted_up(limb, up) };
+        below = limb;
         let mut low = _mm512_madd52lo_epu64(sum[0], digit, factor[0]);
         let mut quotient = low;
         if ZEROS == 0 {
             quotient = _mm512_madd52lo_epu64(zero, low, _mm512_set1_epi64(unit.inverse as i64));
             low = _mm512_madd52lo_epu64(low, quotient, reducer(0));
         }
-        for at in 0..N {
+        let mut advance = |at: usize| {
             let mut limb = zero;
             if at + 1 < N {
                 limb = _mm512_madd52lo_epu64(sum[at + 1], digit, factor[at + 1]);
@@ -112,8 +191,25 @@ fn product<const N: usize, const ZEROS: usize>(unit: &mut Ifma) {
                 limb = _mm512_madd52hi_epu64(limb, quotient, reducer(at));
             }
             sum[at] = limb;
+        };
+        // Within each range the tests above never change, so a loop too long to unroll has none.
+        for at in 0..ZEROS.saturating_sub(1) {
+            advance(at);
         }
-        sum[0] = _mm512_add_epi64(sum[0], _mm512_srli_epi64::<52>(low));
+        if ZEROS > 0 {
+            advance(ZEROS - 1);
+        }
+        for at in ZEROS..N - 1 {
+            advance(at);
+        }
+        advance(N - 1);
+        sum[0] = _mm512_add_epi64(sum[0], carry_of(low));
     }
-    unit.frame.product()[..N].copy_from_slice(&sum);
+
+    // Narrow limbs need each carry to move only to the next.
+    let mut below = zero;
+    for (limb, total) in unit.product[..N].iter_mut().zip(sum) {
+        *limb = _mm512_add_epi64(_mm512_and_si512(total, mask), carry_of(below));
+        below = total;
+    }
 }

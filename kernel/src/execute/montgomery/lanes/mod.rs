@@ -5,8 +5,6 @@ mod columns;
 #[cfg(target_arch = "x86_64")]
 mod fma;
 #[cfg(target_arch = "x86_64")]
-mod frame;
-#[cfg(target_arch = "x86_64")]
 mod ifma;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 mod narrow;
@@ -37,8 +35,7 @@ pub struct Unit {
     /// The sizes of batch to give it. A batch costs the same however many lanes it fills, so fewer
     /// products are quicker one by one.
     pub batch_sizes: RangeInclusive<usize>,
-    /// With none, they are 64-bit words.
-    pub narrow: Option<Narrow>,
+    pub narrow: Narrow,
 }
 
 /// The path's vector multiplier, if it has one that pays for this modulus. The modulus has `length`

@@ -1,8 +1,9 @@
-//! Values as narrow limbs, which the floating-point multiplier takes as they are.
+//! Values as narrow limbs, which suit the vector multipliers.
 //!
 //! A limb has a word to itself, so its spare bits can hold a carry. A sum then passes each carry on
-//! by just one limb, for all limbs at once. So a limb of B bits is from 0 to 2^B + 7, and the top
-//! one may be −1. The value that they add up to is always exact, and below 2p.
+//! by just one limb, for all limbs at once. So a limb of B bits is from 0 to 2^B + 7, or to
+//! 2^B + 2^9 in a product of IFMA. The top one holds all the rest, up to 61 bits, and may be −1. The
+//! value that they add up to is always exact, and below 2p.
 
 use super::vector::Vector;
 use crate::execute::montgomery::limbs::window;
@@ -62,7 +63,8 @@ impl Narrow {
         sums: Sums,
     ) -> Self {
         let (stride, top, mask) = (limbs.next_multiple_of(lanes), limbs - 1, (1 << limb_bits) - 1);
-        let twice_p = |at: usize| window(field.twice(), limb_bits * at) & mask;
+        let kept = |at: usize| if at < top { mask } else { u64::MAX };
+        let twice_p = |at: usize| window(field.twice(), limb_bits * at) & kept(at);
         let (mut corrections, mut masks) = (Slots::new(4, stride), Slots::new(1, stride));
         // A difference adds the complement of each limb, which is 1 short of its negative.
         for (row, (multiple, shortfall)) in [(1, 1), (0, 1), (0, 0), (-1, 0)].iter().enumerate() {
@@ -71,7 +73,7 @@ impl Narrow {
                 let lent = if at > 0 { BORROWED } else { 0 };
                 let limb = multiple * twice_p(at) as i64 + shortfall + borrowed - lent;
                 corrections.row_mut(row)[at] = limb as u64;
-                masks.row_mut(0)[at] = if at < top { mask } else { u64::MAX };
+                masks.row_mut(0)[at] = kept(at);
             }
         }
         let signs = [
@@ -90,7 +92,8 @@ impl Narrow {
         let mut words = words.iter();
         // The bits that are read and not yet placed, and how many those are.
         let (mut rest, mut count) = (0u64, 0);
-        for limb in &mut slot[..self.limbs] {
+        let (top, lower) = slot[..self.limbs].split_last_mut().expect("a value has limbs");
+        for limb in lower {
             *limb = rest;
             if count < self.limb_bits {
                 let word = words.next().copied().unwrap_or(0);
@@ -102,6 +105,7 @@ impl Narrow {
             *limb &= (1 << self.limb_bits) - 1;
             count -= self.limb_bits;
         }
+        *top = rest | words.next().map_or(0, |word| word << count);
     }
 
     /// The reverse of `pack`.
@@ -137,8 +141,9 @@ pub unsafe fn sums<V: Vector<LANES>, const LANES: usize>(
     assert!(values.stride() == form.stride);
     // SAFETY: the caller vouches for the processor.
     unsafe {
-        // The commonest size is compiled on its own, which unrolls its loop.
+        // The commonest sizes are compiled on their own, which unrolls their loops.
         match form.stride {
+            12 if LANES == 4 => sums_of_size::<V, LANES>(form, 12, operations, values),
             16 => sums_of_size::<V, LANES>(form, 16, operations, values),
             stride => sums_of_size::<V, LANES>(form, stride, operations, values),
         }
@@ -159,11 +164,10 @@ unsafe fn sums_of_size<V: Vector<LANES>, const LANES: usize>(
     unsafe {
         let limb_bits = V::splat(form.limb_bits as u64);
         for (done, operation) in operations.iter().enumerate() {
-            let sign = match operation.kind {
-                Kind::Subtract => &form.signs[0],
-                Kind::Add => &form.signs[1],
-                _ => return done,
-            };
+            if !matches!(operation.kind, Kind::Add | Kind::Subtract) {
+                return done;
+            }
+            let sign = &form.signs[usize::from(operation.kind == Kind::Add)];
             let [result, left, right] = operation.slots();
             assert!((result | left | right) < slots);
             let [result, a, b] = [result, left, right].map(|slot| values.add(slot * stride));

@@ -2,7 +2,24 @@
 
 use std::arch::x86_64::*;
 
+use super::narrow::{self, Narrow};
 use super::vector::Vector;
+use crate::execute::montgomery::slots::Slots;
+use crate::execute::plan::Operation;
+
+/// `Narrow::sums`, with AVX2.
+#[target_feature(enable = "avx2")]
+pub fn sums_of_four_lanes(form: &Narrow, operations: &[Operation], values: &mut Slots) -> usize {
+    // SAFETY: the function's instructions are the vector's.
+    unsafe { narrow::sums::<__m256i, 4>(form, operations, values) }
+}
+
+/// `Narrow::sums`, with AVX-512.
+#[target_feature(enable = "avx512f")]
+pub fn sums_of_eight_lanes(form: &Narrow, operations: &[Operation], values: &mut Slots) -> usize {
+    // SAFETY: the function's instructions are the vector's.
+    unsafe { narrow::sums::<__m512i, 8>(form, operations, values) }
+}
 
 // SAFETY, in each method: the caller vouches for the processor and the rows.
 impl Vector<4> for __m256i {
