@@ -35,8 +35,9 @@ def sweep(root: Path) -> tuple[float, dict[str, int]]:
 def compare_explain(*options: str) -> None:
     """Prints the CPU time of `isosim explain` with these options, in both versions."""
     before, now = (cpu_seconds(["explain", *options], root) for root in (released().root, ROOT))
-    report(f"explain at {COMMIT}", before, "s")
-    report("explain in this version", now, "s")
+    print("  isosim explain", *options)
+    report(f"at {COMMIT}", before, "s")
+    report("in this version", now, "s")
     report("  as long", now / before, "times", most=0.333)
     waited = command_seconds([ISOSIM, "explain", *options])
     report("waiting for this version, which uses all cores", waited, "s")
@@ -54,3 +55,4 @@ def main() -> None:
     report("  more cycles, in the geometric mean", 100 * (mean - 1), "%", most=0)
     report("  more cycles, at most", 100 * (max(ratios) - 1), "%")
     compare_explain()
+    compare_explain("--set", "preset=optimized", "--set", "prime=p503")
