@@ -116,6 +116,22 @@ BROKEN = {
         )
         for n in (1, 2, 4)
     },
+    "a forwarded read of nothing, before a write of nothing": (
+        core(forwarding=True),
+        [(0, {"read_0": 1, "address_a": SCRATCH}), (6, {"write_0": 1})],
+        "unwritten register",
+        2,
+    ),
+    "two forwarded reads of nothing, the earlier on the later port": (
+        core(forwarding=True, read_latency=4),
+        [
+            (0, {"read_1": 1, "address_c": SCRATCH}),
+            (1, {"read_0": 1, "address_a": SCRATCH}),
+            (20, {}),
+        ],
+        "unwritten register",
+        4,
+    ),
     "two sums into one register": (core(adders=4), side_by_side(result=SCRATCH), "port clash", 4),
     "an early reduction": (core(adders=3), on_a_lone_second_adder(5), "early read", 4),
     "left operands in one bank": (BANKED, side_by_side(2, 2), "bank clash", 0),

@@ -62,6 +62,7 @@ class SystolicReference(BoundedEngine):
             if word & stall:
                 yield env.timeout(word - stall)
                 continue
+            self._file.settle(int(env.now))
             fields = self._unpack(word)
             for unit, command in self.commands(fields, selector, int(env.now)):
                 unit.send(command)
@@ -113,7 +114,7 @@ class SystolicReference(BoundedEngine):
             self._file.read(cycle, read)
             self.occupy(Busy(f"RAM port {READ_PORTS[read.port].upper()}", "read", cycle))
         for (port, register), source in zip(access.writes, access.sources, strict=True):
-            self._file.write(cycle, register, self._result(cycle, source))
+            self.registers.write(cycle, register, self._result(cycle, source))
             self.occupy(Busy(self._write_port_name(port), "write", cycle))
 
     def _result(self, cycle: int, source: int | str) -> int:

@@ -56,19 +56,14 @@ class RegisterFile:
         else:
             self._ports[use.port].drive(due, self._registers.read(cycle, use.register))
 
-    def write(self, cycle: int, register: int, value: int) -> None:
-        """It is too late for a read that is due in this cycle."""
-        self._settle(cycle)
-        self._registers.write(cycle, register, value)
-
-    def _settle(self, cycle: int) -> None:
+    def settle(self, cycle: int) -> None:
+        """Gives each read that is due its value. It comes before all else in the cycle."""
         while self._open and self._open[0][0] <= cycle:
             due, use = self._open.popleft()
             self._ports[use.port].drive(due, self._registers.read(due, use.register))
 
     def operands(self, cycle: int, bus: int) -> tuple[int, int]:
         """What a unit on this bus finds at its inputs."""
-        self._settle(cycle)
         wiring = self._machine.wiring
         left_port, right_port = (READ_PORTS.index(wiring.buses[bus][end]) for end in (0, -1))
         left = self._ports[left_port].sample(cycle - wiring.read_span(bus))
@@ -79,6 +74,5 @@ class RegisterFile:
 
     def drain(self, cycle: int) -> bool:
         """Forgets every read, and tells whether all had arrived by `cycle`."""
-        self._settle(cycle)
         arrived = [port.drain(cycle) for port in self._ports]
         return all(arrived) and not self._open
