@@ -38,7 +38,7 @@ impl Field {
 
     /// The bits of both fields, to ask `is_set` of them at once.
     pub fn or(self, other: Self) -> Self {
-        Self { offset: self.offset.min(other.offset), mask: self.mask | other.mask }
+        Self { offset: 0, mask: self.mask | other.mask }
     }
 
     /// All the bits below this field, as one field.

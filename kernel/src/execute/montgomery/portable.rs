@@ -52,6 +52,7 @@ pub unsafe extern "C" fn product<const N: usize, const ZEROS: usize>(
     // SAFETY: the caller vouches for the lengths.
     let (digits, factor, reducer): (_, &[u64; N], &[u64; N]) =
         unsafe { (slice::from_raw_parts(digits, rounds), &*factor.cast(), &*reducer.cast()) };
+    const { assert!(N >= 2, "each half of a row starts above limb 0") };
     let mut sum = [0; N];
     for digit in digits {
         let (low, mut carry) = multiply_add(*digit, factor[0], sum[0], 0);

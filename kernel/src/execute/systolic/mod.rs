@@ -132,7 +132,7 @@ struct Routine<'a> {
     builder: Builder,
     cycle: u64,
     file: RegisterFile<'a>,
-    /// For each adder unit, the passes that are under way.
+    /// For each adder unit, the passes that are under way, after any that nothing took in time.
     adders: Vec<VecDeque<Pass>>,
     /// The start of every product so far.
     starts: Vec<u64>,

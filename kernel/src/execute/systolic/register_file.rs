@@ -74,7 +74,8 @@ pub struct RegisterFile<'a> {
 impl<'a> RegisterFile<'a> {
     /// A file with idle ports.
     pub fn new(shape: &'a Shape, selector: Selector) -> Self {
-        // A lone port's left operand is taken one cycle after it arrives.
+        // A read is kept from its start to the cycle after it arrives, in which a lone port's left
+        // operand is taken.
         let depth = (shape.read_latency as usize + 2).next_power_of_two();
         let ring = (0..depth * shape.read_ports.len()).map(|_| Read::default()).collect();
         let (unsettled, reads, writes) = Default::default();
@@ -129,6 +130,7 @@ impl<'a> RegisterFile<'a> {
         let (reads, writes) = (&self.reads[..], &self.writes[..]);
         let clash = |detail: String| fault("port clash", cycle, detail);
         let times_written = |register| writes.iter().filter(|write| write.1 == register).count();
+        // With one bank, only a write can clash, and only with another access.
         if self.shape.banks == 1 && (writes.is_empty() || reads.len() + writes.len() == 1) {
             return Ok(());
         }

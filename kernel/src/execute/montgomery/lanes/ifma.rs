@@ -15,7 +15,8 @@ const LANES: usize = 8;
 const LIMB_BITS: usize = 52;
 /// With a shorter modulus, moving values into lanes costs more than the lanes gain.
 const SHORTEST_MODULUS: usize = 191;
-/// Sums go by the top limb. Rather than start a limb for fewer bits, the one below it gets wider.
+/// A sum picks its correction from the top limbs alone, and with fewer bits in them it would often
+/// be in doubt. So up to 9 bits widen the limb below, rather than start their own.
 const FEWEST_TOP_BITS: usize = 10;
 
 /// The code for values of `limbs` limbs, which skips `zeros` low limbs of p + 1.
@@ -65,7 +66,7 @@ pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     let reducer = (0..code.limbs).map(|at| window(field.reducer(code.zeros), LIMB_BITS * at));
     let limbs = (length + 1 - FEWEST_TOP_BITS) / LIMB_BITS + 1;
     let rounds = field.bits.div_ceil(LIMB_BITS);
-    // Limbs move in fours.
+    // Limbs move in fours, so up to three follow the last. Those of a product stay zero.
     let room = vec![_mm512_setzero_si512(); rounds.max(code.limbs) + 3];
     let lanes = Ifma {
         code,
@@ -131,6 +132,9 @@ unsafe fn multiply_words(unit: &mut Ifma, words: usize, batch: &[Operation], val
 }
 
 /// Gives each row a lane of `operand`. The rows have that many `words`, which start with `limbs`.
+///
+/// # Safety
+/// The processor has AVX-512.
 #[inline(always)]
 unsafe fn load(rows: &[*mut u64; LANES], words: usize, limbs: usize, operand: &mut [__m512i]) {
     unsafe {
