@@ -112,11 +112,12 @@ class Labeller:
         # The box touches the tip with the corner or the edge that faces the point.
         centres = tips + np.sign(towards.round(6)) * size / 2
         boxes = np.hstack([centres - size / 2, centres + size / 2])
-        # Without a leader, a label must be clearly nearer to its marker than to any other.
+        # Without a leader, a label must be over twice as far from any other marker as from its own.
         others = self._markers[np.linalg.norm(self._markers - anchor, axis=1) > _CROWD]
         gaps = _gaps(boxes, others).min(axis=1, initial=np.inf)
-        led = (distances > _NEAR) | (gaps < _gaps(boxes, anchor[None])[:, 0] + _MARKER)
-        leader_cost = np.where(led, 4, 0)
+        doubtful = gaps < 2 * _gaps(boxes, anchor[None])[:, 0] + _MARKER
+        led = (distances > _NEAR) | doubtful
+        leader_cost = np.where(led, 4, 0) + np.where(doubtful, 4, 0)
         clutter_cost = 5 * np.minimum(_overlaps(boxes, self._faint), 8)
         cost = distances + leader_cost + clutter_cost
         cost -= towards.sum(axis=1)  # Among equal places, prefer above and to the right.

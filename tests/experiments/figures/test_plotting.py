@@ -1,4 +1,5 @@
 import itertools
+import math
 from dataclasses import replace
 from random import Random
 
@@ -76,6 +77,28 @@ def test_labels_cover_no_label_and_no_front_point(log):
     assert len(spots) == 60
     assert not any(box.contains(*spot) for box in boxes for spot in spots)
     assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+@pytest.mark.parametrize("last_time", [2.15, 2.05, 1.95])
+def test_a_label_without_a_leader_keeps_well_away_from_other_markers(last_time):
+    """Along a flat front, a long label would lie right over or under the next marker."""
+    spots = [(2450, 120), (12000, 2.2), (15000, last_time)]
+    swept = made_up(
+        outcome(100 + at, keys={"adder_bits": 100 + at}, slices=size, time_ms=time)
+        for at, (size, time) in enumerate(spots)
+    )
+    figure = plot(swept, log="xy", published=False)
+    (axes,) = figure.axes
+    figure.canvas.draw()
+
+    def gap(box, x, y):
+        return math.hypot(max(box.x0 - x, x - box.x1, 0), max(box.y0 - y, y - box.y1, 0))
+
+    markers = axes.transData.transform(spots)
+    leaders = [line for line in axes.lines if line.get_linewidth() == 0.4]
+    gaps = (sorted(gap(text.get_window_extent(), *at) for at in markers) for text in axes.texts)
+    assert len(axes.texts) == 3
+    assert sum(other < 2.2 * own for own, other, _ in gaps) <= len(leaders)
 
 
 def test_errors_are_bars_and_extrapolated_points_are_hollow():
