@@ -6,9 +6,9 @@ from dataclasses import replace
 import isosim
 from benchmarks.measuring import cpu_seconds, report
 from benchmarks.released import ROOT
+from isosim.compiler.scheduling.schedule import Schedule, scheduling_problem
+from isosim.compiler.scheduling.schedulers.exact import Exact
 from isosim.design.point import resolve
-from isosim.strategies.scheduling.schedule import Schedule, scheduling_problem
-from isosim.strategies.scheduling.schedulers.exact import Exact
 
 SHORT = 120
 SOLVER = Exact(solver_budget=2)

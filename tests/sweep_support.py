@@ -23,7 +23,7 @@ SPREAD = {"samples": 8, "cycles_min": 750, "cycles_max": 1500, "cycles_deviation
 
 PLUG_IN = """\
 import os, signal, time
-from isosim.strategies.walks.traversal import unfold
+from isosim.strategies.traversal import unfold
 
 def choose(problem):
     {body}

@@ -5,6 +5,9 @@ from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Branch, Call, Isogeny, Loop, Program, Task, Walk, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer, refuse_unknown_inputs
+from isosim.compiler.code import Kind
+from isosim.compiler.placement import PlacedOperation
+from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.isogeny_keys import WalkKeys
 from isosim.design.keys import integer_key
@@ -12,17 +15,14 @@ from isosim.design.machine import Build
 from isosim.design.registering import lookup, register
 from isosim.design.workload import WorkloadKeys
 from isosim.errors import CheckError, HazardError, InfeasibleError, InputError, IsosimError
-from isosim.machines.systolic.model.multiplier import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.kinds import MultiplierFigures
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.technologies.structure import Structure
 from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.models.words import WordFormat
 from isosim.simulator.activity import Busy
 from isosim.simulator.reference import ReferenceEngine
-from isosim.strategies.codegen.code import Kind
-from isosim.strategies.codegen.placement import PlacedOperation
-from isosim.strategies.codegen.target import Target
-from isosim.strategies.walks.traversal import unfold
+from isosim.strategies.traversal import unfold
 
 __all__ = [
     "Branch",

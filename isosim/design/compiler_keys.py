@@ -6,15 +6,15 @@ from typing import ClassVar, Literal
 
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
+from isosim.compiler.driver import Compiler
+from isosim.compiler.scheduling.analysis import Analysis
+from isosim.compiler.target import Target
 from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.keys import key
 from isosim.design.scheduler_keys import SchedulerKeys
 from isosim.errors import InputError
 from isosim.models.image import Image
-from isosim.strategies.codegen.compiler import Compiler
-from isosim.strategies.codegen.target import Target
-from isosim.strategies.scheduling.analysis import Analysis
-from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.expansion import WalkOptions
 
 
 class CompilerKeys(SchedulerKeys, HardwareKeys):

@@ -6,8 +6,8 @@ from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.keys import Keys, integer_key, key, name_in
 from isosim.design.prime_key import ACCEPTS, PrimeKey, prime_of
 from isosim.design.workload import WorkloadKeys
-from isosim.strategies.walks.expansion import WalkOptions
-from isosim.strategies.walks.traversal import STRATEGIES, by_size, by_walk
+from isosim.strategies.expansion import WalkOptions
+from isosim.strategies.traversal import STRATEGIES, by_size, by_walk
 
 FormulasKey = Annotated[str, name_in(FORMULAS)]
 

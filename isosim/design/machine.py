@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from isosim.algorithms.workload import Workload
+from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import Keys
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
@@ -16,8 +17,7 @@ from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.registry import Registry, subclass_of
 from isosim.simulator.engine import Engine
-from isosim.strategies.scheduling.analysis import Analysis
-from isosim.strategies.walks.expansion import WalkOptions, walk_trees
+from isosim.strategies.expansion import WalkOptions, walk_trees
 
 if TYPE_CHECKING:
     from isosim.rtl.flows.characterisation import Probe

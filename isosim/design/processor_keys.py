@@ -9,6 +9,8 @@ from typing import ClassVar, Literal
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.program import Routine
 from isosim.algorithms.workload import Workload
+from isosim.compiler.control import flatten, refuse_tests
+from isosim.compiler.processor import compile_program, routine_cycles
 from isosim.design.keys import key
 from isosim.design.machine import Build, EngineName, MachineKeys
 from isosim.models.image import Image
@@ -21,9 +23,7 @@ from isosim.models.processor.machine import (
 )
 from isosim.simulator.engine import Engine
 from isosim.simulator.processor.native import native_engine
-from isosim.strategies.codegen.control import refuse_tests
-from isosim.strategies.codegen.processor import compile_program, routine_cycles
-from isosim.strategies.walks.expansion import WalkOptions, expand_walks
+from isosim.strategies.expansion import WalkOptions
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class ProcessorKeys(MachineKeys):
         def cycles(routine: Routine) -> int:
             return machine.sequencer.call + routine_cycles(routine, machine, chain)
 
-        program = expand_walks(workload.program, walks._replace(cycles=cycles))
+        program = flatten(workload.program, walks._replace(cycles=cycles))
         return compile_program(program, machine.montgomery_bits, chain)
 
 

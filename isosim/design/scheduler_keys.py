@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
+from isosim.compiler.scheduling.schedule import SCHEDULERS, Optimiser, Scheduler
 from isosim.design.keys import integer_key, key, name_in
 from isosim.design.machine import MachineKeys
-from isosim.strategies.scheduling.schedule import SCHEDULERS, Optimiser, Scheduler
 
 SchedulerKey = Annotated[str, name_in(SCHEDULERS)]
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import Keys
 from isosim.registry import Registry, subclass_of
-from isosim.strategies.walks.expansion import WalkOptions
-from isosim.strategies.walks.traversal import STRATEGIES
+from isosim.strategies.expansion import WalkOptions
+from isosim.strategies.traversal import STRATEGIES
 
 
 class WorkloadKeys(Keys, ABC):

@@ -31,13 +31,13 @@ class Hardware:
     """One machine's part of an export."""
 
     package: str
-    """Holds `verilog/`, and `templates/` with `top.sv.j2` and `probes.svh.j2`.
+    """The machine's `rtl` package, which holds `templates/` with `top.sv.j2` and `probes.svh.j2`.
 
     The probes are statements that the test bench runs in each cycle of a task. They call its
     task `record_write(register, value)` for each write of that cycle, in the engine's order.
     """
     modules: tuple[str, ...]
-    """The files of its `verilog/` that this design uses, by their paths without an ending."""
+    """Those that this design uses. Each is in a file of its name, below the machine's folder."""
     variables: Mapping[str, object]
     """What its templates need."""
     registers: int
@@ -92,7 +92,9 @@ def package_files(
     wrapper = f"{top}_axi_lite"
     check_top_name(top, device)
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
-    own = (files(hardware.package) / f"verilog/{name}.sv" for name in hardware.modules)
+    machine_folder = Path(str(files(hardware.package))).parent
+    offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
+    own = (offered[name] for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
     if not hardware.hashes:
         del modules[KECCAK]

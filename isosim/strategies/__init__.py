@@ -1,1 +1,1 @@
-"""How a program is mapped: isogeny strategies, lowering, scheduling, registers, assembly."""
+"""Isogeny strategies: each turns a chain of isogenies into calls that work on a queue."""

@@ -5,14 +5,14 @@ import json
 import pytest
 
 from isosim.algorithms.addition_chains import window_chain
+from isosim.compiler.control import flatten
+from isosim.compiler.processor import routine_cycles
 from isosim.design.point import resolve
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.evaluating import evaluate, evaluate_verified, execute
 from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.cortex_m4 import keys as cortex_m4
 from isosim.models.technologies.area import UNKNOWN_AREA
-from isosim.strategies.codegen.processor import routine_cycles
-from isosim.strategies.walks.expansion import expand_walks
 from tests.support import TOY21, TOY128, long, sets, sidh_cases
 
 each_machine = pytest.mark.parametrize("machine", ["cortex-m4", "word-serial"])
@@ -73,7 +73,7 @@ def test_every_workload_runs_and_optimized_is_never_slower(machine, keys):
 @each_machine
 def test_the_strategy_is_told_the_cycles_that_the_engine_counts(machine):
     design = resolve({"machine": machine, **SIDH})
-    program = expand_walks(design.workload.workload().program, design.workload.walks())
+    program = flatten(design.workload.workload().program, design.workload.walks())
     processor = design.machine.processor(program.modulus)
     told = {(one.name, routine_cycles(one, processor, window_chain)) for one in program.routines}
     counted = {(one.routine, one.cycles) for one in evaluate(design).routines}

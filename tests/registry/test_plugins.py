@@ -14,7 +14,7 @@ from isosim.design.point import resolve
 from isosim.experiments.config.loading import load_config
 from isosim.registry.fingerprints import content_digest
 from isosim.registry.plugins import LOADER
-from isosim.strategies.walks.traversal import STRATEGIES
+from isosim.strategies.traversal import STRATEGIES
 from tests.support import ROOT, TOY21, sets
 
 SMALL = {"prime": TOY21, "radix_bits": 8}

@@ -13,8 +13,8 @@ from multiprocessing.connection import Connection, wait
 from numbers import Integral
 from typing import Any, Generic, Self, TypeVar
 
+from isosim.compiler.scheduling.searching import limit_threads
 from isosim.errors import InputError
-from isosim.strategies.scheduling.searching import limit_threads
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")

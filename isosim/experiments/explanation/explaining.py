@@ -27,7 +27,7 @@ from isosim.registry.plugins import blaming
 from isosim.simulator.activity import Activity
 from isosim.simulator.observer import Observer
 from isosim.simulator.reference import Selector
-from isosim.strategies.walks.expansion import WalkTree
+from isosim.strategies.expansion import WalkTree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

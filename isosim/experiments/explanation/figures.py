@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from isosim.simulator.activity import Activity, Busy
-from isosim.strategies.walks.expansion import WalkTree
-from isosim.strategies.walks.traversal import Splits
+from isosim.strategies.expansion import WalkTree
+from isosim.strategies.traversal import Splits
 
 Segment: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 """Between two points, each given as (isogenies applied, multiplications made)."""

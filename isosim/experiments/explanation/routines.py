@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from isosim.compiler.code import Code, Kind
+from isosim.compiler.scheduling.analysis import Bounded
 from isosim.experiments.evaluation.result import RoutineProfile
 from isosim.models.words import ceil_div
 from isosim.simulator.activity import Activity, Busy
-from isosim.strategies.codegen.code import Code, Kind
-from isosim.strategies.scheduling.analysis import Bounded
 
 
 @dataclass(frozen=True)

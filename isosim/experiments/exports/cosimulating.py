@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.compiler.scheduling.schedule import SCHEDULERS
 from isosim.design.point import Design, resolve
 from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.result import Text, as_text
@@ -17,8 +18,7 @@ from isosim.registry import Registry
 from isosim.rtl.cosimulation import compare
 from isosim.rtl.host import stimulus
 from isosim.rtl.package import KECCAK, STIMULUS
-from isosim.strategies.scheduling.schedule import SCHEDULERS
-from isosim.strategies.walks.traversal import STRATEGIES
+from isosim.strategies.traversal import STRATEGIES
 
 _COMPILER_KEYS: dict[str, Registry[Any]] = {
     "formulas": FORMULAS,

@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from isosim.compiler.scheduling.searching import limit_threads
 from isosim.design.point import Parcel
 from isosim.errors import InputError, IsosimError, ToolError
 from isosim.experiments.results.records import Record
@@ -23,7 +24,6 @@ from isosim.experiments.sweeps.points import (
     record,
     simulate,
 )
-from isosim.strategies.scheduling.searching import limit_threads
 
 CONNECT_SECONDS = 10
 

@@ -30,7 +30,7 @@ from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
-from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
     from isosim.rtl.package import Hardware

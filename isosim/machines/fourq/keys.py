@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from isosim.algorithms.workload import Workload
+from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys, scheduler_key
@@ -23,8 +24,7 @@ from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
-from isosim.strategies.scheduling.analysis import Analysis
-from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
     from isosim.machines.fourq.engine.system import SteadyState

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 
 from isosim.algorithms.workload import Workload
+from isosim.compiler.target import Target
 from isosim.design import compiler_keys
 from isosim.machines.systolic.compiler.target import target_of
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
-from isosim.strategies.codegen.target import Target
-from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.expansion import WalkOptions
 
 
 class CompilerKeys(compiler_keys.CompilerKeys):

@@ -16,12 +16,12 @@ from isosim.machines.systolic.compiler_keys import CompilerKeys
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
 from isosim.machines.systolic.model.machine import MAX_REGISTERS, RegisterMemory, SystolicMachine
-from isosim.machines.systolic.model.multiplier import KEYS as MULTIPLIER_KEYS
-from isosim.machines.systolic.model.multiplier import MIN_RADIX_BITS, fixed_figures, keys_of
-from isosim.machines.systolic.model.multipliers.pipelined import MAX_DEPTH, MAX_KARATSUBA_LEVELS
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.model.wiring import MAX_ADDERS
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
+from isosim.machines.systolic.units.multiplier.kinds import KEYS as MULTIPLIER_KEYS
+from isosim.machines.systolic.units.multiplier.kinds import MIN_RADIX_BITS, fixed_figures, keys_of
+from isosim.machines.systolic.units.multiplier.pipelined.kind import MAX_DEPTH, MAX_KARATSUBA_LEVELS
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
@@ -29,7 +29,7 @@ from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.registry.fingerprints import digest
 from isosim.simulator.engine import Engine
-from isosim.strategies.walks.expansion import WalkOptions
+from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
     from isosim.rtl.flows.characterisation import Probe

@@ -8,7 +8,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from isosim.design.keys import expected, unknown_key
 from isosim.errors import InputError
-from isosim.machines.systolic.model.multiplier import MULTIPLIERS, MultiplierFigures
+from isosim.machines.systolic.units.multiplier.kinds import MULTIPLIERS, MultiplierFigures
 
 ACCEPTS = (
     f"{', '.join(MULTIPLIERS.names())}, a plug-in, or figures on a Virtex-7 such as "

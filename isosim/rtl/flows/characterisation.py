@@ -20,7 +20,7 @@ class Probe(NamedTuple):
     curve: str
     size: int
     package: str
-    """Holds the `verilog/` folder with `top` and what it instantiates."""
+    """Holds `top` and what it instantiates, in any of its folders."""
     top: str
     parameters: Mapping[str, int]
     copies: int = 1
@@ -36,7 +36,7 @@ def measure(probe: Probe) -> ModuleCost:
     with tempfile.TemporaryDirectory() as folder:
         directory, names = Path(folder), []
         for package in ("isosim.rtl", probe.package):
-            for source in Path(str(files(package)), "verilog").rglob("*.sv"):
+            for source in Path(str(files(package))).rglob("*.sv"):
                 (directory / source.name).write_bytes(source.read_bytes())
                 names.append(source.name)
         script = (

@@ -13,7 +13,7 @@ from isosim.experiments.explanation.figures import edges
 from isosim.experiments.explanation.key_dependence import key_dependence
 from isosim.simulator.activity import Busy
 from isosim.simulator.observer import Observer
-from isosim.strategies.walks.traversal import leaves
+from isosim.strategies.traversal import leaves
 from tests.optional import needs_ortools
 from tests.support import TOY21, sets
 

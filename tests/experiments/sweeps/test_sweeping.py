@@ -13,7 +13,7 @@ from isosim.experiments.results.front import load_sweep
 from isosim.experiments.sweeps import points
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.sweeping import sweep
-from isosim.strategies.walks.traversal import unfold
+from isosim.strategies.traversal import unfold
 from tests.sweep_support import TOY, results, write_config
 
 TEN = {"strategy_ratio": {"from": 1, "to": 10}}

@@ -16,8 +16,8 @@ from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import schedule
 from isosim.machines.carmela.keys import CarmelaBuild
 from isosim.machines.carmela.model.machine import CarmelaMachine
-from isosim.strategies.walks.expansion import WalkOptions
-from isosim.strategies.walks.traversal import STRATEGIES
+from isosim.strategies.expansion import WalkOptions
+from isosim.strategies.traversal import STRATEGIES
 
 P = 2**107 - 1
 MACHINE = CarmelaMachine(P, 64)

@@ -3,10 +3,10 @@
 import json
 
 from isosim.algorithms.program import Call, Program, Routine, Task
+from isosim.compiler.scheduling.schedule import SCHEDULERS
 from isosim.machines.fourq.compiler.compiler import compile_program
 from isosim.machines.fourq.keys import FourQBuild
 from isosim.machines.fourq.model.machine import FourQMachine
-from isosim.strategies.scheduling.schedule import SCHEDULERS
 from tests.support import ROOT
 
 P = 2**127 - 1

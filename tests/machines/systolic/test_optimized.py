@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 import isosim
+from isosim.compiler.scheduling.schedule import SCHEDULERS, scheduling_problem
 from isosim.design.point import resolve
 from isosim.experiments.explanation.gains import gains
 from isosim.experiments.reproductions.jao2018 import paper as jao2018
-from isosim.strategies.scheduling.schedule import SCHEDULERS, scheduling_problem
 from tests.optional import needs_ortools
 from tests.support import TOY21, TOY128, sets
 

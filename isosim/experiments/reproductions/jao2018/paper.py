@@ -8,7 +8,7 @@ from isosim.experiments.reproductions.comparison import (
     published_table,
 )
 from isosim.experiments.reproductions.jao2018 import coprocessors
-from isosim.strategies.walks.lockstep import Cores
+from isosim.strategies.lockstep import Cores
 
 _LENGTH = 186
 _TENTHS = 10

@@ -8,12 +8,12 @@ from isosim.algorithms.element import Element
 from isosim.algorithms.plain import PlainRunner
 from isosim.algorithms.program import Call, Program, Routine, Task
 from isosim.algorithms.state import State, Variable
+from isosim.compiler.scheduling.schedule import SCHEDULERS
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.host import Host
 from isosim.machines.fourq.compiler.compiler import compile_program
 from isosim.machines.fourq.keys import FourQBuild
 from isosim.machines.fourq.model.machine import MODULUS, FourQMachine
-from isosim.strategies.scheduling.schedule import SCHEDULERS
 
 OPERATIONS: dict[str, Callable[[Element, Element], Element]] = {
     "Addition": operator.add,

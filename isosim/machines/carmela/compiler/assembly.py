@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from isosim.algorithms.state import Choice, Variable
+from isosim.compiler.code import ZERO, Cell, Code, Constant, Kind, Operand
+from isosim.compiler.registers.intervals import allocate_scratch
+from isosim.compiler.registers.layout import Layout, cells
 from isosim.machines.carmela.compiler.packing import opcode_of
 from isosim.machines.carmela.compiler.scheduling import BatchedRoutine
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
 from isosim.machines.carmela.model.machine import MAC_RAM_OPERANDS
-from isosim.strategies.codegen.allocation import allocate_scratch
-from isosim.strategies.codegen.code import ZERO, Cell, Code, Constant, Kind, Operand
-from isosim.strategies.codegen.layout import Layout, cells
 
 ONE = Constant(1)
 RETURN = CONTROL.pack(opcode=Opcode.RETURN)

@@ -6,6 +6,11 @@ from functools import partial
 from isosim.algorithms.program import Call, Program, Routine
 from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
+from isosim.compiler.code import ZERO, Cell
+from isosim.compiler.control import flatten
+from isosim.compiler.conversion import with_conversions
+from isosim.compiler.linking import link
+from isosim.compiler.registers.layout import Layout, lay_out
 from isosim.errors import InfeasibleError
 from isosim.machines.carmela.compiler.assembly import (
     ONE,
@@ -23,11 +28,7 @@ from isosim.machines.carmela.compiler.scheduling import (
 from isosim.machines.carmela.compiler.stages import PointerStages
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, REGISTERS, CarmelaMachine
 from isosim.models.image import Image
-from isosim.strategies.codegen.code import ZERO, Cell
-from isosim.strategies.codegen.conversion import with_conversions
-from isosim.strategies.codegen.layout import Layout, lay_out
-from isosim.strategies.codegen.linking import link
-from isosim.strategies.walks.expansion import WalkOptions, expand_walks
+from isosim.strategies.expansion import WalkOptions
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class CarmelaCompiler:
     def _expand(self, program: Program, walks: WalkOptions) -> Program:
         riders = max((len(walk.passengers) for walk in program.walks), default=0)
         serial = partial(PointerStages, riders)
-        return expand_walks(program, walks._replace(cycles=self._cycles, serial=serial))
+        return flatten(program, walks._replace(cycles=self._cycles, serial=serial))
 
     def _schedule(self, routine: Routine) -> BatchedRoutine:
         return schedule(routine.graph, self.machine, self.scheduler, self.mixed_forms)

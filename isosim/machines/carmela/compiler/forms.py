@@ -4,9 +4,9 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.addition_chains import shallow_chain
 from isosim.algorithms.graph import Graph
+from isosim.compiler.code import ZERO, Code, Kind, Operand, Operation
+from isosim.compiler.lowering import Lowering, Parts, Value
 from isosim.machines.carmela.model.machine import CarmelaMachine
-from isosim.strategies.codegen.code import ZERO, Code, Kind, Operand, Operation
-from isosim.strategies.codegen.lowering import Lowering, Parts, Value
 
 
 class Form(NamedTuple):

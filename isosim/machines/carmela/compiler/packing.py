@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from isosim.compiler.code import ON_ADDER, TESTS, Code, Kind
 from isosim.machines.carmela.model.encoding import LANES, Opcode
-from isosim.strategies.codegen.code import ON_ADDER, TESTS, Code, Kind
 
 Batch: TypeAlias = tuple[int, ...]
 """The positions of operations that run together: products, sums, tests, or one inversion."""

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.algorithms.graph import Graph
 from isosim.caches import cached
+from isosim.compiler.code import Code
 from isosim.machines.carmela.compiler.forms import FORMS, Forms, lower
 from isosim.machines.carmela.compiler.packing import Batch, Packer, opcode_of
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
-from isosim.strategies.codegen.code import Code
 
 SchedulerName: TypeAlias = Literal["greedy", "list", "search"]
 

@@ -10,7 +10,7 @@ import numpy as np
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.algorithms.state import State
 from isosim.caches import cached
-from isosim.strategies.walks.stages import (
+from isosim.strategies.stages import (
     RoutineCycles,
     Slots,
     Stages,
@@ -20,7 +20,7 @@ from isosim.strategies.walks.stages import (
     push,
     queue_for,
 )
-from isosim.strategies.walks.traversal import Splits, StageCosts, leaves
+from isosim.strategies.traversal import Splits, StageCosts, leaves
 
 
 class PointerStages(Stages):

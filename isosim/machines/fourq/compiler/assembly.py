@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from isosim.compiler.code import Code, Kind, Operand
+from isosim.compiler.registers.intervals import allocate_scratch
+from isosim.compiler.registers.layout import Layout
 from isosim.machines.fourq.compiler.chains import Group
 from isosim.machines.fourq.model.encoding import (
     INSTRUCTION,
@@ -11,9 +14,6 @@ from isosim.machines.fourq.model.encoding import (
 )
 from isosim.machines.fourq.model.machine import READ_CYCLES, REGISTERS
 from isosim.machines.fourq.model.timing import PARTIAL_PRODUCT_STARTS
-from isosim.strategies.codegen.allocation import allocate_scratch
-from isosim.strategies.codegen.code import Code, Kind, Operand
-from isosim.strategies.codegen.layout import Layout
 
 _FIRST = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT, Kind.MULTIPLY: AdderOp.FOLD}
 _LATER = {Kind.ADD: AdderOp.ADD_TO_RESULT, Kind.SUBTRACT: AdderOp.SUBTRACT_FROM_RESULT}

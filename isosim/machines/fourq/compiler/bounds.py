@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from isosim.compiler.code import Code, Kind
 from isosim.machines.fourq.compiler.chains import forwardable
 from isosim.machines.fourq.model.timing import ADDER_CYCLES, LANES, SumChain
-from isosim.strategies.codegen.code import Code, Kind
 
 _SUM, _PRODUCT = (SumChain(from_product, length=1, wait=0) for from_product in (False, True))
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from isosim.compiler.code import Code, Kind, Operand, Operation
 from isosim.kernel.schedule import Problem
 from isosim.machines.fourq.model.timing import LANES, SumChain
-from isosim.strategies.codegen.code import Code, Kind, Operand, Operation
 
 _RESOURCES = ("adder", "ram")
 

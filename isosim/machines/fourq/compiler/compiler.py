@@ -9,6 +9,12 @@ from isosim.algorithms.program import Program
 from isosim.algorithms.recoding import LatticeRecoding
 from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
+from isosim.compiler.code import Cell, Code, Constant
+from isosim.compiler.control import refuse_tests
+from isosim.compiler.linking import link
+from isosim.compiler.registers.layout import Layout, cells, lay_out, program_locations
+from isosim.compiler.scheduling.analysis import Analysis
+from isosim.compiler.scheduling.schedule import SCHEDULERS, Scheduler
 from isosim.errors import InfeasibleError
 from isosim.machines.fourq.compiler.assembly import assemble
 from isosim.machines.fourq.compiler.bounds import RoutineBounds
@@ -17,12 +23,6 @@ from isosim.machines.fourq.compiler.lowering import FourQLowering, Inversion
 from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import MODULUS, REGISTERS, FourQMachine
 from isosim.models.image import Image
-from isosim.strategies.codegen.code import Cell, Code, Constant
-from isosim.strategies.codegen.control import refuse_tests
-from isosim.strategies.codegen.layout import Layout, cells, lay_out, program_locations
-from isosim.strategies.codegen.linking import link
-from isosim.strategies.scheduling.analysis import Analysis
-from isosim.strategies.scheduling.schedule import SCHEDULERS, Scheduler
 
 _STYLES = tuple(Style(*style) for style in product((0, 1), (0, 2), (0, 2)))
 

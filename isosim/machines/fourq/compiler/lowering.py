@@ -4,9 +4,9 @@ from functools import reduce
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from isosim.compiler.code import Constant, Kind
+from isosim.compiler.lowering import Lowering, Parts, Value
 from isosim.machines.fourq.model.machine import FIELD_BITS, MODULUS
-from isosim.strategies.codegen.code import Constant, Kind
-from isosim.strategies.codegen.lowering import Lowering, Parts, Value
 
 Inversion: TypeAlias = Literal["chain", "overlapped"]
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from isosim.compiler.code import ON_ADDER, Kind
+from isosim.compiler.placement import PlacedOperation
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, MultiplierOp, TesterOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import INVERSE, PRODUCT
 from isosim.models.words import WordFormat
-from isosim.strategies.codegen.code import ON_ADDER, Kind
-from isosim.strategies.codegen.placement import PlacedOperation
 
 _ADDER_OPS = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT}
 _TESTER_OPS = {Kind.IF_ZERO: TesterOp.IF_ZERO, Kind.IF_ODD: TesterOp.IF_ODD}

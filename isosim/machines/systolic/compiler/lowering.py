@@ -1,7 +1,7 @@
 """The systolic core's lowerings: the paper's forms, and forms for a scheduler to pick from."""
 
-from isosim.strategies.codegen.code import COMMUTING, ON_ADDER, Cell, Kind, Operand, is_indexed
-from isosim.strategies.codegen.lowering import NOTHING, FlexibleLowering, Lowering, Value
+from isosim.compiler.code import COMMUTING, ON_ADDER, Cell, Kind, Operand, is_indexed
+from isosim.compiler.lowering import NOTHING, FlexibleLowering, Lowering, Value
 
 
 class SystolicLowering(Lowering):

@@ -1,10 +1,10 @@
 """The systolic core, as the shared compiler sees it."""
 
+from isosim.compiler.target import Target
 from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.compiler.lowering import FlexibleSystolicLowering, SystolicLowering
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 from isosim.models.timing import Banks
-from isosim.strategies.codegen.target import Target
 
 
 def target_of(machine: SystolicMachine) -> Target:

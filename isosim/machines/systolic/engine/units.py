@@ -8,8 +8,8 @@ import gmpy2
 
 from isosim.errors import HazardError
 from isosim.machines.systolic.model.encoding import REDUCTIONS, AdderOp, TesterOp
-from isosim.machines.systolic.model.inverter import Inverter
 from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.simulator.reference import Wire
 
 Operands: TypeAlias = Callable[[int], tuple[int, int]]

@@ -11,15 +11,15 @@ from isosim.machines.systolic.model.encoding import (
     control_fields,
     instruction_format,
 )
-from isosim.machines.systolic.model.inverter import Inverter
-from isosim.machines.systolic.model.multiplier import (
+from isosim.machines.systolic.model.wiring import Wiring
+from isosim.machines.systolic.units.inverter.unit import Inverter
+from isosim.machines.systolic.units.multiplier.kinds import (
     KEYS,
     Multiplier,
     MultiplierFigures,
     build_multiplier,
 )
-from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS
-from isosim.machines.systolic.model.wiring import Wiring
+from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.technologies.technology import Technology
 from isosim.models.timing import Datapath

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from isosim.machines.systolic.model.encoding import MultiplierOp
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.multiplier import Copies
-from isosim.machines.systolic.model.multipliers.pipelined import PipelinedMultiplier
-from isosim.machines.systolic.model.multipliers.systolic import SystolicArrays
-from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.rtl import own_multiplier, signals
+from isosim.machines.systolic.units.multiplier.kinds import Copies
+from isosim.machines.systolic.units.multiplier.pipelined.kind import PipelinedMultiplier
+from isosim.machines.systolic.units.multiplier.systolic.kind import SystolicArrays
+from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.technologies.technology import Technology
@@ -49,9 +49,9 @@ def _core(
     adders = {"adder_pair" if unit.is_pair else "adder" for unit in machine.wiring.adder_units}
     units = "chunk_adder", "adder_stages", "sum", *sorted(adders), *["tester"] * machine.tests
     modules = (
-        *(f"registers/isosim_{name}" for name in _REGISTER_FILE),
+        *(f"isosim_{name}" for name in _REGISTER_FILE),
         *(f"isosim_{name}" for name in (*units, *["inverter"] * machine.inversion_unit)),
-        *(f"multipliers/isosim_{name}" for name in multiplier_modules),
+        *(f"isosim_{name}" for name in multiplier_modules),
     )
     chunk_bits = machine.adder_chunk_bits
     variables = {

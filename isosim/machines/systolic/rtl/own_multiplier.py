@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from isosim.errors import InputError
-from isosim.machines.systolic.model.multiplier import Copies, MultiplierFigures
+from isosim.machines.systolic.units.multiplier.kinds import Copies, MultiplierFigures
 from isosim.rtl.package import check_top_name
 
 MAX_BYTES = 10_000_000

@@ -4,18 +4,18 @@ import math
 from dataclasses import replace
 
 from isosim.machines.systolic.model.costs import register_file
-from isosim.machines.systolic.model.costs.adders import (
+from isosim.machines.systolic.model.costs.memories import Rom, memories, roms
+from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.model.wiring import ADDER_NAMES
+from isosim.machines.systolic.units.multiplier.kinds import Parts
+from isosim.machines.systolic.units.parts.sums import (
     chunk_adder,
     chunk_path,
     stages,
     tester_registers,
 )
-from isosim.machines.systolic.model.costs.memories import Rom, memories, roms
-from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
-from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.multiplier import Parts
-from isosim.machines.systolic.model.tiling import CARRY_SELECT_BITS, block_bits
-from isosim.machines.systolic.model.wiring import ADDER_NAMES
+from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.technologies.logic import Logic, Path, held

@@ -3,13 +3,13 @@
 import math
 
 from isosim.machines.systolic.model.costs import register_file
-from isosim.machines.systolic.model.costs.adders import tester_registers
 from isosim.machines.systolic.model.costs.memories import Rom, roms
 from isosim.machines.systolic.model.costs.modules import module_cost
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.multiplier import Parts, spread
 from isosim.machines.systolic.model.wiring import ADDER_NAMES
+from isosim.machines.systolic.units.multiplier.kinds import Parts, spread
+from isosim.machines.systolic.units.parts.sums import tester_registers
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.technologies.roms import rom_banks

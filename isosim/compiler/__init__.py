@@ -1,0 +1,1 @@
+"""The shared compiler. `driver.py` runs its passes in order."""

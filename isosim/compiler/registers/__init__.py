@@ -1,0 +1,1 @@
+"""Gives every variable, constant and intermediate value its register."""

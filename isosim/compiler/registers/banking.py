@@ -1,0 +1,175 @@
+"""Fits a schedule to a banked register file: picks each value's bank, and waits where none fits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from isosim.algorithms.state import Choice
+from isosim.compiler.code import (
+    COMMUTING,
+    ON_ADDER,
+    Cell,
+    Code,
+    Constant,
+    Operand,
+    Operation,
+    is_indexed,
+)
+from isosim.compiler.registers.layout import Layout
+from isosim.compiler.scheduling.schedule import Schedule, scheduling_problem
+from isosim.models.timing import Banks, Timing
+
+
+class Banked(NamedTuple):
+    """A schedule in which no bank is asked for too much in any cycle."""
+
+    schedule: Schedule
+    banks: dict[int, int]
+    """Of each operation's result that needs a scratch register."""
+
+
+_Access: TypeAlias = tuple[int, int, int]
+"""One use of one port of a bank: the cycle, the copy of the banks, and the bank.
+
+A write goes to all copies, and has `_WRITE`. A plain tuple is several times quicker to make.
+"""
+
+_WRITE = -1
+
+
+def bank(schedule: Schedule, layout: Layout, banks: Banks) -> Banked:
+    """No operation starts sooner than in `schedule`, and one without a clash stays where it is."""
+    return _Banker(schedule, layout, banks).run()
+
+
+class _Banker:
+    """Places the operations again, in the order of their reads."""
+
+    def __init__(self, schedule: Schedule, layout: Layout, banks: Banks) -> None:
+        self._schedule, self._layout, self._banks = schedule, layout, banks
+        self._operations = list(schedule.code.operations)
+        self._reads = list(schedule.reads)
+        self._chosen: dict[int, int] = {}
+        self._known: dict[Operand, tuple[int, ...]] = {}
+        """The banks of each cell and constant, and of each result once it has any."""
+        self._taken: dict[_Access, Operand] = {}
+        self._held = defaultdict[tuple[str, int], int](int)
+        self._turns: list[int] = []
+        self._capacities = dict(schedule.datapath.capacities)
+        self._unread = Counter(o for operation in self._operations for o in operation.operands)
+        self._load = [0] * banks.number
+        """By bank, the values that wait for a reader."""
+        self._rivals = self._planned_rivals()
+        for at, operation in enumerate(self._operations):
+            if operation.target is not None:
+                self._known[at] = self._banks_of(operation.target)
+            for operand in operation.operands:
+                if not isinstance(operand, int) and operand not in self._known:
+                    self._known[operand] = self._banks_of(operand)
+
+    def run(self) -> Banked:
+        schedule, needs = self._schedule, defaultdict(list)
+        for first, then, distance in scheduling_problem(schedule.code, schedule.datapath).edges:
+            needs[then].append((first, distance))
+        for at in sorted(range(len(self._operations)), key=schedule.reads.__getitem__):
+            ready = [self._reads[first] + distance for first, distance in needs[at]]
+            cycle = max([schedule.reads[at], *ready])
+            while not self._place(at, cycle):
+                cycle += 1
+        code = Code(tuple(self._operations), schedule.code.ordering)
+        return Banked(Schedule(code, self._reads, schedule.datapath), self._chosen)
+
+    def _planned_rivals(self) -> dict[Operand, list[Operand]]:
+        """The values that the schedule reads on one copy in one cycle, or writes together."""
+        together: dict[tuple[int, int], list[Operand]] = defaultdict(list)
+        for at, operation in enumerate(self._operations):
+            together[self._schedule.writes[at], _WRITE].append(at)
+            for operand, (copy, offset) in zip(*self._ways(operation), strict=True):
+                together[self._reads[at] + offset, copy].append(operand)
+        rivals: dict[Operand, list[Operand]] = defaultdict(list)
+        for values in together.values():
+            for value in values:
+                rivals[value] += [other for other in values if other != value]
+        return rivals
+
+    def _ways(
+        self, operation: Operation
+    ) -> tuple[tuple[Operand, ...], tuple[tuple[int, int], ...]]:
+        is_sum = operation.kind in ON_ADDER
+        return operation.operands, self._banks.add if is_sum else self._banks.multiply
+
+    def _banks_of(self, operand: Cell | Constant) -> tuple[int, ...]:
+        """A key bit may exchange a register with its neighbour, so that one counts for both."""
+        register = self._layout.register(operand)
+        location = operand.location if isinstance(operand, Cell) else None
+        is_keyed = isinstance(location, Choice) and location.by == "key"
+        return tuple((register ^ bit) % self._banks.number for bit in range(1 + is_keyed))
+
+    def _place(self, at: int, cycle: int) -> bool:
+        """Books the operation in this cycle, if everything that it needs is free."""
+        timing = self._schedule.timings[at]
+        if not self._has_units(timing, cycle):
+            return False
+        written = self._write_banks(at, cycle + timing.write)
+        if not written or not self._book_reads(at, cycle):
+            return False
+        operation, self._reads[at] = self._operations[at], cycle
+        for bank in written:
+            self._taken[cycle + timing.write, _WRITE, bank] = at
+        for resource, offset in timing.holds:
+            self._held[resource, cycle + offset] += 1
+        if timing.takes_lane:
+            self._turns.append(cycle)
+        for operand in operation.operands:
+            self._unread[operand] -= 1
+            if isinstance(operand, int) and operand in self._chosen and not self._unread[operand]:
+                self._load[self._chosen[operand]] -= 1
+        if operation.target is None:
+            self._chosen[at], self._known[at] = written[0], written
+            self._load[written[0]] += 1
+        return True
+
+    def _has_units(self, timing: Timing, cycle: int) -> bool:
+        units, interval, phases = self._schedule.datapath.lanes
+        turns = self._turns
+        if timing.takes_lane and (
+            (cycle - len(turns)) % phases
+            or (turns and cycle < turns[-1])
+            or (len(turns) >= units and cycle < turns[-units] + interval)
+        ):
+            return False
+        return all(
+            self._held[resource, cycle + offset] < self._capacities.get(resource, 1)
+            for resource, offset in timing.holds
+        )
+
+    def _book_reads(self, at: int, cycle: int) -> bool:
+        """Books the ports for the first form of the operation that finds them free, if any does."""
+        for form in _forms(self._operations[at]):
+            accesses = {
+                (cycle + offset, copy, bank): operand
+                for operand, (copy, offset) in zip(*self._ways(form), strict=True)
+                for bank in self._known[operand]
+            }
+            # Two ports may share a bank if they read the same register.
+            if all(self._taken.get(use, operand) == operand for use, operand in accesses.items()):
+                self._taken |= accesses
+                self._operations[at] = form
+                return True
+        return False
+
+    def _write_banks(self, at: int, cycle: int) -> tuple[int, ...]:
+        """Those that its result takes in this cycle. There are none if it has to wait."""
+        banks = range(self._banks.number)
+        free = [bank for bank in banks if (cycle, _WRITE, bank) not in self._taken]
+        if fixed := self._known.get(at):
+            return fixed if set(fixed) <= set(free) else ()
+        clashes = [bank for rival in self._rivals[at] for bank in self._known.get(rival, ())]
+        return tuple(sorted(free, key=lambda bank: (clashes.count(bank), self._load[bank]))[:1])
+
+
+def _forms(operation: Operation) -> Iterator[Operation]:
+    """Exchanging the operands sends each to the other copy. Only the left one reaches a slot."""
+    yield operation
+    if operation.kind in COMMUTING and not is_indexed(operation.left):
+        yield operation._replace(left=operation.right, right=operation.left)

@@ -1,0 +1,147 @@
+"""Gives every variable and constant of a program its register."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from isosim.algorithms.program import Program
+from isosim.algorithms.state import Choice, Location, Variable
+from isosim.compiler.code import Cell, Constant
+from isosim.errors import InfeasibleError
+from isosim.models.sequencer import SLOT_REGISTERS
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The registers whose values outlive a routine: those of variables and constants."""
+
+    contents: tuple[Cell | Constant, ...]
+    """What each register holds. The scratch registers follow."""
+    swapped_registers: int = 0
+    """So many at the bottom are in pairs, which a key bit exchanges."""
+
+    @cached_property
+    def registers(self) -> dict[Cell | Constant, int]:
+        """The inverse of `contents`."""
+        return {content: register for register, content in enumerate(self.contents)}
+
+    @property
+    def scratch_base(self) -> int:
+        """The first register that routines may use for their own values."""
+        return len(self.contents)
+
+    def register(self, operand: Cell | Constant) -> int:
+        """For a choice, the register of its first option."""
+        if isinstance(operand, Cell) and isinstance(operand.location, Choice):
+            operand = Cell(operand.location.options[0], operand.part)
+        return self.registers[operand]
+
+    def names(self) -> tuple[str, ...]:
+        """For listings: what each register holds, such as `a.re`, or a constant's first digits."""
+        return tuple(map(_name, self.contents))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.contents, self.swapped_registers))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+def _name(content: Cell | Constant) -> str:
+    if isinstance(content, Constant):
+        digits = f"{content.value:#x}"
+        return digits[:10] + "..." if len(digits) > 13 else digits
+    assert isinstance(content.location, Variable)
+    suffixes = (".re", ".im") if content.location.degree == 2 else ("",)
+    return content.location.name + suffixes[content.part]
+
+
+def cells(location: Location) -> list[Cell]:
+    """One for an element of GF(p), and two for one of GF(p²)."""
+    return [Cell(location, part) for part in range(location.degree)]
+
+
+def program_locations(program: Program) -> list[Location]:
+    """Every location that the program or its host touches."""
+    used = [location for routine in program.routines for location in routine.graph.locations]
+    ports = [variable for task in program.tasks for variable in task.inputs + task.outputs]
+    return list(dict.fromkeys(used + ports))
+
+
+def refuse_recoding(program: Program) -> None:
+    """For a machine that takes the key's digits as they are."""
+    if any(task.recode for task in program.tasks):
+        raise InfeasibleError(
+            "workload: this machine has no scalar unit to recode the key; "
+            "use machine: fourq, or method: ladder"
+        )
+
+
+def lay_out(
+    program: Program, constants: Iterable[Constant], stride: int | None = SLOT_REGISTERS
+) -> Layout:
+    """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
+
+    `stride` is how far the machine moves an address for each slot, or None if it can move by any.
+    The order does not depend on the strategy, so that designs can share assembled routines.
+    """
+    refuse_recoding(program)
+    locations = program_locations(program)
+    choices = [location for location in locations if isinstance(location, Choice)]
+    pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})
+    swapped = [
+        Cell(variable, part)
+        for pair in pairs
+        for part in range(pair[0].degree)
+        for variable in pair
+    ]
+    if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
+        raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
+    queue = _queue({choice.options for choice in choices if choice.by == "index"}, stride)
+    variables = sorted(location for location in locations if isinstance(location, Variable))
+    rest = [cell for variable in variables for cell in cells(variable)]
+    ordered = sorted(set(constants), key=lambda constant: constant.value)
+    return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped))
+
+
+def _queue(indexed: set[tuple[Variable, ...]], stride: int | None) -> list[Cell]:
+    """Each choice by index is a column. Columns lie side by side in blocks, `stride` wide."""
+    # A choice that starts further up the same variables needs no registers of its own.
+    upper_parts = {options[first:] for options in indexed for first in range(1, len(options))}
+    blocks: list[list[tuple[Variable, ...]]] = []
+    for column in sorted(indexed - upper_parts):
+        last = blocks[-1] if blocks else []
+        width = sum(options[0].degree for options in (*last, column))
+        if last and len(last[0]) == len(column) and width <= (stride or width):
+            last.append(column)
+        else:
+            blocks.append([column])
+    queue: list[Cell] = []
+    for block in blocks:
+        start = len(queue)
+        for number, slot in enumerate(zip(*block, strict=True)):
+            while len(queue) < start + number * (stride or 0):
+                queue.append(Cell(Variable(f"unused.{len(queue)}", degree=1), 0))
+            queue += (cell for variable in slot for cell in cells(variable))
+    return queue
+
+
+def check_addressing(program: Program, layout: Layout) -> None:
+    """The controller moves addresses by fixed rules, which the program's choices must fit."""
+    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
+    for routine in program.routines:
+        for location in routine.graph.locations:
+            first = layout.register(Cell(location, 0))
+            if not isinstance(location, Choice):
+                fits = routine not in keyed or first >= layout.swapped_registers
+            elif location.by == "key":
+                fits = routine in keyed
+            else:
+                registers = [layout.register(Cell(option, 0)) for option in location.options]
+                expected = [first + SLOT_REGISTERS * slot for slot in range(len(registers))]
+                fits = routine not in keyed and registers == expected
+            if not fits:
+                raise InfeasibleError(
+                    f"workload: this machine cannot address {location} in {routine.name}"
+                )

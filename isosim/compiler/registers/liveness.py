@@ -1,0 +1,78 @@
+"""Finds the variables that hold nothing of use around a routine, so that it may borrow them."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from isosim.algorithms.program import Call, Program, Routine
+from isosim.algorithms.state import Choice
+from isosim.compiler.code import Cell, Code
+from isosim.compiler.registers.layout import Layout, cells
+
+
+class _Effect(NamedTuple):
+    """The registers that one run of a routine touches."""
+
+    reads: frozenset[int]
+    writes: frozenset[int]
+
+
+def idle_registers(
+    program: Program, codes: Mapping[Routine, Code], layout: Layout
+) -> dict[Routine, tuple[int, ...]]:
+    """For each routine, the variables' registers that no call of it uses or has to preserve.
+
+    No value outlives its task, so each task is followed backwards from its outputs. What the
+    target of a backward jump needs is known only in the next pass, so passes repeat until it stays.
+    """
+    needed: dict[Routine, set[int]] = {routine: set() for routine in program.routines}
+    known: dict[tuple[Routine, int], list[_Effect]] = {}
+
+    def live_before(call: Call, live: set[int]) -> set[int]:
+        """From the registers that are live after the call. It notes what the routine needs."""
+        if (call.routine, call.index) not in known:
+            known[call.routine, call.index] = _effects(call, codes[call.routine], layout)
+        effects = known[call.routine, call.index]
+        # A repeated routine also has to preserve what its own next run reads.
+        for _ in range(min(call.repeat, 2)):
+            needed[call.routine].update(live, *(e.reads | e.writes for e in effects))
+            live = set().union(*(effect.reads | (live - effect.writes) for effect in effects))
+        if call.key_step:  # The key's bit would move these addresses.
+            needed[call.routine].update(range(layout.swapped_registers))
+        return live
+
+    for task in program.tasks:
+        jumps = {at: at + call.jump.distance for at, call in enumerate(task.calls) if call.jump}
+        live_at_target: dict[int, set[int]] = {target: set() for target in jumps.values()}
+        before_pass = None
+        while before_pass != live_at_target:
+            before_pass = dict(live_at_target)
+            live = {layout.register(cell) for output in task.outputs for cell in cells(output)}
+            for at, call in reversed(list(enumerate(task.calls))):
+                if at in jumps:
+                    live = live | live_at_target[jumps[at]]
+                live = live_before(call, live)
+                if at in live_at_target:
+                    live_at_target[at] = live
+    variables = [at for at, content in enumerate(layout.contents) if isinstance(content, Cell)]
+    return {
+        routine: tuple(register for register in variables if register not in used)
+        for routine, used in needed.items()
+    }
+
+
+def _effects(call: Call, code: Code, layout: Layout) -> list[_Effect]:
+    """One for each value that the key's bit can have."""
+
+    def registers(places: Iterable[object], digit: int) -> frozenset[int]:
+        return frozenset(register(place, digit) for place in places if isinstance(place, Cell))
+
+    def register(cell: Cell, digit: int) -> int:
+        if isinstance(cell.location, Choice):
+            picked = digit if cell.location.by == "key" else call.index
+            cell = Cell(cell.location.options[picked], cell.part)
+        return layout.register(cell)
+
+    operands = [operand for operation in code.operations for operand in operation.operands]
+    targets = [operation.target for operation in code.operations]
+    digits = range(2 if call.key_step else 1)
+    return [_Effect(registers(operands, digit), registers(targets, digit)) for digit in digits]

@@ -1,0 +1,173 @@
+"""Gives each operation of a routine its cycle. The built-in schedulers are in `schedulers`.
+
+A scheduler sees a `Problem`: operations, the least distances between them, and the resources that
+each holds. It answers with each operation's issue, which is the cycle that reads its operands.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, Protocol
+
+from isosim.caches import cached
+from isosim.compiler.code import ON_ADDER, Code, Kind
+from isosim.compiler.registers.intervals import allocate_scratch
+from isosim.kernel.schedule import Problem
+from isosim.models.timing import Datapath, Lanes, Timing
+from isosim.registry import Registry
+
+
+class Scheduler(Hashable, Protocol):
+    """What the key `scheduler` chooses. It is hashable because schedules are cached."""
+
+    def __call__(self, problem: Problem, /) -> list[int]:
+        """The cycle in which each operation reads its operands."""
+
+
+SCHEDULERS = Registry[Scheduler]("scheduler", ["compiler/scheduling/schedulers/*.py"], "schedule")
+
+
+class Verdict(NamedTuple):
+    """The best schedule that an `Optimiser` found, and what it proved."""
+
+    issues: list[int]
+    bound: int | None = None
+    """A solver's proof that no schedule of these operations takes fewer cycles."""
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    """A scheduler that searches, within a budget, and so can pick each product's form too."""
+
+    steps: int = 20_000
+    seed: int = 0
+    solver_budget: float = 1.0
+    """For a subclass with a solver, in CP-SAT's deterministic seconds."""
+
+    def __call__(self, problem: Problem, /) -> list[int]:
+        """Schedules a problem that has no forms to pick."""
+        _, issues = problem.search(self.steps, self.seed)
+        return self.refine(problem, [issue for issue in issues if issue is not None]).issues
+
+    def refine(self, problem: Problem, issues: list[int]) -> Verdict:
+        """Improves on what the search found."""
+        return Verdict(issues)
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """One routine, as it runs."""
+
+    code: Code
+    reads: list[int]
+    """The cycle in which each operation reads its operands."""
+    datapath: Datapath
+    solver_bound: int | None = None
+
+    @cached_property
+    def writes(self) -> list[int]:
+        """The cycle in which each operation writes its result."""
+        return [read + timing.write for read, timing in zip(self.reads, self.timings, strict=True)]
+
+    @cached_property
+    def timings(self) -> list[Timing]:
+        """That of each operation."""
+        timings = _timings(self.datapath)
+        return [timings[_TIMING_INDEX[operation.kind]] for operation in self.code.operations]
+
+    @cached_property
+    def last_reads(self) -> list[int]:
+        """The last cycle in which each operation needs its operands' registers."""
+        pairs = zip(self.reads, self.timings, strict=True)
+        return [read + timing.last_read for read, timing in pairs]
+
+    @cached_property
+    def cycles(self) -> int:
+        """From the routine's first cycle to its last write, both included."""
+        return max(self.writes, default=-1) + 1
+
+    @cached_property
+    def scratch(self) -> int:
+        """The registers that it needs for its own values."""
+        return len(set(allocate_scratch(self.code, self.last_reads, self.writes).values()))
+
+    @cached_property
+    def bounds(self) -> dict[str, int]:
+        """The cycles that this code needs for each reason alone."""
+        problem = scheduling_problem(self.code, self.datapath)
+        path, lanes, by_resource = problem.bounds(subsets=False)
+        bounds, labels = {"critical path": path, "multiplier": lanes}, dict(self.datapath.labels)
+        for resource, bound in zip(_resources(self.datapath), by_resource, strict=True):
+            reason = labels.get(resource, resource)
+            bounds[reason] = max(bounds.get(reason, 0), bound)
+        return bounds
+
+    @cached_property
+    def bound(self) -> int:
+        """At least each of `bounds`: it also sees a unit crowded along the critical path."""
+        own = lower_bound(scheduling_problem(self.code, self.datapath))
+        return max(own, self.solver_bound or 0)
+
+    @property
+    def gap(self) -> float:
+        """How far the cycles are above the bound, as a fraction of it."""
+        return self.cycles / self.bound - 1 if self.bound else 0.0
+
+
+def lower_bound(problem: Problem) -> int:
+    """Cycles that no schedule can go below, as far as that is seen without a solver."""
+    path, lanes, by_resource = problem.bounds(subsets=True)
+    return max(path, lanes, *by_resource)
+
+
+_TIMING_INDEX = dict.fromkeys(ON_ADDER, 0) | {Kind.MULTIPLY: 1, Kind.INVERT: 2}
+"""The position of each kind's timing in `_timings`."""
+
+
+def _timings(datapath: Datapath) -> list[Timing]:
+    timings = datapath.add, datapath.multiply, datapath.invert
+    return [timing for timing in timings if timing is not None]
+
+
+def _resources(datapath: Datapath) -> list[str]:
+    """The kernel knows a resource by its position in this list."""
+    return sorted({resource for timing in _timings(datapath) for resource, _ in timing.holds})
+
+
+def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
+    """The code's dependences, with the latencies and the resources of this datapath."""
+    resources = _resources(datapath)
+    capacities = [dict(datapath.capacities).get(name, 1) for name in resources]
+    tables = [
+        ([(resources.index(name), offset) for name, offset in holds], write, takes_lane)
+        for holds, write, takes_lane, _ in _timings(datapath)
+    ]
+    return _dependences(code).retimed(tables, capacities, datapath.lanes, datapath.forwarding)
+
+
+# Dependences are worked out once for each code, on an ideal machine that writes every result one
+# cycle after its issue. `Problem.retimed` then stretches each wait for a result to the real one.
+_IDEAL_WRITE = 1
+_AFTER_RESULT = _IDEAL_WRITE + 1
+_AFTER_ISSUE = 1
+
+
+@cached(512)
+def _dependences(code: Code) -> Problem:
+    """An edge (first, then, distance) keeps two issues at least that many cycles apart."""
+    operations = list(enumerate(code.operations))
+    inversions = [position for position, op in operations if op.kind is Kind.INVERT]
+    edges = [(need, position, _AFTER_RESULT) for position, op in operations for need in op.needs]
+    # There is one inversion unit, and it is not pipelined.
+    edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(inversions)]
+    # A variable's old value must be read before its new one is started.
+    edges += [(reader, writer, _AFTER_ISSUE) for reader, writer in code.overwrites()]
+    edges += [(first, then, _AFTER_ISSUE) for first, then in code.ordering]
+    return Problem(
+        timings=[((), _IDEAL_WRITE, False)] * len(set(_TIMING_INDEX.values())),
+        capacities=[],
+        lanes=Lanes(units=1, interval=1),
+        kinds=[_TIMING_INDEX[operation.kind] for operation in code.operations],
+        edges=edges,
+    )

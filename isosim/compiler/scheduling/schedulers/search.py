@@ -1,0 +1,5 @@
+"""A local search from the list schedule. The budget counts steps, so results repeat."""
+
+from isosim.compiler.scheduling.schedule import Optimiser
+
+schedule = Optimiser()

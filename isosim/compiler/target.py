@@ -1,0 +1,54 @@
+"""All that the shared compiler needs to know of a machine."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from isosim.compiler.lowering import FlexibleLowering, Lowering
+from isosim.compiler.placement import PlacedOperation
+from isosim.errors import InputError
+from isosim.models.sequencer import SequencerTiming
+from isosim.models.timing import Banks, Datapath, check_count
+
+Encoder: TypeAlias = Callable[[Sequence[PlacedOperation]], Iterable[int]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """A machine with one register file, whose units have fixed latencies.
+
+    It is a set of promises to the compiler. The machine's engine finds out whether they hold.
+    """
+
+    datapath: Datapath
+    registers: int
+    """The depth of the register file. A register holds one element of GF(p)."""
+    sequencer: SequencerTiming
+    """The controller's cycles between routines, which an isogeny strategy weighs too."""
+    encode: Encoder
+    """Turns one routine's operations into instruction words. Its results are cached."""
+    montgomery_bits: int = 0
+    """A register holds x as x·2^montgomery_bits mod p. With 0, nothing is converted."""
+    lowering: type[Lowering] = Lowering
+    flexible_lowering: type[Lowering] = FlexibleLowering
+    """Used in place of `lowering` with a scheduler that searches."""
+    banks: Banks | None = None
+    """None if any port can reach any register in any cycle."""
+    tests: bool = False
+    """Whether its adder also does `Kind.IF_ZERO` and `Kind.IF_ODD`, on registers below 2p."""
+
+    def __post_init__(self) -> None:
+        parts = (
+            ("datapath", isinstance(self.datapath, Datapath), "a Datapath"),
+            ("sequencer", isinstance(self.sequencer, SequencerTiming), "a SequencerTiming"),
+            ("encode", callable(self.encode), "a function"),
+        )
+        for name, is_right, expected in parts:
+            if not is_right:
+                found = getattr(self, name)
+                raise InputError(f"machine: Target.{name} must be {expected}, not {found!r}")
+        self.datapath.check()
+        check_count("Target.registers", self.registers, least=1)
+        check_count("Target.montgomery_bits", self.montgomery_bits, least=0)
+        for name, cycles in self.sequencer._asdict().items():
+            check_count(f"SequencerTiming.{name}", cycles, least=0)

@@ -1,1 +1,0 @@
-"""The built-in multipliers of the systolic core, one a module."""

@@ -1,0 +1,1 @@
+"""The modular adders, and the testers around them."""

@@ -1,0 +1,1 @@
+"""Copies of a multiplier that the user describes."""

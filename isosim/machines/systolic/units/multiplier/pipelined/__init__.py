@@ -1,0 +1,1 @@
+"""One wide, pipelined multiplier."""

@@ -1,0 +1,1 @@
+"""The systolic arrays of Koziel et al. 2018."""

@@ -1,1 +1,0 @@
-"""From routines to an image: lowering, register allocation and linking."""

@@ -1,5 +1,0 @@
-"""A local search from the list schedule. The budget counts steps, so results repeat."""
-
-from isosim.strategies.scheduling.schedule import Optimiser
-
-schedule = Optimiser()

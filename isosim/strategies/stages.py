@@ -1,0 +1,151 @@
+"""The work between one kernel point and the next, one routine after the other as in the paper."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from isosim.algorithms.element import Element
+from isosim.algorithms.outline import mapping
+from isosim.algorithms.program import Call, Isogeny, Routine, Walk
+from isosim.algorithms.state import Coordinates, State, Variable, choose
+from isosim.caches import cached
+from isosim.strategies.traversal import Splits, StageCosts, leaves
+
+UNROLLED_EVALUATIONS = 12
+"""The most points in one routine. A longer queue is evaluated in blocks, which bounds the ROM."""
+
+Slots: TypeAlias = tuple[Coordinates, ...]
+
+RoutineCycles: TypeAlias = Callable[[Routine], float]
+"""The cycles of one call on a machine, or infinity if the routine does not fit."""
+
+
+class Stages(ABC):
+    """One way to carry out a strategy."""
+
+    @abstractmethod
+    def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        """For queues of up to `depth` points, less what every strategy pays alike."""
+
+    @abstractmethod
+    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        """The calls that do the whole walk, in the order that `splits` gives."""
+
+
+@dataclass(frozen=True)
+class SerialStages(Stages):
+    """Multiplies, derives the isogeny, then evaluates the queue `parallel` points at a time."""
+
+    depth: int
+    parallel: int
+
+    def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
+        """The cycles of the queue's evaluations plus those of the multiplications."""
+        blocks = (_queue_evaluations(walk.isogeny, q, self.parallel) for q in range(depth + 1))
+        evaluations = [sum(map(cycles, routines)) for routines in blocks]
+        start, multiply = walk.isogeny.run
+        multiplications = np.zeros(walk.length)
+        multiplications[1:] = np.arange(1, walk.length) * cycles(multiply)
+        multiplications[1:] += cycles(start) if start else 0
+        return np.array(evaluations, np.float64)[:, np.newaxis] + multiplications
+
+    def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+        """For each isogeny: push and multiply, derive, evaluate, and pop the next point."""
+        return _serial_calls(self, walk, splits)
+
+
+@cached(256)
+def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
+    isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
+    slots = queue_for(isogeny.point, stages.depth)
+    to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
+    basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
+    for number, leaf in enumerate(leaves(walk.length, splits)):
+        if start and leaf.descents:
+            calls.append(Call(start))
+        for slot, count in enumerate(leaf.descents, start=leaf.queued - len(leaf.descents)):
+            calls += Call(to_queue, index=slot), Call(multiply, count)
+        if number == 0:
+            calls += first_kernel_calls(walk, slots, range(leaf.queued), walk.passengers)
+        calls.append(Call(isogeny.derive))
+        calls += map(Call, _queue_evaluations(isogeny, leaf.queued, stages.parallel))
+        if walk.passengers:
+            calls.append(Call(basis))
+        if leaf.queued:
+            calls.append(Call(from_queue, index=leaf.queued - 1))
+    return tuple(calls)
+
+
+def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator[Routine]:
+    for first in range(0, queued, UNROLLED_EVALUATIONS):
+        end = min(first + UNROLLED_EVALUATIONS, queued)
+        yield _evaluate_queue(isogeny, range(first, end), parallel)
+
+
+def first_kernel_calls(
+    walk: Walk, slots: Slots, filled: range, others: Slots = ()
+) -> Iterator[Call]:
+    """What comes before the first isogeny. Points wait in the `filled` slots, and in `others`."""
+    if walk.at_first_kernel:
+        yield Call(walk.at_first_kernel)
+    if walk.change_model:
+        change = partial(mapping, "change_model", walk.isogeny, walk.change_model)
+        yield from (Call(change(location)) for location in (walk.isogeny.point, *others))
+        yield from (Call(change(indexed_slot(slots)), index=slot) for slot in filled)
+
+
+@cached(256)
+def queue_for(point: Coordinates, depth: int) -> Slots:
+    """The variables of each place in the queue, from its bottom up.
+
+    Their names do not depend on the walk, so one with narrow points uses a part of the same queue.
+    """
+    names = ["x", "z", *map(str, range(2, len(point)))]
+    degrees = [(name, part.degree) for name, part in zip(names, point, strict=False)]
+    return tuple(
+        tuple(Variable(f"queue.{slot}.{name}", degree) for name, degree in degrees)
+        for slot in range(depth)
+    )
+
+
+def indexed_slot(slots: Slots, offset: int = 0) -> Coordinates:
+    """The slot `offset` above the one that the call's index names."""
+    return tuple(choose(column, "index") for column in zip(*slots[offset:], strict=True))
+
+
+@cached(64)
+def push(point: Coordinates, slots: Slots) -> Routine:
+    """The routine that copies `point` into the slot that the call's index names."""
+    return Routine("push", lambda state: state.store(indexed_slot(slots), state.load(point)))
+
+
+@cached(64)
+def pop(point: Coordinates, slots: Slots) -> Routine:
+    """The routine that copies the slot that the call's index names into `point`."""
+    return Routine("pop", lambda state: state.store(point, state.load(indexed_slot(slots))))
+
+
+@cached(1024)
+def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
+    name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
+    return evaluation(name, isogeny, queue_for(isogeny.point, slots.stop)[slots.start :], parallel)
+
+
+@cached(1024)
+def evaluation(name: str, isogeny: Isogeny, points: Slots, parallel: int) -> Routine:
+    """A routine that replaces each point by its image, at most `parallel` at a time."""
+
+    def evaluate(state: State) -> None:
+        images: list[tuple[Element, ...]] = []
+        for location in points:
+            point = isogeny.load(state, location)
+            if len(images) >= parallel:  # It takes over the scratch registers of an earlier point.
+                point = isogeny.as_point(part.after(*images[-parallel]) for part in point)
+            images.append(isogeny.image(state, point))
+            state.store(location, images[-1])
+
+    return Routine(name, evaluate)

@@ -1,1 +1,0 @@
-"""Turns a chain of isogenies into calls: its strategy, its queue and their overlap."""

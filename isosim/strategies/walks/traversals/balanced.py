@@ -1,8 +1,0 @@
-"""Halve every subtree."""
-
-from isosim.strategies.walks.traversal import Splits, WalkProblem, unfold
-
-
-def choose(problem: WalkProblem) -> Splits:
-    """Splits n leaves at n / 2, rounded down, whatever the costs."""
-    return unfold(problem.length, lambda size, _: size // 2)
