@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from isosim.strategies.codegen import compiler
 
 import isosim
+from isosim.compiler import driver as compiler
 from tests.machines.systolic.random_designs import random_design
 from tests.support import TOY21
 
