@@ -71,6 +71,10 @@ class Build(ABC):
         """What a reader of the result must know."""
         return ()
 
+    def implied(self) -> Mapping[str, object]:
+        """The choices that follow from several keys, so that `explain` can name a side effect."""
+        return {}
+
     def cycle_notes(self, cycles: int, calls: Mapping[int, int]) -> tuple[str, ...]:
         """Notes on one run, in whose `cycles` the routine at each entry had so many `calls`."""
         return ()

@@ -76,6 +76,12 @@ class SystolicBuild(Build):
                 notes.append(f"{name}: {built} of {asked} are built, as more would have no work.")
         return tuple(notes)
 
+    def implied(self) -> Mapping[str, object]:
+        """The ports and adders that are built, and whether reads and writes share the ports."""
+        wiring = self.machine.wiring
+        built = {name: getattr(wiring, name) for name in ("read_ports", "write_ports", "adders")}
+        return {"ports": "shared" if wiring.is_shared else "separate", **built}
+
     def hardware(self, technology: Technology) -> "Hardware | None":
         """The core's Verilog, or None if its multiplier has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
