@@ -8,9 +8,24 @@ class IsosimError(Exception):
 
 
 class InputError(IsosimError):
-    """A config, option or file that cannot be accepted."""
+    """A config, option or file that cannot be accepted.
+
+    An error that blames one key is raised as `InputError("key: what is wrong")`, by isosim and by
+    plug-ins alike. Only this class knows that form: all other code asks for `key`.
+    """
 
     exit_status = 2
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        name, colon, _ = super().__str__().partition(":")
+        self.key = name if colon else None
+        """The key at fault, or else the option or the file. None if the error blames none."""
+        self.place: str | None = None
+        """Where the user gave that key, such as a config's line, once that is known."""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {super().__str__()}" if self.place else super().__str__()
 
 
 class InfeasibleError(InputError):

@@ -1,4 +1,5 @@
 import inspect
+import pickle
 import re
 import subprocess
 import sys
@@ -44,3 +45,13 @@ def test_the_pages_example_runs(tmp_path):
     printed = subprocess.check_output([sys.executable, "example.py"], cwd=tmp_path, text=True)
     assert printed.startswith(f"{isosim.run(prime='p434', multipliers=4).cycles} ")
     assert "time_ms" in printed
+
+
+def test_an_error_keeps_its_key_when_it_gains_a_place_and_when_it_is_pickled(tmp_path):
+    (tmp_path / "odd.yaml").write_text("design:\n  multipliers: 3\n")
+    with pytest.raises(isosim.InfeasibleError) as raised:
+        isosim.run(tmp_path / "odd.yaml")
+    for error in (raised.value, pickle.loads(pickle.dumps(raised.value))):
+        assert error.key == "multipliers"
+        assert str(error).startswith(f"{tmp_path / 'odd.yaml'}, line 2: multipliers: must be even")
+    assert isosim.InputError("nothing in particular").key is None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from isosim.cli.output import Percent, print_table, show, warn
-from isosim.experiments.evaluation.caveats import NO_FAMILY
+from isosim.experiments.evaluation.caveats import NO_FAMILY, lacks_family
 from isosim.experiments.evaluation.result import Result, Text
 
 _WIDTH = 100
@@ -76,9 +76,8 @@ def print_notes(notes: Sequence[str]) -> None:
 
 def warn_of_misfit(result: Result) -> None:
     """Warns on standard error if the device is too small, or if its family had to be guessed."""
-    for note in result.notes:
-        if note == NO_FAMILY:
-            warn(note)
+    if result.components and lacks_family(result.design["device"]):
+        warn(NO_FAMILY)
     if not result.fits:
         warn(f"this design does not fit its device. {'; '.join(result.exceeded)}")
 

@@ -3,8 +3,6 @@
 In a simulation, a library gives its values.
 """
 
-from collections.abc import Iterable
-
 from isosim.models.technologies.logic import Logic, held
 from isosim.models.technologies.structure import COUNTED, Component
 from isosim.models.technologies.technology import Technology
@@ -29,11 +27,6 @@ def component(technology: Technology) -> Component:
     # A six-input LUT takes a column's parity whole, and absorbs together with χ.
     luts = columns + 2 * STATE_BITS + buffer_bits
     return Component(NAME, {COUNTED: luts}, {COUNTED: STATE_BITS + buffer_bits})
-
-
-def is_left_out(export_notes: Iterable[str]) -> bool:
-    """Whether an export with these notes lacks the unit, as those of the first release do."""
-    return any("hashing is left to the host" in note for note in export_notes)
 
 
 def busy_cycles(absorbed_bytes: int, squeezed_bytes: int) -> int:

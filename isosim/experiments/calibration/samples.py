@@ -67,7 +67,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 f"{row.place} is left out of the fit, as a part of it has no model on {device.name}"
             )
             continue
-        if row.lacks_keccak:
+        # A paper's design may have a Keccak unit where ours, for that workload, needs none.
+        if row.lacks_keccak or (row.exported and not design.workload.workload().hashes):
             structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))

@@ -13,10 +13,10 @@ from isosim.experiments.results import folder
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.store import Store
-from isosim.models import keccak
 from isosim.models.technologies.fitting import known_figures
 from isosim.registry import package_files
 from isosim.rtl.flows import vivado
+from isosim.rtl.package import KECCAK
 
 
 def shipped() -> list[Implementation]:
@@ -41,11 +41,7 @@ def from_measurement(
 ) -> Implementation:
     """What the open tools measured of an export, as a row to fit."""
     row = Implementation(place, measurement.tool, "", "", "", keys, measurement.figures)
-    return _of_export(row, measurement.basis, measurement.notes)
-
-
-def _of_export(row: Implementation, basis: str, notes: list[str]) -> Implementation:
-    return row._replace(basis=basis, exported=True, lacks_keccak=keccak.is_left_out(notes))
+    return row._replace(basis=measurement.basis, exported=True)
 
 
 def _from_sweep(directory: Path) -> list[Implementation]:
@@ -80,8 +76,10 @@ def _from_export(directory: Path) -> Implementation:
     record = export_record.read_verilog_record(directory)
     device = device_in(record)
     kept = None if _has_reports(directory) else kept_measurement(directory, record)
+    lacks_keccak = KECCAK not in record.files
     if kept:
-        return from_measurement(str(directory), record.design, kept)
+        row = from_measurement(str(directory), record.design, kept)
+        return row._replace(lacks_keccak=lacks_keccak)
     if device.technology.flow != "xilinx":
         command = "synth" if device.liberty else "route"
         raise InputError(
@@ -98,4 +96,4 @@ def _from_export(directory: Path) -> Implementation:
     source = f"{directory.resolve().name}, by {run.measurement.tool}"
     figures = known_figures(run.measurement.area, run.measurement.clock_mhz)
     row = Implementation(str(directory), source, "", "", "", keys, figures)
-    return _of_export(row, "routed", record.notes)
+    return row._replace(basis="routed", exported=True, lacks_keccak=lacks_keccak)

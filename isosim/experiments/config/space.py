@@ -93,8 +93,8 @@ class Block:
         try:
             yield
         except InputError as error:
-            place = self.places.get(str(error).partition(":")[0])
-            raise (type(error)(f"{place}: {error}") if place else error) from None
+            error.place = error.place or self.places.get(error.key or "")
+            raise
 
 
 def swept_values(value: Any, place: str) -> Sequence[Any]:

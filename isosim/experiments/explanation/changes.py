@@ -159,9 +159,8 @@ def _with(design: Design, key: str, value: object) -> Design | None:
             changed = design.changed(**keys)
             changed.check()
         except InputError as error:
-            ruled_out = str(error).partition(":")[0]
-            if ruled_out in keys or ruled_out not in type(design.machine).model_fields:
+            if error.key in keys or error.key not in type(design.machine).model_fields:
                 return None
-            keys[ruled_out] = None
+            keys[error.key] = None
         else:
             return changed if changed.workload.problem == design.workload.problem else None

@@ -120,8 +120,7 @@ class Campaign:
         keep(directory, kept)
         for name in _BULKY:
             (directory / "build" / name).unlink(missing_ok=True)
-        remarks = [note for note in written.notes if note not in kept.notes]
-        return Finished(kept, written.result.cycles, is_new, remarks)
+        return Finished(kept, written.result.cycles, is_new, written.remarks)
 
 
 def _in_words(outcome: Finished | Failure) -> str:

@@ -35,6 +35,8 @@ class Export:
     files: list[str]
     notes: list[str]
     result: Result
+    remarks: list[str]
+    """Those of the notes that are about this writing of it, and not about the design."""
 
 
 def export(
@@ -145,7 +147,7 @@ def write_export(
         clock_mhz=result.clock_mhz,
     )
     remarks += replace_export(directory, record, contents)
-    return Export(directory, record.files, notes + remarks, result)
+    return Export(directory, record.files, notes + remarks, result, remarks)
 
 
 def _as_swept(config: Config, build: Build) -> Result:

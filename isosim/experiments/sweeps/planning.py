@@ -127,7 +127,7 @@ def _refuse_if_hopeless(block: Block) -> None:
         try:
             design.check()
         except InfeasibleError as error:
-            if str(error).partition(":")[0] in block.swept:
+            if error.key in block.swept:
                 return
             errors.append(error)
         except Exception:  # A plug-in's fault, which its points will report.

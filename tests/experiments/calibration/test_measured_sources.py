@@ -14,10 +14,12 @@ from isosim.experiments.evaluation import calibration_files
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.results.implementations import read_implementations
 from isosim.experiments.results.measurements import KeptMeasurement
+from isosim.models import keccak
 from isosim.models.technologies.area import Area
 from isosim.rtl.flows import vivado
 from isosim.rtl.flows.flow import Measurement
 from tests.fake_tools import TINY, FakeTools, made_up_fit
+from tests.rtl.small_workload import SmallKeys
 from tests.support import ROOT, long
 
 CORE = {name: value for name, value in TINY.items() if name != "device"}
@@ -207,19 +209,27 @@ def test_only_rows_of_one_method_share_a_fit(ship, no_papers, tmp_path):
         isosim.calibrate([table("x.csv", 900, basis="guessed")])
 
 
-def test_only_an_export_of_the_first_release_is_fitted_without_a_keccak_unit():
-    keys = {"workload": "sike", "prime": "p434"}
-    measured = KeptMeasurement(1, "", "routed", "", {"luts": 9})
-    old_note = "This core holds the isogeny operations only: hashing is left to the host."
-    rows = (
-        sources.from_measurement("", keys, replace(measured, notes=notes))
-        for notes in ([], [old_note])
-    )
-    whole, old = (
-        [part.name for part in found.sample.structure.components] for found in observe(rows)
-    )
-    assert old == whole[:-1]
-    assert "keccak" in whole[-1].lower()
+def test_only_an_export_without_a_keccak_unit_is_fitted_without_one(tmp_path, tools):
+    def parts(rows):
+        (found,) = observe(rows)
+        return [part.name for part in found.sample.structure.components]
+
+    isosim.export({"design": {"workload": SmallKeys, "device": "lfe5u-85f"}}, out=tmp_path / "new")
+    isosim.route(tmp_path / "new")
+    whole = parts(sources.read_source(tmp_path / "new"))
+    assert keccak.NAME in whole
+
+    # The first release left hashing to the host.
+    record = json.loads((tmp_path / "new/isosim-export.json").read_text())
+    record["files"].remove("rtl/isosim_keccak.sv")
+    (tmp_path / "new/isosim-export.json").write_text(json.dumps(record))
+    isosim.route(tmp_path / "new")
+    assert {*whole} - {*parts(sources.read_source(tmp_path / "new"))} == {keccak.NAME}
+
+    # The paper's Carmela always has the unit, and ours only for a workload that hashes.
+    measured = KeptMeasurement(1, "", "synthesised", "Yosys", {"luts": 9})
+    keys = {"machine": "carmela", "workload": "x25519", "device": "xczu9eg"}
+    assert keccak.NAME not in parts([sources.from_measurement("", keys, measured)])
 
 
 @pytest.mark.parametrize("device", DEVICES)
