@@ -124,6 +124,7 @@ def package_files(
     variables = {
         **hardware.variables,
         "top": top,
+        "own_modules": hardware.own_modules,
         "checks_units": hardware.checks_units,
         "hashes": hardware.hashes,
         "block_words": BLOCK_WORDS,

@@ -6,7 +6,8 @@ import pytest
 
 import isosim
 from isosim.experiments.config.loading import load_config
-from tests.front_ends import check_front_ends
+from isosim.rtl.flows.tools import make
+from tests.front_ends import check_front_ends, slang_errors
 from tests.support import ROOT, TOY21
 
 MANUAL = (ROOT / "docs/extending.md").read_text("utf-8")
@@ -30,6 +31,33 @@ def test_several_copies_with_a_wider_r_match_without_the_original_file(tmp_path)
     (tmp_path / "mine.sv").unlink()
     check_front_ends(tmp_path / "core")
     assert isosim.cosim(tmp_path / "core").difference is None
+
+
+@pytest.mark.slow
+def test_a_file_with_a_timescale_and_an_include_and_without_casts_matches(tmp_path):
+    without_casts, casts = re.subn(r"\b(Bits|WIDTH|R_BITS)'", "", VERILOG)
+    assert casts
+    bits = "localparam int Bits = WIDTH + R_BITS;"
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/outer.svh").write_text('`include "bits.svh" // no end of line')
+    (tmp_path / "parts/bits.svh").write_text(f'`include "outer.svh"\n{bits}')
+    text = without_casts.replace(bits, '`include "parts/outer.svh" // `include "absent.svh"')
+    design = config(tmp_path, f"`timescale 1ns / 1ps\n{text}")
+    core = isosim.export(design, out=tmp_path / "core", bus="axi-lite").directory
+    assert isosim.cosim(core).difference is None
+    assert slang_errors(sorted(core.glob("rtl/*.sv"))) == ""
+    assert "PASS" in make(core, "test-driver")
+
+
+def test_an_included_file_is_tracked_and_a_missing_one_is_named(tmp_path):
+    design = config(tmp_path, f'`include "sizes.svh"\n{VERILOG}')
+    with pytest.raises(isosim.InputError, match=r"sizes\.svh, which mine\.sv includes"):
+        isosim.export(design, out=tmp_path / "core")
+    fingerprints = set()
+    for size in (1, 2):
+        (tmp_path / "sizes.svh").write_text(f"`define SIZE {size}")
+        fingerprints.add(load_config(design).design().fingerprint)
+    assert len(fingerprints) == 2
 
 
 @pytest.mark.slow
