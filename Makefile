@@ -25,9 +25,10 @@ test-slow: .venv/installed-dev tools
 test-long: .venv/installed-dev tools
 	$(PYTEST) -m long
 
-# conda-forge's tools are later than Debian's, with which test-slow runs the same file.
+# conda-forge's tools are later than Debian's, with which test-slow runs the same files.
 test-conda: .venv/installed-dev tools .tools-conda
-	PATH="$(CURDIR)/.tools-conda/bin:$$PATH" $(PYTEST) -m slow tests/rtl/test_every_kind.py
+	PATH="$(CURDIR)/.tools-conda/bin:$$PATH" $(PYTEST) -m slow tests/rtl/test_every_kind.py \
+		tests/rtl/flows/test_folder_names.py
 
 # NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings, and SQISIGN_VECTORS
 # that of SQIsign's files; see docs/architecture.md.

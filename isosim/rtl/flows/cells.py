@@ -12,6 +12,8 @@ from isosim.rtl.flows.yosys import Netlist, inferred_latches, run_yosys
 
 _PERIOD_NS = 100
 """What the script constrains the clock to, so that the slack gives the least period."""
+_MEMORY_BITS = r"(?:memory bits: +|(?=\d+ memory bits))(\d+)"
+"""Yosys 0.23 puts the count after these words, and its later versions before them."""
 
 
 def _synthesise(job: Job) -> Measurement:
@@ -32,7 +34,7 @@ def _synthesise(job: Job) -> Measurement:
         "kge": round(um2 / device.gate_area / 1000, 3),
         "um2": round(um2),
         "ffs": Netlist.read(build / "gates.json").count("$_DFF", "$_SDFF"),
-        "memory_bits": int(_figure(r"Number of memory bits: +(\d+)", build / "memories.txt")),
+        "memory_bits": int(_figure(_MEMORY_BITS, build / "memories.txt")),
     }
     path = _time(job)
     version = call(["sta", "-version"], job.directory).strip()

@@ -32,6 +32,9 @@ class Deadline(NamedTuple):
         return None if self.seconds is None else self.start + self.seconds - time.monotonic()
 
 
+_NO_LIMIT = Deadline()
+
+
 def require(*programs: str) -> None:
     """Stops with a message if one of them is missing."""
     for program in programs:
@@ -40,14 +43,19 @@ def require(*programs: str) -> None:
             raise ToolError(f"{program} is not installed, or not on the PATH{hint}")
 
 
-def call(command: list[str], directory: Path, deadline: Deadline = Deadline()) -> str:  # noqa: B008
-    """What the command printed. Its failure is reported with its error lines, or its last ones."""
+def call(
+    command: list[str], directory: Path, deadline: Deadline = _NO_LIMIT, mirror: str | None = None
+) -> str:
+    """What the command printed. Its failure is reported with its error lines, or its last ones.
+
+    It runs in `directory`, or in a `mirror` that holds links to that folder's content.
+    """
     require(command[0])
     name = Path(command[0]).name
     try:
         done = subprocess.run(
             command,
-            cwd=directory,
+            cwd=mirror or directory,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

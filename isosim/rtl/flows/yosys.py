@@ -1,6 +1,7 @@
 """Runs an export's own Yosys script, which every flow begins with."""
 
 import json
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,11 @@ def run_yosys(job: Job) -> Netlist:
     """What the script leaves in `build/cells.json`."""
     (job.directory / "build").mkdir(exist_ok=True)
     command = ["yosys", "-q", "-l", "build/yosys.log", "-s", "synth/yosys.ys"]
-    call(command, job.directory, job.deadline)
+    # Yosys gives ABC whole paths without quotes, so the user's folder must be no part of them.
+    with tempfile.TemporaryDirectory() as mirror:
+        for entry in job.directory.absolute().iterdir():
+            Path(mirror, entry.name).symlink_to(entry)
+        call(command, job.directory, job.deadline, mirror)
     return Netlist.read(job.directory / "build/cells.json")
 
 
