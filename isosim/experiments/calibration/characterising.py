@@ -15,8 +15,7 @@ from isosim.experiments.calibration.sources import from_measurement, shipped
 from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.loading import load_config
 from isosim.experiments.evaluation.calibration_files import calibration_text
-from isosim.experiments.exports.campaign import Campaign, Candidate, Finished
-from isosim.experiments.exports.isolation import Failure
+from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
 from isosim.experiments.results.folder import refuse_own_file
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import path_in_words

@@ -1,17 +1,26 @@
-"""Worker processes on this machine. One that dies costs the task that it was on, and no other."""
+"""Worker processes on this machine. One that dies costs the task that it was on, and no other.
+
+A task may start outside tools, which start further ones. So each worker leads a process group,
+which a time limit, Ctrl-C or even the command's own death stops as a whole. No tool then runs on
+in a folder that the next run uses.
+"""
 
 import math
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
+import tempfile
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from multiprocessing.connection import Connection, wait
 from numbers import Integral
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from isosim.compiler.scheduling.searching import limit_threads
 from isosim.errors import InputError
@@ -36,59 +45,108 @@ def job_count(jobs: int | None) -> int:
     return jobs
 
 
-def print_to_stderr() -> None:
-    """For a forked process: what a plug-in or a tool prints there is no result."""
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr  # The process is killed in the end, and would lose a buffer's text.
+class _Step(NamedTuple):
+    """What a worker sends when its task begins a step. Any other message is an answer."""
+
+    name: str
+
+
+_to_command: "Connection[Any, Any]"
+"""In a worker: its end of the pipe."""
+
+
+def announce(step: str) -> None:
+    """Names the step that a worker's task begins, such as "routing", in case it ends there."""
+    _to_command.send(_Step(step))
+
+
+def _serve(work: Callable[[Any], object], pipe: "Connection[Any, Any]", scratch: str) -> None:
+    """The life of a worker, which only ever ends by being killed."""
+    global _to_command
+    _to_command = pipe
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C, and stops us.
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Our group may still print to the terminal.
+    limit_threads(1)  # The other cores have workers of their own.
+    os.dup2(2, 1)  # What a plug-in or a tool prints is no result.
+    sys.stdout = sys.stderr  # It has no buffer whose text a kill would lose.
+    os.environ["TMPDIR"] = tempfile.tempdir = scratch  # A killed tool cannot tidy up.
+
+    def end_with_the_command() -> None:
+        command = multiprocessing.parent_process()
+        assert command is not None
+        command.join()
+        shutil.rmtree(scratch, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=end_with_the_command, daemon=True).start()
+    while True:
+        pipe.send(work(pipe.recv()))
 
 
 class _Worker(Generic[Task]):
     """It is forked, so it has the caches, and the plug-ins that the keys were made from."""
 
-    def __init__(self, work: Callable[[Task], object], others: Sequence["_Worker[Task]"]) -> None:
-        self.pipe, far_end = multiprocessing.Pipe()
+    def __init__(self, work: Callable[[Task], object], share: deque[Task]) -> None:
+        self.share = share
+        """The tasks that it is to be sent."""
         self.sent: deque[Task] = deque()
-        self.share: deque[Task] = deque()
-        near_ends = [worker.pipe for worker in (self, *others)]
+        self.begin_task()
+        self.pipe, far_end = multiprocessing.Pipe()
+        self._scratch = tempfile.mkdtemp(prefix="isosim-")
         context = multiprocessing.get_context("fork")
-        self.process = context.Process(target=_serve, args=(work, far_end, near_ends))
+        self.process = context.Process(target=_serve, args=(work, far_end, self._scratch))
         self.process.start()
         far_end.close()
 
-    def feed(self) -> None:
+    def begin_task(self) -> None:
+        self.since, self.doing = time.monotonic(), "on this point"
+
+    def feed(self, ahead: int) -> None:
+        if not self.sent:
+            self.begin_task()
         # Near the end of its share, tasks stay where an idle worker can take them.
-        while self.share and len(self.sent) < (_AHEAD if len(self.share) > 4 * _AHEAD else 1):
+        while self.share and len(self.sent) < (ahead if len(self.share) > 4 * ahead else 1):
             self.sent.append(self.share.popleft())
             with suppress(ConnectionError):  # It has died, as its next answer will show.
                 self.pipe.send(self.sent[-1])
 
     def stop(self) -> None:
-        self.process.kill()
+        assert self.process.pid is not None
+        self.process.kill()  # First, as it may not have made its group yet.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.join()
         self.pipe.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
-
-def _serve(
-    work: Callable[[Any], object], pipe: "Connection[Any, Any]", near_ends: list[Any]
-) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C, and stops us.
-    limit_threads(1)  # The other cores have workers of their own.
-    print_to_stderr()
-    for end in near_ends:
-        end.close()  # Now the pipe breaks if the command is killed, and no worker stays behind.
-    with suppress(EOFError, ConnectionError):
-        while True:
-            pipe.send(work(pipe.recv()))
+    def death(self) -> str:
+        self.process.join(1)
+        status, died = self.process.exitcode or 0, f"the worker died {self.doing}"
+        if status >= 0:
+            return f"{died}, with exit status {status}"
+        hint = ", as when memory runs out" if -status == signal.SIGKILL else ""
+        return f"{died}, of signal {-status} ({signal.strsignal(-status)}){hint}"
 
 
 class ForkedWorkers(Generic[Task, Answer]):
-    """Each works along its own run of neighbours, then takes half of the longest run left."""
+    """Each works along its own run of neighbours, then takes half of the longest run left.
+
+    Neighbours share what a worker has cached. Long tasks gain little from that, and may start
+    `in_order` instead. `lost` answers for a task whose worker died, or took over `timeout` seconds,
+    and is told why. Leaving the `with` block stops the tasks that still run.
+    """
 
     def __init__(
-        self, work: Callable[[Task], Answer], lost: Callable[[Task, str], Answer], jobs: int
+        self,
+        work: Callable[[Task], Answer],
+        lost: Callable[[Task, str], Answer],
+        jobs: int,
+        timeout: float | None = None,
+        in_order: bool = False,
     ) -> None:
-        """`lost` answers for a task whose worker died, and is told how."""
         self._work, self._lost, self._jobs = work, lost, jobs
+        self._timeout, self._in_order = timeout, in_order
         self._workers: list[_Worker[Task]] = []
 
     def __enter__(self) -> Self:
@@ -100,18 +158,18 @@ class ForkedWorkers(Generic[Task, Answer]):
 
     def run(self, tasks: Sequence[Task]) -> Iterator[list[Answer]]:
         """Yields answers as they come. The workers start on first use, and stay for later calls."""
-        workers = self._workers
+        workers, queue = self._workers, deque(tasks)
         while len(workers) < min(self._jobs, len(tasks)):
-            workers.append(_Worker(self._work, workers))
+            workers.append(_Worker(self._work, deque()))
         for at, worker in enumerate(workers):
             start, end = (len(tasks) * edge // len(workers) for edge in (at, at + 1))
-            worker.share.extend(tasks[start:end])
+            worker.share = queue if self._in_order else deque(tasks[start:end])
         self._feed()
         while busy := {worker.pipe: worker for worker in workers if worker.sent}:
-            ready: list[Any] = wait(busy)
-            answers = [self._answer(busy[pipe]) for pipe in ready]
+            answers = list(self._collect(busy))
             self._feed()
-            yield answers
+            if answers:
+                yield answers
 
     def _feed(self) -> None:
         for worker in self._workers:
@@ -119,20 +177,39 @@ class ForkedWorkers(Generic[Task, Answer]):
                 longest = max((other.share for other in self._workers), key=len)
                 half = math.ceil(len(longest) / 2)
                 worker.share.extendleft([longest.pop() for _ in range(half)])
-            worker.feed()
+            worker.feed(1 if self._in_order else _AHEAD)
 
-    def _answer(self, worker: _Worker[Task]) -> Answer:
-        task = worker.sent.popleft()
+    def _collect(self, busy: dict[Any, _Worker[Task]]) -> Iterator[Answer]:
+        """Waits for a message or for the first time limit, and gives the answers that follow."""
+        limit, earliest = self._timeout, min(worker.since for worker in busy.values())
+        ready = wait(busy, limit and max(earliest + limit - time.monotonic(), 0))
+        for pipe, worker in busy.items():
+            if pipe in ready:
+                yield from self._receive(worker)
+            elif limit and time.monotonic() >= worker.since + limit:
+                reason = f"stopped {worker.doing}, at the limit of {limit:g} s"
+                yield self._replace(worker, f"{reason}; give a longer --timeout")
+
+    def _receive(self, worker: _Worker[Task]) -> list[Answer]:
         try:
-            answer: Answer = worker.pipe.recv()
+            message = worker.pipe.recv()
         except (EOFError, OSError):
-            worker.process.join(1)
-            worker.stop()
-            self._workers.remove(worker)
-            self._workers.append(_Worker(self._work, self._workers))
-            self._workers[-1].share = worker.sent + worker.share
-            return self._lost(task, _death(worker.process.exitcode or 0))
-        return answer
+            return [self._replace(worker, worker.death())]
+        if isinstance(message, _Step):
+            worker.doing = f"while {message.name}"
+            return []
+        worker.sent.popleft()
+        worker.begin_task()
+        return [message]
+
+    def _replace(self, worker: _Worker[Task], reason: str) -> Answer:
+        """A new worker takes over its other tasks. The answer is for the one that it was on."""
+        worker.stop()
+        self._workers.remove(worker)
+        task, *unstarted = worker.sent
+        worker.share.extendleft(reversed(unstarted))
+        self._workers.append(_Worker(self._work, worker.share))
+        return self._lost(task, reason)
 
 
 def spread(
@@ -166,10 +243,3 @@ def spread(
             answers[task] = work(task)
             progress(len(answers), len(tasks))
     return answers
-
-
-def _death(status: int) -> str:
-    if status >= 0:
-        return f"the worker died on this point, with exit status {status}"
-    hint = ", as when memory runs out" if -status == signal.SIGKILL else ""
-    return f"the worker died on this point, of signal {-status} ({signal.strsignal(-status)}){hint}"

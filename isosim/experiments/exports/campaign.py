@@ -6,19 +6,17 @@ A design under a new id, as after a new calibration, takes the measurement of th
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from isosim.errors import CheckError, ToolError
 from isosim.experiments.config.loading import Config
-from isosim.experiments.evaluation.workers import job_count
+from isosim.experiments.evaluation.workers import ForkedWorkers, announce, job_count
 from isosim.experiments.exports.cosimulating import cosim
 from isosim.experiments.exports.export_record import read_record
 from isosim.experiments.exports.exporting import write_export
-from isosim.experiments.exports.isolation import Announce, Failure, run_apart
 from isosim.experiments.exports.measuring import (
     check_limits,
     keep,
@@ -28,6 +26,7 @@ from isosim.experiments.exports.measuring import (
 )
 from isosim.experiments.results.front import Row
 from isosim.experiments.results.measurements import KeptMeasurement
+from isosim.experiments.sweeps.points import reason_of
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.flows.tools import require
 
@@ -58,6 +57,12 @@ class Finished(NamedTuple):
     """What the export had to say, such as where it kept files that the user had edited."""
 
 
+class Failure(NamedTuple):
+    """Why a design was not measured."""
+
+    reason: str
+
+
 @dataclass(frozen=True)
 class Campaign:
     """How designs are measured, and who hears of it."""
@@ -86,15 +91,26 @@ class Campaign:
         self, candidates: Sequence[Candidate], record: Callable[[int, Finished | Failure], None]
     ) -> None:
         """Starts the candidates in order, and calls `record` with each one's index as it ends."""
-        works = [partial(self._measure, candidate) for candidate in candidates]
-        self.progress(0, len(works))
-        with closing(run_apart(works, job_count(self.jobs), self.timeout)) as outcomes:
+
+        def attempt(index: int) -> tuple[int, Finished | Failure]:
+            try:
+                return index, self._measure(candidates[index])
+            except Exception as error:
+                return lost(index, reason_of(error))
+
+        def lost(index: int, reason: str) -> tuple[int, Finished | Failure]:
+            return index, Failure(reason)
+
+        self.progress(0, len(candidates))
+        jobs = job_count(self.jobs)
+        with ForkedWorkers(attempt, lost, jobs, self.timeout, in_order=True) as workers:
+            outcomes = chain.from_iterable(workers.run(range(len(candidates))))
             for done, (index, outcome) in enumerate(outcomes, 1):
                 record(index, outcome)
                 self.notify(f"{candidates[index].name}: {_in_words(outcome)}")
-                self.progress(done, len(works))
+                self.progress(done, len(candidates))
 
-    def _measure(self, candidate: Candidate, announce: Announce) -> Finished:
+    def _measure(self, candidate: Candidate) -> Finished:
         directory = candidate.directory
         announce("exporting")
         written = write_export(

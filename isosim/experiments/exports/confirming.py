@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isosim.errors import InputError
-from isosim.experiments.exports.campaign import Campaign, Candidate, Finished
+from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
 from isosim.experiments.exports.exporting import config_of
-from isosim.experiments.exports.isolation import Failure
 from isosim.experiments.exports.measuring import sources_in
 from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, distinct, feasible, load_sweep

@@ -154,7 +154,7 @@ def test_verilog_that_differs_from_the_simulator_is_not_measured(
 def test_a_job_that_dies_is_a_failure(out, tools, no_outputs, monkeypatch):
     monkeypatch.setattr(campaign, "cosim", lambda _: os.kill(os.getpid(), signal.SIGKILL))
     (reason,) = isosim.confirm(out, points="fastest").failures.values()
-    assert "its process died while co-simulating" in reason
+    assert "the worker died while co-simulating" in reason
 
 
 def test_a_missing_tool_stops_before_any_work(cli, out, tools, monkeypatch):
