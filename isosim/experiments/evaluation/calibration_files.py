@@ -8,7 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
-from isosim.models.technologies.calibration import Calibration, Fit, model_name
+from isosim.experiments.evaluation.calibration_migrations import migrated
+from isosim.models.technologies.calibration import Calibration, model_name
 from isosim.models.technologies.devices import REFERENCE_FAMILY, TECHNOLOGIES, technology_of
 from isosim.registry import package_files
 
@@ -22,7 +23,7 @@ def load_calibration(path: str | None) -> Calibration:
         return _built_in()
     try:
         own = _FORMAT.validate_json(read_bytes(Path(path), MAX_BYTES))
-        return _with_borrowed_fits(_overlay(_built_in(), own))
+        return _with_borrowed_fits(_overlay(_built_in(), migrated(own, _built_in())))
     except ValidationError:
         reason = f"{path} is not a version 1 file from `isosim calibrate`"
         raise InputError(f"calibration: {reason}") from None
@@ -44,17 +45,11 @@ def _built_in() -> Calibration:
 
 
 def _overlay(base: Calibration, top: Calibration) -> Calibration:
-    models = dict(base.models)
-    for name, fits in top.models.items():
-        models[name] = {
-            figure: _with_families(fit, base.models.get(name, {}).get(figure))
-            for figure, fit in fits.items()
-        }
     return replace(
         base,
         sources=sorted({*base.sources, *top.sources}),
         families=base.families | top.families,
-        models=models,
+        models=base.models | top.models,
         packing=top.packing or base.packing,
     )
 
@@ -74,10 +69,3 @@ def _with_borrowed_fits(calibration: Calibration) -> Calibration:
                 name = model_name(model, family)
                 models[name] = borrowed | models.get(name, {})
     return replace(calibration, models=models)
-
-
-def _with_families(fit: Fit, shipped: Fit | None) -> Fit:
-    """The first release did not record a fit's families. It had at least the published designs."""
-    if fit.families:
-        return fit
-    return replace(fit, families=shipped.families if shipped else [REFERENCE_FAMILY])
