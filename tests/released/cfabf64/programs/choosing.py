@@ -1,0 +1,3 @@
+# choosing.py
+def shorter(problem):
+    return min(problem.greedy(), problem.critical_path(), key=problem.cycles)

@@ -1,0 +1,4 @@
+# strategies.yaml
+design: {prime: p434}
+sweep:
+  strategy: [balanced, ratio, "splitting:thirds"]
