@@ -20,6 +20,7 @@ from isosim.rtl.bus.package import Driver, Sizes, bus_package
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
 from isosim.simulator.engine import Hashing, Transaction
+from isosim.writing import write_whole
 
 DEFAULT_TOP = "isogeny_core"
 STIMULUS = "tb/stimulus.txt"
@@ -192,7 +193,7 @@ def write_files(directory: Path, contents: Mapping[str, str]) -> None:
     """Writes each text under its path, and makes the folders that it needs."""
     for path, text in contents.items():
         (directory / path).parent.mkdir(parents=True, exist_ok=True)
-        (directory / path).write_text(text, encoding="utf-8", newline="\n")
+        write_whole(directory / path, text)
 
 
 def _hex(words: Sequence[int], width: int) -> str:

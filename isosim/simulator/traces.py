@@ -1,10 +1,10 @@
 """A window of a simulation, as Perfetto's JSON or as VCD. Both give a cycle one unit of time."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from isosim.simulator.engine import Write
@@ -41,7 +41,7 @@ class Trace:
         return list(dict.fromkeys(span.track for span in self.spans))
 
 
-def write_perfetto(trace: Trace, path: Path) -> None:
+def perfetto_text(trace: Trace) -> str:
     """The Trace Event Format counts in microseconds, so a cycle shows as one."""
     tracks = {name: at for at, name in enumerate([*trace.tracks, "register writes"], start=1)}
     events: list[dict[str, object]] = []
@@ -58,20 +58,18 @@ def write_perfetto(trace: Trace, path: Path) -> None:
         "traceEvents": [event | {"pid": 1} for event in events],
         "otherData": {"isosim_trace_version": VERSION, "time_unit": "cycle"},
     }
-    path.write_text(json.dumps(document, separators=(",", ":")), "utf-8")
+    return json.dumps(document, separators=(",", ":"))
 
 
-def write_vcd(trace: Trace, path: Path) -> None:
+def vcd_text(trace: Trace) -> str:
     """Tracks are string variables, an extension of the format that GTKWave reads."""
     from vcd import VCDWriter
 
     values = [*trace.initial.values(), *(write.value for write in trace.writes), 0]
     width = max(1, max(value.bit_length() for value in values)) + (min(values) < 0)
     comment = f"isosim trace, version {VERSION}. One ns is one cycle."
-    with (
-        path.open("w", encoding="utf-8") as file,
-        VCDWriter(file, "1 ns", "", comment, init_timestamp=trace.window.start) as writer,
-    ):
+    text = io.StringIO()
+    with VCDWriter(text, "1 ns", "", comment, init_timestamp=trace.window.start) as writer:
         tracks = {
             name: writer.register_var("core", _identifier(name), "string", init="idle")
             for name in trace.tracks
@@ -91,10 +89,11 @@ def write_vcd(trace: Trace, path: Path) -> None:
             variable = tracks[signal] if isinstance(signal, str) else registers[signal]
             writer.change(variable, cycle, value)
         writer.flush(trace.window.stop)
+    return text.getvalue()
 
 
 def _identifier(text: str) -> str:
     return re.sub(r"\W+", "_", text, flags=re.ASCII)
 
 
-WRITERS: dict[str, Callable[[Trace, Path], None]] = {".json": write_perfetto, ".vcd": write_vcd}
+FORMATS: dict[str, Callable[[Trace], str]] = {".json": perfetto_text, ".vcd": vcd_text}

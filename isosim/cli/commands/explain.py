@@ -48,10 +48,12 @@ def command(
 ) -> None:
     """Say where one design's cycles go, why, and which change would gain most."""
     from isosim.cli import explanations, output, reports
+    from isosim.experiments.config.outputs import check_outputs
     from isosim.experiments.explanation.explaining import check_figure_name, explain_config
 
     check_figure_name(gantt)
     check_figure_name(triangle)
+    check_outputs([gantt, triangle], file, overrides)
     bar = output.progress_bar("Trying changes") if changes else nullcontext(lambda *_: None)
     with bar as progress:
         explanation = explain_config(

@@ -30,19 +30,18 @@ def command(
     x: str | None, y: str | None, form: str | None, out: Path | None, as_json: bool, **view: Any
 ) -> None:
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
-    from isosim.experiments.config.files import write_whole
-    from isosim.experiments.results.folder import refuse_own_file
+    from isosim.experiments.config.outputs import check_outputs
     from isosim.experiments.results.front_tables import pareto_table
     from isosim.experiments.results.table_formats import SUFFIXES
+    from isosim.writing import write_whole
 
     if as_json and (form or out):
         raise InputError("--json goes with neither --format nor --out")
-    if out:
-        refuse_own_file(out)
     if out and not (form := form or SUFFIXES.get(out.suffix.lower())):
         raise InputError(f"{out}: end the name in {', '.join(SUFFIXES)}, or give --format")
     choices = {name: view.pop(name) for name in ("columns", "published", "tolerance")}
     swept = fronts.open_sweep(**view)
+    check_outputs([out], *(row["design"] for row in swept.rows))
     if form is None:
         fronts.print_front(swept, swept.objectives(x, y), as_json, **choices)
     elif out is None:

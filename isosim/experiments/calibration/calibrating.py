@@ -11,7 +11,7 @@ from isosim.design.point import resolve
 from isosim.errors import InputError
 from isosim.experiments.calibration.samples import Observation, common_method, observe
 from isosim.experiments.calibration.sources import read_source, shipped
-from isosim.experiments.config.files import write_whole
+from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
@@ -25,6 +25,7 @@ from isosim.models.technologies.devices import (
 from isosim.models.technologies.fitting import Fitter, Sample
 from isosim.models.technologies.xilinx import SERIES_7
 from isosim.registry import package_files
+from isosim.writing import write_whole
 
 _ByFamily: TypeAlias = Mapping[str, Sequence[Observation]]
 
@@ -41,7 +42,11 @@ def calibrate(
     If there are any, a family outside the 7 series that they lack is left to its built-in fit.
     """
     chosen = MACHINES.canonical(machine) if machine else None
-    own = observe((row for path in results for row in read_source(Path(path))), chosen)
+    sources = list(map(Path, results))
+    rows = [row for path in sources for row in read_source(path)]
+    own = observe(rows, chosen)
+    # A fit does not read the calibration that its designs had, so it may take that one's place.
+    check_outputs([out], *sources, *({**row.keys, "calibration": None} for row in rows))
     papers, ours = samples(chosen), observe(_shipped_beside(own) if own else shipped(), chosen)
     everything = [*papers, *(found.sample for found in (*ours, *own))]
     if not everything:
@@ -52,8 +57,8 @@ def calibrate(
         models |= _fit_series_7(model, of_model, _by_family(own, model))
         models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
     packing = fitting.fit_packing(row.figures for row in published() if "machine" in row.keys)
-    sources = sorted({sample.source for sample in everything})
-    calibration = Calibration(1, sources, families(), models, packing)
+    cited = sorted({sample.source for sample in everything})
+    calibration = Calibration(1, cited, families(), models, packing)
     if out is not None:
         write_whole(Path(out), calibration_text(calibration))
     return calibration

@@ -12,11 +12,10 @@ from isosim.errors import InputError
 from isosim.experiments.calibration.calibrating import calibrate_families
 from isosim.experiments.calibration.samples import YOSYS_IS_NOT_VIVADO
 from isosim.experiments.calibration.sources import from_measurement, shipped
-from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.loading import load_config
+from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
-from isosim.experiments.results.folder import refuse_own_file
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import path_in_words
 from isosim.experiments.results.store import exclusive
@@ -25,6 +24,7 @@ from isosim.models.technologies.area import UNITS
 from isosim.models.technologies.calibration import Calibration
 from isosim.models.technologies.devices import Device, named_devices
 from isosim.models.technologies.xilinx import SERIES_7
+from isosim.writing import write_whole
 
 _RESULT_COLUMNS = (
     *UNITS,
@@ -67,10 +67,10 @@ def characterise(
     """
     key, target = _device(device)
     calibration_path, table_path = Path(out), None if table is None else Path(table)
-    _check_outputs(calibration_path, table_path, designs)
     folder = Path(work) if work else calibration_path.with_name(f"{calibration_path.stem}-cores")
     listed = read_implementations(Path(designs), needs_figures=False) if designs else _cores(target)
     rows, candidates = _candidates(listed, key, folder)
+    check_outputs([out, table], designs, *(row.keys for row in rows))
     campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim)
     campaign.check(candidates)
     outcomes: dict[int, Finished | Failure] = {}
@@ -112,16 +112,6 @@ def _device(given: str | os.PathLike[str]) -> tuple[object, Device]:
     if device.technology is SERIES_7:
         raise InputError(f"device: {YOSYS_IS_NOT_VIVADO}")
     return key, device
-
-
-def _check_outputs(out: Path, table: Path | None, designs: str | os.PathLike[str] | None) -> None:
-    """The work may take hours, so a file that cannot be written is refused before it."""
-    if out.resolve() in (Path(path).resolve() for path in (table, designs) if path):
-        raise InputError(f"{out} is also the table or the list of designs; give another name")
-    for path in filter(None, (out, table)):
-        refuse_own_file(path)
-        if path.is_dir() or not os.access(path.parent, os.W_OK):
-            raise InputError(f"{path}: cannot be written; name a file in a folder that exists")
 
 
 def _cores(device: Device) -> list[Implementation]:

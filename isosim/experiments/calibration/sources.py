@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from isosim.errors import InputError
+from isosim.experiments.config import folder
 from isosim.experiments.config.loading import load_config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.exports import export_record
 from isosim.experiments.exports.measuring import device_in, kept_measurement
-from isosim.experiments.results import folder
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.store import Store

@@ -5,6 +5,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from isosim.errors import InputError
+from isosim.experiments.config.outputs import check_outputs
+from isosim.writing import write_whole
 
 DEFAULT_FILE = "isosim.yaml"
 
@@ -24,7 +26,8 @@ def init(name: str | None = None, *, out: str | os.PathLike[str] | None = None) 
         raise InputError(f"unknown example {name!r}; choose {', '.join(example_names())}")
     if out is None and path.suffix.lower() not in (".yaml", ".yml"):
         path = Path(f"{path}.yaml")
-    if path.exists():
+    if os.path.lexists(path):
         raise InputError(f"{path} exists; name another file")
-    path.write_bytes((files(__package__) / f"example_configs/{example}.yaml").read_bytes())
+    check_outputs([path])
+    write_whole(path, (files(__package__) / f"example_configs/{example}.yaml").read_bytes())
     return path

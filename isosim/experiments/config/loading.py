@@ -147,6 +147,8 @@ class Config:
     """The keys that `--set` or the section `overrides` gives."""
     collapsed: frozenset[str] = frozenset()
     """Those of them that would have had several values under `sweep`."""
+    file: Path | None = None
+    """The one that it was read from."""
 
     def design(self) -> Design:
         """The one design that `design` and the overrides describe, without `sweep`."""
@@ -224,9 +226,9 @@ def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> C
     else:
         blocks = (block(base, (("sweep",), sweep)),)
     provenance = _mapping(document, top.get("provenance"), ("provenance",))
-    config = Config(
-        settings, block(base), blocks, provenance, places, frozenset(fixed), frozenset(collapsed)
-    )
+    file = None if source is None or isinstance(source, Mapping) else Path(source)
+    overridden, lost = frozenset(fixed), frozenset(collapsed)
+    config = Config(settings, block(base), blocks, provenance, places, overridden, lost, file)
     limit = MAX_SEARCHED if settings.search else MAX_POINTS
     if config.size > limit:
         count = f"{config.size:,}" if config.size <= MAX_SEARCHED else "over 10^18"

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from isosim.design.machine import EngineName
 from isosim.errors import InputError
 from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_samples, varies
@@ -56,6 +57,7 @@ def run_config(
             from isosim.experiments.evaluation import tracing
 
             tracing.check_trace_name(Path(trace))
+            check_outputs([trace], config.file, design.as_dict())
         design.check()
         workload = design.workload.workload()
         count = config.settings.samples if samples is None else samples

@@ -14,7 +14,8 @@ from isosim.models.listing import register_name
 from isosim.simulator.activity import Activity
 from isosim.simulator.engine import Engine, Transaction, Write
 from isosim.simulator.observer import Observer, TimedCall
-from isosim.simulator.traces import WRITERS, Span, Trace
+from isosim.simulator.traces import FORMATS, Span, Trace
+from isosim.writing import write_whole
 
 DEFAULT_CYCLES = 20_000
 MAX_EVENTS = 500_000
@@ -34,7 +35,7 @@ class _Task(NamedTuple):
 
 def check_trace_name(path: Path) -> None:
     """Refuses a format that cannot be written, before any time goes into the design."""
-    if path.suffix.lower() not in WRITERS:
+    if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: a trace's name ends in .json, for Perfetto, or in .vcd")
 
 
@@ -49,7 +50,7 @@ def write_trace(build: Build, host: Host, engine: EngineName, path: Path, window
     total = sum(task.transaction.run.cycles for task in tasks)
     cycles = _cycles(window, calls, observer, total)
     trace = _trace(cycles, tasks, calls, observer, build.engine(engine))
-    WRITERS[path.suffix.lower()](trace, path)
+    write_whole(path, FORMATS[path.suffix.lower()](trace))
 
 
 def _tasks(host: Host) -> list[_Task]:

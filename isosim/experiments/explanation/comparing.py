@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
+from isosim.experiments.config import folder
 from isosim.experiments.config.axes import AXES, Weights, axis_errors, axis_values
 from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.config.loading import Config, Source, load_config
@@ -15,7 +16,6 @@ from isosim.experiments.evaluation.evaluating import evaluate
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.exports import export_record
 from isosim.experiments.exports.exporting import config_of
-from isosim.experiments.results import folder
 from isosim.experiments.results.front import load_sweep
 from isosim.models.technologies.area import UNITS
 from isosim.registry.plugins import blaming

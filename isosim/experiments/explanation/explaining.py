@@ -1,5 +1,6 @@
 """Explains one design."""
 
+import io
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -10,6 +11,7 @@ from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import axis_name, on_technology
 from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_inputs, varies
@@ -28,6 +30,7 @@ from isosim.simulator.activity import Activity
 from isosim.simulator.observer import Observer
 from isosim.simulator.reference import Selector
 from isosim.strategies.expansion import WalkTree
+from isosim.writing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -90,7 +93,7 @@ class Explanation:
 
         report = self.routine(routine)
         title = f"{report.routine} of {self.result.problem}: {report.cycles:,} cycles"
-        return _saved(gantt(title, self._activities[report.routine]), out)
+        return _saved(gantt(title, self._activities[report.routine]), out, self.result)
 
     def triangle(self, out: str | os.PathLike[str] | None = None) -> "Figure":
         """Draws the strategy of each walk, and saves it if `out` is given."""
@@ -98,7 +101,7 @@ class Explanation:
 
         if not self.walks:
             raise InputError(f"{self.result.problem} has no isogenies, so no strategy to draw")
-        return _saved(triangles(self.walks), out)
+        return _saved(triangles(self.walks), out, self.result)
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""
@@ -208,8 +211,11 @@ def _phase(name: str, result: Result, totalled: bool, hashing: int) -> Phase:
     return Phase(name, cycles, totalled, routines, cycles - sum(spent.values()) - hashing, hashing)
 
 
-def _saved(figure: "Figure", out: str | os.PathLike[str] | None) -> "Figure":
+def _saved(figure: "Figure", out: str | os.PathLike[str] | None, result: Result) -> "Figure":
     check_figure_name(out)
+    check_outputs([out], result.design)
     if out is not None:
-        figure.savefig(out, dpi=200)
+        image = io.BytesIO()
+        figure.savefig(image, format=Path(out).suffix[1:].lower(), dpi=200)
+        write_whole(Path(out), image.getvalue())
     return figure

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isosim.errors import InputError
+from isosim.experiments.config import folder
 from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
 from isosim.experiments.exports.exporting import config_of
 from isosim.experiments.exports.measuring import sources_in
-from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, distinct, feasible, load_sweep
 from isosim.experiments.results.store import Store, exclusive
 from isosim.experiments.sweeps.outputs import refresh_outputs

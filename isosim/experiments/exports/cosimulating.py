@@ -19,6 +19,7 @@ from isosim.rtl.cosimulation import compare
 from isosim.rtl.host import stimulus
 from isosim.rtl.package import KECCAK, STIMULUS
 from isosim.strategies.traversal import STRATEGIES
+from isosim.writing import write_whole
 
 _COMPILER_KEYS: dict[str, Registry[Any]] = {
     "formulas": FORMULAS,
@@ -65,7 +66,7 @@ def cosim(
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / "stimulus.txt"
         # Each write is compared here, and the first release's test bench knows no digest.
-        fresh.write_text(stimulus(host.transactions, hashings, digests=False), encoding="ascii")
+        write_whole(fresh, stimulus(host.transactions, hashings, digests=False))
         comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
     difference = comparison.difference
     if difference is None and not execution.verified:

@@ -9,11 +9,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
+from isosim.experiments.config.outputs import EXPORT_RECORD
 from isosim.experiments.evaluation.result import Text
 from isosim.models.image import Image
 from isosim.models.technologies.area import Area
 
-FILE_NAME = "isosim-export.json"
+FILE_NAME = EXPORT_RECORD
 MAX_BYTES = 200_000_000
 
 

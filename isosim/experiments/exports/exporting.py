@@ -12,6 +12,7 @@ from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.documents import to_yaml
 from isosim.experiments.config.loading import Config, Source, load_config
+from isosim.experiments.config.outputs import input_files
 from isosim.experiments.evaluation.evaluating import Execution, execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import draw_inputs, draw_samples
@@ -146,7 +147,7 @@ def write_export(
         resources=area._asdict(),
         clock_mhz=result.clock_mhz,
     )
-    remarks += replace_export(directory, record, contents)
+    remarks += replace_export(directory, record, contents, input_files(config.file, result.design))
     return Export(directory, record.files, notes + remarks, result, remarks)
 
 

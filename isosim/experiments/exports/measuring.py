@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from isosim.design.device_key import DeviceKey, device_of
 from isosim.errors import InputError
-from isosim.experiments.config.files import read_bytes, write_whole
+from isosim.experiments.config.files import read_bytes
 from isosim.experiments.exports.export_record import ExportRecord, file_digest, read_verilog_record
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.models.technologies.area import Area
@@ -18,6 +18,7 @@ from isosim.models.technologies.devices import Device
 from isosim.models.technologies.fitting import known_figures
 from isosim.rtl.flows.flow import Job, Measurement, flow_of
 from isosim.rtl.flows.tools import Deadline
+from isosim.writing import write_whole
 
 MAX_SEEDS = 100
 _FILE_NAME = "build/isosim-measured.json"

@@ -1,12 +1,11 @@
 """Writes an export over an earlier one, and loses nothing of the user's."""
 
-import itertools
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from isosim.errors import InputError
-from isosim.experiments.config.files import partial_path, write_whole
+from isosim.experiments.config.outputs import is_among, set_aside
 from isosim.experiments.exports.export_record import (
     FILE_NAME,
     ExportRecord,
@@ -15,8 +14,8 @@ from isosim.experiments.exports.export_record import (
 )
 from isosim.rtl.flows import vivado
 from isosim.rtl.package import write_files
+from isosim.writing import partial_path, write_whole
 
-_KEPT = "edited"
 _REPORTS = (f"build/{vivado.UTILISATION}", f"build/{vivado.TIMING}")
 """`calibrate` would take them for the new design's."""
 
@@ -31,7 +30,9 @@ def earlier_export(directory: Path) -> ExportRecord | None:
     return read_record(directory)
 
 
-def replace_export(directory: Path, record: ExportRecord, contents: Mapping[str, str]) -> list[str]:
+def replace_export(
+    directory: Path, record: ExportRecord, contents: Mapping[str, str], inputs: list[Path]
+) -> list[str]:
     """Writes the files and their record. Returns a note if files were set aside."""
     earlier = earlier_export(directory)
     own = [name for name in (earlier.files if earlier else ()) if _is_inside(directory, name)]
@@ -40,8 +41,8 @@ def replace_export(directory: Path, record: ExportRecord, contents: Mapping[str,
             raise InputError(
                 f"{directory / name} was not written by isosim; move it, or name a new folder"
             )
-    kept = _to_keep(directory, own, earlier, record) if earlier else []
-    notes = _set_aside(directory, kept) if kept else []
+    kept = _to_keep(directory, own, earlier, record, inputs) if earlier else []
+    notes = [set_aside(directory, kept)] if kept else []
     for name in own:
         (directory / name).unlink(missing_ok=True)
     # The record comes first and whole, so that an export that was stopped can be written again.
@@ -56,25 +57,16 @@ def _is_inside(directory: Path, name: str) -> bool:
 
 
 def _to_keep(
-    directory: Path, own: list[str], earlier: ExportRecord, record: ExportRecord
+    directory: Path, own: list[str], earlier: ExportRecord, record: ExportRecord, inputs: list[Path]
 ) -> list[str]:
-    """A file is safe to lose if it is as we wrote it then, or as we are about to write it."""
-    edited = [
-        name
-        for name in own
-        if (directory / name).is_file()
-        and file_digest((directory / name).read_bytes())
-        not in (earlier.digests.get(name), record.digests.get(name))
-    ]
+    """A file may go if it is as we are about to write it, or as we wrote it and is no input."""
+    edited = []
+    for name in own:
+        path = directory / name
+        as_written = None if is_among(path, inputs) else earlier.digests.get(name)
+        safe = as_written, record.digests.get(name)
+        if path.is_file() and file_digest(path.read_bytes()) not in safe:
+            edited.append(name)
     if earlier.digests == record.digests:
         return edited
     return edited + [name for name in _REPORTS if (directory / name).is_file()]
-
-
-def _set_aside(directory: Path, names: list[str]) -> list[str]:
-    folders = (directory / _KEPT / str(number) for number in itertools.count(1))
-    folder = next(folder for folder in folders if not os.path.lexists(folder))
-    for name in names:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (directory / name).rename(folder / name)
-    return [f"These files may hold your own work, and are kept in {folder}: {', '.join(names)}."]

@@ -13,17 +13,17 @@ from matplotlib.figure import Figure
 
 from isosim.design.keys import unknown_key
 from isosim.errors import InputError
-from isosim.experiments.config.files import write_whole
 from isosim.experiments.config.notices import warn
+from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.figures.drawing import Drawing
 from isosim.experiments.figures.panels import panel
 from isosim.experiments.figures.styles import Series
 from isosim.experiments.figures.view import View, width_in_inches
-from isosim.experiments.results.folder import refuse_own_file
 from isosim.experiments.results.front import Sweep, as_sweep, design_keys
 from isosim.experiments.results.front_tables import weight_notes
 from isosim.experiments.results.table_formats import latex_text
 from isosim.experiments.results.tolerance import checked_tolerance
+from isosim.writing import write_whole
 
 MAX_PANELS = 6
 
@@ -71,6 +71,7 @@ def plot(
     image_path = _output(out, "a figure", tuple(_UNDATED))
     caption_path = _output(caption, "a caption", _CAPTIONS)
     swept = as_sweep(sweep)
+    check_outputs([out, caption], *(row["design"] for row in swept.rows))
     sides = tuple(swept.settings.log if log is None else log)
     if not set(sides) <= {"x", "y"}:
         raise InputError(f"log: expected x, y or xy, not {log!r}")
@@ -101,7 +102,6 @@ def _output(name: str | os.PathLike[str] | None, what: str, suffixes: Sequence[s
         return None
     if Path(name).suffix.lower() not in suffixes:
         raise InputError(f"{name}: {what}'s name ends in {', '.join(suffixes)}")
-    refuse_own_file(Path(name))
     return Path(name)
 
 

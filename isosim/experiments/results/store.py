@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from isosim.errors import InputError, IsosimError
+from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Settings
-from isosim.experiments.results import folder
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.records import Record, sound_outcome
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Source
 from isosim.experiments.evaluation.workers import job_count
-from isosim.experiments.results import folder
 from isosim.experiments.results.store import Store
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from isosim.experiments.config.files import write_whole
+from isosim.experiments.config import folder
 from isosim.experiments.figures.report import report_html
 from isosim.experiments.figures.view import View
-from isosim.experiments.results import folder
 from isosim.experiments.results.front import Sweep, load_sweep
 from isosim.experiments.results.front_tables import results_csv
 from isosim.experiments.results.store import Store
+from isosim.writing import write_whole
 
 
 def write_outputs(swept: Sweep, directory: Path, manifest_text: str) -> None:

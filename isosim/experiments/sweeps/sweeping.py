@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from isosim.errors import InputError
-from isosim.experiments.config.files import write_whole
+from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Source
+from isosim.experiments.config.outputs import input_files, is_among, set_aside
 from isosim.experiments.evaluation.workers import job_count
-from isosim.experiments.results import folder
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
 from isosim.experiments.results.records import Record
@@ -24,6 +24,7 @@ from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, copied
 from isosim.experiments.sweeps.searching import search
 from isosim.experiments.sweeps.workers import Workers, local_workers
+from isosim.writing import write_whole
 
 _PROGRESS_SECONDS = 0.1
 
@@ -167,7 +168,10 @@ def _write_outputs(plan: Plan, directory: Path, notify: Callable[[str], None]) -
     swept = load_sweep(directory)
     made = manifest.provenance(plan, results_csv(swept, measured=False))
     manifest_text = manifest.manifest_text(plan, directory, made)
-    write_whole(directory / folder.MANIFEST, manifest_text)
+    path, inputs = directory / folder.MANIFEST, input_files(plan.config.file)
+    if is_among(path, inputs) and path.read_bytes() != manifest_text.encode():
+        notify(set_aside(directory, [folder.MANIFEST]))
+    write_whole(path, manifest_text)
     write_outputs(swept, directory, manifest_text)
     folder.discard_outdated(directory)
     if plan.config.provenance:

@@ -9,6 +9,7 @@ from isosim.rtl.flows.flow import Flow, Job, Measurement
 from isosim.rtl.flows.paths import CriticalPath, modules_along
 from isosim.rtl.flows.tools import call, require
 from isosim.rtl.flows.yosys import Netlist, inferred_latches, run_yosys
+from isosim.writing import write_whole
 
 _PERIOD_NS = 100
 """What the script constrains the clock to, so that the slack gives the least period."""
@@ -61,7 +62,7 @@ def _time(job: Job) -> CriticalPath:
     command = ["sta", "-no_init", "-no_splash", "-exit", "synth/timing.tcl"]
     printed = call(command, job.directory, job.deadline)
     report = job.directory / "build/sta.txt"
-    report.write_text(printed, "utf-8")
+    write_whole(report, printed)
     slack = re.search(r"(-?[\d.]+) +slack", printed)
     ends = re.findall(r"(?:Start|End)point: (\S+)", printed)
     # OpenSTA ends with status 0 even when its script fails.

@@ -37,7 +37,7 @@ def measure(probe: Probe) -> ModuleCost:
         directory, names = Path(folder), []
         for package in ("isosim.rtl", probe.package):
             for source in Path(str(files(package))).rglob("*.sv"):
-                (directory / source.name).write_bytes(source.read_bytes())
+                (directory / source.name).symlink_to(source)
                 names.append(source.name)
         script = (
             f"read_verilog -sv -defer {' '.join(sorted(names))}",

@@ -9,8 +9,8 @@ from random import Random
 import psutil
 import pytest
 
-from isosim.experiments.config.files import partial_path
 from isosim.experiments.sweeps.sweeping import sweep
+from isosim.writing import partial_path
 from tests.sweep_support import started, stored, wait_until, write_config
 
 SPACE = {"multipliers": [2, 3, 4], "strategy_ratio": {"from": 1, "to": 40}}

@@ -8,8 +8,6 @@ import isosim
 from isosim.rtl.flows.tools import make
 from tests.fake_tools import TINY
 
-pytestmark = pytest.mark.slow
-
 ODD = "My Project; $(x) `y` 'a' \"b\" [c] {d} #1 50% é*"
 
 
@@ -19,6 +17,7 @@ def exported(folder, device, **options):
     ).directory
 
 
+@pytest.mark.slow
 def test_standard_cells_give_the_figures_that_they_give_in_a_plain_folder(tmp_path):
     plain = isosim.synth(exported(tmp_path / "plain", "osu018"))
     assert plain.area.memory_bits == plain.estimate.memory_bits
@@ -30,6 +29,7 @@ def test_standard_cells_give_the_figures_that_they_give_in_a_plain_folder(tmp_pa
     assert isosim.synth(core) == plain
 
 
+@pytest.mark.slow
 def test_the_simulators_and_the_drivers_test_pass(tmp_path):
     core = exported(tmp_path / ODD, "xc7a100t", bus="axi-lite")
     assert isosim.cosim(core).difference is None
@@ -37,9 +37,11 @@ def test_the_simulators_and_the_drivers_test_pass(tmp_path):
     assert "PASS" in make(core, "icarus")
 
 
+@pytest.mark.slow
 def test_a_xilinx_core_is_synthesised(tmp_path):
     assert isosim.synth(exported(tmp_path / ODD, "xc7a100t")).area.luts > 0
 
 
+@pytest.mark.long
 def test_an_ecp5_core_is_routed(tmp_path):
     assert isosim.route(exported(tmp_path / ODD, "lfe5u-85f")).clock_mhz > 0

@@ -18,6 +18,7 @@ _OUTPUTS = (RESULTS, MANIFEST, FIGURE, REPORT)
 _OUTDATED = {name: f"{name}.outdated" for name in (RESULTS, FIGURE, REPORT)}
 """The manifest keeps its name, as it may be the config of the sweep that is running."""
 _SQLITE_FILES = (STORE, f"{STORE}-wal", f"{STORE}-shm", f"{STORE}-journal", LOCK)
+OWN_NAMES = (*_OUTPUTS, *_OUTDATED.values(), *_SQLITE_FILES, CONFIRMED)
 
 
 def check_folder(directory: Path) -> None:
@@ -28,15 +29,6 @@ def check_folder(directory: Path) -> None:
         for path in (directory / name for name in _OUTPUTS):
             if os.path.lexists(path):
                 raise InputError(f"{path} has no store beside it; move it, or name a new folder")
-
-
-def refuse_own_file(path: Path) -> None:
-    """Refuses to let a table or a figure take the place of a file of any sweep."""
-    own_names = (*_OUTPUTS, *_OUTDATED.values(), *_SQLITE_FILES)
-    for target in (path, Path(os.path.realpath(path))):
-        # Some file systems ignore the case of letters.
-        if target.name.lower() in own_names and (target.parent / STORE).exists():
-            raise InputError(f"{path} is one of a sweep's own files; give the output another name")
 
 
 def set_outputs_aside(directory: Path) -> None:
