@@ -70,9 +70,9 @@ def test_characterise_measures_a_list_in_order_resumes_and_fits(cli, tools, ship
     listed = write_table(tmp_path / "cores.csv", *({"multipliers": count} for count in (6, 2, 4)))
     words = "characterise", "--device", "LFE5U-85F", "--out", "fit.json", "--jobs", 1, "--seeds", 2
     tools.plan({2: {"unroutable": True}})
-    assert cli(*words, "--designs", listed, "--table", listed).exit_code == 1
+    assert cli(*words, "--designs", listed, "--table", "table.csv").exit_code == 1
     assert tools.routed() == [6, 6, 4, 4]
-    rows = read_table(listed)
+    rows = read_table("table.csv")
     assert [(row["multipliers"], row["luts"]) for row in rows] == [
         *(("6", "3000"), ("2", ""), ("4", "2000"))
     ]
@@ -83,7 +83,7 @@ def test_characterise_measures_a_list_in_order_resumes_and_fits(cli, tools, ship
     assert int(rows[0]["cycles"]) == isosim.run(**TINY, multipliers=6).cycles
 
     tools.plan({})
-    ship(listed)  # The table is now the list that comes with isosim.
+    ship(Path("table.csv"))  # The table is now the list that comes with isosim.
     done = cli(*words, "--table", "again.csv", "--json")
     assert (done.exit_code, tools.routed()) == (0, [2, 2])
     assert list(json.loads(done.stdout)["calibration"]["models"]) == ["systolic on ecp5"]
@@ -135,7 +135,7 @@ def test_a_library_takes_the_cores_of_the_table_of_cells(ship, tmp_path, monkeyp
         ("own.lib", "multipliers\n2\n", "f.json", "own.lib is no Liberty file, and none of"),
         ("lfe5u-85f", "multipliers\n2\n2\n", "f.json", "line 3: this is the design of"),
         ("lfe5u-85f", "multiplers,prime\n2,p434\n", "f.json", "line 2: multiplers"),
-        ("lfe5u-85f", "multipliers\n2\n", "cores.csv", "is also the table or the list"),
+        ("lfe5u-85f", "multipliers\n2\n", "cores.csv", "is also an input"),
         ("lfe5u-85f", "multipliers\n2\n", "no/f.json", "cannot be written"),
     ],
 )
