@@ -15,6 +15,7 @@ from isosim.cli import measurements, options
 )
 @click.option("--table", type=options.PATH, help="Also write each core's figures, as CSV.")
 @click.option("--designs", type=options.PATH, help="A CSV file of design keys, in place of ours.")
+@click.option("--machine", default="systolic", help="Whose list of ours. Default: systolic.")
 @click.option(
     "--work",
     type=options.PATH,

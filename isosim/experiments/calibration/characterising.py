@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from isosim.design.machine import MACHINES
 from isosim.design.point import resolve
 from isosim.errors import InputError
 from isosim.experiments.calibration.calibrating import calibrate_families
 from isosim.experiments.calibration.samples import YOSYS_IS_NOT_VIVADO
 from isosim.experiments.calibration.sources import from_measurement, shipped
+from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.config.loading import load_config
 from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text
@@ -24,11 +26,13 @@ from isosim.models.technologies.area import UNITS
 from isosim.models.technologies.calibration import Calibration
 from isosim.models.technologies.devices import Device, named_devices
 from isosim.models.technologies.xilinx import SERIES_7
+from isosim.rtl.digest import verilog_digest, verilog_in
 from isosim.writing import write_whole
 
 _RESULT_COLUMNS = (
     *UNITS,
-    *("clock_mhz", "cycles", "basis", "source", "clocks_mhz", "critical_path", "exported", "note"),
+    *("clock_mhz", "cycles", "basis", "source", "clocks_mhz", "critical_path", "verilog"),
+    *("exported", "note"),
 )
 
 
@@ -52,6 +56,7 @@ def characterise(
     out: str | os.PathLike[str],
     table: str | os.PathLike[str] | None = None,
     designs: str | os.PathLike[str] | None = None,
+    machine: str = "systolic",
     work: str | os.PathLike[str] | None = None,
     seeds: int = 1,
     timeout: float | None = None,
@@ -62,23 +67,28 @@ def characterise(
 ) -> Characterisation:
     """Measure cores on a named device or a Liberty file, and write their fit to `out`.
 
-    `designs` is a CSV file of design keys, in place of the list that comes with isosim. `table`
+    `designs` is a CSV file of design keys, in place of isosim's own list for `machine`. `table`
     gets a row for each design, and is written again whenever one ends. Running it again resumes.
     """
     key, target = _device(device)
     calibration_path, table_path = Path(out), None if table is None else Path(table)
     folder = Path(work) if work else calibration_path.with_name(f"{calibration_path.stem}-cores")
-    listed = read_implementations(Path(designs), needs_figures=False) if designs else _cores(target)
+    if designs:
+        listed = read_implementations(Path(designs), needs_figures=False)
+    else:
+        listed = _cores(MACHINES.canonical(machine), target)
     rows, candidates = _candidates(listed, key, folder)
     check_outputs([out, table], designs, *(row.keys for row in rows))
     campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim)
     campaign.check(candidates)
     outcomes: dict[int, Finished | Failure] = {}
+    results: list[dict[str, Any]] = [{"note": "not measured yet"} for _ in rows]
 
     def record(index: int, outcome: Finished | Failure) -> None:
         outcomes[index] = outcome
+        results[index] = _result_cells(outcome, candidates[index].directory)
         if table_path:
-            write_whole(table_path, _table_text(rows, outcomes))
+            write_whole(table_path, _table_text(rows, results))
 
     folder.mkdir(parents=True, exist_ok=True)
     with exclusive(folder):
@@ -114,16 +124,13 @@ def _device(given: str | os.PathLike[str]) -> tuple[object, Device]:
     return key, device
 
 
-def _cores(device: Device) -> list[Implementation]:
-    """The designs that isosim's own fit of the device's technology rests on."""
-    cores = [
-        row
-        for row in shipped()
-        if resolve({"device": row.keys["device"]}).device.technology is device.technology
-    ]
+def _cores(machine: str, device: Device) -> list[Implementation]:
+    """The designs of isosim's own fit of the machine: on this technology, or else on any."""
+    cores = [row for row in shipped() if resolve(row.keys).common.machine == machine]
     if not cores:
-        raise InputError(f"isosim has no list of cores for {device.name}; give --designs FILE")
-    return cores
+        raise InputError(f"isosim has no list of {machine} cores; give --designs FILE")
+    here = [row for row in cores if fabric_of(row.keys).technology is device.technology]
+    return here or cores
 
 
 def _candidates(
@@ -146,9 +153,12 @@ def _candidates(
     return rows, candidates
 
 
-def _table_text(rows: Sequence[Implementation], outcomes: dict[int, Finished | Failure]) -> str:
+def _table_text(rows: Sequence[Implementation], results: Sequence[dict[str, Any]]) -> str:
     """A design without figures keeps its row, so that the table can serve as the list again."""
-    lines = [_cells(row, outcomes.get(index)) for index, row in enumerate(rows)]
+    lines = [
+        {"label": row.label, "group": row.group, **row.keys, **cells}
+        for row, cells in zip(rows, results, strict=True)
+    ]
     keys = dict.fromkeys(name for row in rows for name in row.keys)
     header = [
         name
@@ -158,21 +168,18 @@ def _table_text(rows: Sequence[Implementation], outcomes: dict[int, Finished | F
     return csv_text(header, ([line.get(name) for name in header] for line in lines))
 
 
-def _cells(row: Implementation, outcome: Finished | Failure | None) -> dict[str, Any]:
-    cells = {"label": row.label, "group": row.group, **row.keys}
-    if outcome is None:
-        return cells | {"note": "not measured yet"}
+def _result_cells(outcome: Finished | Failure, export: Path) -> dict[str, Any]:
     if isinstance(outcome, Failure):
-        return cells | {"note": f"failed: {' '.join(outcome.reason.split())}"}
+        return {"note": f"failed: {' '.join(outcome.reason.split())}"}
     measurement = outcome.measurement
     return {
-        **cells,
         **measurement.figures,
         "cycles": outcome.cycles,
         "basis": measurement.basis,
         "source": measurement.tool,
         "clocks_mhz": " ".join(map(str, measurement.clocks_mhz)),
         "critical_path": path_in_words(measurement.critical_path),
+        "verilog": verilog_digest(verilog_in(export)),
         # It matters only to a design of which the export leaves a part out.
         "exported": "true" if measurement.notes else "",
     }

@@ -23,7 +23,7 @@ FIGURES = (*UNITS, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
 _TEXTS = ("source", "label", "problem", "group", "basis")
 BASES = ("routed", "synthesised")
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
-_PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path")
+_PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path", "verilog")
 """Any other column could be a misspelt key, so it is an error."""
 _FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
 _SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECASE)

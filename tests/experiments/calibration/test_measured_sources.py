@@ -18,6 +18,7 @@ from isosim.models import keccak
 from isosim.models.technologies.area import Area
 from isosim.rtl.flows import vivado
 from isosim.rtl.flows.flow import Measurement
+from scripts.renew_digests import outdated_rows
 from tests.fake_tools import TINY, FakeTools, made_up_fit
 from tests.rtl.small_workload import SmallKeys
 from tests.support import ROOT, long
@@ -80,6 +81,7 @@ def test_characterise_measures_a_list_in_order_resumes_and_fits(cli, tools, ship
     assert [rows[0][name] for name in ("basis", "source", "clocks_mhz", "critical_path")] == [
         *("routed", "Yosys 0.0 and nextpnr-0.0", "100.0 101.0", "isosim_sequencer")
     ]
+    assert outdated_rows(write_table(tmp_path / "routed.csv", rows[0], rows[2])) == []
     assert int(rows[0]["cycles"]) == isosim.run(**TINY, multipliers=6).cycles
 
     tools.plan({})
