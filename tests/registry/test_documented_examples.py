@@ -76,6 +76,19 @@ def test_the_example_workload_computes_the_power(shell):
     assert json.loads(done.stdout)["outputs"]["power"] == expected
 
 
+def test_the_example_turn_takes_no_product_and_waits_for_the_first_square(tmp_path):
+    def run(source):
+        (tmp_path / "turning.py").write_text(source)
+        return isosim.run({"folder": str(tmp_path)}, workload="turning:TurnKeys", multipliers=4)
+
+    held, free = run(FILES["turning.py"]), run(FILES["turning.py"].replace(".after(square)", ""))
+    value = ((3 + 2j) * (1 + 1j)) ** 2
+    expected = [hex(round(part) % (2**127 - 1)) for part in (value.real, value.imag)]
+    assert held.outputs["x"] == free.outputs["x"] == expected
+    assert [use.products for use in held.routines if use.routine == "turn"] == [4]  # Two a square.
+    assert held.cycles > free.cycles
+
+
 def test_the_example_walk_reaches_the_curve_that_velu_gives(shell):
     done = shell("isosim run --set workload=descent:DescentKeys --input u=9 --json")
     p, outputs = 2**61 - 1, json.loads(done.stdout)["outputs"]
