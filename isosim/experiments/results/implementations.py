@@ -26,6 +26,9 @@ _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
 _PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path", "verilog")
 """Any other column could be a misspelt key, so it is an error."""
 _FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
+_UNKNOWN = re.compile(r"|[-–—?]+|#?n[/.]?a\.?|nan|none|null|unknown|tbd", re.IGNORECASE)
+"""What people and spreadsheets put in the cell of a figure that they do not have."""
+_COUNTS = ("luts", "ffs", "slices", "dsps", "memory_bits")
 _SUMMARY = re.compile(r"(grand |sub)?(total|sum|average|mean)s?:?", re.IGNORECASE)
 
 
@@ -84,10 +87,11 @@ def _rows(text: str, name: str, needs_figures: bool = True) -> Iterator[Implemen
             raise InputError(f"{place}: basis: {expected(' or '.join(BASES), basis)}")
         exported = row.pop("exported", "").lower() in ("true", "yes", "1")
         authors = row.pop("authors", source.partition(",")[0])
+        given = {figure: row.pop(figure, "") for figure in FIGURES}
         figures = {
-            figure: _number(row.pop(figure), f"{place}: {figure}")
-            for figure in FIGURES
-            if figure in row
+            figure: _number(cell, figure, place)
+            for figure, cell in given.items()
+            if not _UNKNOWN.fullmatch(cell)
         }
         keys = {
             column: _key(column, cell, place)
@@ -144,16 +148,15 @@ def _is_title(line: tuple[int, list[str]]) -> bool:
     return not any(later_cells)
 
 
-def _number(text: str, place: str) -> float:
+def _number(text: str, figure: str, place: str) -> float:
     try:
         number = float(text)
     except ValueError:
         number = math.nan
     if not 0 <= number < math.inf:
         accepts = "a number from 0 up, with a decimal point and no thousands separator"
-        raise InputError(f"{place}: {expected(accepts, text)}")
-    if place.endswith(
-        ("luts", "ffs", "slices", "dsps", "memory_bits")
-    ) and "." in text.removesuffix(".0"):
-        raise InputError(f"{place}: {expected('a whole number with no thousands separator', text)}")
-    return number
+    elif figure in _COUNTS and "." in text.removesuffix(".0"):
+        accepts = "a whole number with no thousands separator"
+    else:
+        return number
+    raise InputError(f"{place}: {figure}: {expected(accepts, text)}")

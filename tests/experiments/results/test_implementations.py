@@ -53,3 +53,11 @@ def test_results_read_the_same_however_they_are_saved(tmp_path, text):
 def test_what_is_ambiguous_is_refused_with_its_cause(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "cell", ["", "N/A", "n/a", "NA", "n.a.", "#N/A", "-", "--", "—", "?", "NaN", "None", "NULL"]
+)
+def test_a_figure_that_is_marked_as_missing_is_unknown(tmp_path, cell):
+    (_, _, figures), _ = read(tmp_path, CLEAN.replace("5491", cell))
+    assert figures == {"clock_mhz": 204.1}
