@@ -68,7 +68,9 @@ def parse_weights(texts: Sequence[str]) -> dict[str, Any]:
     return dict(parse_setting(text, "--weight") for text in texts)
 
 
-def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool, **choices: Any) -> None:
+def print_front(
+    swept: "Sweep", directory: Path, objectives: Sequence[str], as_json: bool, **choices: Any
+) -> None:
     """Prints each problem's front and what became of the other points, or the front as JSON.
 
     `choices` are those of `select`.
@@ -76,6 +78,7 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool, **choi
     from isosim.cli.output import print_json, print_table
     from isosim.experiments.results.front import candidates
     from isosim.experiments.results.front_tables import front_table, select
+    from isosim.experiments.results.misses import nearest_miss
     from isosim.experiments.results.published_designs import published_beside
     from isosim.experiments.results.wording import readable
 
@@ -90,7 +93,8 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool, **choi
         shown = [row for row in selection.rows if row["id"] in ids]
         table = front_table(swept, selection._replace(rows=shown))
         if len(shown) == table.published:
-            click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}\n")
+            click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}")
+            click.echo("\n".join([*nearest_miss(directory, rows, swept.settings), ""]))
         if shown:
             cells = [
                 [readable(cell) if isinstance(cell, str) else cell for cell in row]
@@ -104,6 +108,8 @@ def print_front(swept: "Sweep", objectives: Sequence[str], as_json: bool, **choi
         needed = dict.fromkeys([*objectives, *swept.settings.limits])
         click.echo(f"Off the front, as {' or '.join(needed)} is unknown: {unknown:,}")
     unfit = [row for row in swept.rows if row["status"] == "infeasible"]
+    if not counts["ok"]:  # Those with figures are summed up by their nearest miss.
+        unfit = [row for row in unfit if not row["verified"]]
     for row in unfit[: 1 if counts["ok"] else _MOST_REASONS]:
         click.echo(f"For example, {row['id']} is infeasible: {readable(row['reason'])}")
     is_measured = any("measured" in row for row in swept.rows)

@@ -1,7 +1,10 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+import isosim
 from isosim.experiments.sweeps.sweeping import sweep
 from tests.sweep_support import TOY
 
@@ -68,3 +71,30 @@ def test_the_chosen_columns_and_the_tolerance_hold_in_text_and_in_json(cli, fold
 def test_a_bad_option_says_what_is_accepted(cli, folder, words, cure):
     result = cli(*words, folder)
     assert (result.exit_code, cure in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("bounds", "multipliers", "figure"),
+    [
+        ({"limits": {"slices": 10}}, 2, "slices"),
+        ({"limits": {"dsps": 0}}, 2, "dsps"),
+        ({"limits": {"cycles": 10}}, 6, "cycles"),
+        ({"design": TOY | {"device": {"family": "virtex7", "luts": 10}}}, 2, "luts"),
+    ],
+)
+def test_where_no_point_is_feasible_the_nearest_miss_is_named(cli, bounds, multipliers, figure):
+    config = {"design": TOY, "sweep": {"multipliers": [4, 2, 3, 6]}} | bounds
+    Path("space.yaml").write_text(json.dumps(config))
+    printed = cli("sweep", "space.yaml", "--out", "out", "--jobs", 1).stdout
+    assert printed == cli("pareto", "out").stdout
+    miss, parts = printed.splitlines()[1:3]
+    assert re.match(rf"The nearest miss is \w+ \({multipliers} multipliers\): {figure}: ", miss)
+    result = isosim.run(**config["design"] | {"multipliers": multipliers})
+    areas = {name: getattr(area, figure, None) for name, area in result.components.items()}
+    sizes = result.phases if figure == "cycles" else areas
+    largest = max(sizes, key=sizes.get)
+    assert parts.partition(": ")[2].startswith(f"{largest} {sizes[largest]:,}")
+    # The odd count cannot be built at all, which no miss explains.
+    assert ["must be even" in line for line in printed.splitlines() if "For example" in line] == [
+        True
+    ]

@@ -44,5 +44,5 @@ def command(
         shown = compared_front(done.sweep, objectives, done.confirmed)
         print_json({"confirmed": done.confirmed, "failures": done.failures, "points": shown})
     else:
-        fronts.print_front(done.sweep, objectives, as_json=False, also=done.confirmed)
+        fronts.print_front(done.sweep, directory, objectives, as_json=False, also=done.confirmed)
     measurements.raise_failures(done.failures, len(done.confirmed))

@@ -43,7 +43,7 @@ def command(
     swept = fronts.open_sweep(**view)
     check_outputs([out], *(row["design"] for row in swept.rows))
     if form is None:
-        fronts.print_front(swept, swept.objectives(x, y), as_json, **choices)
+        fronts.print_front(swept, view["directory"], swept.objectives(x, y), as_json, **choices)
     elif out is None:
         click.echo(pareto_table(swept, form, x=x, y=y, **choices), nl=False)
     else:

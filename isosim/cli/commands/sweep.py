@@ -38,7 +38,7 @@ def command(
     except KeyboardInterrupt as interrupt:
         interrupt.add_note("The finished points are kept: run the same command again.")
         raise
-    fronts.print_front(swept, swept.objectives(), as_json)
+    fronts.print_front(swept, out, swept.objectives(), as_json)
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
     if failures := fronts.failures(swept):
         raise CheckError(failures)

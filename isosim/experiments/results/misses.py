@@ -1,0 +1,67 @@
+"""Where no point meets the limits: the one that comes nearest, and what makes it miss."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from isosim.experiments.config.axes import AXES, axis_values
+from isosim.experiments.config.loading import Settings
+from isosim.experiments.results.front import Row, varied_keys
+from isosim.experiments.results.store import Store
+from isosim.experiments.results.wording import describe, readable
+from isosim.models.technologies.devices import named_devices
+
+_PARTS_SHOWN = 3
+
+
+def nearest_miss(directory: Path, rows: Sequence[Row], settings: Settings) -> list[str]:
+    """Sentences on these points of the sweep in a folder. None, unless all that were built miss."""
+    built = [row for row in rows if row["verified"]]
+    if not built or any(row["status"] == "ok" for row in built):
+        return []
+    row = min(built, key=lambda row: sorted(_excesses(row, settings).values(), reverse=True))
+    keys = describe(row, varied_keys(built))
+    named = f"{row['id']} ({keys})" if keys else row["id"]
+    sentences = [f"The nearest miss is {named}: {readable(row['reason'])}"]
+    excesses = _excesses(row, settings)
+    worst = max(excesses, key=excesses.__getitem__, default="time_ms")
+    unit, parts = _parts(AXES[worst].factors[0], row, _details(directory, row), settings)
+    known = sorted(((size, name) for name, size in parts.items() if size), reverse=True)
+    if largest := [f"{name} {readable(size)}" for size, name in known[:_PARTS_SHOWN]]:
+        sentences.append(f"Its largest parts, in {unit}: {'; '.join(largest)}")
+    return sentences
+
+
+def _excesses(row: Row, settings: Settings) -> dict[str, float]:
+    """The factor by which each limited figure is off, which is above 1 if it breaks its limit."""
+    device = row["design"]["device"]
+    capacity = device if isinstance(device, Mapping) else named_devices()[device].capacity
+    excesses: dict[str, float] = {}
+    for name, limit in (*capacity.items(), *settings.limits.items()):
+        if name in AXES and row[name] is not None:
+            above, below = (limit, row[name]) if AXES[name].maximise else (row[name], limit)
+            # Even a limit of 0 is missed by less with a smaller figure.
+            excesses[name] = max(above / max(below, 1e-9), excesses.get(name, 0))
+    return excesses | {name: math.inf for name in settings.limits if row[name] is None}
+
+
+def _details(directory: Path, row: Row) -> dict[str, Any]:
+    with Store(directory) as store:
+        stored = zip(filter(None, store.outcomes()), store.details(), strict=True)
+        return next(details for outcome, details in stored if outcome["id"] == row["id"])
+
+
+def _parts(
+    figure: str, row: Row, details: dict[str, Any], settings: Settings
+) -> tuple[str, dict[str, Any]]:
+    """A unit, and in it the size of each block, path or phase that the figure comes from."""
+    if AXES[figure].needs_area:
+        return AXES[figure].unit, {
+            name: axis_values(area | {"design": row["design"]}, settings.weights)[figure]
+            for name, area in details["components"].items()
+        }
+    if figure == "clock_mhz":
+        return "ns", details["paths_ns"]
+    counted = details.get("counted_phases", details["phases"])
+    return "cycles", {name: cycles for name, cycles in details["phases"].items() if name in counted}
