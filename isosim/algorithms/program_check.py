@@ -39,16 +39,18 @@ OWN_VARIABLES_ONLY = (
 
 def check_workload(workload: Workload) -> None:
     """Refuses a workload that lacks a member, or whose program no machine can compile."""
-    # The first release took any object with these members, whatever its base class.
-    if isinstance(workload, type) or not hasattr(workload, "perform"):
-        raise InputError(f"the keys' method workload must return a Workload, not {workload!r}")
+    if not isinstance(workload, Workload):
+        raise InputError(
+            f"the keys' method workload must return a Workload, not {workload!r}; "
+            "derive its class from isosim.Workload, and return an instance"
+        )
     name = type(workload).__name__
     for member in ("program", "counted_phases"):
         # `hasattr` would hide an AttributeError that the user's own property raises.
         if inspect.getattr_static(workload, member, None) is None:
             raise InputError(f"{name} has no {member}; set it in the class or in __init__")
     _check_items(f"{name}.counted_phases", workload.counted_phases, "names", str)
-    _check_items(f"{name}.notes", getattr(workload, "notes", ()), "sentences", str)
+    _check_items(f"{name}.notes", workload.notes, "sentences", str)
     program = workload.program
     if not isinstance(program, Program):
         raise InputError(f"{name}.program must be a Program, not {program!r}")

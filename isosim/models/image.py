@@ -44,7 +44,7 @@ class Image:
     register_names: tuple[str, ...]
     """What the registers below `scratch_base` hold, for listings."""
     registers_used: int | None = None
-    """The depth of the smallest register file that runs it. The first release did not record it."""
+    """The depth of the smallest register file that runs it."""
     flag_register: int | None = None
     """What jumps go by, if there are any. It holds exactly 0, or exactly the machine's 1."""
 

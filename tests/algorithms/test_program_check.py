@@ -32,10 +32,6 @@ def task(*steps, name="main", inputs=(X,), outputs=(X,), key_bits=1):
     return Task(name, steps, inputs, outputs, key_bits)
 
 
-class Unrelated:
-    hashes = False
-
-
 def run(*tasks, modulus=P, values=None, key=0, names=None, counted=("work",), **design):
     class Mine(design.pop("base", isosim.Workload)):
         counted_phases = counted
@@ -158,7 +154,6 @@ NO_RUNS = task(Call(SQUARE.routine, repeat=0), name="unused")
         ((task(SQUARE),), {"counted": ("work", "other")}, 9, 116, "'other' never runs"),
         ((task(SQUARE), UNUSED), {"names": ["main"]}, 9, 116, None),
         ((task(SQUARE), NO_RUNS), {"names": ["main"]}, 9, None, None),
-        ((task(SQUARE),), {"base": Unrelated}, 9, 116, None),
     ],
 )
 def test_what_the_first_release_got_right_still_runs(tasks, options, x, cycles, note):
@@ -209,6 +204,7 @@ def test_a_malformed_task_is_named_before_a_compiler_meets_it(mistaken, message,
         (lambda: isosim.routine(lambda state: None), "a routine needs a name"),
         (lambda: isosim.choose((X, Y), "bit"), "not by 'bit'"),
         (lambda: isosim.choose(X, "key"), "a choice is between variables"),
+        (lambda: run(task(SQUARE), base=object), "derive its class from isosim.Workload"),
         (lambda: run(task(SQUARE), counted="work"), "counted_phases must be a tuple of names"),
         (lambda: run(task(SQUARE), counted=iter(["work"])), "counted_phases must be a tuple"),
         (lambda: run(task(SQUARE), values={"x": (1.5, 0)}), "parts of x must be integers"),

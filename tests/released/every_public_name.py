@@ -21,7 +21,6 @@ def running():
     assert (result.cycles, result.verified, result.fits) == (CYCLES, True, True)
     assert result.cycles == sum(result.phases.values())
     assert result.inputs["alice_key"] == "0x2"
-    assert result.area._fields == ("luts", "ffs", "slices", "dsps", "brams")
     assert (result.area.dsps, result.basis["slices"]) == (6, "estimated")
     fields = "design problem cycles phases inputs outputs verified operations area clock_mhz "
     fields += "time_ms fits exceeded extrapolated errors basis components paths_ns system routines "

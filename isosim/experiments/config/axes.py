@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from isosim.design.keys import Keys, key
 from isosim.errors import InputError
 from isosim.experiments.config.fabrics import fabric_of
-from isosim.models.technologies.area import UNITS, Area
+from isosim.models.technologies.area import FPGA_RESOURCES, UNITS
 from isosim.models.technologies.technology import Technology
 
-FIGURES = ("cycles", "clock_mhz", "time_ms", *Area._fields)
-CELL_FIGURES = tuple(name for name in UNITS if name not in Area._fields)
+FIGURES = ("cycles", "clock_mhz", "time_ms", *FPGA_RESOURCES)
+CELL_FIGURES = tuple(name for name in UNITS if name not in FPGA_RESOURCES)
 """The resources that only standard cells have."""
 SYSTEM_FIGURES = ("operations_per_second", "latency_ms")
 """Those of `Build.system_figures` that are axes: simulated cycles, at the estimated clock."""

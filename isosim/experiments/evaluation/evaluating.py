@@ -40,8 +40,8 @@ def execute(
     plain = plain_result(workload, inputs)
     host = Host(build, workload.program.modulus, engine, trace)
     outputs = workload.perform(host, inputs)
-    own_notes = getattr(workload, "notes", ())  # A plug-in need not inherit from `Workload`.
-    return Execution(inputs, outputs, outputs == plain.outputs, host, (*own_notes, *plain.notes))
+    notes = *workload.notes, *plain.notes
+    return Execution(inputs, outputs, outputs == plain.outputs, host, notes)
 
 
 def evaluate(
@@ -145,7 +145,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             **dict.fromkeys(
                 ("cycles", "phases", "operations", "registers_used", *system), "simulated"
             ),
-            **dict.fromkeys((*area._asdict(), "clock_mhz", *in_seconds), "estimated"),
+            **dict.fromkeys((*area.as_dict(), "clock_mhz", *in_seconds), "estimated"),
             **estimate.basis,
             **build.basis(),
         },

@@ -70,13 +70,13 @@ class Result:
             "errors",
             "extrapolated",
         )
-        return {**self.system, **self.area._asdict(), **{name: vars(self)[name] for name in names}}
+        return {**self.system, **self.area.as_dict(), **{name: vars(self)[name] for name in names}}
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""
-        components = {name: area._asdict() for name, area in self.components.items()}
+        components = {name: area.as_dict() for name, area in self.components.items()}
         routines = [asdict(routine) for routine in self.routines]
-        nested = {"area": self.area._asdict(), "components": components, "routines": routines}
+        nested = {"area": self.area.as_dict(), "components": components, "routines": routines}
         return vars(self) | nested
 
 

@@ -76,13 +76,12 @@ def varies(workload: Workload, given: Mapping[str, object] | None, seed: int) ->
     Every routine takes fixed cycles, so only the host's requests and the outcomes of loops and
     branches can vary, and the plain evaluation shows both.
     """
-    declared = getattr(workload, "varies", None)  # A plug-in need not inherit from `Workload`.
-    if declared is False:
-        return False
     check_workload(workload)
+    if workload.varies is False:
+        return False
     first, *others = (draw_inputs(workload, given, seed, sample) for sample in range(_PROBES))
     others = [inputs for inputs in others if inputs != first]
-    if declared:
+    if workload.varies:
         return bool(others)
 
     def course(inputs: Data) -> tuple[object, object]:

@@ -107,7 +107,7 @@ class Explanation:
         """As JSON holds it."""
 
         def plain(change: Change) -> dict[str, Any]:
-            return asdict(change) | {"area": change.area._asdict()}
+            return asdict(change) | {"area": change.area.as_dict()}
 
         tables = "phases", "routines", "units", "key_dependence"
         return {

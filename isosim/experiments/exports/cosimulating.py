@@ -61,11 +61,10 @@ def cosim(
     # The image comes from the record, so that a change in a ROM file shows as a difference.
     execution = execute(workload, design.machine.load(workload, record.image), drawn, trace=True)
     host, counted = execution.host, workload.counted_phases
-    # An export of the first release has no Keccak unit.
     hashings = host.hashings if KECCAK in record.files else ()
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / "stimulus.txt"
-        # Each write is compared here, and the first release's test bench knows no digest.
+        # Each write is compared here, so the test bench needs no digest of them.
         write_whole(fresh, stimulus(host.transactions, hashings, digests=False))
         comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
     difference = comparison.difference

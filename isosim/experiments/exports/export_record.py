@@ -1,18 +1,18 @@
 """The file that marks a folder as an export, and holds what `cosim` and `synth` need of it."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
 from isosim.experiments.config.outputs import EXPORT_RECORD
 from isosim.experiments.evaluation.result import Text
+from isosim.experiments.exports.export_migrations import migrated
 from isosim.models.image import Image
-from isosim.models.technologies.area import Area
 
 FILE_NAME = EXPORT_RECORD
 MAX_BYTES = 200_000_000
@@ -29,27 +29,21 @@ class ExportRecord:
     design: dict[str, Any]
     inputs: dict[str, Text]
     """Those of the test bench's own stimulus."""
-    estimate: Area
     notes: list[str]
     image: Image
-    digests: dict[str, str] = field(default_factory=dict)
-    """Of each file as it was written, which shows an edit. The first release has none."""
-    resources: dict[str, int | float | None] = field(default_factory=dict)
-    """The estimate by name, with the resources that no FPGA has."""
-    clock_mhz: float | None = None
-    """The estimated one."""
-
-    @property
-    def estimated_area(self) -> Area:
-        """With every resource of the export's technology."""
-        return Area.of(self.estimate._asdict() | self.resources)
+    digests: dict[str, str]
+    """Of each file as it was written, which shows an edit."""
+    resources: dict[str, int | float | None]
+    """The estimated area."""
+    clock_mhz: float | None
+    """The estimated clock."""
 
     def text(self) -> str:
         """As the file holds it."""
         return _FORMAT.dump_json(self).decode() + "\n"
 
 
-_FORMAT = TypeAdapter(ExportRecord)
+_FORMAT = TypeAdapter[ExportRecord](Annotated[ExportRecord, BeforeValidator(migrated)])
 
 
 def file_digest(content: bytes) -> str:
@@ -58,7 +52,7 @@ def file_digest(content: bytes) -> str:
 
 
 def read_record(directory: Path) -> ExportRecord:
-    """The record of an export, of this release or an earlier one."""
+    """The record of an export."""
     path = directory / FILE_NAME
     if not path.is_file():
         raise InputError(f"{directory} is not an export: it has no {FILE_NAME}")

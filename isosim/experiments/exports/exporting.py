@@ -80,7 +80,7 @@ def export(
 
 def config_of(swept: Sweep, row: Row, overrides: Mapping[str, Any] | None = None) -> Config:
     """The config of one point of a sweep."""
-    # A point that was simulated once, as every point of the first release was, is so again.
+    # A point that was simulated once is so again.
     settings = {"seed": swept.settings.seed, "samples": row.get("samples", 1)}
     return load_config(
         {"design": row["design"], "folder": swept.settings.folder, **settings}, overrides
@@ -140,11 +140,10 @@ def write_export(
         files=sorted(contents),
         design=result.design,
         inputs=result.inputs,
-        estimate=area,
         notes=notes,
         image=build.image,
         digests={name: file_digest(text.encode()) for name, text in contents.items()},
-        resources=area._asdict(),
+        resources=area.as_dict(),
         clock_mhz=result.clock_mhz,
     )
     remarks += replace_export(directory, record, contents, input_files(config.file, result.design))
@@ -191,7 +190,7 @@ def _compare(design: Design, result: Result, stored: Row) -> list[str]:
     A row holds figures and no image, so the design is compiled again, from plug-ins and files
     that may have been edited since.
     """
-    figures = {"cycles": result.cycles, "clock_mhz": result.clock_mhz, **result.area._asdict()}
+    figures = {"cycles": result.cycles, "clock_mhz": result.clock_mhz, **result.area.as_dict()}
     changed = {
         name: f"{name} {'unknown' if now is None else f'{now:,}'} (stored: {stored[name]:,})"
         for name, now in figures.items()

@@ -47,7 +47,7 @@ class Measured:
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""
-        areas = {"area": self.area._asdict(), "estimate": self.estimate._asdict()}
+        areas = {"area": self.area.as_dict(), "estimate": self.estimate.as_dict()}
         return asdict(self) | areas | {"basis": {"area": self.basis, "estimate": "estimated"}}
 
 
@@ -160,7 +160,7 @@ def _measure(
         keep(job.directory, kept)
     return Measured(
         area=found.area,
-        estimate=record.estimated_area,
+        estimate=Area.of(record.resources),
         latches=found.latches,
         cells=dict(found.cells),
         tool=found.tool,

@@ -1,7 +1,6 @@
 """The resources that a design takes, by name."""
 
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import Any, NamedTuple, Self, TypeAlias
 
 Resources: TypeAlias = Mapping[str, float | None]
@@ -18,57 +17,41 @@ UNITS = {
     "memory_bits": "memory bits",
 }
 """Every resource of any technology, in words."""
+FPGA_RESOURCES = ("luts", "ffs", "slices", "dsps", "brams")
 
 
-class _FpgaResources(NamedTuple):
-    luts: int | None
-    ffs: int | None
-    slices: int | None
-    dsps: int | None
-    brams: float | None
+class Area(NamedTuple):
+    """A design's resources. One that is unknown, or that its technology lacks, is None."""
 
-
-class Area(_FpgaResources):
-    """A design's resources, each an attribute. One that its technology lacks is None.
-
-    It is also the tuple of the five resources of an FPGA, which users' programs unpack.
-    """
-
-    _further: Resources = MappingProxyType({})
+    luts: int | None = None
+    ffs: int | None = None
+    slices: int | None = None
+    dsps: int | None = None
+    brams: float | None = None
+    kge: float | None = None
+    um2: int | None = None
+    memory_bits: int | None = None
 
     @classmethod
     def of(cls, resources: Mapping[str, Any]) -> Self:
         """From the amounts by name."""
-        area = cls(*map(resources.get, cls._fields))
-        area._further = {name: resources[name] for name in resources if name not in cls._fields}
-        return area
+        return cls._make(map(resources.get, cls._fields))
 
-    def _asdict(self) -> dict[str, Any]:
-        return {**super()._asdict(), **self._further}
-
-    def __getattr__(self, name: str) -> float | None:
-        if name not in UNITS:
-            raise AttributeError(f"an area has no {name!r}, but {', '.join(UNITS)}")
-        return self._further.get(name)
-
-    def __repr__(self) -> str:
-        return f"Area({', '.join(f'{name}={used}' for name, used in self._asdict().items())})"
+    def as_dict(self) -> dict[str, Any]:
+        """As JSON holds it. An area in LUTs leaves out what only standard cells have."""
+        names = self._fields if self.luts is None else FPGA_RESOURCES
+        return {name: getattr(self, name) for name in names}
 
     def known(self) -> dict[str, float]:
         """The amounts that are not None."""
         return {name: amount for name, amount in self._asdict().items() if amount is not None}
 
 
-UNKNOWN_AREA = Area.of({})
+UNKNOWN_AREA = Area()
 
 
 def sum_areas(areas: Iterable[Area]) -> Area:
     """The total of some parts. A resource is unknown if it is unknown for any of them."""
-    parts = [area._asdict() for area in areas]
-    columns = {name: [part[name] for part in parts] for name in (parts[0] if parts else ())}
-    return Area.of(
-        {
-            name: None if None in column else round(sum(column), 6)
-            for name, column in columns.items()
-        }
-    )
+    columns: Iterable[tuple[Any, ...]] = zip(*areas, strict=True)
+    totals: list[Any] = [None if None in column else round(sum(column), 6) for column in columns]
+    return Area(*totals)

@@ -56,7 +56,7 @@ class Device(NamedTuple):
         """The same area, with its gate equivalents also in µm² of this library."""
         if self.gate_area is None or area.kge is None:
             return area
-        return Area.of(area._asdict() | {"um2": round(1000 * area.kge * self.gate_area)})
+        return area._replace(um2=round(1000 * area.kge * self.gate_area))
 
     def exceeded(self, area: Area) -> list[str]:
         """A sentence for each resource that runs out."""

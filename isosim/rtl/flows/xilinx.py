@@ -21,7 +21,6 @@ def count_area(netlist: Netlist) -> Area:
     return Area(
         luts=sum(_LUTS.get(kind, 0) * count for kind, count in netlist.cells.items()),
         ffs=netlist.count("FD"),
-        slices=None,
         dsps=netlist.count("DSP48"),
         brams=netlist.count("RAMB36") + netlist.count("RAMB18") / 2,
     )

@@ -64,7 +64,7 @@ def read_table(path):
 
 def estimates(device, calibration=None):
     result = isosim.run(**CORE, device=device, calibration=calibration and str(calibration))
-    return result.area._asdict(), result.clock_mhz, result.errors, result.basis
+    return result.area.as_dict(), result.clock_mhz, result.errors, result.basis
 
 
 def test_characterise_measures_a_list_in_order_resumes_and_fits(cli, tools, ship, tmp_path):

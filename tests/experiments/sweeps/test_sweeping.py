@@ -59,7 +59,7 @@ def test_results_csv_keeps_its_contract(cli, tmp_path):
         ("6", "infeasible", "dsps", "false"),
         ("6", "infeasible", "registers", "false"),
     ]
-    figures = {"cycles": alone.cycles, "time_ms": alone.time_ms, **alone.area._asdict()}
+    figures = {"cycles": alone.cycles, "time_ms": alone.time_ms, **alone.area.as_dict()}
     assert {name: float(rows[0][name]) for name in figures} == figures
     assert (rows[0]["verified"], rows[1]["verified"], rows[1]["cycles"]) == ("true", "false", "")
 

@@ -18,7 +18,6 @@ from isosim.experiments.reproductions.jarvinen2016 import field_operations
 from isosim.experiments.results.implementations import published
 from isosim.machines.fourq.keys import FourQBuild
 from isosim.machines.fourq.model.machine import PRODUCT_INTERVAL
-from isosim.models.technologies.area import Area
 from isosim.models.technologies.calibration import TILED
 
 _CITATION = (
@@ -115,8 +114,7 @@ def _table_2(seed: int) -> Iterator[ComparedFigure]:
     for row in (row for row in published() if row.keys.get("machine") == "fourq"):
         result = _run(seed, row.keys)
         cell = partial(ComparedFigure, "Table 2", row.label, basis="estimated")
-        for name, ours in zip(Area._fields, result.area, strict=True):
-            assert ours is not None
+        for name, ours in result.area.known().items():
             yield cell(name, row.figures[name], ours, fitted=name not in TILED, kind="area")
         assert result.clock_mhz is not None
         clocks = row.figures["clock_mhz"], result.clock_mhz

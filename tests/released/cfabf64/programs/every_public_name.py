@@ -42,7 +42,7 @@ def running():
     assert has(result, fields)
     printed = json.loads(json.dumps(result.as_dict()))
     assert printed.keys() >= set(fields.split())
-    assert list(printed["area"]) == ["luts", "ffs", "slices", "dsps", "brams"]
+    assert printed["area"].keys() >= {"luts", "ffs", "slices", "dsps", "brams"}
     cells = isosim.run(device="osu018", **SMALL).area
     assert min(cells.kge, cells.um2, cells.ffs, cells.memory_bits) > 0
     assert cells.luts is None
