@@ -85,7 +85,7 @@ def _from_export(directory: Path) -> Implementation:
         raise InputError(
             f"{directory} is not measured as it now stands; run isosim {command} on it"
         )
-    run, keys = vivado.read_reports(directory / "build"), dict(record.design)
+    run, keys = vivado.read_reports(directory / "build", str(record.top)), dict(record.design)
     if run.family != device.family:  # The script takes another part as its argument.
         if "ultrascale+" in (run.family, device.family):
             raise InputError(

@@ -176,7 +176,7 @@ def test_calibrate_learns_from_a_confirmed_sweep(tools, ship, no_papers, tmp_pat
     (out / "confirmed" / done.confirmed[2] / "build" / vivado.TIMING).touch()
     routed = Measurement("routed", "Vivado", Area.of({"luts": 700}), 400)
     run = vivado.VivadoRun("xczu9eg", "ultrascale+", routed)
-    monkeypatch.setattr(vivado, "read_reports", lambda _: run)
+    monkeypatch.setattr(vivado, "read_reports", lambda *_: run)
     with pytest.warns(UserWarning, match=r"without Vivado's reports are left out \(1\)"):
         rows = sources.read_source(out)
     assert [row.figures["luts"] for row in rows] == [1000, 2000, 700]

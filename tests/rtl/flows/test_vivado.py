@@ -10,9 +10,11 @@ import pytest
 
 import isosim
 from isosim.errors import ToolError
+from isosim.experiments.calibration.sources import read_source
 from isosim.experiments.exports.export_record import read_record
 from isosim.rtl.flows.tools import make
 from isosim.rtl.flows.vivado import read_reports
+from tests.rtl.flows.made_up_reports import write_reports
 from tests.support import TOY21
 
 DESIGN = {"prime": {"e2": 22, "e3": 3, "f": 13}, "workload": "chain", "multipliers": 2}
@@ -26,7 +28,7 @@ def samples():
 
 
 def routed_export(folder, device, reports):
-    isosim.export({"design": DESIGN | {"device": device}}, out=folder)
+    isosim.export({"design": DESIGN | {"device": device}}, out=folder, top="top")
     (folder / "build").mkdir()
     for report in reports.iterdir():
         shutil.copyfile(report, folder / "build" / report.name)
@@ -42,7 +44,7 @@ def routed_export(folder, device, reports):
     ],
 )
 def test_a_sample_is_read_as_it_is_printed(samples, name, family, area, slack_ns):
-    run = read_reports(samples / name)
+    run = read_reports(samples / name, "top")
     assert (run.family, tuple(run.measurement.area)) == (family, area)
     assert run.measurement.clock_mhz == round(1000 / (5 - slack_ns), 2)
 
@@ -68,11 +70,91 @@ def test_reports_of_another_technology_are_refused(samples, tmp_path):
 
 def test_missing_and_foreign_reports_are_bad_input(tmp_path):
     with pytest.raises(isosim.InputError, match=r"utilization\.txt is missing"):
-        read_reports(tmp_path)
+        read_reports(tmp_path, "top")
     for name in ("utilization.txt", "timing.txt"):
         (tmp_path / name).write_text("something else")
     with pytest.raises(isosim.InputError, match="not Vivado's reports"):
-        read_reports(tmp_path)
+        read_reports(tmp_path, "top")
+
+
+@pytest.mark.vivado
+def test_the_samples_cannot_be_mixed(samples, tmp_path):
+    shutil.copyfile(samples / "artix7/utilization.txt", tmp_path / "utilization.txt")
+    shutil.copyfile(samples / "kintex-ultrascale-plus/timing.txt", tmp_path / "timing.txt")
+    with pytest.raises(isosim.InputError, match=r"7a200tffv1156-2, and timing\.txt of xcku3p"):
+        read_reports(tmp_path, "top")
+
+
+@pytest.mark.vivado
+def test_a_sample_with_fast_paths_is_held_back_by_its_lut_ram(samples, tmp_path):
+    shutil.copyfile(samples / "artix7/utilization.txt", tmp_path / "utilization.txt")
+    fast = (samples / "artix7/timing.txt").read_text().replace("-3.463", " 4.000")
+    (tmp_path / "timing.txt").write_text(fast)
+    assert read_reports(tmp_path, "top").measurement.clock_mhz == round(1000 / (2 * 1.130), 2)
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"hold": -0.021}, "the hold slack is -0.021 ns"),
+        ({"timed": "7a200t-csg324"}, "part xc7a100tcsg324-3, and timing.txt of 7a200t-csg324-3"),
+        ({"speed": "-1"}, "timing.txt of 7a100t-csg324-1"),
+        ({"top": "soc"}, "of the top module soc, and the export's is isogeny_core"),
+        ({"timed_top": "soc"}, "of the top module soc"),
+    ],
+)
+def test_calibrate_refuses_reports_that_measure_no_working_core(cli, fault, message):
+    isosim.export({"design": DESIGN | {"device": "xc7a100t"}}, out="core")
+    write_reports(Path("core/build"))
+    assert read_source(Path("core"))[0].figures["clock_mhz"] == 250
+    write_reports(Path("core/build"), **fault)
+    done = cli("calibrate", "core", "--out", "fit.json")
+    assert (done.exit_code, message in done.stderr, Path("fit.json").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("slack", "checks", "period"),
+    [
+        (0.6, [("Min Period", 4.4, 5.0), ("Low Pulse Width", 0.5, 2.5)], 4.4),
+        (0.2, [("Min Period", 4.4, 5.0), ("High Pulse Width", 2.3, 2.5)], 4.6),
+        (0.3, [("Min Period", 4.6, 5.0), ("Low Pulse Width", 2.2, 2.5)], 4.6),
+        (-0.5, [("Min Period", 5.5, 5.0)], 5.5),
+        (1.5, [("Low Pulse Width", 1.0, 2.5)], 4.0),
+        (-0.5, [], 6.0),
+        (0.5, [], 4.5),
+    ],
+)
+def test_the_clock_respects_the_pulse_width(tmp_path, slack, checks, period):
+    write_reports(tmp_path, pulse=slack, checks=checks)
+    assert read_reports(tmp_path, "isogeny_core").measurement.clock_mhz == round(1000 / period, 2)
+
+
+@pytest.mark.parametrize(
+    ("device", "package", "speed", "family"),
+    [
+        ("xck26", "-sfvc784", "-2LV-c", "ultrascale+"),
+        ("xck24", "-ubva530", "-2LV-c", "ultrascale+"),
+        ("xazu3eg", "-sfvc784", "-1-i", "ultrascale+"),
+        ("xqvu3p", "-ffrc1517", "-2-i", "ultrascale+"),
+        ("xcau15p", "-ffvb676", "-2-e", "ultrascale+"),
+        ("xcu250", "-figd2104", "-2L-e", "ultrascale+"),
+        ("xa7a35t", "csg324", "-1I", "artix7"),
+        ("xq7z020", "cl400", "-1I", "artix7"),
+        ("xq7vx690t", "rf1761", "-1I", "virtex7"),
+        ("xcku040", "-ffva1156", "-2-e", None),
+        ("xc7k325t", "ffg900", "-2", None),
+        ("xc7z045", "ffg900", "-2", None),
+        ("xcvc1902", "-vsva2197", "-2MP-e-S", None),
+    ],
+)
+def test_a_part_is_of_its_family(tmp_path, device, package, speed, family):
+    timed = f"{device}-{package.lstrip('-')}"
+    write_reports(tmp_path, part=device + package + speed, timed=timed, speed=speed)
+    if family:
+        assert read_reports(tmp_path, "isogeny_core").family == family
+    else:
+        with pytest.raises(isosim.InputError, match="none of the families"):
+            read_reports(tmp_path, "isogeny_core")
 
 
 def tcl(folder, script):
