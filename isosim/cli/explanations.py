@@ -9,7 +9,7 @@ from isosim.cli.output import Percent, print_table
 from isosim.cli.reports import describe, print_notes
 from isosim.experiments.config.axes import AXES
 from isosim.experiments.config.fabrics import fabric_of
-from isosim.experiments.explanation.changes import TIME, Change, objective_of
+from isosim.experiments.explanation.changes import TIME, Change
 from isosim.experiments.explanation.explaining import Explanation, Phase
 from isosim.experiments.explanation.key_dependence import KeyDependence
 from isosim.experiments.explanation.routines import RoutineReport, UnitUse
@@ -17,6 +17,8 @@ from isosim.experiments.explanation.routines import RoutineReport, UnitUse
 _SMALLEST_SHARE = 0.005
 """Smaller routines share one row."""
 _CHANGES_SHOWN = 8
+_RULED_OUT_SHOWN = 3
+"""Those that do not fit or break a limit follow the others."""
 _NAMES_SHOWN = 4
 _NO_PATH = "These bounds count each unit's work alone; a gap includes waiting for other units."
 
@@ -63,7 +65,9 @@ def _print_routine_changes(report: RoutineReport, changes: Sequence[Change]) -> 
     name, now = report.routine, report.cycles
     rows, idle = [], []
     for cycles, setting in sorted(
-        (change.routines[name], _setting(change)) for change in changes if name in change.routines
+        (change.routines[name], _setting(change.key, change.value) + _implied(change))
+        for change in changes
+        if name in change.routines
     ):
         if cycles == now:
             idle.append(setting)
@@ -153,31 +157,44 @@ def _print_changes(explanation: Explanation) -> None:
 
     def row(change: Change) -> tuple[object, ...]:
         remarks = [] if change.fits else ["does not fit"]
+        if change.broken_limits:
+            remarks.append("breaks a limit")
         if "time_ms" in change.extrapolated:
             remarks.append("extrapolated")
         figures = change.cycles, change.time_ms, change.speedup, getattr(change.area, area)
         ranking = () if by_time else (change.objective, change.gain)
-        return _setting(change), *figures, change.area.dsps, *ranking, ", ".join(remarks)
+        remark = (", ".join(remarks) + _implied(change)).strip()
+        return _setting(change.key, change.value), *figures, change.area.dsps, *ranking, remark
 
     now = ["none", result.cycles, result.time_ms, 1.0, getattr(result.area, area), result.area.dsps]
     if not by_time:
         header += objective, "Gain"
-        now += objective_of(result, objective), 1.0
+        now += explanation.objective_value, 1.0
     basis = "rest on given figures" if result.basis["clock_mhz"] == "given" else "are estimated"
+    allowed = [change for change in explanation.changes if change.is_allowed]
+    ruled_out = [change for change in explanation.changes if not change.is_allowed]
+    shown = allowed[:_CHANGES_SHOWN] + ruled_out[:_RULED_OUT_SHOWN]
     print_table(
         [*header, ""],
-        [[*now, ""], *map(row, explanation.changes[:_CHANGES_SHOWN])],
+        [[*now, ""], *map(row, shown)],
         f"The {'fastest' if by_time else 'best'} of {explanation.changes_tried} changes of one key "
         f"(time and area {basis})",
     )
-    if best := explanation.best_change:
-        quality = "as fast" if by_time else f"as good in {objective}"
-        click.echo(f"{_setting(best)} gains most: it is {best.gain:.2f} times {quality}.")
+    best, quality = explanation.best_change, "as fast" if by_time else f"as good in {objective}"
+    scope = " within the device and the limits" if ruled_out else ""
+    if best:
+        verdict = f"gains most{scope}: it is {best.gain:.2f} times {quality}{_implied(best)}."
+        click.echo(f"{_setting(best.key, best.value)} {verdict}")
     else:
-        quality = "faster" if by_time else f"better in {objective}"
-        click.echo(f"No change that was tried is {quality} and fits the device.")
+        click.echo(f"No change that was tried gains in {objective}{scope}.")
 
 
-def _setting(change: Change) -> str:
-    value = str(change.value).lower() if isinstance(change.value, bool) else change.value
-    return f"{change.key}={value}"
+def _setting(key: str, value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else value
+    return f"{key} unused" if value is None else f"{key}={text}"
+
+
+def _implied(change: Change) -> str:
+    """Such as " (with ports=separate)", so that a key gets no credit for what comes with it."""
+    implied = ", ".join(_setting(*choice) for choice in change.implied.items())
+    return f" (with {implied})" if implied else ""

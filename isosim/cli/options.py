@@ -56,6 +56,9 @@ jobs = click.option(
     "--jobs", type=click.IntRange(min=1), help="Worker processes. Default: one a core."
 )
 seed = click.option("--seed", type=click.IntRange(min=0), help="Draws the inputs. Default: 0.")
+samples = click.option(
+    "--samples", type=int, help="Take the mean over so many inputs. Default: 16 if the cycles vary."
+)
 engine = click.option(
     "--engine",
     type=click.Choice(["native", "simpy"], case_sensitive=False),

@@ -36,7 +36,7 @@ def label(keys):
 def test_a_key_exchange_gives_the_outside_answers_in_constant_time(machine, name):
     cycles = set()
     for prime, inputs, outputs in sidh_cases(name):
-        result = evaluate(resolve({"machine": machine, **SIDH, "prime": prime}), inputs)
+        result = evaluate(resolve({"machine": machine, **SIDH, "prime": prime}), inputs).result
         assert {key: result.outputs[key] for key in outputs} == outputs
         cycles.add(result.cycles)
     assert len(cycles) == 1
@@ -76,7 +76,7 @@ def test_the_strategy_is_told_the_cycles_that_the_engine_counts(machine):
     program = flatten(design.workload.workload().program, design.workload.walks())
     processor = design.machine.processor(program.modulus)
     told = {(one.name, routine_cycles(one, processor, window_chain)) for one in program.routines}
-    counted = {(one.routine, one.cycles) for one in evaluate(design).routines}
+    counted = {(one.routine, one.cycles) for one in evaluate(design).result.routines}
     shared = {name for name, _ in told} & {"push", "pop", "triple", "three_point_step"}
     assert len(shared) == 4
     assert {one for one in told if one[0] in shared} == {one for one in counted if one[0] in shared}

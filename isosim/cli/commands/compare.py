@@ -14,14 +14,15 @@ if TYPE_CHECKING:
 @click.argument("a")
 @click.argument("b")
 @options.seed
+@options.samples
 @options.as_json
-def command(a: str, b: str, seed: int | None, as_json: bool) -> None:
+def command(a: str, b: str, seed: int | None, samples: int | None, as_json: bool) -> None:
     """Show two designs side by side. Each is a config, an export, or a sweep's point as DIR:ID."""
     from isosim.cli.output import Percent, print_json, print_table
     from isosim.cli.reports import print_notes
     from isosim.experiments.explanation.comparing import compare
 
-    comparison = compare(a, b, seed=seed)
+    comparison = compare(a, b, seed=seed, samples=samples)
     if as_json:
         print_json(comparison.as_dict())
         return

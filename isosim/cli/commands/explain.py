@@ -33,6 +33,7 @@ from isosim.cli import options
 )
 @options.jobs
 @options.seed
+@options.samples
 @options.as_json
 def command(
     file: Path | None,
@@ -40,25 +41,22 @@ def command(
     routine: str | None,
     gantt: Path | None,
     triangle: Path | None,
-    changes: bool,
-    objective: str,
-    jobs: int | None,
-    seed: int | None,
     as_json: bool,
+    **choices: Any,
 ) -> None:
     """Say where one design's cycles go, why, and which change would gain most."""
     from isosim.cli import explanations, output, reports
+    from isosim.experiments.config.loading import load_config
     from isosim.experiments.config.outputs import check_outputs
-    from isosim.experiments.explanation.explaining import check_figure_name, explain_config
+    from isosim.experiments.explanation.explaining import check_figure_name, explain
 
     check_figure_name(gantt)
     check_figure_name(triangle)
     check_outputs([gantt, triangle], file, overrides)
-    bar = output.progress_bar("Trying changes") if changes else nullcontext(lambda *_: None)
-    with bar as progress:
-        explanation = explain_config(
-            file, overrides, seed, changes, routine, progress, objective, jobs
-        )
+    config = load_config(file, overrides)
+    bar = output.progress_bar("Trying changes")
+    with bar if choices["changes"] else nullcontext(lambda *_: None) as progress:
+        explanation = explain(config, routine=routine, progress=progress, **choices)
     if as_json:
         output.print_json(explanation.as_dict())
     elif routine:

@@ -18,18 +18,26 @@ _RIVALS = ("Problem", "Design", "Published", "Optimized", "Ratio", "Published RA
 @options.overrides
 @click.option("--published", is_flag=True, help="Compare with each row of Koziel et al.'s Table 8.")
 @options.seed
+@options.samples
 @options.as_json
 def command(
-    file: Path | None, overrides: dict[str, Any], published: bool, seed: int | None, as_json: bool
+    file: Path | None,
+    overrides: dict[str, Any],
+    published: bool,
+    seed: int | None,
+    samples: int | None,
+    as_json: bool,
 ) -> None:
     """Show what each technique of the preset `optimized` gains."""
     from isosim.cli.output import print_json, print_table
-    from isosim.experiments.explanation.gains import gains_of
+    from isosim.experiments.config.loading import load_config
+    from isosim.experiments.explanation.gains import gains
     from isosim.experiments.reproductions.koziel2018.rivals import rivals
 
     if published and (file or overrides):
         raise InputError("--published: the paper gives the designs; leave out the file and --set")
-    rows = rivals(seed=seed or 0) if published else gains_of(file, overrides, seed or 0)
+    config = load_config(file, overrides)
+    rows = rivals(seed=seed or 0) if published else gains(config, seed=seed, samples=samples)
     if as_json:
         print_json([asdict(row) for row in rows])
         return

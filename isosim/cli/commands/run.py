@@ -1,7 +1,7 @@
 """The command `isosim run`."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
@@ -14,9 +14,7 @@ from isosim.errors import CheckError
 @options.overrides
 @options.inputs
 @options.seed
-@click.option(
-    "--samples", type=int, help="Take the mean over so many inputs. Default: 16 if the cycles vary."
-)
+@options.samples
 @options.engine
 @click.option(
     "--trace", type=options.PATH, metavar="FILE", help="Write a trace: .json for Perfetto, or .vcd."
@@ -27,22 +25,13 @@ from isosim.errors import CheckError
     help="The cycles to trace, or a routine's first call. Default: 0:20000.",
 )
 @options.as_json
-def command(
-    file: Path | None,
-    overrides: dict[str, Any],
-    inputs: dict[str, Any],
-    seed: int | None,
-    samples: int | None,
-    engine: Literal["native", "simpy"],
-    trace: Path | None,
-    window: str | None,
-    as_json: bool,
-) -> None:
+def command(file: Path | None, overrides: dict[str, Any], as_json: bool, **choices: Any) -> None:
     """Simulate one design: the file's `design`, or the default one."""
     from isosim.cli import output, reports
-    from isosim.experiments.evaluation.running import run_config
+    from isosim.experiments.config.loading import load_config
+    from isosim.experiments.evaluation.running import run
 
-    result = run_config(file, overrides, inputs, seed, engine, trace, window, samples)
+    result = run(load_config(file, overrides), **choices)
     if as_json:
         output.print_json(result.as_dict())
     else:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Count the points and estimate the time.")
 @options.overrides
 @options.seed
+@options.samples
 @options.as_json
 def command(
     file: Path, out: Path | None, cluster: str | None, dry_run: bool, as_json: bool, **choices: Any
@@ -77,12 +78,12 @@ def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, An
     from datetime import timedelta
 
     from isosim.cli.output import print_json
-    from isosim.experiments.sweeps.forecasting import dry_run, forecast_sweep
+    from isosim.experiments.sweeps.forecasting import dry_run
 
     if as_json:
         print_json(asdict(dry_run(file, out, **choices)))
         return
-    forecast = forecast_sweep(file, out, counted=_print_count, **choices)
+    forecast = dry_run(file, out, counted=_print_count, **choices)
     if forecast.sampled:
         duration = timedelta(seconds=max(round(forecast.seconds), 1))
         click.echo(

@@ -3,7 +3,8 @@
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -155,6 +156,15 @@ class Config:
         with self.base.locating():
             return resolve(self.base.point(0))
 
+    def with_draw(self, seed: int | None, samples: int | None) -> "Config":
+        """The same config, with the options `seed` and `samples` over its own where given."""
+        if not isinstance(samples, Integral | None):
+            raise InputError(f"samples: {expected(Settings.accepts('samples'), samples)}")
+        options = {"seed": seed, "samples": samples}
+        given = {name: value for name, value in options.items() if value is not None}
+        settings = Settings.parse(self.settings.model_dump(exclude_unset=True) | given)
+        return replace(self, settings=settings)
+
     @property
     def size(self) -> int:
         """Blocks that overlap count a point more than once."""
@@ -181,8 +191,13 @@ class Config:
         raise IndexError(index)
 
 
-def load_config(source: Source, overrides: Mapping[str, Any] | None = None) -> Config:
-    """An override wins over both `design` and `sweep`."""
+def load_config(source: Source | Config, overrides: Mapping[str, Any] | None = None) -> Config:
+    """An override wins over both `design` and `sweep`.
+
+    A command reads its config itself, so that no key of `--set` can be taken for an option.
+    """
+    if isinstance(source, Config):
+        return source
     document, home = _document(source)
     top = _mapping(document, document.value, ())
     known = ("design", "sweep", "overrides", *Settings.model_fields, "provenance")

@@ -9,12 +9,11 @@ from isosim.algorithms.workload import Data, Workload
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
-from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
-from isosim.experiments.evaluation.sampling import Spread, draw_inputs, draw_samples, plain_result
+from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
 
 
 class Execution(NamedTuple):
@@ -26,6 +25,15 @@ class Execution(NamedTuple):
     host: Host
     notes: tuple[str, ...]
     """The workload's own, and what looks like a mistake in it."""
+
+
+class Evaluation(NamedTuple):
+    """A design's result, and what it came from: the build, and its execution on each sample."""
+
+    design: Design
+    build: Build
+    executions: list[Execution]
+    result: Result
 
 
 def execute(
@@ -50,48 +58,17 @@ def evaluate(
     seed: int = 0,
     engine: EngineName = "native",
     samples: int | None = 1,
-) -> Result:
+) -> Evaluation:
     """Compile one design, execute it on its inputs, and estimate its area and clock.
 
     With `samples` None, there are several if the workload's cycles vary.
     """
-    _, result = build_and_evaluate(design, inputs, seed, engine, samples)
-    return result
-
-
-def build_and_evaluate(
-    design: Design,
-    inputs: Mapping[str, object] | None = None,
-    seed: int = 0,
-    engine: EngineName = "native",
-    samples: int | None = 1,
-) -> tuple[Build, Result]:
-    """As `evaluate`, for a caller that has further questions for the build."""
     design.check()
     workload = design.workload.workload()
     drawn = draw_samples(workload, inputs, seed, samples)
     build = design.build()
-    executions = (execute(workload, build, each, engine) for each in drawn)
-    return build, summarise(design, build, *executions)
-
-
-def evaluate_same_job(design: Design, base: Result, seed: int) -> Result | None:
-    """The design's result, or None if it rightly has other inputs or outputs than `base`.
-
-    `base` is a verified result of one sample with that seed.
-    """
-    workload = design.workload.workload()
-    inputs = draw_inputs(workload, None, seed)
-    if as_text(inputs) != base.inputs:
-        return None
-    build = design.build()
-    host = Host(build, workload.program.modulus, "native")
-    outputs = workload.perform(host, inputs)
-    # The outputs of `base` are those of a plain evaluation, so the same ones need no other.
-    is_same = as_text(outputs) == base.outputs
-    if not is_same and outputs == plain_result(workload, inputs).outputs:
-        return None
-    return summarise(design, build, Execution(inputs, outputs, is_same, host, ()))
+    executions = [execute(workload, build, each, engine) for each in drawn]
+    return Evaluation(design, build, executions, summarise(design, build, *executions))
 
 
 def summarise(design: Design, build: Build, *executions: Execution) -> Result:
@@ -106,17 +83,13 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
     estimate = estimate.times(design.machine.copies)
     area, clock = device.with_um2(estimate.area), estimate.clock_mhz
     exceeded = device.exceeded(area)
-    profiles = [_profile(build, each) for each in hosts]
+    profiles = [routine_profiles(build, each) for each in hosts]
     totalled = [[use for use in profile if use.phase in counted] for profile in profiles]
     system = {**design.machine.throughput(cycles, clock), **build.system_figures(cycles, clock)}
-    # A figure in seconds is exact cycles at the estimated clock, so it shares the clock's doubt.
-    in_seconds = ["time_ms", *(name for name in SYSTEM_FIGURES if name in system)]
+    in_seconds = [name for name in IN_SECONDS if name == "time_ms" or name in system]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
-    if spread and spread.deviation:
-        errors["cycles"] = spread.error(cycles)
     if "clock_mhz" in errors:
-        together = (1 + errors["clock_mhz"]) * (1 + errors.get("cycles", 0)) - 1
-        errors |= dict.fromkeys(in_seconds, round(together, 4))
+        errors |= dict.fromkeys(in_seconds, round(errors["clock_mhz"], 4))
     if "clock_mhz" in extrapolated:
         extrapolated += in_seconds
     return Result(
@@ -140,7 +113,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         exceeded=exceeded,
         extrapolated=extrapolated,
         outside_fit=list(estimate.outside),
-        errors=errors,
+        errors=spread.widen(errors, cycles) if spread else errors,
         basis={
             **dict.fromkeys(
                 ("cycles", "phases", "operations", "registers_used", *system), "simulated"
@@ -168,7 +141,8 @@ def _mean(counts: Sequence[int]) -> int:
     return round(Fraction(sum(counts), len(counts)))
 
 
-def _profile(build: Build, host: Host) -> list[RoutineProfile]:
+def routine_profiles(build: Build, host: Host) -> list[RoutineProfile]:
+    """The calls of each routine in each phase of one execution."""
     names = {entry: name for name, entry in build.image.routines.items()}
     calls: Counter[tuple[str, str, int, int, int]] = Counter()
     for phase, transactions in host.by_phase.items():
@@ -177,9 +151,9 @@ def _profile(build: Build, host: Host) -> list[RoutineProfile]:
     return [RoutineProfile(phase, name, n, *call) for (phase, name, *call), n in calls.items()]
 
 
-def evaluate_verified(keys: Mapping[str, object], seed: int = 0) -> Result:
+def evaluate_verified(keys: Mapping[str, object], seed: int = 0, samples: int | None = 1) -> Result:
     """For figures that are passed on without their `verified`."""
-    result = evaluate(resolve(keys), seed=seed)
+    result = evaluate(resolve(keys), seed=seed, samples=samples).result
     if not result.verified:
         raise CheckError(f"the outputs of {dict(keys)} differ from the plain evaluation")
     return result

@@ -14,6 +14,7 @@ from isosim.errors import CheckError, HazardError, InputError
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.host import Host
+from isosim.experiments.evaluation.running import evaluate_config
 from isosim.experiments.evaluation.sampling import draw_inputs
 
 MAX_BYTES = 50_000_000
@@ -58,6 +59,8 @@ def kat(
     design = loaded.design()
     with loaded.base.locating():
         build, workload = design.build(), design.workload.workload()
+    if loaded.settings.limits:
+        evaluate_config(loaded)  # It warns of those that the design breaks.
     failures = []
     for done, (line, values) in enumerate(vectors, start=1):
         if failure := _check(workload, build, engine, form, values):

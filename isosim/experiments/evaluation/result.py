@@ -1,9 +1,10 @@
 """What one design point gives."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeAlias
 
 from isosim.algorithms.workload import Data, Datum
+from isosim.experiments.config.axes import Weights, axis_values
 from isosim.models.technologies.area import Area
 
 Text: TypeAlias = str | bool | list[str]
@@ -58,19 +59,13 @@ class Result:
     routines: list[RoutineProfile]
     notes: list[str]
     engine_seconds: float
+    broken_limits: list[str] = field(default_factory=list)
+    """Each of its config's limits that it does not meet."""
 
-    def figures(self) -> dict[str, Any]:
-        """Every figure under its own name, with the design and the errors, as a sweep has them."""
-        names = (
-            "design",
-            "cycles",
-            "clock_mhz",
-            "time_ms",
-            "registers_used",
-            "errors",
-            "extrapolated",
-        )
-        return {**self.system, **self.area.as_dict(), **{name: vars(self)[name] for name in names}}
+    def figures(self, weights: Weights) -> dict[str, Any]:
+        """Every figure and axis by name, with the design and the errors, as a sweep's row has."""
+        figures = {**self.system, **self.area.as_dict(), **vars(self)}
+        return figures | axis_values(figures, weights)
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""

@@ -8,16 +8,17 @@ from typing import Any, get_args
 
 from isosim.design.machine import EngineName
 from isosim.errors import InputError
-from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.loading import Config, Settings, Source, load_config
+from isosim.experiments.config.notices import warn
 from isosim.experiments.config.outputs import check_outputs
-from isosim.experiments.evaluation.evaluating import execute, summarise
+from isosim.experiments.evaluation.evaluating import Evaluation, evaluate
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_samples, varies
+from isosim.experiments.evaluation.sampling import ONE_SAMPLE, varies
 from isosim.registry.plugins import blaming
 
 
 def run(
-    config: Source = None,
+    config: Source | Config = None,
     *,
     inputs: Mapping[str, object] | None = None,
     seed: int | None = None,
@@ -31,41 +32,44 @@ def run(
 
     `trace` is a .json or .vcd file for a `window` of cycles, or for the first call of a routine.
     """
-    return run_config(config, keys, inputs, seed, engine, trace, window, samples)
-
-
-def run_config(
-    source: Source,
-    overrides: Mapping[str, Any],
-    inputs: Mapping[str, object] | None,
-    seed: int | None,
-    engine: EngineName,
-    trace: str | os.PathLike[str] | None = None,
-    window: tuple[int, int] | str | None = None,
-    samples: int | None = None,
-) -> Result:
-    """As `run`, with the keys in a mapping, so that no key can be taken for an option."""
     if engine not in get_args(EngineName):
         raise InputError(f"engine: expected {' or '.join(get_args(EngineName))}, not {engine!r}")
     if trace is None and window is not None:
         raise InputError("--window chooses the cycles of a trace; give --trace FILE too")
-    config = load_config(source, overrides)
-    design, seed = config.design(), config.settings.seed if seed is None else seed
-    with config.base.locating(), blaming(design.plugins):
-        if trace is not None:
-            # It brings in SimPy, which a run without a trace need not wait for.
-            from isosim.experiments.evaluation import tracing
+    loaded = load_config(config, keys).with_draw(seed, samples)
+    if trace is None:
+        return evaluate_config(loaded, inputs, engine).result
+    # It brings in SimPy, which a run without a trace need not wait for.
+    from isosim.experiments.evaluation import tracing
 
-            tracing.check_trace_name(Path(trace))
-            check_outputs([trace], config.file, design.as_dict())
-        design.check()
-        workload = design.workload.workload()
-        count = config.settings.samples if samples is None else samples
-        drawn = draw_samples(workload, inputs, seed, count)
-        build = design.build()
-        execution, *others = (execute(workload, build, each, engine) for each in drawn)
-        if trace is not None:
-            tracing.write_trace(build, execution.host, engine, Path(trace), window)
-        result = summarise(design, build, execution, *others)
-        caveats = [ONE_SAMPLE] if count == 1 and varies(workload, inputs, seed) else []
-    return replace(result, notes=[*caveats, *result.notes, *execution.host.notes])
+    tracing.check_trace_name(Path(trace))
+    check_outputs([trace], loaded.file, loaded.design().as_dict())
+    design, build, executions, result = evaluate_config(loaded, inputs, engine)
+    with blaming(design.plugins):
+        tracing.write_trace(build, executions[0].host, engine, Path(trace), window)
+    return result
+
+
+def evaluate_config(
+    config: Config,
+    inputs: Mapping[str, object] | None = None,
+    engine: EngineName = "native",
+    subject: str = "this design",
+) -> Evaluation:
+    """The config's design, on the config's samples, and held to the config's limits."""
+    design, settings = config.design(), config.settings
+    with config.base.locating(), blaming(design.plugins):
+        found = evaluate(design, inputs, settings.seed, engine, settings.samples)
+        notes = [*found.result.notes, *found.executions[0].host.notes]
+        if settings.samples == 1 and varies(design.workload.workload(), inputs, settings.seed):
+            notes.insert(0, ONE_SAMPLE)
+    broken = check_limits(found.result, settings, subject)
+    return found._replace(result=replace(found.result, notes=notes, broken_limits=broken))
+
+
+def check_limits(result: Result, settings: Settings, subject: str = "this design") -> list[str]:
+    """Warns of each limit that the result does not meet, and returns them."""
+    broken = settings.broken_limits(result.figures(settings.weights))
+    if broken:
+        warn(f"{subject} breaks the config's limits. {'; '.join(broken)}")
+    return broken

@@ -1,8 +1,8 @@
 """Cycles that depend on data are a distribution: which inputs to run, and what their spread is."""
 
+import math
 import statistics
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 from random import Random
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ from isosim.algorithms.plain import PlainResult, evaluate_plainly
 from isosim.algorithms.program_check import check_workload
 from isosim.algorithms.workload import Data, Datum, Workload
 from isosim.caches import cached
-from isosim.errors import InputError
-from isosim.experiments.config.loading import MAX_SAMPLES
+from isosim.experiments.config.axes import SYSTEM_FIGURES
 
 DEFAULT_SAMPLES = 16
 """For a workload whose cycles vary, if the user gives no number."""
 ONE_SAMPLE = "The cycles depend on the inputs. All the figures here are those of one sample."
+IN_SECONDS = ("time_ms", *SYSTEM_FIGURES)
+"""The figures that are cycles at the estimated clock, and so share the doubt of both."""
+_CONFIDENCE = 0.95
 _PROBES = 8
 """A workload that does not say whether they vary is tried on so many inputs."""
 
@@ -36,8 +38,21 @@ class Spread(NamedTuple):
         return Spread(len(cycles), min(cycles), max(cycles), round(statistics.stdev(cycles), 1))
 
     def error(self, mean: int) -> float:
-        """Two standard errors of the mean, as a share of it."""
-        return round(2 * self.deviation / self.samples**0.5 / mean, 4) if mean else 0.0
+        """Half of the mean's confidence interval by Student's t, as a share of the mean."""
+        from scipy.special import stdtrit  # Slow to import, and most workloads have no spread.
+
+        quantile = float(stdtrit(self.samples - 1, (1 + _CONFIDENCE) / 2))
+        return round(quantile * self.deviation / math.sqrt(self.samples) / mean, 4) if mean else 0.0
+
+    def widen(self, errors: Mapping[str, float], mean: int) -> dict[str, float]:
+        """The errors of a design's figures, with that of its mean cycles taken into account."""
+        if not self.deviation:
+            return dict(errors)
+        own = {"cycles": self.error(mean)}
+        if "clock_mhz" in errors:
+            together = round((1 + errors["clock_mhz"]) * (1 + own["cycles"]) - 1, 4)
+            own |= {name: together for name in IN_SECONDS if name in errors}
+        return {**errors, **own}
 
     def note(self) -> str:
         """What the reader of a mean must know."""
@@ -65,8 +80,6 @@ def draw_samples(
     """The inputs of each sample. They depend on no machine, so all points of a sweep share them."""
     if samples is None:
         samples = DEFAULT_SAMPLES if varies(workload, given, seed) else 1
-    if not isinstance(samples, Integral) or not 1 <= samples <= MAX_SAMPLES:
-        raise InputError(f"samples: expected an integer from 1 to {MAX_SAMPLES:,}, not {samples!r}")
     return [draw_inputs(workload, given, seed, sample) for sample in range(samples)]
 
 

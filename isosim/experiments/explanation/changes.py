@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from isosim.design.keys import Keys
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
-from isosim.experiments.config.axes import AXES, Weights, axis_values
-from isosim.experiments.evaluation.evaluating import evaluate_same_job
-from isosim.experiments.evaluation.result import Result
+from isosim.experiments.config.axes import AXES
+from isosim.experiments.config.loading import Settings
+from isosim.experiments.evaluation.evaluating import Evaluation, summarise
+from isosim.experiments.evaluation.host import Host
+from isosim.experiments.evaluation.sampling import draw_samples, plain_result
 from isosim.experiments.evaluation.workers import spread
 from isosim.models.technologies.area import Area
 
@@ -43,67 +44,84 @@ class Change:
     extrapolated: list[str]
     routines: dict[str, int]
     """The cycles of one call of each."""
-    objective: float | None = None
+    objective: float | None
     """The figure that the changes are ranked by."""
-    gain: float = 1.0
+    gain: float
     """How many times better than the design's own that figure is."""
+    broken_limits: list[str]
+    implied: dict[str, object]
+    """What else is different, such as the ports. None is a key that the design no longer has."""
 
-
-class Trial(NamedTuple):
-    """The changes that made a difference, and how many were tried to find them."""
-
-    changes: list[Change]
-    tried: int
+    @property
+    def is_allowed(self) -> bool:
+        """Whether it fits the device and meets the config's limits."""
+        return self.fits and not self.broken_limits
 
 
 def try_changes(
-    design: Design,
-    base: Result,
+    base: Evaluation,
+    settings: Settings,
     objective: str,
-    seed: int,
     jobs: int,
     progress: Callable[[int, int], None],
-) -> Trial:
-    """From the best in `objective` down. One that cannot be built, or changes nothing, is left out.
+) -> tuple[list[Change], int]:
+    """The changes from the best in `objective` down, and how many were tried to find them.
 
-    So is one with other inputs or outputs, as it would gain by doing another job.
+    One is left out if it cannot be built, changes nothing, or would gain by doing another job.
     """
-    candidates, effective = list(_candidates(design)), design.effective().id
+    candidates, effective = list(_candidates(base.design)), base.design.effective().id
 
     def outcome(at: int) -> Change | None:
         key, value, changed = candidates[at]
         if changed.effective().id == effective:
             return None
         try:
-            result = evaluate_same_job(changed, base, seed)
+            found = _on_same_samples(changed, base, settings.seed)
         except InputError:
             return None
-        if result is None:
+        if found is None:
             return None
-        if not result.verified:
+        now, then = base.result, found.result
+        if not then.verified:
             raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
-        if (result.cycles, result.time_ms, result.area) == (base.cycles, base.time_ms, base.area):
+        if (then.cycles, then.time_ms, then.area) == (now.cycles, now.time_ms, now.area):
             return None
-        return _change(key, value, result, base, objective)
+        return _change(key, value, found, base, settings, objective)
 
     # The workload's keys go first, while the caches still hold this machine's routines.
-    machine_keys = type(design.machine).model_fields
+    machine_keys = type(base.design.machine).model_fields
     in_turn = sorted(range(len(candidates)), key=lambda at: candidates[at][0] in machine_keys)
     outcomes = spread(outcome, in_turn, jobs, progress)
     changes = [change for at in sorted(outcomes) if (change := outcomes[at])]
-    return Trial(sorted(changes, key=lambda change: -change.gain), len(candidates))
+    return sorted(changes, key=lambda change: -change.gain), len(candidates)
 
 
-def objective_of(result: Result, objective: str) -> float | None:
-    """The result's value on one of the axes."""
-    return axis_values(result.figures(), Weights())[objective]
+def _on_same_samples(design: Design, base: Evaluation, seed: int) -> Evaluation | None:
+    """None if the design rightly has other inputs or outputs than `base`, which is verified."""
+    workload = design.workload.workload()
+    drawn = draw_samples(workload, None, seed, len(base.executions))
+    if drawn != [each.inputs for each in base.executions]:
+        return None
+    build, executions = design.build(), []
+    for known in base.executions:
+        host = Host(build, workload.program.modulus, "native")
+        outputs = workload.perform(host, known.inputs)
+        # The known outputs are those of a plain evaluation, so the same ones need no other.
+        is_same = outputs == known.outputs
+        if not is_same and outputs == plain_result(workload, known.inputs).outputs:
+            return None
+        executions.append(known._replace(outputs=outputs, verified=is_same, host=host))
+    return Evaluation(design, build, executions, summarise(design, build, *executions))
 
 
-def _change(key: str, value: object, result: Result, base: Result, objective: str) -> Change:
-    speedup = base.cycles / result.cycles
-    if base.clock_mhz and result.clock_mhz:
-        speedup *= result.clock_mhz / base.clock_mhz
-    now, then = objective_of(base, objective), objective_of(result, objective)
+def _change(
+    key: str, value: object, found: Evaluation, base: Evaluation, settings: Settings, objective: str
+) -> Change:
+    result, figures = found.result, found.result.figures(settings.weights)
+    speedup = base.result.cycles / result.cycles
+    if base.result.clock_mhz and result.clock_mhz:
+        speedup *= result.clock_mhz / base.result.clock_mhz
+    now, then = base.result.figures(settings.weights)[objective], figures[objective]
     if objective == TIME:  # Cycles stand in for it where a clock is unknown.
         gain = speedup
     elif now is None or then is None:
@@ -111,6 +129,8 @@ def _change(key: str, value: object, result: Result, base: Result, objective: st
     else:
         better, worse = (then, now) if AXES[objective].maximise else (now, then)
         gain = better / worse if worse else _GAIN_OF_NOTHING if better else 1.0
+    before, after = ({**all_keys(side.design), **side.build.implied()} for side in (base, found))
+    moved = {name: after.get(name) for name in before if after.get(name) != before[name]}
     return Change(
         key=key,
         value=value,
@@ -123,7 +143,16 @@ def _change(key: str, value: object, result: Result, base: Result, objective: st
         routines={profile.routine: profile.cycles for profile in result.routines},
         objective=then,
         gain=gain,
+        broken_limits=settings.broken_limits(figures),
+        implied={name: choice for name, choice in moved.items() if name != key},
     )
+
+
+def all_keys(design: Design) -> dict[str, object]:
+    """Each key with its value, and with the defaults that a design does not list."""
+    own, defaults = design.own_keys(), design.machine.added_defaults()
+    unlisted = {name: value for name, value in defaults.items() if name in own}
+    return design.as_dict() | unlisted | design.as_dict()
 
 
 def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:

@@ -1,24 +1,27 @@
 """Two designs side by side: which keys differ, and what each figure does."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config import folder
-from isosim.experiments.config.axes import AXES, Weights, axis_errors, axis_values
+from isosim.experiments.config.axes import AXES, Weights, axis_errors
 from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.config.loading import Config, Source, load_config
-from isosim.experiments.evaluation.evaluating import evaluate
+from isosim.experiments.evaluation.evaluating import Evaluation
 from isosim.experiments.evaluation.result import Result
+from isosim.experiments.evaluation.running import evaluate_config
+from isosim.experiments.evaluation.sampling import ONE_SAMPLE
+from isosim.experiments.explanation.changes import all_keys
 from isosim.experiments.exports import export_record
 from isosim.experiments.exports.exporting import config_of
-from isosim.experiments.results.front import load_sweep
+from isosim.experiments.results.front import Row, load_sweep
 from isosim.models.technologies.area import UNITS
-from isosim.registry.plugins import blaming
+from isosim.registry.plugins import LOADER
 
 _EXACT = ("cycles", "registers_used")
 _TIMES = ("clock_mhz", "time_ms", "operations_per_second", "latency_ms")
@@ -70,57 +73,70 @@ class Comparison:
         }
 
 
-class _Side(NamedTuple):
-    design: Design
-    result: Result
-    values: dict[str, float | None]
-    errors: dict[str, float]
+def compare(
+    a: Source, b: Source, *, seed: int | None = None, samples: int | None = None
+) -> Comparison:
+    """Each is a config, an export's folder, or a point of a sweep as `DIR:ID`.
 
-
-def compare(a: Source, b: Source, *, seed: int | None = None) -> Comparison:
-    """Each is a config, an export's folder, or a point of a sweep as `DIR:ID`."""
-    first, second = _side("A", a, seed), _side("B", b, seed)
-    ours, theirs = _all_keys(first.design), _all_keys(second.design)
-    keys = [
-        KeyDifference(name, ours.get(name), theirs.get(name))
-        for name in ours | theirs
-        if ours.get(name) != theirs.get(name)
-    ]
-    fabric, other_fabric = (fabric_of(side.result.design) for side in (first, second))
+    Both get one seed and one number of samples: those given here, or else A's, or else B's.
+    """
+    with _naming("A"):
+        config_a = _config(a)
+    with _naming("B"):
+        config_b = _config(b)
+    for settings in config_a.settings, config_b.settings:
+        if seed is None and "seed" in settings.model_fields_set:
+            seed = settings.seed
+        if samples is None:
+            samples = settings.samples
+    first = _evaluate("A", config_a.with_draw(seed, samples))
+    second = _evaluate("B", config_b.with_draw(seed, samples))
+    keys = _differences(all_keys(first.design), all_keys(second.design))
+    fabric, other_fabric = fabric_of(first.result.design), fabric_of(second.result.design)
     products = dict.fromkeys(
         f"{found.technology.usual_area}_time" for found in (fabric, other_fabric)
     )
+    rows = first.result.figures(Weights()), second.result.figures(Weights())
     figures = [
-        _difference(
-            name, first, second, same_unit=name in _EXACT + _TIMES or fabric == other_fabric
-        )
+        _difference(name, *rows, same_unit=name in _EXACT + _TIMES or fabric == other_fabric)
         for name in (*_EXACT, *_TIMES, *UNITS, *products)
-        if (first.values[name], second.values[name]) != (None, None)
+        if any(row[name] is not None for row in rows)
     ]
-    notes = []
+    notes = [
+        f"The keys also change {each.key}, from {each.a} to {each.b}."
+        for each in _differences(first.build.implied(), second.build.implied())
+        if None not in (each.a, each.b) and all(each.key != named.key for named in keys)
+    ]
     if first.result.problem != second.result.problem:
         notes.append(f"They do different jobs: {first.result.problem} and {second.result.problem}.")
+    elif first.result.inputs != second.result.inputs:
+        notes.append("Their keys make them draw different inputs from the same seed.")
     if fabric != other_fabric:
         notes.append(f"Areas on {fabric.name} and on {other_fabric.name} cannot be compared.")
-    for name, side in ("A", first), ("B", second):
-        if not side.result.fits:
-            notes.append(f"{name} does not fit its device. {'; '.join(side.result.exceeded)}")
+    for name, (_, _, executions, result) in ("A", first), ("B", second):
+        if result.cycles_spread or ONE_SAMPLE in result.notes:
+            drawn = f"--seed {seed or 0} --samples {len(executions)}"
+            notes.append(f"The cycles of {name} are a mean over the inputs of {drawn}.")
+        if not result.fits:
+            notes.append(f"{name} does not fit its device. {'; '.join(result.exceeded)}")
     return Comparison(first.result, second.result, keys, figures, notes)
 
 
-def _side(name: str, source: Source, seed: int | None) -> _Side:
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        config = _config(source)
-        design = config.design()
+        yield
     except InputError as error:
         raise type(error)(f"design {name}: {error}") from None
-    with config.base.locating(), blaming(design.plugins):
-        seed = config.settings.seed if seed is None else seed
-        result = evaluate(design, seed=seed, samples=config.settings.samples)
-    if not result.verified:
-        raise CheckError(f"the outputs of {source} differ from the plain evaluation")
-    row = result.figures() | axis_values(result.figures(), Weights())
-    return _Side(design, result, row, axis_errors(row, Weights()) | {"registers_used": 0.0})
+
+
+def _evaluate(name: str, config: Config) -> Evaluation:
+    LOADER.start(Path(config.settings.folder))  # The other config may have been read since.
+    with _naming(name):
+        found = evaluate_config(config, subject=f"design {name}")
+    if not found.result.verified:
+        raise CheckError(f"the outputs of design {name} differ from the plain evaluation")
+    return found
 
 
 def _config(source: Source) -> Config:
@@ -142,21 +158,18 @@ def _config(source: Source) -> Config:
     return load_config(path)
 
 
-def _all_keys(design: Design) -> dict[str, object]:
-    """With the defaults that a design does not list."""
-    own = design.own_keys()
-    defaults = design.machine.added_defaults()
-    unlisted = {name: value for name, value in defaults.items() if name in own}
-    return design.as_dict() | unlisted | design.as_dict()
+def _differences(a: Mapping[str, object], b: Mapping[str, object]) -> list[KeyDifference]:
+    pairs = (KeyDifference(name, a.get(name), b.get(name)) for name in {**a, **b})
+    return [pair for pair in pairs if pair.a != pair.b]
 
 
-def _difference(name: str, first: _Side, second: _Side, same_unit: bool) -> FigureDifference:
-    a, b = first.values[name], second.values[name]
+def _difference(name: str, first: Row, second: Row, same_unit: bool) -> FigureDifference:
+    a, b = first[name], second[name]
     change = b / a - 1 if a and b is not None and same_unit else None
-    is_known = name in first.errors and name in second.errors
-    error = max(first.errors[name], second.errors[name]) if is_known else None
+    errors = [axis_errors(row, Weights()) | {"registers_used": 0.0} for row in (first, second)]
+    error = max(own[name] for own in errors) if all(name in own for own in errors) else None
     within_error = None if change is None or error is None else abs(change) < error
     factors = AXES[name].factors if name in AXES else (name,)
-    labels = (side.result.basis.get(factor) for side in (first, second) for factor in factors)
+    labels = (row["basis"].get(factor) for row in (first, second) for factor in factors)
     basis = " and ".join(dict.fromkeys(filter(None, labels)))
     return FigureDifference(name, a, b, change, error, within_error, basis)

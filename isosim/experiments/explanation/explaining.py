@@ -2,21 +2,21 @@
 
 import io
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import axis_name, on_technology
-from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.outputs import check_outputs
-from isosim.experiments.evaluation.evaluating import execute, summarise
-from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.sampling import ONE_SAMPLE, draw_inputs, varies
+from isosim.experiments.evaluation.evaluating import Evaluation, routine_profiles
+from isosim.experiments.evaluation.result import Result, RoutineProfile
+from isosim.experiments.evaluation.running import evaluate_config
 from isosim.experiments.evaluation.workers import job_count
-from isosim.experiments.explanation.changes import TIME, Change, objective_of, try_changes
+from isosim.experiments.explanation.changes import TIME, Change, try_changes
 from isosim.experiments.explanation.key_dependence import KeyDependence, key_dependence
 from isosim.experiments.explanation.routines import (
     RoutineReport,
@@ -70,12 +70,15 @@ class Explanation:
     """Also counts those that `changes` leaves out, such as one that cannot be built."""
     objective: str = TIME
     """The figure that `changes` are ranked by."""
+    objective_value: float | None = None
+    """The design's own."""
 
     @property
     def best_change(self) -> Change | None:
-        """The best that gains anything, and that does not outgrow the device."""
-        allowed = (change for change in self.changes if change.fits or not self.result.fits)
-        return next((change for change in allowed if change.gain > 1), None)
+        """The best within the device and the limits. It must gain, unless the design is outside."""
+        is_outside = not self.result.fits or self.result.broken_limits
+        allowed = (change for change in self.changes if change.is_allowed)
+        return next((change for change in allowed if change.gain > 1 or is_outside), None)
 
     def routine(self, name: str | None = None) -> RoutineReport:
         """Without a name, the one with the largest share."""
@@ -124,44 +127,38 @@ class Explanation:
 
 
 def explain(
-    config: Source = None,
+    config: Source | Config = None,
     *,
     seed: int | None = None,
+    samples: int | None = None,
     changes: bool = True,
     objective: str = TIME,
     jobs: int | None = None,
+    routine: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
     **keys: Any,
 ) -> Explanation:
     """Explain the config's `design`, with `keys` over it.
 
-    `changes` costs a simulation each, on `jobs` processes: by default, one for each core.
+    `changes` costs a simulation each, on `jobs` processes: by default, one for each core. A
+    `routine` that the design lacks is refused before that.
     """
-    return explain_config(config, keys, seed, changes, objective=objective, jobs=jobs)
-
-
-def explain_config(
-    source: Source,
-    overrides: Mapping[str, Any],
-    seed: int | None,
-    changes: bool,
-    routine: str | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-    objective: str = TIME,
-    jobs: int | None = None,
-) -> Explanation:
-    """A wrong `routine` is refused before the changes are simulated."""
-    config, jobs = load_config(source, overrides), job_count(jobs)
-    design, seed = config.design(), config.settings.seed if seed is None else seed
+    loaded, jobs = load_config(config, keys).with_draw(seed, samples), job_count(jobs)
+    settings, design = loaded.settings, loaded.design()
     (objective,) = on_technology([axis_name(objective)], design.device.technology)
-    with config.base.locating(), blaming(design.plugins):
-        explanation = replace(_explain(design, seed), objective=objective)
-        explanation.routine(routine)
-        if objective != TIME and objective_of(explanation.result, objective) is None:
-            raise InputError(f"objective: {objective} is unknown for this design; try cycles")
-        if changes:
-            trial = try_changes(design, explanation.result, objective, seed, jobs, progress)
-            explanation = replace(explanation, changes=trial.changes, changes_tried=trial.tried)
-    return explanation
+    base = evaluate_config(loaded)
+    if not base.result.verified:
+        raise CheckError("the outputs differ from the plain evaluation")
+    own = base.result.figures(settings.weights)[objective]
+    if objective != TIME and own is None:
+        raise InputError(f"objective: {objective} is unknown for this design; try cycles")
+    with loaded.base.locating(), blaming(design.plugins):
+        found = replace(_explain(base, settings.seed), objective=objective, objective_value=own)
+        found.routine(routine)
+        if not changes:
+            return found
+        ranked, tried = try_changes(base, settings, objective, jobs, progress)
+    return replace(found, changes=ranked, changes_tried=tried)
 
 
 def check_figure_name(out: str | os.PathLike[str] | None) -> None:
@@ -170,14 +167,9 @@ def check_figure_name(out: str | os.PathLike[str] | None) -> None:
         raise InputError(f"{out}: a figure's name ends in {', '.join(FIGURE_FORMATS)}")
 
 
-def _explain(design: Design, seed: int) -> Explanation:
-    build, workload = design.build(), design.workload.workload()
-    execution = execute(workload, build, draw_inputs(workload, None, seed))
-    if not execution.verified:
-        raise CheckError("the outputs differ from the plain evaluation")
-    result, observer = summarise(design, build, execution), Observer(build.engine("simpy"))
-    if varies(workload, None, seed):
-        result = replace(result, notes=[ONE_SAMPLE, *result.notes])
+def _explain(base: Evaluation, seed: int) -> Explanation:
+    design, build, executions, result = base
+    workload, observer = design.workload.workload(), Observer(build.engine("simpy"))
     selectors = {
         step.entry: Selector(0 if step.key_step else step.index, 0)
         for port in build.image.tasks.values()
@@ -188,27 +180,32 @@ def _explain(design: Design, seed: int) -> Explanation:
         for entry, selector in selectors.items()
     }
     schedules, walks = design.machine.analyse(workload, design.workload.walks())
-    totalled = [profile for profile in result.routines if profile.phase in workload.counted_phases]
-    routines = report_routines(totalled, result.cycles, activities, schedules)
-    phases = [
-        _phase(name, result, name in workload.counted_phases, execution.host.hash_cycles[name])
-        for name in result.phases
-    ]
+    profiles = [use for each in executions for use in routine_profiles(build, each.host)]
+    totalled = [profile for profile in profiles if profile.phase in workload.counted_phases]
+    routines = report_routines(totalled, len(executions), result.cycles, activities, schedules)
+    phases = [_phase(name, base, profiles) for name in result.phases]
     units = total_uses(routines, result.cycles)
     keyed = key_dependence(observer)
     timing = secret_timing(workload, keyed, seed)
     return Explanation(result, phases, routines, units, keyed, timing, [], list(walks), activities)
 
 
-def _phase(name: str, result: Result, totalled: bool, hashing: int) -> Phase:
-    spent = {
-        profile.routine: profile.calls * profile.cycles
-        for profile in result.routines
-        if profile.phase == name
-    }
-    routines = dict(sorted(spent.items(), key=lambda item: -item[1]))
-    cycles = result.phases[name]
-    return Phase(name, cycles, totalled, routines, cycles - sum(spent.values()) - hashing, hashing)
+def _phase(name: str, base: Evaluation, profiles: Sequence[RoutineProfile]) -> Phase:
+    """The mean over the samples, all of whose calls are in `profiles`."""
+    hosts, spent = [each.host for each in base.executions], Counter[str]()
+    for profile in profiles:
+        if profile.phase == name:
+            spent[profile.routine] += profile.calls * profile.cycles
+    hashing = sum(host.hash_cycles[name] for host in hosts)
+    controller = sum(host.cycles[name] for host in hosts) - spent.total() - hashing
+    return Phase(
+        phase=name,
+        cycles=base.result.phases[name],
+        totalled=name in base.design.workload.workload().counted_phases,
+        routines={routine: round(cycles / len(hosts)) for routine, cycles in spent.most_common()},
+        controller=round(controller / len(hosts)),
+        hashing=round(hashing / len(hosts)),
+    )
 
 
 def _saved(figure: "Figure", out: str | os.PathLike[str] | None, result: Result) -> "Figure":

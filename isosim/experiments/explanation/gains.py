@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from isosim.design.point import resolve
-from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.evaluation.evaluating import evaluate_verified
+from isosim.experiments.evaluation.running import check_limits
 
 _STEPPING_STONES = {"formulas": ("cln16", "sike"), "scheduler": ("greedy", "list")}
 """(from, to): a well-known improvement is shown first, so that ours gets no credit for it."""
@@ -24,27 +25,29 @@ class Gain:
     brams: float | None
 
 
-def gains(config: Source = None, *, seed: int = 0, **keys: Any) -> list[Gain]:
+def gains(
+    config: Source | Config = None,
+    *,
+    seed: int | None = None,
+    samples: int | None = None,
+    **keys: Any,
+) -> list[Gain]:
     """From the machine's paper to `optimized`, on the hardware and workload of the design."""
-    return gains_of(config, keys, seed)
-
-
-def gains_of(source: Source, overrides: Mapping[str, Any], seed: int) -> list[Gain]:
-    """As `gains`, with the keys in a mapping, so that no key can be taken for an option."""
-    config = load_config(source, overrides)
-    design = config.design()
+    loaded = load_config(config, keys).with_draw(seed, samples)
+    design, settings = loaded.design(), loaded.settings
     paper = resolve({"machine": design.common.machine, "workload": design.common.workload})
     before = paper.as_dict()
     best = {name: value for name, value in design.machine.optimized.items() if name in before}
-    keys = {**config.base.point(0), **{name: before[name] for name in best}}
+    keys = {**loaded.base.point(0), **{name: before[name] for name in best}}
     rows: list[Gain] = []
     for technique, change in [(paper.common.preset, {}), *_changes(before, best)]:
         keys |= change
-        with config.base.locating():
-            result = evaluate_verified(keys, seed)
+        with loaded.base.locating():
+            result = evaluate_verified(keys, settings.seed, settings.samples)
         step = round(rows[-1].cycles / result.cycles, 3) if rows else 1.0
         total = round(rows[0].cycles / result.cycles, 3) if rows else 1.0
         rows.append(Gain(technique, result.cycles, step, total, result.area.brams))
+    check_limits(result, settings, "with every technique, this design")
     return rows
 
 

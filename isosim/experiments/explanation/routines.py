@@ -30,7 +30,7 @@ class RoutineReport:
 
     routine: str
     calls: int
-    """In the phases that are totalled."""
+    """In the phases that are totalled. Of several samples, it is the rounded mean."""
     cycles: int
     share: float
     products: int
@@ -51,11 +51,12 @@ class RoutineReport:
 
 def report_routines(
     profiles: Iterable[RoutineProfile],
+    samples: int,
     total: int,
     activities: Mapping[str, Activity],
     schedules: Mapping[str, Bounded],
 ) -> list[RoutineReport]:
-    """From the largest share down."""
+    """From the largest share down. `profiles` are of all the samples, and `total` is the mean."""
     calls, first = Counter[str](), dict[str, RoutineProfile]()
     for profile in profiles:
         calls[profile.routine] += profile.calls
@@ -68,9 +69,9 @@ def report_routines(
         reports.append(
             RoutineReport(
                 routine=name,
-                calls=calls[name],
+                calls=round(calls[name] / samples),
                 cycles=profile.cycles,
-                share=calls[name] * profile.cycles / total,
+                share=calls[name] * profile.cycles / samples / total,
                 products=profile.products,
                 additions=profile.additions,
                 products_in_series=_products_in_series(schedule.code) if schedule else None,
@@ -87,14 +88,15 @@ def report_routines(
 
 def total_uses(routines: Sequence[RoutineReport], total: int) -> list[UnitUse]:
     """Each unit's use over all calls, in a run of `total` cycles."""
-    by_unit: dict[str, list[tuple[int, UnitUse]]] = {}
+    by_unit: dict[str, list[tuple[float, UnitUse]]] = {}
     for routine in routines:
+        calls = routine.share * total / routine.cycles  # Their mean, before it was rounded.
         for use in routine.units:
-            by_unit.setdefault(use.unit, []).append((routine.calls, use))
+            by_unit.setdefault(use.unit, []).append((calls, use))
     totals = []
     for unit, uses in sorted(by_unit.items()):
         lanes = max(use.lanes for _, use in uses)
-        busy = sum(calls * use.busy_cycles for calls, use in uses)
+        busy = round(sum(calls * use.busy_cycles for calls, use in uses))
         most = max(use.most_at_once for _, use in uses)
         totals.append(UnitUse(unit, lanes, busy, busy / (lanes * total), most))
     return totals

@@ -15,7 +15,8 @@ from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.outputs import input_files
 from isosim.experiments.evaluation.evaluating import Execution, execute, summarise
 from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.sampling import draw_inputs, draw_samples
+from isosim.experiments.evaluation.running import evaluate_config
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.experiments.exports.driver import describe_driver
 from isosim.experiments.exports.export_record import ExportRecord, file_digest
 from isosim.experiments.exports.replacing import earlier_export, replace_export
@@ -80,11 +81,10 @@ def export(
 
 def config_of(swept: Sweep, row: Row, overrides: Mapping[str, Any] | None = None) -> Config:
     """The config of one point of a sweep."""
+    settings = swept.settings.model_dump(include={"seed", "limits", "weights", "folder"})
     # A point that was simulated once is so again.
-    settings = {"seed": swept.settings.seed, "samples": row.get("samples", 1)}
-    return load_config(
-        {"design": row["design"], "folder": swept.settings.folder, **settings}, overrides
-    )
+    samples = row.get("samples", 1)
+    return load_config({"design": row["design"], "samples": samples, **settings}, overrides)
 
 
 def write_export(
@@ -121,8 +121,11 @@ def write_export(
         notes = list(build.export_notes())
         if design.machine.copies > 1:
             notes.append(f"This is one of the design's {design.machine.copies} equal cores.")
-        remarks = _compare(design, _as_swept(config, build), stored) if stored else []
-        result = summarise(design, build, execution)
+        result, remarks = summarise(design, build, execution), []
+    if stored or config.settings.limits:
+        sampled = evaluate_config(config).result  # Both go by the mean of all the samples.
+        remarks = _compare(design, sampled, stored) if stored else []
+        result = replace(result, broken_limits=sampled.broken_limits)
     if not result.verified:
         raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
     if hardware is None:
@@ -148,14 +151,6 @@ def write_export(
     )
     remarks += replace_export(directory, record, contents, input_files(config.file, result.design))
     return Export(directory, record.files, notes + remarks, result, remarks)
-
-
-def _as_swept(config: Config, build: Build) -> Result:
-    """With the samples that its sweep took."""
-    design, settings = config.design(), config.settings
-    workload = design.workload.workload()
-    samples = draw_samples(workload, None, settings.seed, settings.samples)
-    return summarise(design, build, *(execute(workload, build, each) for each in samples))
 
 
 def _verilog(
@@ -201,7 +196,7 @@ def _compare(design: Design, result: Result, stored: Row) -> list[str]:
         raise CheckError(
             f"point {stored['id']} now has {', '.join(changed.values())}, so nothing was exported. "
             "A plug-in, a file that it reads, a calibration or isosim has changed since the "
-            "sweep: sweep into a new folder, and choose again"
+            "sweep: run the sweep again, and choose anew"
         )
     if changed:
         return [f"isosim's estimates have changed since the sweep: {', '.join(changed.values())}."]

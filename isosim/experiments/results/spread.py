@@ -46,5 +46,5 @@ def spread_notes(rows: Iterable[Row]) -> list[str]:
 def bars_note(rows: Iterable[Row]) -> str:
     """What the error bars of these rows stand for."""
     is_sampled = any(row.get("cycles_deviation") for row in rows)
-    sampling = ", with two standard errors of the mean cycles" if is_sampled else ""
+    sampling = ", with the mean cycles' 95% confidence interval" if is_sampled else ""
     return f"Bars: the largest error on designs left out of the fit{sampling}."

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from isosim.experiments.config import folder
-from isosim.experiments.config.loading import Source
+from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.results.store import Store
 from isosim.experiments.sweeps.planning import Plan
@@ -61,21 +61,11 @@ def dry_run(
     jobs: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     seed: int | None = None,
+    samples: int | None = None,
+    counted: Callable[[Count], None] = lambda count: None,
 ) -> Forecast:
-    """Checks the config, times a few points, and writes nothing."""
-    return forecast_sweep(config, out, jobs, overrides, seed, counted=lambda count: None)
-
-
-def forecast_sweep(
-    config: Source,
-    out: str | os.PathLike[str] | None,
-    jobs: int | None,
-    overrides: Mapping[str, Any] | None,
-    seed: int | None,
-    counted: Callable[[Count], None],
-) -> Forecast:
-    """As `dry_run`, and gives `counted` the numbers of points before the timing starts."""
-    plan, workers = Plan(config, overrides, seed), job_count(jobs)
+    """Checks the config, times a few points, and writes nothing. `counted` is told first."""
+    plan, workers = Plan(load_config(config, overrides).with_draw(seed, samples)), job_count(jobs)
     size, search = plan.config.size, plan.config.settings.search
     if out is not None:
         folder.check_folder(Path(out))

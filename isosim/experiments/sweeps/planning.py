@@ -1,14 +1,13 @@
 """Checks a space before any of it is simulated, and lists its points."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from isosim.design.device_key import CellLibrary
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, InputError
 from isosim.experiments.config.fabrics import Fabric, fabric_of, usual_area
-from isosim.experiments.config.loading import Config, Source, load_config
+from isosim.experiments.config.loading import Config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
 from isosim.experiments.evaluation.caveats import NO_FAMILY
@@ -19,14 +18,7 @@ from isosim.models.technologies.devices import UNNAMED_FAMILY
 class Plan:
     """A config whose values have each been tried, and what the keys of its points depend on."""
 
-    def __init__(
-        self, source: Source, overrides: Mapping[str, Any] | None, seed: int | None
-    ) -> None:
-        config = load_config(source, overrides)
-        has_objectives = "objectives" in config.settings.model_fields_set
-        if seed is not None:
-            settings = config.settings.parse(config.settings.model_dump() | {"seed": seed})
-            config = replace(config, settings=settings)
+    def __init__(self, config: Config) -> None:
         config = _share_keys(config)
         self.config: Config = config
         self.seed = config.settings.seed
@@ -52,7 +44,7 @@ class Plan:
                 f"{config.places['search']}: search: it looks for one front, and this space has "
                 f"one for each of {names}; search each apart"
             )
-        if not has_objectives:
+        if "objectives" not in config.settings.model_fields_set:
             objectives = usual_area(self._fabrics), "time_ms"
             settings = config.settings.model_copy(update={"objectives": objectives})
             self.config = replace(config, settings=settings)

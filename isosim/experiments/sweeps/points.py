@@ -12,7 +12,7 @@ from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
-from isosim.experiments.evaluation.evaluating import build_and_evaluate
+from isosim.experiments.evaluation.evaluating import evaluate
 from isosim.experiments.evaluation.sampling import varies
 from isosim.experiments.results.records import SPREAD_COLUMNS, Record
 from isosim.registry import package_files
@@ -63,7 +63,7 @@ def point_key(design: Design, calibration: str, draw: Draw) -> str:
 def simulate(design: Design, key: str, draw: Draw) -> Record:
     """Whatever goes wrong becomes the point's reason."""
     try:
-        build, whole = build_and_evaluate(design, seed=draw.seed, samples=draw.samples)
+        _, build, _, whole = evaluate(design, seed=draw.seed, samples=draw.samples)
         result = replace(whole, routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system

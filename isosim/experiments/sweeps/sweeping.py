@@ -10,7 +10,7 @@ from typing import Any
 
 from isosim.errors import InputError
 from isosim.experiments.config import folder
-from isosim.experiments.config.loading import Source
+from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.config.outputs import input_files, is_among, set_aside
 from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
@@ -37,6 +37,7 @@ def sweep(
     cluster: object = None,
     overrides: Mapping[str, Any] | None = None,
     seed: int | None = None,
+    samples: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
     notify: Callable[[str], None] = lambda message: print(message, file=sys.stderr),
 ) -> Sweep:
@@ -47,7 +48,8 @@ def sweep(
     """
     if jobs is not None and cluster is not None:
         raise InputError("jobs: a cluster has its own workers; give jobs or cluster, not both")
-    plan, directory, count = Plan(config, overrides, seed), Path(out), job_count(jobs)
+    plan = Plan(load_config(config, overrides).with_draw(seed, samples))
+    directory, count = Path(out), job_count(jobs)
     workers: AbstractContextManager[Workers] = (
         local_workers(plan, count) if cluster is None else cluster_workers(plan, cluster, notify)
     )

@@ -8,6 +8,10 @@ from random import Random
 import pytest
 
 import isosim
+from isosim.experiments.config.axes import Weights, axis_errors
+from isosim.experiments.evaluation.sampling import Spread
+from tests.support import sets
+from tests.sweep_support import made_up, outcome
 
 RETRY = """
 import isosim
@@ -37,6 +41,7 @@ class Keys(isosim.WorkloadKeys):
         return Retry()
 """
 DESIGN = {"workload": "retry:Keys", "multipliers": 2}
+CSIDH = {"workload": "csidh", "degrees": [3, 5, 7]}
 
 
 @pytest.fixture(autouse=True)
@@ -66,8 +71,9 @@ def test_the_mean_and_the_spread_are_those_of_the_samples():
         "max": max(cycles),
         "deviation": round(statistics.stdev(cycles), 1),
     }
+    by_tables = 2.131  # Student's t with 15 degrees of freedom, at 97.5%.
     assert result.errors["cycles"] == pytest.approx(
-        statistics.stdev(cycles) / 2 / result.cycles, abs=1e-3
+        by_tables * statistics.stdev(cycles) / 4 / result.cycles, abs=1e-3
     )
     assert "mean of 16 samples" in result.notes[0]
 
@@ -130,3 +136,83 @@ def test_a_front_of_single_samples_says_so():
     swept = isosim.sweep({"design": DESIGN, "samples": 1}, "out", jobs=1)
     assert "those of one sample" in isosim.pareto_table(swept, "latex")
     assert "those of one sample" in Path("out/report.html").read_text()
+
+
+@pytest.mark.parametrize("samples", [2, 3, 4, 16])
+def test_the_true_mean_lies_outside_the_error_five_times_in_a_hundred(samples):
+    random, trials, true_mean, outside = Random(samples), 2000, 1_000_000, 0
+    for _ in range(trials):
+        cycles = [round(random.gauss(true_mean, 100_000)) for _ in range(samples)]
+        mean = round(statistics.mean(cycles))
+        outside += abs(mean - true_mean) > Spread.of(cycles).error(mean) * mean
+    # That is three standard deviations of the count.
+    assert outside / trials == pytest.approx(0.05, abs=0.015)
+
+
+def test_a_row_that_was_stored_with_two_standard_errors_gets_students_interval():
+    spread = {"samples": 2, "cycles_min": 990, "cycles_max": 1010, "cycles_deviation": 14.1}
+    narrow = {"cycles": 0.0199, "clock_mhz": 0.1, "time_ms": 0.1219, "latency_ms": 0.1219}
+    (row,) = made_up([outcome(1, errors=narrow, **spread)]).rows
+    errors = axis_errors(row, Weights())
+    assert errors["cycles"] == pytest.approx(12.706 * 0.01, abs=1e-3)
+    assert errors["time_ms"] == errors["latency_ms"] == pytest.approx(1.1 * 1.127 - 1, abs=1e-3)
+
+
+def test_explain_ranks_the_changes_on_the_samples_of_run():
+    design = CSIDH | {"machine": "carmela"}
+    found, result = isosim.explain(**design), isosim.run(**design)
+    best = found.best_change
+    assert (found.result.cycles, found.result.errors) == (result.cycles, result.errors)
+    assert (best.key, best.value, best.cycles) == (
+        "batches",
+        2,
+        isosim.run(**design, batches=2).cycles,
+    )
+
+
+def test_explain_and_gains_take_the_seed_and_samples_of_the_config_or_of_the_options(cli):
+    config = {"design": CSIDH, "seed": 7, "samples": 3}
+    mean = isosim.run(config).cycles
+    found = isosim.explain(config, changes=False)
+    assert (found.result.cycles, isosim.gains(config)[0].cycles) == (mean, mean)
+    (phase,) = (one for one in found.phases if one.totalled)
+    parts = sum(phase.routines.values()) + phase.controller
+    assert parts == pytest.approx(mean, abs=len(phase.routines) / 2)
+    shares = sum(routine.share for routine in found.routines)
+    assert shares == pytest.approx(1 - phase.controller / mean, abs=1e-3)
+
+    options = *sets(**CSIDH), "--seed", 7, "--samples", 3, "--json"
+    assert json.loads(cli("explain", "--no-changes", *options).stdout)["cycles"] == mean
+    assert json.loads(cli("gains", *options).stdout)[0]["cycles"] == mean
+
+
+def test_a_point_and_its_export_are_compared_on_the_same_samples(cli):
+    Path("space.yaml").write_text(json.dumps({"design": CSIDH, "sweep": {"batches": [1, 2]}}))
+    cli("sweep", "space.yaml", "--out", "s", "--seed", 7, "--samples", 3)
+    row = isosim.load_sweep("s").choose("fastest")
+    assert (row["samples"], isosim.dry_run("space.yaml", "s", seed=7, samples=3).stored) == (3, 2)
+    assert isosim.dry_run("s/manifest.yaml", "s").stored == 2
+    cli("export", "s", "--point", "fastest", "--out", "e")
+    for sides in ("s:fastest", "e"), ("e", "s:fastest"):
+        found = isosim.compare(*sides)
+        assert (found.a.cycles, found.b.cycles) == (row["cycles"], row["cycles"])
+        assert "--seed 7 --samples 3" in found.notes[0]
+    printed = json.loads(cli("compare", "s:fastest", "e", "--samples", 5, "--json").stdout)
+    expected = isosim.run({"design": row["design"]}, seed=7, samples=5).cycles
+    assert (printed["figures"][0]["a"], printed["figures"][0]["b"]) == (expected, expected)
+
+
+def test_two_configs_are_compared_on_the_samples_of_the_first():
+    a, b = ({"design": DESIGN, "seed": seed, "samples": seed + 2} for seed in (1, 2))
+    found = isosim.compare(a, b)
+    assert found.a.cycles == found.b.cycles == isosim.run(a).cycles != isosim.run(b).cycles
+
+
+def test_each_side_of_a_comparison_gets_the_plug_in_of_its_own_folder():
+    for name, text in ("a", RETRY), ("b", RETRY.replace(".square()", ".square().square()")):
+        Path(name).mkdir()
+        Path(name, "retry.py").write_text(text)
+        Path(name, "own.yaml").write_text(json.dumps({"design": DESIGN}))
+    found = isosim.compare("a/own.yaml", "b/own.yaml", samples=1)
+    squares = (one for one in found.a.routines + found.b.routines if one.routine == "square")
+    assert [one.products for one in squares] == [1, 2]

@@ -46,6 +46,12 @@ def test_an_export_and_a_point_of_a_sweep(cli, tmp_path):
         assert (done.exit_code, message in done.stderr) == (2, True)
 
 
+def test_what_a_key_implies_is_named():
+    found = isosim.compare({"design": SMALL}, {"design": SMALL | {"register_banks": 2}})
+    assert [key.key for key in found.keys] == ["register_banks"]
+    assert found.notes == ["The keys also change ports, from shared to separate."]
+
+
 def test_areas_of_two_technologies_get_no_ratio():
     found = isosim.compare({"design": SMALL}, {"design": SMALL | {"device": "lfe5u-85f"}})
     assert (by_name(found)["luts"].change, by_name(found)["cycles"].change) == (None, 0)

@@ -108,12 +108,22 @@ def test_a_multiplier_is_tried_without_the_keys_that_it_rules_out():
     changes = isosim.explain(multipliers=2, radix_bits=8, **job).changes
     (change,) = (one for one in changes if one.value == "pipelined")
     assert change.cycles == isosim.run(multiplier="pipelined", **job).cycles
+    assert change.implied == dict.fromkeys(["multipliers", "radix_bits", "zero_words"])
     assert "chain_length" not in {one.key for one in changes}
 
 
 def test_a_change_that_outgrows_the_device_is_not_recommended(small):
     first, second, *_ = small.changes
     assert replace(small, changes=[replace(first, fits=False), second]).best_change == second
+
+
+def test_a_change_names_what_else_it_changes(cli, small):
+    implied = {(change.key, change.value): change.implied for change in small.changes}
+    assert implied["register_banks", 2] == implied["write_ports", 1] == {"ports": "separate"}
+    assert implied["adders", 2] == {"ports": "separate", "read_ports": 4}
+    assert implied["formulas", "sike"] == {}
+    printed = cli("explain", "--set", "workload=x25519", "--set", "multiplier=pipelined").stdout
+    assert re.search(r"^register_banks=2 .*\(with ports=separate\)", printed, re.MULTILINE)
 
 
 @given(st.integers(1, 40), st.randoms(use_true_random=False))

@@ -118,7 +118,7 @@ def test_a_mean_of_samples_has_whiskers_on_the_axes_that_follow_the_cycles():
     assert "mean of 8 samples, which lie at most 25% below it and 50% above." in notes(figure)
     turned = plot(made_up([PAIR[1] | SPREAD | {"errors": {"cycles": 0.1}}]), x="cycles", y="slices")
     assert lines(turned.axes[0], "spread") == [[[750, 12000], [1500, 12000]]]
-    assert "with two standard errors of the mean cycles" in notes(turned)
+    assert "with the mean cycles' 95% confidence interval" in notes(turned)
 
 
 def test_machines_differ_in_colour_and_shape():

@@ -1,7 +1,7 @@
 from random import Random
 
 from benchmarks.search import hypervolume
-from isosim.experiments.config.loading import Settings
+from isosim.experiments.config.loading import Settings, load_config
 from isosim.experiments.results.front import as_row
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.searching import search
@@ -18,7 +18,7 @@ def test_hypervolume_is_the_dominated_area():
 def test_a_search_finds_more_of_a_known_front_than_chance():
     names = ("queue_depth", "parallel_evaluations", "registers", "strategy_ratio")
     space = {name: {"from": 1, "to": 7} for name in names}
-    plan = Plan({"design": TOY, "sweep": space, "search": {"budget": 240}}, None, None)
+    plan = Plan(load_config({"design": TOY, "sweep": space, "search": {"budget": 240}}))
 
     def row(position):
         size, *others = (plan.config.blocks[0].point(position)[name] for name in names)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from isosim.algorithms.plain import PlainResult
+from isosim.experiments.config.loading import load_config
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.running import run
 from isosim.experiments.results.front import load_sweep
@@ -80,7 +81,7 @@ def test_results_do_not_depend_on_the_number_of_workers(tmp_path):
 
 def test_points_with_the_same_hardware_are_neighbours():
     space = {"strategy_ratio": [1, 2, 3], "multipliers": [2, 4]}
-    tasks = Plan({"design": TOY, "sweep": space}, None, None).tasks(range(6))
+    tasks = Plan(load_config({"design": TOY, "sweep": space})).tasks(range(6))
     assert [task.position for task in tasks] == [0, 2, 4, 1, 3, 5]
 
 
