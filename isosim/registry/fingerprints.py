@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from isosim.caches import cached
+
 _LIBRARIES = sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
 _PACKAGE = str(Path(__file__).parents[1])
 _LIBRARY_FOLDERS = tuple(f"{Path(path)}{os.sep}" for path in (*_LIBRARIES, _PACKAGE))
@@ -20,6 +22,13 @@ _LIBRARY_FOLDERS = tuple(f"{Path(path)}{os.sep}" for path in (*_LIBRARIES, _PACK
 def digest(*parts: object) -> str:
     """The SHA-256 of plain data, by its `repr`."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+@cached(None)
+def file_digest(path: Path) -> str:
+    """Of a file as it was when first asked for since a plug-in was loaded. It may be missing."""
+    is_readable = os.access(path, os.R_OK) and path.is_file()
+    return hashlib.sha256(path.read_bytes()).hexdigest() if is_readable else ""
 
 
 def is_library_file(file: str) -> bool:

@@ -1,21 +1,29 @@
 """A user's own code, and where it is loaded from."""
 
 import importlib
+import os
 import pickle
 import pkgutil
 import sys
 import traceback
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
-from isosim.caches import clear_caches
+from isosim.caches import clear_caches, constant
 from isosim.errors import InputError, IsosimError
-from isosim.registry.fingerprints import content_digest, digest, is_library_file, source_digest
+from isosim.registry.fingerprints import (
+    content_digest,
+    digest,
+    file_digest,
+    is_library_file,
+    source_digest,
+)
 
 
 class Plugin(str):
@@ -58,6 +66,8 @@ class Loader:
         self._loaded: dict[object, Plugin] = {}
         self._earlier: set[str] = set()
         """The modules that the process had before this config's first import. Empty until then."""
+        self.files_read: dict[str, str] = {}
+        """The digest of each file that this config's plug-ins opened, by its path from `folder`."""
 
     def start(self, folder: Path, reading: str | None = None) -> None:
         """Reads plug-ins afresh, from `folder` first. A worker passes its sender's `reading`."""
@@ -69,7 +79,11 @@ class Loader:
             with suppress(ValueError):
                 sys.path.remove(str(self.folder))
         self.folder, self.reading = folder.resolve(), reading or uuid.uuid4().hex
-        self._loaded, self._earlier = {}, set()
+        self._loaded, self._earlier, self.files_read = {}, set(), {}
+
+    def has_changed(self, files_read: Mapping[str, str]) -> bool:
+        """Whether a file differs from what an earlier reading of the config found."""
+        return any(file_digest(self.folder / name) != then for name, then in files_read.items())
 
     def from_object(self, implementation: object, name: str | None = None) -> Plugin:
         """Without a `name` it is called after its fingerprint, which no other object shares."""
@@ -100,6 +114,7 @@ class Loader:
 
     def _keep(self, key: object, name: str, implementation: object, fingerprint: str) -> Plugin:
         clear_caches()  # They know a function by its identity, and not by what it calls.
+        _watch_files()
         plugin = self._loaded[key] = Plugin(name)
         plugin.implementation, plugin.fingerprint = implementation, fingerprint
         return plugin
@@ -139,6 +154,25 @@ class Loader:
 
 
 LOADER = Loader()
+
+
+@constant
+def _watch_files() -> None:
+    """Notes each file that a plug-in reads, as no fingerprint of its code can cover that."""
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_WRONLY:
+            return
+        path = Path(os.fsdecode(arguments[0])).absolute()
+        frames = traceback.walk_stack(sys._getframe(1))
+        packages = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames)
+        callers = [name for name in packages if name not in sys.stdlib_module_names]
+        by_plug_in = "isosim" in callers and callers[0] != "isosim"  # By code that we called.
+        if by_plug_in and not is_library_file(str(path)) and path.suffix != ".pyc":
+            name = os.path.relpath(path, LOADER.folder)
+            LOADER.files_read.setdefault(name, file_digest(path))
+
+    sys.addaudithook(note)
 
 
 @contextmanager

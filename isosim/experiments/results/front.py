@@ -220,6 +220,7 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
         # Earlier releases stored two standard errors, which is too narrow for few samples.
         spread = Spread(*(row[name] for name in SPREAD_COLUMNS))
         row["errors"] = spread.widen(row["errors"], row["cycles"])
+    row.pop("files_read", None)
     exceeded = row.pop("exceeded", [])
     if row["status"] == "ok" and (reasons := exceeded + settings.broken_limits(row)):
         row |= {"status": "infeasible", "reason": "; ".join(reasons)}

@@ -36,6 +36,7 @@ class _Verdict(_Shape):
     reason: InstanceOf[str]
     effective_id: str = ""
     idle_keys: list[str] = []
+    files_read: dict[str, str] = {}
 
 
 class _Simulated(_Verdict):

@@ -12,6 +12,7 @@ from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.records import Record, sound_outcome
+from isosim.registry.plugins import LOADER
 
 VERSION = 1
 
@@ -129,6 +130,11 @@ class Store:
             self._db.executemany("DELETE FROM measurements WHERE key = ?", keys)
             self._db.executemany("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", records)
 
+    def forget(self, keys: Iterable[str]) -> None:
+        """Drops records that are to be replaced, so that a stopped sweep shows none of them."""
+        with self._db:
+            self._db.executemany("DELETE FROM outcomes WHERE key = ?", zip(keys))
+
     def put_measurement(self, key: str, measurement: KeptMeasurement) -> None:
         """Commits what the tools measured of a point, beside its record."""
         with self._db:
@@ -174,12 +180,14 @@ class Store:
         return search.budget if search and not ended else chosen
 
     def finished(self, key: str) -> Record | None:
-        """A point's record. None if it must be simulated: it is new, damaged, or failed before."""
+        """A point's record. None if it is new, damaged, failed, or rests on a file that changed."""
         texts = self._texts_of(key)
         if texts is None:
             return None
         outcome = sound_outcome(*texts)
         if outcome is None or outcome["status"] == "failed":
+            return None
+        if LOADER.has_changed(outcome.get("files_read", {})):
             return None
         return Record(key, outcome["status"], *(text.decode() for text in texts))
 

@@ -17,6 +17,7 @@ from isosim.experiments.evaluation.sampling import varies
 from isosim.experiments.results.records import SPREAD_COLUMNS, Record
 from isosim.registry import package_files
 from isosim.registry.fingerprints import digest
+from isosim.registry.plugins import LOADER
 
 _FIGURES = ("cycles", "clock_mhz", "time_ms", "verified", "exceeded", "extrapolated", "errors")
 _DETAILS = ("phases", "components", "paths_ns", "system", "notes")
@@ -98,6 +99,9 @@ def _exports(design: Design, build: Build) -> str:
 def record(design: Design, key: str, status: str, reason: str, **figures: Any) -> Record:
     """What the store keeps of a point. One that could not be simulated has no figures."""
     point = _identity(design)
+    if design.plugins and LOADER.files_read:
+        # Also those read for earlier points, as a plug-in or a cache may have kept what they held.
+        point["files_read"] = LOADER.files_read
     verdict = {"status": status, "reason": reason[:_MAX_REASON]}
     return Record(key, status, json.dumps(point | verdict | figures, allow_nan=False))
 

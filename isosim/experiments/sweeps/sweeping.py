@@ -158,6 +158,7 @@ class _Run:
                 missing.setdefault(simulation, []).append(task)
                 if self._store.is_damaged(task.key):
                     self._damaged += 1
+        self._store.forget(task.key for group in missing.values() for task in group)
         return missing
 
     def _copies(self, original: Record, tasks: Sequence[PointTask]) -> list[Record]:
