@@ -44,6 +44,10 @@ def test_a_lost_or_changed_value_is_noticed():
 def test_the_store_opens_with_every_value_of_every_row(release, stored):
     swept = isosim.load_sweep(stored / "sweep")
     for then, now in zip(released_rows(release), swept.rows, strict=True):
+        if then.get("cycles_deviation"):
+            # The release stored two standard errors, where Student's t for 16 samples is 2.131.
+            error = 2.131 * then["cycles_deviation"] / then["samples"] ** 0.5 / then["cycles"]
+            then = then | {"errors": {"cycles": round(error, 4)}}
         assert is_within(then, now), (then, now)
     assert (swept.settings.seed, swept.settings.limits) == (3, LIMITS[release])
     assert not swept.unfinished
