@@ -27,7 +27,7 @@ Row: TypeAlias = dict[str, Any]
 """`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes.
 
 A design with an idle key away from its default also has `effective_id`, the id without that value.
-`idle_keys` names the keys that have no effect on it, unless an older isosim stored it.
+`idle_keys` names the keys that have no effect on it, if the store records them.
 One without any area, in a sweep that limits area, has those limits' names in `unchecked_limits`.
 One that was confirmed has `measured`: `basis`, `tool`, the axes, `clocks_mhz`, `critical_path` and
 `notes`.

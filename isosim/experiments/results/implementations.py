@@ -50,7 +50,7 @@ class Implementation(NamedTuple):
     exported: bool = False
     """Whether the figures are of isosim's own Verilog, which is of one core."""
     lacks_keccak: bool = False
-    """Whether they leave out the Keccak unit, as the first release's exports do."""
+    """Whether they leave out the Keccak unit, as an export without one does."""
     authors: str = ""
     """Who built it, and the year. The default is `source` up to its first comma."""
 

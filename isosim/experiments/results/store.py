@@ -12,6 +12,7 @@ from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.records import Record, sound_outcome
+from isosim.experiments.results.store_migrations import migrate
 from isosim.registry.plugins import LOADER
 
 VERSION = 1
@@ -24,16 +25,14 @@ CREATE TABLE points (position INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE);
 CREATE TABLE outcomes (
     key TEXT PRIMARY KEY, status TEXT NOT NULL, json TEXT NOT NULL, details TEXT NOT NULL
 );
+-- It has a row until a search ends.
+CREATE TABLE unfinished_search (budget INTEGER NOT NULL);
+-- What `confirm` measured of an outcome.
+CREATE TABLE measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-_SEARCH_TABLE = "CREATE TABLE IF NOT EXISTS unfinished_search (budget INTEGER NOT NULL)"
-"""It has a row until a search ends. Stores that were written without it are still read."""
-_MEASUREMENTS_TABLE = (
-    "CREATE TABLE IF NOT EXISTS measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL)"
-)
-"""What `confirm` measured of an outcome. Stores that were written without it are still read."""
 _TEXTS = "CAST(json AS BLOB), CAST(details AS BLOB)"
 """As bytes, since SQLite's own decoding would end a whole query at one damaged row."""
 _LOCKING_FAILURES = (
@@ -82,9 +81,9 @@ class Store:
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
             if not tables:
                 self._db.executescript(_SCHEMA)
-            self._db.execute(_MEASUREMENTS_TABLE)
         elif not tables or not self._db.execute("SELECT 1 FROM settings").fetchone():
             raise self._no_sweep
+        migrate(self._db, self._path.parent, write=self._write)
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         if self._write and error is None:
@@ -106,7 +105,6 @@ class Store:
             self._db.execute("DELETE FROM settings")
             text = json.dumps(settings.model_dump())
             self._db.execute("INSERT INTO settings VALUES (?)", (text,))
-            self._db.execute(_SEARCH_TABLE)
             self._db.execute("DELETE FROM unfinished_search")
             if budget is not None:
                 self._db.execute("INSERT INTO unfinished_search VALUES (?)", (budget,))
@@ -147,8 +145,6 @@ class Store:
 
     def measurements(self) -> dict[str, KeptMeasurement]:
         """By their points' keys. A damaged one is left out, and `confirm` stores it again."""
-        if not self._has_table("measurements"):
-            return {}
         stored = self._db.execute("SELECT key, CAST(json AS BLOB) FROM measurements")
         return {key: sound for key, text in stored if (sound := KeptMeasurement.parse(text))}
 
@@ -172,12 +168,8 @@ class Store:
     def planned(self) -> int:
         """How many points the latest sweep has once it is finished. A search may end on fewer."""
         chosen: int = self._db.execute("SELECT count(*) FROM points").fetchone()[0]
-        if self._has_table("unfinished_search"):
-            query = "SELECT CAST(budget AS INTEGER) FROM unfinished_search"
-            return max([chosen, *(budget for (budget,) in self._db.execute(query))])
-        # Without the table, the only sign that a search ended is that it wrote its results.
-        search, ended = self.settings().search, self._path.with_name(folder.RESULTS).exists()
-        return search.budget if search and not ended else chosen
+        query = "SELECT CAST(budget AS INTEGER) FROM unfinished_search"
+        return max([chosen, *(budget for (budget,) in self._db.execute(query))])
 
     def finished(self, key: str) -> Record | None:
         """A point's record. None if it is new, damaged, failed, or rests on a file that changed."""
@@ -221,10 +213,6 @@ class Store:
     def _texts_of(self, key: str) -> tuple[bytes, bytes] | None:
         query = f"SELECT {_TEXTS} FROM outcomes WHERE key = ?"
         return next(self._db.execute(query, (key,)), None)
-
-    def _has_table(self, name: str) -> bool:
-        query = "SELECT 1 FROM sqlite_master WHERE name = ?"
-        return self._db.execute(query, (name,)).fetchone() is not None
 
     def _texts(self) -> Iterator[tuple[Any, ...]]:
         """The key, the outcome and the details of each stored point of the space."""

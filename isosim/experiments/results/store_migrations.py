@@ -1,0 +1,24 @@
+"""Brings a sweep's store that an earlier release wrote up to today's form."""
+
+import sqlite3
+from pathlib import Path
+
+from isosim.experiments.config import folder
+
+
+def migrate(db: sqlite3.Connection, directory: Path, *, write: bool) -> None:
+    """Adds the tables that 1714cc1 lacked. A reader's are temporary, so its file stays as it is."""
+    present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    create = "CREATE TABLE" if write else "CREATE TEMPORARY TABLE"
+    if "measurements" not in present:
+        db.execute(f"{create} measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL)")
+    if "unfinished_search" not in present:
+        db.execute(f"{create} unfinished_search (budget INTEGER NOT NULL)")
+        # The only sign that a search ended was that it wrote its results.
+        if not (directory / folder.RESULTS).exists():
+            db.execute(
+                "INSERT INTO unfinished_search SELECT json_extract(json, '$.search.budget') "
+                "FROM settings WHERE json_valid(json) AND json_extract(json, '$.search.budget')"
+            )
+    if write:
+        db.commit()
