@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.footprint import sweep_footprint
-from benchmarks.measuring import report
+from benchmarks.measuring import ROOT, report
 from tests.browser import chromium, marker_centres, open_report
 
 
@@ -25,7 +25,7 @@ def _missed_clicks(sweep: Path) -> int:
 def main() -> None:
     """Prints the sweep's time, its CPU time and its peak memory, and tries its report."""
     with TemporaryDirectory() as folder:
-        used = sweep_footprint(Path(__file__).parent.parent / "configs/demo.yaml", Path(folder))
+        used = sweep_footprint(ROOT / "configs/demo.yaml", Path(folder))
         missed = _missed_clicks(Path(folder))
     report("the sweep, with the figure and the report", used.seconds, "s", most=60)
     report("CPU time, all processes", used.worker_cpu_seconds + used.own_cpu_seconds, "s")

@@ -9,6 +9,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 ISOSIM = str(Path(sys.executable).with_name("isosim"))
+ROOT = Path(__file__).parent.parent
+MISSED: list[str] = []
+"""The figures that have missed their targets so far."""
 
 
 def seconds(work: Callable[[], object], runs: int = 1) -> float:
@@ -28,13 +31,11 @@ def command_seconds(command: Sequence[object], runs: int = 1, folder: Path | Non
     return seconds(lambda: subprocess.run(words, cwd=folder, check=True, capture_output=True), runs)
 
 
-def cpu_seconds(arguments: Sequence[object], root: Path) -> float:
-    """The CPU time of an `isosim` command and its workers, on one core, in this checkout."""
+def cpu_seconds(arguments: Sequence[object]) -> float:
+    """The CPU time of an `isosim` command and its workers, on one core."""
     core = min(os.sched_getaffinity(0))
-    # Python looks for the package in the working folder first.
-    program = [sys.executable, "-c", "from isosim.cli import main; main()"]
-    words = list(map(str, ["taskset", "--cpu-list", core, *program, *arguments]))
-    return child_seconds(lambda: subprocess.run(words, cwd=root, check=True, capture_output=True))
+    words = list(map(str, ["taskset", "--cpu-list", core, ISOSIM, *arguments]))
+    return child_seconds(lambda: subprocess.run(words, check=True, capture_output=True))
 
 
 def child_seconds(work: Callable[[], object]) -> float:
@@ -49,9 +50,15 @@ def report(
     what: str, value: float, unit: str, least: float | None = None, most: float | None = None
 ) -> None:
     """Prints one figure, and whether it meets its target if it has one."""
-    target = ""
+    verdict = ""
     if least is not None:
-        target = f"at least {least:g}: {'met' if value >= least else 'MISSED'}"
+        verdict = _verdict(what, f"at least {least:g}", is_met=value >= least)
     elif most is not None:
-        target = f"at most {most:g}: {'met' if value <= most else 'MISSED'}"
-    print(f"  {what:<62}{value:>12,.2f} {unit:<8}{target}", flush=True)
+        verdict = _verdict(what, f"at most {most:g}", is_met=value <= most)
+    print(f"  {what:<62}{value:>12,.2f} {unit:<8}{verdict}", flush=True)
+
+
+def _verdict(what: str, target: str, is_met: bool) -> str:
+    if not is_met:
+        MISSED.append(f"{what.strip()} ({target})")
+    return f"{target}: {'met' if is_met else 'MISSED'}"

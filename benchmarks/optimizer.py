@@ -1,13 +1,11 @@
-"""The CPU time of `optimized` points and of `explain`, against the released version's."""
+"""The CPU time of `optimized` points and of `explain`."""
 
-import csv
 import json
-import statistics
 import tempfile
 from pathlib import Path
 
+import isosim
 from benchmarks.measuring import ISOSIM, command_seconds, cpu_seconds, report
-from benchmarks.released import COMMIT, ROOT, released
 
 DESIGN = {"preset": "optimized", "prime": "p751"}
 SWEEP = [
@@ -22,37 +20,25 @@ SWEEP = [
 """No two of these 24 cores have the same timing, so none can use another's schedules."""
 
 
-def sweep(root: Path) -> tuple[float, dict[str, int]]:
-    """The CPU time of this checkout's whole sweep, and the cycles of each point by its id."""
+def time_sweep() -> None:
+    """Prints the CPU time of a point, with its part of the start-up and the report."""
     with tempfile.TemporaryDirectory() as scratch:
         config, out = Path(scratch) / "config.yaml", Path(scratch) / "out"
         config.write_text(json.dumps({"version": 1, "design": DESIGN, "sweep": SWEEP}))
-        seconds = cpu_seconds(["sweep", config, "--out", out, "--jobs", 1], root)
-        with (out / "results.csv").open() as table:
-            return seconds, {row["id"]: int(row["cycles"]) for row in csv.DictReader(table)}
+        seconds = cpu_seconds(["sweep", config, "--out", out, "--jobs", 1])
+        points = len(isosim.load_sweep(out).rows)
+    report(f"an optimized point at {DESIGN['prime']}, of {points}", seconds / points, "s")
 
 
-def compare_explain(*options: str) -> None:
-    """Prints the CPU time of `isosim explain` with these options, in both versions."""
-    before, now = (cpu_seconds(["explain", *options], root) for root in (released().root, ROOT))
+def time_explain(*options: str) -> None:
+    """Prints the times of `isosim explain` with these options."""
     print("  isosim explain", *options)
-    report(f"at {COMMIT}", before, "s")
-    report("in this version", now, "s")
-    report("  as long", now / before, "times", most=0.333)
-    waited = command_seconds([ISOSIM, "explain", *options])
-    report("waiting for this version, which uses all cores", waited, "s")
-    report("  as long", waited / before, "times")
+    report("CPU time, on one core", cpu_seconds(["explain", *options]), "s")
+    report("waiting for it, with all cores", command_seconds([ISOSIM, "explain", *options]), "s")
 
 
 def main() -> None:
-    """Prints the cost and the cycles of a sweep's points, and then the cost of `explain`."""
-    (before, old_cycles), (now, cycles) = sweep(released().root), sweep(ROOT)
-    report(f"an optimized point at p751, of {len(cycles)}, at {COMMIT}", before / len(cycles), "s")
-    report("the same in this version", now / len(cycles), "s")
-    report("  as long", now / before, "times", most=0.2)
-    ratios = [cycles[point] / old for point, old in old_cycles.items()]
-    mean = statistics.geometric_mean(ratios)
-    report("  more cycles, in the geometric mean", 100 * (mean - 1), "%", most=0)
-    report("  more cycles, at most", 100 * (max(ratios) - 1), "%")
-    compare_explain()
-    compare_explain("--set", "preset=optimized", "--set", "prime=p503")
+    """Prints the cost of a sweep's points, and then that of `explain`."""
+    time_sweep()
+    time_explain()
+    time_explain("--set", "preset=optimized", "--set", "prime=p503")

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import isosim
 from benchmarks.measuring import cpu_seconds, report
-from benchmarks.released import ROOT
 from isosim.compiler.scheduling.schedule import Schedule, scheduling_problem
 from isosim.compiler.scheduling.schedulers.exact import Exact
 from isosim.design.point import resolve
@@ -33,7 +32,7 @@ def main() -> None:
     best = isosim.run(preset="optimized").cycles
     for steps in (0, 2000, 20_000, 200_000):
         keys = ["--set", "preset=optimized", "--set", f"search_steps={steps}"]
-        taken = min(cpu_seconds(["run", *keys], ROOT) for _ in range(3))
+        taken = min(cpu_seconds(["run", *keys]) for _ in range(3))
         report(f"isosim run with {steps:,} steps", taken, "s")
         cycles = isosim.run(preset="optimized", search_steps=steps).cycles
         report("  its cycles above the default's", 100 * (cycles / best - 1), "%")

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import isosim
 from benchmarks.measuring import ISOSIM, command_seconds, cpu_seconds, report
-from benchmarks.released import ROOT
 
 ROUNDS = 7
 
 
 def run_seconds(preset: str) -> float:
     """The CPU time of `isosim run`, on one core."""
-    return cpu_seconds(["run", "--set", f"preset={preset}"], ROOT)
+    return cpu_seconds(["run", "--set", f"preset={preset}"])
 
 
 def main() -> None:
