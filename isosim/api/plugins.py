@@ -5,7 +5,6 @@ from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Branch, Call, Isogeny, Loop, Program, Task, Walk, routine
 from isosim.algorithms.state import Variable, choose
 from isosim.algorithms.workload import Workload, parse_integer, refuse_unknown_inputs
-from isosim.compiler.code import Kind
 from isosim.compiler.placement import PlacedOperation
 from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
@@ -16,6 +15,7 @@ from isosim.design.registering import lookup, register
 from isosim.design.workload import WorkloadKeys
 from isosim.errors import CheckError, HazardError, InfeasibleError, InputError, IsosimError
 from isosim.machines.systolic.units.multiplier.kinds import MultiplierFigures
+from isosim.models.opcodes import Kind
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.technologies.structure import Structure
 from isosim.models.timing import Datapath, Lanes, Timing

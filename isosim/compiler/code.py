@@ -1,11 +1,12 @@
 """Straight-line code over GF(p): what a routine is between lowering and assembly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.state import Choice, Location
+from isosim.models.opcodes import REDUCED, Opcode
 
 
 class Cell(NamedTuple):
@@ -25,7 +26,10 @@ class Constant:
 ZERO = Constant(0)
 
 Operand: TypeAlias = int | Cell | Constant
-"""The result of the operation at that position, a cell as the routine found it, or a constant."""
+"""A value by its number, a cell as the routine found it, or a constant.
+
+A value is one result of one operation. It keeps its number wherever that operation moves.
+"""
 
 
 def is_indexed(operand: Operand) -> bool:
@@ -35,63 +39,79 @@ def is_indexed(operand: Operand) -> bool:
     return operand.location.by == "index"
 
 
-class Kind(IntEnum):
-    """What an operation computes in GF(p). The numbers stay, so they may serve as opcodes."""
-
-    ADD = 1
-    SUBTRACT = 2
-    MULTIPLY = 3
-    INVERT = 4
-    """Of the left operand, on a machine with an inversion unit."""
-    IF_ZERO = 5
-    """The right operand if the left register holds 0 or p, and otherwise 0."""
-    IF_ODD = 6
-    """The right operand if the left register, which is at most p, is odd and not p. Otherwise 0."""
+def values_among(operands: Iterable[Operand]) -> list[int]:
+    """Those that operations give."""
+    return [operand for operand in operands if isinstance(operand, int)]
 
 
-TESTS = (Kind.IF_ZERO, Kind.IF_ODD)
-ON_ADDER = (Kind.ADD, Kind.SUBTRACT, *TESTS)
-"""These have an addition's timing."""
-COMMUTING = (Kind.ADD, Kind.MULTIPLY)
+class Form(NamedTuple):
+    """One way to compute an operation's results."""
+
+    opcode: Opcode
+    operands: tuple[Operand, ...]
 
 
 class Operation(NamedTuple):
-    """One operation in GF(p), which has no cycle and no register yet."""
+    """One use of an opcode, which has no cycle and no register yet."""
 
-    kind: Kind
-    left: Operand
-    right: Operand
+    opcode: Opcode
+    operands: tuple[Operand, ...]
+    results: tuple[int, ...]
+    """The values that it gives."""
     after: tuple[int, ...] = ()
-    """Results that it waits for without using them."""
-    target: Cell | None = None
-    """Where the result goes. With none, it gets a scratch register."""
-    or_sum: tuple[int, ...] = ()
-    """Two results whose sum is the same value. A scheduler settles which form is computed."""
+    """Values that it waits for without using them."""
+    alternative: Form | None = None
+    """Another way to the same results. A scheduler that searches settles which is computed."""
 
     @property
-    def operands(self) -> tuple[Operand, Operand]:
-        """Left, then right."""
-        return self.left, self.right
-
-    @property
-    def needs(self) -> tuple[int, ...]:
-        """The positions of the operations that must finish first."""
-        used: tuple[int, ...] = (self.left,) if isinstance(self.left, int) else ()
-        if isinstance(self.right, int):
-            used += (self.right,)
-        return used + self.after + self.or_sum
+    def awaited(self) -> list[int]:
+        """The values that must be there before it starts, in either form."""
+        other = self.alternative.operands if self.alternative else ()
+        return values_among((*self.operands, *self.after, *other))
 
 
 @dataclass(frozen=True, eq=False)
 class Code:
-    """Operations in an order that can be run as it stands.
+    """Operations in an order that can be run as it stands. Each is known by its position.
 
-    A cell is the target of at most one operation, and no later operation reads its old value.
+    A cell is the target of at most one value, and no later operation reads its old content.
     """
 
     operations: tuple[Operation, ...]
+    targets: Mapping[int, Cell]
+    """Where a value is stored. One without a target gets a scratch register."""
     ordering: tuple[tuple[int, int], ...] = ()
     """Each (first, then) that must start in this order, so that they can share a register."""
+
+    @cached_property
+    def producers(self) -> dict[int, int]:
+        """The operation that gives each value, in the order of the operations."""
+        operations = enumerate(self.operations)
+        return {value: at for at, operation in operations for value in operation.results}
+
+    @cached_property
+    def needs(self) -> list[list[int]]:
+        """For each operation, those that must finish first."""
+        producers = self.producers
+        return [[producers[value] for value in each.awaited] for each in self.operations]
+
+    @cached_property
+    def predecessors(self) -> list[set[int]]:
+        """For each operation, those that it needs, and those that read what it overwrites."""
+        predecessors = list(map(set, self.needs))
+        for reader, writer in self.overwrites():
+            predecessors[writer].add(reader)
+        return predecessors
+
+    def home(self, operand: Operand) -> Operand:
+        """The target of a value that has one. Any other operand is its own home."""
+        return self.targets.get(operand, operand) if isinstance(operand, int) else operand
+
+    def bound(self, operand: Operand) -> int:
+        """The multiple of p that it stays below."""
+        if not isinstance(operand, int):
+            return REDUCED
+        return self.operations[self.producers[operand]].opcode.gives
 
     def constants(self) -> list[Constant]:
         """Those that are read, each once, in the order of their first use."""
@@ -99,14 +119,14 @@ class Code:
         return list(dict.fromkeys(item for item in operands if isinstance(item, Constant)))
 
     def overwrites(self) -> Iterator[tuple[int, int]]:
-        """Each (reader, writer) of one cell, where the reader needs the old value."""
-        return overwrites(self.operations)
+        """Each (reader, writer) of one cell, where the reader needs the old content."""
+        writers = {cell: self.producers[value] for value, cell in self.targets.items()}
+        for reader, operation in enumerate(self.operations):
+            other = operation.alternative.operands if operation.alternative else ()
+            for operand in operation.operands + other:
+                if isinstance(operand, Cell) and writers.get(operand, reader) != reader:
+                    yield reader, writers[operand]
 
-
-def overwrites(operations: tuple[Operation, ...] | list[Operation]) -> Iterator[tuple[int, int]]:
-    """As `Code.overwrites`, for operations that are not yet in a runnable order."""
-    writers = {op.target: at for at, op in enumerate(operations) if op.target is not None}
-    for reader, operation in enumerate(operations):
-        for operand in operation.operands:
-            if isinstance(operand, Cell) and writers.get(operand, reader) != reader:
-                yield reader, writers[operand]
+    def at(self, positions: Iterable[int]) -> "Code":
+        """The operations at these positions, which must hold all that they need."""
+        return Code(tuple(map(self.operations.__getitem__, positions)), self.targets)

@@ -1,7 +1,6 @@
 """From a program to an image, for any machine that a `Target` describes.
 
-Walks become calls, routines are lowered to GF(p) and scheduled, values get registers, the machine
-encodes the operations, and the words are linked. Each step is pure, and cached by its inputs.
+It runs the passes in the order of docs/architecture.md. Each is pure, and cached by its inputs.
 """
 
 import itertools
@@ -10,7 +9,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
@@ -21,18 +20,24 @@ from isosim.compiler.code import Code, Constant
 from isosim.compiler.control import flatten, refuse_tests
 from isosim.compiler.conversion import with_conversions
 from isosim.compiler.linking import link
-from isosim.compiler.lowering import Lowering
+from isosim.compiler.lowering import Lowering, LoweringOptions
 from isosim.compiler.placement import place
-from isosim.compiler.registers.allocation import Housed, Room, house, squeeze
+from isosim.compiler.registers.allocation import (
+    Allocation,
+    RegisterPool,
+    allocate,
+    allocate_under_pressure,
+)
 from isosim.compiler.registers.layout import Layout, check_addressing, lay_out
 from isosim.compiler.registers.liveness import idle_registers
 from isosim.compiler.scheduling.analysis import Analysis
-from isosim.compiler.scheduling.budget import DRAFT_DIVISOR, divisors
+from isosim.compiler.scheduling.budget import DRAFT_DIVISOR, divisors, visits
 from isosim.compiler.scheduling.schedule import Optimiser, Schedule, Scheduler, scheduling_problem
 from isosim.compiler.scheduling.searching import Found, Search, find, find_all, refined
 from isosim.compiler.target import Target
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
+from isosim.models.sequencer import SequencerTiming
 from isosim.models.timing import Datapath
 from isosim.strategies.expansion import WalkOptions, walk_trees
 
@@ -41,13 +46,39 @@ class Compilation(NamedTuple):
     """An image, and what it was made from."""
 
     image: Image
+    source: Program
     program: Program
     """With calls in place of its walks."""
     schedules: Mapping[Routine, Schedule]
     walks: WalkOptions
+    sequencer: SequencerTiming
+
+    def analysis(self) -> Analysis:
+        """The schedules and the strategies that are in the image."""
+        image = self.image
+        by_entry = {
+            image.step(address).entry: self.schedules[call.routine]
+            for task in self.program.tasks
+            if task.calls
+            for address, call in enumerate(task.calls, start=image.tasks[task.name].first_step)
+        }
+        routines = {name: by_entry[entry] for name, entry in image.routines.items()}
+        return Analysis(routines, walk_trees(self.source, self.walks))
+
+    def planned_cycles(self) -> list[int]:
+        """Each task's, with its loops run once and to their bounds. Only choices rest on them."""
+        step, each_call = self.sequencer.step, self.sequencer.call
+        return [
+            sum(
+                times * (step + call.repeat * (each_call + self.schedules[call.routine].cycles))
+                for call, times in visits(task.calls, to_bounds)
+            )
+            for task in self.program.tasks
+            for to_bounds in (False, True)
+        ]
 
 
-class _CrowdedError(InfeasibleError):
+class _PressureError(InfeasibleError):
     def __init__(self, message: str, scratch_base: int = 0) -> None:
         super().__init__(message)
         self.scratch_base = scratch_base
@@ -74,75 +105,66 @@ class Compiler:
         fastest = walks._replace(cycles=self._cycles)
         try:
             return self._compile(program, fastest)
-        except _CrowdedError as crowded:
+        except _PressureError as shortage:
             # Only now is it known what the variables leave: plan again, with routines that fit.
-            fitting = partial(self._fitting_cycles, crowded.scratch_base)
+            fitting = partial(self._fitting_cycles, shortage.scratch_base)
         with suppress(InfeasibleError):
             return self._compile(program, walks._replace(cycles=fitting))
         return self._compile(program, fastest, is_tight=True)
 
-    def analyse(self, program: Program, walks: WalkOptions) -> Analysis:
-        """The schedules and the strategies that `compile` puts into the image."""
-        image, expanded, schedules, planned = self.compile(program, walks)
-        by_entry = {
-            image.step(address).entry: schedules[call.routine]
-            for task in expanded.tasks
-            if task.calls
-            for address, call in enumerate(task.calls, start=image.tasks[task.name].first_step)
-        }
-        routines = {name: by_entry[entry] for name, entry in image.routines.items()}
-        return Analysis(routines, walk_trees(program, planned))
-
-    def _compile(self, program: Program, walks: WalkOptions, is_tight: bool = False) -> Compilation:
-        target = self.target
-        has_walks = bool(program.walks)
-        program = flatten(program, walks)
+    def _compile(self, source: Program, walks: WalkOptions, is_tight: bool = False) -> Compilation:
+        target, program = self.target, flatten(source, walks)
         if target.montgomery_bits:
             program = with_conversions(program, target.montgomery_bits)
         constants = (_constants(self._code(routine)) for routine in program.routines)
         layout = lay_out(program, itertools.chain.from_iterable(constants))
         check_addressing(program, layout)
-        options = self._schedules(program)
-        idle = {}
+        options, pool = self._schedules(program), RegisterPool(layout, target.banks)
         if is_tight:
-            codes = {routine: _as_schedule(options[routine][0]).code for routine in options}
-            idle = idle_registers(program, codes, layout)
-        housed = {
-            routine: self._house(schedules, Room(layout, target.banks, idle.get(routine, ())))
-            for routine, schedules in options.items()
-        }
-        if is_tight:
-            # Even if the state alone is too large, the error has to name a number that is enough.
-            aim = max(target.registers, layout.scratch_base)
-            for routine, found in housed.items():
-                if found.depth > aim:
-                    room = Room(layout, target.banks, idle[routine])
-                    housed[routine] = self._squeeze(options[routine][0], room, aim)
-        deepest = max(housed, key=lambda routine: housed[routine].depth, default=None)
-        depth = layout.scratch_base if deepest is None else housed[deepest].depth
-        if deepest and depth > target.registers:
-            holder = deepest.name if depth > layout.scratch_base else "the workload's state"
-            # Only a workload with walks has these keys.
-            hint = (
-                "; a smaller queue_depth needs fewer" if has_walks and walks.queue_depth > 1 else ""
-            )
-            message = f"registers: {holder} needs {depth}, not {target.registers}{hint}"
-            raise _CrowdedError(message, layout.scratch_base)
-        words = {routine: _words(found, layout, target) for routine, found in housed.items()}
+            allocations = self._allocate_tightly(program, options, pool)
+        else:
+            allocations = {routine: self._allocate(options[routine], pool) for routine in options}
+        depth = self._depth(allocations, layout, bool(source.walks) and walks.queue_depth > 1)
+        words = {routine: _words(found, layout, target) for routine, found in allocations.items()}
         image = replace(link(program, words, layout, target.montgomery_bits), registers_used=depth)
-        schedules = {routine: found.schedule for routine, found in housed.items()}
-        return Compilation(image, program, schedules, walks)
+        schedules = {routine: found.schedule for routine, found in allocations.items()}
+        return Compilation(image, source, program, schedules, walks, target.sequencer)
 
-    def _house(self, options: list[Schedule | Found], room: Room) -> Housed:
+    def _allocate_tightly(
+        self, program: Program, options: dict[Routine, list[Schedule | Found]], pool: RegisterPool
+    ) -> dict[Routine, Allocation]:
+        """Each routine borrows idle registers, and gives up cycles if it still does not fit."""
+        fastest = {routine: _as_schedule(options[routine][0]) for routine in options}
+        codes = {routine: schedule.code for routine, schedule in fastest.items()}
+        # Even if the state alone is too large, the error has to name a number that is enough.
+        aim, allocations = max(self.target.registers, pool.layout.scratch_base), {}
+        for routine, idle in idle_registers(program, codes, pool.layout).items():
+            larger = pool._replace(borrowed=idle)
+            found = self._allocate(options[routine], larger)
+            if found.depth > aim:
+                found = allocate_under_pressure(fastest[routine], larger, aim, self._reschedule)
+            allocations[routine] = found
+        return allocations
+
+    def _depth(self, allocations: dict[Routine, Allocation], layout: Layout, queues: bool) -> int:
+        """That of the smallest register file that holds them all, if the target's does."""
+        depths = {routine: allocation.depth for routine, allocation in allocations.items()}
+        depth, registers = max(depths.values(), default=layout.scratch_base), self.target.registers
+        if not depths or depth <= registers:
+            return depth
+        deepest = max(depths, key=depths.__getitem__)
+        holder = deepest.name if depth > layout.scratch_base else "the workload's state"
+        hint = "; a smaller queue_depth needs fewer" if queues else ""
+        message = f"registers: {holder} needs {depth}, not {registers}{hint}"
+        raise _PressureError(message, layout.scratch_base)
+
+    def _allocate(self, options: list[Schedule | Found], pool: RegisterPool) -> Allocation:
         """The first that fits, or else the last."""
         for option in options:
-            housed = house(_as_schedule(option), room)
-            if housed.depth <= self.target.registers:
+            allocation = allocate(_as_schedule(option), pool)
+            if allocation.depth <= self.target.registers:
                 break
-        return housed
-
-    def _squeeze(self, option: Schedule | Found, room: Room, depth: int) -> Housed:
-        return squeeze(_as_schedule(option), room, depth, self._reschedule)
+        return allocation
 
     def _reschedule(self, code: Code) -> Schedule:
         scheduler, datapath = self.scheduler, self.target.datapath
@@ -179,12 +201,17 @@ class Compiler:
         return _schedule(self._code(routine), self.target.datapath, self.scheduler)
 
     def _code(self, routine: Routine) -> Code:
-        target, searches = self.target, isinstance(self.scheduler, Optimiser)
-        lowering = target.flexible_lowering if searches else target.lowering
+        options = self._lowering_options
         # Leaving the bits out where they do not matter lets the designs of a sweep share the code.
-        montgomery_bits = target.montgomery_bits if routine.graph.tests else 0
-        inverts = target.datapath.invert is not None
-        return _lower(routine.graph, self.modulus, lowering, self.chain, inverts, montgomery_bits)
+        if routine.graph.tests:
+            options = options._replace(montgomery_bits=self.target.montgomery_bits)
+        return _lower(routine.graph, self.target.lowering, options)
+
+    @cached_property
+    def _lowering_options(self) -> LoweringOptions:
+        searches = isinstance(self.scheduler, Optimiser)
+        options = LoweringOptions(self.modulus, self.chain, self.target.instructions)
+        return options._replace(shares_values=searches, leaves_choices=searches)
 
     def _cycles(self, routine: Routine) -> float:
         sequencer = self.target.sequencer
@@ -196,17 +223,8 @@ class Compiler:
 
 
 @cached(512)
-def _lower(
-    graph: Graph,
-    modulus: int,
-    kind: type[Lowering],
-    chain: ChainFinder,
-    inversion_unit: bool,
-    montgomery_bits: int,
-) -> Code:
-    lowering = kind(modulus, inversion_unit)
-    lowering.chain, lowering.montgomery_bits = chain, montgomery_bits
-    return lowering.lower(graph)
+def _lower(graph: Graph, lowering: type[Lowering], options: LoweringOptions) -> Code:
+    return lowering(options).lower(graph)
 
 
 @cached(512)
@@ -224,8 +242,8 @@ def _as_schedule(option: Schedule | Found) -> Schedule:
 
 
 @cached(1024)
-def _words(housed: Housed, layout: Layout, target: Target) -> tuple[int, ...]:
-    encoded = target.encode(place(housed, layout))
+def _words(allocation: Allocation, layout: Layout, target: Target) -> tuple[int, ...]:
+    encoded = target.encode(place(allocation, layout))
     words = tuple(encoded) if isinstance(encoded, Iterable) else ()
     if not words or not all(issubclass(kind, int) for kind in set(map(type, words))):
         raise _not_words(words or encoded)

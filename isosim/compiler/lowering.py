@@ -5,17 +5,19 @@ from typing import NamedTuple, TypeAlias
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Graph, Node, Op
-from isosim.compiler.code import (
+from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand, Operation
+from isosim.compiler.selection import InstructionSet, check_bounds, select
+from isosim.compiler.stores import live, place_stores
+from isosim.models.opcodes import (
+    ADD,
     COMMUTING,
-    ZERO,
-    Cell,
-    Code,
-    Constant,
-    Kind,
-    Operand,
-    Operation,
+    IF_ODD,
+    IF_ZERO,
+    INVERT,
+    MULTIPLY,
+    SUBTRACT,
+    Opcode,
 )
-from isosim.compiler.stores import place_stores
 
 
 class Value(NamedTuple):
@@ -32,17 +34,29 @@ NOTHING = Value(ZERO)
 ONE = Value(Constant(1))
 
 
+class LoweringOptions(NamedTuple):
+    """All that a routine's code depends on, beside its graph and the machine's forms."""
+
+    modulus: int
+    chain: ChainFinder = window_chain
+    """For powers, and for inversions on a machine without a unit for them."""
+    instructions: InstructionSet = InstructionSet()
+    montgomery_bits: int = 0
+    """As the machine's. Only a test needs them."""
+    shares_values: bool = False
+    """Whether equal operations are computed once."""
+    leaves_choices: bool = False
+    """Whether an operation may have an alternative, for a scheduler that searches."""
+
+
 class Lowering:
     """The forms of Koziel et al. 2018, Table 5, in its order of operations."""
 
-    chain: ChainFinder = staticmethod(window_chain)
-    montgomery_bits = 0
-    """As the machine's. Only a test needs them."""
-
-    def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
-        self.modulus = modulus
-        self.inversion_unit = inversion_unit
+    def __init__(self, options: LoweringOptions) -> None:
+        self.options = options
         self.operations: list[Operation] = []
+        """Each has one result, whose number is its position here."""
+        self._known: dict[tuple[Opcode, Value, Value], Value] = {}
 
     def lower(self, graph: Graph, by_level: bool = True) -> Code:
         """The code of one routine. An instance serves for one graph only.
@@ -58,31 +72,49 @@ class Lowering:
             for location, at in graph.stores
             for part in range(location.degree)
         }
-        return place_stores(self.operations, stores)
+        instructions, operations = self.options.instructions, live(self.operations, stores.values())
+        selected = select(operations, stores, instructions, self.options.leaves_choices)
+        code = place_stores(selected, stores)
+        if selected is not operations:
+            check_bounds(code, instructions.register_bound)
+        return code
 
-    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
-        """Appends one operation. Every form comes through here, so a subclass can rewrite it."""
-        gates = left.gates + right.gates
+    def emit(self, opcode: Opcode, left: Value, right: Value) -> Value:
+        """One operation's result. Every form comes through here, so a subclass can rewrite it."""
+        if not self.options.shares_values:
+            return self.append(opcode, left, right)
+        known = self._known.get((opcode, left, right))
+        if known is None and opcode.kind in COMMUTING:
+            known = self._known.get((opcode, right, left))
+        if known is None:
+            known = self._known[opcode, left, right] = self.append(opcode, left, right)
+        return known
+
+    def append(self, opcode: Opcode, left: Value, right: Value) -> Value:
+        """The result of a new operation, even if there is an equal one."""
+        value, gates = len(self.operations), left.gates + right.gates
         after = gates and tuple(dict.fromkeys(gates))
-        self.operations.append(Operation(kind, left.operand, right.operand, after))
-        return Value(len(self.operations) - 1)
+        self.operations.append(Operation(opcode, (left.operand, right.operand), (value,), after))
+        return Value(value)
 
     def add(self, left: Value, right: Value) -> Value:
         """A sum in GF(p). Adding `NOTHING` takes no operation."""
         if NOTHING in (left, right):
             return right if left == NOTHING else left
-        return self.emit(Kind.ADD, left, right)
+        return self.emit(ADD, left, right)
 
     def subtract(self, left: Value, right: Value) -> Value:
         """A difference in GF(p). Subtracting `NOTHING` takes no operation."""
-        return left if right == NOTHING else self.emit(Kind.SUBTRACT, left, right)
+        return left if right == NOTHING else self.emit(SUBTRACT, left, right)
 
     def multiply(self, left: Value, right: Value) -> Value:
         """A product in GF(p). One with `NOTHING` takes no operation."""
-        return NOTHING if NOTHING in (left, right) else self.emit(Kind.MULTIPLY, left, right)
+        return NOTHING if NOTHING in (left, right) else self.emit(MULTIPLY, left, right)
 
     def product(self, a: Parts, b: Parts) -> Parts:
-        """A product in GF(p²), from three in GF(p)."""
+        """A product in GF(p²), from three in GF(p), unless the scheduler may choose."""
+        if self.options.leaves_choices:
+            return self._product_of_three_or_four(a, b)
         total, difference = self.add(*a), self.subtract(*b)
         first, second = self.multiply(a[1], b[0]), self.multiply(a[0], b[1])
         mixed = self.multiply(total, difference)
@@ -101,17 +133,17 @@ class Lowering:
 
     def invert(self, value: Value) -> Value:
         """value^(p − 2), unless the machine has a unit for it."""
-        if self.inversion_unit:
-            return self.emit(Kind.INVERT, value, NOTHING)
+        if INVERT in self.options.instructions.opcodes:
+            return self.emit(INVERT, value, NOTHING)
         powers = [ONE, value]
-        for left, right in self.chain(self.modulus - 2):
+        for left, right in self.options.chain(self.options.modulus - 2):
             powers.append(self.multiply(powers[left], powers[right]))
         return powers[-1]
 
     def power(self, base: Parts, exponent: int) -> Parts:
-        """A power in GF(p) or GF(p²), by `chain`."""
+        """A power in GF(p) or GF(p²), by the addition chain of the options."""
         powers = [(ONE, NOTHING), base]
-        for left, right in self.chain(exponent):
+        for left, right in self.options.chain(exponent):
             if left == right:
                 powers.append(self._any_square(powers[left]))
             else:
@@ -120,18 +152,29 @@ class Lowering:
 
     def plain(self, value: Value) -> Value:
         """A value whose register holds the integer itself, from 0 to p, and not its residue."""
-        return self.multiply(value, Value(Constant(pow(2, -self.montgomery_bits, self.modulus))))
+        inverse_radix = pow(2, -self.options.montgomery_bits, self.options.modulus)
+        return self.multiply(value, Value(Constant(inverse_radix)))
 
     def for_zero_test(self, value: Value) -> Value:
         """A value that is zero with this one, and whose register then holds 0 or p."""
         return value
+
+    def _product_of_three_or_four(self, a: Parts, b: Parts) -> Parts:
+        """Karatsuba's form and the schoolbook's differ in the imaginary part alone."""
+        low, high = self.multiply(a[0], b[0]), self.multiply(a[1], b[1])
+        crossed = self.multiply(a[0], b[1]).operand, self.multiply(a[1], b[0]).operand
+        imaginary = self.subtract(self.multiply(self.add(*a), self.add(*b)), self.add(low, high))
+        # A result that was known before belongs to an earlier product, which keeps its own forms.
+        if imaginary.operand == len(self.operations) - 1:
+            self.operations[-1] = self.operations[-1]._replace(alternative=Form(ADD, crossed))
+        return self.subtract(low, high), imaginary
 
     def _kept_if_zero(self, tested: Parts, kept: Parts) -> Parts:
         """An element of GF(p²) is zero if both its parts are, so one test follows the other."""
         real, imaginary = kept
         for part in (self.for_zero_test(part) for part in tested if part != NOTHING):
             real, imaginary = (
-                value if value == NOTHING else self.emit(Kind.IF_ZERO, part, value)
+                value if value == NOTHING else self.emit(IF_ZERO, part, value)
                 for value in (real, imaginary)
             )
         return real, imaginary
@@ -154,7 +197,7 @@ class Lowering:
                 real, imaginary = (Value(Cell(node.location, part)) for part in (0, 1))
                 return real, imaginary if node.degree == 2 else NOTHING
             case Op.CONSTANT, []:
-                parts = (reduce_scalar(part, self.modulus) for part in node.constant)
+                parts = (reduce_scalar(part, self.options.modulus) for part in node.constant)
                 real, imaginary = (Value(Constant(part)) for part in parts)
                 return real, imaginary
             case Op.ADD, [a, b]:
@@ -170,7 +213,7 @@ class Lowering:
             case Op.IF_ZERO, [tested, kept]:
                 return self._kept_if_zero(tested, kept)
             case Op.IS_ODD, [a]:
-                return self.emit(Kind.IF_ODD, self.plain(a[0]), ONE), NOTHING
+                return self.emit(IF_ODD, self.plain(a[0]), ONE), NOTHING
             case Op.INVERT, [(real, imaginary)] if imaginary == NOTHING:
                 return self.invert(real), NOTHING
             case Op.INVERT, [(real, imaginary)]:
@@ -192,36 +235,6 @@ class Lowering:
                 )
                 return real, imaginary
         raise ValueError(f"cannot lower {node}")
-
-
-class FlexibleLowering(Lowering):
-    """Computes equal values once, and leaves open whether a product takes three or four."""
-
-    def __init__(self, modulus: int, inversion_unit: bool = False) -> None:
-        super().__init__(modulus, inversion_unit)
-        self._known: dict[tuple[Kind, Value, Value], Value] = {}
-
-    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
-        """Reuses an equal operation, in either order of the operands if it commutes."""
-        known = self._known.get((kind, left, right))
-        if known is None and kind in COMMUTING:
-            known = self._known.get((kind, right, left))
-        if known is None:
-            known = self._known[kind, left, right] = super().emit(kind, left, right)
-        return known
-
-    def product(self, a: Parts, b: Parts) -> Parts:
-        """Karatsuba's form and the schoolbook's differ in the imaginary part alone."""
-        low, high = self.multiply(a[0], b[0]), self.multiply(a[1], b[1])
-        crossed = self.multiply(a[0], b[1]), self.multiply(a[1], b[0])
-        imaginary = self.subtract(self.multiply(self.add(*a), self.add(*b)), self.add(low, high))
-        at = imaginary.operand
-        # A result that was known before belongs to an earlier product, which keeps its own forms.
-        if at == len(self.operations) - 1:
-            assert isinstance(at, int)
-            or_sum = tuple(term.operand for term in crossed if isinstance(term.operand, int))
-            self.operations[at] = self.operations[at]._replace(or_sum=or_sum)
-        return self.subtract(low, high), imaginary
 
 
 def _level_order(graph: Graph) -> list[int]:

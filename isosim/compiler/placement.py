@@ -1,12 +1,15 @@
 """Gives the operations of a scheduled routine their registers, ready for a machine to encode."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from isosim.caches import cached
-from isosim.compiler.code import Cell, Code, Constant, Kind, is_indexed
-from isosim.compiler.registers.allocation import Housed
+from isosim.compiler.code import Code, Operand, is_indexed
+from isosim.compiler.registers.allocation import Allocation
 from isosim.compiler.registers.layout import Layout
+from isosim.models.opcodes import Kind, Opcode
 
 
 class Address(NamedTuple):
@@ -18,29 +21,45 @@ class Address(NamedTuple):
 
 
 class PlacedOperation(NamedTuple):
-    """One operation in GF(p), with its cycles and registers. Cycles count from the routine's."""
+    """One operation, with its cycles and registers. Cycles count from the routine's first."""
 
-    kind: Kind
+    opcode: Opcode
     read: int
-    """The cycle in which it reads its operands."""
+    """The cycle in which it reads its first operands."""
     write: int
-    """The cycle in which its result is written."""
-    left: Address
-    right: Address
-    result: Address
+    """The cycle in which its last result is written."""
+    addresses: tuple[Address, ...]
+    """Those of its operands, and then those of its results."""
+
+    @property
+    def kind(self) -> Kind | None:
+        """The basic operation that it is. A machine without further opcodes gets no other."""
+        return self.opcode.kind
+
+    @property
+    def left(self) -> Address:
+        """That of a basic operation's first operand."""
+        return self.addresses[0]
+
+    @property
+    def right(self) -> Address:
+        """That of a basic operation's second operand."""
+        return self.addresses[1]
+
+    @property
+    def result(self) -> Address:
+        """That of a basic operation's result."""
+        return self.addresses[-1]
 
 
-def place(housed: Housed, layout: Layout) -> list[PlacedOperation]:
+def place(allocation: Allocation, layout: Layout) -> list[PlacedOperation]:
     """The operations in the order of their code."""
-    schedule, wiring = housed.schedule, _wiring(housed.schedule.code, layout)
-    addresses = list(wiring.addresses)
-    for position, register in housed.scratch.items():
-        addresses[position] = _direct(register)
-    lefts = map(addresses.__getitem__, wiring.lefts)
-    rights = map(addresses.__getitem__, wiring.rights)
-    rows = zip(
-        wiring.kinds, schedule.reads, schedule.writes, lefts, rights, addresses, strict=False
-    )
+    schedule, wiring = allocation.schedule, _wiring(allocation.schedule.code, layout)
+    addresses = dict(wiring.fixed)
+    for value, register in allocation.scratch.items():
+        addresses[value] = _direct(register)
+    picked = [pick(addresses) for pick in wiring.pickers]
+    rows = zip(wiring.opcodes, schedule.reads, schedule.writes, picked, strict=True)
     # This is `PlacedOperation._make`, without a call into Python for each operation.
     return list(map(partial(tuple.__new__, PlacedOperation), rows))
 
@@ -53,31 +72,26 @@ def _direct(register: int) -> Address:
 class _Wiring(NamedTuple):
     """What no schedule changes. A sweep places the same code under many schedules."""
 
-    kinds: list[Kind]
-    addresses: list[Address]
-    """Of each operation's result, and after those of each cell and constant that is read."""
-    lefts: list[int]
-    """For each operation, the position of its left operand in `addresses`."""
-    rights: list[int]
+    opcodes: list[Opcode]
+    fixed: dict[int, Address]
+    """Of each cell and constant, under a negative number, as a number is quickest to look up."""
+    pickers: list[Callable[[Mapping[int, Address]], tuple[Address, ...]]]
+    """For each operation, what takes its addresses from those and the scratch values'."""
 
 
 @cached(512)
 def _wiring(code: Code, layout: Layout) -> _Wiring:
-    def address(content: Cell | Constant) -> Address:
-        return Address(layout.register(content), is_indexed(content))
+    fixed: dict[int, Address] = {}
 
-    operations, unallocated = code.operations, Address(layout.scratch_base)
-    addresses = [address(op.target) if op.target else unallocated for op in operations]
+    def number(operand: Operand) -> int:
+        home = code.home(operand)
+        if isinstance(home, int):
+            return home
+        register = layout.register(home)
+        key = -1 - 2 * register - is_indexed(home)
+        fixed[key] = Address(register, is_indexed(home))
+        return key
 
-    def position(operand: int | Cell | Constant) -> int:
-        if isinstance(operand, int):
-            return operand
-        addresses.append(address(operand))
-        return len(addresses) - 1
-
-    return _Wiring(
-        kinds=[operation.kind for operation in operations],
-        addresses=addresses,
-        lefts=[position(operation.left) for operation in operations],
-        rights=[position(operation.right) for operation in operations],
-    )
+    operations = code.operations
+    pickers = [itemgetter(*map(number, each.operands + each.results)) for each in operations]
+    return _Wiring([each.opcode for each in operations], fixed, list(pickers))

@@ -7,18 +7,19 @@ from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
 from isosim.algorithms.state import Choice, Variable
 from isosim.caches import cached
-from isosim.compiler.code import ZERO, Cell, Code, Kind, Operand, Operation
+from isosim.compiler.code import ZERO, Cell, Code, Operand, Operation
 from isosim.compiler.conversion import with_conversions
 from isosim.compiler.linking import link
-from isosim.compiler.lowering import Lowering
+from isosim.compiler.lowering import Lowering, LoweringOptions
 from isosim.compiler.registers.intervals import allocate_scratch
 from isosim.compiler.registers.layout import Layout, cells, program_locations, refuse_recoding
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
+from isosim.models.opcodes import ADD, MULTIPLY, SUBTRACT
 from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp, registers_used
 from isosim.models.processor.machine import Processor
 
-_OPS = {Kind.ADD: FieldOp.ADD, Kind.SUBTRACT: FieldOp.SUBTRACT, Kind.MULTIPLY: FieldOp.MULTIPLY}
+_OPS = {ADD: FieldOp.ADD, SUBTRACT: FieldOp.SUBTRACT, MULTIPLY: FieldOp.MULTIPLY}
 _SELECTS = {"key": FieldOp.BY_KEY, "index": FieldOp.BY_INDEX}
 
 
@@ -38,10 +39,9 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
 
 def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:
     """What a strategy may expect of one call."""
-    costs, operations = machine.costs, _lower(routine.graph, machine.modulus, chain).operations
-    touched = {
-        place for operation in operations for place in (*operation.operands, operation.target)
-    }
+    code = _lower(routine.graph, machine.modulus, chain)
+    costs, operations = machine.costs, code.operations
+    touched = {code.home(place) for each in operations for place in each.operands + each.results}
     locations = [place.location for place in touched if isinstance(place, Cell)]
     pointers = [location for location in locations if isinstance(location, Choice)]
     work: int = sum(getattr(costs, _op(operation).name.lower()) for operation in operations)
@@ -50,9 +50,7 @@ def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> 
 
 @cached(512)
 def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
-    lowering = Lowering(modulus)
-    lowering.chain = chain
-    return lowering.lower(graph)
+    return Lowering(LoweringOptions(modulus, chain)).lower(graph)
 
 
 def _variable_cells(program: Program) -> list[Cell]:
@@ -77,9 +75,9 @@ def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
     words: list[int] = []
 
     def address(operand: Operand) -> int:
+        operand = code.home(operand)
         if isinstance(operand, int):
-            target = code.operations[operand].target
-            return layout.scratch_base + scratch[operand] if target is None else address(target)
+            return layout.scratch_base + scratch[operand]
         if not isinstance(operand, Cell) or not isinstance(operand.location, Choice):
             return layout.register(operand)
         if operand not in pointers:
@@ -95,16 +93,17 @@ def _assemble(code: Code, layout: Layout) -> tuple[int, ...]:
             )
         return pointers[operand]
 
-    for at, operation in enumerate(code.operations):
-        op = _op(operation)
-        left, right = address(operation.left), 0 if op in UNARY else address(operation.right)
-        words.append(INSTRUCTION.pack(op=op, target=address(at), left=left, right=right))
+    for operation in code.operations:
+        op, (first, second), (result,) = _op(operation), operation.operands, operation.results
+        left, right = address(first), 0 if op in UNARY else address(second)
+        words.append(INSTRUCTION.pack(op=op, target=address(result), left=left, right=right))
     return (*words, INSTRUCTION.pack(op=FieldOp.RETURN))
 
 
 def _op(operation: Operation) -> FieldOp:
-    if operation.kind is Kind.MULTIPLY and operation.left == operation.right:
+    left, right = operation.operands
+    if operation.opcode is MULTIPLY and left == right:
         return FieldOp.SQUARE
-    if operation.kind is Kind.ADD and operation.right == ZERO:
+    if operation.opcode is ADD and right == ZERO:
         return FieldOp.COPY
-    return _OPS[operation.kind]
+    return _OPS[operation.opcode]

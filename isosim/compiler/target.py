@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from isosim.compiler.lowering import FlexibleLowering, Lowering
+from isosim.compiler.lowering import Lowering
 from isosim.compiler.placement import PlacedOperation
+from isosim.compiler.selection import InstructionSet
 from isosim.errors import InputError
+from isosim.models.opcodes import REDUCED
 from isosim.models.sequencer import SequencerTiming
-from isosim.models.timing import Banks, Datapath, check_count
+from isosim.models.timing import Datapath, check_count
 
 Encoder: TypeAlias = Callable[[Sequence[PlacedOperation]], Iterable[int]]
 
@@ -30,10 +32,11 @@ class Target:
     montgomery_bits: int = 0
     """A register holds x as x·2^montgomery_bits mod p. With 0, nothing is converted."""
     lowering: type[Lowering] = Lowering
-    flexible_lowering: type[Lowering] = FlexibleLowering
-    """Used in place of `lowering` with a scheduler that searches."""
-    banks: Banks | None = None
-    """None if any port can reach any register in any cycle."""
+    banks: int = 1
+    """Register r lies in bank r modulo this. With several, a bank takes one write in a cycle, and
+    each of its copies one read. With one, any port can reach any register in any cycle."""
+    register_bound: int = REDUCED
+    """A register can hold any value below this multiple of p."""
     tests: bool = False
     """Whether its adder also does `Kind.IF_ZERO` and `Kind.IF_ODD`, on registers below 2p."""
 
@@ -52,3 +55,8 @@ class Target:
         check_count("Target.montgomery_bits", self.montgomery_bits, least=0)
         for name, cycles in self.sequencer._asdict().items():
             check_count(f"SequencerTiming.{name}", cycles, least=0)
+
+    @property
+    def instructions(self) -> InstructionSet:
+        """What a routine's code depends on, which many timings share."""
+        return InstructionSet(tuple(self.datapath.timings), self.register_bound)

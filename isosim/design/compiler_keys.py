@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
-from isosim.compiler.driver import Compiler
+from isosim.compiler.driver import Compilation, Compiler
 from isosim.compiler.scheduling.analysis import Analysis
 from isosim.compiler.target import Target
 from isosim.design.hardware_keys import HardwareKeys
@@ -39,18 +39,17 @@ class CompilerKeys(SchedulerKeys, HardwareKeys):
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Raises `InfeasibleError` if the workload does not fit the register file."""
-        compiler = self._compiler(self.target(workload), workload)
-        return compiler.compile(workload.program, walks._replace(overlap=self.overlap)).image
+        return self._compilation(self.target(workload), workload, walks).image
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
         """For `explain`: the strategy of each walk, and each routine's schedule and bounds."""
-        compiler = self._compiler(self.target(workload), workload)
-        return compiler.analyse(workload.program, walks._replace(overlap=self.overlap))
+        return self._compilation(self.target(workload), workload, walks).analysis()
 
-    def _compiler(self, target: object, workload: Workload) -> Compiler:
+    def _compilation(self, target: object, workload: Workload, walks: WalkOptions) -> Compilation:
         if not isinstance(target, Target):
             raise InputError(
                 f"machine: {type(self).__name__}.target must return a Target, not {target!r}"
             )
         modulus = workload.program.modulus
-        return Compiler(target, modulus, self.tuned_scheduler(), CHAINS[self.inversion])
+        compiler = Compiler(target, modulus, self.tuned_scheduler(), CHAINS[self.inversion])
+        return compiler.compile(workload.program, walks._replace(overlap=self.overlap))

@@ -47,6 +47,8 @@ class Image:
     """The depth of the smallest register file that runs it."""
     flag_register: int | None = None
     """What jumps go by, if there are any. It holds exactly 0, or exactly the machine's 1."""
+    settled_keys: Mapping[str, int] = field(default_factory=dict)
+    """The values that the compiler gave to keys of the machine, where it did better with less."""
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from isosim.errors import InputError
+from isosim.models.opcodes import ADD, INVERT, MULTIPLY, ON_ADDER, SUBTRACT, Opcode
 
 MAX_CAPACITY = 255
 """The schedulers count a resource's uses in one byte."""
@@ -14,11 +15,32 @@ class Timing(NamedTuple):
     holds: tuple[tuple[str, int], ...]
     """Each resource that it holds one of, and at which offset."""
     write: int
-    """The offset of its register write. The result can be read one cycle later."""
+    """The offset of its last register write. Its results can be read one cycle later."""
     takes_lane: bool = False
     """Whether it also takes the next of the datapath's `lanes`."""
     last_read: int = 0
     """The last offset at which a write to an operand's register would spoil the operand."""
+    write_span: int = 0
+    """With several results: the cycles from the first write to the last, which are evenly apart."""
+    is_serial: bool = False
+    """Whether each such operation of a routine waits for the result of the one before."""
+    reads: tuple["Read", ...] = ()
+    """Only a register file with banks needs these."""
+
+
+class Read(NamedTuple):
+    """One use of a read port. Each port reads one copy of the register file's banks."""
+
+    operand: int
+    copy: int
+    offset: int
+
+
+class SchedulingClass(NamedTuple):
+    """Opcodes that share a timing."""
+
+    opcodes: tuple[Opcode, ...]
+    timing: Timing
 
 
 class Lanes(NamedTuple):
@@ -33,25 +55,16 @@ class Lanes(NamedTuple):
     phases: int = 1
 
 
-class Banks(NamedTuple):
-    """A register file in which register r lies in bank r modulo `number`.
+class Datapath(NamedTuple):
+    """A machine's units, as the timing of each of its opcodes.
 
-    In one cycle a bank takes one write, and each of its copies one read. An operand's way is
-    (the copy that it is read from, the offset of that read), for the left and then the right one.
+    `add`, `multiply` and `invert` are short for the classes of the basic opcodes.
     """
 
-    number: int
-    add: tuple[tuple[int, int], tuple[int, int]]
-    multiply: tuple[tuple[int, int], tuple[int, int]]
-    """Also for an inversion."""
-
-
-class Datapath(NamedTuple):
-    """A machine's units, as the timing of each kind of operation. A subtraction is an `add`."""
-
-    add: Timing
-    multiply: Timing
-    lanes: Lanes
+    add: Timing | None = None
+    """Also that of a subtraction and of a test."""
+    multiply: Timing | None = None
+    lanes: Lanes = Lanes(units=1, interval=1)
     capacities: tuple[tuple[str, int], ...] = ()
     """The resources of which there is more than one."""
     invert: Timing | None = None
@@ -60,17 +73,38 @@ class Datapath(NamedTuple):
     """What `explain` calls a resource's bound, if not by its name. Resources may share a label."""
     forwarding: int = 0
     """A result can be read this many cycles sooner, as it reaches a read that is under way."""
+    table: tuple[SchedulingClass, ...] = ()
+    """Any other opcodes."""
+
+    @property
+    def classes(self) -> tuple[SchedulingClass, ...]:
+        """Every opcode of the machine, with its timing."""
+        serial = self.invert and self.invert._replace(is_serial=True)
+        basic = (ON_ADDER, self.add), ((MULTIPLY,), self.multiply), ((INVERT,), serial)
+        given = (SchedulingClass(opcodes, timing) for opcodes, timing in basic if timing)
+        return (*given, *self.table)
+
+    @property
+    def timings(self) -> dict[Opcode, Timing]:
+        """The same, by opcode."""
+        return {opcode: timing for opcodes, timing in self.classes for opcode in opcodes}
 
     def check(self) -> None:
         """Raises `InputError`, which names the field, if no scheduler could work with this."""
-        timings = {"add": self.add, "multiply": self.multiply}
-        if self.invert is not None:
-            timings["invert"] = self.invert
+        short = {"add": self.add, "multiply": self.multiply, "invert": self.invert}
+        timings = {name: timing for name, timing in short.items() if timing is not None}
+        timings |= {f"table[{opcodes[0].name}]": timing for opcodes, timing in self.table}
         for name, timing in timings.items():
             _check_timing(f"Datapath.{name}", timing)
+        for name, opcodes in ("add", {ADD, SUBTRACT}), ("multiply", {MULTIPLY}):
+            if not opcodes <= self.timings.keys():
+                raise InputError(f"machine: Datapath.{name} must be a Timing, not None")
         _check_lanes(self.lanes)
-        least_write = min(timing.write for timing in timings.values())
-        check_count("Datapath.forwarding", self.forwarding, least=0, most=least_write)
+        first_write = min(timing.write - timing.write_span for timing in timings.values())
+        check_count("Datapath.forwarding", self.forwarding, least=0, most=first_write)
+        for name, timing in timings.items():
+            # An operation may start one cycle after the last reader of the register that it writes.
+            check_count(f"Datapath.{name}.last_read", timing.last_read, least=0, most=first_write)
         _check_pairs("Datapath.capacities", self.capacities, "count")
         held = sorted({resource for timing in timings.values() for resource, _ in timing.holds})
         for resource, count in self.capacities:
@@ -101,6 +135,7 @@ def _check_timing(name: str, timing: object) -> None:
         raise InputError(f"machine: {name} must be a Timing, not {timing!r}")
     check_count(f"{name}.write", timing.write, least=1)
     check_count(f"{name}.last_read", timing.last_read, least=0, most=timing.write - 1)
+    check_count(f"{name}.write_span", timing.write_span, least=0, most=timing.write - 1)
     _check_pairs(f"{name}.holds", timing.holds, "offset")
     for resource, offset in timing.holds:
         check_count(f"the offset of {resource!r} in {name}", offset, least=0, most=timing.write)

@@ -47,12 +47,14 @@ class Hardware:
     instruction_bits: int
     register_banks: int = 1
     """With several, each gets a file of its own registers' values."""
+    parts: tuple[Path, ...] = ()
+    """Further templates, which its own include by their paths."""
     own_modules: Mapping[str, str] = field(default_factory=dict)
     """The text of the user's own Verilog, by the name of the module that the core uses."""
     hashes: bool = False
     """Whether it has the Keccak unit. Its top level then includes the shared `hashing.sv.j2`."""
-    checks_units: bool = False
-    """Whether its `checks.svh.j2` gives the test bench a task `check_units`, to run first."""
+    checks: str | None = None
+    """A template that gives the test bench a task `check_units`, to run first."""
     key_bits: int | None = None
     """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
 
@@ -126,7 +128,7 @@ def package_files(
         **hardware.variables,
         "top": top,
         "own_modules": hardware.own_modules,
-        "checks_units": hardware.checks_units,
+        "checks": hardware.checks,
         "hashes": hardware.hashes,
         "block_words": BLOCK_WORDS,
         "permutation_cycles": PERMUTATION_CYCLES,
@@ -158,6 +160,8 @@ def package_files(
         **flow_of(device).scripts,
     }
     loaders: list[jinja2.BaseLoader] = [*map(jinja2.PackageLoader, (hardware.package, __package__))]
+    parts = {str(path): path.read_text("utf-8") for path in hardware.parts}
+    loaders.append(jinja2.DictLoader(parts))
     if driver:
         check_top_name(wrapper, device, "the wrapper's name")
         bus = bus_package(driver, wrapper, image, sizes, transactions, hashings)

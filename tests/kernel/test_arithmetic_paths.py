@@ -10,10 +10,10 @@ from isosim.algorithms.primes import NAMED_PRIMES
 from isosim.errors import InputError
 from isosim.kernel._native import ARITHMETIC_PATHS
 from isosim.machines.systolic.engine.native import native_engine
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
+from tests.machines.systolic.words import AdderOp, MultiplierOp
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
 PAIRS = 13  # Full batches of products, and a rest that 8 lanes pad and `adx` takes alone.
@@ -59,7 +59,7 @@ def core_for(machine):
             cycle += 4 + 2 * stages
         cycle += (cycle + pair) % 2
         words[cycle], words[cycle + 2] = read, {"multiplier": MultiplierOp.START}
-        cycle += 3 + machine.multiply_latency
+        cycle += 3 + machine.unit.timing.latency
         words[cycle - 1] = {"write_1": 1, "address_b": out + 2}
     words[cycle] = {"multiplier": MultiplierOp.RESET}
     program = tuple(machine.instruction.pack(**words.get(at, {})) for at in range(cycle + 1))

@@ -2,10 +2,7 @@
 
 import hashlib
 
-from isosim.design.point import resolve
 
-
-def image_digest(keys):
-    image = resolve(keys).build().image
+def image_digest(image):
     contents = image.program, image.strategy, sorted(image.constants.items())
     return hashlib.sha256(repr(contents).encode()).hexdigest()[:16]

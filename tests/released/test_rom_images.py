@@ -5,14 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from isosim.design.point import resolve
 from tests.released.rom_images import image_digest
 
 RECORDED = Path(__file__).parent / "cfabf64/rom-images.jsonl"
 SAMPLES = [json.loads(line) for line in RECORDED.read_text("utf-8").splitlines()]
 
 
+def has_changed(sample):
+    """A core that leaves out an odd read port has the release's image for one port fewer."""
+    image = resolve(sample["keys"]).build().image
+    return image_digest(image) != sample["one_port_fewer" if image.settled_keys else "digest"]
+
+
 def changed(samples):
-    return [sample for sample in samples if image_digest(sample["keys"]) != sample["digest"]]
+    return list(filter(has_changed, samples))
 
 
 def drawn_from(source):

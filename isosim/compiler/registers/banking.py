@@ -1,23 +1,15 @@
 """Fits a schedule to a banked register file: picks each value's bank, and waits where none fits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.state import Choice
-from isosim.compiler.code import (
-    COMMUTING,
-    ON_ADDER,
-    Cell,
-    Code,
-    Constant,
-    Operand,
-    Operation,
-    is_indexed,
-)
+from isosim.compiler.code import Cell, Code, Constant, Operand, Operation, is_indexed
 from isosim.compiler.registers.layout import Layout
 from isosim.compiler.scheduling.schedule import Schedule, scheduling_problem
-from isosim.models.timing import Banks, Timing
+from isosim.models.opcodes import COMMUTING
+from isosim.models.timing import Timing
 
 
 class Banked(NamedTuple):
@@ -25,7 +17,7 @@ class Banked(NamedTuple):
 
     schedule: Schedule
     banks: dict[int, int]
-    """Of each operation's result that needs a scratch register."""
+    """Of each value that needs a scratch register."""
 
 
 _Access: TypeAlias = tuple[int, int, int]
@@ -37,7 +29,7 @@ A write goes to all copies, and has `_WRITE`. A plain tuple is several times qui
 _WRITE = -1
 
 
-def bank(schedule: Schedule, layout: Layout, banks: Banks) -> Banked:
+def assign_banks(schedule: Schedule, layout: Layout, banks: int) -> Banked:
     """No operation starts sooner than in `schedule`, and one without a clash stays where it is."""
     return _Banker(schedule, layout, banks).run()
 
@@ -45,27 +37,24 @@ def bank(schedule: Schedule, layout: Layout, banks: Banks) -> Banked:
 class _Banker:
     """Places the operations again, in the order of their reads."""
 
-    def __init__(self, schedule: Schedule, layout: Layout, banks: Banks) -> None:
+    def __init__(self, schedule: Schedule, layout: Layout, banks: int) -> None:
         self._schedule, self._layout, self._banks = schedule, layout, banks
         self._operations = list(schedule.code.operations)
         self._reads = list(schedule.reads)
         self._chosen: dict[int, int] = {}
         self._known: dict[Operand, tuple[int, ...]] = {}
-        """The banks of each cell and constant, and of each result once it has any."""
+        """The banks of each cell and constant, and of each value once it has any."""
         self._taken: dict[_Access, Operand] = {}
         self._held = defaultdict[tuple[str, int], int](int)
         self._turns: list[int] = []
         self._capacities = dict(schedule.datapath.capacities)
         self._unread = Counter(o for operation in self._operations for o in operation.operands)
-        self._load = [0] * banks.number
+        self._load = [0] * banks
         """By bank, the values that wait for a reader."""
         self._rivals = self._planned_rivals()
-        for at, operation in enumerate(self._operations):
-            if operation.target is not None:
-                self._known[at] = self._banks_of(operation.target)
-            for operand in operation.operands:
-                if not isinstance(operand, int) and operand not in self._known:
-                    self._known[operand] = self._banks_of(operand)
+        for operand in (*self._unread, *schedule.code.targets):
+            if not isinstance(home := schedule.code.home(operand), int):
+                self._known[operand] = self._banks_of(home)
 
     def run(self) -> Banked:
         schedule, needs = self._schedule, defaultdict(list)
@@ -76,46 +65,51 @@ class _Banker:
             cycle = max([schedule.reads[at], *ready])
             while not self._place(at, cycle):
                 cycle += 1
-        code = Code(tuple(self._operations), schedule.code.ordering)
+        code = Code(tuple(self._operations), schedule.code.targets, schedule.code.ordering)
         return Banked(Schedule(code, self._reads, schedule.datapath), self._chosen)
 
     def _planned_rivals(self) -> dict[Operand, list[Operand]]:
         """The values that the schedule reads on one copy in one cycle, or writes together."""
         together: dict[tuple[int, int], list[Operand]] = defaultdict(list)
         for at, operation in enumerate(self._operations):
-            together[self._schedule.writes[at], _WRITE].append(at)
-            for operand, (copy, offset) in zip(*self._ways(operation), strict=True):
-                together[self._reads[at] + offset, copy].append(operand)
+            for value, cycle in self._writes(at, self._reads[at]):
+                together[cycle, _WRITE].append(value)
+            for operand, copy, offset in self._schedule.timings[at].reads:
+                together[self._reads[at] + offset, copy].append(operation.operands[operand])
         rivals: dict[Operand, list[Operand]] = defaultdict(list)
-        for values in together.values():
-            for value in values:
-                rivals[value] += [other for other in values if other != value]
+        for group in together.values():
+            for member in group:
+                rivals[member] += [other for other in group if other != member]
         return rivals
 
-    def _ways(
-        self, operation: Operation
-    ) -> tuple[tuple[Operand, ...], tuple[tuple[int, int], ...]]:
-        is_sum = operation.kind in ON_ADDER
-        return operation.operands, self._banks.add if is_sum else self._banks.multiply
+    def _writes(self, at: int, read: int) -> list[tuple[int, int]]:
+        """Each result of the operation with the cycle of its write, if it is read in this cycle."""
+        results, timing = self._operations[at].results, self._schedule.timings[at]
+        step = timing.write_span // max(1, len(results) - 1)
+        first = read + timing.write - timing.write_span
+        return [(value, first + step * number) for number, value in enumerate(results)]
 
     def _banks_of(self, operand: Cell | Constant) -> tuple[int, ...]:
         """A key bit may exchange a register with its neighbour, so that one counts for both."""
         register = self._layout.register(operand)
         location = operand.location if isinstance(operand, Cell) else None
         is_keyed = isinstance(location, Choice) and location.by == "key"
-        return tuple((register ^ bit) % self._banks.number for bit in range(1 + is_keyed))
+        return tuple((register ^ bit) % self._banks for bit in range(1 + is_keyed))
 
     def _place(self, at: int, cycle: int) -> bool:
         """Books the operation in this cycle, if everything that it needs is free."""
         timing = self._schedule.timings[at]
         if not self._has_units(timing, cycle):
             return False
-        written = self._write_banks(at, cycle + timing.write)
-        if not written or not self._book_reads(at, cycle):
+        written: dict[_Access, int] = {}
+        for value, write in self._writes(at, cycle):
+            if not (banks := self._write_banks(value, write, written)):
+                return False
+            written |= {(write, _WRITE, bank): value for bank in banks}
+        if not self._book_reads(at, cycle):
             return False
         operation, self._reads[at] = self._operations[at], cycle
-        for bank in written:
-            self._taken[cycle + timing.write, _WRITE, bank] = at
+        self._taken |= written
         for resource, offset in timing.holds:
             self._held[resource, cycle + offset] += 1
         if timing.takes_lane:
@@ -124,9 +118,10 @@ class _Banker:
             self._unread[operand] -= 1
             if isinstance(operand, int) and operand in self._chosen and not self._unread[operand]:
                 self._load[self._chosen[operand]] -= 1
-        if operation.target is None:
-            self._chosen[at], self._known[at] = written[0], written
-            self._load[written[0]] += 1
+        for (_, _, bank), value in written.items():
+            if value not in self._known:
+                self._chosen[value], self._known[value] = bank, (bank,)
+                self._load[bank] += 1
         return True
 
     def _has_units(self, timing: Timing, cycle: int) -> bool:
@@ -145,11 +140,11 @@ class _Banker:
 
     def _book_reads(self, at: int, cycle: int) -> bool:
         """Books the ports for the first form of the operation that finds them free, if any does."""
-        for form in _forms(self._operations[at]):
+        for form in self._forms(self._operations[at]):
             accesses = {
-                (cycle + offset, copy, bank): operand
-                for operand, (copy, offset) in zip(*self._ways(form), strict=True)
-                for bank in self._known[operand]
+                (cycle + offset, copy, bank): form.operands[operand]
+                for operand, copy, offset in self._schedule.timings[at].reads
+                for bank in self._known[form.operands[operand]]
             }
             # Two ports may share a bank if they read the same register.
             if all(self._taken.get(use, operand) == operand for use, operand in accesses.items()):
@@ -158,18 +153,18 @@ class _Banker:
                 return True
         return False
 
-    def _write_banks(self, at: int, cycle: int) -> tuple[int, ...]:
-        """Those that its result takes in this cycle. There are none if it has to wait."""
-        banks = range(self._banks.number)
-        free = [bank for bank in banks if (cycle, _WRITE, bank) not in self._taken]
-        if fixed := self._known.get(at):
+    def _write_banks(self, value: int, cycle: int, own: Container[_Access]) -> tuple[int, ...]:
+        """Those that it takes beside its operation's `own` writes, or none if it has to wait."""
+        accesses = ((cycle, _WRITE, bank) for bank in range(self._banks))
+        free = [use[-1] for use in accesses if use not in self._taken and use not in own]
+        if fixed := self._known.get(value):
             return fixed if set(fixed) <= set(free) else ()
-        clashes = [bank for rival in self._rivals[at] for bank in self._known.get(rival, ())]
+        clashes = [bank for rival in self._rivals[value] for bank in self._known.get(rival, ())]
         return tuple(sorted(free, key=lambda bank: (clashes.count(bank), self._load[bank]))[:1])
 
-
-def _forms(operation: Operation) -> Iterator[Operation]:
-    """Exchanging the operands sends each to the other copy. Only the left one reaches a slot."""
-    yield operation
-    if operation.kind in COMMUTING and not is_indexed(operation.left):
-        yield operation._replace(left=operation.right, right=operation.left)
+    def _forms(self, operation: Operation) -> Iterator[Operation]:
+        """Exchanging the operands sends each to the other copy. Only the left reaches a slot."""
+        yield operation
+        left = self._schedule.code.home(operation.operands[0])
+        if operation.opcode.kind in COMMUTING and not is_indexed(left):
+            yield operation._replace(operands=operation.operands[::-1])

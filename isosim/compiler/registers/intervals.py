@@ -1,6 +1,7 @@
-"""Register allocation for the values that live inside one routine."""
+"""Gives scratch registers to the values of one routine, by the intervals in which they live."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from isosim.caches import cached
 from isosim.compiler.code import Code
@@ -10,28 +11,36 @@ from isosim.kernel.schedule import allocate
 def allocate_scratch(
     code: Code, reads: Sequence[int], writes: Sequence[int], among: Collection[int] | None = None
 ) -> dict[int, int]:
-    """A scratch register, counted from 0, for each operation that has no target.
+    """A scratch register, counted from 0, for each value that has no target.
 
-    `reads` and `writes` are each operation's cycles. A register is held from its write to its last
-    read, and as few are used as that allows. With `among`, only those operations get one.
+    `reads` and `writes` are each operation's last read and first write. A register is held from its
+    write to its last read, and as few are used as that allows. With `among`, only those get one.
     """
-    values, uses = _scratch_values(code) if among is None else _with_uses(code, sorted(among))
-    registers = allocate([writes[at] for at in values], reads, uses)
+    values, producers, uses = _scratch_values(code) if among is None else _lives(code, among)
+    registers = allocate([writes[at] for at in producers], reads, uses)
     return dict(zip(values, registers, strict=True))
 
 
+class _Lives(NamedTuple):
+    values: list[int]
+    producers: list[int]
+    """The operation that gives each."""
+    uses: list[tuple[int, int]]
+    """Each (place among the values, operation that reads it)."""
+
+
 @cached(512)
-def _scratch_values(code: Code) -> tuple[list[int], list[tuple[int, int]]]:
-    operations = enumerate(code.operations)
-    return _with_uses(code, [at for at, operation in operations if operation.target is None])
+def _scratch_values(code: Code) -> _Lives:
+    return _lives(code, code.producers.keys() - code.targets.keys())
 
 
-def _with_uses(code: Code, values: list[int]) -> tuple[list[int], list[tuple[int, int]]]:
-    """The values, and each (place among them, reader)."""
-    places = {at: place for place, at in enumerate(values)}
-    return values, [
+def _lives(code: Code, among: Collection[int]) -> _Lives:
+    values = [value for value in code.producers if value in among]
+    places = {value: place for place, value in enumerate(values)}
+    uses = [
         (places[operand], reader)
         for reader, operation in enumerate(code.operations)
         for operand in operation.operands
         if isinstance(operand, int) and operand in places
     ]
+    return _Lives(values, [code.producers[value] for value in values], uses)

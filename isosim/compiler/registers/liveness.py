@@ -73,6 +73,6 @@ def _effects(call: Call, code: Code, layout: Layout) -> list[_Effect]:
         return layout.register(cell)
 
     operands = [operand for operation in code.operations for operand in operation.operands]
-    targets = [operation.target for operation in code.operations]
+    targets = code.targets.values()
     digits = range(2 if call.key_step else 1)
     return [_Effect(registers(operands, digit), registers(targets, digit)) for digit in digits]

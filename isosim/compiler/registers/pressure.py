@@ -11,8 +11,7 @@ from itertools import pairwise
 from random import Random
 
 from isosim.caches import cached
-from isosim.compiler.code import Code
-from isosim.compiler.stores import reordered
+from isosim.compiler.code import Code, Operand, values_among
 
 _CANDIDATES = 6
 """At each place of the row, so many of the most urgent operations are tried."""
@@ -24,21 +23,18 @@ class _Flow:
     """What the operations of one routine need of each other."""
 
     def __init__(self, code: Code) -> None:
-        operations = code.operations
-        self.is_scratch = [operation.target is None for operation in operations]
-        self.uses = [
-            {at for at in operation.operands if isinstance(at, int) and self.is_scratch[at]}
-            for operation in operations
-        ]
+        def in_scratch(operands: Iterable[Operand]) -> list[int]:
+            return [value for value in values_among(operands) if value not in code.targets]
+
+        self.gives = [in_scratch(operation.results) for operation in code.operations]
+        self.uses = [set(in_scratch(operation.operands)) for operation in code.operations]
         self.readers = Counter(value for used in self.uses for value in used)
-        self.needs = [set(operation.needs) for operation in operations]
-        for reader, writer in code.overwrites():
-            self.needs[writer].add(reader)
-        self.followers: list[list[int]] = [[] for _ in operations]
+        self.needs = code.predecessors
+        self.followers: list[list[int]] = [[] for _ in code.operations]
         for at, needs in enumerate(self.needs):
             for need in needs:
                 self.followers[need].append(at)
-        self.takes_register = [at in self.readers for at in range(len(operations))]
+        self.registers_taken = [sum(map(self.readers.__contains__, own)) for own in self.gives]
 
     def held_along(self, row: Iterable[int]) -> Iterator[int]:
         """The registers in use before the row, and after each of its operations."""
@@ -48,7 +44,7 @@ class _Flow:
             for value in self.uses[at]:
                 unread[value] -= 1
                 held -= not unread[value]
-            held += self.takes_register[at]
+            held += self.registers_taken[at]
             yield held
 
     def peak(self, row: Iterable[int]) -> int:
@@ -69,8 +65,8 @@ class _Flow:
     def greedy(self, random: Random) -> list[int]:
         """A row that always takes what frees most, and of those what the last step made ready."""
         unmet, row = list(map(len, self.needs)), []
-        # For each operation, the registers that it would free now, less the one that it takes.
-        gains = [-is_scratch for is_scratch in self.is_scratch]
+        # For each operation, the registers that it would free now, less those that it takes.
+        gains = [-len(own) for own in self.gives]
         unread: dict[int, list[int]] = {value: [] for value in self.readers}
         for at, used in enumerate(self.uses):
             for value in used:
@@ -132,7 +128,7 @@ class _Rest:
                 freed_from.append(self.row.index(others[-1]) + 1 if others else 0)
         stretches = pairwise([0, *sorted(freed_from), self.row.index(at) + 1])
         return [
-            (start, end, flow.takes_register[at] - freed)
+            (start, end, flow.registers_taken[at] - freed)
             for freed, (start, end) in enumerate(stretches)
             if start < end
         ]
@@ -142,7 +138,7 @@ class _Rest:
 def _frugal(code: Code) -> tuple[_Flow, list[int]]:
     """The row with the fewest registers, of those that are quick to find."""
     flow, everything = _Flow(code), range(len(code.operations))
-    stores = [at for at in everything if not flow.is_scratch[at]]
+    stores = sorted({code.producers[value] for value in code.targets})
     rows = [list(everything), flow.depth_first(stores), flow.depth_first(reversed(stores))]
     tries = min(_GREEDY_ROWS, 1 + _GREEDY_OPERATIONS // (1 + len(everything)))
     rows += (flow.greedy(Random(seed)) for seed in range(tries))
@@ -173,21 +169,21 @@ def limited(code: Code, reads: Sequence[int], limit: int) -> Code:
             unmet[follower] -= 1
             if not unmet[follower]:
                 insort(ready, follower, key=urgency.__getitem__)
-    in_row = Code(tuple(reordered(list(code.operations), row)))
-    return Code(in_row.operations, _handovers(_Flow(in_row), limit))
+    in_row = code.at(row)
+    return Code(in_row.operations, code.targets, _handovers(in_row, limit))
 
 
-def _handovers(flow: _Flow, limit: int) -> tuple[tuple[int, int], ...]:
+def _handovers(code: Code, limit: int) -> tuple[tuple[int, int], ...]:
     """Each value takes the register that has been free for longest, which constrains it least."""
     free: deque[list[int]] = deque([] for _ in range(limit))  # Each as its last value's readers.
     readers: dict[int, list[int]] = {}
-    handovers = []
+    flow, handovers = _Flow(code), []
     for at, used in enumerate(flow.uses):
-        for value in sorted(used):
+        for value in sorted(used, key=code.producers.__getitem__):
             readers[value].append(at)
             if len(readers[value]) == flow.readers[value]:
                 free.append(readers[value])
-        if flow.is_scratch[at] and flow.readers[at]:
+        for value in filter(flow.readers.__contains__, flow.gives[at]):
             handovers += [(reader, at) for reader in free.popleft() if reader != at]
-            readers[at] = []
+            readers[value] = []
     return tuple(handovers)

@@ -6,7 +6,7 @@ stake, which is its share of the run's cycles, weighted by how far its draft is 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from isosim.algorithms.program import Call, Program, Routine
 from isosim.compiler.scheduling.searching import Found
@@ -39,28 +39,25 @@ def _shares(
     """Each routine's part of the cycles, if every loop runs once, or else to its bound."""
     spent = Counter[Routine]()
     for task in program.tasks:
-        visits = _most_visits(task.calls) if to_bounds else [1] * len(task.calls)
-        for call, times in zip(task.calls, visits, strict=True):
+        for call, times in visits(task.calls, to_bounds):
             spent[call.routine] += times * call.repeat * drafts[call.routine].cycles
     whole = spent.total() or 1
     return {routine: spent[routine] / whole for routine in drafts}
 
 
-def _most_visits(calls: Sequence[Call]) -> list[int]:
-    """How often each call can be reached. A loop's body ends in a jump backwards."""
-    visits = [1] * len(calls)
-    for end, call in enumerate(calls):
+def visits(calls: Sequence[Call], to_bounds: bool) -> Iterator[tuple[Call, int]]:
+    """Each call with how often it is reached. A loop's body ends in a jump backwards."""
+    times = [1] * len(calls)
+    for end, call in enumerate(calls if to_bounds else ()):
         if call.jump and call.jump.distance <= 0:
             for at in range(end + call.jump.distance, end + 1):
-                visits[at] = max(visits[at], call.jump.most_visits)
-    return visits
+                times[at] = max(times[at], call.jump.most_visits)
+    return zip(calls, times, strict=True)
 
 
 def _divisor(draft: Found, share: float) -> int:
-    if (
-        _for_stake(share * _MOST_GAP / _USUAL_GAP) == DRAFT_DIVISOR
-    ):  # Then the bound need not be worked out.
-        return DRAFT_DIVISOR
+    if _for_stake(share * _MOST_GAP / _USUAL_GAP) == DRAFT_DIVISOR:
+        return DRAFT_DIVISOR  # Then the bound need not be worked out.
     if draft.gap <= _LEAST_GAP and len(draft.kept) > _SHORT_ROUTINE:
         return DRAFT_DIVISOR
     return _for_stake(share * min(max(draft.gap, _LEAST_GAP), _MOST_GAP) / _USUAL_GAP)

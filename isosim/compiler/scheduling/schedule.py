@@ -4,16 +4,17 @@ A scheduler sees a `Problem`: operations, the least distances between them, and 
 each holds. It answers with each operation's issue, which is the cycle that reads its operands.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple, Protocol
 
 from isosim.caches import cached
-from isosim.compiler.code import ON_ADDER, Code, Kind
+from isosim.compiler.code import Code
 from isosim.compiler.registers.intervals import allocate_scratch
-from isosim.kernel.schedule import Problem
+from isosim.compiler.scheduling.choices import Classes, nodes
+from isosim.kernel.schedule import Problem, TimingTable
 from isosim.models.timing import Datapath, Lanes, Timing
 from isosim.registry import Registry
 
@@ -38,7 +39,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Optimiser:
-    """A scheduler that searches, within a budget, and so can pick each product's form too."""
+    """A scheduler that searches, within a budget, and so can pick each operation's form too."""
 
     steps: int = 20_000
     seed: int = 0
@@ -67,14 +68,20 @@ class Schedule:
 
     @cached_property
     def writes(self) -> list[int]:
-        """The cycle in which each operation writes its result."""
+        """The cycle in which each operation writes its last result."""
         return [read + timing.write for read, timing in zip(self.reads, self.timings, strict=True)]
+
+    @cached_property
+    def first_writes(self) -> list[int]:
+        """The cycle in which each operation writes its first result."""
+        pairs = zip(self.writes, self.timings, strict=True)
+        return [write - timing.write_span for write, timing in pairs]
 
     @cached_property
     def timings(self) -> list[Timing]:
         """That of each operation."""
-        timings = _timings(self.datapath)
-        return [timings[_TIMING_INDEX[operation.kind]] for operation in self.code.operations]
+        timings = self.datapath.timings
+        return [timings[operation.opcode] for operation in self.code.operations]
 
     @cached_property
     def last_reads(self) -> list[int]:
@@ -90,7 +97,7 @@ class Schedule:
     @cached_property
     def scratch(self) -> int:
         """The registers that it needs for its own values."""
-        return len(set(allocate_scratch(self.code, self.last_reads, self.writes).values()))
+        return len(set(allocate_scratch(self.code, self.last_reads, self.first_writes).values()))
 
     @cached_property
     def bounds(self) -> dict[str, int]:
@@ -98,7 +105,7 @@ class Schedule:
         problem = scheduling_problem(self.code, self.datapath)
         path, lanes, by_resource = problem.bounds(subsets=False)
         bounds, labels = {"critical path": path, "multiplier": lanes}, dict(self.datapath.labels)
-        for resource, bound in zip(_resources(self.datapath), by_resource, strict=True):
+        for resource, bound in zip(_machine(self.datapath).resources, by_resource, strict=True):
             reason = labels.get(resource, resource)
             bounds[reason] = max(bounds.get(reason, 0), bound)
         return bounds
@@ -121,29 +128,46 @@ def lower_bound(problem: Problem) -> int:
     return max(path, lanes, *by_resource)
 
 
-_TIMING_INDEX = dict.fromkeys(ON_ADDER, 0) | {Kind.MULTIPLY: 1, Kind.INVERT: 2}
-"""The position of each kind's timing in `_timings`."""
+def timing_table(timing: Timing, resources: Sequence[str]) -> TimingTable:
+    """The timing as the kernel takes it, which knows a resource by its position."""
+    holds = [(resources.index(name), offset) for name, offset in timing.holds]
+    return holds, timing.write, timing.takes_lane
 
 
-def _timings(datapath: Datapath) -> list[Timing]:
-    timings = datapath.add, datapath.multiply, datapath.invert
-    return [timing for timing in timings if timing is not None]
+class _Machine(NamedTuple):
+    """A datapath, as the kernel takes it."""
+
+    classes: Classes
+    serial: tuple[int, ...]
+    """The classes whose operations wait for each other."""
+    resources: list[str]
+    capacities: list[int]
+    tables: list[TimingTable]
 
 
-def _resources(datapath: Datapath) -> list[str]:
-    """The kernel knows a resource by its position in this list."""
-    return sorted({resource for timing in _timings(datapath) for resource, _ in timing.holds})
+@cached(64)
+def _machine(datapath: Datapath) -> _Machine:
+    timings = [timing for _, timing in datapath.classes]
+    resources = sorted({resource for timing in timings for resource, _ in timing.holds})
+    return _Machine(
+        classes=tuple(opcodes for opcodes, _ in datapath.classes),
+        serial=tuple(kind for kind, timing in enumerate(timings) if timing.is_serial),
+        resources=resources,
+        capacities=[dict(datapath.capacities).get(name, 1) for name in resources],
+        tables=[timing_table(timing, resources) for timing in timings],
+    )
+
+
+def opcode_classes(datapath: Datapath) -> Classes:
+    """What the nodes of a problem on this datapath depend on."""
+    return _machine(datapath).classes
 
 
 def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
-    """The code's dependences, with the latencies and the resources of this datapath."""
-    resources = _resources(datapath)
-    capacities = [dict(datapath.capacities).get(name, 1) for name in resources]
-    tables = [
-        ([(resources.index(name), offset) for name, offset in holds], write, takes_lane)
-        for holds, write, takes_lane, _ in _timings(datapath)
-    ]
-    return _dependences(code).retimed(tables, capacities, datapath.lanes, datapath.forwarding)
+    """The dependences of the code's `nodes`, with the latencies and resources of this datapath."""
+    machine = _machine(datapath)
+    ideal = _dependences(code, machine.classes, machine.serial)
+    return ideal.retimed(machine.tables, machine.capacities, datapath.lanes, datapath.forwarding)
 
 
 # Dependences are worked out once for each code, on an ideal machine that writes every result one
@@ -154,20 +178,21 @@ _AFTER_ISSUE = 1
 
 
 @cached(512)
-def _dependences(code: Code) -> Problem:
+def _dependences(code: Code, classes: Classes, serial: tuple[int, ...]) -> Problem:
     """An edge (first, then, distance) keeps two issues at least that many cycles apart."""
-    operations = list(enumerate(code.operations))
-    inversions = [position for position, op in operations if op.kind is Kind.INVERT]
-    edges = [(need, position, _AFTER_RESULT) for position, op in operations for need in op.needs]
-    # There is one inversion unit, and it is not pipelined.
-    edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(inversions)]
+    positions, kinds, of_operation = nodes(code, classes)
+    edges = [(need, at, _AFTER_RESULT) for at, needs in enumerate(code.needs) for need in needs]
+    for serial_kind in serial:
+        in_turn = [at for at, kind in zip(positions, kinds, strict=True) if kind == serial_kind]
+        edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(in_turn)]
     # A variable's old value must be read before its new one is started.
     edges += [(reader, writer, _AFTER_ISSUE) for reader, writer in code.overwrites()]
     edges += [(first, then, _AFTER_ISSUE) for first, then in code.ordering]
-    return Problem(
-        timings=[((), _IDEAL_WRITE, False)] * len(set(_TIMING_INDEX.values())),
-        capacities=[],
-        lanes=Lanes(units=1, interval=1),
-        kinds=[_TIMING_INDEX[operation.kind] for operation in code.operations],
-        edges=edges,
-    )
+    if len(kinds) > len(code.operations):  # An edge holds for whichever of two nodes runs.
+        edges = [
+            (earlier, later, distance)
+            for first, then, distance in edges
+            for earlier, later in product(of_operation[first], of_operation[then])
+        ]
+    ideal: TimingTable = ((), _IDEAL_WRITE, False)
+    return Problem([ideal] * len(classes), [], Lanes(units=1, interval=1), kinds, edges)

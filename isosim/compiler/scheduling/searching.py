@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from isosim.caches import cached
 from isosim.compiler.code import Code
-from isosim.compiler.scheduling.forms import choices, settled
+from isosim.compiler.scheduling.choices import choices, nodes, settled
 from isosim.compiler.scheduling.schedule import (
     Optimiser,
     Schedule,
     lower_bound,
+    opcode_classes,
     scheduling_problem,
 )
 from isosim.kernel.schedule import Problem
@@ -39,20 +40,22 @@ class Found:
     """The outcome of a search. Most only lend their cycles to a plan, so `schedule` is lazy."""
 
     search: Search
-    takes_sum: tuple[bool, ...]
-    """For each choice of forms, whether it takes its `or_sum`."""
+    takes_alternative: tuple[bool, ...]
+    """For each operation that has one."""
     kept: tuple[int, ...]
-    """The positions of the operations that those forms need."""
+    """The nodes that those forms need."""
     issues: list[int]
-    """Of each kept operation."""
+    """Of each kept node."""
     cycles: int
 
     @cached_property
     def schedule(self) -> Schedule:
         """With the operations that only a rejected form needs taken out of the code."""
         code = self.search.code
-        if self.takes_sum:
-            code = settled(code, self.takes_sum, self.kept)
+        if self.takes_alternative:
+            positions = nodes(code, opcode_classes(self.search.datapath)).positions
+            kept = tuple(map(positions.__getitem__, self.kept))
+            code = settled(code, self.takes_alternative, kept)
         return Schedule(code, self.issues, self.search.datapath)
 
     @cached_property
@@ -66,9 +69,10 @@ class Found:
 def find(search: Search) -> Found:
     """The shortest schedule that this search comes upon."""
     problem = _problem(search)
-    takes_sum, issues = problem.search(search.steps, search.seed, choices(search.code))
-    kept = {position: issue for position, issue in enumerate(issues) if issue is not None}
-    return Found(search, tuple(takes_sum), tuple(kept), list(kept.values()), problem.cycles(issues))
+    open_choices = choices(search.code, opcode_classes(search.datapath))
+    picks, issues = problem.search(search.steps, search.seed, open_choices)
+    kept = {node: issue for node, issue in enumerate(issues) if issue is not None}
+    return Found(search, tuple(picks), tuple(kept), list(kept.values()), problem.cycles(issues))
 
 
 def find_all(searches: Sequence[Search]) -> list[Found]:

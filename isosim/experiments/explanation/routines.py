@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from isosim.compiler.code import Code, Kind
+from isosim.compiler.code import Code
 from isosim.compiler.scheduling.analysis import Bounded
 from isosim.experiments.evaluation.result import RoutineProfile
+from isosim.models.opcodes import Kind
 from isosim.models.words import ceil_div
 from isosim.simulator.activity import Activity, Busy
 
@@ -126,7 +127,7 @@ def _bounds(units: Sequence[UnitUse], schedule: Bounded | None) -> dict[str, int
 
 def _products_in_series(code: Code) -> int:
     depths: list[int] = []
-    for operation in code.operations:
-        before = max((depths[at] for at in operation.needs), default=0)
-        depths.append(before + 1 if operation.kind is Kind.MULTIPLY else before)
+    for operation, needs in zip(code.operations, code.needs, strict=True):
+        before = max((depths[at] for at in needs), default=0)
+        depths.append(before + 1 if operation.opcode.count(Kind.MULTIPLY) else before)
     return max(depths, default=0)

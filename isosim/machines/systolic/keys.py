@@ -1,24 +1,30 @@
 """`machine: systolic`, the core of Koziel et al. 2018."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import le
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
 from isosim.algorithms.outline import uses_tests
 from isosim.algorithms.workload import Workload
+from isosim.compiler.driver import Compilation
+from isosim.compiler.scheduling.analysis import Analysis
+from isosim.compiler.target import Target
+from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.errors import InfeasibleError
-from isosim.machines.systolic.compiler_keys import CompilerKeys
+from isosim.machines.systolic.compiler.target import target_of
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
 from isosim.machines.systolic.model.machine import MAX_REGISTERS, RegisterMemory, SystolicMachine
 from isosim.machines.systolic.model.structure import structure
-from isosim.machines.systolic.model.wiring import MAX_ADDERS
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import KEYS as MULTIPLIER_KEYS
 from isosim.machines.systolic.units.multiplier.kinds import MIN_RADIX_BITS, fixed_figures, keys_of
 from isosim.machines.systolic.units.multiplier.pipelined.kind import MAX_DEPTH, MAX_KARATSUBA_LEVELS
@@ -46,6 +52,8 @@ class SystolicBuild(Build):
     machine: SystolicMachine
     image: Image
     hashes: bool
+    asked: Mapping[str, int]
+    """The numbers of ports and adders that the keys give."""
 
     def engine(self, name: EngineName) -> Engine:
         """The native kernel, or the SimPy reference."""
@@ -68,13 +76,13 @@ class SystolicBuild(Build):
         return keccak.busy_cycles(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
-        """Names the ports and adders that were asked for, and that nothing could use."""
-        notes = []
-        for name in ("read_ports", "write_ports", "adders"):
-            asked, built = getattr(self.machine, name), getattr(self.machine.wiring, name)
-            if asked and asked > built:
-                notes.append(f"{name}: {built} of {asked} are built, as more would have no work.")
-        return tuple(notes)
+        """Names the ports and adders that were asked for, and are not built."""
+        built = self.implied()
+        return tuple(
+            f"{name}: {built[name]} of {asked} are built, as more would not make it faster."
+            for name, asked in self.asked.items()
+            if asked != built[name]
+        )
 
     def implied(self) -> Mapping[str, object]:
         """The ports and adders that are built, and whether reads and writes share the ports."""
@@ -129,7 +137,7 @@ class SystolicKeys(CompilerKeys):
         MAX_KARATSUBA_LEVELS,
     )
     adders: int = integer_key(
-        1, "A modular addition takes one adder twice, or two in a row", 1, MAX_ADDERS
+        1, "A modular addition takes one adder twice, or two in a row", 1, len(ADDER_NAMES)
     )
     adder_bits: int = integer_key(256, "The bits that an adder handles in one cycle", 8, 8192)
     adder_style: Literal["ripple", "fast"] = key("ripple", "One carry chain, or carry-select")
@@ -209,34 +217,67 @@ class SystolicKeys(CompilerKeys):
         own = keys_of(self.multiplier)
         return [name for name in MULTIPLIER_KEYS if name not in own]
 
-    def machine(self, workload: Workload, registers: int | None = None) -> SystolicMachine:
+    def machine(self, workload: Workload, **settled: int) -> SystolicMachine:
         """The core that these keys give, for the workload's prime.
 
-        `registers` stands for `auto`. Without it, that is as many as an instruction can name.
+        `settled` replaces some. Until `registers: auto` is, it has all that a word can name.
         """
-        names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys() - {"registers"}
+        names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
         hardware = {name: getattr(self, name) for name in names if getattr(self, name) != "auto"}
+        hardware |= settled
         program = workload.program
         core = partial(SystolicMachine, program.modulus, tests=uses_tests(program), **hardware)
-        if self.registers != "auto":
-            return core(registers=self.registers)
-        return core(registers=registers or core().most_registers)
+        return core() if "registers" in hardware else core(registers=core().most_registers)
+
+    def target(self, workload: Workload) -> Target:
+        """The core's timing and its encoding."""
+        return target_of(self.machine(workload))
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """The workload as the words of this core's ROMs."""
-        image = self.compile_for(self.machine(workload), workload, walks)
+        image = self._fastest(workload, walks).image
         if self.registers != "auto":
             return image
         # The same schedules fit, and their words get narrower addresses.
-        return self.compile_for(self._holding(workload, image), workload, walks)
+        narrower = self._compilation(target_of(self._holding(workload, image)), workload, walks)
+        return replace(narrower.image, settled_keys=image.settled_keys)
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        """That of the code which `compile` gives."""
+        return self._fastest(workload, walks).analysis()
 
     def load(self, workload: Workload, image: Image) -> SystolicBuild:
         """This core, with an image that was compiled before."""
-        return SystolicBuild(self._holding(workload, image), image, workload.hashes)
+        given = {name: getattr(self, name) for name in ("read_ports", "write_ports", "adders")}
+        asked = {name: count for name, count in given.items() if count != "auto"}
+        return SystolicBuild(self._holding(workload, image), image, workload.hashes, asked)
+
+    def _fastest(self, workload: Workload, walks: WalkOptions) -> Compilation:
+        """An odd read port is only built if it slows no task.
+
+        It frees the adders' bus of the products, but brings their factors one after the other.
+        """
+        machine = self.machine(workload)
+        ports = machine.wiring.read_ports
+        if ports == 1 or ports % 2 == 0:
+            return self._compilation(target_of(machine), workload, walks)
+        found = []
+        for settled in ({}, {"read_ports": ports - 1}):
+            with suppress(InfeasibleError):
+                target = target_of(self.machine(workload, **settled))
+                compilation = self._compilation(target, workload, walks)
+                image = replace(compilation.image, settled_keys=settled)
+                found.append(compilation._replace(image=image))
+        if not found:
+            return self._compilation(target_of(machine), workload, walks)  # It gives the reason.
+        is_no_slower = all(map(le, found[0].planned_cycles(), found[-1].planned_cycles()))
+        return found[0] if is_no_slower else found[-1]
 
     def _holding(self, workload: Workload, image: Image) -> SystolicMachine:
-        least = 2 * self.register_banks
-        return self.machine(workload, max(least, image.registers_used or 0))
+        settled = dict(image.settled_keys)
+        if self.registers == "auto":
+            settled["registers"] = max(2 * self.register_banks, image.registers_used or 0)
+        return self.machine(workload, **settled)
 
 
 KEYS = SystolicKeys

@@ -201,6 +201,11 @@ impl Builder {
         self.release(operand.0);
     }
 
+    /// Ends the hold of a result that goes to no register.
+    pub fn abandon(&mut self, result: Pending) {
+        self.release(self.plan.operations[result.0].result);
+    }
+
     /// Makes `result` the value that later reads of the register see.
     pub fn write(&mut self, cycle: u64, register: usize, result: Pending) -> Result<(), Fault> {
         self.check_address(cycle, register)?;

@@ -31,6 +31,11 @@ impl Field {
         word.into() & self.mask != 0
     }
 
+    /// The word with this field at 0.
+    pub fn cleared(self, word: u128) -> u128 {
+        word & !self.mask
+    }
+
     /// What is left of `value` in a register as wide as the field.
     pub fn wrap(self, value: usize) -> usize {
         value & self.of(u128::MAX)

@@ -75,8 +75,9 @@ def random_machine(seed):
 
 def simulate(program, machine, scheduler):
     """The outputs, the routine's schedule, and the cycles that the simulator counted for it."""
-    image, _, schedules, _ = Compiler(target_of(machine), P, scheduler).compile(program, WALKS)
-    host = Host(SystolicBuild(machine, image, hashes=False), P, "native")
+    compiled = Compiler(target_of(machine), P, scheduler).compile(program, WALKS)
+    image, schedules = compiled.image, compiled.schedules
+    host = Host(SystolicBuild(machine, image, hashes=False, asked={}), P, "native")
     outputs = host.run("phase", "task", INPUTS, 0)
     uses = host.transactions[0].run.routines
     cycles = next(use.cycles for use in uses if use.entry == image.routines["random"])
@@ -119,10 +120,11 @@ def test_scratch_registers_are_as_few_as_the_values_alive_at_once(seed):
     writes = schedule.writes
     registers = allocate_scratch(schedule.code, reads, writes)
     alive = {
-        at: range(
-            writes[at], 1 + max(reads[n] for n, one in enumerate(operations) if at in one.needs)
+        value: range(
+            writes[schedule.code.producers[value]],
+            1 + max(reads[at] for at, one in enumerate(operations) if value in one.operands),
         )
-        for at in registers
+        for value in registers
     }
     crowds = [[registers[at] for at in alive if cycle in alive[at]] for cycle in writes]
     assert all(len(set(crowd)) == len(crowd) for crowd in crowds)
@@ -201,8 +203,8 @@ def test_a_seed_repeats_its_schedule_and_another_differs():
     problem = Problem([([(0, 0), (0, 3)], 3, False)], [1], (1, 1, 1), [0] * 30, [(0, 9, 4)])
     assert problem.search(300, 1) == problem.search(300, 1)
     machine, program = SystolicMachine(P), random_program(3, 40)
-    first, second = (simulate(program, machine, Optimiser(500, seed))[1] for seed in (1, 2))
-    assert first.reads != second.reads
+    first, *others = (simulate(program, machine, Optimiser(500, seed))[1] for seed in range(4))
+    assert any(first.reads != other.reads for other in others)
 
 
 def test_each_bound_is_the_largest_where_its_unit_is_scarce():

@@ -12,10 +12,10 @@ from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.engine.reference import SystolicReference
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
+from tests.machines.systolic.words import AdderOp, MultiplierOp
 from tests.support import TOY21
 
 P = 2**8 * 3**6 * 7 - 1
@@ -79,11 +79,11 @@ def test_products_on_time_are_montgomery_products(engine):
 
 @engines
 def test_a_result_lasts_until_its_lane_overwrites_it(engine):
-    last = 2 + RESTART + MACHINE.overwrite_delay - 1
+    last = 2 + RESTART + MACHINE.unit.timing.overwrite_delay - 1
     assert run(engine, *three_products(first_write=last)).read(2) * 2**24 % P == A * B % P
 
 
-EXPIRY = 2 + RESTART + MACHINE.overwrite_delay
+EXPIRY = 2 + RESTART + MACHINE.unit.timing.overwrite_delay
 BROKEN = {
     "operands": (addition(start=1), "early read", 1),
     "reduction": (addition(reduce=1 + STAGES), "early read", 1 + STAGES),

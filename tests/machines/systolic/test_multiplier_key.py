@@ -25,7 +25,7 @@ def test_the_papers_core_keeps_its_word_of_26_bits():
 
 def test_at_p751_the_pipelined_multiplier_takes_16_cycles_and_a_product_in_each():
     machine = SystolicMachine(2**372 * 3**239 - 1, multiplier="pipelined")
-    assert (machine.multiply_latency, machine.datapath.lanes) == (16, (1, 1, 1))
+    assert (machine.unit.timing.latency, machine.datapath.lanes) == (16, (1, 1, 1))
 
 
 def test_figures_reach_the_area_the_clock_and_the_cycles():
@@ -53,7 +53,8 @@ def test_a_routine_that_ends_one_cycle_before_its_lane_allows_is_caught(engine, 
     build = resolve(SLOW_TO_RESTART).build()
     task = build.image.tasks["alice_round1"]
     build.engine(engine).run(task, key=0)
-    monkeypatch.setattr(SystolicMachine, "lane_hold", build.machine.lane_hold + 1)
+    hold = SystolicMachine.lane_hold
+    monkeypatch.setattr(SystolicMachine, "lane_hold", lambda *place: hold(*place) + 1)
     with pytest.raises(HazardError, match="unfinished work"):
         build.engine(engine).run(task, key=0)
 

@@ -5,11 +5,11 @@ import pytest
 import isosim
 from isosim.design.point import resolve
 from isosim.errors import HazardError
+from isosim.experiments.exports.export_record import read_record
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.engine.reference import SystolicReference
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp
 from isosim.machines.systolic.model.machine import SystolicMachine
-from tests.machines.systolic.words import FIRST_WORD, PORT, image_of
+from tests.machines.systolic.words import FIRST_WORD, PORT, AdderOp, MultiplierOp, image_of
 from tests.support import TOY21, TOY128
 
 P = 2**62 * 3**40 * 5 - 1
@@ -179,11 +179,31 @@ RELEASED_WORDS = {
 @pytest.mark.parametrize(("adders", "bits"), [(1, 26), (2, 60)])
 def test_the_words_that_exports_hold_keep_their_layout(adders, bits):
     word = core(adders=adders, registers=256, inversion_unit=True).instruction
-    assert " ".join(word.fields) == f"{RELEASED_WORDS[adders]} invert source_1 stall"
+    assert " ".join(word.fields) == f"{RELEASED_WORDS[adders]} inverter source_1 stall"
     assert word.width == bits + 2
 
 
 FAST = {"prime": TOY128, "multiplier": "pipelined", "scheduler": "list", "adders": 2}
+
+
+@pytest.mark.parametrize("adders", [1, 2, 4])
+@pytest.mark.parametrize(
+    "job", [{"workload": "x25519"}, {"workload": "chain", "prime": TOY128}], ids=["x25519", "chain"]
+)
+def test_an_odd_read_port_never_slows_a_core(job, adders):
+    keys = {**job, "multiplier": "pipelined", "scheduler": "list", "adders": adders}
+    for odd in (3, 5):
+        fewer, more = (isosim.run(**keys, read_ports=ports).cycles for ports in (odd - 1, odd))
+        assert more <= fewer
+
+
+def test_an_odd_port_that_would_slow_the_core_is_not_built(tmp_path):
+    keys = {"workload": "x25519", "multiplier": "pipelined", "registers": "auto"}
+    written = isosim.export({"design": keys | {"read_ports": 3}}, out=tmp_path)
+    assert written.result.area == isosim.run(**keys, read_ports=2).area
+    assert any(note.startswith("read_ports: 2 of 3 are built") for note in written.result.notes)
+    assert ".READS(2)" in (tmp_path / "rtl/isogeny_core.sv").read_text()
+    assert read_record(tmp_path).image.settled_keys == {"read_ports": 2}
 
 
 def test_each_port_forwarding_and_a_shorter_read_save_cycles():

@@ -9,9 +9,16 @@ from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.engine.reference import SystolicReference
-from isosim.machines.systolic.model.encoding import AdderOp
 from isosim.machines.systolic.model.machine import SystolicMachine
-from tests.machines.systolic.words import FIRST_WORD, PORT, addition, image_of, inversion, product
+from tests.machines.systolic.words import (
+    FIRST_WORD,
+    PORT,
+    AdderOp,
+    addition,
+    image_of,
+    inversion,
+    product,
+)
 from tests.support import TOY21, TOY128, sidh_cases, slow
 
 P = 2**62 * 3**40 * 5 - 1

@@ -10,7 +10,6 @@ import pytest
 import isosim
 from isosim.errors import ToolError
 from isosim.machines.systolic.engine.native import native_engine
-from isosim.machines.systolic.model.encoding import AdderOp
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.rtl.hardware import hardware
 from isosim.models.technologies.devices import named_devices
@@ -18,7 +17,7 @@ from isosim.rtl.flows.tools import make
 from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
 from tests.front_ends import check_lint
-from tests.machines.systolic.words import PORT, addition, image_of, inversion, product
+from tests.machines.systolic.words import PORT, AdderOp, addition, image_of, inversion, product
 from tests.support import TOY21, TOY128, slow
 
 P21, P128, P751 = 2**8 * 3**6 * 7 - 1, 2**62 * 3**40 * 5 - 1, 2**372 * 3**239 - 1
@@ -69,7 +68,7 @@ def check_products(folder, machine, operands, device="xc7z020"):
     for turn, (left, right) in enumerate(itertools.product(range(operands), repeat=2)):
         start, full = 2 + turn * interval, values[left] * values[right]
         # Every second product is written in the last cycle in which it shows.
-        write = start + machine.multiply_latency + turn % 2 * (interval - 1)
+        write = start + machine.unit.timing.latency + turn % 2 * (interval - 1)
         actions += product(start, write, left, right, RESULTS + turn)
         expected.append((full + full * int(gmpy2.invert(-p, r)) % r * p) // r)
     check(folder, machine, values, actions, expected, device)
@@ -133,7 +132,7 @@ def test_the_adder_pair_reduces_edge_values_at_full_rate(bits, style, tmp_path):
 
 
 def check_inverses(folder, machine, values):
-    p, latency, actions = machine.modulus, machine.inverter.latency, []
+    p, latency, actions = machine.modulus, machine.wiring.units[-1].timing.latency, []
     for turn in range(len(values)):
         start = 2 + turn * (latency + 3)
         actions += inversion(start, start + latency, turn, RESULTS + turn)
@@ -152,7 +151,7 @@ def test_divsteps_invert_edge_values_as_gmpy2_does(p, count, adders, tmp_path):
 
 def test_an_inverter_with_too_few_steps_is_caught(tmp_path, monkeypatch):
     machine = SystolicMachine(P21, 2, 8, adders=2, inversion_unit=True)
-    monkeypatch.setattr(type(machine.inverter), "steps", 30)
+    monkeypatch.setattr(type(machine.wiring.units[-1]), "steps", 30)
     with pytest.raises(ToolError, match="FAIL: register"):
         check_inverses(tmp_path, replace(machine), edges(P21, 12))
 

@@ -1,14 +1,18 @@
 """Routines for the systolic core that are assembled by hand, cycle by cycle."""
 
 from collections import defaultdict
+from enum import IntEnum
 
 from isosim.machines.systolic.compiler.assembly import compress_stalls
-from isosim.machines.systolic.model.encoding import MultiplierOp
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
 
 FIRST_WORD = 3  # The controller's cycles before it.
 PORT = Port(0, 1, 1, {}, {})
+
+# Exports hold these numbers, so they are written out here and not taken from the units.
+AdderOp = IntEnum("AdderOp", "ADD SUBTRACT REDUCE_SUM REDUCE_DIFFERENCE")
+MultiplierOp = IntEnum("MultiplierOp", "START RESET")
 
 
 def image_of(machine, actions, constants):
@@ -37,5 +41,5 @@ def product(start, write, left=0, right=1, result=2):
 
 def inversion(start, write, operand=0, result=2):
     yield start - 2, {"read_1": 1, "address_c": operand, "address_d": operand}
-    yield start, {"invert": 1}
+    yield start, {"inverter": 1}
     yield write, {"write_1": 1, "source_1": 1, "target_1": result}

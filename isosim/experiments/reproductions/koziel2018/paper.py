@@ -100,8 +100,8 @@ def _table4() -> Iterator[ComparedFigure]:
         for column, ours in (
             ("read", machine.read_latency),
             ("add", machine.adder_stages),
-            ("multiply", machine.multiply_latency),
-            ("interleave", machine.interleave),
+            ("multiply", machine.unit.timing.latency),
+            ("interleave", machine.unit.timing.interleave),
         ):
             yield ComparedFigure(
                 "Table 4", row["prime"], column, int(row[column]), ours, basis="rule", kind="unit"

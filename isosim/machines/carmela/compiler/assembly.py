@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from isosim.algorithms.state import Choice, Variable
-from isosim.compiler.code import ZERO, Cell, Code, Constant, Kind, Operand
+from isosim.compiler.code import ZERO, Cell, Code, Constant, Operand, Operation
 from isosim.compiler.registers.intervals import allocate_scratch
 from isosim.compiler.registers.layout import Layout, cells
 from isosim.machines.carmela.compiler.packing import opcode_of
 from isosim.machines.carmela.compiler.scheduling import BatchedRoutine
 from isosim.machines.carmela.model.encoding import CONTROL, LANE, LANES, OPERANDS, Opcode
 from isosim.machines.carmela.model.machine import MAC_RAM_OPERANDS
+from isosim.models.opcodes import IF_ODD, INVERT, SUBTRACT
 
 ONE = Constant(1)
 RETURN = CONTROL.pack(opcode=Opcode.RETURN)
@@ -59,7 +60,7 @@ def address_of(operand: Cell | Constant, layout: Layout) -> Address:
 
 def _power_registers(code: Code) -> int:
     """The first scratch registers, which a routine keeps for its inversions."""
-    inverts = any(operation.kind is Kind.INVERT for operation in code.operations)
+    inverts = any(operation.opcode is INVERT for operation in code.operations)
     return _POWER_REGISTERS if inverts else 0
 
 
@@ -75,7 +76,7 @@ def scratch_registers(schedule: BatchedRoutine) -> dict[int, int]:
         for position in batch:
             reads[position], writes[position] = read, write
     first = _power_registers(code)
-    return {at: first + register for at, register in allocate_scratch(code, reads, writes).items()}
+    return {value: first + at for value, at in allocate_scratch(code, reads, writes).items()}
 
 
 def registers_needed(schedule: BatchedRoutine, layout: Layout) -> int:
@@ -86,20 +87,18 @@ def registers_needed(schedule: BatchedRoutine, layout: Layout) -> int:
 
 def assemble(schedule: BatchedRoutine, layout: Layout, modulus: int) -> list[int]:
     """A routine's words: a pointer load if needed, its batches, its return, and subroutines."""
-    operations, scratch = schedule.code.operations, scratch_registers(schedule)
+    code, scratch = schedule.code, scratch_registers(schedule)
 
     def address(operand: Operand) -> Address:
-        if not isinstance(operand, int):
-            return address_of(operand, layout)
-        target = operations[operand].target
-        return address(target) if target else Address(layout.scratch_base + scratch[operand])
+        if isinstance(home := code.home(operand), int):
+            return Address(layout.scratch_base + scratch[home])
+        return address_of(home, layout)
 
-    def lane_of(at: int) -> Lane:
-        operation = operations[at]
-        subtracts = operation.kind in (Kind.SUBTRACT, Kind.IF_ODD)
-        return Lane(address(operation.left), address(operation.right), address(at), subtracts)
+    def lane_of(operation: Operation) -> Lane:
+        left, right, result = map(address, operation.operands + operation.results)
+        return Lane(left, right, result, subtract=operation.opcode in (SUBTRACT, IF_ODD))
 
-    lanes = [lane_of(at) for at in range(len(operations))]
+    lanes = list(map(lane_of, code.operations))
     uses_pointer = any(
         lane.left.stride or lane.right.stride or lane.result.stride for lane in lanes
     )

@@ -4,9 +4,11 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.addition_chains import shallow_chain
 from isosim.algorithms.graph import Graph
-from isosim.compiler.code import ZERO, Code, Kind, Operand, Operation
-from isosim.compiler.lowering import Lowering, Parts, Value
+from isosim.compiler.code import ZERO, Code, Operand, Operation
+from isosim.compiler.lowering import Lowering, LoweringOptions, Parts, Value
+from isosim.compiler.selection import InstructionSet
 from isosim.machines.carmela.model.machine import CarmelaMachine
+from isosim.models.opcodes import ADD, INVERT, MULTIPLY, Opcode
 
 
 class Form(NamedTuple):
@@ -31,11 +33,12 @@ def lower(
 
 
 class _CarmelaLowering(Lowering):
-    chain = staticmethod(shallow_chain)  # A batch has lanes to spare, so only the depth counts.
-
-    def __init__(self, machine: CarmelaMachine) -> None:
-        super().__init__(machine.modulus, inversion_unit=True)
-        self.montgomery_bits = machine.montgomery_bits
+    def __init__(self, machine: CarmelaMachine, shares_values: bool = False) -> None:
+        # A batch has lanes to spare, so only a chain's depth counts. The assembler inverts.
+        options = LoweringOptions(
+            machine.modulus, shallow_chain, InstructionSet((INVERT,)), machine.montgomery_bits
+        )
+        super().__init__(options._replace(shares_values=shares_values))
         self._tested: dict[Value, Value] = {}
 
     def for_zero_test(self, value: Value) -> Value:
@@ -57,19 +60,14 @@ class _Mixed(_CarmelaLowering):
     """Also computes equal terms once, which leaves three products in a schoolbook square."""
 
     def __init__(self, machine: CarmelaMachine, forms: Forms) -> None:
-        super().__init__(machine)
+        super().__init__(machine, shares_values=True)
         self._forms = forms
         self._levels: dict[Operand, int] = {}
-        self._known: dict[tuple[Kind, Value, Value], Value] = {}
 
-    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
-        if (kind, left, right) not in self._known:
-            self._known[kind, left, right] = value = super().emit(kind, left, right)
-            if kind in (Kind.ADD, Kind.MULTIPLY):
-                self._known[kind, right, left] = value
-            level = self._level(left, right)
-            self._levels[value.operand] = level + 1 if kind is Kind.MULTIPLY else level
-        return self._known[kind, left, right]
+    def append(self, opcode: Opcode, left: Value, right: Value) -> Value:
+        value = super().append(opcode, left, right)
+        self._levels[value.operand] = self._level(left, right) + (opcode is MULTIPLY)
+        return value
 
     def product(self, a: Parts, b: Parts) -> Parts:
         short = self._form(*a, *b).short_products
@@ -87,9 +85,11 @@ class _Mixed(_CarmelaLowering):
 
 def _out_of_place(code: Code) -> Code:
     """A product cannot overwrite its own operand, so such a one goes to scratch and is copied."""
-    operations, copies = list(code.operations), []
-    for at, operation in enumerate(operations):
-        if operation.kind is Kind.MULTIPLY and operation.target in operation.operands:
-            copies.append(Operation(Kind.ADD, at, ZERO, target=operation.target))
-            operations[at] = operation._replace(target=None)
-    return Code((*operations, *copies))
+    operations, targets = list(code.operations), dict(code.targets)
+    copy = max(code.producers, default=0)
+    for opcode, operands, (value,), *_ in code.operations:
+        if opcode is MULTIPLY and value in targets and targets[value] in operands:
+            copy += 1
+            operations.append(Operation(ADD, (value, ZERO), (copy,)))
+            targets[copy] = targets.pop(value)
+    return Code(tuple(operations), targets)

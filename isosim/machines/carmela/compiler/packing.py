@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from isosim.compiler.code import ON_ADDER, TESTS, Code, Kind
+from isosim.compiler.code import Code
 from isosim.machines.carmela.model.encoding import LANES, Opcode
+from isosim.models.opcodes import INVERT, MULTIPLY, ON_ADDER, TESTS
 
 Batch: TypeAlias = tuple[int, ...]
 """The positions of operations that run together: products, sums, tests, or one inversion."""
@@ -13,11 +14,11 @@ Batch: TypeAlias = tuple[int, ...]
 def opcode_of(code: Code, batch: Batch) -> Opcode | None:
     """None for an inversion, which is a loop of batches."""
     operations = [code.operations[at] for at in batch]
-    if operations[0].kind is Kind.INVERT:
+    if operations[0].opcode is INVERT:
         return None
-    if operations[0].kind is not Kind.MULTIPLY:
-        return Opcode.TEST if operations[0].kind in TESTS else Opcode.ADD
-    only_squares = all(product.left == product.right for product in operations)
+    if operations[0].opcode is not MULTIPLY:
+        return Opcode.TEST if operations[0].opcode in TESTS else Opcode.ADD
+    only_squares = all(product.operands[0] == product.operands[1] for product in operations)
     return Opcode.SQUARE if only_squares else Opcode.MULTIPLY
 
 
@@ -28,10 +29,8 @@ class Packer:
     """
 
     def __init__(self, code: Code) -> None:
-        self._kinds = [operation.kind for operation in code.operations]
-        self._before = [set(operation.needs) for operation in code.operations]
-        for reader, writer in code.overwrites():
-            self._before[writer].add(reader)
+        self._kinds = [operation.opcode for operation in code.operations]
+        self._before = code.predecessors
         self._is_sum = [kind in ON_ADDER for kind in self._kinds]
         self._earlier_products: list[int] = []
         for before in self._before:
@@ -89,7 +88,7 @@ class Packer:
         batches, unfinished = [], sum(1 << at for at in waiting)
         while waiting:
             ready = [at for at in waiting if not self._earlier_products[at] & unfinished]
-            products = [at for at in ready if self._kinds[at] is Kind.MULTIPLY]
+            products = [at for at in ready if self._kinds[at] is MULTIPLY]
             batches.append(tuple(products[: LANES[Opcode.MULTIPLY]] or ready[:1]))
             unfinished -= sum(1 << at for at in batches[-1])
             waiting = [at for at in waiting if at not in batches[-1]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from isosim.compiler.code import Code, Kind, Operand
+from isosim.compiler.code import Code, Operand
 from isosim.compiler.registers.intervals import allocate_scratch
 from isosim.compiler.registers.layout import Layout
 from isosim.machines.fourq.compiler.chains import Group
@@ -14,9 +14,10 @@ from isosim.machines.fourq.model.encoding import (
 )
 from isosim.machines.fourq.model.machine import READ_CYCLES, REGISTERS
 from isosim.machines.fourq.model.timing import PARTIAL_PRODUCT_STARTS
+from isosim.models.opcodes import ADD, MULTIPLY, SUBTRACT
 
-_FIRST = {Kind.ADD: AdderOp.ADD, Kind.SUBTRACT: AdderOp.SUBTRACT, Kind.MULTIPLY: AdderOp.FOLD}
-_LATER = {Kind.ADD: AdderOp.ADD_TO_RESULT, Kind.SUBTRACT: AdderOp.SUBTRACT_FROM_RESULT}
+_FIRST = {ADD: AdderOp.ADD, SUBTRACT: AdderOp.SUBTRACT, MULTIPLY: AdderOp.FOLD}
+_LATER = {ADD: AdderOp.ADD_TO_RESULT, SUBTRACT: AdderOp.SUBTRACT_FROM_RESULT}
 
 
 def assemble(
@@ -33,10 +34,9 @@ def assemble(
         return None
 
     def register(operand: Operand) -> int:
-        if not isinstance(operand, int):
-            return layout.register(operand)
-        target = operations[operand].target
-        return layout.scratch_base + scratch[operand] if target is None else layout.register(target)
+        if isinstance(home := code.home(operand), int):
+            return layout.scratch_base + scratch[home]
+        return layout.register(home)
 
     words = [0] * (max(writes, default=0) + 1)
 
@@ -45,20 +45,19 @@ def assemble(
 
     for (chain, members), issue in zip(groups, issues, strict=True):
         for place, (at, offset) in enumerate(zip(members, chain.passes, strict=True)):
-            operation = operations[at]
-            kind, left, right = operation.kind, operation.left, operation.right
+            opcode, (left, right), (result,), *_ = operations[at]
             if place:
                 # One operand is the adder's last result, so both ports read the other.
-                left = right = left if right == members[place - 1] else right
+                left = right = left if right in operations[members[place - 1]].results else right
             put(reads[at], read=1, address_a=register(left), address_b=register(right))
-            if kind is Kind.MULTIPLY:
+            if opcode is MULTIPLY:
                 put(issue + READ_CYCLES, multiplier=MultiplierOp.LOAD)
                 for op, start in zip(PARTIAL_PRODUCTS, PARTIAL_PRODUCT_STARTS, strict=True):
                     put(issue + start, multiplier=op)
             else:
                 put(reads[at] + READ_CYCLES, adder_load=1)
-            put(issue + offset, adder=(_LATER if place else _FIRST)[kind])
+            put(issue + offset, adder=(_LATER if place else _FIRST)[opcode])
             put(issue + offset + 1, adder=AdderOp.REDUCE)
-        put(issue + chain.write, write=1, address_a=register(members[-1]))
+        put(issue + chain.write, write=1, address_a=register(result))
     put(-1, multiplier=MultiplierOp.RETURN)
     return tuple(words)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from isosim.compiler.code import Code, Kind
+from isosim.compiler.code import Code
 from isosim.machines.fourq.compiler.chains import forwardable
 from isosim.machines.fourq.model.timing import ADDER_CYCLES, LANES, SumChain
+from isosim.models.opcodes import MULTIPLY
 
 _SUM, _PRODUCT = (SumChain(from_product, length=1, wait=0) for from_product in (False, True))
 
@@ -24,7 +25,7 @@ class RoutineBounds:
     def bounds(self) -> dict[str, int]:
         """The cycles that this code needs for each reason alone."""
         operations = self.code.operations
-        products = sum(operation.kind is Kind.MULTIPLY for operation in operations)
+        products = sum(operation.opcode is MULTIPLY for operation in operations)
         return {
             "critical path": self._critical_path(),
             "multiplier": _in_a_row(products, LANES.interval, _PRODUCT),
@@ -38,11 +39,11 @@ class RoutineBounds:
 
     def _critical_path(self) -> int:
         writes: list[int] = []
-        for operation in self.code.operations:
-            alone = (_PRODUCT if operation.kind is Kind.MULTIPLY else _SUM).write
+        for operation, needs in zip(self.code.operations, self.code.needs, strict=True):
+            passed_on = forwardable(self.code, operation)
+            alone = (_PRODUCT if operation.opcode is MULTIPLY else _SUM).write
             earliest = (
-                writes[need] + (ADDER_CYCLES if need in forwardable(operation) else 1 + alone)
-                for need in operation.needs
+                writes[at] + (ADDER_CYCLES if at in passed_on else 1 + alone) for at in needs
             )
             writes.append(max(earliest, default=alone))
         return max(writes, default=0) + 1

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from isosim.compiler.code import Code, Kind, Operand, Operation
+from isosim.compiler.code import Code, Operation, values_among
+from isosim.compiler.scheduling.schedule import timing_table
 from isosim.kernel.schedule import Problem
 from isosim.machines.fourq.model.timing import LANES, SumChain
+from isosim.models.opcodes import ADD, MULTIPLY, SUBTRACT
 
 _RESOURCES = ("adder", "ram")
 
@@ -28,17 +30,16 @@ class Group(NamedTuple):
     """The positions of its operations."""
 
 
-def forwardable(operation: Operation) -> tuple[Operand, ...]:
-    """The operands of which one may come from the adder's output register."""
-    if operation.kind is Kind.ADD:
-        return operation.left, operation.right
-    return (operation.left,) if operation.kind is Kind.SUBTRACT else ()
+def forwardable(code: Code, operation: Operation) -> list[int]:
+    """The operations of which one may pass its result on from the adder's output register."""
+    count = {ADD: 2, SUBTRACT: 1}.get(operation.opcode, 0)
+    return [code.producers[value] for value in values_among(operation.operands[:count])]
 
 
 def group(code: Code, style: Style) -> tuple[Group, ...]:
     """In the order of their last operations, which is an order that can be run."""
     operations = code.operations
-    uses = Counter(need for operation in operations for need in operation.needs)
+    uses = Counter(need for needs in code.needs for need in needs)
     # A chain may not grow past an operation that overwrites what one of its members reads.
     deadlines = [len(operations)] * len(operations)
     for reader, writer in code.overwrites():
@@ -46,18 +47,18 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
     by_last: dict[int, tuple[int, ...]] = {}
 
     def is_product(members: tuple[int, ...]) -> bool:
-        return operations[members[0]].kind is Kind.MULTIPLY
+        return operations[members[0]].opcode is MULTIPLY
 
-    def extensible(operands: Sequence[Operand], at: int) -> Iterator[int]:
-        for last in operands:
-            if isinstance(last, int) and uses[last] == 1 and operations[last].target is None:
+    def extensible(producers: Sequence[int], at: int) -> Iterator[int]:
+        for last in producers:
+            if uses[last] == 1 and operations[last].results[0] not in code.targets:
                 members = by_last[last]
                 room = style.after_product if is_product(members) else style.after_sum
                 if len(members) <= room and all(at <= deadlines[member] for member in members):
                     yield last
 
     for at, operation in enumerate(operations):
-        last = max(extensible(forwardable(operation), at), default=None)
+        last = max(extensible(forwardable(code, operation), at), default=None)
         by_last[at] = (at,) if last is None else (*by_last.pop(last), at)
     return tuple(
         Group(SumChain(is_product(members), len(members), style.wait), members)
@@ -73,20 +74,16 @@ def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
         for at, read in zip(members, chain.reads, strict=True)
     }
     edges = []
-    for at, operation in enumerate(code.operations):
+    for at, needs in enumerate(code.needs):
         then, read = places[at]
-        for first, _ in (places[need] for need in operation.needs):
+        for first, _ in (places[need] for need in needs):
             edges.append((first, then, groups[first].chain.write + 1 - read))
     for reader, writer in code.overwrites():
         (first, read), (then, _) = places[reader], places[writer]
         edges.append((first, then, read + 1 - groups[then].chain.write))
     kinds = sorted({chain for chain, _ in groups})
-    tables = [
-        ([(_RESOURCES.index(name), offset) for name, offset in holds], write, takes_lane)
-        for holds, write, takes_lane, _ in (chain.timing for chain in kinds)
-    ]
     return Problem(
-        tables,
+        [timing_table(chain.timing, _RESOURCES) for chain in kinds],
         [1] * len(_RESOURCES),
         LANES,
         [kinds.index(chain) for chain, _ in groups],

@@ -4,9 +4,10 @@ from functools import reduce
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from isosim.compiler.code import Constant, Kind
-from isosim.compiler.lowering import Lowering, Parts, Value
+from isosim.compiler.code import Constant
+from isosim.compiler.lowering import Lowering, LoweringOptions, Parts, Value
 from isosim.machines.fourq.model.machine import FIELD_BITS, MODULUS
+from isosim.models.opcodes import ADD, Opcode
 
 Inversion: TypeAlias = Literal["chain", "overlapped"]
 
@@ -18,18 +19,15 @@ class FourQLowering(Lowering):
     """Work is done once: a factor that several products share has its parts summed for all."""
 
     def __init__(self, inversion: Inversion) -> None:
-        super().__init__(MODULUS)
+        super().__init__(LoweringOptions(MODULUS, shares_values=True))
         self._inversion = inversion
-        self._known: dict[tuple[Kind, Value, Value], Value] = {}
 
-    def emit(self, kind: Kind, left: Value, right: Value) -> Value:
-        """Adds two constants at compile time, and reuses any operation that is already there."""
+    def emit(self, opcode: Opcode, left: Value, right: Value) -> Value:
+        """Adds two constants at compile time."""
         a, b = left.operand, right.operand
-        if kind is Kind.ADD and isinstance(a, Constant) and isinstance(b, Constant):
+        if opcode is ADD and isinstance(a, Constant) and isinstance(b, Constant):
             return Value(Constant((a.value + b.value) % MODULUS))
-        if (kind, left, right) not in self._known:
-            self._known[kind, left, right] = super().emit(kind, left, right)
-        return self._known[kind, left, right]
+        return super().emit(opcode, left, right)
 
     def product(self, a: Parts, b: Parts) -> Parts:
         """Karatsuba's three products in GF(p), for one in GF(p²)."""

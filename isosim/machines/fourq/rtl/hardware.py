@@ -58,6 +58,6 @@ def hardware(
         registers=REGISTERS,
         register_bits=FIELD_BITS,
         instruction_bits=INSTRUCTION.width,
-        checks_units=several,
+        checks="checks.svh.j2" if several else None,
         key_bits=key_bits,
     )

@@ -1,7 +1,8 @@
 """The systolic core, as tables for the kernel."""
 
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, TesterOp
+from isosim.machines.systolic.model.encoding import RETURN
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.models.image import Image
 from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.models.words import Field
@@ -11,27 +12,48 @@ from isosim.simulator.native import NativeEngine, to_bytes
 def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
     """The kernel's model `systolic`, with this machine's encoding and latencies."""
     fields, wiring = machine.control_fields, machine.wiring
-    multiplier = {
-        "bus": wiring.multiplier_bus,
-        "first_start": machine.factor_delay,
-        "hold": machine.lane_hold,
-    }
+    adder_units = len(wiring.adder_units)
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,
         "scratch_base": image.scratch_base,
         "file": _register_file(machine, image),
-        "adder_stages": machine.adder_stages,
-        "adders": [
-            unit._asdict() | {"op": fields[f"adder_{number}"], "test": fields[f"test_{number}"]}
-            for number, unit in enumerate(wiring.adder_units)
-        ],
-        "multiplier": machine.unit.timing._asdict() | multiplier,
-        "invert_latency": machine.inverter.latency if machine.inverter else 0,
-        "fields": fields,
-        "codes": {op.name.lower(): op.value for op in (*AdderOp, *TesterOp, *MultiplierOp)},
+        "adders": [_adder(machine, adder) for adder in wiring.adder_units],
+        "units": [_unit(machine, place) for place in range(adder_units, len(wiring.units))],
+        "stall": fields["stall"],
+        "return": (fields[RETURN.field], machine.codes[RETURN.field][RETURN.code]),
     }
     return NativeEngine("systolic", tables, SEQUENCER, image)
+
+
+def _adder(machine: SystolicMachine, adder: Adder) -> dict[str, object]:
+    codes = machine.codes[adder.pass_field] | machine.codes[adder.test_field]
+    names = "add", "subtract", "reduce_sum", "reduce_difference", "if_zero", "if_odd"
+    return {
+        "pass": machine.control_fields[adder.pass_field],
+        "test": machine.control_fields[adder.test_field],
+        "codes": {name: codes.get(name) for name in names},
+        "operands": machine.wiring.connections[adder.number].operands,
+        "stages": adder.stages,
+        "is_pair": adder.is_pair,
+    }
+
+
+def _unit(machine: SystolicMachine, place: int) -> dict[str, object]:
+    connection = machine.wiring.connections[place]
+    unit = connection.unit
+    return {
+        "name": unit.name,
+        "field": machine.control_fields[unit.name],
+        "opcodes": [
+            {"steps": opcode.steps, "results": [opcode.places[each] for each in opcode.results]}
+            for opcode in unit.opcodes
+        ],
+        "operands": connection.operands,
+        "first_start": machine.start_delay(place),
+        "hold": machine.lane_hold(place),
+        **unit.timing._asdict(),
+    }
 
 
 def _register_file(machine: SystolicMachine, image: Image) -> dict[str, object]:
@@ -46,6 +68,7 @@ def _register_file(machine: SystolicMachine, image: Image) -> dict[str, object]:
         "swapped_registers": image.swapped_registers,
         "slot_registers": SLOT_REGISTERS,
         "read_latency": machine.read_latency,
+        "longest_wait": max(wiring.waits),
         "forwarding": machine.forwarding,
         "is_shared": wiring.is_shared,
         "banks": machine.register_banks,
@@ -58,8 +81,7 @@ def _register_file(machine: SystolicMachine, image: Image) -> dict[str, object]:
             {
                 "port": port(f"write_{number}", f"target_{number}", f"indexed_target_{number}"),
                 "source": fields[f"source_{number}"],
-                "sums": sum(isinstance(source, int) for source in sources),
-                "sources": len(sources),
+                "sources": sources,
             }
             for number, sources in enumerate(wiring.sources)
         ],

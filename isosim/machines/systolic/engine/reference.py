@@ -7,11 +7,13 @@ import simpy
 
 from isosim.errors import HazardError
 from isosim.machines.systolic.engine.register_file import PortUse, RegisterFile
-from isosim.machines.systolic.engine.units import Adder, InversionUnit, Multipliers
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, controls
+from isosim.machines.systolic.engine.units import Residues, RunningAdder, RunningLanes
+from isosim.machines.systolic.model.encoding import RETURN, controls
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
-from isosim.machines.systolic.model.wiring import ADDER_NAMES, INVERSE, READ_PORTS
+from isosim.machines.systolic.model.wiring import READ_PORTS, Source
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES, REDUCTIONS, Adder
 from isosim.models.image import Image
+from isosim.models.opcodes import ADD, REDUCED, Kind
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.reference import Process, Selector, Unit
@@ -22,39 +24,44 @@ class _Access(NamedTuple):
 
     reads: list[PortUse]
     writes: list[PortUse]
-    sources: list[int | str]
-    """Of each write: see `Wiring.sources`."""
+    sources: list[Source]
+    """Of each write."""
 
 
 class SystolicReference(BoundedEngine):
     """The readable engine, with a process for each unit and a wire for each pipeline."""
 
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
-        super().__init__(machine.registers, range(2 * machine.modulus), SEQUENCER, image)
+        super().__init__(machine.registers, range(REDUCED * machine.modulus), SEQUENCER, image)
         self._machine, self._wiring = machine, machine.wiring
         self._unpack = cache(partial(controls, machine.control_fields))
-        self._lanes = machine.datapath.lanes
+        self._unit_fields = [tuple(unit.fields) for unit in machine.wiring.units]
+        self._return_code = machine.codes[RETURN.field][RETURN.code]
+        self._routine_start = 0
 
     def power_up(self, env: simpy.Environment) -> None:
         """Builds empty units, and starts their processes."""
-        machine, wiring, inverter = self._machine, self._wiring, self._machine.inverter
+        machine = self._machine
+        residues = Residues(machine.modulus, machine.montgomery_bits)
         self._file = RegisterFile(machine, self.registers)
-        self._adders = [
-            Adder(machine, unit.is_pair, partial(self._file.operands, bus=unit.bus))
-            for unit in wiring.adder_units
-        ]
-        factors = partial(self._file.operands, bus=wiring.multiplier_bus)
-        self._multipliers = Multipliers(machine, factors)
-        self._inverter = InversionUnit(inverter, factors) if inverter else None
-        self._memory_unit = Unit(env, self._access)
-        self._adder_units = [Unit(env, partial(self._add, at)) for at in range(len(self._adders))]
-        self._multiplier_unit = Unit(env, self._multiply)
-        self._inverter_unit = Unit(env, self._invert)
+        self._memory_process = Unit(env, self._access)
+        self._units: list[RunningAdder | RunningLanes] = []
+        self._processes: list[Unit[list[int]]] = []
+        for place, connection in enumerate(self._wiring.connections):
+            unit, operands = connection.unit, partial(self._file.operands, connection.operands)
+            if isinstance(unit, Adder):
+                adder = RunningAdder(unit, residues, operands)
+                self._units.append(adder)
+                self._processes.append(Unit(env, partial(self._add, unit, adder)))
+            else:
+                lanes = RunningLanes(unit, residues, operands, machine.lane_hold(place))
+                self._units.append(lanes)
+                self._processes.append(Unit(env, partial(self._start, place, lanes)))
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Carries out one word in each cycle. A stall word stands for several idle cycles."""
         program, stall = self.image.program, self._machine.instruction.pack(stall=1)
-        self._multipliers.reset(first_start=int(env.now) + self._machine.factor_delay)
+        self._routine_start = int(env.now)
         for address in range(entry, len(program)):
             word = program[address]
             if word == stall:
@@ -64,10 +71,13 @@ class SystolicReference(BoundedEngine):
                 continue
             self._file.settle(int(env.now))
             fields = self._unpack(word)
-            for unit, command in self.commands(fields, selector, int(env.now)):
-                unit.send(command)
+            returns = fields[RETURN.field] == self._return_code
+            if returns:
+                fields = fields | {RETURN.field: 0}
+            for process, command in self.commands(fields, selector, int(env.now)):
+                process.send(command)
             yield env.timeout(1)
-            if fields["multiplier"] == MultiplierOp.RESET:
+            if returns:
                 self._check_drained(int(env.now) - 1)
                 return
         raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
@@ -79,15 +89,11 @@ class SystolicReference(BoundedEngine):
         commands: list[tuple[Unit[Any], Any]] = []
         access = self._decode_access(fields, selector, cycle)
         if access.reads or access.writes:
-            commands.append((self._memory_unit, access))
-        for number, unit in enumerate(self._adder_units):
-            op, test = fields[f"adder_{number}"], fields[f"test_{number}"]
-            if op or test:
-                commands.append((unit, (op, test)))
-        if fields["multiplier"] not in (MultiplierOp.NONE, MultiplierOp.RESET):
-            commands.append((self._multiplier_unit, fields["multiplier"]))
-        if fields["invert"]:
-            commands.append((self._inverter_unit, self._inverter))
+            commands.append((self._memory_process, access))
+        for process, names in zip(self._processes, self._unit_fields, strict=True):
+            codes = [fields[name] for name in names]
+            if any(codes):
+                commands.append((process, codes))
         return commands
 
     def _decode_access(self, fields: dict[str, int], selector: Selector, cycle: int) -> _Access:
@@ -113,48 +119,44 @@ class SystolicReference(BoundedEngine):
         for read in access.reads:
             self._file.read(cycle, read)
             self.occupy(Busy(f"RAM port {READ_PORTS[read.port].upper()}", "read", cycle))
-        for (port, register), source in zip(access.writes, access.sources, strict=True):
-            self.registers.write(cycle, register, self._result(cycle, source))
+        for (port, register), (place, result) in zip(access.writes, access.sources, strict=True):
+            self.registers.write(cycle, register, self._units[place].collect(cycle, result))
             self.occupy(Busy(self._write_port_name(port), "write", cycle))
-
-    def _result(self, cycle: int, source: int | str) -> int:
-        if isinstance(source, int):
-            return self._adders[source].result(cycle)
-        unit = self._inverter if source == INVERSE and self._inverter else self._multipliers
-        return unit.collect(cycle)
 
     def _write_port_name(self, port: int) -> str:
         wiring = self._wiring
         if wiring.is_shared:
             return f"RAM port {READ_PORTS[port].upper()}"
-        if port == wiring.product_port:
+        if port == wiring.write_ports - 1:
             return "RAM write port" if port < len(wiring.adder_units) else "RAM product port"
         return ("RAM sum port", "RAM second sum port")[port]
 
-    def _add(self, unit: int, cycle: int, command: tuple[int, int]) -> None:
-        op, test = command
-        self._adders[unit].act(cycle, op, test)
-        if op in (AdderOp.ADD, AdderOp.SUBTRACT):
-            self.additions += 1
-        action = "test" if test else AdderOp(op).name.lower().replace("_", " ")
-        self.occupy(Busy(ADDER_NAMES[2 * unit], action, cycle))
-        if self._wiring.adder_units[unit].is_pair:
-            reduction = cycle + self._machine.adder_stages
-            self.occupy(Busy(ADDER_NAMES[2 * unit + 1], "reduce", reduction))
+    def _add(self, unit: Adder, adder: RunningAdder, cycle: int, numbers: list[int]) -> None:
+        (pass_number, test_number), (passes, tests) = numbers, unit.fields.values()
+        code = dict(enumerate(passes, start=1)).get(pass_number)
+        test = dict(enumerate(tests, start=1)).get(test_number)
+        if test_number and (test is None or code != ADD.name):
+            raise HazardError("bad instruction", cycle, f"test {test_number} cannot start")
+        if code is None:
+            raise HazardError("bad instruction", cycle, f"no adder code is {pass_number}")
+        adder.act(cycle, code, test)
+        self.additions += code in REDUCTIONS
+        action = "test" if test else code.replace("_", " ")
+        self.occupy(Busy(ADDER_NAMES[2 * unit.number], action, cycle))
+        if unit.is_pair:
+            self.occupy(Busy(ADDER_NAMES[2 * unit.number + 1], "reduce", cycle + unit.stages))
 
-    def _multiply(self, cycle: int, op: int) -> None:
-        if op != MultiplierOp.START:
-            raise HazardError("bad instruction", cycle, f"no multiplier code is {op}")
-        lane, lanes = self._multipliers.start(cycle), self._lanes
-        self.products += 1
-        self.occupy(Busy("multiplier", "multiply", cycle, lanes.interval, lane, lanes.units))
-
-    def _invert(self, cycle: int, inverter: InversionUnit) -> None:
-        inverter.start(cycle)
-        self.occupy(Busy("inverter", "invert", cycle, inverter.latency))
+    def _start(self, place: int, lanes: RunningLanes, cycle: int, numbers: list[int]) -> None:
+        unit, (number,) = self._wiring.units[place], numbers
+        if number > len(unit.opcodes):
+            raise HazardError("bad instruction", cycle, f"no {unit.name} code is {number}")
+        opcode, timing = unit.opcodes[number - 1], unit.timing
+        lane = lanes.start(cycle, opcode, self._routine_start + self._machine.start_delay(place))
+        self.products += opcode.count(Kind.MULTIPLY)
+        self.additions += len(opcode.steps) - opcode.count(Kind.MULTIPLY, Kind.INVERT)
+        self.occupy(Busy(unit.name, opcode.name, cycle, timing.restart, lane, timing.lanes))
 
     def _check_drained(self, cycle: int) -> None:
-        drained = [self._file.drain(cycle), *(adder.output.drain(cycle) for adder in self._adders)]
-        inverting = self._inverter is not None and not self._inverter.idle
-        if inverting or not (all(drained) and self._multipliers.is_idle(cycle)):
+        drained = [part.drain(cycle) for part in (self._file, *self._units)]
+        if not all(drained):
             raise HazardError("unfinished work", cycle, "the routine ends while a unit is busy")

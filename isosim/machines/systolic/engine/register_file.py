@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from isosim.errors import HazardError
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.wiring import READ_PORTS
 from isosim.simulator.reference import Registers, Wire
 
 
@@ -62,15 +61,13 @@ class RegisterFile:
             due, use = self._open.popleft()
             self._ports[use.port].drive(due, self._registers.read(due, use.register))
 
-    def operands(self, cycle: int, bus: int) -> tuple[int, int]:
-        """What a unit on this bus finds at its inputs."""
-        wiring = self._machine.wiring
-        left_port, right_port = (READ_PORTS.index(wiring.buses[bus][end]) for end in (0, -1))
-        left = self._ports[left_port].sample(cycle - wiring.read_span(bus))
-        right = self._ports[right_port].sample(cycle)
-        if left is None or right is None:
+    def operands(self, ways: Sequence[tuple[int, int]], cycle: int) -> list[int]:
+        """What a unit finds at its inputs. Each way is a port, and a wait of so many cycles."""
+        sampled = [self._ports[port].sample(cycle - wait) for port, wait in ways]
+        arrived = [value for value in sampled if value is not None]
+        if len(arrived) < len(ways):
             raise HazardError("early read", cycle, "the register file has no operands ready")
-        return left, right
+        return arrived
 
     def drain(self, cycle: int) -> bool:
         """Forgets every read, and tells whether all had arrived by `cycle`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from isosim.machines.systolic.model.encoding import AdderOp, MultiplierOp, TesterOp, controls
+from isosim.machines.systolic.model.encoding import RETURN, controls
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
 from isosim.models.listing import register_name
@@ -32,18 +32,16 @@ def _actions(machine: SystolicMachine, image: Image, word: int) -> Iterator[str]
             registers = (register(f"address_{port}", f"indexed_{port}") for port in ports)
             has_adder = bus < len(wiring.adder_units)
             yield f"{numbered('read', bus) if has_adder else 'read factors'} {', '.join(registers)}"
-    for unit in range(len(wiring.adder_units)):
-        if op := fields[f"adder_{unit}"]:
-            action = TesterOp(fields[f"test_{unit}"]) or AdderOp(op)
-            yield numbered(action.name.lower().replace("_", " "), unit)
-    if fields["multiplier"] == MultiplierOp.START:
-        yield "multiply"
-    if fields["invert"]:
-        yield "invert"
+    returns = fields[RETURN.field] == machine.codes[RETURN.field][RETURN.code]
+    for unit in wiring.units:
+        # A unit's further field refines its first, as a test does an addition.
+        said = [codes[fields[name] - 1] for name, codes in unit.fields.items() if fields[name]]
+        if said and said[-1] != RETURN.code:
+            yield numbered(said[-1].replace("_", " "), unit.number)
     for port, sources in enumerate(wiring.sources):
         if fields[f"write_{port}"]:
-            source = sources[fields[f"source_{port}"]]
-            value = numbered("sum", source) if isinstance(source, int) else source
+            place, result = sources[fields[f"source_{port}"]]
+            value = numbered(wiring.units[place].results[result], wiring.units[place].number)
             yield f"{register(f'target_{port}', f'indexed_target_{port}')} = {value}"
-    if fields["multiplier"] == MultiplierOp.RESET:
-        yield "return"
+    if returns:
+        yield RETURN.code

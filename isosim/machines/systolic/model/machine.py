@@ -1,17 +1,14 @@
 """The parameters of the systolic core, and the timing that follows from them."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from isosim.errors import InfeasibleError
-from isosim.machines.systolic.model import reservations
-from isosim.machines.systolic.model.encoding import (
-    MAX_WORD_BITS,
-    control_fields,
-    instruction_format,
-)
-from isosim.machines.systolic.model.wiring import Wiring
+from isosim.machines.systolic.model import encoding, reservations
+from isosim.machines.systolic.model.wiring import Ports, Wiring
+from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.machines.systolic.units.multiplier.kinds import (
     KEYS,
@@ -19,7 +16,9 @@ from isosim.machines.systolic.units.multiplier.kinds import (
     MultiplierFigures,
     build_multiplier,
 )
-from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS
+from isosim.machines.systolic.units.multiplier.unit import Multipliers
+from isosim.machines.systolic.units.unit import Command, Unit
+from isosim.models.opcodes import REDUCED, width
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.technologies.technology import Technology
 from isosim.models.timing import Datapath
@@ -37,7 +36,7 @@ SEQUENCER = SequencerTiming(task=1, step=1, call=1, jump=JUMP_CYCLES)
 
 @dataclass(frozen=True)
 class SystolicMachine:
-    """A register file, adders modulo 2p, Montgomery multipliers, and perhaps an inverter.
+    """A register file, adders modulo 2p, Montgomery multipliers, and perhaps further units.
 
     Registers hold Montgomery residues below 2p. The defaults are the paper's core.
     """
@@ -77,17 +76,27 @@ class SystolicMachine:
         object.__setattr__(self, "unit", unit)
         if self.register_banks > 1 and self.registers < 2 * self.register_banks:
             raise InfeasibleError("registers: each bank needs at least two; try `registers: auto`")
-        if self.instruction.width > MAX_WORD_BITS:
+        if self.instruction.width > encoding.MAX_WORD_BITS:
             raise InfeasibleError(
                 f"registers: at most {self.most_registers} with these ports, so that all their "
-                f"addresses fit a {MAX_WORD_BITS}-bit instruction"
+                f"addresses fit a {encoding.MAX_WORD_BITS}-bit instruction"
             )
 
     @cached_property
     def wiring(self) -> Wiring:
-        """The ports and the adders that are built."""
-        wiring = Wiring.of(self.adders, self.read_ports, self.write_ports, self.register_banks)
-        return replace(wiring, inverts=self.inversion_unit, tests=self.tests)
+        """The units and the ports that are built."""
+        ports = Ports.of(self.adders, self.read_ports, self.write_ports, self.register_banks)
+        is_fast = self.adder_style == "fast"
+        adders = (
+            Adder(self.modulus, self.adder_bits, is_fast, self.tests, ports.adders, number)
+            for number in range(ceil_div(ports.adders, 2))
+        )
+        return Wiring((*adders, Multipliers(self.unit), *self.further_units()), *ports)
+
+    def further_units(self) -> Iterator[Unit]:
+        """Those that keys add to the paper's core. A new one goes last, so that words stay."""
+        if self.inversion_unit:
+            yield Inverter(self.modulus, self.montgomery_bits, self.inverter_adders)
 
     def register_memory_on(self, technology: Technology) -> RegisterMemory:
         """Standard cells have no LUTs, so flip-flops stand in for them."""
@@ -98,27 +107,26 @@ class SystolicMachine:
     def most_registers(self) -> int:
         """The deepest register file whose addresses fit an instruction."""
         registers = MAX_REGISTERS
-        while instruction_format(self.wiring, registers).width > MAX_WORD_BITS:
+        while encoding.instruction_format(self.wiring, registers).width > encoding.MAX_WORD_BITS:
             registers //= 2
         return registers
 
-    def operand_delay(self, bus: int) -> int:
-        """From an operation's first read on this bus to the cycle in which its unit starts."""
-        return self.wiring.read_span(bus) + self.read_latency
+    def start_delay(self, place: int) -> int:
+        """From an operation's first read to the start of the unit at this place in the wiring."""
+        return self.wiring.connections[place].read_span + self.read_latency
 
-    def last_read(self, bus: int) -> int:
-        """From that read to the last cycle in which a write would change an operand."""
-        return self.wiring.read_span(bus) + self.forwarding * (self.read_latency - 1)
+    def lane_hold(self, place: int) -> int:
+        """From that unit's start to the earliest last cycle of its routine.
 
-    @property
-    def factor_delay(self) -> int:
-        """The multiplier's `operand_delay`. Its lanes' phases count from there."""
-        return self.operand_delay(self.wiring.multiplier_bus)
+        The next routine expects free lanes by the time that it is called and has read its operands.
+        """
+        until_next_start = 1 + SEQUENCER.call + self.start_delay(place)
+        return max(0, self.wiring.units[place].timing.interval - until_next_start)
 
     @property
     def register_bits(self) -> int:
         """The width of a residue below 2p."""
-        return self.modulus.bit_length() + 1
+        return width(REDUCED, self.modulus)
 
     @property
     def montgomery_bits(self) -> int:
@@ -127,66 +135,44 @@ class SystolicMachine:
 
     @property
     def adder_stages(self) -> int:
-        """The cycles of one pass. A modular addition makes two: the sum, then its reduction."""
-        return ceil_div(self.modulus.bit_length(), self.adder_bits)
+        """The cycles of one pass."""
+        return self.wiring.adder_units[0].stages
 
     @property
     def adder_chunk_bits(self) -> int:
-        """The bits added in one stage. Sums below 4p have two bits more than p."""
-        return ceil_div(self.modulus.bit_length() + 2, self.adder_stages)
+        """The bits added in one stage."""
+        return self.wiring.adder_units[0].chunk_bits
 
     @property
     def adder_block_bits(self) -> int:
-        """The longest carry chain. The `fast` style selects between the sums of short blocks."""
-        chunk = self.adder_chunk_bits
-        return min(chunk, CARRY_SELECT_BITS) if self.adder_style == "fast" else chunk
+        """The longest carry chain."""
+        return self.wiring.adder_units[0].chain_bits
 
     @property
     def stall_bits(self) -> int:
         """The width of the controller's counter of idle cycles."""
         return min(self.instruction.width - 1, _MAX_STALL_BITS)
 
-    @property
-    def multiply_latency(self) -> int:
-        """From a product's start to the first cycle in which it can be written."""
-        return self.unit.timing.latency
-
-    @property
-    def interleave(self) -> int:
-        """The least distance between two starts on one lane."""
-        return self.unit.timing.interleave
-
-    @property
-    def lane_hold(self) -> int:
-        """From a product's start to the earliest last cycle of its routine.
-
-        The next routine expects free lanes by the time that it is called and has read its operands.
-        """
-        return max(0, self.interleave - (1 + SEQUENCER.call + self.factor_delay))
-
-    @property
-    def overwrite_delay(self) -> int:
-        """From a start to the cycle in which the lane's earlier product is lost."""
-        return self.unit.timing.overwrite_delay
-
-    @property
-    def inverter(self) -> Inverter | None:
-        """The inversion unit, if the core has one."""
-        if not self.inversion_unit:
-            return None
-        return Inverter(self.modulus, self.montgomery_bits, self.inverter_adders)
-
     @cached_property
     def instruction(self) -> WordFormat:
         """The fields of a word of the program ROM."""
-        return instruction_format(self.wiring, self.registers)
+        return encoding.instruction_format(self.wiring, self.registers)
 
     @cached_property
     def control_fields(self) -> dict[str, Field]:
         """Where each control signal is in that word."""
-        return control_fields(self.wiring, self.instruction)
+        return encoding.control_fields(self.wiring, self.instruction)
+
+    @cached_property
+    def codes(self) -> dict[str, dict[str, int]]:
+        """For each field of a unit, the number of each of its codes."""
+        return encoding.codes(self.wiring)
+
+    def bits_of(self, command: Command) -> int:
+        """The word that has this command and nothing else."""
+        return self.codes[command.field][command.code] << self.control_fields[command.field].offset
 
     @cached_property
     def datapath(self) -> Datapath:
         """Which port or unit each operation holds in which cycle, for the schedulers."""
-        return reservations.datapath(self)
+        return reservations.datapath(self.wiring, self.read_latency, self.forwarding)

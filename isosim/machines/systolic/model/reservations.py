@@ -1,77 +1,65 @@
 """Which port or unit each operation holds in which cycle, as tables for the schedulers."""
 
-from typing import TYPE_CHECKING, TypeAlias
-
-from isosim.models.timing import Datapath, Lanes, Timing
-from isosim.models.words import ceil_div
-
-if TYPE_CHECKING:
-    from isosim.machines.systolic.model.machine import SystolicMachine
-
-_Holds: TypeAlias = tuple[tuple[str, int], ...]
+from isosim.machines.systolic.model.wiring import READ_PORTS, Connection, Wiring
+from isosim.models.opcodes import Opcode
+from isosim.models.timing import Datapath, Lanes, Read, SchedulingClass, Timing
 
 _PORTS = ("port_a", "port_b", "buses", "write_ports", "factor_ports", "product_port")
 
 
-def datapath(machine: "SystolicMachine") -> Datapath:
-    """`explain` gives all the ports of the register file as one bound, and all adders as one."""
-    wiring, inverter = machine.wiring, machine.inverter
-    lanes, phases, interleave, latency, _ = machine.unit.timing
-    add = _addition(machine)
-    multiply = _on_factors(machine, latency)._replace(takes_lane=True)
-    capacities = {
-        "buses": len(wiring.buses),
-        "write_ports": wiring.write_ports,
-        "adder": wiring.adders,
-        "adder_units": len(wiring.adder_units),
-    }
-    held = {resource for resource, _ in add.holds}
+def datapath(wiring: Wiring, read_latency: int, forwarding: bool) -> Datapath:
+    """`explain` gives all the ports of the register file as one bound, and each unit as one."""
+    timings: dict[tuple[Opcode, ...], Timing] = {}
+    capacities = {"buses": len(wiring.buses), "write_ports": wiring.write_ports}
+    labels = dict.fromkeys(_PORTS, "RAM ports")
+    for connection in wiring.connections:
+        unit = connection.unit
+        if unit.opcodes not in timings:  # Units with the same opcodes have the same timing.
+            timings[unit.opcodes] = _timing(wiring, connection, read_latency, forwarding)
+            capacities |= unit.capacities
+            labels |= {resource: unit.name for resource, _ in unit.holds}
+    held = {resource for timing in timings.values() for resource, _ in timing.holds}
+    (turns,) = (unit.timing for unit in wiring.units if unit.takes_lanes)
     return Datapath(
-        add=add,
-        multiply=multiply,
-        lanes=Lanes(lanes, ceil_div(interleave, phases) * phases, phases),
+        table=tuple(map(SchedulingClass._make, timings.items())),
+        lanes=Lanes(turns.lanes, turns.restart, turns.phases),
         capacities=tuple((name, count) for name, count in capacities.items() if name in held),
-        invert=_on_factors(machine, inverter.latency) if inverter else None,
-        labels=(*((port, "RAM ports") for port in _PORTS), ("adder_units", "adder")),
-        forwarding=machine.forwarding * machine.read_latency,
+        labels=tuple(labels.items()),
+        forwarding=read_latency if forwarding else 0,
     )
 
 
-def _addition(machine: "SystolicMachine") -> Timing:
-    wiring, start = machine.wiring, machine.operand_delay(0)
-    reduction = start + machine.adder_stages
-    write = reduction + machine.adder_stages
-    holds: _Holds = ()
-    if wiring.adders > 1:
-        holds += (("adder_units", start),)
-    if wiring.adders % 2:  # The lone adder cannot start a sum while it reduces another.
-        holds += ("adder", start), ("adder", reduction)
+def _timing(wiring: Wiring, connection: Connection, read_latency: int, forwarding: bool) -> Timing:
+    unit, start = connection.unit, connection.read_span + read_latency
+    first_write = start + unit.timing.latency
+    writes = range(first_write, first_write + len(unit.results))
+    own = [(resource, start + offset) for resource, offset in unit.holds]
+    return Timing(
+        holds=(*own, *_ports(wiring, connection, writes)),
+        write=writes[-1],
+        write_span=len(writes) - 1,
+        takes_lane=unit.takes_lanes,
+        is_serial=unit.is_serial,
+        # With forwarding, a write reaches a read until the cycle before its value arrives.
+        last_read=start - 1 if forwarding else connection.read_span,
+        # Each bus's first port reads one copy of the banks, and its second port the other.
+        reads=tuple(Read(operand, port % 2, offset) for operand, port, offset in connection.reads),
+    )
+
+
+def _ports(wiring: Wiring, connection: Connection, writes: range) -> list[tuple[str, int]]:
+    """The ports that an operation holds, as far as they can run out."""
     if wiring.is_shared:
-        holds += ("port_a", 0), ("port_b", 0), ("port_a", write)
-    else:
-        holds += _contested_ports(machine, 0, write)
-    return Timing(holds, write, last_read=machine.last_read(0))
-
-
-def _on_factors(machine: "SystolicMachine", latency: int) -> Timing:
-    """An operation of the multiplier or of the inverter."""
-    wiring, bus = machine.wiring, machine.wiring.multiplier_bus
-    write = machine.operand_delay(bus) + latency
-    holds: _Holds
-    if wiring.is_shared:
-        holds = ("port_a", 0), ("port_b", 0), ("port_b", write)
-    else:
-        reads = (("factor_ports", offset) for offset in range(wiring.read_span(bus) + 1))
-        holds = *reads, ("product_port", write), *_contested_ports(machine, bus, write)
-    return Timing(holds, write, last_read=machine.last_read(bus))
-
-
-def _contested_ports(machine: "SystolicMachine", bus: int, write: int) -> _Holds:
-    """Ports can only run out where the multiplier shares one with an adder."""
-    wiring, holds = machine.wiring, []
-    units = len(wiring.adder_units)
-    if len(wiring.buses) <= units:
-        holds += [("buses", offset) for offset in range(wiring.read_span(bus) + 1)]
-    if wiring.write_ports <= units:
-        holds.append(("write_ports", write))
-    return tuple(holds)
+        uses = [(port, offset) for _, port, offset in connection.reads]
+        uses += [(connection.write_port, cycle) for cycle in writes]
+        return [(f"port_{READ_PORTS[port]}", cycle) for port, cycle in uses]
+    reads, adder_units = range(connection.read_span + 1), len(wiring.adder_units)
+    held: dict[str, range] = {}
+    if connection.unit not in wiring.adder_units:
+        held |= {"factor_ports": reads, "product_port": writes}
+    # The adders only compete for ports where the last of them shares one with the other units.
+    if len(wiring.buses) <= adder_units:
+        held["buses"] = reads
+    if wiring.write_ports <= adder_units:
+        held["write_ports"] = writes
+    return [(resource, cycle) for resource, cycles in held.items() for cycle in cycles]

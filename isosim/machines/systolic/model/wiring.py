@@ -7,84 +7,132 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from isosim.machines.systolic.units.adder.unit import Adder
+from isosim.machines.systolic.units.unit import Unit
 from isosim.models.words import ceil_div
 
 READ_PORTS = "abcdef"
-"""Their names. Each pair is one bus, and serves the left and the right operand of its units."""
-ADDER_NAMES = ("adder", "second adder", "third adder", "fourth adder")
-MAX_ADDERS = len(ADDER_NAMES)
-PRODUCT, INVERSE = "product", "inverse"
+"""Their names. Each pair is one bus, which brings its units two operands in a cycle."""
 
 
-class AdderUnit(NamedTuple):
-    """What carries out one modular addition: one adder used twice, or two in a row."""
-
-    bus: int
-    is_pair: bool
-    """Whether a second adder makes the reduction, so that a sum can start in every cycle."""
-
-
-@dataclass(frozen=True)
-class Wiring:
-    """The ports and adders that are built.
-
-    Adder unit n reads on bus n and writes on port n. The multiplier takes the last bus and the last
-    write port, which it shares with an adder unless there are enough. So there is no crossbar.
-    """
+class Ports(NamedTuple):
+    """The numbers of ports that are built, and of the adders that they can serve."""
 
     adders: int
-    read_ports: int
-    write_ports: int
+    reads: int
+    writes: int
     is_shared: bool = False
     """Whether reads and writes take turns on the same two ports, as in the paper."""
-    inverts: bool = False
-    tests: bool = False
-    """Whether each adder unit has a tester around it."""
 
     @staticmethod
-    def of(adders: int, read_ports: int | None, write_ports: int | None, banks: int) -> "Wiring":
+    def of(adders: int, read_ports: int | None, write_ports: int | None, banks: int) -> "Ports":
         """From the design's keys. A port or an adder that nothing could use is not built."""
         if (adders, read_ports, write_ports, banks) == (1, None, None, 1):
-            return Wiring(1, 2, 2, is_shared=True)
+            return Ports(1, 2, 2, is_shared=True)
         units = ceil_div(adders, 2)
         reads = read_ports or (2 if adders == 1 else 2 * (units + 1))
         writes = write_ports or units + 1
         units = min(units, max(1, reads // 2), writes)
-        return Wiring(
-            adders=min(adders, 2 * units),
-            read_ports=min(reads, 2 * (units + 1)),
-            write_ports=min(writes, units + 1),
-        )
+        return Ports(min(adders, 2 * units), min(reads, 2 * (units + 1)), min(writes, units + 1))
+
+
+class PortRead(NamedTuple):
+    """One read for an operation, so many cycles after its first."""
+
+    operand: int
+    port: int
+    offset: int
+
+
+class Connection(NamedTuple):
+    """A unit, and its ways from and to the register file."""
+
+    unit: Unit
+    bus: int
+    reads: tuple[PortRead, ...]
+    """Operands come in pairs, so an odd one is read twice."""
+    write_port: int
+    """It writes its results there, one in each cycle."""
+
+    @property
+    def read_span(self) -> int:
+        """The cycles from an operation's first read to its last."""
+        return self.reads[-1].offset
+
+    @property
+    def operands(self) -> list[tuple[int, int]]:
+        """For each operand: its port, and the cycles for which it waits for the last operand."""
+        own_reads = self.reads[: self.unit.opcodes[0].operands]
+        return [(port, self.read_span - offset) for _, port, offset in own_reads]
+
+
+class Source(NamedTuple):
+    """What a write port can write: one result of the unit at this place in `Wiring.units`."""
+
+    unit: int
+    result: int
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """The units, with the ports that are built.
+
+    Adder unit n reads on bus n and writes on port n. All other units take the last bus and the last
+    write port, which they share with an adder unless there are enough. So there is no crossbar.
+    """
+
+    units: tuple[Unit, ...]
+    """The adder units, the multiplier, and then any others."""
+    adders: int
+    read_ports: int
+    write_ports: int
+    is_shared: bool
 
     @cached_property
     def buses(self) -> tuple[str, ...]:
-        """The ports of each. A bus with one port reads its two operands one after the other."""
+        """The ports of each. A bus with one port reads its operands one after the other."""
         ports = READ_PORTS[: self.read_ports]
         return tuple(ports[first : first + 2] for first in range(0, len(ports), 2))
 
     @cached_property
-    def adder_units(self) -> tuple[AdderUnit, ...]:
-        """A cycle's first addition goes to the first unit, so only the last may be no pair."""
-        units = range(ceil_div(self.adders, 2))
-        return tuple(AdderUnit(unit, is_pair=2 * unit + 1 < self.adders) for unit in units)
-
-    @property
-    def multiplier_bus(self) -> int:
-        """The inverter takes its operand there too."""
-        return len(self.buses) - 1
-
-    @property
-    def product_port(self) -> int:
-        """The write port of the multiplier and of the inverter."""
-        return self.write_ports - 1
+    def adder_units(self) -> tuple[Adder, ...]:
+        """A cycle's first addition goes to the first of them."""
+        return tuple(unit for unit in self.units if isinstance(unit, Adder))
 
     @cached_property
-    def sources(self) -> tuple[tuple[int | str, ...], ...]:
-        """What each write port can write: the sum of an adder unit by its number, or a product."""
-        sums = [(port,) if port < len(self.adder_units) else () for port in range(self.write_ports)]
-        products = (PRODUCT, INVERSE) if self.inverts else (PRODUCT,)
-        return (*sums[:-1], (*sums[-1], *products))
+    def connections(self) -> tuple[Connection, ...]:
+        """That of each unit."""
+        return tuple(map(self._connect, self.units))
 
-    def read_span(self, bus: int) -> int:
-        """The cycles from the read of a left operand to that of the right one."""
-        return 2 - len(self.buses[bus])
+    @cached_property
+    def sources(self) -> tuple[tuple[Source, ...], ...]:
+        """Those of each write port, in the order of their codes."""
+        return tuple(
+            tuple(
+                Source(place, result)
+                for place, connection in enumerate(self.connections)
+                if connection.write_port == port
+                for result in range(len(connection.unit.results))
+            )
+            for port in range(self.write_ports)
+        )
+
+    @cached_property
+    def waits(self) -> list[int]:
+        """For each read port, the most cycles for which an operand waits for a later one."""
+        operands = [operand for each in self.connections for operand in each.operands]
+        return [
+            max((wait for port, wait in operands if port == own), default=0)
+            for own in range(self.read_ports)
+        ]
+
+    def _connect(self, unit: Unit) -> Connection:
+        is_adder = isinstance(unit, Adder)
+        bus = unit.number if is_adder else len(self.buses) - 1
+        ports, operands = len(self.buses[bus]), unit.opcodes[0].operands
+        reads = (
+            PortRead(min(turn, operands - 1), 2 * bus + turn % ports, turn // ports)
+            for turn in range(operands + operands % 2)
+        )
+        write_port = unit.number if is_adder else self.write_ports - 1
+        return Connection(unit, bus, tuple(reads), write_port)

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::execute::fault::{Fault, fault};
-use crate::execute::plan::{Builder, Kind, Operand, Pending};
+use crate::execute::plan::{Builder, Operand};
 use crate::execute::sequencer::Selector;
 use crate::execute::tables::tables;
 use crate::execute::word::Field;
@@ -16,13 +16,11 @@ tables! {
         indexed: Field,
     }
 
-    /// Its sources are, in this order: the adder unit of its own number if `sums` is 1, the
-    /// multiplier, and the inverter.
     pub struct WritePort {
         pub port: Port,
         pub source: Field,
-        pub sums: usize,
-        pub sources: usize,
+        /// By their codes: a unit, counted with the adder units first, and which of its results.
+        pub sources: Vec<(usize, usize)>,
     }
 
     /// What the design's keys make of the file.
@@ -31,12 +29,13 @@ tables! {
         swapped_registers: usize,
         slot_registers: usize,
         read_latency: u64,
+        /// The most cycles for which an operand that has arrived waits for a later one.
+        longest_wait: u64,
         /// Whether a read also sees the writes of the cycles in which it is under way.
         forwarding: bool,
         /// Whether reads and writes take turns on the same two ports.
         is_shared: bool,
         banks: usize,
-        /// Each pair is one bus. A last port that is alone reads its operands one after the other.
         read_ports: Vec<Port>,
         pub write_ports: Vec<WritePort>,
     }
@@ -44,6 +43,9 @@ tables! {
 
 /// A port's number, and the register that it names.
 pub type PortUse = (usize, usize);
+
+/// An operand's read port, and the cycles for which it waits for its operation's last operand.
+pub type Way = (usize, u64);
 
 /// A value on its way out of the file.
 #[derive(Default)]
@@ -74,9 +76,8 @@ pub struct RegisterFile<'a> {
 impl<'a> RegisterFile<'a> {
     /// A file with idle ports.
     pub fn new(shape: &'a Shape, selector: Selector) -> Self {
-        // A read is kept from its start to the cycle after it arrives, in which a lone port's left
-        // operand is taken.
-        let depth = (shape.read_latency as usize + 2).next_power_of_two();
+        // A read is kept from its start to the last cycle in which a unit may take it.
+        let depth = (shape.read_latency + shape.longest_wait + 1).next_power_of_two() as usize;
         let ring = (0..depth * shape.read_ports.len()).map(|_| Read::default()).collect();
         let (unsettled, reads, writes) = Default::default();
         let with = |all: Field, port: &Port| all.or(port.enable);
@@ -194,22 +195,11 @@ impl<'a> RegisterFile<'a> {
         Ok(())
     }
 
-    /// Starts an operation on the operands that are on this bus.
-    pub fn operate(
-        &self,
-        builder: &mut Builder,
-        cycle: u64,
-        bus: usize,
-        kind: Kind,
-    ) -> Result<Pending, Fault> {
-        let (left_port, right_port) = (2 * bus, (2 * bus + 1).min(self.shape.read_ports.len() - 1));
-        let span = u64::from(left_port == right_port);
-        let arrived = |port: usize, wait: u64| {
-            let read = &self.ring[self.place(port, cycle.wrapping_sub(wait))];
-            read.value.as_ref().filter(|_| read.due + wait == cycle)
-        };
-        match (arrived(left_port, span), arrived(right_port, 0)) {
-            (Some(left), Some(right)) => Ok(builder.operate(cycle, kind, left, right)),
+    /// The operand that a unit finds on this way in this cycle.
+    pub fn operand(&self, cycle: u64, (port, wait): Way) -> Result<&Operand, Fault> {
+        let read = &self.ring[self.place(port, cycle.wrapping_sub(wait))];
+        match &read.value {
+            Some(operand) if read.due + wait == cycle => Ok(operand),
             _ => fault("early read", cycle, "the register file has no operands ready"),
         }
     }

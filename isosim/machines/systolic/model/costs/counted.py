@@ -7,7 +7,7 @@ from isosim.machines.systolic.model.costs import register_file
 from isosim.machines.systolic.model.costs.memories import Rom, memories, roms
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.wiring import ADDER_NAMES
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import Parts
 from isosim.machines.systolic.units.parts.sums import (
     chunk_adder,
@@ -83,7 +83,7 @@ def _tester(machine: SystolicMachine) -> Logic:
     """Two comparisons with a constant, and a gate on each bit of the operand and of the result."""
     bits = machine.register_bits
     gates = 2 * bits + 2 * ceil_div(bits, _BANKS_A_GATE - 1)
-    return Logic(registers=tester_registers(machine), selectors=gates)
+    return Logic(registers=tester_registers(bits, machine.adder_stages), selectors=gates)
 
 
 def _inverter(machine: SystolicMachine, technology: Technology) -> Logic:

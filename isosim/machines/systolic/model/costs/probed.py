@@ -7,7 +7,7 @@ from isosim.machines.systolic.model.costs.memories import Rom, roms
 from isosim.machines.systolic.model.costs.modules import module_cost
 from isosim.machines.systolic.model.costs.register_file import REGISTER_FILE, FileParts
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.model.wiring import ADDER_NAMES
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import Parts, spread
 from isosim.machines.systolic.units.parts.sums import tester_registers
 from isosim.models.image import Image
@@ -103,7 +103,7 @@ def _testers(machine: SystolicMachine) -> Component:
     """Two comparisons with a constant, and a gate on each bit of the operand and of the result."""
     units, bits = len(machine.wiring.adder_units), machine.register_bits
     luts = 2 * bits + 2 * ceil_div(bits, _LUT_INPUTS - 1)
-    ffs = tester_registers(machine)
+    ffs = tester_registers(bits, machine.adder_stages)
     return Component("testers", {"datapath": units * luts}, {"datapath": units * ffs})
 
 

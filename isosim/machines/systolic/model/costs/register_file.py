@@ -77,7 +77,7 @@ def parts(machine: SystolicMachine, technology: Technology, constants: int) -> F
     file = _flip_flops(machine, constants) if is_flip_flops else _in_rams(machine, technology)
     # Each write port selects between its sources, and the first also takes the host's value.
     sources = [Selection(bits, len(own) + (port == 0)) for port, own in enumerate(wiring.sources)]
-    waiting_operands = sum(map(wiring.read_span, range(len(wiring.buses))))
+    waiting_operands = sum(wiring.waits)
     registers = bits * (reads * (machine.read_latency - 1) + waiting_operands)
     # Where reads and writes take turns, nothing is forwarded in a read's first cycle.
     forwarded_cycles = machine.forwarding * (machine.read_latency - wiring.is_shared)

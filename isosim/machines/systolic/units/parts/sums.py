@@ -2,7 +2,6 @@
 
 import math
 
-from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.words import ceil_div
 
@@ -10,9 +9,9 @@ from isosim.models.words import ceil_div
 _COMPARED_GROUP_BITS = 16
 
 
-def tester_registers(machine: SystolicMachine) -> int:
+def tester_registers(bits: int, adder_stages: int) -> int:
     """Two comparisons of each group of bits, and the verdict's way beside the adder's stages."""
-    return 2 * ceil_div(machine.register_bits, _COMPARED_GROUP_BITS) + 2 * machine.adder_stages + 2
+    return 2 * ceil_div(bits, _COMPARED_GROUP_BITS) + 2 * adder_stages + 2
 
 
 def chunk_adder(bits: int, block_bits: int) -> Logic:

@@ -1,0 +1,195 @@
+"""Covers a routine's basic operations with the further opcodes that a machine has.
+
+An opcode's results are patterns. Where they match, one operation can take the place of all that
+they cover. The operations are visited from the last to the first, so that a pattern covers as much
+as it can, and so that the bound which a value's users accept is known when the value is reached.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from isosim.compiler.code import Cell, Code, Form, Operand, Operation, is_indexed, values_among
+from isosim.compiler.control import FLAG
+from isosim.errors import CheckError
+from isosim.models.opcodes import BASIC, COMMUTING, REDUCED, Expression, Opcode, Term
+
+_Bindings = dict[Expression, Operand]
+"""What each operand and each term of an opcode stands for."""
+
+
+class InstructionSet(NamedTuple):
+    """All that lowering and selection need to know of a machine."""
+
+    opcodes: tuple[Opcode, ...] = ()
+    """Beside `ADD`, `SUBTRACT` and `MULTIPLY`, which every machine has."""
+    register_bound: int = REDUCED
+    """The largest bound of a value that a register can hold."""
+
+
+def select(
+    operations: Sequence[Operation],
+    stores: Mapping[Cell, Operand],
+    instructions: InstructionSet,
+    leaves_choices: bool,
+) -> Sequence[Operation]:
+    """The same values, from the machine's opcodes.
+
+    With `leaves_choices`, an operation keeps its basic form, and gets the match as an alternative,
+    wherever the two differ in nothing but time.
+    """
+    further = [opcode for opcode in instructions.opcodes if opcode not in BASIC.values()]
+    if not further:
+        return operations
+    further.sort(key=lambda each: (-len(each.steps), each.operands, -each.accepts, -each.gives))
+    return _Selector(operations, stores, instructions.register_bound).run(further, leaves_choices)
+
+
+def check_bounds(code: Code, register_bound: int) -> None:
+    """Follows the bounds forwards, and so proves what selection worked out backwards."""
+    for operation in code.operations:
+        opcode = operation.opcode
+        is_stored = any(value in code.targets for value in operation.results)
+        if max(map(code.bound, operation.operands)) > opcode.accepts:
+            raise CheckError(f"an operand of {opcode.name} may reach {opcode.accepts}p")
+        if opcode.gives > (REDUCED if is_stored else register_bound):
+            raise CheckError(f"a result of {opcode.name} may be too large for its register")
+
+
+def certain_values(operations: Sequence[Operation], stored: Collection[int]) -> set[int]:
+    """The values that are computed whichever forms are picked."""
+    always: dict[int, int] = {}  # For each value, a mask of those that it needs in any case.
+
+    def needed_by(operands: Sequence[Operand]) -> int:
+        mask = 0
+        for value in values_among(operands):
+            mask |= always[value]
+        return mask
+
+    for operation in operations:
+        mask = needed_by(operation.operands)
+        if operation.alternative:
+            mask &= needed_by(operation.alternative.operands)
+        mask |= needed_by(operation.after) | sum(1 << value for value in operation.results)
+        always |= dict.fromkeys(operation.results, mask)
+    mask = needed_by(list(stored))
+    return {value for value in always if mask >> value & 1}
+
+
+class _Match(NamedTuple):
+    form: Form
+    results: tuple[int, ...]
+    inner: set[int]
+    """The values that only these results need, and that the opcode keeps to itself."""
+
+
+class _Selector:
+    """A basic operation has one result, and is known by that value. Those rise along the code."""
+
+    def __init__(
+        self, operations: Sequence[Operation], stores: Mapping[Cell, Operand], register_bound: int
+    ) -> None:
+        stored = values_among(stores.values())
+        self._operations = {operation.results[0]: operation for operation in operations}
+        self._certain = certain_values(operations, stored)
+        self._uses = Counter([*stored, *(value for each in operations for value in each.awaited)])
+        self._readers: dict[Operand, list[int]] = defaultdict(list)
+        for value, operation in self._operations.items():
+            for operand in operation.operands:
+                self._readers[operand].append(value)
+        self._in_slots = {source for cell, source in stores.items() if is_indexed(cell)}
+        # Only a basic addition is sure to reach a slot of the queue, or the controller's flag.
+        self._settled = self._in_slots | {stores.get(Cell(FLAG, 0))}
+        self._settled |= {each.results[0] for each in operations if each.alternative}
+        self._accepted = dict.fromkeys(self._operations, register_bound)
+        """For each value, the largest bound that all its users so far accept."""
+        self._accepted |= dict.fromkeys(stored, REDUCED)
+
+    def run(self, opcodes: Sequence[Opcode], leaves_choices: bool) -> list[Operation]:
+        for value in reversed(list(self._operations)):
+            matches = (match for opcode in opcodes for match in self._matches(opcode, value))
+            if value not in self._settled and (match := next(matches, None)):
+                self._take(match, leaves_choices)
+            if operation := self._operations.get(value):
+                for operand in operation.awaited:
+                    self._accepted[operand] = min(self._accepted[operand], operation.opcode.accepts)
+        return list(self._operations.values())
+
+    def _take(self, match: _Match, leaves_choices: bool) -> None:
+        """A match takes the place of its earliest result, which all users of its results follow."""
+        first, opcode = min(match.results), match.form.opcode
+        basic = self._operations[first]
+        self._settled |= {*match.results, *match.inner}
+        is_choice = len(match.results) == 1 and opcode.accepts == opcode.gives == REDUCED
+        if leaves_choices and is_choice and first in self._certain:
+            self._operations[first] = basic._replace(alternative=match.form)
+            return
+        for value in {*match.results, *match.inner} - {first}:
+            del self._operations[value]
+        self._operations[first] = Operation(*match.form, match.results, basic.after)
+
+    def _matches(self, opcode: Opcode, value: int) -> Iterator[_Match]:
+        """Those that have `value` as their last result in the code."""
+        for own in opcode.results:
+            others = [result for result in opcode.results if result != own]
+            for start in self._bind(own, value, {}):
+                for bindings in self._bind_others(others, start):
+                    match = self._match(opcode, bindings)
+                    if max(match.results) == value and self._is_legal(match):
+                        yield match
+
+    def _bind(self, pattern: Expression, operand: Operand, known: _Bindings) -> Iterator[_Bindings]:
+        """Each way in which the pattern can stand for the operand, given what is `known`."""
+        if pattern in known:
+            yield from [known] if known[pattern] == operand else []
+        elif not isinstance(pattern, Term):
+            yield known | {pattern: operand}
+        elif isinstance(operand, int) and operand not in self._settled:
+            operation = self._operations[operand]
+            if operation.opcode.kind is pattern.kind:
+                orders = [operation.operands, operation.operands[::-1]]
+                for left, right in orders if pattern.kind in COMMUTING else orders[:1]:
+                    for half in self._bind(pattern.left, left, known | {pattern: operand}):
+                        yield from self._bind(pattern.right, right, half)
+
+    def _bind_others(self, patterns: Sequence[Term], known: _Bindings) -> Iterator[_Bindings]:
+        if not patterns:
+            yield known
+            return
+        for value in self._candidates(patterns[0], known):
+            for more in self._bind(patterns[0], value, known):
+                yield from self._bind_others(patterns[1:], more)
+
+    def _candidates(self, pattern: Expression, known: _Bindings) -> list[Operand]:
+        """What the pattern may stand for. One result has bound all operands, which lead to it."""
+        if pattern in known or not isinstance(pattern, Term):
+            return [known[pattern]]
+        lefts = self._candidates(pattern.left, known)
+        return [reader for left in lefts for reader in self._readers[left]]
+
+    @staticmethod
+    def _match(opcode: Opcode, bindings: _Bindings) -> _Match:
+        bound = [bindings[expression] for expression in opcode.places]
+        results = tuple(values_among(bindings[result] for result in opcode.results))
+        inner = set(values_among(bound[opcode.operands :])).difference(results)
+        return _Match(Form(opcode, tuple(bound[: opcode.operands])), results, inner)
+
+    def _is_legal(self, match: _Match) -> bool:
+        opcode, operands = match.form
+        first, covered = min(match.results), {*match.results, *match.inner}
+        operations = [self._operations[value] for value in covered]
+        inner_uses = Counter(operand for each in operations for operand in each.operands)
+        if len(match.results) > 1:
+            # The users of the earlier results are not all known yet, so they may need them reduced.
+            if opcode.gives > REDUCED or not self._certain.issuperset(match.results):
+                return False
+        elif opcode.gives > self._accepted[first]:
+            return False
+        return (
+            len(covered) == len(opcode.steps)
+            and covered.isdisjoint(operands)
+            and all(self._uses[value] == inner_uses[value] for value in match.inner)
+            and not any(self._operations[value].after for value in covered - {first})
+            # Only the first operand is sure to reach a slot.
+            and not any(is_indexed(other) or other in self._in_slots for other in operands[1:])
+        )

@@ -1,0 +1,111 @@
+"""An adder unit. A modular addition makes two passes: for the sum, and for its reduction."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
+from isosim.machines.systolic.units.unit import Command, Unit, UnitTiming, Verilog
+from isosim.models.opcodes import ADD, ON_ADDER, SUBTRACT, TESTS, Opcode
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
+
+ADDER_NAMES = ("adder", "second adder", "third adder", "fourth adder")
+
+REDUCTIONS = {ADD.name: "reduce_sum", SUBTRACT.name: "reduce_difference"}
+"""The code of the second pass that follows each first one."""
+
+
+@dataclass(frozen=True)
+class Adder(Unit):
+    """One adder that makes both passes, or a pair in which the second follows the first."""
+
+    modulus: int
+    adder_bits: int
+    is_fast: bool
+    has_tester: bool
+    core_adders: int
+    """Those of all the core's adder units, of which only the last may be no pair."""
+    number: int = 0
+
+    name = "adder"
+    results = ("sum",)
+
+    @property
+    def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
+        """A test is an addition of its right operand and 0, whose result the tester may clear."""
+        return ON_ADDER if self.has_tester else (ADD, SUBTRACT)
+
+    @property
+    def is_pair(self) -> bool:
+        """Whether a second adder makes the reduction unasked, so that a sum starts in any cycle."""
+        return 2 * self.number + 1 < self.core_adders
+
+    @property
+    def stages(self) -> int:
+        """The cycles of one pass."""
+        return ceil_div(self.modulus.bit_length(), self.adder_bits)
+
+    @property
+    def chunk_bits(self) -> int:
+        """The bits added in one stage. Sums below 4p have two bits more than p."""
+        return ceil_div(self.modulus.bit_length() + 2, self.stages)
+
+    @property
+    def chain_bits(self) -> int:
+        """The longest carry chain. The `fast` style selects between the sums of short blocks."""
+        return min(self.chunk_bits, CARRY_SELECT_BITS) if self.is_fast else self.chunk_bits
+
+    @property
+    def timing(self) -> UnitTiming:
+        """A sum is there for one cycle only."""
+        return UnitTiming.pipelined(latency=2 * self.stages, interval=1)
+
+    @property
+    def pass_field(self) -> str:
+        """The field that starts a pass."""
+        return f"adder_{self.number}"
+
+    @property
+    def test_field(self) -> str:
+        """The field that turns an addition into a test. It has no bits without a tester."""
+        return f"test_{self.number}"
+
+    @property
+    def fields(self) -> dict[str, tuple[str, ...]]:
+        """Only a lone adder is told when to reduce."""
+        passes = *REDUCTIONS, *(() if self.is_pair else REDUCTIONS.values())
+        tests = tuple(test.name for test in TESTS if self.has_tester)
+        return {self.pass_field: passes, self.test_field: tests}
+
+    def commands(self, opcode: Opcode) -> tuple[Command, ...]:
+        """The first pass, perhaps as a test, and the second unless it follows unasked."""
+        first = (ADD if opcode in TESTS else opcode).name
+        commands = [Command(self.pass_field, first)]
+        if opcode in TESTS:
+            commands.append(Command(self.test_field, opcode.name))
+        if not self.is_pair:
+            commands.append(Command(self.pass_field, REDUCTIONS[first], self.stages))
+        return tuple(commands)
+
+    @property
+    def holds(self) -> tuple[tuple[str, int], ...]:
+        """The same for all the core's adder units, as an operation takes the first that is free."""
+        a_unit = (("adder_units", 0),) if self.core_adders > 1 else ()
+        # The lone adder cannot start a sum while it reduces another.
+        both_passes = (("adder", 0), ("adder", self.stages)) if self.core_adders % 2 else ()
+        return a_unit + both_passes
+
+    @property
+    def capacities(self) -> dict[str, int]:
+        """The core's adders, and the units that they make."""
+        return {"adder": self.core_adders, "adder_units": ceil_div(self.core_adders, 2)}
+
+    def verilog(self, technology: Technology) -> Verilog:
+        """The adder or the pair, inside its tester if it has one."""
+        top = "isosim_adder_pair" if self.is_pair else "isosim_adder"
+        modules = "isosim_chunk_adder", "isosim_adder_stages", "isosim_sum", top
+        return Verilog(
+            Path(__file__).with_name("instance.sv.j2"),
+            (*modules, "isosim_tester") if self.has_tester else modules,
+            {"block_bits": block_bits(technology, self.chain_bits, self.chunk_bits)},
+        )

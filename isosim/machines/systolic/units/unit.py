@@ -1,0 +1,113 @@
+"""What a unit declares. All else that the core has for it follows from that.
+
+That is its field of the instruction word, its lines in a listing, its ports, the schedulers'
+tables, its behaviour in both engines, and its place in the top-level Verilog.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from isosim.models.opcodes import Opcode
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
+
+
+class UnitTiming(NamedTuple):
+    """Operations start on a unit's lanes in turn, and their results are written in that order."""
+
+    latency: int
+    """From a start to the first cycle in which a result can be written."""
+    interval: int
+    """The least distance between two starts on one lane."""
+    overwrite_delay: int
+    """From a start to the first cycle in which the lane's earlier results are lost."""
+    lanes: int = 1
+    phases: int = 1
+    """Lane n starts only in a routine's cycles that equal n modulo this."""
+
+    @property
+    def restart(self) -> int:
+        """The interval as it works out, since a lane keeps its phase."""
+        return ceil_div(self.interval, self.phases) * self.phases
+
+    @staticmethod
+    def pipelined(latency: int, interval: int, lanes: int = 1) -> "UnitTiming":
+        """That of lanes which show their results until the next ones replace them."""
+        return UnitTiming(latency, interval, overwrite_delay=latency, lanes=lanes)
+
+
+class Command(NamedTuple):
+    """A code in a field of the instruction word, so many cycles after an operation's start."""
+
+    field: str
+    code: str
+    offset: int = 0
+
+
+class Verilog(NamedTuple):
+    """What an export needs for one unit."""
+
+    template: Path
+    """The Jinja file that makes its instance. docs/own-unit.md describes it."""
+    modules: tuple[str, ...]
+    """All that the instance needs. Each is in a file of its name, anywhere below `units/`."""
+    variables: Mapping[str, object] = {}
+    """What the template needs beside the unit itself. It finds them in `own`."""
+    own_modules: Mapping[str, str] = {}
+    """The text of the user's own Verilog, by the name of its module."""
+    checks: Path | None = None
+    """A template with a task `check_units` for the test bench, which tries the unit alone."""
+
+
+class Unit(ABC):
+    """One unit of a core. The defaults suit one that the program starts and later collects."""
+
+    name: str
+    """What listings, traces and `explain` call it."""
+    opcodes: tuple[Opcode, ...]
+    """What it can compute. They all have the same numbers of operands and of results."""
+    results: tuple[str, ...]
+    """What a listing calls each result."""
+    number: int = 0
+    """Among the units of its name."""
+    takes_lanes: bool = False
+    """Whether the schedulers follow its lanes' turns, which they do for the multiplier alone."""
+    is_serial: bool = False
+    """Whether the compiler lets each of its operations wait for the result of the one before."""
+
+    @property
+    @abstractmethod
+    def timing(self) -> UnitTiming:
+        """When operations may start, and when their results are there."""
+
+    @abstractmethod
+    def verilog(self, technology: Technology) -> Verilog | None:
+        """None if it has none, and then the core cannot be exported."""
+
+    @property
+    def fields(self) -> dict[str, tuple[str, ...]]:
+        """Its fields of the instruction word, with their codes from 1 up. In each, 0 is idle."""
+        return {self.name: tuple(opcode.name for opcode in self.opcodes)}
+
+    def commands(self, opcode: Opcode) -> tuple[Command, ...]:
+        """What the program must say to carry out one operation."""
+        return (Command(self.name, opcode.name),)
+
+    @property
+    def holds(self) -> tuple[tuple[str, int], ...]:
+        """Its reservation table: each resource that an operation holds, and when after its start.
+
+        The core adds the ports of the register file.
+        """
+        if self.takes_lanes or self.is_serial:
+            return ()
+        # Its results leave one after the other, and must stay until then.
+        cycles = max(self.timing.interval, len(self.results))
+        return tuple((self.name, cycle) for cycle in range(cycles))
+
+    @property
+    def capacities(self) -> dict[str, int]:
+        """How many there are of each resource in `holds`, unless there is one."""
+        return {}
