@@ -1,6 +1,5 @@
 """Writes the files of an export: Verilog, memories, test bench, scripts and README."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -14,11 +13,11 @@ from isosim.models.keccak import PERMUTATION_CYCLES
 from isosim.models.sequencer import KeyStep
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
-from isosim.models.technologies.liberty import read_library
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.bus.package import Driver, Sizes, bus_package
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
+from isosim.rtl.names import check_top_name
 from isosim.simulator.engine import Hashing, Transaction
 from isosim.writing import write_whole
 
@@ -57,26 +56,6 @@ class Hardware:
     """A template that gives the test bench a task `check_units`, to run first."""
     key_bits: int | None = None
     """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
-
-
-def check_top_name(top: str, device: Device | None = None, role: str = "top-level name") -> None:
-    """Refuses a name that a tool could not tell from one of its own, or from a library's cell."""
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]{0,99}", top):
-        raise InputError(
-            f"{role} {top!r}: use up to 100 letters, digits and underscores, and no digit first"
-        )
-    if top in _names("keywords.txt"):
-        raise InputError(f"{role} {top!r} is a SystemVerilog keyword")
-    library = Path(device.liberty) if device and device.liberty else None
-    cells = read_library(library).cell_names if library and library.is_file() else ()
-    if top in _names("primitives.txt") or top in cells:
-        raise InputError(f"{role} {top!r} is that of an FPGA's primitive or a library's cell")
-    if top.lower().startswith("isosim_"):
-        raise InputError(f"{role} {top!r}: isosim_ is the prefix of the core's own modules")
-
-
-def _names(file_name: str) -> list[str]:
-    return (files(__package__) / file_name).read_text(encoding="ascii").split()
 
 
 def package_files(

@@ -26,7 +26,8 @@ from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
 from isosim.rtl.bus.package import BUSES, Driver
-from isosim.rtl.package import DEFAULT_TOP, Hardware, check_top_name, image_files, package_files
+from isosim.rtl.names import check_top_name
+from isosim.rtl.package import DEFAULT_TOP, Hardware, image_files, package_files
 
 
 @dataclass(frozen=True)

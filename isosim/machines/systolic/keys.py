@@ -204,7 +204,7 @@ class SystolicKeys(CompilerKeys):
         figures = fixed_figures(self.multiplier)
         if figures is None or not figures.verilog:
             return {}
-        from isosim.machines.systolic.rtl.own_multiplier import verilog_text
+        from isosim.machines.systolic.units.multiplier.copies.own_verilog import verilog_text
 
         return {f"the file {figures.verilog}": digest(verilog_text(figures))}
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from isosim.machines.systolic.units.multiplier.copies import own_verilog
 from isosim.machines.systolic.units.multiplier.kinds import Copies, Multiplier
 from isosim.machines.systolic.units.multiplier.pipelined.kind import PipelinedMultiplier
 from isosim.machines.systolic.units.multiplier.systolic.kind import SystolicArrays
@@ -51,13 +52,11 @@ class Multipliers(Unit):
             variables = {"tiling": kind.tiling(technology), "select_bits": select_bits}
             return Verilog(Path(__file__).parent / "pipelined/instance.sv.j2", modules, variables)
         if type(kind) is Copies and kind.figures.verilog:
-            from isosim.machines.systolic.rtl import own_multiplier
-
             return Verilog(
                 Path(__file__).parent / "copies/instance.sv.j2",
                 ("isosim_turns",),
-                {"trials": own_multiplier.trials(kind)},
-                {str(kind.figures.module): own_multiplier.verilog_text(kind.figures)},
+                {"trials": own_verilog.trials(kind)},
+                {str(kind.figures.module): own_verilog.verilog_text(kind.figures)},
                 Path(__file__).parent / "copies/checks.svh.j2",
             )
         return None

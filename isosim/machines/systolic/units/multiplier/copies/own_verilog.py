@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from isosim.errors import InputError
 from isosim.machines.systolic.units.multiplier.kinds import Copies, MultiplierFigures
-from isosim.rtl.package import check_top_name
+from isosim.rtl.names import check_top_name
 
 MAX_BYTES = 10_000_000
 _RANDOM_TRIALS = 12
