@@ -1,9 +1,8 @@
 """Puts labels beside points and lines, where they cover nothing else."""
 
-import itertools
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 
 Boxes = NDArray[np.float64]
 """A row for each: left, bottom, right, top, in points."""
+Spots = NDArray[np.float64]
+"""A row for each: x and y."""
 
 FONT_SIZE = 6.5
 _LINE_SPACING = 1.2
 _LINE_COST = 5
 """A further line in a label is as bad as so many points of distance from its marker."""
-_MARKER = 3.2
+_MARKER, _LEADER = 3.2, 0.3
+"""The room that each takes on either side of its middle."""
 _CROWD = 5
 """Markers that are closer than this cover each other, and share a label."""
 _MARGIN = 1.0
@@ -27,6 +29,7 @@ _NEAR = 7
 """A label farther away than this gets a leader line."""
 _CLOSE = 16
 _DIRECTIONS = [(math.cos(turn), math.sin(turn)) for turn in np.arange(16) * math.pi / 8]
+_SPOTS_ON_A_LINE = 48
 
 
 class _Place(NamedTuple):
@@ -35,8 +38,8 @@ class _Place(NamedTuple):
     cost: float
     text: str
     box: Boxes
-    leader: Boxes | None
-    """The line to its marker, as a chain of small boxes."""
+    leader: Spots | None
+    """Close steps along the line to its marker."""
 
 
 def text_points(axes: Axes, text: str, size: float | str) -> float:
@@ -88,87 +91,66 @@ class Labeller:
 
         `only_if_clear` takes no place that is far from the point, or covers even a faint mark.
         """
-        (anchor,) = self._on_page([point])
-        found = (self._best_place(anchor, form, only_if_clear) for form in _forms(text))
-        places = [place for place in found if place]
-        if not places:
-            return False
-        place = min(places, key=lambda place: place.cost + _LINE_COST * place.text.count("\n"))
-        self._write(place.box, place.text, colour)
-        if place.leader is not None:
-            self._solid = np.vstack([self._solid, place.leader[3:]])
-            centres = (place.leader[:, :2] + place.leader[:, 2:]) / 2
-            self._lead(centres[0], centres[-1], colour)
-        return True
+        anchors = self._on_page([point] * len(_DIRECTIONS))
+        return self._label(anchors, np.array(_DIRECTIONS), text, colour, False, only_if_clear)
+
+    def label_line(self, value: float, upright: bool, text: str, colour: str) -> bool:
+        """For a line across the axes, on either side of it, and by choice near its far end."""
+        spots = np.linspace(self._frame[2:], self._frame[:2], _SPOTS_ON_A_LINE).repeat(2, axis=0)
+        across = 0 if upright else 1
+        spots[:, across] = self._on_page([[value, value]])[0, across]
+        sides = np.zeros_like(spots)
+        sides[:, across] = [1, -1] * _SPOTS_ON_A_LINE
+        # Each spot is labelled as a marker would be whose edge lies on the line.
+        return self._label(spots - sides * _MARKER, sides, text, colour, upright, False)
+
+    def _label(
+        self, anchors: Spots, towards: Spots, text: str, colour: str, upright: bool, clear: bool
+    ) -> bool:
+        """Tries each form of the text at each distance from each anchor, in its direction."""
+        found = (self._best_place(anchors, towards, form, upright, clear) for form in _forms(text))
+        place = min(filter(None, found), key=lambda place: place.cost, default=None)
+        if place:
+            self._write(place, colour, upright)
+        return place is not None
 
     def _best_place(
-        self, anchor: NDArray[np.float64], text: str, only_if_clear: bool
+        self, anchors: Spots, towards: Spots, text: str, upright: bool, only_if_clear: bool
     ) -> _Place | None:
-        size = self._size(text)
-        options = list(itertools.product(_DISTANCES, _DIRECTIONS))
-        distances = np.array([distance for distance, _ in options], dtype=float)
-        towards = np.array([direction for _, direction in options])
-        tips = anchor + towards * distances[:, None]
-        # The box touches the tip with the corner or the edge that faces the point.
-        centres = tips + np.sign(towards.round(6)) * size / 2
-        boxes = np.hstack([centres - size / 2, centres + size / 2])
+        size = self._size(text)[:: -1 if upright else 1]
+        distances = np.repeat(_DISTANCES, len(anchors))
+        anchors, towards = (np.tile(each, (len(_DISTANCES), 1)) for each in (anchors, towards))
+        tips = anchors + towards * distances[:, None]
+        # The box touches the tip with the corner or the edge that faces the anchor.
+        boxes = _around(tips + np.sign(towards.round(6)) * size / 2, size / 2)
         # Without a leader, a label must be over twice as far from any other marker as from its own.
-        others = self._markers[np.linalg.norm(self._markers - anchor, axis=1) > _CROWD]
-        gaps = _gaps(boxes, others).min(axis=1, initial=np.inf)
-        doubtful = gaps < 2 * _gaps(boxes, anchor[None])[:, 0] + _MARKER
+        is_other = np.linalg.norm(self._markers - anchors[:, None], axis=2) > _CROWD
+        gaps = _gaps(boxes[:, None], self._markers).min(axis=1, where=is_other, initial=np.inf)
+        doubtful = gaps < 2 * _gaps(boxes, anchors) + _MARKER
         led = (distances > _NEAR) | doubtful
         leader_cost = np.where(led, 4, 0) + np.where(doubtful, 4, 0)
         clutter_cost = 5 * np.minimum(_overlaps(boxes, self._faint), 8)
-        cost = distances + leader_cost + clutter_cost
-        cost -= towards.sum(axis=1)  # Among equal places, prefer above and to the right.
+        # Among equal places, prefer above and to the right.
+        cost = distances + leader_cost + clutter_cost - towards.sum(axis=1)
+        cost += _LINE_COST * text.count("\n")
         free = self._is_free(boxes) & ~(led & (distances <= _DISTANCES[0]))
         if only_if_clear:
             free &= (clutter_cost == 0) & (distances <= _CLOSE)
         for at in sorted(np.flatnonzero(free), key=cost.__getitem__):
-            start = anchor + towards[at] * _MARKER
-            leader = _around(np.linspace(start, tips[at], int(distances[at])), 0.3)
-            beyond = leader[3:]
-            if _overlaps(leader, self._written).any() or _overlaps(beyond, self._solid).any():
-                continue
-            return _Place(float(cost[at]), text, boxes[at], leader if led[at] else None)
+            leader = np.linspace(anchors[at] + towards[at] * _MARKER, tips[at], distances[at])
+            chain = _around(leader, _LEADER)
+            if not (
+                _overlaps(chain, self._written).any() or _overlaps(chain[3:], self._solid).any()
+            ):
+                return _Place(float(cost[at]), text, boxes[at], leader if led[at] else None)
         return None
-
-    def label_line(self, value: float, upright: bool, text: str, colour: str) -> bool:
-        """For a line across the axes. A label that cannot touch its line gets a leader."""
-        along, across = (1, 0) if upright else (0, 1)
-        size = self._size(text)[:: -1 if upright else 1]
-        level = self._on_page([[value, value]])[0, across]
-        low, high = self._frame[along] + 3, self._frame[along + 2] - size[along] - 3
-        options = list(
-            itertools.product((1.5, 10, 19, 28, 37), (1, -1), np.linspace(high, low, 24))
-        )
-        corners = np.empty((len(options), 2))
-        for corner, (gap, side, start) in zip(corners, options, strict=True):
-            corner[along] = start
-            corner[across] = level + side * gap - (size[across] if side < 0 else 0)
-        boxes = np.hstack([corners, corners + size])
-        cost = np.array([gap for gap, _, _ in options]) + 3 * _overlaps(boxes, self._faint)
-        for at in sorted(np.flatnonzero(self._is_free(boxes)), key=cost.__getitem__):
-            gap, side, start = options[at]
-            foot, tip = np.empty(2), np.empty(2)
-            foot[along] = tip[along] = start + 2
-            foot[across], tip[across] = level, level + side * gap
-            leader = _around(np.linspace(foot, tip, int(gap) + 1), 0.3)
-            obstacles = np.vstack([self._written, self._solid]) if gap > _NEAR else self._written
-            if not _overlaps(leader, obstacles).any():
-                self._write(boxes[at], text, colour, upright)
-                if gap > _NEAR:
-                    self._solid = np.vstack([self._solid, leader])
-                    self._lead(foot, tip, colour)
-                return True
-        return False
 
     def _on_page(self, points: ArrayLike) -> NDArray[np.float64]:
         table = np.asarray(points, dtype=float).reshape(-1, 2)
         return np.asarray(self._axes.transData.transform(table) * self._scale)
 
-    def _in_data(self, spots: Iterable[ArrayLike]) -> NDArray[np.float64]:
-        return self._axes.transData.inverted().transform(np.array(list(spots)) / self._scale)
+    def _in_data(self, spots: Spots) -> Spots:
+        return self._axes.transData.inverted().transform(spots / self._scale)
 
     def _size(self, text: str) -> NDArray[np.float64]:
         lines = text.split("\n")
@@ -182,14 +164,18 @@ class Labeller:
         covered = _overlaps(boxes, self._solid) + _overlaps(spaced, self._written)
         return np.asarray(inside.all(axis=1) & (covered == 0))
 
-    def _write(self, box: Boxes, text: str, colour: str, upright: bool = False) -> None:
-        self._written = np.vstack([self._written, box])
-        ((x, y),) = self._in_data([(box[:2] + box[2:]) / 2])
+    def _write(self, place: _Place, colour: str, upright: bool) -> None:
+        self._written = np.vstack([self._written, place.box])
+        if place.leader is not None:
+            self._solid = np.vstack([self._solid, _around(place.leader[3:], _LEADER)])
+            xs, ys = self._in_data(place.leader[[0, -1]]).T
+            self._axes.plot(xs, ys, color=colour, lw=0.4, scalex=False, scaley=False, zorder=4)
+        x, y = self._in_data((place.box[:2] + place.box[2:]) / 2)
         ground = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.3}
         self._axes.text(
             x,
             y,
-            text,
+            place.text,
             size=FONT_SIZE,
             color=colour,
             ha="center",
@@ -201,12 +187,8 @@ class Labeller:
             zorder=4,
         )
 
-    def _lead(self, start: ArrayLike, end: ArrayLike, colour: str) -> None:
-        xs, ys = self._in_data([start, end]).T
-        self._axes.plot(xs, ys, color=colour, linewidth=0.4, scalex=False, scaley=False, zorder=4)
 
-
-def _around(spots: NDArray[np.float64], radius: float) -> Boxes:
+def _around(spots: Spots, radius: float | Spots) -> Boxes:
     return np.hstack([spots - radius, spots + radius])
 
 
@@ -216,7 +198,7 @@ def _overlaps(boxes: Boxes, others: Boxes) -> NDArray[np.int_]:
     return np.asarray(meets.all(axis=2).sum(axis=1))
 
 
-def _gaps(boxes: Boxes, spots: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From each box to each spot."""
-    outside = np.maximum(boxes[:, None, :2] - spots[None], spots[None] - boxes[:, None, 2:])
-    return np.asarray(np.linalg.norm(np.maximum(outside, 0), axis=2))
+def _gaps(boxes: Boxes, spots: Spots) -> NDArray[np.float64]:
+    """From boxes to spots, which are paired as numpy broadcasts them."""
+    outside = np.maximum(boxes[..., :2] - spots, spots - boxes[..., 2:])
+    return np.asarray(np.linalg.norm(np.maximum(outside, 0), axis=-1))
