@@ -1,8 +1,6 @@
 """What a tool measured of an export, as text or JSON, and the options of the commands that ask."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -18,23 +16,6 @@ seeds = click.option(
 timeout = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Stop the tools after this long on a design."
 )
-jobs = click.option(
-    "--jobs", type=click.IntRange(min=1), help="Designs at a time. Default: one a core."
-)
-
-
-@contextmanager
-def campaign_progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar that starts with the first design, so that bad input gets its message alone."""
-    from isosim.cli.output import progress_bar
-
-    with ExitStack() as shown:
-        bar = cache(lambda: shown.enter_context(progress_bar(description)))
-        try:
-            yield lambda done, total: bar()(done, total)
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note("The finished designs are kept: run the same command again.")
-            raise
 
 
 def raise_failures(failures: Mapping[str, str], measured: int) -> None:

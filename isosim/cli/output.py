@@ -65,10 +65,27 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Shows a bar on standard error, and yields the function that takes (done, total)."""
+def progress_bar(description: str, kept: str = "") -> Iterator[Callable[[int, int], None]]:
+    """Yields the function that takes (done, total), and shows them as a bar on standard error.
+
+    The bar starts with the first call, so that bad input gets its message alone. `kept` names
+    what a second run need not repeat after Ctrl-C, such as "points".
+    """
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     # Without a refresh thread, worker processes can be forked safely.
-    with Progress(*columns, console=Console(stderr=True), auto_refresh=False) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+    bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False)
+    task = bar.add_task(description, total=None)
+
+    def show_progress(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total, refresh=True)
+
+    try:
+        yield show_progress
+    except KeyboardInterrupt as interrupt:
+        if kept:
+            interrupt.add_note(f"The finished {kept} are kept: run the same command again.")
+        raise
+    finally:
+        if bar.live.is_started:
+            bar.stop()

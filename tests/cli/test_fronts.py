@@ -93,7 +93,7 @@ def test_where_no_point_is_feasible_the_nearest_miss_is_named(cli, bounds, multi
     areas = {name: getattr(area, figure, None) for name, area in result.components.items()}
     sizes = result.phases if figure == "cycles" else areas
     largest = max(sizes, key=sizes.get)
-    assert parts.partition(": ")[2].startswith(f"{largest} {sizes[largest]:,}")
+    assert parts.partition(": ")[2].startswith(f"{largest} ({sizes[largest]:,})")
     # The odd count cannot be built at all, which no miss explains.
     assert ["must be even" in line for line in printed.splitlines() if "For example" in line] == [
         True

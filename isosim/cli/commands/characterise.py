@@ -24,7 +24,7 @@ from isosim.cli import measurements, options
 )
 @measurements.seeds
 @measurements.timeout
-@measurements.jobs
+@options.jobs
 @click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
 @options.as_json
 def command(device: str | None, out: Path, as_json: bool, **choices: Any) -> None:
@@ -34,7 +34,7 @@ def command(device: str | None, out: Path, as_json: bool, **choices: Any) -> Non
     """
     from dataclasses import asdict
 
-    from isosim.cli.output import print_json
+    from isosim.cli.output import print_json, progress_bar
     from isosim.experiments.calibration.characterising import characterise
     from isosim.experiments.calibration.modules import measure_modules
 
@@ -43,7 +43,7 @@ def command(device: str | None, out: Path, as_json: bool, **choices: Any) -> Non
             raise click.UsageError("Missing option '--device'.")
         measure_modules(out)
         return
-    with measurements.campaign_progress("Measuring") as progress:
+    with progress_bar("Measuring", kept="designs") as progress:
         done = characterise(device, out=out, progress=progress, **choices)
     if as_json:
         print_json(asdict(done) | {"work": str(done.work)})

@@ -21,17 +21,17 @@ from isosim.cli import fronts, measurements, options
 @click.option("--all", "all_points", is_flag=True, help="Every feasible point, not just the front.")
 @measurements.seeds
 @measurements.timeout
-@measurements.jobs
+@options.jobs
 @options.as_json
 def command(
     directory: Path, shared_front: bool, weights: Sequence[str], as_json: bool, **choices: Any
 ) -> None:
     """Export, co-simulate and measure a sweep's front. Running it again resumes."""
-    from isosim.cli.output import print_json
+    from isosim.cli.output import print_json, progress_bar
     from isosim.experiments.exports.confirming import confirm
     from isosim.experiments.results.measured_front import compared_front
 
-    with measurements.campaign_progress("Confirming") as progress:
+    with progress_bar("Confirming", kept="designs") as progress:
         done = confirm(
             directory,
             shared_front=shared_front or None,

@@ -1,7 +1,5 @@
 """`isosim sweep`: simulates a space with a progress bar, or forecasts how long that takes."""
 
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +9,6 @@ from isosim.cli import fronts, options
 from isosim.errors import CheckError
 
 if TYPE_CHECKING:
-    from isosim.experiments.results.front import Sweep
     from isosim.experiments.sweeps.forecasting import Count
 
 
@@ -29,35 +26,20 @@ def command(
     file: Path, out: Path | None, cluster: str | None, dry_run: bool, as_json: bool, **choices: Any
 ) -> None:
     """Simulate every design of a space, and find its front. Running it again resumes."""
+    from isosim.cli.output import progress_bar
+    from isosim.experiments.sweeps.sweeping import sweep
+
     if dry_run:
         _forecast(file, out, as_json, choices)
         return
     if out is None:
         raise click.UsageError("Missing option '--out'.")
-    try:
-        swept = _sweep(file, out, cluster=cluster, **choices)
-    except KeyboardInterrupt as interrupt:
-        interrupt.add_note("The finished points are kept: run the same command again.")
-        raise
+    with progress_bar("Simulating", kept="points") as progress:
+        swept = sweep(file, out, cluster=cluster, progress=progress, **choices)
     fronts.print_front(swept, out, swept.objectives(), as_json)
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
     if failures := fronts.failures(swept):
         raise CheckError(failures)
-
-
-def _sweep(file: Path, out: Path, **choices: Any) -> "Sweep":
-    from isosim.cli.output import progress_bar
-    from isosim.experiments.sweeps.sweeping import sweep
-
-    with ExitStack() as shown:
-        # The bar starts with the first point, so that bad input gets its message alone.
-        bar = cache(lambda: shown.enter_context(progress_bar("Simulating")))
-
-        def notify(message: str) -> None:
-            shown.close()
-            click.echo(message, err=True)
-
-        return sweep(file, out, progress=lambda *count: bar()(*count), notify=notify, **choices)
 
 
 def _print_count(count: "Count") -> None:

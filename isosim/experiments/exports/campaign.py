@@ -21,8 +21,9 @@ from isosim.experiments.exports.measuring import (
     check_limits,
     keep,
     kept_measurement,
-    measure_best,
     measurement_nearby,
+    route,
+    synth,
 )
 from isosim.experiments.results.front import Row
 from isosim.experiments.results.measurements import KeptMeasurement
@@ -127,7 +128,8 @@ class Campaign:
         if is_new:
             can_route = flow_of(candidate.config.design().device).route is not None
             announce("synthesising and routing" if can_route else "synthesising")
-            if latches := measure_best(directory, self.seeds, None).latches:
+            measured = route(directory, seeds=self.seeds) if can_route else synth(directory)
+            if latches := measured.latches:
                 raise CheckError(f"Yosys inferred {latches} latches")
             kept = kept_measurement(directory, read_record(directory))
         if kept is None:

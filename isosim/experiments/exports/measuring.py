@@ -72,12 +72,6 @@ def route(
     return _measure(flow.route, job, record, is_best=True)
 
 
-def measure_best(directory: Path, seeds: int, timeout: float | None) -> Measured:
-    """Route an export, or synthesise it if its technology cannot be routed here."""
-    job, record = _job(directory, seeds, timeout)
-    return _measure(flow_of(job.device).best, job, record, is_best=True)
-
-
 def kept_measurement(directory: Path, record: ExportRecord) -> KeptMeasurement | None:
     """The export's best measurement, unless its files have changed since."""
     path = directory / _FILE_NAME

@@ -16,7 +16,7 @@ _PARTS_SHOWN = 3
 
 
 def nearest_miss(directory: Path, rows: Sequence[Row], settings: Settings) -> list[str]:
-    """Sentences on these points of the sweep in a folder. None, unless all that were built miss."""
+    """Sentences on these points of the sweep in a folder. There are none if one is feasible."""
     built = [row for row in rows if row["verified"]]
     if not built or any(row["status"] == "ok" for row in built):
         return []
@@ -28,8 +28,8 @@ def nearest_miss(directory: Path, rows: Sequence[Row], settings: Settings) -> li
     worst = max(excesses, key=excesses.__getitem__, default="time_ms")
     unit, parts = _parts(AXES[worst].factors[0], row, _details(directory, row), settings)
     known = sorted(((size, name) for name, size in parts.items() if size), reverse=True)
-    if largest := [f"{name} {readable(size)}" for size, name in known[:_PARTS_SHOWN]]:
-        sentences.append(f"Its largest parts, in {unit}: {'; '.join(largest)}")
+    if largest := [f"{name} ({readable(size)})" for size, name in known[:_PARTS_SHOWN]]:
+        sentences.append(f"Its largest parts, in {unit}: {', '.join(largest)}")
     return sentences
 
 

@@ -48,11 +48,7 @@ class Flow(NamedTuple):
     no_route: str = ""
     """What to do instead."""
     prepare: Callable[[], None] = lambda: require("yosys")
-    """Makes sure that the programs of `best` are ready to run, several at a time."""
-
-    def best(self, job: Job) -> Measurement:
-        """The measurement that comes closest to the finished hardware."""
-        return (self.route or self.synthesise)(job)
+    """Makes sure that its programs are ready to run, several at a time."""
 
 
 _FLOWS = Registry[Flow]("flow", ["rtl/flows/*.py"], "FLOW")
