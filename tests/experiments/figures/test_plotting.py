@@ -52,7 +52,7 @@ def test_each_format_is_written_and_takes_any_name(tmp_path, name, start):
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Area (slices)", "Time (ms)")
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.jpg", "ends in"), ("no/a.png", "No such file")])
+@pytest.mark.parametrize(("name", "cause"), [("a.jpg", "ends in"), ("no/a.png", "that exists")])
 def test_a_figure_that_cannot_be_written_says_why(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
         plot(made_up(PAIR), tmp_path / name)
