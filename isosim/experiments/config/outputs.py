@@ -14,6 +14,7 @@ from pathlib import Path
 from isosim.errors import InputError
 from isosim.experiments.config import folder
 from isosim.experiments.config.loading import FILE_KEYS, with_path
+from isosim.registry.plugins import LOADER
 
 EXPORT_RECORD = "isosim-export.json"
 _KEPT = "edited"
@@ -31,13 +32,14 @@ def input_files(*sources: object) -> list[Path]:
 def check_outputs(outputs: Iterable[str | os.PathLike[str] | None], *sources: object) -> None:
     """Refuses, before the work, a file that breaks the rule or cannot be written.
 
-    `sources` are those of `input_files`. Loaded modules, such as plug-ins, are inputs too.
+    `sources` are those of `input_files`. Loaded modules, and what plug-ins read, are inputs too.
     """
     paths = [Path(output) for output in outputs if output is not None]
     if not paths:
         return
     modules = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-    inputs = set(input_files(*sources, *modules))
+    tables = (LOADER.folder / name for name in LOADER.files_read)
+    inputs = set(input_files(*sources, *modules, *tables))
     targets = [Path(os.path.realpath(path)) for path in paths]
     for path, target in zip(paths, targets, strict=True):
         # A write replaces a link itself, so both the link and its target count.

@@ -45,6 +45,7 @@ def run(
     tracing.check_trace_name(Path(trace))
     check_outputs([trace], loaded.file, loaded.design().as_dict())
     design, build, executions, result = evaluate_config(loaded, inputs, engine)
+    check_outputs([trace])  # Only now have the plug-ins opened their files.
     with blaming(design.plugins):
         tracing.write_trace(build, executions[0].host, engine, Path(trace), window)
     return result

@@ -13,8 +13,13 @@ from isosim.writing import partial_path
 from tests.support import TOY21
 
 DESIGN = {"prime": TOY21, "workload": "chain", "multipliers": 2, "radix_bits": 8}
-UNIT = """import isosim
+UNIT = """import isosim, json
+from pathlib import Path
 UNIT = isosim.MultiplierFigures(latency=3, interval=1, luts=9, ffs=9, dsps=1, clock_mhz=9)
+
+def from_table(modulus):
+    figures = json.loads(Path("table.json").read_text())
+    return isosim.MultiplierFigures(**figures, luts=9, ffs=9, dsps=1, clock_mhz=9)
 """
 
 
@@ -27,6 +32,7 @@ def made(tmp_path_factory):
     (folder / "configs/keep.json").write_text(json.dumps(config))
     (folder / "mine.csv").write_text("prime,multipliers,slices\np434,2,5000\n")
     (folder / "unit.py").write_text(UNIT)
+    (folder / "table.json").write_text('{"latency": 3, "interval": 1}')
     (folder / "plugged.csv").write_text("prime,multiplier,slices\np434,unit:UNIT,5000\n")
     (folder / "own.lib").write_text(
         'library (own) { cell (n) { area : 2; pin(Y) { function : "!(A B)"; } } }'
@@ -63,6 +69,7 @@ def contents():
         ("calibrate mine.csv --out linked/isosim-export.json", "an export's own"),
         ("run configs/keep.json --trace configs/keep.json", "also an input"),
         ("run configs/keep.json --trace configs/fit.json", "also an input"),
+        ("run --set workload=x25519 --set multiplier=unit:from_table --trace table.json", "input"),
         ("run configs/keep.json --trace e/isosim-export.json", "an export's own"),
         ("explain configs/keep.json --gantt s/pareto.png", "a sweep's own"),
         ("explain config.png --triangle config.png", "also an input"),
