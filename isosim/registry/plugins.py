@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from isosim.caches import clear_caches, constant
@@ -68,6 +68,8 @@ class Loader:
         """The modules that the process had before this config's first import. Empty until then."""
         self.files_read: dict[str, str] = {}
         """The digest of each file that this config's plug-ins opened, by its path from `folder`."""
+        self._packages: set[str] = set()
+        """Those that plug-ins were imported from, which tells an installed one from a library."""
 
     def start(self, folder: Path, reading: str | None = None) -> None:
         """Reads plug-ins afresh, from `folder` first. A worker passes its sender's `reading`."""
@@ -84,6 +86,17 @@ class Loader:
     def has_changed(self, files_read: Mapping[str, str]) -> bool:
         """Whether a file differs from what an earlier reading of the config found."""
         return any(file_digest(self.folder / name) != then for name, then in files_read.items())
+
+    def is_plug_in_running(self, innermost: FrameType) -> bool:
+        """Whether the stack has a user's code above the last call that isosim made."""
+        has_own_code = False
+        for frame, _ in traceback.walk_stack(innermost):
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if package == "isosim":
+                return has_own_code
+            if package in self._packages or not is_library_file(frame.f_code.co_filename):
+                has_own_code = True
+        return False
 
     def from_object(self, implementation: object, name: str | None = None) -> Plugin:
         """Without a `name` it is called after its fingerprint, which no other object shares."""
@@ -104,6 +117,7 @@ class Loader:
             module, _, attribute = target.partition(":")
             if not all(word.isidentifier() for word in f"{module}.{attribute}".split(".")):
                 raise InputError(f"expected module:object, such as mine:FORMULAS, not {target!r}")
+            self._packages.add(module.partition(".")[0])
             source = source_digest(self._import(module))
             try:
                 found = pkgutil.resolve_name(target)
@@ -163,14 +177,11 @@ def _watch_files() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_WRONLY:
             return
-        path = Path(os.fsdecode(arguments[0])).absolute()
-        frames = traceback.walk_stack(sys._getframe(1))
-        packages = (frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames)
-        callers = [name for name in packages if name not in sys.stdlib_module_names]
-        by_plug_in = "isosim" in callers and callers[0] != "isosim"  # By code that we called.
-        if by_plug_in and not is_library_file(str(path)) and path.suffix != ".pyc":
-            name = os.path.relpath(path, LOADER.folder)
-            LOADER.files_read.setdefault(name, file_digest(path))
+        if LOADER.is_plug_in_running(sys._getframe(1)):
+            path = Path(os.fsdecode(arguments[0])).absolute()
+            if not is_library_file(str(path)) and path.suffix != ".pyc":
+                name = os.path.relpath(path, LOADER.folder)
+                LOADER.files_read.setdefault(name, file_digest(path))
 
     sys.addaudithook(note)
 

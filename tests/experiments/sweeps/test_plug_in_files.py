@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import isosim
+from isosim.registry import fingerprints
 from tests.support import TOY21
 
 OWN = """
@@ -51,10 +52,10 @@ def config(keys, folder="work", radix_bits=(8, 12, 16), **settings):
     return {"design": design, "sweep": {"radix_bits": [*radix_bits]}, "folder": folder, **settings}
 
 
-def swept(space, out="work/out", **options):
+def swept(space, out="work/out", jobs=1, **options):
     """The rows, and how many of them were simulated."""
     said = []
-    rows = isosim.sweep(space, out, jobs=1, notify=said.append, **options).rows
+    rows = isosim.sweep(space, out, jobs=jobs, notify=said.append, **options).rows
     return rows, int(said[-1].split()[1])
 
 
@@ -76,6 +77,18 @@ def test_a_changed_file_leaves_no_old_number(keys, file, text):
     assert swept(config(keys))[0] == swept(config(keys), "fresh")[0] != before
     Path("work", file).write_text(original)
     assert swept(config(keys))[0] == before
+
+
+def test_the_file_of_an_installed_plug_in_counts_too(monkeypatch):
+    Path("site").mkdir()
+    Path("site/installed.py").write_text(OWN)
+    monkeypatch.syspath_prepend("site")
+    libraries = *fingerprints._LIBRARY_FOLDERS, str(Path("site").resolve())
+    monkeypatch.setattr(fingerprints, "_LIBRARY_FOLDERS", libraries)
+    space = config({"strategy": "installed:strategy"})
+    before, _ = swept(space)
+    Path("work/share.txt").write_text("9")
+    assert swept(space)[0][0]["cycles"] != before[0]["cycles"]
 
 
 def test_a_file_that_was_missing_counts_too():
@@ -119,3 +132,16 @@ def test_points_without_a_plug_in_are_kept():
     swept(space)
     Path("work/table.json").write_text('{"8": {"latency": 30}}')
     assert swept(space)[1] == 1
+
+
+@pytest.mark.slow
+def test_a_cluster_that_outlives_the_change_notices_it():
+    from distributed import LocalCluster
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
+        before, _ = swept(config(MULTIPLIER), jobs=None, cluster=cluster)
+        assert swept(config(MULTIPLIER), jobs=None, cluster=cluster)[1] == 0
+        Path("work/table.json").write_text('{"16": {"latency": 30}}')
+        rows, _ = swept(config(MULTIPLIER), jobs=None, cluster=cluster)
+        assert rows[2]["cycles"] > before[2]["cycles"]
