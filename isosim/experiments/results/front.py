@@ -15,7 +15,6 @@ from isosim.experiments.config.axes import AXES, CELL_FIGURES, axis_name, axis_v
 from isosim.experiments.config.fabrics import fabric_of, usual_area
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
-from isosim.experiments.evaluation.sampling import Spread
 from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
 from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.experiments.results.store import Store
@@ -216,10 +215,6 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
     """Limits and weights apply here, so that changing them simulates nothing again."""
     row = {"extrapolated": [], "errors": {}, "verified": False, **outcome}
     row |= axis_values(outcome, settings.weights)
-    if row.get("cycles_deviation"):
-        # Earlier releases stored two standard errors, which is too narrow for few samples.
-        spread = Spread(*(row[name] for name in SPREAD_COLUMNS))
-        row["errors"] = spread.widen(row["errors"], row["cycles"])
     row.pop("files_read", None)
     exceeded = row.pop("exceeded", [])
     if row["status"] == "ok" and (reasons := exceeded + settings.broken_limits(row)):

@@ -2,8 +2,11 @@
 
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from isosim.experiments.config import folder
+from isosim.experiments.evaluation.sampling import Spread
+from isosim.experiments.results.records import SPREAD_COLUMNS
 
 
 def migrate(db: sqlite3.Connection, directory: Path, *, write: bool) -> None:
@@ -22,3 +25,10 @@ def migrate(db: sqlite3.Connection, directory: Path, *, write: bool) -> None:
             )
     if write:
         db.commit()
+
+
+def migrate_errors(outcome: dict[str, Any]) -> None:
+    """Works a mean's error out anew, as cfabf64's two standard errors are too narrow."""
+    if outcome.get("cycles_deviation"):
+        spread = Spread(*(outcome[name] for name in SPREAD_COLUMNS))
+        outcome["errors"] = spread.widen(outcome["errors"], outcome["cycles"])

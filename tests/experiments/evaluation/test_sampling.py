@@ -10,6 +10,7 @@ import pytest
 import isosim
 from isosim.experiments.config.axes import Weights, axis_errors
 from isosim.experiments.evaluation.sampling import Spread
+from isosim.experiments.results.store_migrations import migrate_errors
 from tests.support import sets
 from tests.sweep_support import made_up, outcome
 
@@ -152,7 +153,9 @@ def test_the_true_mean_lies_outside_the_error_five_times_in_a_hundred(samples):
 def test_a_row_that_was_stored_with_two_standard_errors_gets_students_interval():
     spread = {"samples": 2, "cycles_min": 990, "cycles_max": 1010, "cycles_deviation": 14.1}
     narrow = {"cycles": 0.0199, "clock_mhz": 0.1, "time_ms": 0.1219, "latency_ms": 0.1219}
-    (row,) = made_up([outcome(1, errors=narrow, **spread)]).rows
+    stored = outcome(1, errors=narrow, **spread)
+    migrate_errors(stored)
+    (row,) = made_up([stored]).rows
     errors = axis_errors(row, Weights())
     assert errors["cycles"] == pytest.approx(12.706 * 0.01, abs=1e-3)
     assert errors["time_ms"] == errors["latency_ms"] == pytest.approx(1.1 * 1.127 - 1, abs=1e-3)
