@@ -21,12 +21,7 @@ _RIVALS = ("Problem", "Design", "Published", "Optimized", "Ratio", "Published RA
 @options.samples
 @options.as_json
 def command(
-    file: Path | None,
-    overrides: dict[str, Any],
-    published: bool,
-    seed: int | None,
-    samples: int | None,
-    as_json: bool,
+    file: Path | None, overrides: dict[str, Any], published: bool, as_json: bool, **draw: Any
 ) -> None:
     """Show what each technique of the preset `optimized` gains."""
     from isosim.cli.output import print_json, print_table
@@ -37,7 +32,7 @@ def command(
     if published and (file or overrides):
         raise InputError("--published: the paper gives the designs; leave out the file and --set")
     config = load_config(file, overrides)
-    rows = rivals(seed=seed or 0) if published else gains(config, seed=seed, samples=samples)
+    rows = rivals(seed=draw["seed"] or 0) if published else gains(config, **draw)
     if as_json:
         print_json([asdict(row) for row in rows])
         return

@@ -9,7 +9,7 @@ from isosim.cli import fronts, options
 from isosim.errors import CheckError
 
 if TYPE_CHECKING:
-    from isosim.experiments.sweeps.forecasting import Count
+    from isosim.experiments.sweeps.forecasting import Forecast
 
 
 @click.command("sweep")
@@ -42,7 +42,7 @@ def command(
         raise CheckError(failures)
 
 
-def _print_count(count: "Count") -> None:
+def _print_count(count: "Forecast") -> None:
     if count.stored is None:
         click.echo(f"The search simulates at most {count.points:,} points.")
         return

@@ -76,9 +76,9 @@ class Explanation:
     @property
     def best_change(self) -> Change | None:
         """The best within the device and the limits. It must gain, unless the design is outside."""
-        is_outside = not self.result.fits or self.result.broken_limits
+        least_gain = 1 if self.result.fits and not self.result.broken_limits else 0
         allowed = (change for change in self.changes if change.is_allowed)
-        return next((change for change in allowed if change.gain > 1 or is_outside), None)
+        return next((change for change in allowed if change.gain > least_gain), None)
 
     def routine(self, name: str | None = None) -> RoutineReport:
         """Without a name, the one with the largest share."""

@@ -13,10 +13,10 @@ from typing import Any
 from isosim.compiler.scheduling.searching import limit_threads
 from isosim.design.point import Parcel
 from isosim.errors import InputError, IsosimError, ToolError
+from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.records import Record
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import (
-    Draw,
     PointTask,
     calibration_digest,
     model_version,
@@ -127,7 +127,7 @@ class ClusterWorkers:
         plan = self._plan
         parcels = {task.key: plan.config.design_at(task.position).pack() for task in batch}
         # Dask would search plain arguments for futures, and rebuild each container.
-        work = _Batch(parcels, plan.draw, model_version(), plan.calibrations)
+        work = _Batch(parcels, plan.config.settings, model_version(), plan.calibrations)
         return self._client.submit(work, key=f"isosim-{batch[0].key}-{time.time_ns()}")
 
 
@@ -135,11 +135,11 @@ class _Batch:
     def __init__(
         self,
         parcels: dict[str, Parcel],
-        draw: Draw,
+        settings: Settings,
         model: str,
         calibrations: dict[str | None, str],
     ) -> None:
-        self._parcels, self._draw = parcels, draw
+        self._parcels, self._settings = parcels, settings
         self._model, self._calibrations = model, calibrations
 
     def __call__(self) -> tuple[list[Record], float]:
@@ -159,5 +159,5 @@ class _Batch:
                         raise IsosimError(f"{path} differs from the sweep's")
             except IsosimError as error:
                 raise ToolError(f"on a worker: {error}; {_RESUME}") from None
-            records = [simulate(design, key, self._draw) for key, design in designs.items()]
+            records = [simulate(design, key, self._settings) for key, design in designs.items()]
             return records, time.perf_counter() - start

@@ -5,7 +5,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -28,15 +28,6 @@ _MOST_LISTED = 2000
 _SAMPLED_RUNS = 100
 
 
-class Count(NamedTuple):
-    """The first fields of a `Forecast`, which are known before anything is timed."""
-
-    points: int
-    stored: int | None
-    waiting: int
-    exact: bool
-
-
 @dataclass(frozen=True)
 class Forecast:
     """What a sweep has left to do, and how long that would take."""
@@ -46,9 +37,9 @@ class Forecast:
     stored: int | None
     """None for a search, whose points are not known before it runs."""
     waiting: int
-    workers: int
-    sampled: int
-    seconds: float
+    workers: int = 1
+    sampled: int = 0
+    seconds: float = 0.0
     """For the waiting points on these workers, from the time of the sampled ones."""
     exact: bool = True
     """If not, `points` counts a repeated design each time, and `stored` comes from a sample."""
@@ -62,9 +53,9 @@ def dry_run(
     overrides: Mapping[str, Any] | None = None,
     seed: int | None = None,
     samples: int | None = None,
-    counted: Callable[[Count], None] = lambda count: None,
+    counted: Callable[[Forecast], None] = lambda untimed: None,
 ) -> Forecast:
-    """Checks the config, times a few points, and writes nothing. `counted` is told first."""
+    """Checks the config, times a few points, and writes nothing. `counted` is told before."""
     plan, workers = Plan(load_config(config, overrides).with_draw(seed, samples)), job_count(jobs)
     size, search = plan.config.size, plan.config.settings.search
     if out is not None:
@@ -81,11 +72,11 @@ def dry_run(
     # Each worker pays once for what the first point set up.
     rounds = max(math.ceil(work.simulations / workers) - 1, 0)
     seconds = first + rounds * statistics.mean(later or [first])
-    return Forecast(**work.counts._asdict(), workers=workers, sampled=len(timings), seconds=seconds)
+    return replace(work.counts, workers=workers, sampled=len(timings), seconds=seconds)
 
 
 class _Work(NamedTuple):
-    counts: Count
+    counts: Forecast
     simulations: float
     """Fewer than the waiting points, if some of them differ only in keys that have no effect."""
     examples: list[PointTask]
@@ -95,7 +86,7 @@ class _Work(NamedTuple):
 def _search_work(plan: Plan, budget: int) -> _Work:
     count = min(budget, _RUN * len(_PLACES))
     examples = plan.tasks(plan.config.size * at // count for at in range(count))
-    return _Work(Count(budget, None, budget, exact=True), budget, examples)
+    return _Work(Forecast(budget, None, budget), budget, examples)
 
 
 def _listed_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
@@ -104,7 +95,7 @@ def _listed_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
     known = {plan.simulation_of(task) for task in stored}
     needed = {plan.simulation_of(task): task for task in tasks}
     examples = [task for simulation, task in needed.items() if simulation not in known]
-    count = Count(len(tasks), len(stored), len(tasks) - len(stored), exact=True)
+    count = Forecast(len(tasks), len(stored), len(tasks) - len(stored))
     return _Work(count, len(examples), examples)
 
 
@@ -120,9 +111,8 @@ def _sampled_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
     stored = round(len(found) * scale)
     simulations = scale * sum(1 / config.repeats_at(task.position) for task in waiting)
     examples = list({plan.simulation_of(task): task for task in waiting}.values())
-    return _Work(
-        Count(config.size, stored, config.size - stored, exact=False), simulations, examples
-    )
+    count = Forecast(config.size, stored, config.size - stored, exact=False)
+    return _Work(count, simulations, examples)
 
 
 def _stored(out: str | os.PathLike[str] | None, tasks: Sequence[PointTask]) -> set[PointTask]:

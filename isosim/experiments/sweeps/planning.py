@@ -11,7 +11,7 @@ from isosim.experiments.config.loading import Config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
 from isosim.experiments.evaluation.caveats import NO_FAMILY
-from isosim.experiments.sweeps.points import Draw, PointTask, calibration_digest, point_key
+from isosim.experiments.sweeps.points import PointTask, calibration_digest, point_key
 from isosim.models.technologies.devices import UNNAMED_FAMILY
 
 
@@ -22,7 +22,6 @@ class Plan:
         config = _share_keys(config)
         self.config: Config = config
         self.seed = config.settings.seed
-        self.draw = Draw(self.seed, config.settings.samples)
         self.calibrations: dict[str | None, str] = {}
         """The digest of each, as it was when the sweep began."""
         self.plugins: dict[str, str] = {}
@@ -57,9 +56,9 @@ class Plan:
     def task(self, position: int, design: Design) -> PointTask:
         """The key under which the design at this position is stored."""
         calibration = self.calibrations[design.common.calibration]
-        key, effective = point_key(design, calibration, self.draw), design.effective()
+        key, effective = point_key(design, calibration, self.config.settings), design.effective()
         if effective is not design:
-            self._effective_keys[key] = point_key(effective, calibration, self.draw)
+            self._effective_keys[key] = point_key(effective, calibration, self.config.settings)
         return PointTask(position, key)
 
     def simulation_of(self, task: PointTask) -> str:

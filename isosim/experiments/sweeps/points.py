@@ -11,6 +11,7 @@ from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
+from isosim.experiments.config.loading import Settings
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import evaluate
 from isosim.experiments.evaluation.sampling import varies
@@ -24,13 +25,6 @@ _DETAILS = ("phases", "components", "paths_ns", "system", "notes")
 _MODEL_FILES = (".py", ".so", ".csv", ".json", ".sv", ".j2")
 """The Verilog is among them, so that no measurement outlives the hardware that it was of."""
 _MAX_REASON = 1000
-
-
-class Draw(NamedTuple):
-    """What decides the inputs, which are the same for all points."""
-
-    seed: int
-    samples: int | None
 
 
 class PointTask(NamedTuple):
@@ -56,22 +50,24 @@ def calibration_digest(path: str | None) -> str:
     return digest(calibration_text(load_calibration(path)))
 
 
-def point_key(design: Design, calibration: str, draw: Draw) -> str:
+def point_key(design: Design, calibration: str, settings: Settings) -> str:
     """`calibration` is the digest of the design's."""
-    return digest(design.fingerprint, calibration, *draw, model_version())[:32]
+    return digest(
+        design.fingerprint, calibration, settings.seed, settings.samples, model_version()
+    )[:32]
 
 
-def simulate(design: Design, key: str, draw: Draw) -> Record:
+def simulate(design: Design, key: str, settings: Settings) -> Record:
     """Whatever goes wrong becomes the point's reason."""
     try:
-        _, build, _, whole = evaluate(design, seed=draw.seed, samples=draw.samples)
+        _, build, _, whole = evaluate(design, seed=settings.seed, samples=settings.samples)
         result = replace(whole, routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
         figures["registers_used"] = result["registers_used"]
         if whole.cycles_spread:
             figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
-        elif draw.samples == 1 and varies(design.workload.workload(), None, draw.seed):
+        elif settings.samples == 1 and varies(design.workload.workload(), None, settings.seed):
             figures["samples"] = 1
         breakdown = {name: result[name] for name in _DETAILS}
         breakdown["counted_phases"] = design.workload.workload().counted_phases

@@ -20,7 +20,7 @@ def local_workers(plan: Plan, jobs: int) -> ForkedWorkers[PointTask, Record]:
     """Processes on this machine. One that dies costs the point that it was on, and no other."""
 
     def simulated(task: PointTask) -> Record:
-        return simulate(plan.config.design_at(task.position), task.key, plan.draw)
+        return simulate(plan.config.design_at(task.position), task.key, plan.config.settings)
 
     def lost(task: PointTask, reason: str) -> Record:
         return record(plan.config.design_at(task.position), task.key, "failed", reason)
