@@ -78,8 +78,10 @@ def warn_of_misfit(result: Result) -> None:
     """Warns on standard error if the device is too small, or if its family had to be guessed."""
     if result.components and lacks_family(result.design["device"]):
         warn(NO_FAMILY)
-    if not result.fits:
+    if result.exceeded:
         warn(f"this design does not fit its device. {'; '.join(result.exceeded)}")
+    elif result.fits is None and result.components:
+        warn("a part of this design's area is unknown, so it is not known to fit its device")
 
 
 def _basis(result: Result, name: str) -> str:

@@ -20,6 +20,8 @@ from isosim.models.technologies.devices import Device
 from isosim.registry.fingerprints import digest
 from isosim.registry.plugins import LOADER, Plugin, blaming
 
+DEFAULT_DEVICE = "xc7vx690t"
+
 
 class CommonKeys(Keys):
     """The keys of every design. They choose the machine and workload, which bring the rest."""
@@ -34,7 +36,7 @@ class CommonKeys(Keys):
     workload: Annotated[str, name_in(WORKLOADS)] = key(
         "sidh", "What is computed", " or ".join(WORKLOADS.names())
     )
-    device: DeviceKey = key("xc7vx690t", "The FPGA, for its capacity and its speed", ACCEPTS)
+    device: DeviceKey = key(DEFAULT_DEVICE, "The FPGA, for its capacity and its speed", ACCEPTS)
     calibration: str | None = key(None, "A file that `isosim calibrate` wrote", "a file's path")
 
 

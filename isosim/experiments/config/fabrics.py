@@ -3,8 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from isosim.design.device_key import Capacities
 from isosim.models.technologies.cells import STANDARD_CELLS
-from isosim.models.technologies.devices import REFERENCE_FAMILY, named_devices, technology_of
+from isosim.models.technologies.devices import (
+    REFERENCE_FAMILY,
+    Device,
+    named_devices,
+    technology_of,
+)
 from isosim.models.technologies.technology import Technology
 
 
@@ -31,6 +37,14 @@ def fabric_of(design: Mapping[str, Any]) -> Fabric:
         family = REFERENCE_FAMILY
     technology = technology_of(family)
     return Fabric(technology.name, technology)
+
+
+def fpga_of(design: Mapping[str, Any]) -> Device | None:
+    """The device of a design's stored keys. None for a library's file, which limits nothing."""
+    device = design.get("device")
+    if isinstance(device, Mapping):
+        return None if "liberty" in device else Capacities.parse(device).device()
+    return named_devices().get(str(device))
 
 
 def usual_area(fabrics: Iterable[Fabric]) -> str:

@@ -82,7 +82,6 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
     estimate = build.estimate(load_calibration(design.common.calibration), device)
     estimate = estimate.times(design.machine.copies)
     area, clock = device.with_um2(estimate.area), estimate.clock_mhz
-    exceeded = device.exceeded(area)
     profiles = [routine_profiles(build, each) for each in hosts]
     totalled = [[use for use in profile if use.phase in counted] for profile in profiles]
     system = {**design.machine.throughput(cycles, clock), **build.system_figures(cycles, clock)}
@@ -109,8 +108,8 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         area=area,
         clock_mhz=clock,
         time_ms=None if clock is None else round(cycles / clock / 1000, 6),
-        fits=not exceeded,
-        exceeded=exceeded,
+        fits=device.fits(area),
+        exceeded=device.exceeded(area),
         extrapolated=extrapolated,
         outside_fit=list(estimate.outside),
         errors=spread.widen(errors, cycles) if spread else errors,

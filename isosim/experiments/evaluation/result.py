@@ -43,7 +43,8 @@ class Result:
     area: Area
     clock_mhz: float | None
     time_ms: float | None
-    fits: bool
+    fits: bool | None
+    """Whether the device holds it. None if that rests on an area that is unknown."""
     exceeded: list[str]
     """Each resource of the device that runs out."""
     extrapolated: list[str]

@@ -84,7 +84,7 @@ def _chosen(
         return rows
     rows = distinct(feasible(swept.rows)) if all_points else swept.front(objectives)
     if not feasible(swept.rows):
-        raise InputError("this sweep has no feasible point; --point takes one that does not fit")
+        raise InputError("this sweep has no feasible point; --point takes any that was built")
     if not rows:
         raise InputError(
             f"no feasible point has an estimate of {' and '.join(objectives)}, so the front is "

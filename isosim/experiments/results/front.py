@@ -10,14 +10,16 @@ import numpy as np
 
 from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.machine import MACHINES
+from isosim.design.point import DEFAULT_DEVICE
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, CELL_FIGURES, axis_name, axis_values
-from isosim.experiments.config.fabrics import fabric_of, usual_area
+from isosim.experiments.config.fabrics import fabric_of, fpga_of, usual_area
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
 from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
 from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.experiments.results.store import Store
+from isosim.models.technologies.area import UNITS, Area
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -217,13 +219,29 @@ def as_row(outcome: Mapping[str, Any], settings: Settings) -> Row:
     row |= axis_values(outcome, settings.weights)
     row.pop("files_read", None)
     exceeded = row.pop("exceeded", [])
-    if row["status"] == "ok" and (reasons := exceeded + settings.broken_limits(row)):
-        row |= {"status": "infeasible", "reason": "; ".join(reasons)}
-    if row["status"] == "ok" and (unchecked := settings.inapplicable_limits(row)):
-        row["unchecked_limits"] = unchecked
+    if row["status"] == "ok":
+        if reasons := (exceeded or _doubts_of_fit(outcome)) + settings.broken_limits(row):
+            row |= {"status": "infeasible", "reason": "; ".join(reasons)}
+        elif unchecked := settings.inapplicable_limits(row):
+            row["unchecked_limits"] = unchecked
     if "measured" in row:
         row["measured"] = _measured(row["measured"], row, settings)
     return row
+
+
+def _doubts_of_fit(outcome: Mapping[str, Any]) -> list[str]:
+    """Why a design whose estimates exceed nothing may still not fit. A measurement settles it."""
+    device = fpga_of(outcome["design"])
+    unknown = [name for name in UNITS if name in outcome and outcome[name] is None]
+    if device is None or not unknown:
+        return []
+    # A processor has a clock and no area. A machine with neither can still be swept for its cycles.
+    is_exempt = outcome.get("clock_mhz") or outcome["design"]["device"] == DEFAULT_DEVICE
+    if is_exempt and all(outcome.get(name) is None for name in UNITS):
+        return []
+    measured = outcome["measured"].figures if "measured" in outcome else {}
+    amounts = {name: measured.get(name) for name in unknown}
+    return device.exceeded(Area.of(amounts)) or device.unchecked(amounts)
 
 
 def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a design can be built on: FPGAs with their capacities, and libraries of cells."""
 
 import csv
+import math
 from collections.abc import Mapping
 from importlib.resources import files
 from typing import NamedTuple
@@ -23,6 +24,7 @@ TECHNOLOGIES = {
     "ecp5": ECP5,
 }
 """By family. Each library of standard cells is a family of its own."""
+_LUTS_A_CLB = 8
 
 
 def technology_of(family: str) -> Technology:
@@ -65,6 +67,27 @@ class Device(NamedTuple):
             for name, used in area.known().items()
             if (limit := self.capacity.get(name)) is not None and used > limit
         ]
+
+    def unchecked(self, used: Resources) -> list[str]:
+        """A sentence for each resource that has a limit, and of which the amount is unknown."""
+        limits = dict(self.capacity)
+        # No open tool packs the CLBs of UltraScale+, but they hold all the LUTs that it has.
+        hold_all = (limits.get("luts") or math.inf) <= _LUTS_A_CLB * (limits.get("slices") or 0)
+        if self.technology is ULTRASCALE_PLUS and hold_all:
+            del limits["slices"]
+        return [
+            f"{name}: unknown for this design, so it may not fit the {limit:,} of {self.name}"
+            for name, amount in used.items()
+            if amount is None and (limit := limits.get(name)) is not None
+        ]
+
+    def fits(self, area: Area) -> bool | None:
+        """None if nothing is known to run out, but the logic or a limited resource is unknown."""
+        if self.exceeded(area):
+            return False
+        used = area._asdict()
+        is_unknown = self.unchecked(used) or used.get(self.technology.resources[0]) is None
+        return None if is_unknown else True
 
 
 # Oklahoma State University's 0.18 µm cells, where Debian's qflow-tech-osu018 puts them.
