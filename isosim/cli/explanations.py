@@ -16,6 +16,7 @@ from isosim.experiments.explanation.routines import RoutineReport, UnitUse
 
 _SMALLEST_SHARE = 0.005
 """Smaller routines share one row."""
+_MISFITS = {False: "does not fit", None: "may not fit"}
 _CHANGES_SHOWN = 8
 _RULED_OUT_SHOWN = 3
 """Those that do not fit or break a limit follow the others."""
@@ -156,7 +157,7 @@ def _print_changes(explanation: Explanation) -> None:
     header = ["Change", "Cycles", "ms", "Speed-up", label[0].upper() + label[1:], "DSPs"]
 
     def row(change: Change) -> tuple[object, ...]:
-        remarks = [] if change.fits else ["does not fit"]
+        remarks = [] if change.fits or not result.components else [_MISFITS[change.fits]]
         if change.broken_limits:
             remarks.append("breaks a limit")
         if "time_ms" in change.extrapolated:
@@ -181,7 +182,8 @@ def _print_changes(explanation: Explanation) -> None:
         f"(time and area {basis})",
     )
     best, quality = explanation.best_change, "as fast" if by_time else f"as good in {objective}"
-    scope = " within the device and the limits" if ruled_out else ""
+    within = "the limits" if result.fits is None else "the device and the limits"
+    scope = f" within {within}" if ruled_out else ""
     if best:
         verdict = f"gains most{scope}: it is {best.gain:.2f} times {quality}{_implied(best)}."
         click.echo(f"{_setting(best.key, best.value)} {verdict}")

@@ -40,7 +40,7 @@ class Change:
     speedup: float
     """In time, or in cycles where a clock is unknown."""
     area: Area
-    fits: bool
+    fits: bool | None
     extrapolated: list[str]
     routines: dict[str, int]
     """The cycles of one call of each."""
@@ -51,11 +51,8 @@ class Change:
     broken_limits: list[str]
     implied: dict[str, object]
     """What else is different, such as the ports. None is a key that the design no longer has."""
-
-    @property
-    def is_allowed(self) -> bool:
-        """Whether it fits the device and meets the config's limits."""
-        return self.fits and not self.broken_limits
+    is_allowed: bool
+    """It meets the config's limits, and it fits the device, or is as unknown as the design is."""
 
 
 def try_changes(
@@ -131,6 +128,8 @@ def _change(
         gain = better / worse if worse else _GAIN_OF_NOTHING if better else 1.0
     before, after = ({**all_keys(side.design), **side.build.implied()} for side in (base, found))
     moved = {name: after.get(name) for name in before if after.get(name) != before[name]}
+    broken_limits = settings.broken_limits(figures)
+    may_fit = result.fits or (result.fits is None and base.result.fits is None)
     return Change(
         key=key,
         value=value,
@@ -143,8 +142,9 @@ def _change(
         routines={profile.routine: profile.cycles for profile in result.routines},
         objective=then,
         gain=gain,
-        broken_limits=settings.broken_limits(figures),
+        broken_limits=broken_limits,
         implied={name: choice for name, choice in moved.items() if name != key},
+        is_allowed=may_fit and not broken_limits,
     )
 
 

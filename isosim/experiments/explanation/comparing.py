@@ -117,7 +117,7 @@ def compare(
         if result.cycles_spread or ONE_SAMPLE in result.notes:
             drawn = f"--seed {seed or 0} --samples {len(executions)}"
             notes.append(f"The cycles of {name} are a mean over the inputs of {drawn}.")
-        if not result.fits:
+        if result.exceeded:
             notes.append(f"{name} does not fit its device. {'; '.join(result.exceeded)}")
     return Comparison(first.result, second.result, keys, figures, notes)
 

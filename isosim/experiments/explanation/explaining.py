@@ -76,7 +76,7 @@ class Explanation:
     @property
     def best_change(self) -> Change | None:
         """The best within the device and the limits. It must gain, unless the design is outside."""
-        least_gain = 1 if self.result.fits and not self.result.broken_limits else 0
+        least_gain = 0 if self.result.exceeded or self.result.broken_limits else 1
         allowed = (change for change in self.changes if change.is_allowed)
         return next((change for change in allowed if change.gain > least_gain), None)
 

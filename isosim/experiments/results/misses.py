@@ -1,16 +1,16 @@
 """Where no point meets the limits: the one that comes nearest, and what makes it miss."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from isosim.experiments.config.axes import AXES, axis_values
+from isosim.experiments.config.fabrics import fpga_of
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import Row, varied_keys
 from isosim.experiments.results.store import Store
 from isosim.experiments.results.wording import describe, readable
-from isosim.models.technologies.devices import named_devices
 
 _PARTS_SHOWN = 3
 
@@ -35,11 +35,10 @@ def nearest_miss(directory: Path, rows: Sequence[Row], settings: Settings) -> li
 
 def _excesses(row: Row, settings: Settings) -> dict[str, float]:
     """The factor by which each limited figure is off, which is above 1 if it breaks its limit."""
-    device = row["design"]["device"]
-    capacity = device if isinstance(device, Mapping) else named_devices()[device].capacity
+    capacity = device.capacity if (device := fpga_of(row["design"])) else {}
     excesses: dict[str, float] = {}
     for name, limit in (*capacity.items(), *settings.limits.items()):
-        if name in AXES and row[name] is not None:
+        if limit is not None and row[name] is not None:
             above, below = (limit, row[name]) if AXES[name].maximise else (row[name], limit)
             # Even a limit of 0 is missed by less with a smaller figure.
             excesses[name] = max(above / max(below, 1e-9), excesses.get(name, 0))

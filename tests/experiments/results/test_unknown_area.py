@@ -56,6 +56,19 @@ def test_a_sweep_keeps_it_off_the_front(tmp_path):
     assert [row["id"] for row in swept.front()] == [processor["id"]]
 
 
+def test_a_sweep_of_nothing_else_says_why_it_has_no_front(cli, tmp_path):
+    done = cli("sweep", write_config(tmp_path, {"word_bits": [32]}, design=UNKNOWN), "--out", "out")
+    assert "0 ok, 1 infeasible" in done.stdout
+    assert "may not fit the 12,000" in done.stdout
+
+
+def test_explain_still_advises_but_promises_no_fit(cli):
+    explained = isosim.explain(**UNKNOWN)
+    assert {change.fits for change in explained.changes} == {None}
+    assert explained.best_change.gain > 1
+    assert "may not fit" in cli("explain", *sets(**UNKNOWN)).stdout
+
+
 def stored(device, routed_luts=None, **figures):
     """A row from what every release has stored of a point."""
     keys = {"device": resolve({"device": device}).as_dict()["device"]}
