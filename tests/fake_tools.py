@@ -9,7 +9,7 @@ from isosim.design.point import resolve
 from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports import campaign
 from isosim.experiments.exports.cosimulating import Cosimulation
-from isosim.models.technologies.calibration import Calibration, Fit
+from isosim.models.technologies.calibration import VERSION, Calibration, Fit
 from tests.support import TOY21
 
 TINY = {"prime": TOY21, "workload": "chain", "radix_bits": 8, "device": "lfe5u-85f"}
@@ -78,7 +78,7 @@ def made_up_fit(folder):
         for figure, names in terms.items()
     }
     path = Path(folder, "made-up.json")
-    path.write_text(calibration_text(Calibration(1, [], {}, {"systolic on ecp5": fits})))
+    path.write_text(calibration_text(Calibration(VERSION, [], {}, {"systolic on ecp5": fits})))
     return path
 
 

@@ -14,7 +14,7 @@ from isosim.design.machine import Build
 from isosim.design.registering import lookup, register
 from isosim.design.workload import WorkloadKeys
 from isosim.errors import CheckError, HazardError, InfeasibleError, InputError, IsosimError
-from isosim.machines.systolic.units.multiplier.kinds import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.models.opcodes import Kind
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.technologies.structure import Structure

@@ -1,7 +1,7 @@
 """What a machine gives the experiments. A built-in is a folder of `isosim/machines`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from isosim.algorithms.workload import Workload
@@ -20,7 +20,6 @@ from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions, walk_trees
 
 if TYPE_CHECKING:
-    from isosim.rtl.flows.characterisation import Probe
     from isosim.rtl.package import Hardware
 
 EngineName: TypeAlias = Literal["native", "simpy"]
@@ -129,11 +128,6 @@ class MachineKeys(Keys, ABC):
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
         """For `explain`: the strategy of each walk, and each routine's lower bounds if known."""
         return Analysis({}, walk_trees(workload.program, walks))
-
-    @classmethod
-    def probes(cls) -> Iterable["Probe"]:
-        """The Verilog modules whose synthesised cost shapes this machine's area and clock."""
-        return ()
 
 
 MACHINES = Registry[type[MachineKeys]](

@@ -4,8 +4,6 @@ In a simulation, a library gives its values.
 """
 
 from isosim.models.technologies.logic import Logic, held
-from isosim.models.technologies.structure import COUNTED, Component
-from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 STATE_BITS = 1600
@@ -13,20 +11,14 @@ RATE_BYTES = 136
 PERMUTATION_CYCLES = 24
 
 NAME = "keccak"
+_BUFFER_BITS, _COLUMNS = 8 * RATE_BYTES, STATE_BITS // 5
+_GATES = 2 * (_COLUMNS + STATE_BITS + _BUFFER_BITS)
 
-
-def component(technology: Technology) -> Component:
-    """The state, a buffer for one block, and the logic of a round, by counting them."""
-    buffer_bits, columns = 8 * RATE_BYTES, STATE_BITS // 5
-    if technology.cost_model == "counted":
-        # Two gates for each column's parity, θ and χ for each bit of the state, and for each bit of
-        # the buffer one that loads it and one that absorbs it.
-        gates = 2 * (columns + STATE_BITS + buffer_bits)
-        logic = held(STATE_BITS + buffer_bits) + Logic(selectors=gates)
-        return logic.component(NAME, technology)
-    # A six-input LUT takes a column's parity whole, and absorbs together with χ.
-    luts = columns + 2 * STATE_BITS + buffer_bits
-    return Component(NAME, {COUNTED: luts}, {COUNTED: STATE_BITS + buffer_bits})
+LOGIC = held(STATE_BITS + _BUFFER_BITS) + Logic(selectors=_GATES)
+"""The state, a buffer for one block, and a round. That has two gates for each column's parity, θ
+and χ for each bit of the state, and for each bit of the buffer a gate to load and one to absorb."""
+SIX_INPUT_LUTS = _COLUMNS + 2 * STATE_BITS + _BUFFER_BITS
+"""The same gates where a LUT takes a column's parity whole, and absorbs together with χ."""
 
 
 def busy_cycles(absorbed_bytes: int, squeezed_bytes: int) -> int:

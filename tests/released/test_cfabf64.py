@@ -6,7 +6,9 @@ import shutil
 import pytest
 
 import isosim
+from isosim.design.point import resolve
 from isosim.experiments.calibration.sources import read_source
+from isosim.experiments.evaluation.calibration_files import load_calibration
 from tests.released.stored import CFABF64, read_csv, released_rows, run_program
 
 CONFIRMED = [row for row in released_rows(CFABF64) if "measured" in row]
@@ -52,8 +54,10 @@ def test_the_calibration_meets_the_confirmed_points_within_its_own_errors(row):
     area = "luts" if row["measured"]["luts"] else "kge"
     assert getattr(result.area, area) != getattr(isosim.run(**row["design"], samples=1).area, area)
     ours = {area: getattr(result.area, area), "ffs": result.area.ffs, "clock_mhz": result.clock_mhz}
+    family = resolve(row["design"]).device.family
+    fits = load_calibration(str(CFABF64 / "calibration.json")).fits("systolic", family)
     for name, estimate in ours.items():
-        assert estimate == pytest.approx(row["measured"][name], rel=result.errors[name])
+        assert estimate == pytest.approx(row["measured"][name], rel=fits[name].error)
 
 
 def test_an_export_has_the_c_calls_and_the_register_map_that_it_had(stored):

@@ -99,10 +99,15 @@ def test_an_export_has_the_ports_that_it_had(release, stored):
         assert ports(folder / "rtl" / top.name) == ports(top)
 
 
-def test_the_calibration_opens_with_every_coefficient_error_and_range(release):
+def test_the_calibration_opens_with_every_fit_and_range_and_no_smaller_error(release):
     path = release / "calibration.json"
-    opened = json.loads(calibration_text(load_calibration(str(path))))
-    assert is_within(json.loads(path.read_bytes())["models"], opened["models"])
+    opened = json.loads(calibration_text(load_calibration(str(path))))["models"]
+    for model, fits in json.loads(path.read_bytes())["models"].items():
+        for figure, stored in fits.items():
+            if model.startswith("systolic"):  # test_calibrations.py checks what its terms become.
+                assert opened[model][figure]["error"] >= stored.pop("error")
+                del stored["coefficients"]
+            assert is_within(stored, opened[model][figure])
 
 
 def test_the_calibration_still_meets_its_measurement_within_its_own_errors(release):
@@ -111,5 +116,7 @@ def test_the_calibration_still_meets_its_measurement_within_its_own_errors(relea
     keys = {"prime": "p503", "multipliers": 6, "radix_bits": 32}
     result = isosim.run(**keys, calibration=str(release / "calibration.json"))
     assert result.clock_mhz != isosim.run(**keys).clock_mhz
+    fits = load_calibration(str(release / "calibration.json")).models["systolic"]
     for name, ours in ("slices", result.area.slices), ("clock_mhz", result.clock_mhz):
-        assert ours == pytest.approx(float(measured[name]), rel=result.errors[name])
+        assert ours == pytest.approx(float(measured[name]), rel=fits[name].error)
+    assert "clock_mhz" in result.errors

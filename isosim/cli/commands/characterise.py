@@ -9,7 +9,9 @@ from isosim.cli import measurements, options
 
 
 @click.command("characterise")
-@click.option("--device", help="A device's name, such as lfe5u-85f, or a Liberty file.")
+@click.option(
+    "--device", required=True, help="A device's name, such as lfe5u-85f, or a Liberty file."
+)
 @click.option(
     "--out", type=options.PATH, required=True, help="The fit, for the design key `calibration`."
 )
@@ -27,22 +29,13 @@ from isosim.cli import measurements, options
 @options.jobs
 @click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
 @options.as_json
-def command(device: str | None, out: Path, as_json: bool, **choices: Any) -> None:
-    """Measure cores on a device or a cell library, and fit its model. Running it again resumes.
-
-    Without --device, it writes the package's own table of single modules to --out FILE.csv.
-    """
+def command(device: str, out: Path, as_json: bool, **choices: Any) -> None:
+    """Measure cores on a device or a cell library, and fit its model. Running it again resumes."""
     from dataclasses import asdict
 
     from isosim.cli.output import print_json, progress_bar
     from isosim.experiments.calibration.characterising import characterise
-    from isosim.experiments.calibration.modules import measure_modules
 
-    if device is None:
-        if out.suffix.lower() == ".json" or any(map(choices.get, ("table", "designs", "work"))):
-            raise click.UsageError("Missing option '--device'.")
-        measure_modules(out)
-        return
     with progress_bar("Measuring", kept="designs") as progress:
         done = characterise(device, out=out, progress=progress, **choices)
     if as_json:

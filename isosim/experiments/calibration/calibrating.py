@@ -15,7 +15,7 @@ from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
-from isosim.models.technologies.calibration import Calibration, Family, Fit, model_name
+from isosim.models.technologies.calibration import VERSION, Calibration, Family, Fit, model_name
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.devices import (
     OSU018,
@@ -58,7 +58,7 @@ def calibrate(
         models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
     packing = fitting.fit_packing(row.figures for row in published() if "machine" in row.keys)
     cited = sorted({sample.source for sample in everything})
-    calibration = Calibration(1, cited, families(), models, packing)
+    calibration = Calibration(VERSION, cited, families(), models, packing)
     if out is not None:
         write_whole(Path(out), calibration_text(calibration))
     return calibration
@@ -71,7 +71,9 @@ def calibrate_families(rows: Sequence[Implementation]) -> Calibration:
     models: dict[str, dict[str, Fit]] = {}
     for model in sorted({found.sample.structure.model for found in own}):
         models |= _fit_other_families(model, _by_family(ours, model), _by_family(own, model))
-    return Calibration(1, sorted({found.sample.source for found in (*ours, *own)}), {}, models)
+    return Calibration(
+        VERSION, sorted({found.sample.source for found in (*ours, *own)}), {}, models
+    )
 
 
 def samples(machine: str | None) -> list[Sample]:

@@ -9,7 +9,7 @@ from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
 from isosim.experiments.evaluation.calibration_migrations import migrated
-from isosim.models.technologies.calibration import Calibration, model_name
+from isosim.models.technologies.calibration import VERSION, Calibration, model_name
 from isosim.models.technologies.devices import REFERENCE_FAMILY, TECHNOLOGIES, technology_of
 from isosim.registry import package_files
 
@@ -25,7 +25,7 @@ def load_calibration(path: str | None) -> Calibration:
         own = _FORMAT.validate_json(read_bytes(Path(path), MAX_BYTES))
         return _with_borrowed_fits(_overlay(_built_in(), migrated(own, _built_in())))
     except ValidationError:
-        reason = f"{path} is not a version 1 file from `isosim calibrate`"
+        reason = f"{path} is not a file from `isosim calibrate`, of version {VERSION} or earlier"
         raise InputError(f"calibration: {reason}") from None
     except InputError as error:
         raise InputError(f"calibration: {error}") from None
@@ -38,7 +38,7 @@ def calibration_text(calibration: Calibration) -> str:
 
 @constant
 def _built_in() -> Calibration:
-    merged = Calibration(1, [], {}, {})
+    merged = Calibration(VERSION, [], {}, {})
     for file in package_files("machines/*/calibration.json"):
         merged = _overlay(merged, _FORMAT.validate_json(file.read_bytes()))
     return merged

@@ -28,6 +28,7 @@ from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import Xilinx
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions
@@ -57,7 +58,7 @@ class CarmelaBuild(Build):
 
     def structure(self, technology: Technology) -> Structure:
         """The paper's design on the AMD devices that it was built for, and otherwise ours."""
-        if technology.cost_model == "counted":
+        if not isinstance(technology, Xilinx):
             return counted_structure(self.machine, self.image, technology, self.hashes)
         return structure(self.machine.mac_bits, self.image, technology)
 

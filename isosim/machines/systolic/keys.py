@@ -1,6 +1,6 @@
 """`machine: systolic`, the core of Koziel et al. 2018."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,7 +27,10 @@ from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import KEYS as MULTIPLIER_KEYS
 from isosim.machines.systolic.units.multiplier.kinds import MIN_RADIX_BITS, fixed_figures, keys_of
-from isosim.machines.systolic.units.multiplier.pipelined.kind import MAX_DEPTH, MAX_KARATSUBA_LEVELS
+from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
+    MAX_DEPTH,
+    MAX_KARATSUBA_LEVELS,
+)
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
@@ -38,7 +41,6 @@ from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
-    from isosim.rtl.flows.characterisation import Probe
     from isosim.rtl.package import Hardware
 
 _Ports: TypeAlias = Annotated[int, Field(ge=1, le=16)] | Literal["auto"]
@@ -172,13 +174,6 @@ class SystolicKeys(CompilerKeys):
     register_banks: Annotated[Literal[1, 2, 4], ADDED] = key(
         1, "With 1, each pair of ports has a RAM. More take fewer RAMs, and may cost cycles"
     )
-
-    @classmethod
-    def probes(cls) -> Iterable["Probe"]:
-        """The modules whose cost Yosys measures for the Xilinx models."""
-        from isosim.machines.systolic.rtl.probes import probes
-
-        return probes()
 
     def check(self) -> None:
         """Refuses a key of another multiplier, banks of flip-flops, and half an array."""

@@ -8,7 +8,8 @@ from pydantic import PlainSerializer, PlainValidator
 
 from isosim.design.keys import expected, unknown_key
 from isosim.errors import InputError
-from isosim.machines.systolic.units.multiplier.kinds import MULTIPLIERS, MultiplierFigures
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.kinds import MULTIPLIERS
 
 ACCEPTS = (
     f"{', '.join(MULTIPLIERS.names())}, a plug-in, or figures on a Virtex-7 such as "

@@ -2,18 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from isosim.models.technologies.area import Area, sum_areas
 from isosim.models.technologies.devices import REFERENCE_FAMILY, technology_of
-from isosim.models.technologies.structure import COUNTED, GIVEN, Component, Structure, Terms
+from isosim.models.technologies.structure import (
+    COUNTED,
+    GIVEN,
+    PRIME_BITS,
+    Component,
+    Structure,
+    Terms,
+)
 from isosim.models.technologies.xilinx import SERIES_7
 
+VERSION: Final = 2
+"""Of a calibration's file. It rises when a term changes its meaning."""
 CLOCK = "clock_mhz"
 FURTHER_CORES = "further cores"
 """The component that stands for all cores but the first."""
 TILED = ("dsps", "brams", "memory_bits")
 """Figures that follow from rules. Their fits have an error, and no coefficients."""
+NEAR = 1.25
+"""A fit covers a part on primes up to so many times longer or shorter than it was measured on."""
 
 
 @dataclass(frozen=True)
@@ -27,24 +38,33 @@ class Fit:
     """Each parameter's least and greatest value among the fitted designs."""
     families: list[str] = field(default_factory=list)
     """Those of this machine's fitted designs."""
+    sizes: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """For each parameter that only some of them have, the range of those designs' `PRIME_BITS`."""
+    shortest_ns: float = 0
+    """The shortest period that a clock's fit gives for any of them."""
 
     def total(self, terms: Terms) -> float:
         """The sum of the terms, each times its coefficient."""
-        scales = {**self.coefficients, COUNTED: 1.0}
-        return sum(scales.get(name, 0.0) * quantity for name, quantity in terms.items())
+        fitted = (self.coefficients.get(name, 0.0) * amount for name, amount in terms.items())
+        return terms.get(COUNTED, 0.0) + sum(fitted)
 
     def outside(self, structure: Structure, family: str) -> list[str]:
         """The design keys whose values no fitted design comes up to."""
+        if not self.families:
+            return ["machine"]  # The fit is one of other machines.
+        bits = structure.parameters.get(PRIME_BITS, 0)
         keys = [
             structure.keys.get(name, name)
             for name, value in structure.parameters.items()
-            if name not in self.ranges or not self.ranges[name][0] <= value <= self.ranges[name][1]
+            if not self._covers(name, value, bits)
         ]
-        if not self.families:
-            return ["machine"]  # The fit is one of other machines.
-        if family not in self.families:
-            keys.append("device")
-        return keys
+        return keys if family in self.families else [*keys, "device"]
+
+    def _covers(self, name: str, value: float, prime_bits: float) -> bool:
+        if name not in self.ranges or not self.ranges[name][0] <= value <= self.ranges[name][1]:
+            return False
+        least, greatest = self.sizes.get(name, (prime_bits, prime_bits))
+        return least / NEAR <= prime_bits <= greatest * NEAR
 
 
 @dataclass(frozen=True)
@@ -94,7 +114,7 @@ def model_name(model: str, family: str) -> str:
 class Calibration:
     """Every fit, as `isosim calibrate` writes them."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     sources: list[str]
     families: dict[str, Family]
     models: dict[str, dict[str, Fit]]
@@ -137,11 +157,7 @@ class Calibration:
             for name, terms in structure.paths.items()
             if CLOCK in fits
         }
-        outside = {
-            figure: keys
-            for figure, fit in fits.items()
-            if figure not in TILED and (keys := fit.outside(structure, family))
-        }
+        outside = _outside(fits, structure, family)
         # A rule's error, too, was measured on the fitted designs alone.
         unmeasured = (*outside, *TILED) if outside else ()
         errors = {
@@ -171,6 +187,19 @@ class Calibration:
     def _series_7(self) -> tuple[str, ...]:
         """The families whose speeds, one against the other, were measured."""
         return REFERENCE_FAMILY, *self.families
+
+
+def _outside(fits: Mapping[str, Fit], structure: Structure, family: str) -> dict[str, list[str]]:
+    """For each figure that is extrapolated, the reasons."""
+    keys = {name: fit.outside(structure, family) for name, fit in fits.items() if name not in TILED}
+    if "slices" in keys:  # They are computed from these two.
+        keys["slices"] += keys.get("luts", []) + keys.get("ffs", [])
+    if CLOCK in keys and not keys[CLOCK]:
+        # A search goes where the model is too hopeful, and a path that limited no measured core
+        # may limit a faster one.
+        period = max(map(fits[CLOCK].total, structure.paths.values()), default=0)
+        keys[CLOCK] = [CLOCK] if period < fits[CLOCK].shortest_ns else []
+    return {figure: reasons for figure, reasons in keys.items() if reasons}
 
 
 def _amounts(

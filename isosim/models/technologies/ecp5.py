@@ -1,9 +1,72 @@
 """Lattice's ECP5, which the open tools place and route."""
 
-from isosim.models.technologies.technology import LutRam, MultiplierBlock, RamShape, Technology
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.structure import COUNTED, Terms
+from isosim.models.technologies.technology import (
+    Extent,
+    LutRam,
+    MultiplierBlock,
+    RamShape,
+    Technology,
+)
+
+# The cells of speed grade 8, from nextpnr's timing reports. Only the wires are fitted.
+_FLIP_FLOP_NS = 0.4
+_LUT_NS = 0.18
+_ADDITION_NS = 0.66  # Into a carry chain and out of it.
+_CARRY_BIT_NS = 0.028
+_MULTIPLIER_NS = 2.63
+_RAM_NS = 4.2
+
+# Two LUT4s select between four inputs, and so do the work of three two-way selections.
+_LUTS_A_FURTHER_OPTION = 2 / 3
+
+
+class Ecp5(Technology):
+    """Four-input LUTs, and multiplier blocks that have registers but no adders."""
+
+    def logic_terms(self, logic: Logic) -> Terms:
+        """Each kind of bit has a price of its own."""
+        return {
+            "selectors": logic.selectors + _LUTS_A_FURTHER_OPTION * logic.further_options,
+            "adders": logic.adders + logic.block_adders,
+            "full_adders": logic.compressors + logic.half_adders,
+            "controllers": logic.controllers,
+            COUNTED: logic.ram_luts,
+        }
+
+    def register_terms(self, logic: Logic) -> Terms:
+        """The export's script puts the blocks' registers inside them."""
+        return {"registers": logic.registers}
+
+    def path_terms(self, path: Path, extent: Extent) -> Terms:
+        """The cells' own delays, and a term for each kind of wire."""
+        luts = path.gates + path.full_adders
+        at_blocks = path.multipliers + path.multiplier_outputs
+        cells_ns = (
+            (_RAM_NS if path.rams else _FLIP_FLOP_NS)
+            + _LUT_NS * luts
+            + _ADDITION_NS * path.additions
+            + _CARRY_BIT_NS * path.carry_bits
+            + _MULTIPLIER_NS * path.multipliers
+        )
+        return {
+            COUNTED: cells_ns,
+            "wires": luts + path.additions,
+            "multiplier_wires": at_blocks,
+            # The more multiplier blocks a core has, the further the last one lies from its logic.
+            "multiplier_spread": at_blocks * extent.multipliers**0.5,
+            # The same holds for block RAMs.
+            "ram_wires": (path.rams + path.ram_inputs) * extent.rams**0.5,
+            # An operand is spread along a row of them, and a carry chain gathers it in one place.
+            "operand_wires": path.operands * extent.rams,
+            # Only a carry chain's lowest bits are in a hurry, so `chain_fanout` takes no time.
+            "fanout": path.fanout**0.5,
+        }
+
 
 # `luts` are LUT4s, `dsps` are MULT18X18D and `brams` are DP16KD blocks of 18 kbit.
-ECP5 = Technology(
+ECP5 = Ecp5(
     "ECP5",
     resources=("luts", "ffs", "dsps", "brams"),
     usual_area="luts",

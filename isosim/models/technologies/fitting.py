@@ -14,6 +14,7 @@ from isosim.models.technologies.area import Area
 from isosim.models.technologies.calibration import (
     CLOCK,
     TILED,
+    VERSION,
     Calibration,
     Estimate,
     Family,
@@ -21,7 +22,7 @@ from isosim.models.technologies.calibration import (
     model_name,
     slice_terms,
 )
-from isosim.models.technologies.structure import COUNTED, Structure, Terms
+from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Structure, Terms
 
 _PATH_ROUNDS = 8
 """Enough for each design's slowest path to settle."""
@@ -56,7 +57,7 @@ class Fitter(NamedTuple):
         worst: dict[str, float] = {}
         for sample, estimate in self.held_out(samples):
             for figure, error in relative_errors(sample, estimate).items():
-                worst[figure] = max(worst.get(figure, 0.0), round(abs(error), 4))
+                worst[figure] = max(worst.get(figure, 0.0), math.ceil(abs(error) * 1e4) / 1e4)
         fits = self.fit(samples)
         return {figure: replace(fit, error=worst.get(figure)) for figure, fit in fits.items()}
 
@@ -66,7 +67,7 @@ class Fitter(NamedTuple):
             fits = self.fit([sample for sample in samples if sample.group != group])
             for sample in (sample for sample in samples if sample.group == group):
                 name = model_name(sample.structure.model, sample.family)
-                calibration = Calibration(1, [], dict(self.families), {name: fits})
+                calibration = Calibration(VERSION, [], dict(self.families), {name: fits})
                 yield sample, calibration.estimate(sample.structure, sample.family)
 
     def fit(self, samples: Sequence[Sample]) -> dict[str, Fit]:
@@ -87,8 +88,7 @@ class Fitter(NamedTuple):
                     (_terms(sample, figure, logic), sample.measured[figure]) for sample in having
                 ]
                 coefficients = self._solve(figure, rows)
-            families = sorted({sample.family for sample in having})
-            fits[figure] = Fit(coefficients, None, _ranges(having), families)
+            fits[figure] = _within(coefficients, having, is_clock=figure == CLOCK)
         return fits
 
     def _fit_clock(self, samples: Sequence[Sample]) -> dict[str, float]:
@@ -97,7 +97,7 @@ class Fitter(NamedTuple):
         A path that starts without a price for its own terms may never become the slowest. So the
         fit starts from each path in turn, and keeps the result that is nearest the periods.
         """
-        speeds = Calibration(1, [], dict(self.families), {})
+        speeds = Calibration(VERSION, [], dict(self.families), {})
         periods = [
             1000 / sample.measured[CLOCK] / speeds.slowdown(sample.family) for sample in samples
         ]
@@ -146,9 +146,10 @@ def relative_errors(sample: Sample, estimate: Estimate) -> dict[str, float]:
     """Estimate / measurement − 1, for each figure that both have."""
     ours = known_figures(estimate.area, estimate.clock_mhz)
     return {
-        figure: ours[figure] / value - 1
+        # If none was measured, the whole of an estimate is error.
+        figure: ours[figure] / value - 1 if value else float(ours[figure] > 0)
         for figure, value in sample.measured.items()
-        if value and figure in ours
+        if figure in ours
     }
 
 
@@ -208,10 +209,22 @@ def _least_largest(matrix: _Array, target: _Array) -> _Array:
     return np.asarray(linprog(cost, limits, np.concatenate([target, -target])).x)[:-1]
 
 
-def _ranges(samples: Iterable[Sample]) -> dict[str, tuple[float, float]]:
-    ranges: dict[str, tuple[float, float]] = {}
-    for sample in samples:
-        for name, value in sample.structure.parameters.items():
-            low, high = ranges.get(name, (value, value))
-            ranges[name] = min(low, value), max(high, value)
-    return ranges
+def _within(coefficients: dict[str, float], samples: Sequence[Sample], *, is_clock: bool) -> Fit:
+    """The fit with these coefficients, and what its samples cover."""
+    cores = [sample.structure for sample in samples]
+    ranges, sizes = {}, {}
+    for name in dict.fromkeys(name for core in cores for name in core.parameters):
+        having = [core.parameters for core in cores if name in core.parameters]
+        ranges[name] = _span(parameters[name] for parameters in having)
+        if len(having) < len(cores):
+            sizes[name] = _span(parameters.get(PRIME_BITS, 0) for parameters in having)
+    fit = Fit(coefficients, None, ranges, sorted({sample.family for sample in samples}), sizes)
+    if not is_clock:
+        return fit
+    shortest_ns = min(max(map(fit.total, core.paths.values())) for core in cores)
+    return replace(fit, shortest_ns=math.floor(100 * shortest_ns) / 100)
+
+
+def _span(values: Iterable[float]) -> tuple[float, float]:
+    ordered = sorted(values)
+    return ordered[0], ordered[-1]

@@ -1,46 +1,68 @@
-"""The counted cost model: logic as numbers of bits, of which a fit finds the price of each kind."""
+"""The primitives that hardware is listed in. They have no price: each technology gives its own."""
 
 import math
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from operator import add
+from typing import Self
 
-from isosim.models.technologies.structure import COUNTED, Component, Terms
-from isosim.models.technologies.technology import Technology
-
-# The cells of an ECP5 of speed grade 8, from nextpnr's timing reports. Only the wires are fitted.
-_FLIP_FLOP_NS = 0.4
-_LUT_NS = 0.18
-_ADDITION_NS = 0.66  # Into a carry chain and out of it.
-_CARRY_BIT_NS = 0.028
-_MULTIPLIER_NS = 2.63
-_RAM_NS = 4.2
+# Below this length, a shift-register LUT with a flip-flop at each end saves nothing.
+_SHORTEST_DELAY_LINE = 4
 
 
-@dataclass(frozen=True)
-class Logic:
-    """What some Verilog consists of, in bits. It can be added, and multiplied by a count."""
+class _Counts:
+    """A dataclass of numbers, which are added field by field, or all multiplied by one count."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(add, vars(self).values(), vars(other).values()))
+
+    def __rmul__(self, count: float) -> Self:
+        return type(self)(*[count * amount for amount in vars(self).values()])
+
+
+@dataclass
+class Logic(_Counts):
+    """What some Verilog consists of, mostly in bits. It can be added, and multiplied by a count."""
 
     registers: float = 0
     enables: float = 0
     """Those of the registers that can keep their value. An FPGA's flip-flops do that for free."""
+    delays: float = 0
+    """Those of the registers that make up so many `delay_lines`, each a plain shift register."""
+    delay_lines: float = 0
     selectors: float = 0
     """Two-way selections, and other gates of about that size."""
+    further_options: float = 0
+    """The inputs of wider selections beyond their first two. Several of them share a LUT."""
     adders: float = 0
     """Of additions that propagate a carry."""
     prefix_nodes: float = 0
     """What those additions need in standard cells, in place of an FPGA's carry chain."""
     compressors: float = 0
     """Full adders that propagate no carry."""
+    half_adders: float = 0
+    """The places of such a row that have only two inputs."""
+    blocks: float = 0
+    """Whole multiplier blocks."""
+    block_registers: float = 0
+    """Registers right before and after a product, which a multiplier block may have inside it."""
+    block_adders: float = 0
+    """Additions that join the products of neighbouring blocks, which those may have too."""
     controllers: float = 0
     """Whole sequencers, whose small counters are not worth counting bit by bit."""
     ram_luts: float = 0
     """The LUTs that serve as RAM. Their number follows from a rule, and has no fitted price."""
 
-    def __add__(self, other: "Logic") -> "Logic":
-        pairs = zip(astuple(self), astuple(other), strict=True)
-        return Logic(*(ours + theirs for ours, theirs in pairs))
+    @staticmethod
+    def selection(bits: float, options: int) -> "Logic":
+        """So many bits, each of which is one of several."""
+        return Logic(selectors=bits * (options > 1), further_options=bits * max(0, options - 2))
 
-    def __rmul__(self, count: float) -> "Logic":
-        return Logic(*(count * bits for bits in astuple(self)))
+    @staticmethod
+    def delay(bits: float, cycles: float) -> "Logic":
+        """A value that waits for so many cycles, in a register for each."""
+        if cycles < _SHORTEST_DELAY_LINE:
+            return Logic(registers=bits * cycles)
+        return Logic(registers=bits * cycles, delays=bits * cycles, delay_lines=bits)
 
     @staticmethod
     def additions(bits: float, width: float) -> "Logic":
@@ -48,31 +70,9 @@ class Logic:
         return Logic(adders=bits, prefix_nodes=bits * math.log2(width) / 2)
 
     @staticmethod
-    def sum_of_rows(rows: float, bits: float, width: float) -> "Logic":
-        """In standard cells: compressor trees that leave two rows, and their additions."""
-        return Logic(compressors=max(0, rows - 2) * bits) + (rows > 1) * Logic.additions(
-            bits, width
-        )
-
-    @staticmethod
     def partial_products(count: float) -> "Logic":
         """AND gates, each half the size of a selector."""
         return Logic(selectors=count / 2)
-
-    def component(self, name: str, technology: Technology) -> Component:
-        """The terms that the technology's fit puts a price on."""
-        terms = {
-            "selectors": self.selectors,
-            "adders": self.adders,
-            "full_adders": self.compressors,
-            "controllers": self.controllers,
-            COUNTED: self.ram_luts,
-        }
-        if technology.is_cells:
-            # A node of a prefix tree is about as large as a selector.
-            gates = self.selectors + self.enables + self.prefix_nodes
-            terms |= {"registers": self.registers, "selectors": gates}
-        return Component(name, terms, {"registers": self.registers})
 
 
 def held(bits: float) -> Logic:
@@ -80,14 +80,16 @@ def held(bits: float) -> Logic:
     return Logic(registers=bits, enables=bits)
 
 
-@dataclass(frozen=True)
-class Path:
+@dataclass
+class Path(_Counts):
     """What a signal passes between two registers. Paths that follow each other are added."""
 
     gates: float = 0
-    """Levels of logic. On an FPGA each is a LUT."""
+    """Levels of logic, each about a two-way selection."""
     fanout: float = 0
     """The bits that one signal on the path is sent to."""
+    chain_fanout: float = 0
+    """The same, where those bits enter one plain addition."""
     full_adders: float = 0
     """Levels of a compressor tree."""
     additions: float = 0
@@ -99,16 +101,21 @@ class Path:
     """Multiplier blocks, from their inputs to their product's register."""
     multiplier_outputs: float = 0
     """Products that leave such a block."""
+    further_blocks: float = 0
+    """The other blocks whose products join this one's, within the cycle."""
     rams: float = 0
     """Block RAMs, from clock to output."""
     ram_inputs: float = 0
     """Signals that end at block RAMs."""
     operands: float = 0
     """Values that come from the register file's output, which lies among those blocks."""
+    given_ns: float = 0
+    """The whole delay of a path of which only that is known."""
 
-    def __add__(self, other: "Path") -> "Path":
-        pairs = zip(astuple(self), astuple(other), strict=True)
-        return Path(*(ours + theirs for ours, theirs in pairs))
+    @staticmethod
+    def selection(options: int) -> "Path":
+        """A tree of two-way selections."""
+        return Path(gates=math.ceil(math.log2(options)))
 
     @staticmethod
     def addition(bits: int) -> "Path":
@@ -132,31 +139,3 @@ class Path:
     def product(rows: int, columns: int) -> "Path":
         """A product that is made of gates."""
         return Path(gates=1) + Path.compression(rows) + Path.addition(rows + columns)
-
-    def terms(self, technology: Technology, core_rams: float) -> Terms:
-        """What the technology's fit turns into nanoseconds, in a core of so many block RAMs."""
-        if technology.is_cells:
-            return {
-                "registers": 1,
-                "gates": self.gates + 2 * self.additions + self.carry_levels,
-                "buffers": math.log(max(1, self.fanout), 4),
-                "full_adders": self.full_adders,
-            }
-        luts = self.gates + self.full_adders
-        cells_ns = (
-            (_RAM_NS if self.rams else _FLIP_FLOP_NS)
-            + _LUT_NS * luts
-            + _ADDITION_NS * self.additions
-            + _CARRY_BIT_NS * self.carry_bits
-            + _MULTIPLIER_NS * self.multipliers
-        )
-        return {
-            COUNTED: cells_ns,
-            "wires": luts + self.additions,
-            "multiplier_wires": self.multipliers + self.multiplier_outputs,
-            "fanout": self.fanout**0.5,
-            # The more block RAMs a core has, the further the last one lies from its logic.
-            "ram_wires": (self.rams + self.ram_inputs) * core_rams**0.5,
-            # An operand is spread along a row of them, and a carry chain gathers it in one place.
-            "operand_wires": self.operands * core_rams,
-        }

@@ -7,6 +7,8 @@ Terms: TypeAlias = Mapping[str, float]
 """A sum: each quantity is multiplied by the fitted coefficient of its name."""
 COUNTED = "counted"
 """The term whose coefficient is 1, and is not fitted."""
+PRIME_BITS = "prime_bits"
+"""The parameter that says how large a design's parts are."""
 GIVEN = "given"
 """The model of a structure whose figures are the user's own."""
 

@@ -1,8 +1,13 @@
-"""What a design is built from: the blocks that exist, and what its area is counted in."""
+"""What a design is built from: the blocks that exist, and the price of each primitive."""
 
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.structure import Component, Terms
 from isosim.models.words import ceil_div, pieces
 
 
@@ -30,9 +35,27 @@ class LutRam(NamedTuple):
     luts: int
 
 
+class Tile(NamedTuple):
+    """A piece of a long factor, which has a product of its own."""
+
+    bits: int
+    constant: int | None
+    """Its value, if that never changes."""
+
+
+class Extent(NamedTuple):
+    """The hard blocks of a whole core. The more it has, the longer are the wires between them."""
+
+    rams: float
+    multipliers: float
+
+
 @dataclass(frozen=True)
-class Technology:
-    """A kind of FPGA, or a library of standard cells."""
+class Technology(ABC):
+    """A kind of FPGA, or a library of standard cells.
+
+    It turns primitives into terms, each of which a fit to measured cores then gives a coefficient.
+    """
 
     name: str
     resources: tuple[str, ...]
@@ -46,8 +69,6 @@ class Technology:
     least_factor_bits: int = 1
     least_product_bits: int = 2
     """Synthesis makes gates, and takes no block, of a product that is narrower than these two."""
-    packs_blocks: bool = True
-    """Whether the tool that the model is fitted to uses the registers inside a block."""
     ram_shapes: tuple[RamShape, ...] = ()
     """Empty if memories are macros outside the design, which are counted in bits."""
     lut_ram: LutRam | None = None
@@ -55,11 +76,25 @@ class Technology:
     """What one block of those shapes counts for in `brams`."""
     rom_bank_words: int | None = None
     """The depth of a ROM's banks, a power of two. None if a ROM is one macro."""
-    cost_model: Literal["probed", "counted"] = "counted"
-    """Whether a part's cost is looked up in Yosys's runs of single modules for the 7 series
-    (`module_costs.py`), or counted from its registers, selectors and adders (`logic.py`)."""
     borrowed_fits: tuple[str, ...] = ()
     """The figures for which a family without a fit of its own takes the 7 series' fit."""
+
+    @abstractmethod
+    def logic_terms(self, logic: Logic) -> Terms:
+        """What the fit turns into LUTs, or into gate equivalents."""
+
+    @abstractmethod
+    def register_terms(self, logic: Logic) -> Terms:
+        """What the fit turns into flip-flops."""
+
+    @abstractmethod
+    def path_terms(self, path: Path, extent: Extent) -> Terms:
+        """What the fit turns into nanoseconds."""
+
+    def component(self, name: str, logic: Logic) -> Component:
+        """A part of a machine that consists of this logic."""
+        terms = self.logic_terms(logic), self.register_terms(logic)
+        return Component(name, *terms, dsps=round(logic.blocks))
 
     @property
     def is_cells(self) -> bool:
@@ -76,11 +111,50 @@ class Technology:
             for column in pieces(right_bits, self.multiplier.wide)
         )
 
-    def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
-        """The fewest blocks of one shape that hold a memory."""
-        blocks = (
-            ceil_div(depth, shape.depth) * ceil_div(width, shape.width)
+    def product(self, left_bits: int, right_bits: int, constant: int | None = None) -> Logic:
+        """One product, whose right factor may be a `constant`: blocks if any suit it, or gates."""
+        if self.multiplier and (blocks := self.multiplier_blocks(left_bits, right_bits)):
+            # A further block's product is added from its own place, which on average is a quarter
+            # of the way up, to the top. A cascade can do that along one column of blocks.
+            joining_bits = 0.75 * (left_bits + right_bits)
+            columns = min(blocks, ceil_div(right_bits, self.multiplier.wide))
+            in_columns, between = (blocks - columns) * joining_bits, (columns - 1) * joining_bits
+            return Logic(blocks=blocks, block_adders=in_columns, adders=between)
+        ones = right_bits if constant is None else constant.bit_count()
+        rows, columns = sorted((left_bits, ones))
+        gates = Logic.partial_products(rows * columns if constant is None else 0)
+        # Full adders leave two rows. Those are added from the second bit up, and carry to the top.
+        bits = left_bits + right_bits
+        addition = Logic.additions((rows > 1) * (bits - 2), bits)
+        return gates + Logic(compressors=max(0, rows - 2) * columns) + addition
+
+    def product_path(self, left_bits: int, right_bits: int, constant: int | None = None) -> Path:
+        """From that product's factors to the outputs of its blocks, or to its last gates."""
+        if self.multiplier_blocks(left_bits, right_bits):
+            return Path(multipliers=1)
+        if constant is None:
+            return Path.product(left_bits, right_bits)
+        rows = min(left_bits, constant.bit_count())
+        return Path.compression(rows) + Path.addition(left_bits + right_bits)
+
+    def built_copies(self, copies: int) -> int:
+        """How many are built of so many tiles' registers that all hold the same value."""
+        return copies
+
+    def built_products(self, left_bits: int, tiles: Sequence[Tile]) -> float:
+        """The bits that are built of one left factor's products with these right ones."""
+        return sum(left_bits + tile.bits for tile in tiles)
+
+    def ram_grid(self, depth: int, width: int, *, true_dual_port: bool = False) -> tuple[int, int]:
+        """The rows and columns of the fewest blocks of one shape that hold a memory."""
+        grids = (
+            (ceil_div(depth, shape.depth), ceil_div(width, shape.width))
             for shape in self.ram_shapes
             if shape.true_dual_port or not true_dual_port
         )
-        return min(blocks, default=0) * self.brams_a_block
+        return min(grids, key=math.prod, default=(1, 0))
+
+    def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
+        """What those blocks count for in `brams`."""
+        rows, columns = self.ram_grid(depth, width, true_dual_port=true_dual_port)
+        return rows * columns * self.brams_a_block

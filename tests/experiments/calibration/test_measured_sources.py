@@ -148,14 +148,6 @@ def test_characterise_refuses_before_any_work(cli, tmp_path, device, text, out, 
     assert [path.name for path in tmp_path.iterdir()] == ["cores.csv"]
 
 
-def test_without_a_device_it_writes_the_table_of_modules(cli, monkeypatch):
-    written = []
-    monkeypatch.setattr("isosim.experiments.calibration.modules.measure_modules", written.append)
-    assert cli("characterise", "--out", "costs.csv").exit_code == 0
-    assert "Missing option '--device'" in cli("characterise", "--out", "fit.json").stderr
-    assert written == [Path("costs.csv")]
-
-
 def test_calibrate_learns_from_a_confirmed_sweep(tools, ship, no_papers, tmp_path, monkeypatch):
     out = tmp_path / "out"
     space = {"device": ["lfe5u-85f", "xczu9eg"], "multipliers": [2, 4]}
@@ -170,7 +162,8 @@ def test_calibrate_learns_from_a_confirmed_sweep(tools, ship, no_papers, tmp_pat
     small, large = (isosim.run(**TINY, multipliers=count, calibration=fit) for count in (2, 4))
     assert 1000 < small.area.luts < large.area.luts < 2000
     assert large.area.luts != isosim.run(**TINY, multipliers=4).area.luts
-    assert large.clock_mhz == pytest.approx(33, rel=0.05)
+    # It has longer wires in the larger core, which the stand-in lacks.
+    assert large.clock_mhz < 33 < small.clock_mhz < 1.15 * large.clock_mhz
 
     # Vivado's reports in one export take the place of Yosys's counts in all.
     (out / "confirmed" / done.confirmed[2] / "build" / vivado.TIMING).touch()

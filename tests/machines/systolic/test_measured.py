@@ -75,9 +75,9 @@ def routed():
 def test_the_ecp5_estimates_match_the_routed_cores(routed):
     assert len(routed) >= 24
     assert statistics.median(errors(routed, "clock_mhz")) <= 0.06
-    # Two cores miss the aim of 15%, as docs/technologies.md says.
-    misses = sorted(error for error in errors(routed, "clock_mhz") if error > 0.15)
-    assert misses == pytest.approx([0.185, 0.213], abs=0.001)
+    # The aim is 15% for every core. docs/technologies.md names those that miss it.
+    assert sum(error > 0.15 for error in errors(routed, "clock_mhz")) <= 2
+    assert max(errors(routed, "clock_mhz")) <= 0.214
     assert max(errors(routed, "luts")) <= 0.10
     assert max(errors(routed, "dsps")) == max(errors(routed, "brams")) == 0
 

@@ -4,7 +4,7 @@ import isosim
 from isosim.design.point import resolve
 from isosim.errors import HazardError, InfeasibleError, InputError
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.machines.systolic.units.multiplier.kinds import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from tests.support import TOY21, TOY128, sets
 
 FIGURES = {"latency": 9, "interval": 4, "luts": 900, "ffs": 700, "dsps": 5, "clock_mhz": 120}

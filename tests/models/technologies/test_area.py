@@ -23,7 +23,8 @@ def test_block_rams_follow_the_7_series_shapes():
 
 def test_components_sum_to_the_total():
     result = isosim.run(prime=TOY128)
-    assert tuple(map(sum, zip(*result.components.values(), strict=True))) == result.area
+    parts = [part.known() for part in result.components.values()]
+    assert {name: sum(part[name] for part in parts) for name in parts[0]} == result.area.known()
 
 
 def test_a_larger_radix_costs_dsps_and_clock():

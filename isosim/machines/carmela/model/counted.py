@@ -36,7 +36,7 @@ def counted_structure(
     rows, columns = ceil_div(bits, tile.narrow), ceil_div(bits, tile.wide)
 
     def part(name: str, logic: Logic) -> Component:
-        return _in_one_unit(logic.component(name, technology))
+        return _in_one_unit(technology.component(name, logic))
 
     components = [
         part("multiplier", _multiplier(bits, rows, columns, technology))._replace(
@@ -53,7 +53,7 @@ def counted_structure(
     ]
     parameters = {"mac_bits": bits, "prime_bits": machine.modulus.bit_length()}
     if hashes:
-        components.append(_in_one_unit(keccak.component(technology)))
+        components.append(part(keccak.NAME, keccak.LOGIC))
         parameters[keccak.NAME] = 1
     if Opcode.TEST in batch_opcodes(image):
         parameters["tests"] = 1
@@ -118,6 +118,6 @@ def _controller(machine: CarmelaMachine, image: Image, technology: Technology) -
 def _rom(name: str, words: tuple[int, ...], width: int, technology: Technology) -> Component:
     banks = rom_banks(technology, len(words))
     logic = banks * held(width) + Logic(selectors=width * ceil_div(banks - 1, 3))
-    return _in_one_unit(logic.component(name, technology))._replace(
+    return _in_one_unit(technology.component(name, logic))._replace(
         brams=rom_blocks(technology, words), memory_bits=len(words) * width
     )

@@ -9,7 +9,7 @@ from isosim.machines.carmela.model.encoding import LANE, LANES, Opcode
 from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OPERAND_BITS
 from isosim.models import keccak
 from isosim.models.image import Image
-from isosim.models.technologies.structure import Component, Structure
+from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import MultiplierBlock, Technology
 from isosim.models.words import ceil_div
 
@@ -42,7 +42,7 @@ def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
             {},
             brams=technology.block_rams(len(image.strategy), image.step_format.width),
         ),
-        keccak.component(technology),
+        Component(keccak.NAME, {COUNTED: keccak.SIX_INPUT_LUTS}, {COUNTED: keccak.LOGIC.registers}),
     )
     path = {"control": 1, "width": mac_bits / OPERAND_BITS}
     return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})

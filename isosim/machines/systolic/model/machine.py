@@ -10,12 +10,9 @@ from isosim.machines.systolic.model import encoding, reservations
 from isosim.machines.systolic.model.wiring import Ports, Wiring
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.inverter.unit import Inverter
-from isosim.machines.systolic.units.multiplier.kinds import (
-    KEYS,
-    Multiplier,
-    MultiplierFigures,
-    build_multiplier,
-)
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.interface import Multiplier
+from isosim.machines.systolic.units.multiplier.kinds import KEYS, build_multiplier
 from isosim.machines.systolic.units.multiplier.unit import Multipliers
 from isosim.machines.systolic.units.unit import Command, Unit
 from isosim.models.opcodes import REDUCED, width

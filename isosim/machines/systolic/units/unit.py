@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from isosim.models.opcodes import Opcode
+from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
@@ -85,6 +86,10 @@ class Unit(ABC):
     @abstractmethod
     def verilog(self, technology: Technology) -> Verilog | None:
         """None if it has none, and then the core cannot be exported."""
+
+    def inventory(self, technology: Technology) -> Inventory | None:
+        """What it consists of. With None, the core's area and clock are unknown."""
+        return None
 
     @property
     def fields(self) -> dict[str, tuple[str, ...]]:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from isosim.machines.systolic.units.adder.inventory import AdderDimensions, inventory
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Command, Unit, UnitTiming, Verilog
 from isosim.models.opcodes import ADD, ON_ADDER, SUBTRACT, TESTS, Opcode
+from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
@@ -99,6 +101,19 @@ class Adder(Unit):
     def capacities(self) -> dict[str, int]:
         """The core's adders, and the units that they make."""
         return {"adder": self.core_adders, "adder_units": ceil_div(self.core_adders, 2)}
+
+    def inventory(self, technology: Technology) -> Inventory:
+        """What it consists of."""
+        return inventory(
+            AdderDimensions(
+                names=ADDER_NAMES[2 * self.number :][: 1 + self.is_pair],
+                core_adders=self.core_adders,
+                stages=self.stages,
+                chunk_bits=self.chunk_bits,
+                block_bits=block_bits(technology, self.chain_bits, self.chunk_bits),
+                tested_bits=self.modulus.bit_length() + 1 if self.has_tester else 0,
+            )
+        )
 
     def verilog(self, technology: Technology) -> Verilog:
         """The adder or the pair, inside its tester if it has one."""

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from isosim.machines.systolic.units.inverter.inventory import inventory
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
 from isosim.models.opcodes import INVERT
+from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 
 _ADDITIONS_A_STEP = 3
@@ -40,6 +42,10 @@ class Inverter(Unit):
         overlapped = (self.adders - 1) * (self.steps - 1)
         latency = _ADDITIONS_A_STEP * self.steps - overlapped + _CYCLES_BESIDE_STEPS
         return UnitTiming(latency, interval=latency + 1, overwrite_delay=1)
+
+    def inventory(self, technology: Technology) -> Inventory:
+        """What it consists of."""
+        return inventory(self.modulus.bit_length() + 1, self.adders, technology)
 
     def verilog(self, technology: Technology) -> Verilog:
         """Its scale R² makes the inverse of a Montgomery residue a Montgomery residue again."""

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isosim.machines.systolic.units.multiplier.copies import own_verilog
-from isosim.machines.systolic.units.multiplier.kinds import Copies, Multiplier
+from isosim.machines.systolic.units.multiplier.copies.copies import Copies
+from isosim.machines.systolic.units.multiplier.interface import Multiplier
 from isosim.machines.systolic.units.multiplier.pipelined.kind import PipelinedMultiplier
 from isosim.machines.systolic.units.multiplier.systolic.kind import SystolicArrays
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
 from isosim.models.opcodes import MULTIPLY
+from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 
 _ARRAYS = "tiled_product", "quotient", "element", "lane", "array", "multipliers"
@@ -37,6 +39,10 @@ class Multipliers(Unit):
         """That of its kind."""
         lanes, phases, interleave, latency, overwrite_delay = self.kind.timing
         return UnitTiming(latency, interleave, overwrite_delay, lanes, phases)
+
+    def inventory(self, technology: Technology) -> Inventory | None:
+        """That of its kind."""
+        return self.kind.inventory(technology)
 
     def verilog(self, technology: Technology) -> Verilog | None:
         """That of its kind."""

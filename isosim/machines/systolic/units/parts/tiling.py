@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import Xilinx
 from isosim.models.words import ceil_div
 
 CARRY_SELECT_BITS = 64
@@ -30,10 +31,10 @@ class Tiling(NamedTuple):
     hold_sums: bool = False
     """Whether there is a register halfway through the sum of the tiles."""
 
-
-def has_dsp48(technology: Technology) -> bool:
-    """Whether its multiplier blocks have adders and registers that synthesis uses."""
-    return technology.flow == "xilinx"
+    @property
+    def row_bits(self) -> int:
+        """The bits of the digit that one chain of tiles multiplies."""
+        return self.chained * self.digit_bits
 
 
 def tiling(technology: Technology, digit_bits: int) -> Tiling:
@@ -41,7 +42,7 @@ def tiling(technology: Technology, digit_bits: int) -> Tiling:
     if technology.multiplier is None:
         return Tiling(digit_bits, digit_bits, chained=1, carry_chains=False)
     wide, narrow = technology.multiplier
-    if has_dsp48(technology):
+    if isinstance(technology, Xilinx):
         return Tiling(narrow, wide, _CHAINED_DSP48S, carry_chains=False)
     return Tiling(narrow, wide, chained=1, carry_chains=True)
 
@@ -49,7 +50,7 @@ def tiling(technology: Technology, digit_bits: int) -> Tiling:
 def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Tiling:
     """Each level of depth puts a register where this technology's path is longest."""
     form = tiling(technology, digit_bits)
-    if has_dsp48(technology):
+    if isinstance(technology, Xilinx):
         return form._replace(
             hold_products=depth >= 2, hold_operands=depth >= 3, hold_sums=depth >= 4
         )
@@ -57,13 +58,6 @@ def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Til
         # Thinner tiles move levels of the compressor tree into the later cycles.
         form = form._replace(digit_bits=ceil_div(digit_bits, depth))
     return form._replace(hold_sums=depth >= 2, hold_operands=depth >= 3, hold_products=depth >= 4)
-
-
-def product_bits(technology: Technology, digit_bits: int, operand_bits: int) -> int:
-    """The bits that all the tiles of one product give, before they are summed."""
-    form = tiling(technology, digit_bits)
-    rows, columns = ceil_div(digit_bits, form.digit_bits), ceil_div(operand_bits, form.operand_bits)
-    return columns * digit_bits + rows * operand_bits
 
 
 def karatsuba_parts(wide_bits: int, narrow_bits: int) -> list[tuple[int, int]]:

@@ -6,7 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from isosim.errors import InputError
-from isosim.machines.systolic.units.multiplier.kinds import Copies, MultiplierFigures
+from isosim.machines.systolic.units.multiplier.copies.copies import Copies
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.rtl.names import check_top_name
 
 MAX_BYTES = 10_000_000

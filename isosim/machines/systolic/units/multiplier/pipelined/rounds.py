@@ -1,155 +1,176 @@
-"""What one round of the pipelined multiplier consists of."""
+"""What one round of the pipelined multiplier, an isosim_digit_multiplier, consists of."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from collections import Counter
+from typing import NamedTuple
 
-from isosim.machines.systolic.units.parts.tiling import (
-    karatsuba_parts,
-    karatsuba_products,
-)
-from isosim.models.technologies.logic import Logic
-from isosim.models.technologies.technology import Technology
+from isosim.caches import cached
+from isosim.machines.systolic.units.parts.sums import sum_of, sum_path
+from isosim.machines.systolic.units.parts.tiling import Tiling, karatsuba_parts, karatsuba_products
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.technology import Technology, Tile
 from isosim.models.words import ceil_div, pieces
-
-if TYPE_CHECKING:
-    from isosim.machines.systolic.units.multiplier.pipelined.kind import PipelinedMultiplier
 
 CARRY_BITS = 4
 """Those that each word of a total has beside its digit."""
 
-# A tree of carry chains also adds bits where only one of its terms has any.
-_TREE_OVERLAP = 1.3
 
+class Round(NamedTuple):
+    """The hardware for total = (total >> digit_bits) + (digit × operand << shift)."""
 
-class Operand(NamedTuple):
-    """What a round multiplies its digit by."""
-
-    bits: int
-    rows: int
-    """The bits that may be one. In standard cells, only they cost a row of gates."""
-    shift: int
-    is_constant: bool
-    room: float = math.inf
+    digit_bits: int
+    operand_bits: int
+    form: Tiling
+    is_folded: bool
+    """Whether it may also continue its own total, and not only that of the stage before."""
+    karatsuba_levels: int = 0
+    shift: int = 0
+    constant: int | None = None
+    """The operand, if that never changes."""
+    used_bits: float = math.inf
     """Only so many low bits of the product are used."""
 
-
-def stage_operands(unit: "PipelinedMultiplier", stage: int) -> list[Operand]:
-    """Those of one stage's rounds: for the product, perhaps the quotient, and the reduction."""
-
-    def constant(value: int, bits: int, shift: int) -> Operand:
-        return Operand(bits, (value % (1 << bits)).bit_count(), shift, is_constant=True)
-
-    bits, reducer, digit = register_bits(unit), unit.reducer, unit.digit_bits
-    product = Operand(bits, rows=bits, shift=0, is_constant=False)
-    if unit.feeds_back:
-        return [product, constant(reducer, reducer.bit_length(), unit.zeros - unit.lag * digit)]
-    # The quotient is only needed below R, so each stage has less of it than the last.
-    words = unit.rounds - stage * unit.multiplier_interval
-    shift = min(unit.zeros, words * digit)
-    room = words * digit - shift
-    quotient = constant(unit.inverse, min(unit.inverse.bit_length(), room), shift)
-    quotient = quotient._replace(room=room)
-    return [product, quotient, constant(reducer, reducer.bit_length(), unit.zeros)]
+    @property
+    def layers(self) -> int:
+        """The numbers that the tiles' products make up, if those in each do not overlap."""
+        if self.karatsuba_levels:
+            return 2
+        row_bits = min(self.digit_bits, self.form.row_bits)
+        span = 1 + ceil_div(row_bits, self.form.operand_bits)
+        return span * ceil_div(self.digit_bits, row_bits)
 
 
-def round_logic(unit: "PipelinedMultiplier", technology: Technology, operand: Operand) -> Logic:
-    """One isosim_digit_multiplier. Synthesis removes the bits of a sum that are always zero."""
-    digit, form = unit.digit_bits, unit.tiling(technology)
-    if unit.karatsuba_levels:  # Each tile is as wide as the digit, and has a register of its own.
-        form = form._replace(digit_bits=digit, operand_bits=digit, hold_products=False)
-    rows, columns = ceil_div(digit, form.digit_bits), ceil_div(operand.bits, form.operand_bits)
-    words = operand.bits / digit + 1
+@cached(256)
+def round_logic(one: Round, technology: Technology) -> Logic:
+    """Its products, the sum of their layers, and the total."""
+    digit, form, layers = one.digit_bits, one.form, one.layers
+    words = one.operand_bits / digit + 1
 
-    def sum_bits(layers: int) -> float:
-        return words * (digit + math.ceil(math.log2(layers)))
+    def sum_bits(terms: float) -> float:
+        """Synthesis removes the bits of each word's sum that are always zero."""
+        return words * (digit + math.log2(terms))
 
-    # A row of tiles makes two layers, in each of which the products do not overlap.
-    tile_bits: float = columns * digit + rows * operand.bits
-    built_share = 1.0
-    if technology.is_cells and operand.is_constant and tile_bits:
-        # The bits of a constant's products with a thin row repeat, and synthesis builds each once.
-        built_share = min(1.0, rows * 4**form.digit_bits / tile_bits)
-    tile_bits *= built_share
-    round_bits, halves_bits = sum_bits(2 * rows), min(tile_bits, 2 * sum_bits(rows))
-    # The words below a shifted product only pass their digits down.
-    total_bits = (digit + CARRY_BITS) * words + operand.shift
-    accumulation = Logic.additions(sum_bits(3), digit) + Logic(
-        registers=round_bits + total_bits + form.hold_sums * halves_bits,
-        selectors=total_bits * (unit.multiplier_interval > 1),
-        compressors=(digit + CARRY_BITS) * words,
+    if one.karatsuba_levels:
+        products = _squares(one, technology)
+        product_bits: float = 2 * one.operand_bits
+    else:
+        products, product_bits = _tiles(one, technology)
+    # The layers are summed in two halves, and then those.
+    round_bits = sum_bits(layers)
+    halves_bits = min(
+        product_bits, 2 * sum_bits(max(1, product_bits / (2 * max(1, one.operand_bits))))
     )
-    further_registers = Logic(registers=form.hold_products * tile_bits)
-    if unit.karatsuba_levels:
-        squares = (
-            _karatsuba(unit, technology, digit, piece, unit.karatsuba_levels)
-            for piece in pieces(operand.bits, digit)
-        )
-        return sum(squares, accumulation + Logic.additions(round_bits, digit))
-    if not technology.is_cells:
-        # A thin digit's two layers overlap in only a few of the words.
-        overlap_bits = min(round_bits, 2 * columns * digit)
-        sums = Logic(adders=overlap_bits + (rows - 1) * halves_bits)
-        return accumulation + further_registers + sums
-    held_operands = digit + (0 if operand.is_constant else operand.bits)
-    has_two_sums = form.hold_sums and rows > 1
-    tiles = Logic(registers=tile_bits + held_operands * form.hold_operands)
-    for row_bits in pieces(digit, form.digit_bits):
-        tiles += built_share * Logic.sum_of_rows(row_bits, operand.rows, digit)
-    if not operand.is_constant:
-        tiles += Logic.partial_products(digit * operand.bits)
-    summed_bits = halves_bits if has_two_sums else round_bits
-    sums = Logic.additions(round_bits + has_two_sums * halves_bits, digit)
-    sums += Logic(compressors=max(0, tile_bits - 2 * summed_bits))
-    return accumulation + further_registers + tiles + sums
+    # A thin digit's layers overlap in only a few of the words.
+    overlap_bits = min(round_bits, 2 * ceil_div(one.operand_bits, form.operand_bits) * digit)
+    if form.carry_chains:
+        sums = Logic(adders=overlap_bits + (layers / 2 - 1) * halves_bits)
+    else:
+        has_two_sums = form.hold_sums and layers > 2
+        summed_bits = halves_bits if has_two_sums else round_bits
+        sums = Logic.additions(overlap_bits + has_two_sums * halves_bits, digit)
+        sums += Logic(compressors=max(0, product_bits - 2 * summed_bits))
+    # The words below a shifted product only pass their digits down.
+    total_bits = sum_bits(2 * layers) + one.shift
+    flags = one.is_folded * technology.built_copies(math.ceil(words + one.shift / digit))
+    total = Logic.additions(sum_bits(4), digit) + Logic(
+        registers=form.hold_sums * halves_bits + round_bits + total_bits + flags,
+        selectors=one.is_folded * total_bits,
+        compressors=CARRY_BITS * words,
+        half_adders=digit * words,
+    )
+    return products + sums + total
 
 
-def _karatsuba(
-    unit: "PipelinedMultiplier", technology: Technology, wide: int, narrow: int, levels: int
-) -> Logic:
-    """One isosim_karatsuba."""
-    bits, form = wide + narrow, unit.tiling(technology)
+def round_paths(one: Round, technology: Technology) -> dict[str, Path]:
+    """The longest one through each of its levels of registers, by the end of the path's name."""
+    digit, form, word_bits = one.digit_bits, one.form, one.digit_bits + CARRY_BITS
+    total = Path(gates=1, fanout=word_bits) + Path.compression(4) + Path.addition(word_bits)
+    if one.karatsuba_levels:
+        side = max(wide for wide, _ in karatsuba_products(digit, digit, one.karatsuba_levels))
+        tiles = ceil_div(side, form.row_bits) * ceil_div(side, form.operand_bits)
+        paths = _tile_paths(side, side, form, technology)
+        paths["'s sum"] += Path(fanout=(tiles - 1) * side) + sum_path(form, max(tiles, 2), 2 * side)
+        paths["'s joining"] = Path.compression(3) + Path.addition(3 * digit // 2)
+    else:
+        paths = _tile_paths(digit, one.operand_bits, form, technology)
+        terms = max(ceil_div(one.layers, 2), 2) if form.hold_sums else one.layers
+        paths["'s sum"] += sum_path(form, terms, word_bits)
+    return paths | {"'s total": total}
+
+
+def _tile_paths(digit: int, operand: int, form: Tiling, technology: Technology) -> dict[str, Path]:
+    """Through the tiles of digit × operand, and from there to where their sum begins."""
+    columns = ceil_div(operand, form.operand_bits)
+    # The digit goes to every tile of its row, unless each has its own register for it.
+    is_local = form.hold_operands and technology.built_copies(columns + 1) > 1
+    product = technology.product_path(min(digit, form.digit_bits), form.operand_bits)
+    paths = {
+        "": Path(fanout=0 if is_local else operand) + product,
+        # A further register takes the blocks' products over, near their sum.
+        "'s sum": Path(multiplier_outputs=product.multipliers * (not form.hold_products)),
+    }
+    if form.chained > 1:  # The products pass the adders of their blocks before the next register.
+        blocks = min(form.chained, ceil_div(digit, form.digit_bits))
+        cascade = Path(multiplier_outputs=blocks, further_blocks=blocks - 1)
+        paths |= {"'s cascade": cascade} if form.hold_products else {"": paths[""] + cascade}
+    return paths
+
+
+def _tiles(one: Round, technology: Technology) -> tuple[Logic, float]:
+    """The isosim_dsp_chains of digit × operand, and the bits of all their products."""
+    form, logic, product_bits, built_bits = one.form, Logic(), 0, 0.0
+    columns = {
+        low: Tile(bits, one.constant and (one.constant >> low) % (1 << bits))
+        for low, bits in _placed(one.operand_bits, form.operand_bits)
+    }
+    rows = _placed(one.digit_bits, form.row_bits)
+    for row_low, row_bits in rows:
+        # Synthesis removes a cascade whose whole product lies above the bits that are used.
+        tiles = [tile for low, tile in columns.items() if row_low + low < one.used_bits]
+        product_bits += sum(row_bits + tile.bits for tile in tiles)
+        built_bits += technology.built_products(row_bits, tiles)
+        for tile, copies in Counter(tiles).items():
+            built = copies if tile.constant is None else technology.built_copies(copies)
+            logic += built * technology.product(row_bits, *tile)
+    operand_bits = one.operand_bits * technology.built_copies(len(rows)) * (one.constant is None)
+    factor_bits = one.digit_bits * technology.built_copies(len(columns)) + operand_bits
+    logic += Logic(block_registers=form.hold_operands * factor_bits + built_bits)
+    # Only the blocks that can be chained have a second register behind their product.
+    further_bits = form.hold_products * built_bits
+    logic += (
+        Logic(block_registers=further_bits) if form.chained > 1 else Logic(registers=further_bits)
+    )
+    return logic, product_bits
+
+
+def _placed(bits: int, piece_bits: int) -> list[tuple[int, int]]:
+    """The lowest bit and the width of each of a number's pieces."""
+    return list(zip(range(0, bits, piece_bits), pieces(bits, piece_bits), strict=True))
+
+
+def _squares(one: Round, technology: Technology) -> Logic:
+    """An isosim_karatsuba for each piece of the operand. They share the digit's parts."""
+    digit, levels = one.digit_bits, one.karatsuba_levels
+    parts = (karatsuba_products(digit, digit, level + 1) for level in range(levels))
+    logic = Logic(registers=sum(wide for level in parts for wide, _ in level))
+    for bits, copies in Counter(pieces(one.operand_bits, digit)).items():
+        logic += copies * _karatsuba(digit, bits, levels, one.form, technology)
+    return logic
+
+
+def _karatsuba(wide: int, narrow: int, levels: int, form: Tiling, technology: Technology) -> Logic:
+    """One isosim_karatsuba, without the registers of the wide factor's parts."""
+    bits = wide + narrow
     if not levels:
-        columns = ceil_div(narrow, form.operand_bits)
-        rows = ceil_div(wide, form.chained * form.digit_bits)
-        tile_bits = columns * wide + rows * narrow
-        if not technology.is_cells:  # The other registers lie inside the multiplier blocks.
-            return Logic(
-                registers=bits + (form.hold_products or form.chained > 1) * tile_bits,
-                adders=_TREE_OVERLAP * (tile_bits - bits),
-            )
-        held_bits = bits * (1 + form.hold_operands) + tile_bits * (1 + form.hold_products)
-        product = Logic.partial_products(wide * narrow) + Logic.sum_of_rows(wide, narrow, bits)
-        return product + Logic(registers=held_bits)
+        tiles, _ = _tiles(Round(wide, narrow, form, is_folded=False), technology)
+        columns = pieces(narrow, form.operand_bits)
+        terms = [row + column for row in pieces(wide, form.row_bits) for column in columns]
+        return tiles + sum_of(form, terms, bits) + Logic(registers=bits)
     parts, half = karatsuba_parts(wide, narrow), ceil_div(wide, 2)
     splits = len(parts) == 3
     middle_bits = bits - half if splits else sum(parts[1])
     outer_bits = bits if splits else sum(parts[0])
-    registers = sum(map(sum, parts)) + outer_bits + middle_bits + bits
+    registers = sum(map(min, parts)) + outer_bits + middle_bits + bits
     sums = splits * (2 * half + middle_bits) + bits - half
     own = Logic(registers=registers, compressors=splits * 2 * half) + Logic.additions(sums, wide)
-    return sum((_karatsuba(unit, technology, *part, levels - 1) for part in parts), own)
-
-
-def tiled_products(
-    unit: "PipelinedMultiplier", technology: Technology, stage: int
-) -> list[tuple[int, int]]:
-    """The sides of each of a stage's products that is made of tiles alone."""
-    digit, levels, form = unit.digit_bits, unit.karatsuba_levels, unit.tiling(technology)
-    operands = stage_operands(unit, stage)
-    if levels:
-        squares = (piece for operand in operands for piece in pieces(operand.bits, digit))
-        return [part for piece in squares for part in karatsuba_products(digit, piece, levels)]
-    # Synthesis removes a cascade whose whole product lies above the bits that are used.
-    long, short = form.chained * form.digit_bits, form.operand_bits
-    return [
-        (row_bits, column_bits)
-        for operand in operands
-        for row, row_bits in enumerate(pieces(digit, long))
-        for column, column_bits in enumerate(pieces(operand.bits, short))
-        if row * long + column * short < operand.room
-    ]
-
-
-def register_bits(unit: "PipelinedMultiplier") -> int:
-    """The width of an operand, which is below 2p."""
-    return unit.modulus.bit_length() + 1
+    return sum((_karatsuba(*part, levels - 1, form, technology) for part in parts), own)

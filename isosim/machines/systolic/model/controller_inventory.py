@@ -1,0 +1,68 @@
+"""What the controller consists of, with its two ROMs and the host port."""
+
+import math
+
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.models.image import Image
+from isosim.models.sequencer import jump_registers
+from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.inventory import Inventory, Memory
+from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.roms import rom_banks
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import bits_for, ceil_div
+
+_HOST_WORD_BITS = 32
+# The bits of isosim_sequencer's state.
+_STATE_BITS = 12
+# An OR of so many banks' words is about as large as a selector.
+_BANKS_A_GATE = 4
+
+
+def inventory(machine: SystolicMachine, image: Image, technology: Technology) -> Inventory:
+    """Of a core that runs this image."""
+    strategy = strategy_rom(image)
+    roms = {
+        "program ROM": Memory(
+            len(image.program), machine.instruction.width, rom_words=image.program
+        ),
+        "strategy ROM": Memory(
+            len(strategy.words), strategy.format.width, rom_words=strategy.words
+        ),
+    }
+    components = {name: _rom(rom, technology) for name, rom in roms.items()}
+    sequencer = _sequencer(machine, image, roms["strategy ROM"])
+    components["controller"] = sequencer + _host_port(machine, image)
+    banks = rom_banks(technology, len(image.program))
+    paths = {
+        "program ROM": Path(rams=1),
+        # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
+        "controller": Path(gates=2 + math.ceil(math.log(banks, _BANKS_A_GATE))),
+    }
+    return Inventory(components, paths, memories=roms)
+
+
+def _rom(rom: Memory, technology: Technology) -> Logic:
+    """A register behind each bank, and the OR of those."""
+    banks = rom_banks(technology, rom.depth)
+    joining = Logic(selectors=rom.width * ceil_div(banks - 1, _BANKS_A_GATE - 1))
+    return banks * held(rom.width) + joining
+
+
+def _sequencer(machine: SystolicMachine, image: Image, strategy: Memory) -> Logic:
+    """With the decode register. It holds a step twice: as it was read, and as it counts on."""
+    jumps, index_bits = jump_registers(image.step_format), image.step_format.fields["index"].width
+    counters = bits_for(strategy.depth - 1) + 2 * strategy.width + machine.stall_bits
+    key_group = 2 ** ceil_div(index_bits, 2)
+    registers = _STATE_BITS + counters + key_group + jumps + machine.instruction.width
+    return Logic(registers=registers, selectors=jumps, controllers=1)
+
+
+def _host_port(machine: SystolicMachine, image: Image) -> Logic:
+    """A buffer for one value, and the key with the selection of one of its bits."""
+    key_bits = max(1, *(port.key_bits for port in image.tasks.values()))
+    buffer, key = (
+        _HOST_WORD_BITS * ceil_div(bits, _HOST_WORD_BITS)
+        for bits in (machine.register_bits, key_bits)
+    )
+    return held(buffer + key) + Logic(selectors=buffer) + Logic.selection(1, key_bits)

@@ -1,1 +1,0 @@
-"""What the core costs in area and delay, in each of the two cost models."""

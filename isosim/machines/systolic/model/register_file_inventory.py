@@ -1,0 +1,156 @@
+"""What the register file consists of."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.models.technologies.inventory import Inventory, Memory, Parameter
+from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import bits_for, ceil_div
+
+_NAME = "register file"
+
+# A file of block RAM that is shallower than the paper's takes the same blocks.
+_SHALLOWEST_BLOCKS = 256
+# Registers that are constants fold into about one gate for every three. So do the address bits of
+# a comparison with a constant.
+_CONSTANTS_A_GATE = 3
+
+
+class _Storage(NamedTuple):
+    """What holds the values, up to the register that each read port has."""
+
+    logic: Logic
+    address: Path
+    """From a read's address to that register, or to the RAM."""
+    output: Path
+    """From there to the value that was read."""
+    memory: Memory | None = None
+
+
+def inventory(machine: SystolicMachine, constants: int, technology: Technology) -> Inventory:
+    """Of a file in which so many registers are constants."""
+    wiring, bits = machine.wiring, machine.register_bits
+    reads, writes = wiring.read_ports, wiring.write_ports
+    is_flip_flops = machine.register_memory_on(technology) == "flip-flops"
+    storage = _flip_flops(machine, constants) if is_flip_flops else _rams(machine, technology)
+    read_registers = reads * (machine.read_latency - 1) + sum(wiring.waits)
+    logic = storage.logic + Logic(registers=bits * read_registers)
+    # Each write port selects between its sources, and the first also takes the host's value.
+    for port, sources in enumerate(wiring.sources):
+        logic += Logic.selection(bits, len(sources) + (port == 0))
+    # The key's bit and the queue's slot move an address.
+    address_bits = bits_for(machine.registers - 1)
+    mapping = Path(gates=2) + Path.addition(address_bits)
+    paths = {"memory": storage.output, "address": mapping + storage.address}
+    if machine.forwarding:
+        # Where reads and writes take turns, nothing is forwarded in a read's first cycle.
+        forwarded_reads = reads * (machine.read_latency - wiring.is_shared)
+        comparisons = Logic(selectors=forwarded_reads * writes * address_bits)
+        last_writes = Logic(registers=0 if wiring.is_shared else writes * bits)
+        logic += Logic.selection(forwarded_reads * bits, writes + 1) + comparisons + last_writes
+        # The writes of up to two cycles may replace the value that leaves the memory.
+        replacing_cycles = min(2, machine.read_latency) - wiring.is_shared
+        paths["memory"] += Path(gates=replacing_cycles * writes)
+        if machine.read_latency > 1:
+            # A write's address is compared with a read's, which then selects every bit.
+            paths["forwarding"] = mapping + Path(gates=3, fanout=bits)
+    memories = {_NAME: storage.memory} if storage.memory else {}
+    return Inventory({_NAME: logic}, paths, _parameters(machine, technology), memories)
+
+
+def without_read_register(unit: Inventory, file: Inventory) -> Inventory:
+    """With a read latency of 1, a path that begins at an operand begins inside the file."""
+    paths = {
+        name: file.paths["memory"] + replace(path, operands=0) if path.operands else path
+        for name, path in unit.paths.items()
+    }
+    return unit._replace(paths=paths)
+
+
+def _flip_flops(machine: SystolicMachine, constants: int) -> _Storage:
+    bits, reads, writes = (
+        machine.register_bits,
+        machine.wiring.read_ports,
+        machine.wiring.write_ports,
+    )
+    variables = machine.registers - constants
+    options = variables + ceil_div(constants, _CONSTANTS_A_GATE)
+    decoders = variables * writes * bits_for(machine.registers - 1) / _CONSTANTS_A_GATE
+    logic = held(bits * (variables + reads)) + Logic(selectors=decoders)
+    logic += Logic.selection(bits * variables, writes) + Logic.selection(bits * reads, options)
+    # The lowest bit of an address steers one half of a read's two-way selections.
+    address = Path(fanout=bits * options / 2) + Path.selection(machine.registers)
+    return _Storage(logic, address, Path())
+
+
+def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
+    """Banks, or one RAM with two ports, or else a RAM for each pair of a read and a write port."""
+    wiring, bits, banks = machine.wiring, machine.register_bits, machine.register_banks
+    reads, writes, depth = wiring.read_ports, wiring.write_ports, ceil_div(machine.registers, banks)
+    is_block = machine.register_memory == "block"
+    is_true_dual_port = is_block and wiring.is_shared
+    copies = banks * min(2, reads) if banks > 1 else 1 if is_true_dual_port else reads * writes
+    if is_block:
+        rows, columns = technology.ram_grid(depth, bits, true_dual_port=is_true_dual_port)
+        outputs = reads if is_true_dual_port else copies
+        logic = Logic.selection(outputs * bits, rows)
+        address = Path(fanout=bits * rows if columns else 0, ram_inputs=1)
+        output = Path(rams=1) + Path.selection(rows)
+    else:
+        logic, rows = _lut_ram(depth, bits, technology)
+        logic = copies * (logic + held(bits))
+        address, output = Path(gates=1, fanout=bits * rows) + Path.selection(rows), Path()
+    if banks > 1:
+        address_bits = bits_for(depth - 1)
+        logic += Logic.selection(bits * reads, banks)
+        logic += Logic.selection((bits + address_bits) * banks, writes)
+        logic += Logic.selection(address_bits * copies, ceil_div(reads, 2))
+        # An address's bank is decoded, which selects a port's row and value.
+        address += Path(gates=1 + writes, fanout=bits)
+        output += Path.selection(banks)
+    elif writes > 1 and not is_true_dual_port:
+        logic += _writer_table(machine, technology) + Logic.selection(bits * reads, writes)
+        output += Path.selection(writes)
+    memory = Memory(depth, bits, copies, is_true_dual_port) if is_block else None
+    return _Storage(logic, address, output, memory)
+
+
+def _lut_ram(depth: int, width: int, technology: Technology) -> tuple[Logic, int]:
+    """Rows of the technology's small RAMs with a selection between them, and how many rows."""
+    assert technology.lut_ram is not None
+    small = technology.lut_ram
+    rows = ceil_div(depth, small.depth)
+    luts = rows * ceil_div(width, small.width) * small.luts
+    return Logic(ram_luts=luts) + Logic.selection(width, rows), rows
+
+
+def _writer_table(machine: SystolicMachine, technology: Technology) -> Logic:
+    """Each write port has marks, which every other port looks up."""
+    depth, writes = machine.registers, machine.wiring.write_ports
+    ports = machine.wiring.read_ports + writes
+    mark_bits, lookups = bits_for(writes - 1), writes * (ports - 1)
+    if technology.lut_ram is None:
+        marks = held(writes * mark_bits * depth) + Logic.selection(lookups * mark_bits, depth)
+    else:
+        marks = lookups * _lut_ram(depth, mark_bits, technology)[0]
+    return marks + Logic(registers=ports * bits_for(depth - 1))
+
+
+def _parameters(machine: SystolicMachine, technology: Technology) -> dict[str, Parameter]:
+    """The paper's file has none but its depth, which is given in address bits."""
+    wiring, memory = machine.wiring, machine.register_memory_on(technology)
+    depth = max(machine.registers, _SHALLOWEST_BLOCKS) if memory == "block" else machine.registers
+    by_key = {
+        "read_ports": 0 if wiring.is_shared else wiring.read_ports,
+        "write_ports": 0 if wiring.is_shared else wiring.write_ports,
+        "read_latency": 0 if machine.read_latency == 2 else machine.read_latency,
+        "forwarding": machine.forwarding,
+        "register_banks": 0 if machine.register_banks == 1 else machine.register_banks,
+    }
+    return {key: Parameter(value, key) for key, value in by_key.items()} | {
+        "registers_in_luts": Parameter(memory == "lut", "register_memory"),
+        "registers_in_flip_flops": Parameter(memory == "flip-flops", "register_memory"),
+        f"{memory}_address_bits": Parameter(bits_for(depth - 1), "registers"),
+    }

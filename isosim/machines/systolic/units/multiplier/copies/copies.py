@@ -1,0 +1,47 @@
+"""Copies of a multiplier that is known by its figures."""
+
+from dataclasses import dataclass
+
+from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
+from isosim.machines.systolic.units.multiplier.interface import Multiplier, MultiplierTiming
+from isosim.models.technologies.inventory import Inventory, Parameter
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.structure import COUNTED, Component
+from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import Xilinx
+from isosim.models.words import ceil_div
+
+
+@dataclass(frozen=True)
+class Copies(Multiplier):
+    """Each copy holds a product until its next one is ready."""
+
+    modulus: int
+    figures: MultiplierFigures
+    count: int
+
+    @property
+    def montgomery_bits(self) -> int:
+        """The fewest whole words that make R exceed 4p."""
+        word_bits = self.figures.word_bits
+        return word_bits * ceil_div(self.modulus.bit_length() + 2, word_bits)
+
+    @property
+    def timing(self) -> MultiplierTiming:
+        """Each copy is a lane."""
+        latency = self.figures.latency
+        return MultiplierTiming(self.count, 1, self.figures.interval, latency, latency)
+
+    def inventory(self, technology: Technology) -> Inventory | None:
+        """The user's figures, which are an AMD device's and say nothing about any other."""
+        if not isinstance(technology, Xilinx):
+            return None
+        one = self.figures
+        area = {COUNTED: one.luts}, {COUNTED: one.ffs}, one.dsps, one.brams
+        selector = Logic.selection(self.modulus.bit_length() + 1, self.count)
+        return Inventory(
+            {"product selector": selector} if self.count > 1 else {},
+            {"multiplier": Path(given_ns=1000 / one.clock_mhz)},
+            {"multipliers_by_figures": Parameter(self.count, "multiplier")},
+            given=[Component(f"multiplier {index}", *area) for index in range(self.count)],
+        )

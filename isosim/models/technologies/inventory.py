@@ -1,0 +1,86 @@
+"""The list of what a unit consists of, and how a technology's prices make a `Structure` of it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.roms import rom_blocks
+from isosim.models.technologies.structure import Component, Structure
+from isosim.models.technologies.technology import Extent, Technology
+
+
+class Memory(NamedTuple):
+    """Equal memories, which are block RAM on an FPGA and macros in standard cells."""
+
+    depth: int
+    width: int
+    copies: int = 1
+    is_true_dual_port: bool = False
+    rom_words: Sequence[int] = ()
+    """Those of an `isosim_rom`, whose blocks depend on them."""
+
+    @property
+    def bits(self) -> int:
+        """Of all the copies."""
+        return self.copies * self.depth * self.width
+
+    def brams(self, technology: Technology) -> float:
+        """The block RAMs of all the copies."""
+        if self.rom_words:
+            return self.copies * rom_blocks(technology, self.rom_words)
+        return self.copies * technology.block_rams(
+            self.depth, self.width, true_dual_port=self.is_true_dual_port
+        )
+
+
+class Parameter(NamedTuple):
+    """A dimension of a unit. A design is extrapolated if no fitted design comes up to it."""
+
+    value: int
+    """0 stands for a part that is not built, and is never extrapolated."""
+    key: str
+    """The design key that a result then names."""
+
+
+class Inventory(NamedTuple):
+    """One unit, in primitives."""
+
+    components: Mapping[str, Logic]
+    """By the names that `isosim run` lists."""
+    paths: Mapping[str, Path] = {}
+    """Those that may be the core's longest."""
+    parameters: Mapping[str, Parameter] = {}
+    memories: Mapping[str, Memory] = {}
+    """By the name of their component."""
+    given: Sequence[Component] = ()
+    """Further components, of which only the figures are known."""
+
+
+def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:
+    """The machine that consists of these units. Components of one name are added up."""
+    logic: dict[str, Logic] = defaultdict(Logic)
+    for unit in inventories:
+        for name, own in unit.components.items():
+            logic[name] += own
+    by_name = {name: technology.component(name, own) for name, own in logic.items()}
+    for unit in inventories:
+        for name, memory in unit.memories.items():
+            brams = memory.brams(technology)
+            by_name[name] = by_name[name]._replace(brams=brams, memory_bits=memory.bits)
+    components = (*by_name.values(), *(part for unit in inventories for part in unit.given))
+    extent = Extent(sum(part.brams for part in components), sum(part.dsps for part in components))
+    paths = {
+        name: technology.path_terms(path, extent)
+        for unit in inventories
+        for name, path in unit.paths.items()
+    }
+    parameters = {
+        name: parameter
+        for unit in inventories
+        for name, parameter in unit.parameters.items()
+        if parameter.value
+    }
+    values = {name: int(parameter.value) for name, parameter in parameters.items()}
+    keys = {name: parameter.key for name, parameter in parameters.items()}
+    return Structure(model, components, paths, values, keys)
