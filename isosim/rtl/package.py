@@ -13,6 +13,7 @@ from isosim.models.keccak import PERMUTATION_CYCLES
 from isosim.models.sequencer import KeyStep
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
+from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.bus.package import Driver, Sizes, bus_package
 from isosim.rtl.flows.flow import flow_of
@@ -112,6 +113,9 @@ def package_files(
         "block_words": BLOCK_WORDS,
         "permutation_cycles": PERMUTATION_CYCLES,
         "image": image,
+        "instruction_bits": hardware.instruction_bits,
+        "jumps": image.flag_register is not None,
+        "bank_bits": rom_bank_bits(device.technology),
         "strategy": strategy,
         "sources": [*modules, f"rtl/{top}.sv"],
         "memories": list(memories),

@@ -1,19 +1,11 @@
 """What an export of Carmela is made from."""
 
-from isosim.machines.carmela.model.encoding import (
-    ADDRESS_BITS,
-    CONTROL,
-    LANE,
-    OPERANDS,
-    PRODUCTS,
-    Opcode,
-)
+from isosim.machines.carmela.model import encoding
 from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
 from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
 from isosim.machines.carmela.model.passes import PassTable
 from isosim.machines.carmela.model.tiling import tile_of
 from isosim.models.image import Image
-from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 
@@ -31,17 +23,11 @@ def hardware(
         return None
     variables = {
         "machine": machine,
-        "bank_bits": rom_bank_bits(technology),
         "passes": PassTable(machine, batch_opcodes(image)),
         "pointer_bits": pointer_bits(image),
         "tile": tile_of(technology),
-        "ADDRESS_BITS": ADDRESS_BITS,
         "REGISTERS": REGISTERS,
-        "CONTROL": CONTROL,
-        "LANE": LANE,
-        "OPERANDS": OPERANDS,
-        "PRODUCTS": PRODUCTS,
-        "Opcode": Opcode,
+        "encoding": encoding,
     }
     modules = _MODULES if image.flag_register is None else (*_MODULES, "mac_flag")
     return Hardware(
@@ -50,6 +36,6 @@ def hardware(
         variables=variables,
         registers=REGISTERS,
         register_bits=machine.montgomery_bits,
-        instruction_bits=LANE.width,
+        instruction_bits=encoding.LANE.width,
         hashes=hashes,
     )

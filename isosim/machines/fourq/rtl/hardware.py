@@ -1,12 +1,11 @@
 """What an export of the FourQ processor is made from."""
 
-from isosim.machines.fourq.model.encoding import INSTRUCTION
-from isosim.machines.fourq.model.machine import FIELD_BITS, REGISTERS, FourQMachine
+from isosim.machines.fourq.model import encoding
+from isosim.machines.fourq.model.machine import ACCUMULATIONS, FIELD_BITS, REGISTERS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import DIGITS
-from isosim.machines.fourq.rtl import constants, signals
+from isosim.machines.fourq.rtl import constants
 from isosim.machines.fourq.rtl.trials import trial
 from isosim.models.image import Image
-from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 from isosim.simulator.engine import Engine
@@ -31,20 +30,19 @@ def hardware(
     key_bits = machine.key_bits(image)
     keyed = [port for port in image.tasks.values() if constants.steps_through_key(image, port)]
     tried = next(iter(keyed or image.tasks.values()))
+    accumulations = list(zip(encoding.PARTIAL_PRODUCTS, ACCUMULATIONS, strict=True))
     variables = {
         "machine": machine,
-        "instruction": INSTRUCTION,
+        "encoding": encoding,
         "field_bits": FIELD_BITS,
         "registers": REGISTERS,
         "digits": DIGITS,
-        "bank_bits": rom_bank_bits(technology),
         "openings": constants.openings(image),
         "recoder": constants.recoder(machine, image),
         "scalar_unit": unit and constants.scalar_unit(unit, scalar_unit_cycles, technology),
         "keyed_tasks": [port.first_step for port in keyed],
-        "flags": signals.FLAGS,
-        "subtracting": signals.SUBTRACTING,
-        "keeping_sign": signals.KEEPING_SIGN,
+        "clearing": [op for op, steps in accumulations if steps.clears_first],
+        "shifting": [op for op, steps in accumulations if steps.shifts_after],
         "tried": tried,
         "trials": [
             trial(engine, tried, min(key_bits, tried.key_bits), seed=core)
@@ -57,7 +55,7 @@ def hardware(
         variables=variables,
         registers=REGISTERS,
         register_bits=FIELD_BITS,
-        instruction_bits=INSTRUCTION.width,
+        instruction_bits=encoding.INSTRUCTION.width,
         checks="checks.svh.j2" if several else None,
         key_bits=key_bits,
     )

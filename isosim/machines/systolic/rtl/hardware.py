@@ -3,7 +3,6 @@
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import READ_PORTS
 from isosim.models.sequencer import SLOT_REGISTERS
-from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
 
@@ -25,7 +24,6 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         "machine": machine,
         "instances": instances,
         "register_memory": machine.register_memory_on(technology),
-        "bank_bits": rom_bank_bits(technology),
         "READ_PORTS": READ_PORTS,
         "SLOT_REGISTERS": SLOT_REGISTERS,
     }
