@@ -157,7 +157,6 @@ def _check_point_map(name: str, isogeny: Isogeny, image: PointMap) -> None:
 def check_task(task: Task) -> None:
     """Raises an `InputError` that names the first mistake in the task."""
     for call in possible_calls(task.steps):
-        _check_repeat(task, call, least=1)
         _check_key_digits(task, call)
     _check_reads(task)
 
@@ -203,9 +202,9 @@ def _check_routine(where: str, routine: object) -> None:
 
 def _check_call(task: Task, call: Call) -> None:
     _check_routine(f"task {task.name}", call.routine)
-    # A repeat of 0 compiles, and does no harm in a task that is never started.
-    _check_repeat(task, call, least=0)
     where = f"task {task.name}: the call of {call.routine.name}"
+    if call.repeat < 1:
+        raise InputError(f"{where} has repeat={call.repeat}; leave out a call that never runs")
     if call.key_step not in (-1, 0, 1):
         raise InputError(f"{where} has key_step={call.key_step}, which must be -1, 0 or 1")
     if call.jump:
@@ -217,14 +216,6 @@ def _check_call(task: Task, call: Call) -> None:
     for location in call.routine.graph.locations:
         if isinstance(location, Choice):
             _check_choice(where, call, location)
-
-
-def _check_repeat(task: Task, call: Call, least: int) -> None:
-    if call.repeat < least:
-        raise InputError(
-            f"task {task.name}: the call of {call.routine.name} has repeat={call.repeat}; "
-            "leave out a call that never runs"
-        )
 
 
 def _check_choice(where: str, call: Call, choice: Choice) -> None:

@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from random import Random
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from isosim.algorithms.element import Pair
 from isosim.algorithms.program import Program
 from isosim.errors import InputError
 
 Datum: TypeAlias = int | bytes | tuple[int, ...]
-Data: TypeAlias = Mapping[str, Datum]
+Data: TypeAlias = Mapping[str, Any]
+"""Inputs or outputs by name. Each is a `Datum`, and its workload knows of which type."""
 
 
 class TaskRunner(ABC):
@@ -91,25 +92,3 @@ def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
         expected = " or ".join(map(str, lengths))
         raise InputError(f"input {name}: expected {expected} bytes, not {len(data)}")
     return data
-
-
-def integer_of(datum: Datum) -> int:
-    """Narrows the type of an input that `inputs` made an integer."""
-    if not isinstance(datum, int):
-        raise TypeError("expected an integer")
-    return datum
-
-
-def pair_of(datum: Datum) -> Pair:
-    """Narrows the type of an input that `inputs` made a pair."""
-    if not isinstance(datum, tuple):
-        raise TypeError("expected a field element")
-    real, imaginary = datum
-    return real, imaginary
-
-
-def bytes_of(datum: Datum) -> bytes:
-    """Narrows the type of an input that `inputs` made bytes."""
-    if not isinstance(datum, bytes):
-        raise TypeError("expected bytes")
-    return datum

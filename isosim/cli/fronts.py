@@ -16,16 +16,19 @@ _MOST_REASONS = 5
 
 
 def front_options(command: Callable[..., None]) -> Callable[..., None]:
-    """`x` and `y`, and the arguments of `open_sweep`."""
+    """`x` and `y`, and the arguments of `load_sweep`."""
     for option in (
         click.option(
             "--weight",
             "weights",
             multiple=True,
             metavar="dsps|brams=SLICES",
+            callback=options.settings,
             help="What a block counts for in slice_equivalents, over the config's.",
         ),
-        click.option("--shared-front", is_flag=True, help="Let workloads and primes compete."),
+        click.option(
+            "--shared-front", is_flag=True, default=None, help="Let workloads and primes compete."
+        ),
         click.option("--problem", help="One problem alone, such as 'SIKE p751'."),
         options.y_axis,
         options.x_axis,
@@ -49,23 +52,6 @@ tolerance = click.option(
     callback=_percentage,
     help="Keep one of each group of front designs that are this close.",
 )
-
-
-def open_sweep(
-    directory: Path, problem: str | None, shared_front: bool, weights: Sequence[str]
-) -> "Sweep":
-    """Loads a sweep as `front_options` ask."""
-    from isosim.experiments.results.front import load_sweep
-
-    parsed = parse_weights(weights)
-    return load_sweep(directory, problem=problem, shared_front=shared_front or None, weights=parsed)
-
-
-def parse_weights(texts: Sequence[str]) -> dict[str, Any]:
-    """The values of `--weight`, each of which is NAME=SLICES."""
-    from isosim.experiments.config.documents import parse_setting
-
-    return dict(parse_setting(text, "--weight") for text in texts)
 
 
 def print_front(
@@ -96,11 +82,7 @@ def print_front(
             click.echo(f"{problem}: no feasible point has {' and '.join(objectives)}")
             click.echo("\n".join([*nearest_miss(directory, rows, swept.settings), ""]))
         if shown:
-            cells = [
-                [readable(cell) if isinstance(cell, str) else cell for cell in row]
-                for row in table.rows
-            ]
-            print_table(table.header, cells, f"{problem}: the Pareto front")
+            print_table(table.header, table.rows, f"{problem}: the Pareto front")
     counts = Counter(row["status"] for row in swept.rows)
     statuses = "ok", "infeasible", "failed"
     click.echo(", ".join(f"{counts[status]:,} {status}" for status in statuses))

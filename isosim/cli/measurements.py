@@ -31,14 +31,15 @@ def raise_failures(failures: Mapping[str, str], measured: int) -> None:
 
 def print_fits(models: Mapping[str, Mapping[str, Any]]) -> None:
     """A calibration's fits, by model and then by figure."""
-    from isosim.cli.output import Percent, print_table, show
+    from isosim.cli.output import Percent, print_table
+    from isosim.experiments.results.wording import readable
 
     rows = (
         (
             model,
             figure,
             Percent.of(fit.error),
-            ", ".join(f"{name} {show(value)}" for name, value in fit.coefficients.items()),
+            ", ".join(f"{name} {readable(value)}" for name, value in fit.coefficients.items()),
         )
         for model, fits in models.items()
         for figure, fit in fits.items()

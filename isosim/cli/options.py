@@ -14,7 +14,8 @@ JSON_STREAM = "isosim.json_stream"
 """Where Click's context keeps the standard output of a command with `--json`."""
 
 
-def _settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+def settings(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, Any]:
+    """The callback of an option that takes NAME=VALUE, any number of times."""
     from isosim.experiments.config.documents import parse_setting
 
     flag, values = option.opts[0], {}
@@ -41,7 +42,7 @@ overrides = click.option(
     "overrides",
     multiple=True,
     metavar="KEY=VALUE",
-    callback=_settings,
+    callback=settings,
     help="A design key, over the file's. The value is YAML.",
 )
 inputs = click.option(
@@ -49,7 +50,7 @@ inputs = click.option(
     "inputs",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_settings,
+    callback=settings,
     help="An input of the workload, such as alice_key=0x2a. Others come from the seed.",
 )
 jobs = click.option(

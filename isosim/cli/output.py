@@ -1,4 +1,4 @@
-"""Tables and JSON on standard output; warnings and progress on standard error."""
+"""Tables and JSON on standard output, and progress on standard error."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from isosim.cli.options import JSON_STREAM
+from isosim.experiments.results.wording import readable
 
 # Wider than any table, so that no figure is ever cut short.
 _UNBOUNDED = 10_000
@@ -30,7 +31,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
         numeric = any(type(row[at]) in (int, float, Percent) for row in cells)
         table.add_column(Text(name), justify="right" if numeric else "left")
     for row in cells:
-        table.add_row(*(Text(show(cell)) for cell in row))
+        table.add_row(*(Text(readable(cell)) for cell in row))
     if title:
         click.secho(title, bold=True)
     Console(width=_UNBOUNDED).print(table)
@@ -46,22 +47,6 @@ class Percent(str):
         if ratio is None:
             return None
         return Percent(f"{ratio:+.1%}" if sign == "+" else f"{sign}{ratio:.1%}")
-
-
-def show(value: object) -> str:
-    """A table's cell: a dash for unknown, and a fraction to four digits."""
-    if value is None:
-        return "-"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def warn(message: str) -> None:
-    """Prints to standard error, so that piped results stay clean."""
-    click.echo(f"Warning: {message}", err=True)
 
 
 @contextmanager

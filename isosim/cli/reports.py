@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import click
 
-from isosim.cli.output import Percent, print_table, show, warn
+from isosim.cli.output import Percent, print_table
+from isosim.experiments.config.notices import warn
 from isosim.experiments.evaluation.caveats import NO_FAMILY, lacks_family
 from isosim.experiments.evaluation.result import Result, Text
+from isosim.experiments.results.wording import readable
 
 _WIDTH = 100
 
@@ -56,7 +58,7 @@ def print_result(result: Result) -> None:
 def _headline(result: Result) -> str:
     line = f"{result.problem} takes {result.cycles:,} cycles on {result.design['machine']}"
     if result.time_ms is not None:
-        line += f", or {show(result.time_ms)} ms at {show(result.clock_mhz)} MHz"
+        line += f", or {readable(result.time_ms)} ms at {readable(result.clock_mhz)} MHz"
         line += f" ({_basis(result, 'clock_mhz')})"
     return line + ("." if result.verified else ", but its outputs are WRONG.")
 

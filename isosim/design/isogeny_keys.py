@@ -1,6 +1,6 @@
 """The keys that the isogeny workloads share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.keys import Keys, integer_key, key, name_in
@@ -15,10 +15,9 @@ _STRATEGIES_WITHOUT_RATIO = ("balanced", "isogeny", "machine-aware", "multiplica
 """Any other may read the ratio, as a plug-in can."""
 
 
-def formulas_key(default: str) -> str:
+def formulas_key(default: str) -> Any:
     """The key `formulas`, with a workload's own default."""
-    field: str = key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
-    return field
+    return key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
 
 
 class WalkSplits(Keys):
@@ -28,16 +27,14 @@ class WalkSplits(Keys):
     three: tuple[int, ...]
 
 
-def queue_depth_key(default: int) -> int:
+def queue_depth_key(default: int) -> Any:
     """The key `queue_depth`, with a workload's own default."""
-    field: int = integer_key(default, "The most points that wait during a walk", 1, 2048)
-    return field
+    return integer_key(default, "The most points that wait during a walk", 1, 2048)
 
 
-def parallel_evaluations_key(default: int) -> int:
+def parallel_evaluations_key(default: int) -> Any:
     """The key `parallel_evaluations`, with a workload's own default."""
-    field: int = integer_key(default, "The most points evaluated side by side", 1, 64)
-    return field
+    return integer_key(default, "The most points evaluated side by side", 1, 64)
 
 
 class WalkKeys(WorkloadKeys):

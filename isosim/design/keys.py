@@ -100,9 +100,11 @@ class Keys(BaseModel):
         return []
 
     @classmethod
+    @cached(64)
     def added_defaults(cls) -> dict[str, object]:
         """The default of each key that is marked `ADDED`."""
-        return _added_defaults(cls)
+        fields = cls.model_fields
+        return {name: field.default for name, field in fields.items() if ADDED in field.metadata}
 
     def listed(self) -> dict[str, Any]:
         """The values as JSON holds them, without the defaults of added and of foreign keys."""
@@ -134,12 +136,6 @@ class Keys(BaseModel):
         options = _choices(annotation) if annotation is not bool else ()
         matching = (option for option in options if str(option).lower() == str(value).lower())
         return next(matching, value)
-
-
-@cached(64)
-def _added_defaults(keys: type[Keys]) -> dict[str, object]:
-    fields = keys.model_fields
-    return {name: field.default for name, field in fields.items() if ADDED in field.metadata}
 
 
 def _choices(annotation: object) -> list[object]:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.program import Routine
@@ -89,7 +89,6 @@ class ProcessorKeys(MachineKeys):
         return compile_program(program, machine.montgomery_bits, chain)
 
 
-def frequency_key(default: float, meaning: str) -> float:
+def frequency_key(default: float, meaning: str) -> Any:
     """A design key for a clock in MHz that the user gives, where none can be estimated."""
-    field: float = key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)
-    return field
+    return key(default, meaning, "a number from 0.001 to 1,000", ge=0.001, le=1000)

@@ -1,7 +1,7 @@
 """The keys of a machine whose routines go through `SCHEDULERS`."""
 
 from dataclasses import replace
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from isosim.compiler.scheduling.schedule import SCHEDULERS, Optimiser, Scheduler
 from isosim.design.keys import integer_key, key, name_in
@@ -10,11 +10,10 @@ from isosim.design.machine import MachineKeys
 SchedulerKey = Annotated[str, name_in(SCHEDULERS)]
 
 
-def scheduler_key(default: str) -> str:
+def scheduler_key(default: str) -> Any:
     """The key `scheduler`, with a machine's own default."""
     meaning = "How a routine's operations get their cycles"
-    field: str = key(default, meaning, " or ".join(SCHEDULERS.names()))
-    return field
+    return key(default, meaning, " or ".join(SCHEDULERS.names()))
 
 
 class SchedulerKeys(MachineKeys):

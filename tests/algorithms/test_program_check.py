@@ -139,7 +139,6 @@ LADDER = Call(assign(PICKED, lambda state: state[PICKED].square()), repeat=2, ke
 KEYED = task(LADDER, inputs=(X, Y), key_bits=2)
 BOTH = {"x": (3, 0), "y": (5, 0)}
 UNUSED = task(SQUARE, name="unused", inputs=())
-NO_RUNS = task(Call(SQUARE.routine, repeat=0), name="unused")
 
 
 @pytest.mark.parametrize(
@@ -153,7 +152,6 @@ NO_RUNS = task(Call(SQUARE.routine, repeat=0), name="unused")
         ((task(SQUARE),), {"modulus": 2**63 - 1}, 9, None, "not prime"),
         ((task(SQUARE),), {"counted": ("work", "other")}, 9, 116, "'other' never runs"),
         ((task(SQUARE), UNUSED), {"names": ["main"]}, 9, 116, None),
-        ((task(SQUARE), NO_RUNS), {"names": ["main"]}, 9, None, None),
     ],
 )
 def test_what_the_first_release_got_right_still_runs(tasks, options, x, cycles, note):

@@ -1,6 +1,6 @@
 """Routines that the isogeny protocols share: small isogenies, public keys and j-invariants."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from isosim.algorithms.curves.formula_set import Curve, IsogenyFormulas, RunFormulas
 from isosim.algorithms.curves.formulas.sike import eval_2_isogeny, from_two_side, get_2_isogeny
@@ -16,8 +16,8 @@ from isosim.algorithms.curves.variables import (
     kept_variables,
 )
 from isosim.algorithms.element import Element, Pair, Point
-from isosim.algorithms.program import Call, Isogeny, Routine, Run, Walk, routine
-from isosim.algorithms.state import PointLocation, State, point_variable
+from isosim.algorithms.program import Call, Isogeny, Run, Walk, routine
+from isosim.algorithms.state import Coordinates, PointLocation, State, point_variable
 from isosim.caches import cached
 
 _MULTIPLY_NAMES = {3: "triple", 4: "quadruple"}
@@ -72,31 +72,24 @@ def _run(formulas: RunFormulas, degree: int) -> Run:
 
 def load_passengers(basis: tuple[Pair, ...]) -> Call:
     """Sets `PASSENGERS`, the points that go through every isogeny, to constant abscissas."""
-
-    @routine("load_passengers")
-    def load(state: State) -> None:
-        for location, x in zip(PASSENGERS, basis, strict=True):
-            state.store(location, (state.constant(*x), state.constant(1)))
-
-    return Call(load)
+    locations = tuple(part for point in PASSENGERS for part in point)
+    return _load("load_passengers", locations, [part for x in basis for part in (x, (1, 0))])
 
 
 def load_curve(coefficient: int) -> Call:
     """Sets `COEFFICIENT` to the constant a of y² = x³ + ax² + x."""
-
-    @routine("load_curve")
-    def load(state: State) -> None:
-        state[COEFFICIENT] = state.constant(coefficient)
-
-    return Call(load)
+    return _load("load_curve", (COEFFICIENT,), [(coefficient, 0)])
 
 
 def load_basis(basis: tuple[Pair, ...]) -> Call:
     """Sets `BASIS` to the constants x(P), x(Q) and x(P − Q)."""
+    return _load("load_basis", BASIS, basis)
 
-    @routine("load_basis")
+
+def _load(name: str, locations: Coordinates, constants: Sequence[Pair]) -> Call:
+    @routine(name)
     def load(state: State) -> None:
-        state.store(BASIS, tuple(state.constant(*x) for x in basis))
+        state.store(locations, tuple(state.constant(*value) for value in constants))
 
     return Call(load)
 
@@ -165,28 +158,19 @@ def power_of_two_chain(
     return enter, Call(save), Call(isogeny(four).multiply, exponent // 2), Call(first), walk
 
 
-def _around_inversion(
-    name: str, before: Callable[[State], None], after: Routine
-) -> tuple[Call, ...]:
-    return Call(Routine(name, before)), Call(invert), Call(after)
-
-
 def normalize_public_key(formulas: IsogenyFormulas | None = None) -> tuple[Call, ...]:
     """Make the passengers affine in `BASIS` with one inversion; given `formulas`, the curve too."""
     outputs = (*BASIS, COEFFICIENT) if formulas else BASIS
 
-    def before(state: State) -> None:
+    @routine("public_key_start")
+    def start(state: State) -> None:
         fractions = [(point.x, point.z) for point in map(state.point, PASSENGERS)]
         if formulas:
             fractions.append(formulas.to_coefficients(_curve(state)))
         numerators, state[INVERSE] = _common_denominator(fractions)
         state.store(outputs, numerators)
 
-    @routine("public_key_end")
-    def after(state: State) -> None:
-        state.store(outputs, tuple(value * state[INVERSE] for value in state.load(outputs)))
-
-    return _around_inversion("public_key_start", before, after)
+    return Call(start), *_divide("public_key_end", outputs)
 
 
 def _common_denominator(
@@ -204,24 +188,28 @@ def _common_denominator(
 def j_invariant(formulas: IsogenyFormulas) -> tuple[Call, ...]:
     """Sets `J_INVARIANT` from `CURVE`, with one inversion."""
 
-    def before(state: State) -> None:
+    @routine("j_start")
+    def start(state: State) -> None:
         state[J_INVARIANT], state[INVERSE] = j_fraction(*formulas.to_coefficients(_curve(state)))
 
-    @routine("j_end")
-    def after(state: State) -> None:
-        state[J_INVARIANT] = state[J_INVARIANT] * state[INVERSE]
-
-    return _around_inversion("j_start", before, after)
+    return Call(start), *_divide("j_end", (J_INVARIANT,))
 
 
 def recover_coefficient() -> tuple[Call, ...]:
     """Set `COEFFICIENT` from `BASIS`."""
 
-    def before(state: State) -> None:
+    @routine("get_a_start")
+    def start(state: State) -> None:
         state[COEFFICIENT], state[INVERSE] = coefficient_fraction(*state.load(BASIS))
 
-    @routine("get_a_end")
-    def after(state: State) -> None:
-        state[COEFFICIENT] = state[COEFFICIENT] * state[INVERSE]
+    return Call(start), *_divide("get_a_end", (COEFFICIENT,))
 
-    return _around_inversion("get_a_start", before, after)
+
+def _divide(name: str, numerators: Coordinates) -> tuple[Call, ...]:
+    """Divides each of the variables by the denominator that `INVERSE` holds."""
+
+    @routine(name)
+    def end(state: State) -> None:
+        state.store(numerators, tuple(value * state[INVERSE] for value in state.load(numerators)))
+
+    return Call(invert), Call(end)

@@ -12,7 +12,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    bytes_of,
     parse_bytes,
     refuse_unknown_inputs,
 )
@@ -47,9 +46,30 @@ class XOnly(Workload):
         return (self.bits + 7) // 8
 
     @property
+    @cached(4)
     def program(self) -> Program:
         """One task: the ladder, and an inversion."""
-        return _program(self)
+
+        # With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P.
+        @routine("ladder_start")
+        def start(state: State) -> None:
+            zero, one = state.constant(0), state.constant(1)
+            state.store(_LOW + _HIGH, (one, zero, state[_U], one))
+
+        @routine("ladder_step")
+        def step(state: State) -> None:
+            x, z = state.point(_DOUBLED)
+            plus, minus = x + z, x - z
+            state.store(_SUMMED, differential_add(plus, minus, state.point(_SUMMED), state[_U]))
+            state.store(_DOUBLED, double_from(plus, minus, state.constant((self.a + 2) // 4)))
+
+        @routine("to_affine")
+        def end(state: State) -> None:
+            x, z = state.point(_LOW)
+            state[_U] = x * z.invert()
+
+        steps = Call(start), Call(step, self.bits, self.bits - 1, -1), Call(end)
+        return Program(self.modulus, (Task(_TASK, steps, (_U,), (_U,), self.bits),))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """Any bytes of the right length will do. `u` is by default the base point's."""
@@ -66,34 +86,8 @@ class XOnly(Workload):
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """The host decodes both inputs, as section 5 says. A point of small order gives zeros."""
         scalar, u = (
-            int.from_bytes(bytes_of(inputs[name]), "little") % (1 << self.bits)
-            for name in ("scalar", "u")
+            int.from_bytes(inputs[name], "little") % (1 << self.bits) for name in ("scalar", "u")
         )
         clamped = (scalar - scalar % self.cofactor) | 1 << (self.bits - 1)
         result, _ = runner.run(_TASK, _TASK, {_U.name: (u % self.modulus, 0)}, clamped)[_U.name]
         return {"result": int(result).to_bytes(self.length, "little")}
-
-
-@cached(4)
-def _program(curve: XOnly) -> Program:
-    """With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P."""
-
-    @routine("ladder_start")
-    def start(state: State) -> None:
-        zero, one = state.constant(0), state.constant(1)
-        state.store(_LOW + _HIGH, (one, zero, state[_U], one))
-
-    @routine("ladder_step")
-    def step(state: State) -> None:
-        x, z = state.point(_DOUBLED)
-        plus, minus = x + z, x - z
-        state.store(_SUMMED, differential_add(plus, minus, state.point(_SUMMED), state[_U]))
-        state.store(_DOUBLED, double_from(plus, minus, state.constant((curve.a + 2) // 4)))
-
-    @routine("to_affine")
-    def end(state: State) -> None:
-        x, z = state.point(_LOW)
-        state[_U] = x * z.invert()
-
-    steps = Call(start), Call(step, curve.bits, curve.bits - 1, -1), Call(end)
-    return Program(curve.modulus, (Task(_TASK, steps, (_U,), (_U,), curve.bits),))

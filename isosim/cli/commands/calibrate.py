@@ -22,20 +22,14 @@ def command(
     """
     from isosim.cli.output import print_json, print_table
     from isosim.experiments.calibration.calibrating import calibrate
-    from isosim.experiments.reproductions.refitting import design_keys_among, refitted_overheads
+    from isosim.experiments.reproductions.refitting import refitted_overheads
 
     calibration = calibrate(results, machine=machine, out=out)
     overheads = refitted_overheads(machine)
-    keys = design_keys_among(overheads)
     if as_json:
-        print_json(asdict(calibration) | {"keys": keys, "overheads": overheads})
+        print_json(asdict(calibration) | {"keys": overheads, "overheads": overheads})
         return
     measurements.print_fits(calibration.models)
     for name, fitted in overheads.items():
-        settable = keys.get(name, {})
-        overhead_rows = (
-            (overhead, cycles, "design key" if overhead in settable else "constant of the model")
-            for overhead, cycles in fitted.items()
-        )
-        print_table(("Overhead", "Fitted cycles", "Is a"), overhead_rows, name)
+        print_table(("Design key", "Fitted cycles"), fitted.items(), name)
     click.echo("Fitted to: " + "; ".join(calibration.sources))

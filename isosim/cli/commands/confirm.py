@@ -1,6 +1,5 @@
 """`isosim confirm`: measures a sweep's front, and prints it beside the estimates."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,22 +22,14 @@ from isosim.cli import fronts, measurements, options
 @measurements.timeout
 @options.jobs
 @options.as_json
-def command(
-    directory: Path, shared_front: bool, weights: Sequence[str], as_json: bool, **choices: Any
-) -> None:
+def command(directory: Path, as_json: bool, **choices: Any) -> None:
     """Export, co-simulate and measure a sweep's front. Running it again resumes."""
     from isosim.cli.output import print_json, progress_bar
     from isosim.experiments.exports.confirming import confirm
     from isosim.experiments.results.measured_front import compared_front
 
     with progress_bar("Confirming", kept="designs") as progress:
-        done = confirm(
-            directory,
-            shared_front=shared_front or None,
-            weights=fronts.parse_weights(weights),
-            progress=progress,
-            **choices,
-        )
+        done = confirm(directory, progress=progress, **choices)
     objectives = done.sweep.objectives(choices["x"], choices["y"])
     if as_json:
         shown = compared_front(done.sweep, objectives, done.confirmed)

@@ -31,6 +31,7 @@ def command(
 ) -> None:
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
     from isosim.experiments.config.outputs import check_outputs
+    from isosim.experiments.results.front import load_sweep
     from isosim.experiments.results.front_tables import pareto_table
     from isosim.experiments.results.table_formats import SUFFIXES
     from isosim.writing import write_whole
@@ -40,7 +41,7 @@ def command(
     if out and not (form := form or SUFFIXES.get(out.suffix.lower())):
         raise InputError(f"{out}: end the name in {', '.join(SUFFIXES)}, or give --format")
     choices = {name: view.pop(name) for name in ("columns", "published", "tolerance")}
-    swept = fronts.open_sweep(**view)
+    swept = load_sweep(**view)
     check_outputs([out], *(row["design"] for row in swept.rows))
     if form is None:
         fronts.print_front(swept, view["directory"], swept.objectives(x, y), as_json, **choices)

@@ -35,19 +35,13 @@ from isosim.cli import fronts, options
     type=options.PATH,
     help="A .tex or .txt file that takes the title and the notes out of the figure.",
 )
-def command(
-    directory: Path,
-    problem: str | None,
-    shared_front: bool,
-    weights: tuple[str, ...],
-    out: Path,
-    log: str | None,
-    **choices: Any,
-) -> None:
+def command(directory: Path, out: Path, log: str | None, **choices: Any) -> None:
     """Draw a sweep's Pareto front."""
     from isosim.experiments.figures.plotting import plot
+    from isosim.experiments.results.front import load_sweep
 
-    swept = fronts.open_sweep(directory, problem, shared_front, weights)
+    view = {name: choices.pop(name) for name in ("problem", "shared_front", "weights")}
+    swept = load_sweep(directory, **view)
     plot(swept, out, log="" if log == "none" else log, **choices)
     written = f"{out} and {choices['caption']}" if choices["caption"] else out
     click.echo(f"Wrote {written}", err=True)

@@ -49,11 +49,7 @@ class Axis(NamedTuple):
 
 
 _AREAS = {
-    "luts": "LUTs",
-    "ffs": "flip-flops",
-    "slices": "slices",
-    "dsps": "DSP blocks",
-    "brams": "block RAMs",
+    **{name: UNITS[name] for name in FPGA_RESOURCES},
     "slice_equivalents": "slice equivalents",
     **{name: UNITS[name] for name in CELL_FIGURES},
     "area": "the technology's usual unit",

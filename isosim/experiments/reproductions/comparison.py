@@ -2,9 +2,10 @@
 
 import csv
 import statistics
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.resources import files
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, TypeAlias
 
 from isosim.registry import Registry
 
@@ -64,12 +65,8 @@ class Reproduction:
         ]
 
 
-class Reproducer(Protocol):
-    """The function `reproduce` in a paper's `paper.py`."""
-
-    def __call__(self, seed: int, /) -> Reproduction:
-        """Simulates the paper's designs, on inputs that are drawn from `seed`."""
-
+Reproducer: TypeAlias = Callable[[int], Reproduction]
+"""The function `reproduce` in a paper's `paper.py`. It draws its inputs from the given seed."""
 
 REPRODUCTIONS = Registry[Reproducer]("paper", ["experiments/reproductions/*/paper.py"], "reproduce")
 

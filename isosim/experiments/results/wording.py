@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from isosim.experiments.config.axes import AXES
-from isosim.experiments.results.front import Row, by_machine, varied_keys
 
 _MAX_LABEL = 44
 _SPELLINGS = {"mac": "MAC", "karatsuba": "Karatsuba", "rom": "ROM", "ram": "RAM", "dsp": "DSP"}
@@ -128,8 +127,11 @@ def worded_keys(row: Mapping[str, Any], names: Iterable[str]) -> list[str]:
     return sorted(said, key=ends_in_number)
 
 
-def naming_keys(rows: Sequence[Row]) -> dict[str, list[str]]:
+def naming_keys(rows: Sequence[dict[str, Any]]) -> dict[str, list[str]]:
     """By id, the keys that tell a design from the sweep's others. A name of its own is enough."""
+    # Imported here, as `isosim run` needs this module's other words and no store.
+    from isosim.experiments.results.front import by_machine, varied_keys
+
     varied, keys = varied_keys(rows), {}
     names = Counter(row["design"].get("name") for row in rows)
     for own in by_machine(rows).values():

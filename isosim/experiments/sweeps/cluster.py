@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 from isosim.compiler.scheduling.searching import limit_threads
@@ -131,33 +132,29 @@ class ClusterWorkers:
         return self._client.submit(work, key=f"isosim-{batch[0].key}-{time.time_ns()}")
 
 
+@dataclass(frozen=True, eq=False)
 class _Batch:
-    def __init__(
-        self,
-        parcels: dict[str, Parcel],
-        settings: Settings,
-        model: str,
-        calibrations: dict[str | None, str],
-    ) -> None:
-        self._parcels, self._settings = parcels, settings
-        self._model, self._calibrations = model, calibrations
+    parcels: dict[str, Parcel]
+    settings: Settings
+    model: str
+    calibrations: dict[str | None, str]
 
     def __call__(self) -> tuple[list[Record], float]:
         """On a worker, which must compute exactly what the keys stand for."""
-        if model_version() != self._model:
+        if model_version() != self.model:
             raise ToolError(
-                f"a worker has isosim {model_version()}, and this sweep has {self._model}; "
+                f"a worker has isosim {model_version()}, and this sweep has {self.model}; "
                 "install the same wheel everywhere"
             )
         limit_threads(1)  # The cluster's other cores have workers of their own.
         with _one_at_a_time:
             start = time.perf_counter()
             try:
-                designs = {key: parcel.open() for key, parcel in self._parcels.items()}
+                designs = {key: parcel.open() for key, parcel in self.parcels.items()}
                 for path in {design.common.calibration for design in designs.values()}:
-                    if calibration_digest(path) != self._calibrations[path]:
+                    if calibration_digest(path) != self.calibrations[path]:
                         raise IsosimError(f"{path} differs from the sweep's")
             except IsosimError as error:
                 raise ToolError(f"on a worker: {error}; {_RESUME}") from None
-            records = [simulate(design, key, self._settings) for key, design in designs.items()]
+            records = [simulate(design, key, self.settings) for key, design in designs.items()]
             return records, time.perf_counter() - start

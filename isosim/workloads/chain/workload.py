@@ -17,8 +17,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    integer_of,
-    pair_of,
     parse_integer,
     parse_pair,
     refuse_unknown_inputs,
@@ -48,9 +46,17 @@ class IsogenyChain(Workload):
             )
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """One task: the ladder, the walk and the j-invariant."""
-        return _program(self)
+        four = self.formulas.four
+        calls = (
+            *self.formulas.three_point_ladder(self.length, False),
+            *steps.power_of_two_chain(four, self.length, ()),
+            *steps.j_invariant(four),
+        )
+        task = Task("chain", calls, tuple(_VARIABLES.values()), (J_INVARIANT,), self.length)
+        return Program(self.prime.value, (task,))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """The key, and the curve with its basis. The default basis is fixed."""
@@ -70,8 +76,8 @@ class IsogenyChain(Workload):
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """Gives `j`, the j-invariant of the curve where the walk ends."""
-        values = {variable.name: pair_of(inputs[name]) for name, variable in _VARIABLES.items()}
-        outputs = runner.run("chain", "chain", values, integer_of(inputs["key"]))
+        values = {variable.name: inputs[name] for name, variable in _VARIABLES.items()}
+        outputs = runner.run("chain", "chain", values, inputs["key"])
         return {"j": outputs[J_INVARIANT.name]}
 
     def _check_kernel(self, values: Mapping[str, Pair], key: int) -> None:
@@ -119,15 +125,3 @@ def _default_basis(modulus: int, length: int) -> dict[str, Pair]:
     p = next(iter(found.values()))
     values = curve.a2, *map(abscissa, (p, q, curve.subtract(p, q)))
     return dict(zip(_VARIABLES, map(as_pair, values), strict=True))
-
-
-@cached(16)
-def _program(chain: IsogenyChain) -> Program:
-    four = chain.formulas.four
-    calls = (
-        *chain.formulas.three_point_ladder(chain.length, False),
-        *steps.power_of_two_chain(four, chain.length, ()),
-        *steps.j_invariant(four),
-    )
-    task = Task("chain", calls, tuple(_VARIABLES.values()), (J_INVARIANT,), chain.length)
-    return Program(chain.prime.value, (task,))

@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
+from isosim.algorithms.curves.formulas.sike import from_two_side
 from isosim.algorithms.curves.montgomery import differential_add, double, double_from
-from isosim.algorithms.element import Element, Point
+from isosim.algorithms.element import Point
 from isosim.algorithms.program import Call, Routine, routine
 from isosim.algorithms.state import PointLocation, State, Variable, point_variable
 from isosim.caches import cached
@@ -17,12 +18,6 @@ U, U_STEP = Variable("u", degree=1), Variable("u_step", degree=1)
 """The host's randomness. Each round's points come from the next term of u + n·u_step."""
 
 _SYMBOL = Variable("symbol", degree=1)
-
-
-def coefficients(state: State) -> tuple[Element, Element]:
-    """(A : C)."""
-    a24, c24 = state.load(CURVE)
-    return (a24.twice() - c24).twice(), c24
 
 
 @cached(16)
@@ -40,7 +35,7 @@ def draw_points(modulus: int) -> tuple[Call, ...]:
 def _elligator(state: State) -> None:
     """Of x = A/(u² − 1) and −A − x, one is on the curve and one on the twist. For A = 0, ±u are."""
     state[U] = u = state[U] + state[U_STEP]
-    a, c = coefficients(state)
+    a, c = from_two_side(state.load(CURVE))
     uu = u.square()
     x, other, z = a.if_zero(u, a), -a.if_zero(u, a * uu), a.if_zero(1, c * (uu - 1))
     state.store(POINTS[0] + POINTS[1], (x, z, other, z))

@@ -12,7 +12,9 @@ from fractions import Fraction
 from itertools import count
 from math import comb, prod
 from random import Random
+from typing import Any
 
+from isosim.algorithms.curves.formulas.sike import from_two_side
 from isosim.algorithms.program import Branch, Call, Loop, Program, Steps, Task, TaskStep, routine
 from isosim.algorithms.state import State, Variable, choose_point
 from isosim.algorithms.workload import (
@@ -20,22 +22,13 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    integer_of,
     parse_integer,
     refuse_unknown_inputs,
 )
 from isosim.caches import cached
 from isosim.errors import CheckError, InputError
 from isosim.workloads.csidh.isogeny import KERNEL, KERNEL_Z, isogeny_calls
-from isosim.workloads.csidh.points import (
-    CURVE,
-    POINTS,
-    U_STEP,
-    U,
-    coefficients,
-    draw_points,
-    multiply,
-)
+from isosim.workloads.csidh.points import CURVE, POINTS, U_STEP, U, draw_points, multiply
 from isosim.workloads.csidh.validation import is_supersingular
 
 ACTION = "action"
@@ -70,9 +63,19 @@ class GroupAction(Workload):
         return 4 * prod(self.degrees) - 1
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """One task, with a loop for each batch."""
-        return _program(self)
+        batches = (step for batch in self.batches for step in _batch_steps(self, batch))
+        task = Task(
+            ACTION,
+            steps=(Call(_start), *batches, Call(_to_affine)),
+            inputs=(_A, U, U_STEP, *map(_exponent, self.degrees)),
+            outputs=(_A, _GAVE_UP),
+            scalars={_SIGNS: len(self.degrees)},
+            public=(_A.name, U.name, U_STEP.name),
+        )
+        return Program(self.modulus, (task,))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """Without `a`, the curve is y² = x³ + x, which makes the action a key generation."""
@@ -80,13 +83,13 @@ class GroupAction(Workload):
         bound, modulus = self.exponent_bound, self.modulus
         drawn = {name: random.randrange(1, modulus) for name in (U.name, U_STEP.name)}
         key = given.get("key", [random.randint(-bound, bound) for _ in self.degrees])
-        inputs: dict[str, Datum] = {"key": self._exponents(key)}
+        inputs: dict[str, Any] = {"key": self._exponents(key)}
         for name, default in ({_A.name: 0} | drawn).items():
             inputs[name] = value = parse_integer(name, given.get(name, default))
             least = int(name == U_STEP.name)
             if not least <= value < modulus:
                 raise InputError(f"input {name}: expected an integer from {least} to p − 1")
-        a = integer_of(inputs[_A.name])
+        a = inputs[_A.name]
         if a in (2, modulus - 2):
             raise InputError("input a: the curve is singular, as a is 2 or −2")
         if not is_supersingular(a, self.degrees):
@@ -112,8 +115,7 @@ class GroupAction(Workload):
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """The signs go into the key register, and each exponent's size into a register."""
         key = inputs["key"]
-        assert isinstance(key, tuple)
-        values = {name: (integer_of(inputs[name]), 0) for name in (_A.name, U.name, U_STEP.name)}
+        values = {name: (inputs[name], 0) for name in (_A.name, U.name, U_STEP.name)}
         for degree, exponent in zip(self.degrees, key, strict=True):
             values[_exponent(degree).name] = abs(exponent), 0
         signs = sum((exponent < 0) << position for position, exponent in enumerate(key))
@@ -125,20 +127,6 @@ class GroupAction(Workload):
 
 def _exponent(degree: int) -> Variable:
     return Variable(f"exponent.{degree}", degree=1)
-
-
-@cached(16)
-def _program(action: GroupAction) -> Program:
-    batches = (step for batch in action.batches for step in _batch_steps(action, batch))
-    task = Task(
-        ACTION,
-        steps=(Call(_start), *batches, Call(_to_affine)),
-        inputs=(_A, U, U_STEP, *map(_exponent, action.degrees)),
-        outputs=(_A, _GAVE_UP),
-        scalars={_SIGNS: len(action.degrees)},
-        public=(_A.name, U.name, U_STEP.name),
-    )
-    return Program(action.modulus, (task,))
 
 
 def _batch_steps(action: GroupAction, batch: tuple[int, ...]) -> Steps:
@@ -208,5 +196,5 @@ def _note_giving_up(state: State) -> None:
 
 @routine("to_affine")
 def _to_affine(state: State) -> None:
-    a, c = coefficients(state)
+    a, c = from_two_side(state.load(CURVE))
     state[_A] = a * c.invert()

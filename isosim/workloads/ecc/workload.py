@@ -14,8 +14,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    integer_of,
-    pair_of,
     parse_integer,
     refuse_unknown_inputs,
 )
@@ -64,9 +62,39 @@ class Ecc(Workload):
     varies = False
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """One task: the ladder, and an inversion back to affine coordinates."""
-        return _program(self)
+        # With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P.
+        b, bits = self.curve.b, self.curve.order.bit_length()
+        doubled, summed = _by_key(_LOW, _HIGH), _by_key(_HIGH, _LOW)
+
+        @routine("ladder_start")
+        def start(state: State) -> None:
+            zero, one = state.constant(0), state.constant(1)
+            state.store(_LOW + _HIGH, (zero, one, zero, *state.load(_AFFINE), one))
+
+        @routine("ladder_step")
+        def step(state: State) -> None:
+            point = WeierstrassPoint(*state.load(doubled))
+            other = WeierstrassPoint(*state.load(summed))
+            if self.minus3:
+                state.store(summed, weierstrass.add_minus3(point, other, b))
+                state.store(doubled, weierstrass.double_minus3(point, b))
+            else:
+                state.store(summed, weierstrass.add(point, other, _A, b))
+                state.store(doubled, weierstrass.add(point, point, _A, b))
+
+        @routine("invert")
+        def invert(state: State) -> None:
+            state[_INVERSE] = state[_LOW[2]].invert()
+
+        @routine("to_affine")
+        def end(state: State) -> None:
+            state.store(_AFFINE, tuple(value * state[_INVERSE] for value in state.load(_LOW[:2])))
+
+        steps = Call(start), Call(step, bits, bits - 1, -1), Call(invert), Call(end)
+        return Program(self.curve.p, (Task(_TASK, steps, _AFFINE, _AFFINE, bits),))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """A scalar below the order, and a point on the curve, by default the generator."""
@@ -87,43 +115,10 @@ class Ecc(Workload):
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """Gives `result`, the multiple's (x, y)."""
-        x, y = pair_of(inputs["point"])
-        values = runner.run(_TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, integer_of(inputs["scalar"]))
+        x, y = inputs["point"]
+        values = runner.run(_TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, inputs["scalar"])
         return {"result": (values["x"][0], values["y"][0])}
 
 
 def _by_key(zero: tuple[Variable, ...], one: tuple[Variable, ...]) -> tuple[Location, ...]:
     return tuple(choose(options, "key") for options in zip(zero, one, strict=True))
-
-
-@cached(16)
-def _program(ecc: Ecc) -> Program:
-    """With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P."""
-    b, bits = ecc.curve.b, ecc.curve.order.bit_length()
-    doubled, summed = _by_key(_LOW, _HIGH), _by_key(_HIGH, _LOW)
-
-    @routine("ladder_start")
-    def start(state: State) -> None:
-        zero, one = state.constant(0), state.constant(1)
-        state.store(_LOW + _HIGH, (zero, one, zero, *state.load(_AFFINE), one))
-
-    @routine("ladder_step")
-    def step(state: State) -> None:
-        point, other = WeierstrassPoint(*state.load(doubled)), WeierstrassPoint(*state.load(summed))
-        if ecc.minus3:
-            state.store(summed, weierstrass.add_minus3(point, other, b))
-            state.store(doubled, weierstrass.double_minus3(point, b))
-        else:
-            state.store(summed, weierstrass.add(point, other, _A, b))
-            state.store(doubled, weierstrass.add(point, point, _A, b))
-
-    @routine("invert")
-    def invert(state: State) -> None:
-        state[_INVERSE] = state[_LOW[2]].invert()
-
-    @routine("to_affine")
-    def end(state: State) -> None:
-        state.store(_AFFINE, tuple(value * state[_INVERSE] for value in state.load(_LOW[:2])))
-
-    steps = Call(start), Call(step, bits, bits - 1, -1), Call(invert), Call(end)
-    return Program(ecc.curve.p, (Task(_TASK, steps, _AFFINE, _AFFINE, bits),))

@@ -12,8 +12,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    integer_of,
-    pair_of,
     parse_integer,
     parse_pair,
     refuse_unknown_inputs,
@@ -61,8 +59,8 @@ class FourQ(Workload):
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """Validates the point, then multiplies it. The ladder gives only the result's y."""
-        scalar = integer_of(inputs["scalar"])
-        point = {"x": pair_of(inputs["x"]), "y": pair_of(inputs["y"])}
+        scalar = inputs["scalar"]
+        point = {"x": inputs["x"], "y": inputs["y"]}
         if runner.run("validation", VALIDATE.name, point, 0)[RESIDUAL.name] != (0, 0):
             raise InputError("inputs x and y: point validation found that they are not on FourQ")
         self._check_order((point["x"], point["y"]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import gmpy2
 
-from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.curves.montgomery import multiply
 from isosim.algorithms.element import Pair, Point
 from isosim.algorithms.number import Number, as_pair
 from isosim.caches import cached
@@ -41,12 +41,7 @@ def generator(p: int, ell: int, exponent: int) -> Generator:
 def _multiply(p: int, x: int, scalar: int) -> int | None:
     """x([scalar]P), or None at infinity."""
     base = Number.of((x, 0), p)
-    one, a24 = base.constant(1), base.constant((p + 1) // 2)
-    points = [Point(one, base.constant(0)), Point(base, one)]
-    for bit in map(int, f"{scalar:b}"):
-        plus, minus = points[bit].x + points[bit].z, points[bit].x - points[bit].z
-        points[1 - bit] = differential_add(plus, minus, points[1 - bit], base)
-        points[bit] = double_from(plus, minus, a24)
-    if as_pair(points[0].z) == (0, 0):
+    multiple = multiply(Point(base, base.constant(1)), scalar, a24=base.constant((p + 1) // 2))
+    if as_pair(multiple.z) == (0, 0):
         return None
-    return as_pair(points[0].x * points[0].z.invert())[0]
+    return as_pair(multiple.x * multiple.z.invert())[0]

@@ -18,8 +18,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    integer_of,
-    pair_of,
     parse_integer,
     parse_pair,
     refuse_unknown_inputs,
@@ -50,9 +48,34 @@ class Sidh(Workload):
             )
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """Four tasks: each party's public key, and each party's shared secret."""
-        return _program(self)
+        prime, formulas, randomize = self.prime, self.formulas, self.randomize
+        two, three = generator(prime.value, 2, prime.e2), generator(prime.value, 3, prime.e3)
+        mask = (MASK,) if randomize else ()
+        first_rounds, second_rounds = [], []
+        for party, own, other, bits, side, chain, length in (
+            ("alice", two, three, prime.e2, formulas.four, steps.chain_above_origin, prime.e2 // 2),
+            ("bob", three, two, (3**prime.e3).bit_length(), formulas.three, steps.chain, prime.e3),
+        ):
+            first = (
+                *base_field_ladder(own.point, bits, randomize),
+                steps.load_curve(0),
+                steps.load_passengers(other.basis),
+                *chain(side, length, PASSENGERS),
+                *steps.normalize_public_key(side),
+            )
+            second = (
+                *formulas.three_point_ladder(bits, randomize),
+                *chain(side, length, ()),
+                *steps.j_invariant(side),
+            )
+            first_rounds.append(Task(f"{party}_round1", first, mask, _PUBLIC_KEY, bits))
+            second_rounds.append(
+                Task(f"{party}_round2", second, _PUBLIC_KEY + mask, (J_INVARIANT,), bits)
+            )
+        return Program(prime.value, (*first_rounds, *second_rounds))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """Both secret keys and, if the design randomises, the projective factors."""
@@ -80,9 +103,9 @@ class Sidh(Workload):
 
         def run(party: str, number: int, values: Mapping[str, Pair]) -> dict[str, Pair]:
             if self.randomize:
-                values = {**values, MASK.name: pair_of(inputs[f"{party}_mask"])}
+                values = {**values, MASK.name: inputs[f"{party}_mask"]}
             task = f"{party}_round{number}"
-            return runner.run(task, task, values, integer_of(inputs[f"{party}_key"]))
+            return runner.run(task, task, values, inputs[f"{party}_key"])
 
         alice, bob = (run(party, 1, {}) for party in _PARTIES)
         shared = run("alice", 2, bob)[J_INVARIANT.name]
@@ -98,32 +121,3 @@ class Sidh(Workload):
         a = Number.of(public_key[COEFFICIENT.name], self.prime.value)
         numerator, denominator = j_fraction(a, a.constant(1))
         return as_pair(numerator * denominator.invert())
-
-
-@cached(16)
-def _program(sidh: Sidh) -> Program:
-    prime, formulas, randomize = sidh.prime, sidh.formulas, sidh.randomize
-    two, three = generator(prime.value, 2, prime.e2), generator(prime.value, 3, prime.e3)
-    mask = (MASK,) if randomize else ()
-    first_rounds, second_rounds = [], []
-    for party, own, other, bits, side, chain, length in (
-        ("alice", two, three, prime.e2, formulas.four, steps.chain_above_origin, prime.e2 // 2),
-        ("bob", three, two, (3**prime.e3).bit_length(), formulas.three, steps.chain, prime.e3),
-    ):
-        first = (
-            *base_field_ladder(own.point, bits, randomize),
-            steps.load_curve(0),
-            steps.load_passengers(other.basis),
-            *chain(side, length, PASSENGERS),
-            *steps.normalize_public_key(side),
-        )
-        second = (
-            *formulas.three_point_ladder(bits, randomize),
-            *chain(side, length, ()),
-            *steps.j_invariant(side),
-        )
-        first_rounds.append(Task(f"{party}_round1", first, mask, _PUBLIC_KEY, bits))
-        second_rounds.append(
-            Task(f"{party}_round2", second, _PUBLIC_KEY + mask, (J_INVARIANT,), bits)
-        )
-    return Program(prime.value, (*first_rounds, *second_rounds))

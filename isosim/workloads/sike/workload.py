@@ -18,7 +18,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    bytes_of,
     parse_bytes,
     refuse_unknown_inputs,
 )
@@ -115,9 +114,34 @@ class Sike(Workload):
     hashes = True
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """For each torsion, a task that makes a public key and one that makes a secret."""
-        return _program(self)
+        sizes, formulas, prime = self.parameters, self.formulas, self.parameters.prime
+        two, three = sizes.basis_2, sizes.basis_3
+        tasks = []
+        for ell, own, other, bits, side, chain, exponent in (
+            (2, two, three, sizes.key_bits_2, formulas.four, steps.power_of_two_chain, prime.e2),
+            (3, three, two, sizes.key_bits_3, formulas.three, steps.chain, prime.e3),
+        ):
+            ladder = formulas.three_point_ladder(bits, False)
+            public = (
+                steps.load_curve(sizes.coefficient),
+                steps.load_basis(own),
+                *ladder,
+                steps.load_passengers(other),
+                *chain(side, exponent, PASSENGERS),
+                *steps.normalize_public_key(),
+            )
+            shared = (
+                *steps.recover_coefficient(),
+                *ladder,
+                *chain(side, exponent, ()),
+                *steps.j_invariant(side),
+            )
+            tasks.append(Task(f"public_{ell}", public, (), BASIS, bits))
+            tasks.append(Task(f"shared_{ell}", shared, BASIS, (J_INVARIANT,), bits))
+        return Program(prime.value, tuple(tasks))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """`sk` and `message` are drawn if they are missing, but no message beside a `ct`."""
@@ -144,19 +168,19 @@ class Sike(Workload):
 
         If encapsulation made another ciphertext, its three outputs follow as `encaps_...`.
         """
-        given = bytes_of(inputs["sk"])
+        given = inputs["sk"]
         public = self._public_key(runner, "keygen", "public_3", self._static_key(given))
         secret = given[: self.parameters.secret_bytes] + public
         if not secret.startswith(given):
             raise CheckError("the public key inside sk is not the one that its static key gives")
         keys: dict[str, Datum] = {"sk": secret, "pk": public}
         if "ct" in inputs:
-            received = self._decapsulate(runner, secret, bytes_of(inputs["ct"]))
+            received = self._decapsulate(runner, secret, inputs["ct"])
             # Encapsulation runs even after a rejection, because its cycles are counted.
             held = received.message or bytes(self.parameters.message_bytes)
-            sent = self._encapsulate(runner, public, bytes_of(inputs.get("message", held)))
+            sent = self._encapsulate(runner, public, inputs.get("message", held))
         else:
-            sent = self._encapsulate(runner, public, bytes_of(inputs["message"]))
+            sent = self._encapsulate(runner, public, inputs["message"])
             received = self._decapsulate(runner, secret, sent.ct)
         if sent == received:
             return keys | sent.outputs()
@@ -209,32 +233,3 @@ class Sike(Workload):
 
     def _encode(self, value: Pair) -> bytes:
         return b"".join(part.to_bytes(self.parameters.number_bytes, "little") for part in value)
-
-
-@cached(16)
-def _program(sike: Sike) -> Program:
-    sizes, formulas, prime = sike.parameters, sike.formulas, sike.parameters.prime
-    two, three = sizes.basis_2, sizes.basis_3
-    tasks = []
-    for ell, own, other, bits, side, chain, exponent in (
-        (2, two, three, sizes.key_bits_2, formulas.four, steps.power_of_two_chain, prime.e2),
-        (3, three, two, sizes.key_bits_3, formulas.three, steps.chain, prime.e3),
-    ):
-        ladder = formulas.three_point_ladder(bits, False)
-        public = (
-            steps.load_curve(sizes.coefficient),
-            steps.load_basis(own),
-            *ladder,
-            steps.load_passengers(other),
-            *chain(side, exponent, PASSENGERS),
-            *steps.normalize_public_key(),
-        )
-        shared = (
-            *steps.recover_coefficient(),
-            *ladder,
-            *chain(side, exponent, ()),
-            *steps.j_invariant(side),
-        )
-        tasks.append(Task(f"public_{ell}", public, (), BASIS, bits))
-        tasks.append(Task(f"shared_{ell}", shared, BASIS, (J_INVARIANT,), bits))
-    return Program(prime.value, tuple(tasks))

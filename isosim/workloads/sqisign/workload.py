@@ -12,7 +12,6 @@ from isosim.algorithms.workload import (
     Datum,
     TaskRunner,
     Workload,
-    bytes_of,
     parse_bytes,
     refuse_unknown_inputs,
 )
@@ -57,9 +56,32 @@ class SqisignVerification(Workload):
     )
 
     @property
+    @cached(16)
     def program(self) -> Program:
         """One task, which gives the commitment's curve, and a flag for all its checks."""
-        return _program(self.parameters, self.four)
+        parameters = self.parameters
+        challenge_bits, entry_bits = parameters.challenge_bits, parameters.entry_bits
+        both = {CHALLENGE_CURVE: FIRST_BASIS, AUXILIARY_CURVE: SECOND_BASIS}
+        steps = (
+            Call(_accept),
+            *basis_steps(parameters, {PUBLIC_CURVE: FIRST_BASIS}, challenge_bits + 2),
+            *challenge_steps(challenge_bits, self.four),
+            *CANONICAL_STEPS,
+            *basis_steps(parameters, both, entry_bits),
+            *matrix.matrix_steps(entry_bits),
+            *gluing_steps(parameters.chain_length),
+            *theta_steps(parameters.chain_length - 1),
+            *CANONICAL_STEPS,
+        )
+        hints = (
+            part for curve in (PUBLIC_CURVE, *both) for part in (curve.hint_kind, curve.hint_index)
+        )
+        inputs = PUBLIC_CURVE.coefficient, AUXILIARY_CURVE.coefficient, *hints
+        column_bits = matrix.recoded_bits(entry_bits)
+        scalars = {CHALLENGE: challenge_bits, **dict.fromkeys(matrix.SCALARS, column_bits)}
+        public = *(variable.name for variable in inputs), *scalars
+        task = Task(VERIFY, steps, inputs, (CANONICAL, VALID), scalars=scalars, public=public)
+        return Program(parameters.modulus, (task,))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """`pk` and `sm` may be any bytes. Without both, they are a valid example."""
@@ -71,8 +93,8 @@ class SqisignVerification(Workload):
 
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """The core runs even for malformed bytes, so that every input has cycles."""
-        parameters, public_key = self.parameters, bytes_of(inputs["pk"])
-        fields = decode(parameters, public_key, bytes_of(inputs["sm"]))
+        parameters, public_key = self.parameters, inputs["pk"]
+        fields = decode(parameters, public_key, inputs["sm"])
         values = {
             PUBLIC_CURVE.coefficient.name: fields.public_curve,
             AUXILIARY_CURVE.coefficient.name: fields.auxiliary_curve,
@@ -99,29 +121,3 @@ class SqisignVerification(Workload):
 @routine("accept")
 def _accept(state: State) -> None:
     state[VALID] = state.constant(1)
-
-
-@cached(16)
-def _program(parameters: Parameters, four: IsogenyFormulas) -> Program:
-    challenge_bits, entry_bits = parameters.challenge_bits, parameters.entry_bits
-    both = {CHALLENGE_CURVE: FIRST_BASIS, AUXILIARY_CURVE: SECOND_BASIS}
-    steps = (
-        Call(_accept),
-        *basis_steps(parameters, {PUBLIC_CURVE: FIRST_BASIS}, challenge_bits + 2),
-        *challenge_steps(challenge_bits, four),
-        *CANONICAL_STEPS,
-        *basis_steps(parameters, both, entry_bits),
-        *matrix.matrix_steps(entry_bits),
-        *gluing_steps(parameters.chain_length),
-        *theta_steps(parameters.chain_length - 1),
-        *CANONICAL_STEPS,
-    )
-    hints = (
-        part for curve in (PUBLIC_CURVE, *both) for part in (curve.hint_kind, curve.hint_index)
-    )
-    inputs = PUBLIC_CURVE.coefficient, AUXILIARY_CURVE.coefficient, *hints
-    column_bits = matrix.recoded_bits(entry_bits)
-    scalars = {CHALLENGE: challenge_bits, **dict.fromkeys(matrix.SCALARS, column_bits)}
-    public = *(variable.name for variable in inputs), *scalars
-    task = Task(VERIFY, steps, inputs, (CANONICAL, VALID), scalars=scalars, public=public)
-    return Program(parameters.modulus, (task,))

@@ -1,17 +1,14 @@
 """Costello, Longa and Naehrig, "Efficient algorithms for SIDH" (CRYPTO 2016), on (A : C)."""
 
 from isosim.algorithms.curves.formula_set import Curve, FormulaSet, IsogenyFormulas, Kept
+from isosim.algorithms.curves.formulas import sike
 from isosim.algorithms.curves.ladders import high_bit_ladder
-from isosim.algorithms.curves.montgomery import double
 from isosim.algorithms.element import Element, Point
 
 
 def quadruple(point: Point, curve: Curve) -> Point:
     """[4]P. Costs 8M + 4S."""
-    a, c = curve
-    c2 = c.twice()
-    a24, c24 = a + c2, c2.twice()
-    return double(double(point, a24, c24), a24, c24)
+    return sike.quadruple(point, sike.to_two_side(*curve))
 
 
 def triple(point: Point, curve: Curve) -> Point:

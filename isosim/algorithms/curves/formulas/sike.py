@@ -12,7 +12,7 @@ def to_two_side(a: Element, c: Element) -> Curve:
     return a + c2, c2.twice()
 
 
-def from_two_side(curve: Curve) -> tuple[Element, Element]:
+def from_two_side(curve: tuple[Element, ...]) -> tuple[Element, Element]:
     """(A : C) from (A + 2C : 4C)."""
     a24, c24 = curve
     return (a24.twice() - c24).twice(), c24
