@@ -47,8 +47,8 @@ class Hardware:
     instruction_bits: int
     register_banks: int = 1
     """With several, each gets a file of its own registers' values."""
-    parts: tuple[Path, ...] = ()
-    """Further templates, which its own include by their paths."""
+    parts: tuple[str, ...] = ()
+    """Further packages, whose templates its own include as PACKAGE/FILE."""
     own_modules: Mapping[str, str] = field(default_factory=dict)
     """The text of the user's own Verilog, by the name of the module that the core uses."""
     hashes: bool = False
@@ -143,8 +143,8 @@ def package_files(
         **flow_of(device).scripts,
     }
     loaders: list[jinja2.BaseLoader] = [*map(jinja2.PackageLoader, (hardware.package, __package__))]
-    parts = {str(path): path.read_text("utf-8") for path in hardware.parts}
-    loaders.append(jinja2.DictLoader(parts))
+    parts = {package: jinja2.PackageLoader(package, "") for package in hardware.parts}
+    loaders.append(jinja2.PrefixLoader(parts))
     if driver:
         check_top_name(wrapper, device, "the wrapper's name")
         bus = bus_package(driver, wrapper, image, sizes, transactions, hashings)

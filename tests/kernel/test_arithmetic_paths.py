@@ -41,7 +41,7 @@ def core_for(machine):
     The second round takes the first's sum and difference, and the third the second's difference and
     product. So they meet values in the form in which the engine's own operations leave them.
     """
-    stages, words = machine.adder_stages, {}
+    stages, words = machine.wiring.adder_units[0].stages, {}
     codes = (AdderOp.ADD, AdderOp.REDUCE_SUM), (AdderOp.SUBTRACT, AdderOp.REDUCE_DIFFERENCE)
     cycle = 0
     second_results = RESULTS + 3 * PAIRS

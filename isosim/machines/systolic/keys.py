@@ -25,6 +25,7 @@ from isosim.machines.systolic.model.machine import MAX_REGISTERS, RegisterMemory
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
+from isosim.machines.systolic.units.multiplier.copies.own_verilog import verilog_text
 from isosim.machines.systolic.units.multiplier.kinds import KEYS as MULTIPLIER_KEYS
 from isosim.machines.systolic.units.multiplier.kinds import MIN_RADIX_BITS, fixed_figures, keys_of
 from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
@@ -199,8 +200,6 @@ class SystolicKeys(CompilerKeys):
         figures = fixed_figures(self.multiplier)
         if figures is None or not figures.verilog:
             return {}
-        from isosim.machines.systolic.units.multiplier.copies.own_verilog import verilog_text
-
         return {f"the file {figures.verilog}": digest(verilog_text(figures))}
 
     def idle_keys(self) -> list[str]:

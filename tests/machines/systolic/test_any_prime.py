@@ -43,7 +43,7 @@ def test_an_array_on_edge_values(p, radix, depth, tmp_path):
     values, r, actions, expected = edges(p, 5), 2**machine.montgomery_bits, [], []
     for turn, (left, right) in enumerate(itertools.product(range(5), repeat=2)):
         start, full = (
-            2 + turn // 2 * (machine.unit.timing.interleave + 1) + turn % 2,
+            2 + turn // 2 * (machine.unit.timing.interval + 1) + turn % 2,
             values[left] * values[right],
         )
         actions += product(start, start + machine.unit.timing.latency, left, right, RESULTS + turn)

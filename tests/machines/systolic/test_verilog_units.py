@@ -125,7 +125,7 @@ def test_the_adder_pair_reduces_edge_values_at_full_rate(bits, style, tmp_path):
     values, actions, expected = edges(P128, 10), [], []
     cases = itertools.product(range(10), range(10), [(AdderOp.ADD, 1), (AdderOp.SUBTRACT, -1)])
     for turn, (left, right, (op, sign)) in enumerate(cases):
-        write = 2 + turn + 2 * machine.adder_stages
+        write = 2 + turn + 2 * machine.wiring.adder_units[0].stages
         actions += addition(2 + turn, write, op, left, right, RESULTS + turn)
         expected.append((values[left] + sign * values[right]) % (2 * P128))
     check(tmp_path, machine, values, actions, expected)

@@ -1,7 +1,6 @@
 """Units that no key builds: one has three operands, one two results, and one four and two."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
@@ -44,8 +43,7 @@ class WideUnit(Unit):
         return UnitTiming.pipelined(self.latency, self.interval)
 
     def verilog(self, technology):
-        template = Path(__file__).with_name("wide_unit.sv.j2")
-        return Verilog(template, (), {"formulas": _FORMULAS[self.opcode]})
+        return Verilog(f"{__package__}.wide_unit", (), {"formulas": _FORMULAS[self.opcode]})
 
 
 def add_units(monkeypatch, *units):

@@ -99,9 +99,9 @@ def _table4() -> Iterator[ComparedFigure]:
         machine = SystolicMachine(prime_of(row["prime"]).value)
         for column, ours in (
             ("read", machine.read_latency),
-            ("add", machine.adder_stages),
+            ("add", machine.wiring.adder_units[0].stages),
             ("multiply", machine.unit.timing.latency),
-            ("interleave", machine.unit.timing.interleave),
+            ("interleave", machine.unit.timing.interval),
         ):
             yield ComparedFigure(
                 "Table 4", row["prime"], column, int(row[column]), ours, basis="rule", kind="unit"

@@ -11,9 +11,8 @@ from isosim.machines.systolic.model.wiring import Ports, Wiring
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
-from isosim.machines.systolic.units.multiplier.interface import Multiplier
 from isosim.machines.systolic.units.multiplier.kinds import KEYS, build_multiplier
-from isosim.machines.systolic.units.multiplier.unit import Multipliers
+from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.unit import Command, Unit
 from isosim.models.opcodes import REDUCED, width
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
@@ -88,7 +87,7 @@ class SystolicMachine:
             Adder(self.modulus, self.adder_bits, is_fast, self.tests, ports.adders, number)
             for number in range(ceil_div(ports.adders, 2))
         )
-        return Wiring((*adders, Multipliers(self.unit), *self.further_units()), *ports)
+        return Wiring((*adders, self.unit, *self.further_units()), *ports)
 
     def further_units(self) -> Iterator[Unit]:
         """Those that keys add to the paper's core. A new one goes last, so that words stay."""
@@ -129,21 +128,6 @@ class SystolicMachine:
     def montgomery_bits(self) -> int:
         """Residues are scaled by R = 2^montgomery_bits."""
         return self.unit.montgomery_bits
-
-    @property
-    def adder_stages(self) -> int:
-        """The cycles of one pass."""
-        return self.wiring.adder_units[0].stages
-
-    @property
-    def adder_chunk_bits(self) -> int:
-        """The bits added in one stage."""
-        return self.wiring.adder_units[0].chunk_bits
-
-    @property
-    def adder_block_bits(self) -> int:
-        """The longest carry chain."""
-        return self.wiring.adder_units[0].chain_bits
 
     @property
     def stall_bits(self) -> int:

@@ -35,7 +35,7 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         register_bits=machine.register_bits,
         instruction_bits=machine.instruction.width,
         register_banks=machine.register_banks,
-        parts=tuple(path for each in instances for path in (each.template, each.checks) if path),
+        parts=tuple(verilog.package for verilog in instances),
         own_modules={name: text for each in instances for name, text in each.own_modules.items()},
-        checks="checks.svh.j2" if any(verilog.checks for verilog in instances) else None,
+        checks="checks.svh.j2" if any(verilog.has_checks for verilog in instances) else None,
     )

@@ -6,7 +6,6 @@ tables, its behaviour in both engines, and its place in the top-level Verilog.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from isosim.models.opcodes import Opcode
@@ -50,16 +49,16 @@ class Command(NamedTuple):
 class Verilog(NamedTuple):
     """What an export needs for one unit."""
 
-    template: Path
-    """The Jinja file that makes its instance. docs/own-unit.md describes it."""
+    package: str
+    """Holds `instance.sv.j2`, the template of its instance. docs/own-unit.md describes that."""
     modules: tuple[str, ...]
     """All that the instance needs. Each is in a file of its name, anywhere below `units/`."""
     variables: Mapping[str, object] = {}
     """What the template needs beside the unit itself. It finds them in `own`."""
     own_modules: Mapping[str, str] = {}
     """The text of the user's own Verilog, by the name of its module."""
-    checks: Path | None = None
-    """A template with a task `check_units` for the test bench, which tries the unit alone."""
+    has_checks: bool = False
+    """Whether `checks.svh.j2` beside it gives the test bench a task that tries the unit alone."""
 
 
 class Unit(ABC):

@@ -1,13 +1,14 @@
 """An adder unit. A modular addition makes two passes: for the sum, and for its reduction."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
-from isosim.machines.systolic.units.adder.inventory import AdderDimensions, inventory
+from isosim.machines.systolic.units.parts.sums import chunk_path, stages
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Command, Unit, UnitTiming, Verilog
 from isosim.models.opcodes import ADD, ON_ADDER, SUBTRACT, TESTS, Opcode
-from isosim.models.technologies.inventory import Inventory
+from isosim.models.technologies.inventory import Inventory, Parameter
+from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
@@ -15,6 +16,10 @@ ADDER_NAMES = ("adder", "second adder", "third adder", "fourth adder")
 
 REDUCTIONS = {ADD.name: "reduce_sum", SUBTRACT.name: "reduce_difference"}
 """The code of the second pass that follows each first one."""
+
+# As in isosim_tester.
+_COMPARED_GROUP_BITS = 16
+_COMPARED_BITS_A_GATE = 3
 
 
 @dataclass(frozen=True)
@@ -103,24 +108,45 @@ class Adder(Unit):
         return {"adder": self.core_adders, "adder_units": ceil_div(self.core_adders, 2)}
 
     def inventory(self, technology: Technology) -> Inventory:
-        """What it consists of."""
-        return inventory(
-            AdderDimensions(
-                names=ADDER_NAMES[2 * self.number :][: 1 + self.is_pair],
-                core_adders=self.core_adders,
-                stages=self.stages,
-                chunk_bits=self.chunk_bits,
-                block_bits=block_bits(technology, self.chain_bits, self.chunk_bits),
-                tested_bits=self.modulus.bit_length() + 1 if self.has_tester else 0,
-            )
-        )
+        """The stages, the selections around them, and perhaps a tester."""
+        chunk, block = self.chunk_bits, block_bits(technology, self.chain_bits, self.chunk_bits)
+        adder = partial(stages, self.stages, chunk, block)
+        selection = Logic(selectors=self.stages * chunk)
+        if self.is_pair:  # The first negates an operand. The second adds ±2p, and selects a result.
+            first, second = adder(keeps_left=False), adder(keeps_left=True, waiting_operands=1)
+            adders = [first + selection, second + selection]
+        else:  # It selects each operand, and then the result.
+            adders = [adder(keeps_left=True) + 3 * selection]
+        components = dict(zip(ADDER_NAMES[2 * self.number :], adders, strict=False))
+        if self.has_tester:
+            components["testers"] = self._tester()
+        is_fast = block < chunk
+        # Two flags select and negate every bit of the first chunk's operands.
+        flags = Path(fanout=2 * chunk) if is_fast else Path(chain_fanout=2 * chunk)
+        path = Path(operands=1, gates=2 + self.has_tester) + flags + chunk_path(chunk, block)
+        parameters = {
+            "adder_block_bits": Parameter(0 if is_fast else chunk, "adder_bits"),
+            "fast_adder_bits": Parameter(chunk if is_fast else 0, "adder_style"),
+            "adder_stages": Parameter(self.stages, "adder_bits"),
+            "adders": Parameter(self.core_adders if self.core_adders > 1 else 0, "adders"),
+            "testers": Parameter(self.has_tester, "workload"),
+        }
+        return Inventory(components, {"adder": path}, parameters)
+
+    def _tester(self) -> Logic:
+        """Two comparisons with a constant, and a gate on each bit of the operand and the result."""
+        bits = self.modulus.bit_length() + 1
+        gates = 2 * bits + 2 * ceil_div(bits, _COMPARED_BITS_A_GATE)
+        # Each comparison holds a bit for each group, and the verdict travels beside both passes.
+        registers = 2 * ceil_div(bits, _COMPARED_GROUP_BITS) + 2 * self.stages + 2
+        return Logic(registers=registers, selectors=gates)
 
     def verilog(self, technology: Technology) -> Verilog:
         """The adder or the pair, inside its tester if it has one."""
         top = "isosim_adder_pair" if self.is_pair else "isosim_adder"
         modules = "isosim_chunk_adder", "isosim_adder_stages", "isosim_sum", top
         return Verilog(
-            Path(__file__).with_name("instance.sv.j2"),
+            __package__,
             (*modules, "isosim_tester") if self.has_tester else modules,
             {"block_bits": block_bits(technology, self.chain_bits, self.chunk_bits)},
         )

@@ -1,13 +1,13 @@
 """A constant-time inversion unit: the divsteps of Bernstein and Yang (TCHES 2019)."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from isosim.machines.systolic.units.inverter.inventory import inventory
+from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
 from isosim.models.opcodes import INVERT
-from isosim.models.technologies.inventory import Inventory
+from isosim.models.technologies.inventory import Inventory, Parameter
+from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
 
 _ADDITIONS_A_STEP = 3
@@ -37,6 +37,11 @@ class Inverter(Unit):
         return (49 * bits + (80 if bits < 46 else 57)) // 17
 
     @property
+    def sum_bits(self) -> int:
+        """The width of its numbers, which have a sign and a bit to spare."""
+        return self.modulus.bit_length() + 3
+
+    @property
     def timing(self) -> UnitTiming:
         """It works in the register that shows the inverse, so a start destroys the last one."""
         overlapped = (self.adders - 1) * (self.steps - 1)
@@ -44,14 +49,26 @@ class Inverter(Unit):
         return UnitTiming(latency, interval=latency + 1, overwrite_delay=1)
 
     def inventory(self, technology: Technology) -> Inventory:
-        """What it consists of."""
-        return inventory(self.modulus.bit_length() + 1, self.adders, technology)
+        """Four numbers, and the adders with their operands."""
+        bits, block = self.sum_bits, block_bits(technology, CARRY_SELECT_BITS, self.sum_bits)
+        # A bit takes two gates for the right operand, one for the left, and one before each of the
+        # two numbers that take the sum. A second adder has one gate for its right operand.
+        gates = Logic(selectors=(4 + self.adders) * bits)
+        logic = self.adders * chunk_adder(bits, block) + 4 * held(bits) + gates
+        # A number's own sign or parity masks each of three operands, and negates their OR. The sum
+        # then passes the selectors of the registers.
+        masking, selection = Path(gates=4, fanout=4 * bits), Path(gates=2, fanout=2 * bits)
+        path = masking + chunk_path(bits, block) + selection
+        parameters = {
+            "inverters": Parameter(1, "inversion_unit"),
+            "inverter_adders": Parameter(self.adders if self.adders > 1 else 0, "inverter_adders"),
+        }
+        return Inventory({self.name: logic}, {self.name: path}, parameters)
 
     def verilog(self, technology: Technology) -> Verilog:
         """Its scale R² makes the inverse of a Montgomery residue a Montgomery residue again."""
-        sum_bits = self.modulus.bit_length() + 3
         variables = {
             "scale": pow(2, 2 * self.montgomery_bits, self.modulus),
-            "block_bits": block_bits(technology, CARRY_SELECT_BITS, sum_bits),
+            "block_bits": block_bits(technology, CARRY_SELECT_BITS, self.sum_bits),
         }
-        return Verilog(Path(__file__).with_name("instance.sv.j2"), ("isosim_inverter",), variables)
+        return Verilog(__package__, ("isosim_inverter",), variables)

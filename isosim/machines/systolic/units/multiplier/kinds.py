@@ -9,7 +9,7 @@ from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.machines.systolic.units.multiplier.copies.copies import Copies
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
-from isosim.machines.systolic.units.multiplier.interface import Multiplier
+from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.registry import FUNCTION, Interface, Registry
 from isosim.registry.plugins import LOADER
 

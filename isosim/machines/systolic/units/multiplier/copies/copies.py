@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from isosim.machines.systolic.units.multiplier.copies import own_verilog
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
-from isosim.machines.systolic.units.multiplier.interface import Multiplier, MultiplierTiming
+from isosim.machines.systolic.units.multiplier.unit import Multiplier
+from isosim.machines.systolic.units.unit import UnitTiming, Verilog
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.structure import COUNTED, Component
@@ -27,10 +29,9 @@ class Copies(Multiplier):
         return word_bits * ceil_div(self.modulus.bit_length() + 2, word_bits)
 
     @property
-    def timing(self) -> MultiplierTiming:
+    def timing(self) -> UnitTiming:
         """Each copy is a lane."""
-        latency = self.figures.latency
-        return MultiplierTiming(self.count, 1, self.figures.interval, latency, latency)
+        return UnitTiming.pipelined(self.figures.latency, self.figures.interval, lanes=self.count)
 
     def inventory(self, technology: Technology) -> Inventory | None:
         """The user's figures, which are an AMD device's and say nothing about any other."""
@@ -44,4 +45,16 @@ class Copies(Multiplier):
             {"multiplier": Path(given_ns=1000 / one.clock_mhz)},
             {"multipliers_by_figures": Parameter(self.count, "multiplier")},
             given=[Component(f"multiplier {index}", *area) for index in range(self.count)],
+        )
+
+    def verilog(self, technology: Technology) -> Verilog | None:
+        """The user's own module, which the test bench first tries alone."""
+        if not self.figures.verilog:
+            return None
+        return Verilog(
+            __package__,
+            ("isosim_turns",),
+            {"trials": own_verilog.trials(self.modulus, self.montgomery_bits)},
+            own_modules={str(self.figures.module): own_verilog.verilog_text(self.figures)},
+            has_checks=True,
         )

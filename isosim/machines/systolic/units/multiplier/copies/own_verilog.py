@@ -6,7 +6,6 @@ from random import Random
 from typing import NamedTuple
 
 from isosim.errors import InputError
-from isosim.machines.systolic.units.multiplier.copies.copies import Copies
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.rtl.names import check_top_name
 
@@ -66,9 +65,9 @@ def _self_contained(path: Path, includers: list[Path]) -> str:
     return _DIRECTIVE.sub(replaced, text) + ("\n" if includers else "")
 
 
-def trials(unit: Copies) -> list[Trial]:
+def trials(p: int, montgomery_bits: int) -> list[Trial]:
     """Random operands and those at the edges. No two products in a row are equal."""
-    p, radix, random = unit.modulus, 1 << unit.montgomery_bits, Random(0)
+    radix, random = 1 << montgomery_bits, Random(0)
     drawn = [(random.randrange(2 * p), random.randrange(2 * p)) for _ in range(_RANDOM_TRIALS)]
     edges = [(2 * p - 1, 2 * p - 1), (0, p + 1), (p, p), (1, 1), (p - 1, 2 * p - 1)]
     found: list[Trial] = []
