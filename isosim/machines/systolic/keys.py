@@ -108,6 +108,7 @@ class SystolicKeys(CompilerKeys):
     also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {
         "read_ports": (2, 4),
         "write_ports": (1,),
+        "squarer_interval": (4,),
     }
 
     multiplier: MultiplierKey = key(
@@ -138,6 +139,11 @@ class SystolicKeys(CompilerKeys):
         "For the pipelined multiplier: each level makes a product from three of half the width",
         0,
         MAX_KARATSUBA_LEVELS,
+    )
+    squarer_interval: Annotated[Annotated[int, Field(ge=1, le=64)] | Literal["none"], ADDED] = key(
+        "none",
+        "For the pipelined multiplier: adds a squarer, with so many cycles between two starts",
+        "an integer from 1 to 64, or none",
     )
     adders: int = integer_key(
         1, "A modular addition takes one adder twice, or two in a row", 1, len(ADDER_NAMES)
@@ -207,9 +213,10 @@ class SystolicKeys(CompilerKeys):
         return [*super().idle_keys(), *([] if self.inversion_unit else ["inverter_adders"])]
 
     def foreign_keys(self) -> list[str]:
-        """Those of other multipliers."""
+        """Those of other multipliers. The squarer goes with the pipelined one."""
         own = keys_of(self.multiplier)
-        return [name for name in MULTIPLIER_KEYS if name not in own]
+        squarer = [] if self.multiplier == "pipelined" else ["squarer_interval"]
+        return [*(name for name in MULTIPLIER_KEYS if name not in own), *squarer]
 
     def machine(self, workload: Workload, **settled: int) -> SystolicMachine:
         """The core that these keys give, for the workload's prime.
@@ -217,7 +224,8 @@ class SystolicKeys(CompilerKeys):
         `settled` replaces some. Until `registers: auto` is, it has all that a word can name.
         """
         names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
-        hardware = {name: getattr(self, name) for name in names if getattr(self, name) != "auto"}
+        given = {name: getattr(self, name) for name in names}
+        hardware = {name: value for name, value in given.items() if value not in ("auto", "none")}
         hardware |= settled
         program = workload.program
         core = partial(SystolicMachine, program.modulus, tests=uses_tests(program), **hardware)

@@ -109,4 +109,6 @@ def random_design(seed):
         "device": pick(["xc7vx690t", "xczu9eg", "lfe5u-85f", "osu018"]),
         "inverter_adders": pick([1, 2]),
     }
+    if keys.get("multiplier") == "pipelined":
+        keys["squarer_interval"] = pick([None, None, 1, 2, 5])
     return {name: value for name, value in keys.items() if value is not None}

@@ -13,6 +13,7 @@ from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.machines.systolic.units.multiplier.kinds import KEYS, build_multiplier
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
+from isosim.machines.systolic.units.squarer import Squarer
 from isosim.machines.systolic.units.unit import Command, Unit
 from isosim.models.opcodes import REDUCED, width
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
@@ -51,6 +52,7 @@ class SystolicMachine:
     inverter_adders: int = 1
     multiplier_depth: int = 1
     karatsuba_levels: int = 0
+    squarer_interval: int | None = None
     read_ports: int | None = None
     write_ports: int | None = None
     """As the user gave them, with None for `auto`. `wiring` has the ports that are built."""
@@ -93,6 +95,8 @@ class SystolicMachine:
         """Those that keys add to the paper's core. A new one goes last, so that words stay."""
         if self.inversion_unit:
             yield Inverter(self.modulus, self.montgomery_bits, self.inverter_adders)
+        if interval := self.squarer_interval:
+            yield Squarer(self.modulus, self.montgomery_bits, interval, self.multiplier_depth)
 
     def register_memory_on(self, technology: Technology) -> RegisterMemory:
         """Standard cells have no LUTs, so flip-flops stand in for them."""

@@ -1,5 +1,8 @@
 """What the pipelined multiplier consists of."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from isosim.machines.systolic.units.multiplier.pipelined.dimensions import PipelineDimensions
 from isosim.machines.systolic.units.multiplier.pipelined.rounds import (
     CARRY_BITS,
@@ -15,7 +18,19 @@ from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
 
-def inventory(unit: PipelineDimensions, technology: Technology) -> Inventory:
+class Factor(NamedTuple):
+    """What a stage multiplies its digits by, if that is not the whole right operand."""
+
+    bits: int
+    shift: int
+
+
+def inventory(
+    unit: PipelineDimensions,
+    technology: Technology,
+    name: str = "multiplier",
+    factor: Callable[[int], Factor] | None = None,
+) -> Inventory:
     """A row of stages, each with the operands and a round for each total, and the final sum."""
     bits, digit, depth = unit.register_bits, unit.digit_bits, unit.multiplier_depth
     is_folded = unit.multiplier_interval > 1
@@ -28,13 +43,15 @@ def inventory(unit: PipelineDimensions, technology: Technology) -> Inventory:
         # It has a bit for each cycle that a product spends in it.
         registers = left_bits + waiting_digits * digit + unit.multiplier_interval
         own = Logic(registers=registers, selectors=is_folded * left_bits)
-        rounds = product, *reducing_rounds(unit, product, stage)
-        components[f"multiplier stage {stage}"] = sum(
-            (round_logic(one, technology) for one in rounds), held(bits) + own
+        factor_bits, shift = factor(stage) if factor else (bits, 0)
+        first = product._replace(operand_bits=factor_bits, shift=shift)
+        rounds = first, *reducing_rounds(unit, product, stage)
+        components[f"{name} stage {stage}"] = sum(
+            (round_logic(one, technology) for one in rounds), held(factor_bits) + own
         )
-    paths = {f"multiplier{end}": path for end, path in round_paths(product, technology).items()}
-    name = "multiplier's final sum"
-    components[name], paths[name] = final_sum(unit, technology)
+    paths = {f"{name}{end}": path for end, path in round_paths(product, technology).items()}
+    last = f"{name}'s final sum"
+    components[last], paths[last] = final_sum(unit, technology)
     parameters = {
         "pipeline_stages": Parameter(unit.stages, "multiplier"),
         "digit_bits": Parameter(digit, "multiplier_interval"),

@@ -10,6 +10,9 @@
 //
 // Y mod R is Q, so the product (X + Q * p) / R is the upper part of X plus that of Y. No total
 // feeds back, so a digit may be of any width. The low zeros of p + 1 cost no multiplier blocks.
+//
+// With SQUARES, b is a. Write a as the sum of the blocks a_j that the stages take. Then a^2 is the
+// sum of a_j * (a_j + 2 * the blocks above a_j), so each stage has a narrower operand than the last.
 module isosim_general_multiplier #(
     parameter int WIDTH = 63,
     parameter int DIGIT = 16,
@@ -20,6 +23,9 @@ module isosim_general_multiplier #(
     parameter logic [REDUCER_BITS-1:0] REDUCER = 1,
     parameter int INVERSE_BITS = 63,
     parameter logic [INVERSE_BITS-1:0] INVERSE = 1,
+    parameter bit SQUARES = 0,
+    // X is multiplied by 2^SCALE, which gives exactly the product for an R that is so much smaller.
+    parameter int SCALE = 0,
     // isosim_final_sum describes these.
     parameter int FINAL_STAGES = 0,
     parameter int BLOCK_BITS = 64,
@@ -44,7 +50,8 @@ module isosim_general_multiplier #(
   // The cycles of one round.
   localparam int Depth = 3 + 32'(HOLD_OPERANDS) + 32'(HOLD_PRODUCTS) + 32'(HOLD_SUMS)
       + (KARATSUBA_LEVELS > 0 ? 3 * KARATSUBA_LEVELS + 1 : 0);
-  localparam int Segments = 1 + (WIDTH + DIGIT - 1) / DIGIT;
+  localparam int FactorBits = WIDTH + 32'(SQUARES);
+  localparam int Segments = 1 + (FactorBits + SCALE + DIGIT - 1) / DIGIT;
   localparam int MostSegments = Segments < Rounds ? Rounds : Segments;
   localparam int X = 0, Q = 1, Y = 2;
 
@@ -56,12 +63,13 @@ module isosim_general_multiplier #(
   always_ff @(posedge clk_i) age_q <= rst_i ? '0 : age[Rounds+3*Depth-1:0];
 
   // Entry j of each chain enters stage j. Total t has the entries 3j + t.
-  wire [WIDTH-1:0] a[0:STAGES], b[0:STAGES];
+  wire [WIDTH-1:0] a[0:STAGES];
+  wire [FactorBits-1:0] b[0:STAGES];
   wire [MostSegments*DIGIT-1:0] words[0:3*STAGES+2];
   wire [MostSegments*4-1:0] carries[0:3*STAGES+2];
 
   assign a[0] = a_i;
-  assign b[0] = b_i;
+  assign b[0] = FactorBits'(b_i);
 
   genvar stage, total, segment;
   generate
@@ -74,13 +82,21 @@ module isosim_general_multiplier #(
       localparam int First = stage * INTERVAL;
       // The digits of a that earlier stages used are gone.
       localparam logic [WIDTH-1:0] Remaining = {WIDTH{1'b1}} >> (First * DIGIT);
-      logic [WIDTH-1:0] a_q, b_q;
+      // A squarer skips so many low bits of its operand, and doubles what lies above its own block.
+      localparam int Skipped = SQUARES ? First * DIGIT : 0;
+      localparam logic [FactorBits-1:0] Above = {FactorBits{1'b1}} << (INTERVAL * DIGIT);
+      localparam int Kept = WIDTH > Skipped ? WIDTH - Skipped : 1;
+      localparam int FactorUsed = Kept + 32'(SQUARES && Kept > INTERVAL * DIGIT);
+      logic [WIDTH-1:0] a_q;
+      logic [FactorBits-1:0] square_factor, b_q;
       // Slot t is the digit of X that was finished t + 1 cycles ago.
       logic [(2*Depth-1)*DIGIT-1:0] x_digits_q;
 
+      assign square_factor = FactorBits'(a[stage]) & ~Above | (FactorBits'(a[stage]) & Above) << 1;
+
       always_ff @(posedge clk_i) begin
         a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
-        if (age[First]) b_q <= b[stage];
+        if (age[First]) b_q <= SQUARES ? square_factor : b[stage];
         x_digits_q <= {x_digits_q[(2*Depth-2)*DIGIT-1:0], words[3*stage+3+X][DIGIT-1:0]};
       end
 
@@ -90,7 +106,7 @@ module isosim_general_multiplier #(
       for (total = X; total <= Y; total = total + 1) begin : g_total
         // Q is only needed below R, so each stage has fewer of its words than the last.
         localparam int Own = total == Q ? Rounds - First : Segments;
-        localparam int Operand = total == X ? WIDTH : total == Q ? INVERSE_BITS : REDUCER_BITS;
+        localparam int Operand = total == X ? FactorUsed : total == Q ? INVERSE_BITS : REDUCER_BITS;
         localparam int Room = Own * DIGIT - ZEROS;
         localparam int Entry = 3 * stage + total;
         logic [DIGIT-1:0] digit, addend;
@@ -99,7 +115,7 @@ module isosim_general_multiplier #(
         logic [Own*4-1:0] own_carries;
 
         if (total == X) begin : g_factors
-          assign {digit, operand, addend} = {DIGIT'(a_q), b_q, DIGIT'(0)};
+          assign {digit, operand, addend} = {DIGIT'(a_q), Operand'(b_q), DIGIT'(0)};
         end else begin : g_constant
           assign digit   = words[Entry+2][DIGIT-1:0];
           assign operand = total == Q ? Operand'(INVERSE) : Operand'(REDUCER);
@@ -110,7 +126,7 @@ module isosim_general_multiplier #(
             .DIGIT(DIGIT),
             .OPERAND(Operand),
             .USED(total == Q && Room < Operand ? Room : Operand),
-            .SHIFT(total == X ? 0 : ZEROS),
+            .SHIFT(total == X ? Skipped + SCALE : ZEROS),
             .SEGMENTS(Own),
             .FOLDED(INTERVAL > 1),
             .KARATSUBA_LEVELS(KARATSUBA_LEVELS),
