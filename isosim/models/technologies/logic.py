@@ -10,7 +10,10 @@ _SHORTEST_DELAY_LINE = 4
 
 
 class _Counts:
-    """A dataclass of numbers, which are added field by field, or all multiplied by one count."""
+    """A dataclass of numbers, which are added field by field, or all multiplied by one count.
+
+    It is shared between inventories, and so never changed. Freezing it would make it slow to build.
+    """
 
     def __add__(self, other: Self) -> Self:
         return type(self)(*map(add, vars(self).values(), vars(other).values()))

@@ -27,9 +27,10 @@ def rom_blocks(technology: Technology, words: Sequence[int]) -> float:
     bank_bits = rom_bank_bits(technology)
     if bank_bits is None:
         return 0
-    blocks, varying = 0.0, 0
+    blocks, varying, width = 0.0, 0, max(words, default=0).bit_length()
     for first in range(0, len(words), 1 << bank_bits):
         bank = words[first : first + (1 << bank_bits)]
-        varying |= reduce(or_, bank, words[0]) ^ reduce(and_, bank, words[0])
+        if varying.bit_count() < width:  # Mostly they all vary in the first bank.
+            varying |= reduce(or_, bank, words[0]) ^ reduce(and_, bank, words[0])
         blocks += technology.block_rams(1 << bits_for(len(bank) - 1), varying.bit_count())
     return blocks

@@ -67,7 +67,7 @@ class Technology(ABC):
     multiplier: MultiplierBlock | None = None
     """None if products are made of gates."""
     least_factor_bits: int = 1
-    least_product_bits: int = 2
+    least_product_bits: int = 1
     """Synthesis makes gates, and takes no block, of a product that is narrower than these two."""
     ram_shapes: tuple[RamShape, ...] = ()
     """Empty if memories are macros outside the design, which are counted in bits."""

@@ -57,9 +57,8 @@ def round_logic(one: Round, technology: Technology) -> Logic:
         products, product_bits = _tiles(one, technology)
     # The layers are summed in two halves, and then those.
     round_bits = sum_bits(layers)
-    halves_bits = min(
-        product_bits, 2 * sum_bits(max(1, product_bits / (2 * max(1, one.operand_bits))))
-    )
+    terms_a_bit = product_bits / max(1, one.operand_bits)
+    halves_bits = min(product_bits, 2 * sum_bits(max(1, terms_a_bit / 2)))
     # A thin digit's layers overlap in only a few of the words.
     overlap_bits = min(round_bits, 2 * ceil_div(one.operand_bits, form.operand_bits) * digit)
     if form.carry_chains:
@@ -71,11 +70,12 @@ def round_logic(one: Round, technology: Technology) -> Logic:
         sums += Logic(compressors=max(0, product_bits - 2 * summed_bits))
     # The words below a shifted product only pass their digits down.
     total_bits = sum_bits(2 * layers) + one.shift
+    # Each word has its own flag for the selection.
     flags = one.is_folded * technology.built_copies(math.ceil(words + one.shift / digit))
     total = Logic.additions(sum_bits(4), digit) + Logic(
         registers=form.hold_sums * halves_bits + round_bits + total_bits + flags,
         selectors=one.is_folded * total_bits,
-        compressors=CARRY_BITS * words,
+        compressors=CARRY_BITS * words,  # Only there does the carry join the two other terms.
         half_adders=digit * words,
     )
     return products + sums + total
@@ -135,11 +135,9 @@ def _tiles(one: Round, technology: Technology) -> tuple[Logic, float]:
     operand_bits = one.operand_bits * technology.built_copies(len(rows)) * (one.constant is None)
     factor_bits = one.digit_bits * technology.built_copies(len(columns)) + operand_bits
     logic += Logic(block_registers=form.hold_operands * factor_bits + built_bits)
-    # Only the blocks that can be chained have a second register behind their product.
-    further_bits = form.hold_products * built_bits
-    logic += (
-        Logic(block_registers=further_bits) if form.chained > 1 else Logic(registers=further_bits)
-    )
+    if form.hold_products:  # Only blocks that can be chained have a second such register inside.
+        inside = built_bits if form.chained > 1 else 0
+        logic += Logic(block_registers=inside, registers=built_bits - inside)
     return logic, product_bits
 
 

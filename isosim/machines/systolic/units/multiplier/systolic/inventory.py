@@ -1,11 +1,13 @@
 """What the systolic arrays consist of."""
 
+from dataclasses import replace
+
 from isosim.machines.systolic.units.multiplier.systolic.dimensions import ArrayDimensions
 from isosim.machines.systolic.units.parts.sums import sum_of, sum_path
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
-from isosim.models.technologies.technology import Technology, Tile
-from isosim.models.words import pieces
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
 
 
 def inventory(unit: ArrayDimensions, technology: Technology) -> Inventory:
@@ -34,21 +36,22 @@ def _elements(unit: ArrayDimensions, technology: Technology) -> Logic:
     # An element holds a digit, a quotient, two words of B, a sum and a carry. It selects its
     # word of B twice, and clears the sum in a product's first round.
     logic = unit.words * Logic(registers=6 * radix + 4, selectors=3 * radix)
-    logic += unit.words * technology.product(radix, radix)
-    words = [word for word in unit.reducer_words if word or unit.zero_words == "keep"]
-    reductions = [technology.product(radix, radix, word) for word in words]
-    # Of a product in gates, nothing is left if its word of the reducer is zero.
-    reducing = len(reductions) if logic.blocks else unit.nonzero_words
+    product = technology.product(radix, radix)
+    if product.blocks:  # Synthesis is kept from seeing the reducer.
+        reducing = unit.reducing_elements
+        logic += (unit.words + reducing) * product
+    else:
+        reductions = [technology.product(radix, radix, word) for word in unit.reducer_words if word]
+        reducing = len(reductions)
+        logic += sum(reductions, unit.words * product)
     terms = [2 * radix, radix, radix]  # The product with B, the sum from above, and the carry.
     logic += (unit.words - reducing) * sum_of(form, terms, 2 * radix)
     logic += reducing * sum_of(form, [*terms, 2 * radix], 2 * radix)
     if form.hold_products:
-        tiles = [Tile(bits, None) for bits in pieces(radix, form.operand_bits)]
-        held_bits = sum(
-            technology.built_products(row, tiles) for row in pieces(radix, form.digit_bits)
-        )
+        rows, columns = ceil_div(radix, form.digit_bits), ceil_div(radix, form.operand_bits)
+        held_bits = (rows + columns) * radix
         logic += Logic(block_registers=(unit.words + reducing) * held_bits)
-    return sum(reductions, logic)
+    return logic
 
 
 def _quotient(unit: ArrayDimensions, technology: Technology) -> Logic:
@@ -57,7 +60,7 @@ def _quotient(unit: ArrayDimensions, technology: Technology) -> Logic:
     lower_half = technology.product(radix, radix, unit.inverse)
     if lower_half.blocks:
         # Synthesis leaves out the blocks that add too few bits to that half.
-        lower_half.blocks = sum(
+        blocks = sum(
             technology.multiplier_blocks(
                 min(form.digit_bits, radix - row), min(form.operand_bits, radix - column)
             )
@@ -65,6 +68,7 @@ def _quotient(unit: ArrayDimensions, technology: Technology) -> Logic:
             for column in range(0, radix, form.operand_bits)
             if radix - row - column >= technology.least_product_bits
         )
+        lower_half = replace(lower_half, blocks=blocks)
     else:
         lower_half = 0.5 * lower_half
     carry = technology.product(radix, radix, unit.modulus % (1 << radix))
