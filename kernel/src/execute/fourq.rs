@@ -5,17 +5,15 @@ mod paths;
 
 use std::collections::VecDeque;
 
-use pyo3::prelude::*;
-
 use super::fault::{Fault, fault};
 use super::plan::{Builder, Kind, Plan};
-use super::sequencer::{Decoder, Model, Selector};
+use super::sequencer::{Model, Selector};
 use super::tables::tables;
 use super::word::Field;
 use paths::{Adder, FirstPass, Multiplier, Operands, PartialProduct};
 
 tables! {
-    struct Machine {
+    pub struct Machine {
         registers: usize,
         scratch_base: usize,
         /// For each key digit, the registers that the lowest addresses stand for.
@@ -50,40 +48,27 @@ tables! {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
-    let machine: Machine = machine.extract()?;
-    Ok(Model {
-        registers: machine.registers,
-        decoder: Box::new(FourQ { machine, program }),
-        arithmetic: Box::new(mersenne::Values::default()),
-    })
+pub fn model(machine: Machine, program: Vec<u64>) -> Result<Model, &'static str> {
+    let (registers, arithmetic) = (machine.registers, Box::new(mersenne::Values::default()));
+    let decode = Box::new(move |entry, selector| machine.decode(&program, entry, selector));
+    Ok(Model { registers, decode, arithmetic })
 }
 
-struct FourQ {
-    machine: Machine,
-    program: Vec<u64>,
-}
-
-impl Decoder for FourQ {
-    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
-        let machine = &self.machine;
-        let digit = match selector {
-            Selector::KeyDigit(digit) => digit,
-            Selector::Index(_) => 0,
-        };
-        let Some(recoded) = machine.recoding.get(digit) else {
+impl Machine {
+    fn decode(&self, program: &[u64], entry: usize, selector: Selector) -> Result<Plan, Fault> {
+        let Some(recoded) = self.recoding.get(selector.key_digit) else {
             return fault("bad address", 0, "the digit picks no registers");
         };
         let mut routine = Routine {
-            machine,
+            machine: self,
             recoded,
-            builder: Builder::new(machine.registers, machine.scratch_base),
+            builder: Builder::new(self.registers, self.scratch_base),
             cycle: 0,
             reads: VecDeque::new(),
             adder: Adder::default(),
-            multiplier: Multiplier::new(&machine.partial_products),
+            multiplier: Multiplier::new(&self.partial_products),
         };
-        for &word in self.program.iter().skip(entry) {
+        for &word in program.iter().skip(entry) {
             if routine.act(word)? {
                 return Ok(routine.builder.finish(routine.cycle + 1));
             }

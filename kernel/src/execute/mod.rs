@@ -67,16 +67,19 @@ fn model(
 ) -> PyResult<Model> {
     let narrow = || program.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
     let wide = program.as_chunks().0.iter().map(|&word| u128::from_le_bytes(word));
-    match (name, word_bytes) {
-        ("carmela", 8) => carmela::model(machine, narrow().collect()),
-        ("fourq", 8) => fourq::model(machine, narrow().collect()),
-        ("processor", 8) => processor::model(machine, narrow().collect()),
-        ("systolic", 8) => systolic::model(machine, narrow().map(u128::from).collect()),
-        ("systolic", 16) => systolic::model(machine, wide.collect()),
-        _ => Err(PyValueError::new_err(format!(
-            "no native model is named {name} and has words of {word_bytes} bytes"
-        ))),
-    }
+    let model = match (name, word_bytes) {
+        ("carmela", 8) => carmela::model(machine.extract()?, narrow().collect()),
+        ("fourq", 8) => fourq::model(machine.extract()?, narrow().collect()),
+        ("processor", 8) => processor::model(machine.extract()?, narrow().collect()),
+        ("systolic", 8) => systolic::model(machine.extract()?, narrow().map(u128::from).collect()),
+        ("systolic", 16) => systolic::model(machine.extract()?, wide.collect()),
+        _ => {
+            let message =
+                format!("no native model is named {name} and has words of {word_bytes} bytes");
+            return Err(PyValueError::new_err(message));
+        }
+    };
+    model.map_err(PyValueError::new_err)
 }
 
 type RunFields = (u64, Vec<Profile>, Vec<Write>, Vec<bool>);

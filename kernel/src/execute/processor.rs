@@ -2,18 +2,15 @@
 
 use std::collections::HashMap;
 
-use pyo3::exceptions::PyValueError;
-use pyo3::prelude::*;
-
 use super::fault::{Fault, fault};
 use super::montgomery;
 use super::plan::{Builder, Kind, Plan};
-use super::sequencer::{Decoder, Model, Selector};
+use super::sequencer::{Model, Selector};
 use super::tables::tables;
 use super::word::Field;
 
 tables! {
-    struct Machine {
+    pub struct Machine {
         modulus: Vec<u8>,
         montgomery_bits: usize,
         registers: usize,
@@ -56,29 +53,23 @@ tables! {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
-    let machine: Machine = machine.extract()?;
-    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)
-        .map_err(PyValueError::new_err)?;
+pub fn model(machine: Machine, program: Vec<u64>) -> Result<Model, &'static str> {
+    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)?;
     let registers = machine.registers;
-    Ok(Model { registers, decoder: Box::new(Processor { machine, program }), arithmetic })
+    let decode = Box::new(move |entry, selector| machine.decode(&program, entry, selector));
+    Ok(Model { registers, decode, arithmetic })
 }
 
-struct Processor {
-    machine: Machine,
-    program: Vec<u64>,
-}
-
-impl Decoder for Processor {
-    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
-        let Machine { fields, codes, costs, .. } = &self.machine;
+impl Machine {
+    fn decode(&self, program: &[u64], entry: usize, selector: Selector) -> Result<Plan, Fault> {
+        let Machine { fields, codes, costs, .. } = self;
         let mut routine = Routine {
-            machine: &self.machine,
-            builder: Builder::new(self.machine.registers, self.machine.scratch_base),
+            machine: self,
+            builder: Builder::new(self.registers, self.scratch_base),
             pointers: HashMap::new(),
             cycle: 0,
         };
-        let mut words = self.program.iter().copied().skip(entry).peekable();
+        let mut words = program.iter().copied().skip(entry).peekable();
         while let Some(word) = words.next() {
             let op = fields.op.of(word);
             if op == codes.r#return {
@@ -105,10 +96,8 @@ struct Routine<'a> {
 impl Routine<'_> {
     fn select(&mut self, word: u64, options: &[u64], selector: Selector) -> Result<(), Fault> {
         let Machine { fields, codes, costs, .. } = self.machine;
-        let picked = match (selector, fields.op.of(word) == codes.by_key) {
-            (Selector::KeyDigit(picked), true) | (Selector::Index(picked), false) => picked,
-            _ => 0,
-        };
+        let is_by_key = fields.op.of(word) == codes.by_key;
+        let picked = if is_by_key { selector.key_digit } else { selector.slot };
         let Some(&option) = options.get(picked) else {
             return fault("bad address", self.cycle, format!("there is no option {picked}"));
         };

@@ -7,35 +7,29 @@ use super::plan::{Arithmetic, Plan, unwritten};
 use super::tables::tables;
 use super::word::Field;
 
-/// What moves a routine's addresses in one call.
+/// What moves a routine's addresses in one call. One of the two is always 0.
 #[derive(Clone, Copy)]
-pub enum Selector {
-    Index(usize),
-    KeyDigit(usize),
+pub struct Selector {
+    pub slot: usize,
+    pub key_digit: usize,
 }
 
 impl Selector {
     /// Tells a call of the routine at `entry` from all that need another plan. One integer is much
     /// quicker to search for than a pair.
     fn key(self, entry: usize) -> u128 {
-        let (value, is_digit) = match self {
-            Self::Index(slot) => (slot, 0),
-            Self::KeyDigit(digit) => (digit, 1),
-        };
-        (entry as u128) << 65 | (value as u128) << 1 | is_digit
+        (entry as u128) << 72 | (self.slot as u128) << u8::BITS | self.key_digit as u128
     }
 }
 
-/// A machine's instruction set and timing rules.
-pub trait Decoder: Send + Sync {
-    /// Checks the routine at `entry`. Cycles count from its first word.
-    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault>;
-}
+/// A machine's instruction set and timing rules, with its program. It checks the routine at an
+/// entry, and counts cycles from that routine's first word.
+pub type Decoder = Box<dyn Fn(usize, Selector) -> Result<Plan, Fault> + Send + Sync>;
 
 /// What a machine supplies to the engine.
 pub struct Model {
     pub registers: usize,
-    pub decoder: Box<dyn Decoder>,
+    pub decode: Decoder,
     pub arithmetic: Box<dyn Arithmetic>,
 }
 
@@ -138,9 +132,9 @@ impl Core {
             for _ in 0..repeat {
                 cycle += call_cycles;
                 let selector = match stride {
-                    0 => Selector::Index(index),
+                    0 => Selector { slot: index, key_digit: 0 },
                     _ => match digits.get(index) {
-                        Some(&digit) => Selector::KeyDigit(digit.into()),
+                        Some(&digit) => Selector { slot: 0, key_digit: digit.into() },
                         None => return fault("bad address", cycle, "the step runs past the key"),
                     },
                 };
@@ -213,7 +207,7 @@ impl Core {
     /// Decodes and checks a routine at its first call, and puts it in the form that replays
     /// fastest.
     fn prepare(&mut self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
-        let plan = self.model.decoder.decode(entry, selector)?;
+        let plan = (self.model.decode)(entry, selector)?;
         // A register stays written, so the first call checks for all later ones.
         if let Some(read) = plan.inherited.iter().find(|read| !self.written[read.1]) {
             return unwritten(read.0, read.1);

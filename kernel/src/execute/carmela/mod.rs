@@ -4,12 +4,9 @@ mod signed;
 
 use std::collections::HashMap;
 
-use pyo3::exceptions::PyValueError;
-use pyo3::prelude::*;
-
 use super::fault::{Fault, fault};
 use super::plan::{Builder, Kind, Plan, Test};
-use super::sequencer::{Decoder, Model, Selector};
+use super::sequencer::{Model, Selector};
 use super::tables::tables;
 use super::word::Field;
 
@@ -17,7 +14,7 @@ use super::word::Field;
 type OperandFields = (Field, Field);
 
 tables! {
-    struct Machine {
+    pub struct Machine {
         modulus: Vec<u8>,
         montgomery_bits: usize,
         registers: usize,
@@ -57,28 +54,21 @@ tables! {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u64>) -> PyResult<Model> {
-    let machine: Machine = machine.extract()?;
-    let arithmetic = signed::arithmetic(&machine.modulus, machine.montgomery_bits)
-        .map_err(PyValueError::new_err)?;
+pub fn model(machine: Machine, program: Vec<u64>) -> Result<Model, &'static str> {
+    let arithmetic = signed::arithmetic(&machine.modulus, machine.montgomery_bits)?;
     let registers = machine.registers;
-    Ok(Model { registers, decoder: Box::new(Carmela { machine, program }), arithmetic })
+    let decode = Box::new(move |entry, selector| machine.decode(&program, entry, selector));
+    Ok(Model { registers, decode, arithmetic })
 }
 
-struct Carmela {
-    machine: Machine,
-    program: Vec<u64>,
-}
-
-impl Decoder for Carmela {
-    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
-        let (Selector::Index(selected) | Selector::KeyDigit(selected)) = selector;
+impl Machine {
+    fn decode(&self, program: &[u64], entry: usize, selector: Selector) -> Result<Plan, Fault> {
         let mut routine = Routine {
-            machine: &self.machine,
-            program: &self.program,
-            selected,
+            machine: self,
+            program,
+            selected: selector.slot + selector.key_digit,
             pointer: None,
-            builder: Builder::new(self.machine.registers, self.machine.scratch_base),
+            builder: Builder::new(self.registers, self.scratch_base),
             cycle: 0,
         };
         routine.run(entry, false)?;

@@ -4,9 +4,8 @@
 //! on whether p is friendly, so the unsigned multiplier of `montgomery` computes it.
 
 use std::cell::Cell;
-use std::ops::Range;
 
-use crate::execute::montgomery::{Path, Scalar, limbs};
+use crate::execute::montgomery::{Path, Scalar, Slots, limbs};
 use crate::execute::plan::{Arithmetic, Kind, Operation, Slot};
 
 /// From [−2p, 2p) into [0, p).
@@ -25,39 +24,30 @@ pub fn arithmetic(modulus: &[u8], bits: usize) -> Result<Box<dyn Arithmetic>, &'
     }
     let scalar = Scalar::new(modulus, bits, bits, Path::chosen()?)?;
     let (stride, width) = (scalar.field.p.len(), bits / 64);
-    Ok(Box::new(Signed { scalar, stride, width, values: Vec::new() }))
+    Ok(Box::new(Signed { scalar, width, values: Slots::new(0, stride) }))
 }
 
 struct Signed {
     scalar: Scalar,
-    /// A value is `width` limbs. Zeros fill its place up to the `stride` limbs of the multiplier.
-    values: Vec<u64>,
+    /// A value is `width` limbs. Zeros fill its place up to the limbs of the multiplier.
+    values: Slots,
     width: usize,
-    stride: usize,
 }
 
 impl Signed {
-    fn range(&self, place: usize) -> Range<usize> {
-        place * self.stride..place * self.stride + self.width
-    }
-
     fn value(&self, place: usize) -> &[u64] {
-        &self.values[self.range(place)]
+        &self.values.row(place)[..self.width]
     }
 
     fn is_negative(&self, place: usize) -> bool {
         is_negative(self.value(place))
     }
 
-    fn copy(&mut self, from: usize, to: usize) {
-        let (from, to) = (self.range(from), self.range(to));
-        self.values.copy_within(from, to.start);
-    }
-
     /// result ← left ± right, wrapping. The places may coincide.
     fn sum(&mut self, [result, left, right]: [usize; 3], subtracts: bool) {
-        let values = Cell::from_mut(&mut self.values[..]).as_slice_of_cells();
-        let value = |place: usize| &values[place * self.stride..][..self.width];
+        let stride = self.values.stride();
+        let values = Cell::from_mut(self.values.words()).as_slice_of_cells();
+        let value = |place: usize| &values[place * stride..][..self.width];
         // To subtract is to add the complement and 1.
         let (flip, mut carry) = (u64::from(subtracts).wrapping_neg(), subtracts);
         for ((sum, a), b) in value(result).iter().zip(value(left)).zip(value(right)) {
@@ -79,24 +69,26 @@ impl Signed {
     /// R too large, which adds the right factor to the result.
     fn multiply(&mut self, [result, left, right]: [usize; 3]) {
         let (negative, other) = match (self.is_negative(left), self.is_negative(right)) {
-            (false, false) => return self.scalar.multiply([result, left, right], &mut self.values),
+            (false, false) => {
+                return self.scalar.multiply([result, left, right], self.values.words());
+            }
             (true, false) => (left, right),
             (false, true) => (right, left),
             (true, true) => {
                 self.sum([NEGATED[0], ZERO, left], true);
                 self.sum([NEGATED[1], ZERO, right], true);
-                return self.scalar.multiply([result, NEGATED[0], NEGATED[1]], &mut self.values);
+                return self.scalar.multiply([result, NEGATED[0], NEGATED[1]], self.values.words());
             }
         };
-        self.scalar.multiply([WORK, negative, other], &mut self.values);
+        self.scalar.multiply([WORK, negative, other], self.values.words());
         self.sum([result, WORK, other], true);
     }
 
     /// Tells whether the operand was in range.
     fn reduce(&mut self, result: usize, operand: usize) -> bool {
-        self.copy(operand, result);
-        let range = self.range(result);
-        let (value, p) = (&mut self.values[range], &self.scalar.field.p[..self.width]);
+        self.values.copy(operand, result);
+        let value = &mut self.values.row_mut(result)[..self.width];
+        let p = &self.scalar.field.p[..self.width];
         for _ in 0..2 {
             if is_negative(value) {
                 limbs::add(value, p);
@@ -114,7 +106,7 @@ impl Signed {
 
 impl Arithmetic for Signed {
     fn reserve(&mut self, slots: usize) {
-        self.values.resize(self.values.len().max((FIRST_SLOT + slots) * self.stride), 0);
+        self.values.reserve(FIRST_SLOT + slots);
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
@@ -125,8 +117,8 @@ impl Arithmetic for Signed {
         let is_whole = value.iter().skip(length).all(|&byte| byte == fill);
         let limbs = limbs::from_bytes(&bytes, self.width);
         let held = limbs.filter(|limbs| is_whole && is_negative(limbs) == negative);
-        let range = self.range(FIRST_SLOT + slot);
-        held.map(|limbs| self.values[range].copy_from_slice(&limbs)).is_some()
+        let place = &mut self.values.row_mut(FIRST_SLOT + slot)[..self.width];
+        held.map(|limbs| place.copy_from_slice(&limbs)).is_some()
     }
 
     fn get(&self, slot: usize) -> Vec<u8> {
@@ -144,7 +136,7 @@ impl Arithmetic for Signed {
                 Kind::Multiply => self.multiply(places),
                 Kind::Keep(test) => {
                     let passes = test.passes(self.value(left), &self.scalar.field.p[..self.width]);
-                    self.copy(if passes { right } else { ZERO }, result);
+                    self.values.copy(if passes { right } else { ZERO }, result);
                 }
                 Kind::Own(_) => fits = self.reduce(result, left),
             }
@@ -157,7 +149,7 @@ impl Arithmetic for Signed {
 
     fn commit(&mut self, results: &[(usize, Slot)]) {
         for &(register, slot) in results {
-            self.copy(FIRST_SLOT + slot as usize, FIRST_SLOT + register);
+            self.values.copy(FIRST_SLOT + slot as usize, FIRST_SLOT + register);
         }
     }
 }

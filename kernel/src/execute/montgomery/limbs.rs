@@ -13,11 +13,7 @@ pub fn from_bytes(bytes: &[u8], count: usize) -> Option<Vec<u64>> {
 
 /// The number as little-endian bytes.
 pub fn to_bytes(limbs: &[u64]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(8 * limbs.len());
-    for limb in limbs {
-        bytes.extend_from_slice(&limb.to_le_bytes());
-    }
-    bytes
+    limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect()
 }
 
 /// The 64 bits from `bit` up, with zeros beyond the end.

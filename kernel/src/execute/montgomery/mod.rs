@@ -18,7 +18,7 @@ use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
 use lanes::{Narrow, Unit};
 pub use paths::Path;
 pub use scalar::Scalar;
-use slots::Slots;
+pub use slots::Slots;
 
 /// The residue of the inverse, fully reduced, or 0 for 0.
 pub const INVERT: Kind = Kind::Own(0);
@@ -62,7 +62,7 @@ impl Residues {
         let batch = last.map_or(operations, |last| &operations[..=last]);
         match &mut self.unit {
             Some(unit) if unit.batch_sizes.contains(&batch.len()) => {
-                unit.lanes.multiply(batch, &mut self.values)
+                (unit.multiply)(batch, &mut self.values)
             }
             _ => self.one_by_one(batch),
         }

@@ -4,13 +4,10 @@ mod adder;
 mod lanes;
 mod register_file;
 
-use pyo3::exceptions::PyValueError;
-use pyo3::prelude::*;
-
 use super::fault::{Fault, fault};
 use super::montgomery;
 use super::plan::{Builder, Plan};
-use super::sequencer::{Decoder, Model, Selector};
+use super::sequencer::{Model, Selector};
 use super::tables::tables;
 use super::word::Field;
 use adder::{Adder, RunningAdder};
@@ -18,7 +15,7 @@ use lanes::{RunningLanes, Unit};
 use register_file::{RegisterFile, Shape};
 
 tables! {
-    struct Machine {
+    pub struct Machine {
         modulus: Vec<u8>,
         montgomery_bits: usize,
         scratch_base: usize,
@@ -33,22 +30,16 @@ tables! {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: &Bound<'_, PyAny>, program: Vec<u128>) -> PyResult<Model> {
-    let machine: Machine = machine.extract()?;
-    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)
-        .map_err(PyValueError::new_err)?;
+pub fn model(machine: Machine, program: Vec<u128>) -> Result<Model, &'static str> {
+    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)?;
     let registers = machine.file.registers;
-    Ok(Model { registers, decoder: Box::new(Systolic { machine, program }), arithmetic })
+    let decode = Box::new(move |entry, selector| machine.decode(&program, entry, selector));
+    Ok(Model { registers, decode, arithmetic })
 }
 
-struct Systolic {
-    machine: Machine,
-    program: Vec<u128>,
-}
-
-impl Decoder for Systolic {
-    fn decode(&self, entry: usize, selector: Selector) -> Result<Plan, Fault> {
-        let (machine, stall) = (&self.machine, self.machine.stall);
+impl Machine {
+    fn decode(&self, program: &[u128], entry: usize, selector: Selector) -> Result<Plan, Fault> {
+        let (machine, stall) = (self, self.stall);
         let stall_count = stall.below();
         let mut routine = Routine {
             machine,
@@ -58,7 +49,7 @@ impl Decoder for Systolic {
             adders: machine.adders.iter().map(RunningAdder::new).collect(),
             units: machine.units.iter().map(RunningLanes::new).collect(),
         };
-        for &word in self.program.iter().skip(entry) {
+        for &word in program.iter().skip(entry) {
             if stall.is_set(word) {
                 let count = stall_count.of(word) as u64;
                 if count == 0 {

@@ -95,12 +95,10 @@ impl<'a> RegisterFile<'a> {
     /// Finds the word's reads and its writes, and tells whether it has any.
     pub fn decode(&mut self, word: u128) -> bool {
         let (shape, selector) = (self.shape, self.selector);
-        let register = |port: &Port| match (port.address.of(word), selector) {
-            (at, Selector::Index(slot)) if port.indexed.is_set(word) => {
-                at + slot * shape.slot_registers
-            }
-            (at, Selector::KeyDigit(bit)) if at < shape.swapped_registers => at ^ bit,
-            (at, _) => at,
+        let register = |port: &Port| match port.address.of(word) {
+            at if at < shape.swapped_registers && selector.key_digit > 0 => at ^ selector.key_digit,
+            at if port.indexed.is_set(word) => at + selector.slot * shape.slot_registers,
+            at => at,
         };
         self.reads.clear();
         self.writes.clear();

@@ -8,7 +8,7 @@ use super::columns::{self, Carries, Column, add_strip, to_double};
 use super::narrow::Narrow;
 use super::rows::Batch;
 use super::vector::Vector;
-use super::{Lanes, Unit, x86};
+use super::{Multiply, Unit, x86};
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::montgomery::slots::Slots;
@@ -35,14 +35,7 @@ macro_rules! compile {
             const STRIPS: &[Strip<V>] = &[$(strip::<$width>),*];
             /// The default prime has code of its own.
             const P751: Shape = Shape::new(16, 7, 17, STRIPS.len());
-            // SAFETY, in both: the function's instructions are the vector's.
-            #[target_feature(enable = $features)]
-            fn multiply(unit: &mut Fma<V, $lanes>, batch: &[Operation], values: &mut Slots) {
-                match unit.shape {
-                    P751 => unsafe { unit.multiply_batch(P751, STRIPS, batch, values) },
-                    shape => unsafe { unit.multiply_batch(shape, STRIPS, batch, values) },
-                }
-            }
+            // SAFETY, here and below: the function's instructions are the vector's.
             #[target_feature(enable = $features)]
             fn strip<const D: usize>(held: &[V], limbs: &[V], columns: &mut [Column<V>]) {
                 unsafe { add_strip::<V, $lanes, D>(held, limbs, columns) }
@@ -50,12 +43,13 @@ macro_rules! compile {
             let (limb_bits, limbs) = limbs_for(length, zeros).filter(|_| length >= $shortest)?;
             let rounds = field.bits.div_ceil(limb_bits);
             let shape = Shape::new(limbs, zeros / limb_bits, rounds, STRIPS.len());
-            // SAFETY: so are those of this function.
-            unsafe {
-                let form = Narrow::new(field, limb_bits, limbs, $lanes, $sums);
-                let lanes = Box::new(Fma::new(field, &form, shape, multiply));
-                Some(Unit { lanes, batch_sizes: SMALLEST_BATCH..=$lanes, narrow: form })
-            }
+            let narrow = unsafe { Narrow::new(field, limb_bits, limbs, $lanes, $sums) };
+            let mut unit = unsafe { Fma::<V, $lanes>::new(field, &narrow, shape) };
+            let multiply: Multiply = Box::new(move |batch, values| match unit.shape {
+                P751 => unsafe { unit.multiply_batch(P751, STRIPS, batch, values) },
+                shape => unsafe { unit.multiply_batch(shape, STRIPS, batch, values) },
+            });
+            Some(Unit { multiply, batch_sizes: SMALLEST_BATCH..=$lanes, narrow })
         }
     };
 }
@@ -77,9 +71,6 @@ fn limbs_for(length: usize, zeros: usize) -> Option<(usize, usize)> {
 
 /// `add_strip`, for one width. A list of them starts with the width 1.
 type Strip<V> = unsafe fn(held: &[V], limbs: &[V], columns: &mut [Column<V>]);
-
-/// `Fma::multiply_batch`, compiled with a vector's instructions.
-type Multiply<V, const LANES: usize> = unsafe fn(&mut Fma<V, LANES>, &[Operation], &mut Slots);
 
 /// Numbers of limbs.
 #[derive(Clone, Copy, PartialEq)]
@@ -118,7 +109,6 @@ struct Fma<V, const LANES: usize> {
     last_round: LastRound<V>,
     /// As they are before a batch's first column.
     carries: Carries<V, LANES>,
-    multiply: Multiply<V, LANES>,
 }
 
 /// R may end inside a limb. The last quotient is then shorter, and the product starts in its column.
@@ -130,21 +120,9 @@ struct LastRound<V> {
     other_bits: V,
 }
 
-impl<V: Vector<LANES> + Send + Sync, const LANES: usize> Lanes for Fma<V, LANES> {
-    fn multiply(&mut self, batch: &[Operation], values: &mut Slots) {
-        // SAFETY: only `new` makes an `Fma`, and it needs the same instructions.
-        unsafe { (self.multiply)(self, batch, values) }
-    }
-}
-
 impl<V: Vector<LANES>, const LANES: usize> Fma<V, LANES> {
     #[inline(always)]
-    unsafe fn new(
-        field: &Modulus,
-        form: &Narrow,
-        shape: Shape,
-        multiply: Multiply<V, LANES>,
-    ) -> Self {
+    unsafe fn new(field: &Modulus, form: &Narrow, shape: Shape) -> Self {
         let Narrow { limb_bits, stride, .. } = *form;
         let Shape { limbs, zeros, rounds, .. } = shape;
         let last_bits = (field.bits - (rounds - 1) * limb_bits) as u64;
@@ -167,7 +145,6 @@ impl<V: Vector<LANES>, const LANES: usize> Fma<V, LANES> {
                     other_bits: V::splat(limb_bits as u64 - last_bits),
                 },
                 carries,
-                multiply,
             }
         }
     }

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use super::narrow::{Narrow, Sums};
 use super::rows::Batch;
 use super::vector::Vector;
-use super::{Lanes, Unit, x86};
+use super::{Multiply, Unit, x86};
 use crate::execute::montgomery::limbs::window;
 use crate::execute::montgomery::modulus::Modulus;
 use crate::execute::montgomery::slots::Slots;
@@ -68,7 +68,7 @@ pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     let rounds = field.bits.div_ceil(LIMB_BITS);
     // Limbs move in fours, so up to three follow the last. Those of a product stay zero.
     let room = vec![_mm512_setzero_si512(); rounds.max(code.limbs) + 3];
-    let lanes = Ifma {
+    let mut unit = Ifma {
         code,
         limbs,
         left: room.clone(),
@@ -86,29 +86,16 @@ pub fn unit(field: &Modulus, length: usize, zeros: usize) -> Option<Unit> {
     };
     // SAFETY: this function's instructions include those of both.
     let narrow = unsafe { Narrow::new(field, LIMB_BITS, limbs, width, sums) };
-    Some(Unit { lanes: Box::new(lanes), batch_sizes: 2..=LANES, narrow })
+    // Small values have a copy with unrolled loops, as moving them takes much of their time.
+    // SAFETY: the closure has this function's instructions.
+    let multiply: Multiply = Box::new(move |batch, values| match values.stride() {
+        12 => unsafe { multiply_words(&mut unit, 12, batch, values) },
+        _ => unsafe { multiply_words(&mut unit, limbs.next_multiple_of(4), batch, values) },
+    });
+    Some(Unit { multiply, batch_sizes: 2..=LANES, narrow })
 }
 
-impl Lanes for Ifma {
-    fn multiply(&mut self, batch: &[Operation], values: &mut Slots) {
-        // SAFETY: only `unit` makes an `Ifma`, and it needs the same instructions.
-        unsafe { multiply(self, batch, values) }
-    }
-}
-
-#[target_feature(enable = "avx512f,avx512ifma")]
-fn multiply(unit: &mut Ifma, batch: &[Operation], values: &mut Slots) {
-    // SAFETY: this function has the instructions.
-    unsafe {
-        // Small values have a copy with unrolled loops, as moving them takes much of their time.
-        match values.stride() {
-            12 => multiply_words(unit, 12, batch, values),
-            _ => multiply_words(unit, unit.limbs.next_multiple_of(4), batch, values),
-        }
-    }
-}
-
-/// `Lanes::multiply`, for limbs that lie in the first `words` of each slot.
+/// A `Multiply`, for limbs that lie in the first `words` of each slot.
 ///
 /// # Safety
 /// The processor has AVX-512 with IFMA.

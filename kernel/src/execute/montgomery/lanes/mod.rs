@@ -23,15 +23,13 @@ use super::slots::Slots;
 use crate::execute::plan::Operation;
 pub use narrow::Narrow;
 
-/// A vector multiplier for one modulus.
-pub trait Lanes: Send + Sync {
-    /// Computes a batch of products. It reads all their operands before it writes a result.
-    fn multiply(&mut self, batch: &[Operation], values: &mut Slots);
-}
+/// Computes a batch of products for one modulus. It reads all their operands before it writes a
+/// result. As a closure, it is compiled with the instructions of the function that makes it.
+pub type Multiply = Box<dyn FnMut(&[Operation], &mut Slots) + Send + Sync>;
 
 /// A vector multiplier, and how it needs the values to be kept.
 pub struct Unit {
-    pub lanes: Box<dyn Lanes>,
+    pub multiply: Multiply,
     /// The sizes of batch to give it. A batch costs the same however many lanes it fills, so fewer
     /// products are quicker one by one.
     pub batch_sizes: RangeInclusive<usize>,

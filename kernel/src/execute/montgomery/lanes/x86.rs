@@ -21,8 +21,51 @@ pub fn sums_of_eight_lanes(form: &Narrow, operations: &[Operation], values: &mut
     unsafe { narrow::sums::<__m512i, 8>(form, operations, values) }
 }
 
+/// Defines the methods of `Vector` that are one instruction on each lane, from the instructions'
+/// names. `casts` take a register's bits as doubles, and back.
+macro_rules! lane_by_lane {
+    (splat: $splat:ident,
+     on_integers: { $($of_integers:ident: $on_integers:ident,)* },
+     casts: ($to_doubles:ident, $to_integers:ident),
+     on_doubles: { $($of_doubles:ident: $on_doubles:ident,)* },
+     add_product: $fused:ident,) => {
+        #[inline(always)]
+        unsafe fn splat(word: u64) -> Self {
+            unsafe { $splat(word as i64) }
+        }
+
+        $(#[inline(always)]
+        unsafe fn $of_integers(self, other: Self) -> Self {
+            unsafe { $on_integers(self, other) }
+        })*
+
+        $(#[inline(always)]
+        unsafe fn $of_doubles(self, other: Self) -> Self {
+            unsafe { $to_integers($on_doubles($to_doubles(self), $to_doubles(other))) }
+        })*
+
+        #[inline(always)]
+        unsafe fn add_product(self, a: Self, b: Self) -> Self {
+            unsafe { $to_integers($fused($to_doubles(a), $to_doubles(b), $to_doubles(self))) }
+        }
+    };
+}
+
 // SAFETY, in each method: the caller vouches for the processor and the rows.
 impl Vector<4> for __m256i {
+    lane_by_lane! {
+        splat: _mm256_set1_epi64x,
+        on_integers: {
+            and: _mm256_and_si256,
+            xor: _mm256_xor_si256,
+            add: _mm256_add_epi64,
+            shifted_down: _mm256_srlv_epi64,
+        },
+        casts: (_mm256_castsi256_pd, _mm256_castpd_si256),
+        on_doubles: { add_doubles: _mm256_add_pd, subtract_doubles: _mm256_sub_pd, },
+        add_product: _mm256_fmadd_pd,
+    }
+
     #[inline(always)]
     unsafe fn load_four(rows: &[*mut u64; 4], at: usize) -> [Self; 4] {
         unsafe { transposed(rows.map(|row| row.add(at).cast::<Self>().read_unaligned())) }
@@ -38,21 +81,6 @@ impl Vector<4> for __m256i {
     }
 
     #[inline(always)]
-    unsafe fn splat(word: u64) -> Self {
-        unsafe { _mm256_set1_epi64x(word as i64) }
-    }
-
-    #[inline(always)]
-    unsafe fn and(self, other: Self) -> Self {
-        unsafe { _mm256_and_si256(self, other) }
-    }
-
-    #[inline(always)]
-    unsafe fn xor(self, other: Self) -> Self {
-        unsafe { _mm256_xor_si256(self, other) }
-    }
-
-    #[inline(always)]
     unsafe fn one_lane_up(self, below: Self) -> Self {
         unsafe {
             let straddling = _mm256_permute2x128_si256::<0x21>(below, self);
@@ -61,46 +89,8 @@ impl Vector<4> for __m256i {
     }
 
     #[inline(always)]
-    unsafe fn add(self, other: Self) -> Self {
-        unsafe { _mm256_add_epi64(self, other) }
-    }
-
-    #[inline(always)]
-    unsafe fn shifted_down(self, bits: Self) -> Self {
-        unsafe { _mm256_srlv_epi64(self, bits) }
-    }
-
-    #[inline(always)]
     unsafe fn or_shifted_up(self, other: Self, bits: Self) -> Self {
         unsafe { _mm256_or_si256(self, _mm256_sllv_epi64(other, bits)) }
-    }
-
-    #[inline(always)]
-    unsafe fn add_doubles(self, other: Self) -> Self {
-        unsafe {
-            _mm256_castpd_si256(_mm256_add_pd(
-                _mm256_castsi256_pd(self),
-                _mm256_castsi256_pd(other),
-            ))
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn subtract_doubles(self, other: Self) -> Self {
-        unsafe {
-            _mm256_castpd_si256(_mm256_sub_pd(
-                _mm256_castsi256_pd(self),
-                _mm256_castsi256_pd(other),
-            ))
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn add_product(self, a: Self, b: Self) -> Self {
-        unsafe {
-            let (a, b) = (_mm256_castsi256_pd(a), _mm256_castsi256_pd(b));
-            _mm256_castpd_si256(_mm256_fmadd_pd(a, b, _mm256_castsi256_pd(self)))
-        }
     }
 }
 
@@ -122,6 +112,19 @@ unsafe fn transposed([a, b, c, d]: [__m256i; 4]) -> [__m256i; 4] {
 
 // SAFETY, in each method: the caller vouches for the processor and the rows.
 impl Vector<8> for __m512i {
+    lane_by_lane! {
+        splat: _mm512_set1_epi64,
+        on_integers: {
+            and: _mm512_and_si512,
+            xor: _mm512_xor_si512,
+            add: _mm512_add_epi64,
+            shifted_down: _mm512_srlv_epi64,
+        },
+        casts: (_mm512_castsi512_pd, _mm512_castpd_si512),
+        on_doubles: { add_doubles: _mm512_add_pd, subtract_doubles: _mm512_sub_pd, },
+        add_product: _mm512_fmadd_pd,
+    }
+
     #[inline(always)]
     unsafe fn load_four(rows: &[*mut u64; 8], at: usize) -> [Self; 4] {
         unsafe {
@@ -163,33 +166,8 @@ impl Vector<8> for __m512i {
     }
 
     #[inline(always)]
-    unsafe fn splat(word: u64) -> Self {
-        unsafe { _mm512_set1_epi64(word as i64) }
-    }
-
-    #[inline(always)]
-    unsafe fn and(self, other: Self) -> Self {
-        unsafe { _mm512_and_si512(self, other) }
-    }
-
-    #[inline(always)]
-    unsafe fn xor(self, other: Self) -> Self {
-        unsafe { _mm512_xor_si512(self, other) }
-    }
-
-    #[inline(always)]
     unsafe fn one_lane_up(self, below: Self) -> Self {
         unsafe { _mm512_alignr_epi64::<7>(self, below) }
-    }
-
-    #[inline(always)]
-    unsafe fn add(self, other: Self) -> Self {
-        unsafe { _mm512_add_epi64(self, other) }
-    }
-
-    #[inline(always)]
-    unsafe fn shifted_down(self, bits: Self) -> Self {
-        unsafe { _mm512_srlv_epi64(self, bits) }
     }
 
     #[inline(always)]
@@ -197,33 +175,5 @@ impl Vector<8> for __m512i {
         // With a plain `or`, the compiler adds a test of each shift for 64 or more.
         const OR: i32 = 0xfc;
         unsafe { _mm512_ternarylogic_epi64::<OR>(self, _mm512_sllv_epi64(other, bits), self) }
-    }
-
-    #[inline(always)]
-    unsafe fn add_doubles(self, other: Self) -> Self {
-        unsafe {
-            _mm512_castpd_si512(_mm512_add_pd(
-                _mm512_castsi512_pd(self),
-                _mm512_castsi512_pd(other),
-            ))
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn subtract_doubles(self, other: Self) -> Self {
-        unsafe {
-            _mm512_castpd_si512(_mm512_sub_pd(
-                _mm512_castsi512_pd(self),
-                _mm512_castsi512_pd(other),
-            ))
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn add_product(self, a: Self, b: Self) -> Self {
-        unsafe {
-            let (a, b) = (_mm512_castsi512_pd(a), _mm512_castsi512_pd(b));
-            _mm512_castpd_si512(_mm512_fmadd_pd(a, b, _mm512_castsi512_pd(self)))
-        }
     }
 }
