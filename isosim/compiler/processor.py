@@ -5,7 +5,7 @@ from dataclasses import replace
 from isosim.algorithms.addition_chains import ChainFinder
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
-from isosim.algorithms.state import Choice, Variable
+from isosim.algorithms.state import Choice, options_of
 from isosim.caches import cached
 from isosim.compiler.code import ZERO, Cell, Code, Operand, Operation
 from isosim.compiler.conversion import with_conversions
@@ -55,9 +55,7 @@ def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
 
 def _variable_cells(program: Program) -> list[Cell]:
     """Pointers reach any register, so no choice constrains the order."""
-    variables: set[Variable] = set()
-    for location in program_locations(program):
-        variables.update(location.options if isinstance(location, Choice) else [location])
+    variables = {each for location in program_locations(program) for each in options_of(location)}
     return [cell for variable in sorted(variables) for cell in cells(variable)]
 
 

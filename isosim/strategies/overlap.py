@@ -218,15 +218,11 @@ class OverlappedStages(Stages):
     @cached_property
     def _rest(self) -> NDArray[np.float64]:
         """At [m, r]: what r pending evaluations add to m multiplications."""
-        alone = [0.0]
-        for pending in range(1, len(self.slots) + 1):
-            options = (
-                fused for fused in self._by_lead[Lead.NOTHING] if fused.evaluations <= pending
-            )
-            alone.append(
-                min(self.menu[fused] + alone[pending - fused.evaluations] for fused in options)
-            )
-        rows = [np.array(alone)]
+        alone = np.zeros(len(self.slots) + 1)
+        for pending in range(1, len(alone)):
+            fused = self._cheapest(Lead.NOTHING, alone, pending)
+            alone[pending] = self.menu[fused] + alone[pending - fused.evaluations]
+        rows = [alone]
         for _ in range(len(alone)):
             rows.append(self._before(Lead.MULTIPLY, rows[-1]) - self.menu[_MULTIPLY])
         return np.array(rows)

@@ -60,24 +60,42 @@ class SerialStages(Stages):
 
 @cached(256)
 def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
-    isogeny, (start, multiply), calls = walk.isogeny, walk.isogeny.run, []
-    slots = queue_for(isogeny.point, stages.depth)
-    to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
-    basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, stages.parallel)
-    for number, leaf in enumerate(leaves(walk.length, splits)):
-        if start and leaf.descents:
-            calls.append(Call(start))
-        for slot, count in enumerate(leaf.descents, start=leaf.queued - len(leaf.descents)):
-            calls += Call(to_queue, index=slot), Call(multiply, count)
-        if number == 0:
-            calls += first_kernel_calls(walk, slots, range(leaf.queued), walk.passengers)
-        calls.append(Call(isogeny.derive))
-        calls += map(Call, _queue_evaluations(isogeny, leaf.queued, stages.parallel))
+    isogeny, parallel = walk.isogeny, stages.parallel
+    basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, parallel)
+
+    def evaluations(queued: int) -> Iterator[Call]:
+        yield from map(Call, _queue_evaluations(isogeny, queued, parallel))
         if walk.passengers:
-            calls.append(Call(basis))
+            yield Call(basis)
+
+    return tuple(in_series(walk, splits, queue_for(isogeny.point, stages.depth), evaluations))
+
+
+def in_series(
+    walk: Walk,
+    splits: Splits,
+    slots: Slots,
+    evaluations: Callable[[int], Iterator[Call]],
+    riders: int = 0,
+) -> Iterator[Call]:
+    """The calls of a walk in which nothing overlaps. `evaluations` are by the queued points.
+
+    The first `riders` of the passengers wait in the lowest slots, below the queue.
+    """
+    isogeny, (start, multiply) = walk.isogeny, walk.isogeny.run
+    to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
+    for number, leaf in enumerate(leaves(walk.length, splits)):
+        filled = riders + leaf.queued
+        if start and leaf.descents:
+            yield Call(start)
+        for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
+            yield from (Call(to_queue, index=slot), Call(multiply, count))
+        if number == 0:
+            yield from first_kernel_calls(walk, slots, range(filled), walk.passengers[riders:])
+        yield Call(isogeny.derive)
+        yield from evaluations(leaf.queued)
         if leaf.queued:
-            calls.append(Call(from_queue, index=leaf.queued - 1))
-    return tuple(calls)
+            yield Call(from_queue, index=filled - 1)
 
 
 def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator[Routine]:

@@ -1,6 +1,6 @@
 """Gives every variable and constant of a program its register."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -127,20 +127,31 @@ def _queue(indexed: set[tuple[Variable, ...]], stride: int | None) -> list[Cell]
     return queue
 
 
-def check_addressing(program: Program, layout: Layout) -> None:
-    """The controller moves addresses by fixed rules, which the program's choices must fit."""
+def check_addressing(
+    program: Program,
+    layout: Layout,
+    recoding: Sequence[Sequence[int]] = (),
+    stride: int = SLOT_REGISTERS,
+) -> None:
+    """The controller moves addresses by fixed rules, which the program's choices must fit.
+
+    `recoding` has, for each key digit, the registers that the lowest addresses stand for. Without
+    it, a key bit exchanges the layout's pairs. An indexed address moves by `stride` for each slot.
+    """
+    recoding = recoding or [[at ^ bit for at in range(layout.swapped_registers)] for bit in (0, 1)]
     keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
     for routine in program.routines:
         for location in routine.graph.locations:
             first = layout.register(Cell(location, 0))
-            if not isinstance(location, Choice):
-                fits = routine not in keyed or first >= layout.swapped_registers
-            elif location.by == "key":
-                fits = routine in keyed
+            if isinstance(location, Choice):
+                wanted = [layout.register(Cell(option, 0)) for option in location.options]
+                if location.by == "key":
+                    reached = [row[first] for row in recoding if first < len(row)]
+                else:
+                    reached = [first + stride * slot for slot in range(len(wanted))]
+                fits = reached == wanted and (routine in keyed) == (location.by == "key")
             else:
-                registers = [layout.register(Cell(option, 0)) for option in location.options]
-                expected = [first + SLOT_REGISTERS * slot for slot in range(len(registers))]
-                fits = routine not in keyed and registers == expected
+                fits = routine not in keyed or first >= len(recoding[0])
             if not fits:
                 raise InfeasibleError(
                     f"workload: this machine cannot address {location} in {routine.name}"

@@ -28,17 +28,20 @@ def lower(
     graph: Graph, machine: CarmelaMachine, forms: Forms | None, by_level: bool = True
 ) -> Code:
     """With no `forms`, as Massolino et al. do: four products for a product, and for a square."""
-    lowering = _Schoolbook(machine) if forms is None else _Mixed(machine, forms)
-    return _out_of_place(lowering.lower(graph, by_level))
+    return _out_of_place(_CarmelaLowering(machine, forms).lower(graph, by_level))
 
 
 class _CarmelaLowering(Lowering):
-    def __init__(self, machine: CarmelaMachine, shares_values: bool = False) -> None:
+    """With `forms`, equal terms are computed once, so a schoolbook square has three products."""
+
+    def __init__(self, machine: CarmelaMachine, forms: Forms | None) -> None:
         # A batch has lanes to spare, so only a chain's depth counts. The assembler inverts.
         options = LoweringOptions(
             machine.modulus, shallow_chain, InstructionSet((INVERT,)), machine.montgomery_bits
         )
-        super().__init__(options._replace(shares_values=shares_values))
+        super().__init__(options._replace(shares_values=forms is not None))
+        self._forms = forms
+        self._levels: dict[Operand, int] = {}
         self._tested: dict[Value, Value] = {}
 
     def for_zero_test(self, value: Value) -> Value:
@@ -47,26 +50,10 @@ class _CarmelaLowering(Lowering):
             self._tested[value] = self.plain(value)
         return self._tested[value]
 
-
-class _Schoolbook(_CarmelaLowering):
-    def product(self, a: Parts, b: Parts) -> Parts:
-        return self.schoolbook_product(a, b)
-
-    def square(self, a: Parts) -> Parts:
-        return self.schoolbook_product(a, a)
-
-
-class _Mixed(_CarmelaLowering):
-    """Also computes equal terms once, which leaves three products in a schoolbook square."""
-
-    def __init__(self, machine: CarmelaMachine, forms: Forms) -> None:
-        super().__init__(machine, shares_values=True)
-        self._forms = forms
-        self._levels: dict[Operand, int] = {}
-
     def append(self, opcode: Opcode, left: Value, right: Value) -> Value:
         value = super().append(opcode, left, right)
-        self._levels[value.operand] = self._level(left, right) + (opcode is MULTIPLY)
+        if self._forms:
+            self._levels[value.operand] = self._level(left, right) + (opcode is MULTIPLY)
         return value
 
     def product(self, a: Parts, b: Parts) -> Parts:
@@ -80,6 +67,8 @@ class _Mixed(_CarmelaLowering):
         return max(self._levels.get(value.operand, 0) for value in values)
 
     def _form(self, *values: Value) -> Form:
+        if not self._forms:
+            return Form(short_products=False, short_squares=False)
         return self._forms[min(self._level(*values), len(self._forms) - 1)]
 
 

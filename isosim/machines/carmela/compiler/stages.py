@@ -4,23 +4,14 @@ The passengers ride in the lowest slots of the queue, so that they fill batches 
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from isosim.algorithms.program import Call, Isogeny, Routine, Walk
-from isosim.algorithms.state import State
-from isosim.caches import cached
-from isosim.strategies.stages import (
-    RoutineCycles,
-    Slots,
-    Stages,
-    first_kernel_calls,
-    indexed_slot,
-    pop,
-    push,
-    queue_for,
-)
-from isosim.strategies.traversal import Splits, StageCosts, leaves
+from isosim.algorithms.program import Call, Walk
+from isosim.strategies.fusion import Fused, Lead, fused_routine
+from isosim.strategies.stages import RoutineCycles, Slots, Stages, in_series, pop, push, queue_for
+from isosim.strategies.traversal import Splits, StageCosts
 
 
 class PointerStages(Stages):
@@ -42,21 +33,12 @@ class PointerStages(Stages):
 
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         """Queues the passengers, takes each isogeny of the strategy, and fetches them back."""
-        isogeny, slots, riders = walk.isogeny, self._slots(walk), list(enumerate(walk.passengers))
-        calls = [Call(push(point, slots), index=slot) for slot, point in riders]
-        to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
-        for number, leaf in enumerate(leaves(walk.length, splits)):
-            filled = len(riders) + leaf.queued
-            if isogeny.run.start and leaf.descents:
-                calls.append(Call(isogeny.run.start))
-            for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
-                calls += Call(to_queue, index=slot), Call(isogeny.run.multiply, count)
-            if number == 0:
-                calls += first_kernel_calls(walk, slots, range(filled))
-            calls += Call(isogeny.derive), *self._evaluations(walk, leaf.queued)
-            if leaf.queued:
-                calls.append(Call(from_queue, index=filled - 1))
-        return (*calls, *(Call(pop(point, slots), index=slot) for slot, point in riders))
+        slots, riders = self._slots(walk), list(enumerate(walk.passengers))
+        return (
+            *(Call(push(point, slots), index=slot) for slot, point in riders),
+            *in_series(walk, splits, slots, partial(self._evaluations, walk), len(riders)),
+            *(Call(pop(point, slots), index=slot) for slot, point in riders),
+        )
 
     def _slots(self, walk: Walk) -> Slots:
         return queue_for(walk.isogeny.point, self._depth)
@@ -64,15 +46,5 @@ class PointerStages(Stages):
     def _evaluations(self, walk: Walk, queued: int) -> Iterator[Call]:
         filled = len(walk.passengers) + queued
         for first in range(0, filled, self._parallel):
-            points = min(self._parallel, filled - first)
-            yield Call(_evaluation(walk.isogeny, points, self._slots(walk)), index=first)
-
-
-@cached(256)
-def _evaluation(isogeny: Isogeny, points: int, slots: Slots) -> Routine:
-    def evaluate(state: State) -> None:
-        for offset in range(points):
-            slot = indexed_slot(slots, offset)
-            state.store(slot, isogeny.image(state, isogeny.load(state, slot)))
-
-    return Routine(f"eval_{isogeny.degree}_x{points}", evaluate)
+            alone = Fused(Lead.NOTHING, evaluations=min(self._parallel, filled - first))
+            yield Call(fused_routine(alone, walk.isogeny, self._slots(walk)), index=first)

@@ -7,12 +7,18 @@ from itertools import product
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program
 from isosim.algorithms.recoding import LatticeRecoding
-from isosim.algorithms.state import Choice, Variable
+from isosim.algorithms.state import Variable
 from isosim.caches import cached
-from isosim.compiler.code import Cell, Code, Constant
+from isosim.compiler.code import Code, Constant
 from isosim.compiler.control import refuse_tests
 from isosim.compiler.linking import link
-from isosim.compiler.registers.layout import Layout, cells, lay_out, program_locations
+from isosim.compiler.registers.layout import (
+    Layout,
+    cells,
+    check_addressing,
+    lay_out,
+    program_locations,
+)
 from isosim.compiler.scheduling.analysis import Analysis
 from isosim.compiler.scheduling.schedule import SCHEDULERS, Scheduler
 from isosim.errors import InfeasibleError
@@ -64,7 +70,7 @@ def compile_program(
             )
         words[routine] = best
     image = link(program, words, layout, montgomery_bits=0)
-    _check_addressing(program, layout, machine.recoding(image))
+    check_addressing(program, layout, machine.recoding(image), stride=0)
     # Every write goes through this address.
     written = (INSTRUCTION.unpack(word)["address_a"] for word in set(image.program))
     return replace(image, registers_used=max(layout.scratch_base, max(written) + 1))
@@ -116,21 +122,3 @@ def _shortest(
         if (words := assemble(code, groups, final, layout)) is not None:
             return words
     return None
-
-
-def _check_addressing(program: Program, layout: Layout, recoding: list[list[int]]) -> None:
-    """The recoder moves addresses by a fixed table, which the program's choices must fit."""
-    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
-    for routine in program.routines:
-        for location in routine.graph.locations:
-            first = layout.register(Cell(location, 0))
-            if isinstance(location, Choice):
-                wanted = [layout.register(Cell(option, 0)) for option in location.options]
-                reached = [row[first] for row in recoding if first < len(row)]
-                fits = location.by == "key" and routine in keyed and reached == wanted
-            else:
-                fits = routine not in keyed or first >= len(recoding[0])
-            if not fits:
-                raise InfeasibleError(
-                    f"workload: the FourQ core cannot address {location} in {routine.name}"
-                )
