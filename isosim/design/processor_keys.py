@@ -13,14 +13,11 @@ from isosim.compiler.control import flatten, refuse_tests
 from isosim.compiler.processor import compile_program, routine_cycles
 from isosim.design.keys import key
 from isosim.design.machine import Build, EngineName, MachineKeys
+from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.processor.disassembly import disassemble
-from isosim.models.processor.machine import (
-    SOFTWARE_PERMUTATION_CYCLES,
-    Processor,
-    software_hash_cycles,
-)
+from isosim.models.processor.machine import SOFTWARE_PERMUTATION_CYCLES, Processor
 from isosim.simulator.engine import Engine
 from isosim.simulator.processor.native import native_engine
 from isosim.strategies.expansion import WalkOptions
@@ -47,8 +44,8 @@ class ProcessorBuild(Build):
         return listing(self.image, partial(disassemble, self.image))
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
-        """An estimate, as SHAKE256 runs in software that is not simulated."""
-        return software_hash_cycles(absorbed_bytes, squeezed_bytes)
+        """An estimate of its permutations alone, as they run in software that is not simulated."""
+        return SOFTWARE_PERMUTATION_CYCLES * keccak.permutations(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
         """Says that hashing is estimated, if the workload hashes."""

@@ -1,7 +1,8 @@
 """A compiled program, as the hardware holds it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 
 from isosim.models.sequencer import Step
 from isosim.models.words import WordFormat
@@ -21,6 +22,16 @@ class Port:
     """If the key holds several scalars: the bits of each, from the key's lowest bit up."""
     most_jumps: int = 0
     """How many steps that may jump one run can meet, if every loop goes to its bound."""
+
+    @property
+    def input_registers(self) -> list[int]:
+        """Those of all its inputs, in order."""
+        return list(chain(*self.inputs.values()))
+
+    @property
+    def output_registers(self) -> list[int]:
+        """Those of all its outputs, in order."""
+        return list(chain(*self.outputs.values()))
 
 
 @dataclass(frozen=True)
@@ -53,3 +64,10 @@ class Image:
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""
         return Step(**self.step_format.unpack(self.strategy[address]))
+
+    def steps(self, port: Port) -> Iterator[Step]:
+        """The words of the strategy ROM that make up this task."""
+        for address in range(port.first_step, len(self.strategy)):
+            yield (step := self.step(address))
+            if step.last:
+                return

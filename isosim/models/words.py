@@ -68,3 +68,18 @@ def ceil_div(numerator: int, denominator: int) -> int:
 def pieces(bits: int, piece_bits: int) -> list[int]:
     """The widths of a number's pieces, of which only the last may be short."""
     return [min(piece_bits, bits - low) for low in range(0, bits, piece_bits)]
+
+
+def zero_words(modulus: int, word_bits: int) -> int:
+    """How many of the low words of p + 1 are zero."""
+    return (((modulus + 1) & ~modulus).bit_length() - 1) // word_bits
+
+
+def split(value: int, words: int, word_bits: int) -> list[int]:
+    """A number's lowest `words` words, the lowest first."""
+    return [(value >> (word_bits * at)) % (1 << word_bits) for at in range(words)]
+
+
+def join(words: list[int], word_bits: int) -> int:
+    """The number with these words, the lowest first."""
+    return sum(word << (word_bits * at) for at, word in enumerate(words))

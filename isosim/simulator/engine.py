@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+from isosim.errors import CheckError
 from isosim.models.image import Port
 
 
@@ -74,3 +75,14 @@ class Engine(ABC):
     @abstractmethod
     def run(self, port: Port, key: int, trace: bool = False) -> TaskRun:
         """Raises `HazardError` if the image asks for what the hardware cannot do."""
+
+
+def read_outputs(engine: Engine, port: Port) -> dict[int, int]:
+    """What the task left in each of its outputs' registers."""
+    read = {}
+    for register in port.output_registers:
+        value = engine.read(register)
+        if value is None:
+            raise CheckError(f"output register {register} was never written")
+        read[register] = value
+    return read

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from isosim.errors import CheckError, InputError
-from isosim.models.image import Port
 from isosim.models.sequencer import STRIDES, Step
 from isosim.simulator.activity import Activity
 from isosim.simulator.engine import Engine, Transaction
@@ -37,13 +36,6 @@ class Observer:
         if (entry, selector) not in self._seen:
             self._seen[entry, selector] = self._engine.observe(entry, selector)
         return self._seen[entry, selector]
-
-    def steps(self, port: Port) -> Iterator[Step]:
-        """The words of the strategy ROM that make up this task."""
-        for address in range(port.first_step, len(self.image.strategy)):
-            yield (step := self.image.step(address))
-            if step.last:
-                return
 
     def _steps_taken(self, transaction: Transaction) -> Iterator[Step]:
         """In the order in which they ran, by the jumps that the engine recorded."""

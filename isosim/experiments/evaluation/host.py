@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from isosim.algorithms.element import Pair
 from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
-from isosim.errors import CheckError, InputError
+from isosim.errors import InputError
 from isosim.models.image import Image, Port
-from isosim.simulator.engine import Engine, Hashing, Transaction
+from isosim.simulator.engine import Engine, Hashing, Transaction, read_outputs
 
 
 class Host(TaskRunner):
@@ -67,7 +67,7 @@ class Host(TaskRunner):
         start = time.perf_counter()
         written = self._write_inputs(port, values)
         run = self._engine.run(port, key, self._trace)
-        read = self._read_outputs(port)
+        read = read_outputs(self._engine, port)
         self.engine_seconds += time.perf_counter() - start
 
         transaction = Transaction(task, port, written, key, run, read)
@@ -96,16 +96,6 @@ class Host(TaskRunner):
         for register, value in written.items():
             self._engine.write(register, value)
         return written
-
-    def _read_outputs(self, port: Port) -> dict[int, int]:
-        read = {}
-        for registers in port.outputs.values():
-            for register in registers:
-                value = self._engine.read(register)
-                if value is None:
-                    raise CheckError(f"output register {register} was never written")
-                read[register] = value
-        return read
 
     def _element(self, parts: list[int]) -> Pair:
         """A machine may leave a result partly reduced, such as below 2p."""

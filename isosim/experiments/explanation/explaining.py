@@ -173,7 +173,7 @@ def _explain(base: Evaluation, seed: int) -> Explanation:
     selectors = {
         step.entry: Selector(0 if step.key_step else step.index, 0)
         for port in build.image.tasks.values()
-        for step in observer.steps(port)
+        for step in observer.image.steps(port)
     }
     activities = {
         observer.routine_names[entry]: observer.activity(entry, selector)

@@ -32,7 +32,7 @@ def key_dependence(observer: Observer) -> list[KeyDependence]:
     keyed = {
         step.entry: port.digit_bits
         for port in observer.image.tasks.values()
-        for step in observer.steps(port)
+        for step in observer.image.steps(port)
         if step.key_step
     }
 

@@ -21,7 +21,8 @@ from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
-from isosim.simulator.processor.residues import Residues, sample_operands
+from isosim.simulator.processor.operations import check, sample_operands
+from isosim.simulator.residues import Residues
 
 PUBLISHED_CLOCKS_MHZ = (24, 168)
 """Seo et al. measure at both. At the first, the flash has no wait states."""
@@ -36,7 +37,7 @@ def simulate_kernels(modulus: int, multiplication: str, overlap: bool) -> dict[s
     for name, kernel in field_kernels(modulus, multiplication).items():
         operands = sample_operands(modulus, name)
         runs[name] = run_kernel(kernel, operands, overlap)
-        field.check(name, operands, runs[name].value)
+        check(field, name, operands, runs[name].value)
     return runs
 
 

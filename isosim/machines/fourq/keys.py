@@ -14,6 +14,7 @@ from isosim.machines.fourq.compiler.compiler import analyse, compile_program, la
 from isosim.machines.fourq.compiler.lowering import Inversion
 from isosim.machines.fourq.engine.native import FourQNative
 from isosim.machines.fourq.engine.scalar_unit import recode
+from isosim.machines.fourq.engine.system import JobCycles, SteadyState, steady_state
 from isosim.machines.fourq.model.disassembly import disassemble
 from isosim.machines.fourq.model.machine import FIELD_BITS, HOST_BITS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
@@ -27,7 +28,6 @@ from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
-    from isosim.machines.fourq.engine.system import SteadyState
     from isosim.rtl.package import Hardware
 
 
@@ -67,16 +67,12 @@ class FourQBuild(Build):
         unit = self.machine.scalar_unit
         return 0 if unit is None else recode(unit, 0).cycles
 
-    def steady_state(self, cycles: int) -> "SteadyState":
+    def steady_state(self, cycles: int) -> SteadyState:
         """All the cores at work, each taking `cycles` for an operation."""
-        from isosim.machines.fourq.engine.system import JobCycles, steady_state
-
         port = next(iter(self.image.tasks.values()))
-        written, read = (
-            sum(map(len, variables.values())) * ceil_div(FIELD_BITS, HOST_BITS)
-            for variables in (port.inputs, port.outputs)
-        )
-        written += ceil_div(SCALAR_BITS, HOST_BITS)
+        words = ceil_div(FIELD_BITS, HOST_BITS)
+        written = words * len(port.input_registers) + ceil_div(SCALAR_BITS, HOST_BITS)
+        read = words * len(port.output_registers)
         operation = JobCycles(written, self.scalar_unit_cycles, cycles, read)
         return steady_state(self.machine.cores, operation)
 

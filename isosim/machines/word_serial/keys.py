@@ -18,7 +18,8 @@ from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
-from isosim.simulator.processor.residues import OPERATIONS, Residues, sample_operands
+from isosim.simulator.processor.operations import OPERATIONS, check, sample_operands
+from isosim.simulator.residues import Residues
 
 FITTED_HOST_CYCLES = 33
 """From `isosim calibrate --machine word-serial`."""
@@ -30,7 +31,7 @@ def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
     field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
     for name in OPERATIONS:
         unit, operands = WordLoops(machine), sample_operands(machine.modulus, name)
-        field.check(name, operands, getattr(unit, name)(*operands))
+        check(field, name, operands, getattr(unit, name)(*operands))
         cycles[name] = unit.cycles
     return cycles
 

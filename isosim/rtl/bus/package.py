@@ -14,7 +14,7 @@ import jinja2
 from isosim.errors import InputError
 from isosim.models import keccak
 from isosim.models.image import Image, Port
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, split
 from isosim.rtl.bus.registers import ADDRESS_BITS, FLAGS, ORDERS, REGISTERS
 from isosim.rtl.host import HOST_BITS, WORD_BYTES
 from isosim.simulator.engine import Hashing, Transaction
@@ -124,7 +124,7 @@ def bus_package(
         "constant_mask": sum(1 << register for register in image.constants),
         "number_bytes": number_bytes,
         "spare_bits": spare_bits,
-        "highest_multiple": _words(driver.modulus << spare_bits, sizes.value_words),
+        "highest_multiple": split(driver.modulus << spare_bits, sizes.value_words, HOST_BITS),
         "patience": _PATIENCE * (sizes.registers + sum(done.run.cycles for done in transactions)),
     }
     return BusPackage(variables, templates, texts, loaders)
@@ -133,10 +133,6 @@ def bus_package(
 def _check_templates(folder: Path) -> None:
     if missing := [name for name in _API_TEMPLATES if not (folder / name).is_file()]:
         raise InputError(f"workload: its driver's folder {folder} lacks {', '.join(missing)}")
-
-
-def _registers(variables: Mapping[str, tuple[int, ...]]) -> list[int]:
-    return [register for parts in variables.values() for register in parts]
 
 
 def _tasks(image: Image, number_bytes: int) -> list[_Task]:
@@ -151,8 +147,7 @@ def _tasks(image: Image, number_bytes: int) -> list[_Task]:
                 )
             taken.add(macro)
             macros[macro] = value
-        inputs, outputs = _registers(port.inputs), _registers(port.outputs)
-        tasks.append(_Task(port.first_step, inputs, outputs, macros))
+        tasks.append(_Task(port.first_step, port.input_registers, port.output_registers, macros))
     return tasks
 
 
@@ -171,23 +166,18 @@ def _task_figures(port: Port, number: int, number_bytes: int) -> Iterable[tuple[
         first_bit += bits
 
 
-def _words(number: int, count: int) -> list[int]:
-    return [(number >> HOST_BITS * word) % (1 << HOST_BITS) for word in range(count)]
-
-
 def _task_record(
     done: Transaction, image: Image, modulus: int, key_bytes: int
 ) -> Mapping[str, object]:
-    def encoded(values: Mapping[int, int], variables: Mapping[str, tuple[int, ...]]) -> bytes:
-        numbers = (int(values[register] % modulus) for register in _registers(variables))
+    def encoded(values: Mapping[int, int], registers: list[int]) -> bytes:
         size = ceil_div(modulus.bit_length(), 8)
-        return b"".join(number.to_bytes(size, "little") for number in numbers)
+        return b"".join(int(values[at] % modulus).to_bytes(size, "little") for at in registers)
 
     return {
         "task": list(image.tasks).index(done.task),
-        "inputs": encoded(done.written, done.port.inputs),
+        "inputs": encoded(done.written, done.port.input_registers),
         "key": int(done.key % (1 << 8 * key_bytes)).to_bytes(key_bytes, "little"),
-        "outputs": encoded(done.read, done.port.outputs),
+        "outputs": encoded(done.read, done.port.output_registers),
         "cycles": done.run.cycles,
     }
 

@@ -18,8 +18,9 @@ from isosim.models.processor.encoding import (
 from isosim.models.processor.machine import Processor
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
-from isosim.simulator.processor.residues import Residues
+from isosim.simulator.processor.operations import OPERATIONS, result
 from isosim.simulator.reference import Process, Selector
+from isosim.simulator.residues import Residues
 
 
 class ProcessorReference(BoundedEngine):
@@ -31,17 +32,8 @@ class ProcessorReference(BoundedEngine):
         )
         self._costs = machine.costs
         self._unpack = cache(INSTRUCTION.unpack)
-        field, costs = Residues(machine.modulus, machine.montgomery_bits), machine.costs
-        self._operations = {
-            FieldOp.ADD.value: (field.add, costs.add),
-            FieldOp.SUBTRACT.value: (field.subtract, costs.subtract),
-            FieldOp.MULTIPLY.value: (field.multiply, costs.multiply),
-            FieldOp.SQUARE.value: (field.multiply, costs.square),
-            FieldOp.COPY.value: (lambda left, _: left, costs.copy),
-        }
-
-    def power_up(self, env: simpy.Environment) -> None:
-        """There is no other process to start."""
+        self._field = Residues(machine.modulus, machine.montgomery_bits)
+        self._operations = {FieldOp[name.upper()].value: name for name in OPERATIONS}
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Carries out one field operation after another, up to the return."""
@@ -74,18 +66,20 @@ class ProcessorReference(BoundedEngine):
     def _operate(self, cycle: int, fields: dict[str, int], pointers: dict[int, int]) -> int:
         """Reads in the operation's first cycle and writes in its last. Returns its cycles."""
 
-        def register(name: str) -> int:
-            operand = fields[name]
+        def register(field: str) -> int:
+            operand = fields[field]
             if operand >= POINTER and operand not in pointers:
                 raise HazardError("bad address", cycle, f"pointer {operand - POINTER} is not set")
             return pointers[operand] if operand >= POINTER else operand
 
         op = fields["op"]
-        compute, cycles = self._operations[op]
+        name = self._operations[op]
+        cycles: int = getattr(self._costs, name)
         left = self.registers.read(cycle, register("left"))
         right = left if op in UNARY else self.registers.read(cycle, register("right"))
-        self.registers.write(cycle + cycles - 1, register("target"), compute(left, right))
-        self.occupy(Busy("core", FieldOp(op).name.lower(), cycle, cycles))
+        value = result(self._field, name, (left, right))
+        self.registers.write(cycle + cycles - 1, register("target"), value)
+        self.occupy(Busy("core", name, cycle, cycles))
         if op in (FieldOp.MULTIPLY, FieldOp.SQUARE):
             self.products += 1
         else:

@@ -179,8 +179,8 @@ def test_both_engines_judge_a_flipped_bit_alike():
 
 def test_the_order_of_events_within_a_cycle_changes_nothing():
     class Reversed(FourQReference):
-        def commands(self, fields, selector):
-            return super().commands(fields, selector)[::-1]
+        def addressed(self, fields):
+            return super().addressed(fields)[::-1]
 
     build = resolve({"machine": "fourq"}).build()
     port, runs = build.image.tasks["validate"], []

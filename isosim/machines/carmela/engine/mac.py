@@ -2,6 +2,7 @@
 
 from isosim.machines.carmela.model.encoding import Opcode
 from isosim.machines.carmela.model.machine import CarmelaMachine
+from isosim.models.words import join, split
 
 
 class Mac:
@@ -51,11 +52,11 @@ class Mac:
                 if place is not None:
                     result[place] = accumulator & mask
                 accumulator >>= bits
-        unsigned = sum(word << (bits * at) for at, word in enumerate(result))
+        unsigned = join(result, bits)
         # In two's complement, the top bit counts as negative.
         return unsigned - 2 * (unsigned & self._limit)
 
     def _split(self, value: int) -> list[int]:
         """The top word carries the sign."""
         bits, top = self._bits, self._words - 1
-        return [*(value >> (bits * at) & self._mask for at in range(top)), value >> (bits * top)]
+        return [*split(value, top, bits), value >> (bits * top)]

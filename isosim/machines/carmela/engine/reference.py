@@ -34,11 +34,6 @@ class CarmelaReference(BoundedEngine):
         self._control_fields, self._lane_fields = cache(CONTROL.unpack), cache(LANE.unpack)
         self._pointer: int | None = None
 
-    def power_up(self, env: simpy.Environment) -> None:
-        """Starts the MAC's process, which waits for batches."""
-        self._issued, self._finished = env.event(), env.event()
-        env.process(self._coprocessor(env))
-
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Runs the control processor. Each routine must load the pointer for itself."""
         self._pointer = None
@@ -57,8 +52,7 @@ class CarmelaReference(BoundedEngine):
             if opcode in LANES:
                 lanes = self._load(cycle, address, Opcode(opcode))
                 yield self._spend(env, "issue", self._machine.control.issue)
-                self._issued.succeed((Opcode(opcode), lanes))
-                yield self._finished
+                yield env.process(self._batch(env, Opcode(opcode), lanes))
             elif opcode == Opcode.SELECT:
                 self._pointer = selector.slot + selector.key_digit
                 yield self._spend(env, "select", self._machine.control.select)
@@ -98,23 +92,19 @@ class CarmelaReference(BoundedEngine):
             raise HazardError("early read", cycle, "the pointer register is not loaded")
         return (fields[operand] + stride * (self._pointer or 0)) % MAC_RAM_OPERANDS
 
-    def _coprocessor(self, env: simpy.Environment) -> Process:
-        while True:
-            opcode, lanes = yield self._issued
-            self._issued, start, cycles = env.event(), int(env.now), self._machine.cycles(opcode)
-            _check_results(start, opcode, lanes)
-            values = [self._compute(start + lane.number, opcode, lane) for lane in lanes]
-            unit = "MAC, multiplying" if opcode in PRODUCTS else "MAC, adding"
-            for lane in lanes:
-                subtracts = lane.subtract and opcode is Opcode.ADD
-                action = "subtract" if subtracts else opcode.name.lower()
-                self.occupy(Busy(unit, action, start, cycles, lane.number, LANES[opcode]))
-            yield env.timeout(cycles)
-            first_write = start + cycles - LANES[opcode]
-            for lane, value in zip(lanes, values, strict=True):
-                self.registers.write(first_write + lane.number, lane.result, value)
-            finished, self._finished = self._finished, env.event()
-            finished.succeed()
+    def _batch(self, env: simpy.Environment, opcode: Opcode, lanes: list[_Lane]) -> Process:
+        start, cycles = int(env.now), self._machine.cycles(opcode)
+        _check_results(start, opcode, lanes)
+        values = [self._compute(start + lane.number, opcode, lane) for lane in lanes]
+        unit = "MAC, multiplying" if opcode in PRODUCTS else "MAC, adding"
+        for lane in lanes:
+            subtracts = lane.subtract and opcode is Opcode.ADD
+            action = "subtract" if subtracts else opcode.name.lower()
+            self.occupy(Busy(unit, action, start, cycles, lane.number, LANES[opcode]))
+        yield env.timeout(cycles)
+        first_write = start + cycles - LANES[opcode]
+        for lane, value in zip(lanes, values, strict=True):
+            self.registers.write(first_write + lane.number, lane.result, value)
 
     def _compute(self, cycle: int, opcode: Opcode, lane: _Lane) -> int:
         left, right = self.registers.read(cycle, lane.left), self.registers.read(cycle, lane.right)

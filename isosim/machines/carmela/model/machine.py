@@ -8,7 +8,7 @@ from isosim.errors import InfeasibleError
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANES, PRODUCTS, Opcode
 from isosim.machines.carmela.model.microcode import Pass, montgomery_passes
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, zero_words
 
 OPERAND_BITS = 1024
 GUARD_BITS = 16
@@ -102,9 +102,7 @@ class CarmelaMachine:
     @cached_property
     def zero_words(self) -> int:
         """The low words of p + 1 that a product skips. With none, it takes the generic way."""
-        # The lowest bit of p + 1 that is set is the only one that p lacks.
-        zero_bits = ((self.modulus + 1) & ~self.modulus).bit_length() - 1
-        return min(zero_bits, _MOST_ZERO_BITS) // self.mac_bits
+        return min(zero_words(self.modulus, self.mac_bits), _MOST_ZERO_BITS // self.mac_bits)
 
     @property
     def reducer(self) -> int:

@@ -7,14 +7,14 @@ column, and leaves one there and one in the next.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from isosim.machines.cortex_m4.compiler.writer import Array, Writer
+from isosim.machines.cortex_m4.compiler.writer import Writer
 from isosim.machines.cortex_m4.model.thumb import Mnemonic, Register
 
 
 class Columns:
     """A long sum in memory, and the words of it that are in registers."""
 
-    def __init__(self, writer: Writer, memory: Array, filled: range = range(0)) -> None:
+    def __init__(self, writer: Writer, memory: Register, filled: range = range(0)) -> None:
         self._writer, self._memory = writer, memory
         self._filled = set(filled)
         self._words: dict[int, list[Register]] = defaultdict(list)
@@ -50,7 +50,7 @@ class Columns:
         (register,) = self._words.pop(column)
         return register
 
-    def close(self, column: int, place: tuple[Array, int] | None = None) -> None:
+    def close(self, column: int, place: tuple[Register, int] | None = None) -> None:
         """Stores the column in the sum, or in `place`.
 
         A word that no product absorbed is added through the carry flag, which then waits for the

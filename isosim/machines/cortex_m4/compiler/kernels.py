@@ -7,11 +7,10 @@ from isosim.machines.cortex_m4.compiler import sums
 from isosim.machines.cortex_m4.compiler.products import METHODS, Method
 from isosim.machines.cortex_m4.compiler.reduction import reduce
 from isosim.machines.cortex_m4.compiler.squares import square
-from isosim.machines.cortex_m4.compiler.writer import LEFT, RESULT, Array, Writer
+from isosim.machines.cortex_m4.compiler.writer import LEFT, RESULT, Writer
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Kernel, Mnemonic, Register
-from isosim.models.processor.machine import operand_words, split
-
-_STACK = Array(Register.SP)
+from isosim.models.processor.machine import operand_words
+from isosim.models.words import split
 
 
 @cached(16)
@@ -28,7 +27,7 @@ def field_kernels(modulus: int, multiplication: str) -> dict[str, Kernel]:
     def montgomery(operands: int, method: Method) -> Kernel:
         writer = _product_on_stack(operands, words, method)
         writer.section("reduction")
-        reduce(writer, modulus, _STACK)
+        reduce(writer, modulus, Register.SP)
         return writer.finish(words, words)
 
     return {
@@ -53,12 +52,12 @@ def square_kernel(words: int) -> Kernel:
     """With no reduction, of an operand whose top bit is 0 and which is not the result."""
     writer = Writer(1)
     writer.section("product")
-    square(writer, words, Array(RESULT))
+    square(writer, words, RESULT)
     return writer.finish(words, 2 * words)
 
 
 def _product_on_stack(operands: int, words: int, method: Method) -> Writer:
     writer = Writer(operands, 2 * words, spilled=(RESULT, *method.spills))
     writer.section("product")
-    method.write(writer, words, _STACK)
+    method.write(writer, words, Register.SP)
     return writer

@@ -5,18 +5,18 @@ from functools import partial
 from typing import NamedTuple
 
 from isosim.machines.cortex_m4.compiler.columns import Columns
-from isosim.machines.cortex_m4.compiler.writer import LEFT, RIGHT, Array, Writer, blocks
+from isosim.machines.cortex_m4.compiler.writer import LEFT, RIGHT, Writer, blocks
 from isosim.machines.cortex_m4.model.thumb import Mnemonic, Register
 
 
-def scan_operands(width: int, writer: Writer, words: int, product: Array) -> None:
+def scan_operands(width: int, writer: Writer, words: int, product: Register) -> None:
     """Each row holds `width` words of one operand, and passes every word of the other by them."""
     columns = Columns(writer, product)
     for row in blocks(words, width):
-        held = {i: writer.load(Array(LEFT), i) for i in row}
+        held = {i: writer.load(LEFT, i) for i in row}
         for j in range(words):
             columns.open(row.start + j)
-            passing = writer.load(Array(RIGHT), j)
+            passing = writer.load(RIGHT, j)
             for i in row:
                 columns.multiply(i + j, [(held[i], passing)])
             columns.close(row.start + j)
@@ -26,11 +26,11 @@ def scan_operands(width: int, writer: Writer, words: int, product: Array) -> Non
     writer.release([LEFT, RIGHT])
 
 
-def scan_products(size: int, writer: Writer, words: int, product: Array) -> None:
+def scan_products(size: int, writer: Writer, words: int, product: Register) -> None:
     """Comba's method on blocks of `size` words: each word of the product is stored once."""
 
     def fetch(pointer: Register, at: int) -> Register:
-        return writer.load(Array(pointer), at) if at < words else writer.constant(0)
+        return writer.load(pointer, at) if at < words else writer.constant(0)
 
     def add_block(left: int, right: int) -> None:
         xs = [fetch(LEFT, left + i) for i in range(size)]
@@ -57,7 +57,9 @@ def scan_products(size: int, writer: Writer, words: int, product: Array) -> None
     writer.release([*total, LEFT, RIGHT])
 
 
-def cache_operands(width: int, spilled: bool, writer: Writer, words: int, product: Array) -> None:
+def cache_operands(
+    width: int, spilled: bool, writer: Writer, words: int, product: Register
+) -> None:
     """Hutter and Wenger's rows. Each bends once, so that every column loads one operand word.
 
     With `spilled` pointers, one register points at whichever operand the row is loading.
@@ -98,7 +100,7 @@ class _Operands:
                 if operand not in self._pointers:
                     self.release_pointers()
                     self._pointers = {operand: self._writer.reload(operand)}
-                self.held[operand, at] = self._writer.load(Array(self._pointers[operand]), at)
+                self.held[operand, at] = self._writer.load(self._pointers[operand], at)
 
     def drop(self, operand: Register, at: int) -> None:
         self._writer.release([self.held.pop((operand, at))])
@@ -110,7 +112,7 @@ class _Operands:
 class Method(NamedTuple):
     """How a product is written, and the pointers that it needs moved to the stack first."""
 
-    write: Callable[[Writer, int, Array], None]
+    write: Callable[[Writer, int, Register], None]
     """Frees the operands' pointers when it ends."""
     spills: tuple[Register, ...] = ()
 

@@ -1,14 +1,15 @@
 """Montgomery reduction by rows of quotient words (Seo et al. 2021, section 4.3)."""
 
 from isosim.machines.cortex_m4.compiler.columns import Columns
-from isosim.machines.cortex_m4.compiler.writer import RESULT, Array, Writer, blocks
+from isosim.machines.cortex_m4.compiler.writer import RESULT, Writer, blocks
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Mnemonic, Register
-from isosim.models.processor.machine import operand_words, split, zero_words
+from isosim.models.processor.machine import operand_words
+from isosim.models.words import split, zero_words
 
 ROW_WORDS = 4
 
 
-def reduce(writer: Writer, modulus: int, product: Array) -> None:
+def reduce(writer: Writer, modulus: int, product: Register) -> None:
     """Writes (product + quotient·p) / R to the result. The modulus is in the instructions.
 
     If p + 1 ends in zero words, a quotient word is its column as it stands, and only the other
@@ -17,7 +18,7 @@ def reduce(writer: Writer, modulus: int, product: Array) -> None:
     words, zeros = operand_words(modulus, WORD_BITS), zero_words(modulus, WORD_BITS)
     reducer = split(modulus + 1 if zeros else modulus, words, WORD_BITS)
     columns = Columns(writer, product, filled=range(2 * words))
-    result = Array(writer.reload(RESULT))
+    result = writer.reload(RESULT)
 
     def quotient_word(column: int) -> Register:
         if zeros:

@@ -1,7 +1,6 @@
 """Collects a kernel's instructions, and hands out the fourteen general registers."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from isosim.machines.cortex_m4.model.thumb import (
     CALLEE_SAVED,
@@ -19,13 +18,6 @@ RESULT, LEFT, RIGHT = ARGUMENTS = GENERAL[:3]
 
 BYTE_LIMIT = 1 << 8
 """Any data instruction can hold an immediate below this."""
-
-
-class Array(NamedTuple):
-    """Words in memory, from `first` words above the address in `base`."""
-
-    base: Register
-    first: int = 0
 
 
 class Writer:
@@ -76,16 +68,16 @@ class Writer:
                 self.emit(Mnemonic.MOVT, register, value >> 16)
         return register
 
-    def load(self, array: Array, at: int) -> Register:
-        """Loads word `at` of an array into a new register, after any stores that wait."""
+    def load(self, array: Register, at: int) -> Register:
+        """Loads word `at` from where `array` points into a new register, after waiting stores."""
         self._flush()
         register = self.take()
-        self.emit(Mnemonic.LDR, register, array.base, WORD_BYTES * (array.first + at))
+        self.emit(Mnemonic.LDR, register, array, WORD_BYTES * at)
         return register
 
-    def store(self, register: Register, array: Array, at: int) -> None:
+    def store(self, register: Register, array: Register, at: int) -> None:
         """Gives up the register. The store waits for the next load, or until none is free."""
-        self._waiting.append((register, array.base, WORD_BYTES * (array.first + at)))
+        self._waiting.append((register, array, WORD_BYTES * at))
 
     def _flush(self) -> None:
         for register, base, offset in self._waiting:
@@ -95,12 +87,12 @@ class Writer:
 
     def reload(self, argument: Register) -> Register:
         """Loads a spilled argument from the frame into a new register."""
-        return self.load(Array(Register.SP, self._stack_words), self._spilled.index(argument))
+        return self.load(Register.SP, self._stack_words + self._spilled.index(argument))
 
     def load_next(self, pointer: Register, count: int, advance: bool = True) -> list[Register]:
         """LDM needs two registers. One word alone is the array's last, so nothing advances."""
         if count == 1:
-            return [self.load(Array(pointer), 0)]
+            return [self.load(pointer, 0)]
         registers = [self.take() for _ in range(count)]
         self.emit(Mnemonic.LDM_NEXT if advance else Mnemonic.LDM, pointer, *registers)
         return registers
@@ -108,7 +100,7 @@ class Writer:
     def store_next(self, pointer: Register, registers: list[Register]) -> None:
         """The twin of `load_next`."""
         if len(registers) == 1:
-            self.store(registers[0], Array(pointer), 0)
+            self.store(registers[0], pointer, 0)
         else:
             self.emit(Mnemonic.STM_NEXT, pointer, *registers)
             self.release(registers)

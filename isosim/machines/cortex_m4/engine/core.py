@@ -16,7 +16,7 @@ from isosim.machines.cortex_m4.model.thumb import (
     Register,
 )
 from isosim.machines.cortex_m4.model.timing import REFILL_CYCLES
-from isosim.models.processor.machine import join, split
+from isosim.models.words import join, split
 
 _RESULT, _OPERANDS, _STACK_TOP = 0x2001_0000, (0x2001_1000, 0x2001_2000), 0x2001_0000 - 0x1000
 _RETURN_ADDRESS = 0x0800_0001

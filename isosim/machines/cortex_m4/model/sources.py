@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Kernel
-from isosim.models.processor.machine import split
+from isosim.models.words import split
 
 _MEANINGS = {
     "add": "a + b modulo 2p",

@@ -1,6 +1,5 @@
 """The Thumb-2 instructions of the field kernels. There is no branch, so time is constant."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import NamedTuple
@@ -85,10 +84,6 @@ class Kernel:
     operand_words: int
     result_words: int
     sections: tuple[Section, ...]
-
-    def instructions(self) -> Iterator[Instruction]:
-        """The instructions of all sections, in the order in which they run."""
-        return (instruction for section in self.sections for instruction in section.instructions)
 
     @property
     def code_bytes(self) -> int:

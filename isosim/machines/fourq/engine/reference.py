@@ -1,7 +1,7 @@
 """The FourQ core in SimPy: the controller hands each word's fields to three unit processes."""
 
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import TypeAlias
 
 import simpy
 
@@ -23,18 +23,9 @@ from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.engine import TaskRun
 from isosim.simulator.reference import Process, Selector, Unit
 
-
-class _Access(NamedTuple):
-    a: int
-    b: int
-    read: int
-    write: int
-
-
-class _AdderCommand(NamedTuple):
-    op: int
-    load: bool
-    write: bool
+_Fields: TypeAlias = dict[str, int]
+"""Those of one instruction word."""
+_IDLE = MultiplierOp.NONE, MultiplierOp.RETURN
 
 
 class FourQReference(BoundedEngine):
@@ -63,51 +54,49 @@ class FourQReference(BoundedEngine):
         self._adder = AdderPath(self._ram, self._multiplier)
         if selector.key_digit >= len(self._recoding):
             raise HazardError("bad address", int(env.now), "the digit picks no registers")
+        self._recoded = self._recoding[selector.key_digit]
         for word in self.image.program[entry:]:
             fields = self._unpack(word)
-            for unit, command in self.commands(fields, selector):
-                unit.send(command)
+            for unit in self.addressed(fields):
+                unit.send(fields)
             yield env.timeout(1)
             if fields["multiplier"] == MultiplierOp.RETURN:
                 self._check_drained(int(env.now) - 1)
                 return
         raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
 
-    def commands(self, fields: dict[str, int], selector: Selector) -> list[tuple[Unit[Any], Any]]:
-        """What each unit does in this cycle. Their order does not matter."""
-        commands: list[tuple[Unit[Any], Any]] = []
-        if fields["read"] or fields["write"]:
-            recoded = self._recoding[selector.key_digit]
-            addresses = fields["address_a"], fields["address_b"]
-            a, b = (recoded[at] if at < len(recoded) else at for at in addresses)
-            commands.append((self._memory_unit, _Access(a, b, fields["read"], fields["write"])))
-        if fields["adder"] or fields["adder_load"]:
-            load, write = bool(fields["adder_load"]), bool(fields["write"])
-            commands.append((self._adder_unit, _AdderCommand(fields["adder"], load, write)))
-        if fields["multiplier"] not in (MultiplierOp.NONE, MultiplierOp.RETURN):
-            commands.append((self._multiplier_unit, fields["multiplier"]))
-        return commands
+    def addressed(self, fields: _Fields) -> list[Unit[_Fields]]:
+        """The units that this word gives work to. Their order does not matter."""
+        has_work = {
+            self._memory_unit: fields["read"] or fields["write"],
+            self._adder_unit: fields["adder"] or fields["adder_load"],
+            self._multiplier_unit: fields["multiplier"] not in _IDLE,
+        }
+        return [unit for unit, works in has_work.items() if works]
 
-    def _access(self, cycle: int, access: _Access) -> None:
-        if access.read and access.write:
+    def _access(self, cycle: int, fields: _Fields) -> None:
+        if fields["read"] and fields["write"]:
             raise HazardError("port clash", cycle, "a read needs both ports, and one is writing")
-        if access.read:
-            pair = self.registers.read(cycle, access.a), self.registers.read(cycle, access.b)
+        addresses = fields["address_a"], fields["address_b"]
+        a, b = (self._recoded[at] if at < len(self._recoded) else at for at in addresses)
+        if fields["read"]:
+            pair = self.registers.read(cycle, a), self.registers.read(cycle, b)
             self._ram.drive(cycle + READ_CYCLES, pair)
         else:
-            self.registers.write(cycle, access.a, self._adder.collect(cycle))
-        self.occupy(Busy("RAM", "read" if access.read else "write", cycle))
+            self.registers.write(cycle, a, self._adder.collect(cycle))
+        self.occupy(Busy("RAM", "read" if fields["read"] else "write", cycle))
 
-    def _add(self, cycle: int, command: _AdderCommand) -> None:
-        self._adder.act(cycle, *command)
-        if command.op != AdderOp.NONE:
-            if command.op not in (AdderOp.FOLD, AdderOp.REDUCE):
+    def _add(self, cycle: int, fields: _Fields) -> None:
+        op = fields["adder"]
+        self._adder.act(cycle, op, bool(fields["adder_load"]), bool(fields["write"]))
+        if op != AdderOp.NONE:
+            if op not in (AdderOp.FOLD, AdderOp.REDUCE):
                 self.additions += 1
-            self.occupy(Busy("adder", AdderOp(command.op).name.lower().replace("_", " "), cycle))
+            self.occupy(Busy("adder", AdderOp(op).name.lower().replace("_", " "), cycle))
 
-    def _multiply(self, cycle: int, op: int) -> None:
-        self._multiplier.act(cycle, op)
-        if op == MultiplierOp.LOW_LOW:
+    def _multiply(self, cycle: int, fields: _Fields) -> None:
+        self._multiplier.act(cycle, fields["multiplier"])
+        if fields["multiplier"] == MultiplierOp.LOW_LOW:
             self.products += 1
             self.occupy(Busy("multiplier", "multiply", cycle, PRODUCT_INTERVAL))
 

@@ -102,10 +102,10 @@ def run_beside(
     recoded = recode(unit, scalar)
     run = core(recoded.digits)
     lengths, cycle = {use.entry: use.cycles for use in run.routines}, 0
-    for step in map(image.step, range(port.first_step, len(image.strategy))):
+    for step in image.steps(port):
         if step.key_step and cycle < recoded.cycles:
             raise HazardError("early read", cycle, "the scalar unit has no digits ready")
-        if step.key_step or step.last:
+        if step.key_step:
             break
         cycle += step.repeat * lengths[step.entry]
     return run

@@ -12,10 +12,10 @@ from isosim.machines.fourq.model.scalar_unit import (
     ScalarUnit,
     row_tile_bits,
 )
-from isosim.models.image import Image, Port
+from isosim.models.image import Image
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import bits_for
+from isosim.models.words import bits_for, split
 
 _OPENING_WORDS = 4
 """As in isosim_gapless_sequencer.sv."""
@@ -48,14 +48,6 @@ def openings(image: Image) -> list[Opening]:
         words = image.program[step.entry : step.entry + _OPENING_WORDS]
         found.append(Opening(port.first_step, step.entry, words))
     return found
-
-
-def steps_through_key(image: Image, port: Port) -> bool:
-    """Whether any call of the task needs a digit."""
-    for step in map(image.step, range(port.first_step, len(image.strategy))):
-        if step.key_step or step.last:
-            break
-    return bool(step.key_step)
 
 
 class Recoder(NamedTuple):
@@ -96,9 +88,9 @@ def scalar_unit(unit: ScalarUnit, cycles: int, technology: Technology) -> Scalar
         )
     modulus, rows = 1 << SUB_SCALAR_BITS, []
     for ell, vector in zip(unit.ell, unit.basis, strict=True):
-        words = _rows(ell, LONG_ROWS)
+        words = split(ell, LONG_ROWS, ROW_BITS)
         for entry in vector:
-            words += _rows(-entry % modulus, SHORT_ROWS)
+            words += split(-entry % modulus, SHORT_ROWS, ROW_BITS)
         rows += words + [0] * (_WORDS_A_VECTOR - len(words))
     return ScalarUnitParameters(
         cycles=cycles,
@@ -107,7 +99,3 @@ def scalar_unit(unit: ScalarUnit, cycles: int, technology: Technology) -> Scalar
         offset=[part % modulus for part in unit.offset],
         last_vector=[entry % modulus for entry in unit.basis[-1]],
     )
-
-
-def _rows(factor: int, count: int) -> list[int]:
-    return [(factor >> (ROW_BITS * row)) % (1 << ROW_BITS) for row in range(count)]

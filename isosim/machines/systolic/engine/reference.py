@@ -7,7 +7,7 @@ import simpy
 
 from isosim.errors import HazardError
 from isosim.machines.systolic.engine.register_file import PortUse, RegisterFile
-from isosim.machines.systolic.engine.units import Residues, RunningAdder, RunningLanes
+from isosim.machines.systolic.engine.units import RunningAdder, RunningLanes
 from isosim.machines.systolic.model.encoding import RETURN, controls
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 from isosim.machines.systolic.model.wiring import READ_PORTS, Source
@@ -17,6 +17,7 @@ from isosim.models.opcodes import ADD, REDUCED, Kind
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.reference import Process, Selector, Unit
+from isosim.simulator.residues import Residues
 
 
 class _Access(NamedTuple):

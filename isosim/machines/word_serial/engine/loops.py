@@ -1,7 +1,7 @@
 """The coprocessor's loops. Each use of the multiplier or of the adder is one cycle."""
 
 from isosim.machines.word_serial.model.machine import WordSerialMachine
-from isosim.models.processor.machine import join, split
+from isosim.models.words import join, split
 
 
 class WordLoops:

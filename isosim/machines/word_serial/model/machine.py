@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from isosim.models.processor.machine import Costs, operand_words, zero_words
+from isosim.models.processor.machine import Costs, operand_words
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.technologies.structure import Component, Structure
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, zero_words
 
 # The host takes one cycle for each jump, and one to set a pointer.
 SEQUENCER = SequencerTiming(task=1, step=1, call=1)
