@@ -75,9 +75,9 @@ def routed():
 def test_the_ecp5_estimates_match_the_routed_cores(routed):
     assert len(routed) >= 24
     assert statistics.median(errors(routed, "clock_mhz")) <= 0.06
-    # The aim is 15% for every core. docs/technologies.md names those that miss it.
-    assert sum(error > 0.15 for error in errors(routed, "clock_mhz")) <= 2
-    assert max(errors(routed, "clock_mhz")) <= 0.214
+    # The aim is 15% for every core. docs/technologies.md names the one that misses it.
+    assert sum(error > 0.15 for error in errors(routed, "clock_mhz")) <= 1
+    assert max(errors(routed, "clock_mhz")) <= 0.20
     assert max(errors(routed, "luts")) <= 0.10
     assert max(errors(routed, "dsps")) == max(errors(routed, "brams")) == 0
 
