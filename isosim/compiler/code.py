@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.state import Choice, Location
@@ -66,8 +67,8 @@ class Operation(NamedTuple):
     @property
     def awaited(self) -> list[int]:
         """The values that must be there before it starts, in either form."""
-        other = self.alternative.operands if self.alternative else ()
-        return values_among((*self.operands, *self.after, *other))
+        every = self.operands + self.after + (self.alternative.operands if self.alternative else ())
+        return [operand for operand in every if isinstance(operand, int)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,10 +114,16 @@ class Code:
             return REDUCED
         return self.operations[self.producers[operand]].opcode.gives
 
+    @cached_property
+    def inputs(self) -> list[Cell | Constant]:
+        """The cells and constants that are read, each once, in the order of their first use."""
+        operands = chain.from_iterable([operation.operands for operation in self.operations])
+        return [operand for operand in dict.fromkeys(operands) if not isinstance(operand, int)]
+
+    @cached_property
     def constants(self) -> list[Constant]:
-        """Those that are read, each once, in the order of their first use."""
-        operands = (operand for operation in self.operations for operand in operation.operands)
-        return list(dict.fromkeys(item for item in operands if isinstance(item, Constant)))
+        """Those among the `inputs`."""
+        return [content for content in self.inputs if isinstance(content, Constant)]
 
     def overwrites(self) -> Iterator[tuple[int, int]]:
         """Each (reader, writer) of one cell, where the reader needs the old content."""
@@ -129,4 +136,6 @@ class Code:
 
     def at(self, positions: Iterable[int]) -> "Code":
         """The operations at these positions, which must hold all that they need."""
-        return Code(tuple(map(self.operations.__getitem__, positions)), self.targets)
+        operations = tuple(map(self.operations.__getitem__, positions))
+        # The same object keeps what has been worked out about it.
+        return self if operations == self.operations else Code(operations, self.targets)

@@ -16,7 +16,7 @@ from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.graph import Graph
 from isosim.algorithms.program import Program, Routine
 from isosim.caches import cached
-from isosim.compiler.code import Code, Constant
+from isosim.compiler.code import Code
 from isosim.compiler.control import flatten, refuse_tests
 from isosim.compiler.conversion import with_conversions
 from isosim.compiler.linking import link
@@ -34,7 +34,7 @@ from isosim.compiler.scheduling.analysis import Analysis
 from isosim.compiler.scheduling.budget import DRAFT_DIVISOR, divisors, visits
 from isosim.compiler.scheduling.schedule import Optimiser, Schedule, Scheduler, scheduling_problem
 from isosim.compiler.scheduling.searching import Found, Search, find, find_all, refined
-from isosim.compiler.target import Target
+from isosim.compiler.target import Encoder, Target
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
 from isosim.models.sequencer import SequencerTiming
@@ -116,7 +116,7 @@ class Compiler:
         target, program = self.target, flatten(source, walks)
         if target.montgomery_bits:
             program = with_conversions(program, target.montgomery_bits)
-        constants = (_constants(self._code(routine)) for routine in program.routines)
+        constants = (self._code(routine).constants for routine in program.routines)
         layout = lay_out(program, itertools.chain.from_iterable(constants))
         check_addressing(program, layout)
         options, pool = self._schedules(program), RegisterPool(layout, target.banks)
@@ -125,7 +125,8 @@ class Compiler:
         else:
             allocations = {routine: self._allocate(options[routine], pool) for routine in options}
         depth = self._depth(allocations, layout, bool(source.walks) and walks.queue_depth > 1)
-        words = {routine: _words(found, layout, target) for routine, found in allocations.items()}
+        encode = target.encode
+        words = {routine: _words(found, layout, encode) for routine, found in allocations.items()}
         image = replace(link(program, words, layout, target.montgomery_bits), registers_used=depth)
         schedules = {routine: found.schedule for routine, found in allocations.items()}
         return Compilation(image, source, program, schedules, walks, target.sequencer)
@@ -227,11 +228,6 @@ def _lower(graph: Graph, lowering: type[Lowering], options: LoweringOptions) -> 
     return lowering(options).lower(graph)
 
 
-@cached(512)
-def _constants(code: Code) -> list[Constant]:
-    return code.constants()
-
-
 @cached(1024)
 def _schedule(code: Code, datapath: Datapath, scheduler: Scheduler) -> Schedule:
     return Schedule(code, scheduler(scheduling_problem(code, datapath)), datapath)
@@ -242,8 +238,8 @@ def _as_schedule(option: Schedule | Found) -> Schedule:
 
 
 @cached(1024)
-def _words(allocation: Allocation, layout: Layout, target: Target) -> tuple[int, ...]:
-    encoded = target.encode(place(allocation, layout))
+def _words(allocation: Allocation, layout: Layout, encode: Encoder) -> tuple[int, ...]:
+    encoded = encode(place(allocation, layout))
     words = tuple(encoded) if isinstance(encoded, Iterable) else ()
     if not words or not all(issubclass(kind, int) for kind in set(map(type, words))):
         raise _not_words(words or encoded)

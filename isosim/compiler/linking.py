@@ -98,19 +98,18 @@ def _program_rom(words: Mapping[Routine, Sequence[int]]) -> _ProgramRom:
 
 def _strategy_rom(tasks: Sequence[Task], entries: Mapping[Routine, int]) -> _StrategyRom:
     """One step for each call, task after task."""
-    # There are thousands of calls but few distinct ones, so each `Step` is made and packed once.
-    known: dict[tuple[Routine, int, int, int], Step] = {}
+    # There are thousands of calls but few distinct objects, so each `Step` is made and packed once.
     steps: list[Step] = []
     first_steps = {}
     for task in tasks:
         first_steps[task.name] = len(steps)
+        known: dict[int, Step] = {}
         for call in task.calls:
-            index = task.first_index(call)
-            identity = call.routine, call.repeat, index, call.key_step
-            step = known.get(identity)
+            step = known.get(id(call))
             if step is None:
                 entry, key_step = entries[call.routine], _KEY_STEPS[call.key_step]
-                step = known[identity] = Step(entry, call.repeat, index, key_step, last=0)
+                step = Step(entry, call.repeat, task.first_index(call), key_step, last=0)
+                known[id(call)] = step
             if call.jump:
                 step = step._replace(jumps=1, target=len(steps) + call.jump.distance)
             steps.append(step)

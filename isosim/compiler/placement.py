@@ -1,12 +1,11 @@
 """Gives the operations of a scheduled routine their registers, ready for a machine to encode."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
-from operator import itemgetter
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from isosim.caches import cached
-from isosim.compiler.code import Code, Operand, is_indexed
+from isosim.compiler.code import Cell, Code, Constant, Operand, is_indexed
 from isosim.compiler.registers.allocation import Allocation
 from isosim.compiler.registers.layout import Layout
 from isosim.models.opcodes import Kind, Opcode
@@ -58,7 +57,8 @@ def place(allocation: Allocation, layout: Layout) -> list[PlacedOperation]:
     addresses = dict(wiring.fixed)
     for value, register in allocation.scratch.items():
         addresses[value] = _direct(register)
-    picked = [pick(addresses) for pick in wiring.pickers]
+    in_a_row = map(addresses.__getitem__, wiring.numbers)
+    picked = map(tuple, map(islice, repeat(in_a_row), wiring.counts))
     rows = zip(wiring.opcodes, schedule.reads, schedule.writes, picked, strict=True)
     # This is `PlacedOperation._make`, without a call into Python for each operation.
     return list(map(partial(tuple.__new__, PlacedOperation), rows))
@@ -74,24 +74,24 @@ class _Wiring(NamedTuple):
 
     opcodes: list[Opcode]
     fixed: dict[int, Address]
-    """Of each cell and constant, under a negative number, as a number is quickest to look up."""
-    pickers: list[Callable[[Mapping[int, Address]], tuple[Address, ...]]]
-    """For each operation, what takes its addresses from those and the scratch values'."""
+    """Of each value with a target. Cells and constants get negative numbers, as those are quick."""
+    numbers: list[int]
+    """Of all the operations' operands and results, in a row."""
+    counts: list[int]
+    """How many of those each operation has."""
 
 
 @cached(512)
 def _wiring(code: Code, layout: Layout) -> _Wiring:
-    fixed: dict[int, Address] = {}
+    def address(content: Cell | Constant) -> Address:
+        return Address(layout.register(content), is_indexed(content))
 
-    def number(operand: Operand) -> int:
-        home = code.home(operand)
-        if isinstance(home, int):
-            return home
-        register = layout.register(home)
-        key = -1 - 2 * register - is_indexed(home)
-        fixed[key] = Address(register, is_indexed(home))
-        return key
-
-    operations = code.operations
-    pickers = [itemgetter(*map(number, each.operands + each.results)) for each in operations]
-    return _Wiring([each.opcode for each in operations], fixed, list(pickers))
+    fixed = {value: address(cell) for value, cell in code.targets.items()}
+    numbers: dict[Operand, int] = {value: value for value in code.producers}
+    for content in code.inputs:
+        numbers[content] = -len(numbers) - 1
+        fixed[numbers[content]] = address(content)
+    named = [operation.operands + operation.results for operation in code.operations]
+    in_a_row = list(map(numbers.__getitem__, chain.from_iterable(named)))
+    opcodes = [operation.opcode for operation in code.operations]
+    return _Wiring(opcodes, fixed, in_a_row, list(map(len, named)))

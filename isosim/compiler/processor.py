@@ -28,7 +28,7 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
     refuse_recoding(program)
     program = with_conversions(program, montgomery_bits)
     codes = {routine: _lower(routine.graph, program.modulus, chain) for routine in program.routines}
-    constants = {constant for code in codes.values() for constant in code.constants()}
+    constants = {constant for code in codes.values() for constant in code.constants}
     layout = Layout(
         (*_variable_cells(program), *sorted(constants, key=lambda constant: constant.value))
     )

@@ -6,7 +6,7 @@ as it can, and so that the bound which a value's users accept is known when the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from isosim.compiler.code import Cell, Code, Form, Operand, Operation, is_indexed, values_among
@@ -56,23 +56,26 @@ def check_bounds(code: Code, register_bound: int) -> None:
             raise CheckError(f"a result of {opcode.name} may be too large for its register")
 
 
-def certain_values(operations: Sequence[Operation], stored: Collection[int]) -> set[int]:
+def certain_values(operations: Sequence[Operation], stored: Iterable[int]) -> set[int]:
     """The values that are computed whichever forms are picked."""
     always: dict[int, int] = {}  # For each value, a mask of those that it needs in any case.
 
-    def needed_by(operands: Sequence[Operand]) -> int:
+    def needed_by(operands: Iterable[Operand]) -> int:
         mask = 0
-        for value in values_among(operands):
-            mask |= always[value]
+        for operand in operands:
+            if isinstance(operand, int):
+                mask |= always[operand]
         return mask
 
-    for operation in operations:
-        mask = needed_by(operation.operands)
-        if operation.alternative:
-            mask &= needed_by(operation.alternative.operands)
-        mask |= needed_by(operation.after) | sum(1 << value for value in operation.results)
-        always |= dict.fromkeys(operation.results, mask)
-    mask = needed_by(list(stored))
+    for _, operands, results, after, alternative in operations:
+        mask = needed_by(operands + after)
+        if alternative:
+            mask &= needed_by(alternative.operands + after)
+        for value in results:
+            mask |= 1 << value
+        for value in results:
+            always[value] = mask
+    mask = needed_by(stored)
     return {value for value in always if mask >> value & 1}
 
 

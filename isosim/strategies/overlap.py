@@ -30,7 +30,7 @@ from isosim.algorithms.graph import Op
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.fusion import Fused, Lead, fused_routine
-from isosim.strategies.stages import RoutineCycles, Slots, Stages, first_kernel_calls, push
+from isosim.strategies.stages import call_of, RoutineCycles, Slots, Stages, first_kernel_calls, push
 from isosim.strategies.traversal import TOO_FEW_REGISTERS, Splits, StageCosts, leaves, stages
 
 MAX_FUSED_POINTS = 12
@@ -137,7 +137,7 @@ class OverlappedStages(Stages):
         path = list(leaves(walk.length, splits))
         bottom = self.first_queued - len(walk.passengers)
         start = self.isogeny.run.start
-        calls = [Call(start)] if start and path[0].descents else []
+        calls = [call_of(start)] if start and path[0].descents else []
         calls += self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
         filled = range(bottom, self.first_queued + path[0].queued)
         calls += first_kernel_calls(walk, self.slots, filled)
@@ -148,7 +148,7 @@ class OverlappedStages(Stages):
             calls.append(next(work))  # The step.
             calls += self._descend(following.descents, top, work, pushed=True)
             calls += work  # The evaluations that run alone.
-        calls.append(Call(self.isogeny.derive))
+        calls.append(call_of(self.isogeny.derive))
         calls += self._placed(self._alone(len(walk.passengers)), self.first_queued)
         return tuple(calls)
 
@@ -159,10 +159,10 @@ class OverlappedStages(Stages):
 
         `pushed` says that the first point is in its slot already.
         """
-        calls, plain = [], Call(self.isogeny.run.multiply)
+        calls, plain = [], call_of(self.isogeny.run.multiply)
         for slot, count in enumerate(descents, start=first_slot):
             if slot > first_slot or not pushed:
-                calls.append(Call(push(self.isogeny.point, self.slots), index=slot))
+                calls.append(call_of(push(self.isogeny.point, self.slots), index=slot))
             for call, run in groupby(next(work, plain) for _ in range(count)):
                 calls += self._multiplications(len(list(run))) if call == plain else [call]
         return calls
@@ -170,13 +170,13 @@ class OverlappedStages(Stages):
     def _multiplications(self, count: int) -> list[Call]:
         pairs, single = divmod(count, 2) if _TWICE in self.menu else (0, count)
         runs = (_TWICE, pairs), (_MULTIPLY, single)
-        return [Call(self._routine(fused), repeat) for fused, repeat in runs if repeat]
+        return [call_of(self._routine(fused), repeat) for fused, repeat in runs if repeat]
 
     def _placed(self, work: list[Fused], top: int) -> Iterator[Call]:
         """Hands out the slots below `top`, from there down."""
         for fused in work:
             top -= fused.evaluations
-            yield Call(self._routine(fused), index=top if fused.slots else 0)
+            yield call_of(self._routine(fused), index=top if fused.slots else 0)
 
     @cached_property
     def _share_out(self) -> Callable[[_Stage], list[Fused]]:

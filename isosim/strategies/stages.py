@@ -23,6 +23,9 @@ Slots: TypeAlias = tuple[Coordinates, ...]
 RoutineCycles: TypeAlias = Callable[[Routine], float]
 """The cycles of one call on a machine, or infinity if the routine does not fit."""
 
+call_of = cached(4096)(Call)
+"""A walk has thousands of calls but few distinct ones. The linker encodes each object once."""
+
 
 class Stages(ABC):
     """One way to carry out a strategy."""
@@ -64,9 +67,9 @@ def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Cal
     basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, parallel)
 
     def evaluations(queued: int) -> Iterator[Call]:
-        yield from map(Call, _queue_evaluations(isogeny, queued, parallel))
+        yield from map(call_of, _queue_evaluations(isogeny, queued, parallel))
         if walk.passengers:
-            yield Call(basis)
+            yield call_of(basis)
 
     return tuple(in_series(walk, splits, queue_for(isogeny.point, stages.depth), evaluations))
 
@@ -87,15 +90,15 @@ def in_series(
     for number, leaf in enumerate(leaves(walk.length, splits)):
         filled = riders + leaf.queued
         if start and leaf.descents:
-            yield Call(start)
+            yield call_of(start)
         for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
-            yield from (Call(to_queue, index=slot), Call(multiply, count))
+            yield from (call_of(to_queue, index=slot), call_of(multiply, count))
         if number == 0:
             yield from first_kernel_calls(walk, slots, range(filled), walk.passengers[riders:])
-        yield Call(isogeny.derive)
+        yield call_of(isogeny.derive)
         yield from evaluations(leaf.queued)
         if leaf.queued:
-            yield Call(from_queue, index=filled - 1)
+            yield call_of(from_queue, index=filled - 1)
 
 
 def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator[Routine]:
@@ -109,11 +112,11 @@ def first_kernel_calls(
 ) -> Iterator[Call]:
     """What comes before the first isogeny. Points wait in the `filled` slots, and in `others`."""
     if walk.at_first_kernel:
-        yield Call(walk.at_first_kernel)
+        yield call_of(walk.at_first_kernel)
     if walk.change_model:
         change = partial(mapping, "change_model", walk.isogeny, walk.change_model)
-        yield from (Call(change(location)) for location in (walk.isogeny.point, *others))
-        yield from (Call(change(indexed_slot(slots)), index=slot) for slot in filled)
+        yield from (call_of(change(location)) for location in (walk.isogeny.point, *others))
+        yield from (call_of(change(indexed_slot(slots)), index=slot) for slot in filled)
 
 
 @cached(256)

@@ -1,5 +1,6 @@
 """Code whose operations have two forms, until a search picks one of each."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -19,23 +20,24 @@ class Nodes(NamedTuple):
     """The operation of each node."""
     kinds: list[int]
     """The class of each node."""
-    of_operation: list[range]
-    """The nodes of each operation."""
+
+    def of(self, position: int) -> range:
+        """The nodes of the operation at this position."""
+        return range(bisect_left(self.positions, position), bisect_right(self.positions, position))
 
 
 @cached(512)
 def nodes(code: Code, classes: Classes) -> Nodes:
     """In the order of the operations."""
     class_of = {opcode: kind for kind, opcodes in enumerate(classes) for opcode in opcodes}
-    found = Nodes([], [], [])
-    for position, operation in enumerate(code.operations):
-        first, kinds = len(found.kinds), [class_of[operation.opcode]]
-        if operation.alternative and class_of[operation.alternative.opcode] not in kinds:
-            kinds.append(class_of[operation.alternative.opcode])
-        found.positions.extend([position] * len(kinds))
-        found.kinds.extend(kinds)
-        found.of_operation.append(range(first, len(found.kinds)))
-    return found
+    positions, kinds = [], []
+    for position, (opcode, _, _, _, alternative) in enumerate(code.operations):
+        positions.append(position)
+        kinds.append(class_of[opcode])
+        if alternative and class_of[alternative.opcode] != class_of[opcode]:
+            positions.append(position)
+            kinds.append(class_of[alternative.opcode])
+    return Nodes(positions, kinds)
 
 
 @cached(512)
@@ -44,7 +46,7 @@ def choices(code: Code, classes: Classes) -> list[tuple[list[int], list[int]]]:
     if not any(operation.alternative for operation in code.operations):
         return []
     certain = certain_values(code.operations, code.targets)
-    of_operation = nodes(code, classes).of_operation
+    nodes_of = nodes(code, classes).of
 
     def optional(values: Iterable[int]) -> set[int]:
         direct = {code.producers[value] for value in values if value not in certain}
@@ -52,11 +54,12 @@ def choices(code: Code, classes: Classes) -> list[tuple[list[int], list[int]]]:
 
     def needed(operands: Sequence[Operand], own_nodes: Sequence[int]) -> list[int]:
         positions = sorted(optional(values_among(operands)))
-        return [*(node for at in positions for node in of_operation[at]), *own_nodes]
+        return [*(node for at in positions for node in nodes_of(at)), *own_nodes]
 
     found = []
-    for operation, own in zip(code.operations, of_operation, strict=True):
+    for position, operation in enumerate(code.operations):
         if operation.alternative:
+            own = nodes_of(position)
             first, second = (own[:1], own[1:]) if len(own) > 1 else ((), ())
             alternative = needed(operation.alternative.operands, second)
             found.append((needed(operation.operands + operation.after, first), alternative))

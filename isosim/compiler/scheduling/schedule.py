@@ -74,6 +74,8 @@ class Schedule:
     @cached_property
     def first_writes(self) -> list[int]:
         """The cycle in which each operation writes its first result."""
+        if not any(timing.write_span for _, timing in self.datapath.classes):
+            return self.writes
         pairs = zip(self.writes, self.timings, strict=True)
         return [write - timing.write_span for write, timing in pairs]
 
@@ -180,7 +182,7 @@ _AFTER_ISSUE = 1
 @cached(512)
 def _dependences(code: Code, classes: Classes, serial: tuple[int, ...]) -> Problem:
     """An edge (first, then, distance) keeps two issues at least that many cycles apart."""
-    positions, kinds, of_operation = nodes(code, classes)
+    positions, kinds = placed = nodes(code, classes)
     edges = [(need, at, _AFTER_RESULT) for at, needs in enumerate(code.needs) for need in needs]
     for serial_kind in serial:
         in_turn = [at for at, kind in zip(positions, kinds, strict=True) if kind == serial_kind]
@@ -192,7 +194,7 @@ def _dependences(code: Code, classes: Classes, serial: tuple[int, ...]) -> Probl
         edges = [
             (earlier, later, distance)
             for first, then, distance in edges
-            for earlier, later in product(of_operation[first], of_operation[then])
+            for earlier, later in product(placed.of(first), placed.of(then))
         ]
     ideal: TimingTable = ((), _IDEAL_WRITE, False)
     return Problem([ideal] * len(classes), [], Lanes(units=1, interval=1), kinds, edges)

@@ -47,7 +47,7 @@ class CarmelaCompiler:
         _check_registers("the program", lay_out(program, (), stride=None).scratch_base)
         schedules = {routine: self._schedule(routine) for routine in program.routines}
         constants = (
-            constant for batched in schedules.values() for constant in batched.code.constants()
+            constant for batched in schedules.values() for constant in batched.code.constants
         )
         layout = lay_out(program, (ZERO, ONE, *constants), stride=None)
         for routine, batched in schedules.items():

@@ -54,7 +54,7 @@ def compile_program(
     if program.walks:
         raise InfeasibleError(f"workload: machine fourq has no queue for isogenies; {advice}")
     codes = {routine: _lower(routine.graph, inversion) for routine in program.routines}
-    constants = [constant for code in codes.values() for constant in code.constants()]
+    constants = [constant for code in codes.values() for constant in code.constants]
     if lattice := lattice_of(program):
         layout = _lay_out_table(program, lattice.table, constants)
     else:

@@ -35,8 +35,8 @@ class _Signals(NamedTuple):
     accesses: tuple[_Access, ...]
     commands: tuple[tuple[int, int], ...]
     """The offset and the bits of each."""
-    lasts: int
-    """The offset of the earliest last cycle of its routine, which its lane may put off."""
+    holds_until: int
+    """The offset of the earliest last cycle of its routine, or 0 if that is its last write."""
 
 
 @dataclass(frozen=True)
@@ -59,35 +59,37 @@ class Assembler:
         for place, unit in enumerate(machine.wiring.units):
             accesses = _accesses(machine, place)
             start = machine.start_delay(place)
-            lasts = max(accesses[-1].offset, start + machine.lane_hold(place))
+            lane_free = start + machine.lane_hold(place)
+            holds_until = lane_free if lane_free > accesses[-1].offset else 0
             for opcode in unit.opcodes:
                 commands = unit.commands(opcode)
                 timed = tuple((start + each.offset, machine.bits_of(each)) for each in commands)
-                signals[opcode] += (_Signals(accesses, timed, lasts),)
+                signals[opcode] += (_Signals(accesses, timed, holds_until),)
         return Assembler(tuple(signals.items()), machine.bits_of(RETURN), machine.instruction)
 
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
         """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
         signals, end = dict(self.signals), 0
         cycles: dict[int, int] = {}
-        so_far = cycles.get
+        so_far = cycles.get  # This is twice as quick as a `defaultdict`.
         turns: dict[int, int] = {}  # Of the operations read in one cycle, each takes the next unit.
         for opcode, read, _, addresses in operations:
             units, turn = signals[opcode], 0
             if len(units) > 1:
                 turn = turns[read] = turns.get(read, -1) + 1
-            accesses, commands, lasts = units[turn]
+            accesses, commands, holds_until = units[turn]
             for offset, address, shift, bits, indexed in accesses:
                 register, is_indexed = addresses[address]
                 if is_indexed:
                     bits |= indexed or _refuse_slot()
-                offset += read
-                cycles[offset] = so_far(offset, 0) | bits | register << shift
+                cycle = read + offset
+                cycles[cycle] = so_far(cycle, 0) | bits | register << shift
             for offset, bits in commands:
-                offset += read
-                cycles[offset] = so_far(offset, 0) | bits
-            if read + lasts > end:
-                end = read + lasts
+                cycle = read + offset
+                cycles[cycle] = so_far(cycle, 0) | bits
+            if holds_until:
+                end = max(end, read + holds_until)
+        end = max(end, max(cycles, default=0))
         cycles[end] = so_far(end, 0) | self.on_last
         return compress_stalls(cycles, self.instruction)
 
