@@ -30,7 +30,7 @@ from isosim.algorithms.graph import Op
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.fusion import Fused, Lead, fused_routine
-from isosim.strategies.stages import call_of, RoutineCycles, Slots, Stages, first_kernel_calls, push
+from isosim.strategies.stages import RoutineCycles, Slots, Stages, call_of, first_kernel_calls, push
 from isosim.strategies.traversal import TOO_FEW_REGISTERS, Splits, StageCosts, leaves, stages
 
 MAX_FUSED_POINTS = 12
