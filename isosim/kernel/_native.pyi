@@ -10,9 +10,7 @@ _Timing: TypeAlias = tuple[Sequence[tuple[int, int]], int, bool]
 _Triple: TypeAlias = tuple[int, int, int]
 Tables: TypeAlias = tuple[list[_Timing], bytes, _Triple, list[int], list[_Triple]]
 
-def allocate(
-    writes: Sequence[int], reads: Sequence[int], uses: Sequence[tuple[int, int]], /
-) -> list[int]: ...
+def allocate(lists: Sequence[bytes], /) -> list[int]: ...
 def problem(
     timings: Sequence[_Timing],
     capacities: Sequence[int],

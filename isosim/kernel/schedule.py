@@ -1,5 +1,6 @@
 """The kernel's schedulers."""
 
+from array import array
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -16,10 +17,11 @@ Edge: TypeAlias = tuple[int, int, int]
 
 
 def allocate(
-    writes: Sequence[int], reads: Sequence[int], uses: Sequence[tuple[int, int]]
+    writes: Sequence[int], reads: Sequence[int], values: Sequence[int], readers: Sequence[int]
 ) -> list[int]:
-    """A register for each written value. Each use is (value, its place in `reads`)."""
-    return _native.allocate(writes, reads, uses)
+    """A register for each written value. Each use has a value, and a reader's place in `reads`."""
+    lists = writes, reads, values, readers
+    return _native.allocate([array("Q", numbers).tobytes() for numbers in lists])
 
 
 class Problem:

@@ -16,17 +16,19 @@ def allocate_scratch(
     `reads` and `writes` are each operation's last read and first write. A register is held from its
     write to its last read, and as few are used as that allows. With `among`, only those get one.
     """
-    values, producers, uses = _scratch_values(code) if among is None else _lives(code, among)
-    registers = allocate([writes[at] for at in producers], reads, uses)
-    return dict(zip(values, registers, strict=True))
+    lives = _scratch_values(code) if among is None else _lives(code, among)
+    registers = allocate([writes[at] for at in lives.producers], reads, lives.used, lives.readers)
+    return dict(zip(lives.values, registers, strict=True))
 
 
 class _Lives(NamedTuple):
     values: list[int]
     producers: list[int]
     """The operation that gives each."""
-    uses: list[tuple[int, int]]
-    """Each (place among the values, operation that reads it)."""
+    used: list[int]
+    """For each use of a value, its place among them."""
+    readers: list[int]
+    """For each use, its operation."""
 
 
 @cached(512)
@@ -37,10 +39,10 @@ def _scratch_values(code: Code) -> _Lives:
 def _lives(code: Code, among: Collection[int]) -> _Lives:
     values = [value for value in code.producers if value in among]
     places = {value: place for place, value in enumerate(values)}
-    uses = [
-        (places[operand], reader)
-        for reader, operation in enumerate(code.operations)
-        for operand in operation.operands
-        if isinstance(operand, int) and operand in places
-    ]
-    return _Lives(values, [code.producers[value] for value in values], uses)
+    used, readers = [], []
+    for reader, operation in enumerate(code.operations):
+        for operand in operation.operands:
+            if isinstance(operand, int) and operand in places:
+                used.append(places[operand])
+                readers.append(reader)
+    return _Lives(values, [code.producers[value] for value in values], used, readers)

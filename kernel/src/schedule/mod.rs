@@ -45,12 +45,13 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     export(module, c"cycles", cycles)
 }
 
-fn allocate(
-    _: Python<'_>,
-    (writes, reads, uses): (Vec<Cycle>, Vec<Cycle>, Vec<(usize, usize)>),
-) -> PyResult<Vec<usize>> {
+/// Each list comes as bytes, which Python converts many times faster.
+fn allocate(_: Python<'_>, (lists,): ([Vec<u8>; 4],)) -> PyResult<Vec<usize>> {
+    let [writes, reads, values, readers] = lists.map(|bytes| -> Vec<usize> {
+        bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word) as usize).collect()
+    });
     let mut last_reads = writes.clone();
-    for (value, reader) in uses {
+    for (value, reader) in values.into_iter().zip(readers) {
         let (Some(last), Some(&read)) = (last_reads.get_mut(value), reads.get(reader)) else {
             return Err(PyValueError::new_err("a use names no value or no read"));
         };
