@@ -2,7 +2,7 @@
 //!
 //! Lanes are taken in the order of placement, so an order can keep one free for a late product.
 
-use super::rules::{Kind, Rules, Stamp, Time, WORD};
+use super::rules::{Edge, FIRST_NEEDS, Kind, Rules, Stamp, Time, WORD};
 use crate::schedule::problem::Cycle;
 
 /// The cycles and lanes that the operations placed so far have taken.
@@ -47,9 +47,9 @@ impl Board {
         let operation = &rules.operations[at];
         let kind = &rules.kinds[operation.kind];
         let mut issue = operation.release;
-        for &(need, gap) in &operation.needs {
-            issue = issue.max(issues[need] + gap);
-        }
+        let ready = |&(need, gap): &Edge| issues[need] + gap;
+        issue = operation.first_needs.iter().map(ready).fold(issue, Time::max);
+        issue = operation.needs.iter().skip(FIRST_NEEDS).map(ready).fold(issue, Time::max);
         if kind.takes_lane {
             issue = issue.max(self.next_turn(rules));
             if books {

@@ -13,6 +13,9 @@ pub const ABSENT: Time = Time::MIN / 2;
 /// The cycles in one word of a row.
 pub const WORD: usize = u64::BITS as usize;
 
+/// Few operations need more than so many others.
+pub const FIRST_NEEDS: usize = 2;
+
 /// (the other operation, the least distance between the two issues)
 pub type Edge = (usize, Time);
 
@@ -47,6 +50,9 @@ pub struct Operation {
     pub kind: usize,
     /// The operations that must be placed before it.
     pub needs: Box<[Edge]>,
+    /// The first of those, filled up with edges that never bind. A loop of a fixed length has no
+    /// branch to mispredict, which makes the whole search quicker.
+    pub first_needs: [Edge; FIRST_NEEDS],
     /// Its earliest issue.
     pub release: Time,
     /// The least cycles from its issue to the end.
@@ -109,6 +115,9 @@ impl BothWays {
             let operation = |at: usize| Operation {
                 kind: problem.kinds[at],
                 needs: edges[at].iter().map(|&(other, gap)| (other, gap as Time)).collect(),
+                first_needs: std::array::from_fn(|place| {
+                    edges[at].get(place).map_or((at, ABSENT), |&(other, gap)| (other, gap as Time))
+                }),
                 release: release[at] as Time,
                 finish: finish[at] as Time,
             };
