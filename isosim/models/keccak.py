@@ -3,6 +3,7 @@
 In a simulation, a library gives its values.
 """
 
+from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, held
 from isosim.models.words import ceil_div
 
@@ -17,6 +18,7 @@ _GATES = 2 * (_COLUMNS + STATE_BITS + _BUFFER_BITS)
 LOGIC = held(STATE_BITS + _BUFFER_BITS) + Logic(selectors=_GATES)
 """The state, a buffer for one block, and a round. That has two gates for each column's parity, θ
 and χ for each bit of the state, and for each bit of the buffer a gate to load and one to absorb."""
+INVENTORY = Inventory({NAME: LOGIC}, {}, {NAME: Parameter(1, "workload")})
 SIX_INPUT_LUTS = _COLUMNS + 2 * STATE_BITS + _BUFFER_BITS
 """The same gates where a LUT takes a column's parity whole, and absorbs together with χ."""
 

@@ -12,7 +12,7 @@ from isosim.design.machine import Build, EngineName
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
-from isosim.machines.carmela.model.counted import counted_structure
+from isosim.machines.carmela.model import inventory
 from isosim.machines.carmela.model.disassembly import disassemble
 from isosim.machines.carmela.model.machine import (
     BUS_BITS,
@@ -59,7 +59,7 @@ class CarmelaBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The paper's design on the AMD devices that it was built for, and otherwise ours."""
         if not isinstance(technology, Xilinx):
-            return counted_structure(self.machine, self.image, technology, self.hashes)
+            return inventory.structure(self.machine, self.image, technology, self.hashes)
         return structure(self.machine.mac_bits, self.image, technology)
 
     def hardware(self, technology: Technology) -> "Hardware | None":

@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from isosim.models.technologies.logic import Logic, Path
-from isosim.models.technologies.roms import rom_blocks
+from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.roms import rom_banks, rom_blocks
 from isosim.models.technologies.structure import Component, Structure
 from isosim.models.technologies.technology import Extent, Technology
+from isosim.models.words import ceil_div
+
+BANKS_A_GATE = 4
+"""An OR of so many banks' words is about as large as a selector."""
 
 
 class Memory(NamedTuple):
@@ -32,6 +36,12 @@ class Memory(NamedTuple):
         return self.copies * technology.block_rams(
             self.depth, self.width, true_dual_port=self.is_true_dual_port
         )
+
+    def bank_logic(self, technology: Technology) -> Logic:
+        """Of an `isosim_rom`: a register behind each bank, and the OR of those."""
+        banks = rom_banks(technology, self.depth)
+        joining = Logic(selectors=self.width * ceil_div(banks - 1, BANKS_A_GATE - 1))
+        return banks * held(self.width) + joining
 
 
 class Parameter(NamedTuple):

@@ -130,6 +130,21 @@ def test_a_library_takes_the_cores_of_the_table_of_cells(ship, tmp_path, monkeyp
     ]
 
 
+@pytest.mark.parametrize("machine", ["carmela", "fourq"])
+def test_a_machine_without_a_table_of_cells_takes_its_routed_cores(machine, tmp_path, monkeypatch):
+    seen = []
+
+    def stop(_, candidates):
+        seen.extend(candidate.config.design() for candidate in candidates)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(characterising.Campaign, "check", stop)
+    with pytest.raises(KeyboardInterrupt):
+        isosim.characterise("osu018", machine=machine, out=tmp_path / "fit.json")
+    assert len(seen) >= 4
+    assert {(design.common.machine, design.device.name) for design in seen} == {(machine, "osu018")}
+
+
 @pytest.mark.parametrize(
     ("device", "text", "out", "message"),
     [

@@ -26,8 +26,8 @@ NOTES = [
     "sums. Our 2-isogeny is one routine, and our inversion in GF(p) is part of that in GF(p²), so "
     "those three rows are left out.",
     "Table 2: our strategy ROM lists every call of a walk, where the paper's program loops over "
-    "the tree. That takes the further block RAMs. The rules for DSP blocks and for the MAC RAM "
-    "were chosen with this table in view.",
+    "the tree. That takes the further block RAMs. The rule for the MAC RAM was chosen with this "
+    "table in view. The model takes its DSP blocks from the table, so they are not compared.",
     "Table 6 is at our estimate of the Artix-7's clock, which slows every design by one factor. "
     "The paper's two designs slow by 6% and by 30%.",
 ]

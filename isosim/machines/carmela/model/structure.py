@@ -10,22 +10,21 @@ from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OP
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.technologies.structure import COUNTED, Component, Structure
-from isosim.models.technologies.technology import MultiplierBlock, Technology
-from isosim.models.words import ceil_div
+from isosim.models.technologies.technology import Technology
 
-# Massolino et al. 2020, section 3.1: the widest multiplier is tiled by hand, the other by the tool.
-_TILED_BY_HAND_FROM_BITS = 256
+# By the MAC's bits: the DSP blocks of Massolino et al. 2020, Table 2, less the ALU's one. No rule
+# gives both, as one multiplier is tiled by hand and the other by the tool. Another is a plain grid.
+_PUBLISHED_TILES = {128: 56, 256: 161}
 _ACCUMULATOR_GUARD_BITS = 32
 _MAC_RAM_COPIES = 2
 
 
 def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
     """The parts of a Carmela whose MAC takes words of `mac_bits` bits."""
-    block = technology.multiplier
-    tiles = _multiplier_tiles(mac_bits, block) if block else 0
+    tiles = _PUBLISHED_TILES.get(mac_bits, technology.multiplier_blocks(mac_bits, mac_bits))
     accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS
     # The compressor takes in every tile's product, and each lane has its own accumulator.
-    compressed = {"datapath": tiles * sum(block or ())}
+    compressed = {"datapath": tiles * sum(technology.multiplier or ())}
     accumulated = {"datapath": LANES[Opcode.MULTIPLY] * accumulator_bits}
     components = (
         Component("multiplier", compressed, compressed, dsps=tiles),
@@ -46,14 +45,6 @@ def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
     )
     path = {"control": 1, "width": mac_bits / OPERAND_BITS}
     return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})
-
-
-def _multiplier_tiles(mac_bits: int, block: MultiplierBlock) -> int:
-    wide, narrow = block
-    if mac_bits >= _TILED_BY_HAND_FROM_BITS:
-        return ceil_div(mac_bits * mac_bits, wide * narrow)
-    # Cascaded blocks shift by the narrow width. The wide port takes one operand's last bits.
-    return ceil_div(mac_bits, narrow) * (mac_bits // narrow)
 
 
 def _mac_ram_blocks(mac_bits: int, technology: Technology) -> int:

@@ -29,11 +29,12 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
         *_shared(machine, image, technology),
     )
     # The 128-bit adder sets the clock. Wires grow with the side of the area that the cores cover.
-    path = {"adder": 1.0, "spread": cores**0.5 - 1}
+    paths = {"accumulator": {"adder": 1.0, "spread": cores**0.5 - 1}}
+    if machine.scalar_unit is None and cores > 1 and technology is not SERIES_7:
+        # In our Verilog, a command is decoded and reaches every core's copy of the key in a cycle.
+        paths["scalar registers"] = {"key_spread": cores**0.5}
     parameters = {"cores": cores, "ladder_cores": cores * (machine.scalar_unit is None)}
-    return Structure(
-        "fourq", components, {"accumulator": path}, parameters, {"ladder_cores": "cores"}
-    )
+    return Structure("fourq", components, paths, parameters, {"ladder_cores": "cores"})
 
 
 def _memories(cores: int, image: Image, technology: Technology) -> tuple[Component, Component]:

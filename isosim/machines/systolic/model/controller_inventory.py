@@ -6,7 +6,7 @@ from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import strategy_rom
-from isosim.models.technologies.inventory import Inventory, Memory
+from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.technology import Technology
@@ -15,8 +15,6 @@ from isosim.models.words import bits_for, ceil_div
 _HOST_WORD_BITS = 32
 # The bits of isosim_sequencer's state.
 _STATE_BITS = 12
-# An OR of so many banks' words is about as large as a selector.
-_BANKS_A_GATE = 4
 
 
 def inventory(machine: SystolicMachine, image: Image, technology: Technology) -> Inventory:
@@ -30,23 +28,16 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
             len(strategy.words), strategy.format.width, rom_words=strategy.words
         ),
     }
-    components = {name: _rom(rom, technology) for name, rom in roms.items()}
+    components = {name: rom.bank_logic(technology) for name, rom in roms.items()}
     sequencer = _sequencer(machine, image, roms["strategy ROM"])
     components["controller"] = sequencer + _host_port(machine, image)
     banks = rom_banks(technology, len(image.program))
     paths = {
         "program ROM": Path(rams=1),
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
-        "controller": Path(gates=2 + math.ceil(math.log(banks, _BANKS_A_GATE))),
+        "controller": Path(gates=2 + math.ceil(math.log(banks, BANKS_A_GATE))),
     }
     return Inventory(components, paths, memories=roms)
-
-
-def _rom(rom: Memory, technology: Technology) -> Logic:
-    """A register behind each bank, and the OR of those."""
-    banks = rom_banks(technology, rom.depth)
-    joining = Logic(selectors=rom.width * ceil_div(banks - 1, _BANKS_A_GATE - 1))
-    return banks * held(rom.width) + joining
 
 
 def _sequencer(machine: SystolicMachine, image: Image, strategy: Memory) -> Logic:

@@ -9,8 +9,6 @@ from isosim.models.technologies.inventory import Inventory, Parameter, priced
 from isosim.models.technologies.structure import PRIME_BITS, Structure
 from isosim.models.technologies.technology import Technology
 
-_KECCAK = Inventory({keccak.NAME: keccak.LOGIC}, {}, {keccak.NAME: Parameter(1, "workload")})
-
 
 def structure(
     machine: SystolicMachine, image: Image, technology: Technology, hashes: bool = False
@@ -23,7 +21,8 @@ def structure(
     if machine.read_latency == 1:
         units = [register_file_inventory.without_read_register(unit, file) for unit in units]
     controller = controller_inventory.inventory(machine, image, technology)
-    core = priced("systolic", [prime, file, *units, controller, *hashes * [_KECCAK]], technology)
+    parts = [prime, file, *units, controller, *hashes * [keccak.INVENTORY]]
+    core = priced("systolic", parts, technology)
     if None in listed:
         return core._replace(paths={}, unknown=(*technology.resources, CLOCK))
     return core

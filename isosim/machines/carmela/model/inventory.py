@@ -1,24 +1,20 @@
-"""Carmela on an ECP5 and in standard cells: our Verilog's bits, counted module by module.
-
-Only a few cores were measured. So all logic is counted in one unit, a two-way selection, and a fit
-finds the price of that unit.
-"""
+"""What our Verilog of Carmela consists of, module by module. It is priced outside AMD's devices."""
 
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANE, LANES, Opcode
-from isosim.machines.carmela.model.machine import MAC_RAM_OPERANDS, REGISTERS, CarmelaMachine
+from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
 from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
 from isosim.machines.carmela.model.passes import PassTable
 from isosim.machines.carmela.model.tiling import tile_of
 from isosim.models import keccak
 from isosim.models.image import Image
+from isosim.models.technologies.inventory import Inventory, Memory, Parameter, priced
 from isosim.models.technologies.logic import Logic, held
-from isosim.models.technologies.roms import rom_banks, rom_blocks
-from isosim.models.technologies.structure import COUNTED, Component, Structure
+from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Component, Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for, ceil_div
 
-_GATES = {"selectors": 1, "adders": 1, "full_adders": 2, "registers": 2}
-"""The size of each kind of bit. Registers count as logic in standard cells alone."""
+_GATES = {"full_adders": 2, "registers": 2, COUNTED: 0}
+"""The terms whose bits are not as large as one two-way selection."""
 
 _LANES = LANES[Opcode.MULTIPLY]
 _LANE_BITS = 3 * ADDRESS_BITS + 2
@@ -28,54 +24,53 @@ _CONTROL = Logic(registers=400, selectors=400)
 _TABLE_BITS_A_GATE = 8
 
 
-def counted_structure(
+def structure(
     machine: CarmelaMachine, image: Image, technology: Technology, hashes: bool
 ) -> Structure:
     """The parts of an export, which has a Keccak unit only if it `hashes`."""
-    bits, tile = machine.mac_bits, tile_of(technology)
-    rows, columns = ceil_div(bits, tile.narrow), ceil_div(bits, tile.wide)
-
-    def part(name: str, logic: Logic) -> Component:
-        return _in_one_unit(technology.component(name, logic))
-
-    components = [
-        part("multiplier", _multiplier(bits, rows, columns, technology))._replace(
-            dsps=technology.multiplier_blocks(bits, bits)
-        ),
-        part("accumulator", _accumulator(machine, technology)),
-        part("MAC RAM", _ram_ports(machine, image))._replace(
-            brams=2 * machine.words * technology.block_rams(MAC_RAM_OPERANDS, bits),
-            memory_bits=2 * REGISTERS * machine.montgomery_bits,
-        ),
-        part("control processor", _controller(machine, image, technology)),
-        _rom("program ROM", image.program, LANE.width, technology),
-        _rom("strategy ROM", image.strategy, image.step_format.width, technology),
-    ]
-    parameters = {"mac_bits": bits, "prime_bits": machine.modulus.bit_length()}
-    if hashes:
-        components.append(part(keccak.NAME, keccak.LOGIC))
-        parameters[keccak.NAME] = 1
-    if Opcode.TEST in batch_opcodes(image):
-        parameters["tests"] = 1
-    keys = {"prime_bits": "prime", keccak.NAME: "workload", "tests": "workload"}
-    # No carry runs along a word, so the longest path hardly depends on its width.
-    return Structure("carmela", tuple(components), {"MAC": {"period": 1}}, parameters, keys)
+    steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
+    roms = {
+        "program ROM": Memory(len(image.program), LANE.width, rom_words=image.program),
+        "strategy ROM": Memory(len(steps), image.step_format.width, rom_words=steps),
+    }
+    components = {
+        "multiplier": _multiplier(machine.mac_bits, technology),
+        "accumulator": _accumulator(machine, technology),
+        "MAC RAM": _ram_ports(machine, image),
+        "control processor": _controller(machine, image, technology),
+        **{name: rom.bank_logic(technology) for name, rom in roms.items()},
+    }
+    parameters = {
+        "mac_bits": Parameter(machine.mac_bits, "mac_bits"),
+        PRIME_BITS: Parameter(machine.modulus.bit_length(), "prime"),
+        "tests": Parameter(Opcode.TEST in batch_opcodes(image), "workload"),
+    }
+    # Each of the two read ports has a memory for each word of a register.
+    ram = Memory(REGISTERS, machine.mac_bits, copies=2 * machine.words)
+    own = Inventory(components, {}, parameters, {"MAC RAM": ram, **roms})
+    core = priced("carmela", [own, *hashes * [keccak.INVENTORY]], technology)
+    # No carry runs along a word, so only the wires grow, with the side of the blocks' region.
+    blocks = sum(part.dsps + part.brams for part in core.components)
+    paths = {"MAC": {"period": 1, "spread": blocks**0.5}}
+    return core._replace(components=tuple(map(_in_gates, core.components)), paths=paths)
 
 
-def _in_one_unit(component: Component) -> Component:
-    terms = component.logic
-    gates = sum(size * terms.get(name, 0) for name, size in _GATES.items())
-    return component._replace(logic={"gates": gates, COUNTED: terms.get(COUNTED, 0)})
+def _in_gates(part: Component) -> Component:
+    """Too few cores were measured to price each kind of bit, so one price serves them all."""
+    gates = sum(_GATES.get(name, 1) * bits for name, bits in part.logic.items())
+    return part._replace(logic={"gates": gates, COUNTED: part.logic.get(COUNTED, 0)})
 
 
-def _multiplier(bits: int, rows: int, columns: int, technology: Technology) -> Logic:
+def _multiplier(bits: int, technology: Technology) -> Logic:
     """The tiles, the two terms that correct for the signs, and both compressors."""
+    tile = tile_of(technology)
+    rows, columns = ceil_div(bits, tile.narrow), ceil_div(bits, tile.wide)
     product_bits = (rows + columns) * bits
     # Halfway, a quarter of the terms are left, and each spans about one and a half words.
     halfway_bits = 1.5 * bits * max(4, (2 * rows + 3) // 4 + 1)
     logic = Logic(registers=8 * bits + halfway_bits, selectors=2 * bits, compressors=product_bits)
     if not technology.is_cells:
-        return logic
+        return logic + Logic(blocks=rows * columns)
     tiles = Logic.partial_products(bits * bits) + Logic.additions(product_bits, 2 * bits / rows)
     return logic + tiles + Logic(registers=2 * bits + product_bits, compressors=bits * bits)
 
@@ -113,11 +108,3 @@ def _controller(machine: CarmelaMachine, image: Image, technology: Technology) -
     host_bits = machine.montgomery_bits + max(port.key_bits for port in image.tasks.values())
     host_port = held(host_bits) + Logic(selectors=host_bits)
     return _CONTROL + table + strides + host_port + _one_for_each_lane(_LANE_BITS, technology)
-
-
-def _rom(name: str, words: tuple[int, ...], width: int, technology: Technology) -> Component:
-    banks = rom_banks(technology, len(words))
-    logic = banks * held(width) + Logic(selectors=width * ceil_div(banks - 1, 3))
-    return _in_one_unit(technology.component(name, logic))._replace(
-        brams=rom_blocks(technology, words), memory_bits=len(words) * width
-    )
