@@ -115,13 +115,14 @@ def test_the_blocks_of_ultrascale_are_those_that_yosys_counts():
     assert max(errors(cores, "dsps")) == 0
 
 
-def test_the_shipped_config_finds_a_core_with_half_the_routed_luts_time_of_the_paper_s(
+def test_a_core_on_the_shipped_configs_front_has_a_third_of_the_papers_routed_luts_time(
     routed, tmp_path
 ):
     config = ROOT / "configs/best-ecp5.yaml"
     swept = isosim.sweep(config, tmp_path)
     by_id = {resolve(core.keys).id: core for core in routed}
-    best = swept.choose("best-area-time")
+    # The README and docs/technologies.md name this core.
+    (best,) = (row for row in swept.front() if row["id"] == "d32cf21dccff")
     papers = [row for row in swept.rows if row["design"]["multiplier"] == "systolic"]
 
     assert [row["design"]["multipliers"] for row in papers if row["status"] == "ok"] == [2, 4]
@@ -129,4 +130,4 @@ def test_the_shipped_config_finds_a_core_with_half_the_routed_luts_time_of_the_p
     for row in (best, *papers):
         assert by_id[row["id"]].cycles == row["cycles"]
     least = min(by_id[row["id"]].routed_luts_time for row in papers)
-    assert by_id[best["id"]].routed_luts_time <= least / 2
+    assert by_id[best["id"]].routed_luts_time <= least / 3

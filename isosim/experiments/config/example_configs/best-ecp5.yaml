@@ -1,4 +1,5 @@
 # SIDH at p434 on an ECP5: the least LUTs × time. `isosim confirm` routes what it finds.
+# Interval 7 takes nearly all multiplier blocks, and with some seeds the router does not finish.
 version: 1
 
 design: {prime: p434, device: lfe5u-85f}
