@@ -81,26 +81,25 @@ def characterise(
     check_outputs([out, table], designs, *(row.keys for row in rows))
     campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim)
     campaign.check(candidates)
-    outcomes: dict[int, Finished | Failure] = {}
     results: list[dict[str, Any]] = [{"note": "not measured yet"} for _ in rows]
+    found, failures = {}, {}
 
     def record(index: int, outcome: Finished | Failure) -> None:
-        outcomes[index] = outcome
-        results[index] = _result_cells(outcome, candidates[index].directory)
+        row, name = rows[index], candidates[index].name
+        if isinstance(outcome, Failure):
+            failures[name] = outcome.reason
+            results[index] = {"note": f"failed: {' '.join(outcome.reason.split())}"}
+        else:
+            sample = from_measurement(row.place, row.keys, outcome.measurement)
+            found[name] = sample._replace(group=row.group)
+            results[index] = _result_cells(outcome, candidates[index].directory)
         if table_path:
             write_whole(table_path, _table_text(rows, results))
 
     folder.mkdir(parents=True, exist_ok=True)
     with exclusive(folder):
         campaign.run(candidates, record)
-    measured, failures = {}, {}
-    for index, (row, candidate) in enumerate(zip(rows, candidates, strict=True)):
-        outcome = outcomes[index]
-        if isinstance(outcome, Failure):
-            failures[candidate.name] = outcome.reason
-        else:
-            found = from_measurement(row.place, row.keys, outcome.measurement)
-            measured[candidate.name] = found._replace(group=row.group)
+    measured = {core.name: found[core.name] for core in candidates if core.name in found}
     calibration = calibrate_families(list(measured.values())) if measured else None
     if calibration:
         write_whole(calibration_path, calibration_text(calibration))
@@ -168,9 +167,7 @@ def _table_text(rows: Sequence[Implementation], results: Sequence[dict[str, Any]
     return csv_text(header, ([line.get(name) for name in header] for line in lines))
 
 
-def _result_cells(outcome: Finished | Failure, export: Path) -> dict[str, Any]:
-    if isinstance(outcome, Failure):
-        return {"note": f"failed: {' '.join(outcome.reason.split())}"}
+def _result_cells(outcome: Finished, export: Path) -> dict[str, Any]:
     measurement = outcome.measurement
     return {
         **measurement.figures,

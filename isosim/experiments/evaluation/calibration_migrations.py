@@ -61,6 +61,7 @@ _CONVERSIONS = {
         "ffs": _Conversion(_shares("registers", registers=1.01), 0.04),
         CLOCK: _Conversion({"gates": {"gates": 1, "addition_levels": 1}}, 0.01),
     },
+    ("carmela", STANDARD_CELLS): {"kge": _Conversion(_shares("gates", gates=1.035), 0.02)},
 }
 """By the model and the technology, and then by the figure."""
 _ADDED_PARAMETERS = (

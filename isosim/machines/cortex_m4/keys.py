@@ -19,8 +19,6 @@ from isosim.models.processor.machine import Processor, operand_words
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
-from isosim.models.technologies.structure import Structure
-from isosim.models.technologies.technology import Technology
 from isosim.simulator.processor.operations import check, sample_operands
 from isosim.simulator.residues import Residues
 
@@ -54,12 +52,8 @@ class CortexBuild(ProcessorBuild):
     multiplication: str
     clock_mhz: float
 
-    def structure(self, technology: Technology) -> Structure:
-        """Empty, as a microcontroller takes no part of an FPGA."""
-        return Structure("cortex-m4", (), {}, {})
-
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        """The clock that the design gives, and an unknown area."""
+        """The clock that the design gives. A microcontroller takes no part of an FPGA."""
         return Estimate(UNKNOWN_AREA, self.clock_mhz, {}, {}, {}, ())
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:

@@ -26,21 +26,16 @@ def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
     # The compressor takes in every tile's product, and each lane has its own accumulator.
     compressed = {"datapath": tiles * sum(technology.multiplier or ())}
     accumulated = {"datapath": LANES[Opcode.MULTIPLY] * accumulator_bits}
+    program_blocks = technology.block_rams(len(image.program), LANE.width)
+    strategy_blocks = technology.block_rams(len(image.strategy), image.step_format.width)
     components = (
         Component("multiplier", compressed, compressed, dsps=tiles),
         Component("accumulator", accumulated, accumulated),
         Component("MAC RAM", {}, {}, brams=_mac_ram_blocks(mac_bits, technology)),
         # Its ALU is a DSP block. Its RAM and the MAC's state machine take half a block RAM each.
         Component("control processor", {"control": 1}, {"control": 1}, dsps=1, brams=1),
-        Component(
-            "program ROM", {}, {}, brams=technology.block_rams(len(image.program), LANE.width)
-        ),
-        Component(
-            "strategy ROM",
-            {},
-            {},
-            brams=technology.block_rams(len(image.strategy), image.step_format.width),
-        ),
+        Component("program ROM", {}, {}, brams=program_blocks),
+        Component("strategy ROM", {}, {}, brams=strategy_blocks),
         Component(keccak.NAME, {COUNTED: keccak.SIX_INPUT_LUTS}, {COUNTED: keccak.LOGIC.registers}),
     )
     path = {"control": 1, "width": mac_bits / OPERAND_BITS}
