@@ -5,6 +5,7 @@ import json
 import pytest
 
 import isosim
+from isosim.models.technologies.devices import OSU018
 from tests.released.stored import CFABF64
 
 CALIBRATION = CFABF64 / "calibration.json"
@@ -56,6 +57,15 @@ def test_the_fit_of_ultrascale_is_converted(tmp_path):
     path = with_model(tmp_path, "systolic on ultrascale+", fits)
     area = isosim.run(**ARRAYS, device="xczu9eg", calibration=path).area
     assert (area.luts, area.ffs) == pytest.approx((1273, 1767), rel=0.1)
+
+
+def test_a_fit_of_carmela_in_cells_is_converted(tmp_path):
+    """The release counted 75,772 gates in this core."""
+    fit = {"coefficients": {"gates": 0.001}, "error": None, "ranges": {}}
+    path = with_model(tmp_path, f"carmela on {OSU018.family}", {"kge": fit})
+    keys = {"machine": "carmela", "workload": "chain", "prime": "p434", "mac_bits": 128}
+    result = isosim.run(**keys, device="osu018", calibration=path)
+    assert result.area.kge == pytest.approx(75.772, rel=0.01)
 
 
 def test_what_the_user_fitted_carries_over(tmp_path):

@@ -37,7 +37,8 @@ class Core(NamedTuple):
 
 
 def rows_of(device):
-    return [row for row in shipped() if row.keys["device"] == device]
+    systolic = (row for row in shipped() if row.keys.get("machine", "systolic") == "systolic")
+    return [row for row in systolic if row.keys["device"] == device]
 
 
 def left_out(rows, samples):

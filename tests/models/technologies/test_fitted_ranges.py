@@ -79,6 +79,20 @@ def test_the_arrays_at_radix_22_take_about_the_luts_that_vivado_needs():
     assert luts == pytest.approx(0.89 * 14_981, rel=0.1)
 
 
+def test_the_flip_flops_of_a_deep_pipeline_in_cells_lie_within_their_bar():
+    """Synthesis merges most of the products of a constant. This design is in no fit."""
+    result = isosim.run(
+        prime={"e2": 32, "e3": 25, "f": 23},
+        workload="chain",
+        device="osu018",
+        adder_bits=64,
+        multiplier="pipelined",
+        multiplier_interval=19,
+        multiplier_depth=2,
+    )
+    assert abs(result.area.ffs / 2294 - 1) <= result.errors["ffs"]
+
+
 def core(bits, *, dsps=0, rare=0, path=1.0):
     part = Component("all", {"bits": bits, "rare": rare}, {}, dsps)
     return Structure("toy", (part,), {"path": {"levels": path}}, {PRIME_BITS: bits})
