@@ -48,7 +48,6 @@ _CONVERSIONS = {
         "ffs": _Conversion(_shares("registers", registers=1.02), 0.08),
         CLOCK: _Conversion({}, 0.13),
     },
-    ("carmela", STANDARD_CELLS): {"kge": _Conversion(_shares("gates", gates=1.04), 0.01)},
     ("systolic", STANDARD_CELLS): {
         "kge": _Conversion(
             {
