@@ -14,7 +14,8 @@ _PARTS = ("isosim.api.plugins", "isosim.api.commands")
 
 
 def __dir__() -> list[str]:
-    return sorted(name for part in map(importlib.import_module, _PARTS) for name in part.__all__)
+    parts = map(importlib.import_module, _PARTS)
+    return sorted(name for part in parts for name in vars(part) if not name.startswith("_"))
 
 
 def __getattr__(name: str) -> object:
@@ -22,6 +23,6 @@ def __getattr__(name: str) -> object:
         return __dir__()
     if not name.startswith("_"):
         for part in map(importlib.import_module, _PARTS):
-            if name in part.__all__:
+            if hasattr(part, name):
                 return getattr(part, name)
     raise AttributeError(f"module 'isosim' has no attribute {name!r}")

@@ -1,47 +1,25 @@
 """A function for each command, and the results that are worth naming."""
 
-from isosim.experiments.calibration.calibrating import calibrate
-from isosim.experiments.calibration.characterising import characterise
-from isosim.experiments.config.examples import init
-from isosim.experiments.evaluation.known_answers import kat
-from isosim.experiments.evaluation.result import Result
-from isosim.experiments.evaluation.running import run
-from isosim.experiments.explanation.comparing import compare
-from isosim.experiments.explanation.explaining import Explanation, explain
-from isosim.experiments.explanation.gains import gains
-from isosim.experiments.exports.confirming import confirm
-from isosim.experiments.exports.cosimulating import cosim
-from isosim.experiments.exports.exporting import export
-from isosim.experiments.exports.measuring import route, synth
-from isosim.experiments.figures.plotting import plot
-from isosim.experiments.reproductions.comparison import reproduce
-from isosim.experiments.results.front import Sweep, load_sweep
-from isosim.experiments.results.front_tables import pareto, pareto_table
-from isosim.experiments.sweeps.forecasting import dry_run
-from isosim.experiments.sweeps.sweeping import sweep
-
-__all__ = [
-    "Explanation",
-    "Result",
-    "Sweep",
-    "calibrate",
-    "characterise",
-    "compare",
-    "confirm",
-    "cosim",
-    "dry_run",
-    "explain",
-    "export",
-    "gains",
-    "init",
-    "kat",
-    "load_sweep",
-    "pareto",
-    "pareto_table",
-    "plot",
-    "reproduce",
-    "route",
-    "run",
-    "sweep",
-    "synth",
-]
+from isosim.experiments.calibration.calibrating import calibrate as calibrate
+from isosim.experiments.calibration.characterising import characterise as characterise
+from isosim.experiments.config.examples import init as init
+from isosim.experiments.evaluation.known_answers import kat as kat
+from isosim.experiments.evaluation.result import Result as Result
+from isosim.experiments.evaluation.running import run as run
+from isosim.experiments.explanation.comparing import compare as compare
+from isosim.experiments.explanation.explaining import Explanation as Explanation
+from isosim.experiments.explanation.explaining import explain as explain
+from isosim.experiments.explanation.gains import gains as gains
+from isosim.experiments.exports.confirming import confirm as confirm
+from isosim.experiments.exports.cosimulating import cosim as cosim
+from isosim.experiments.exports.exporting import export as export
+from isosim.experiments.exports.measuring import route as route
+from isosim.experiments.exports.measuring import synth as synth
+from isosim.experiments.figures.plotting import plot as plot
+from isosim.experiments.reproductions.comparison import reproduce as reproduce
+from isosim.experiments.results.front import Sweep as Sweep
+from isosim.experiments.results.front import load_sweep as load_sweep
+from isosim.experiments.results.front_tables import pareto as pareto
+from isosim.experiments.results.front_tables import pareto_table as pareto_table
+from isosim.experiments.sweeps.forecasting import dry_run as dry_run
+from isosim.experiments.sweeps.sweeping import sweep as sweep
