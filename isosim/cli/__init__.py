@@ -4,8 +4,7 @@ import gc
 import io
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache
 
 import click
 
@@ -18,23 +17,6 @@ _INTERRUPTED = 130
 """The status that shells report for a command that Ctrl-C ended."""
 
 
-@contextmanager
-def _plain_warnings() -> Iterator[None]:
-    """Shows each different Python warning once, without the file and line that it came from."""
-    shown = set()
-
-    def show(message: Warning | str, *_: object, **__: object) -> None:
-        if str(message) not in shown:
-            shown.add(str(message))
-            click.echo(f"Warning: {message}", err=True)
-
-    with warnings.catch_warnings():
-        # Ours are part of a command's output, which PYTHONWARNINGS must not silence or make fatal.
-        warnings.simplefilter("always", UserWarning)
-        warnings.showwarning = show
-        yield
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS.names()
@@ -43,8 +25,12 @@ class _Commands(click.Group):
         return COMMANDS[cmd_name] if cmd_name.lower() in COMMANDS.names() else None
 
     def invoke(self, ctx: click.Context) -> object:
+        # Each different warning is shown once, without the file and line that it came from.
+        show = cache(lambda text: click.echo(f"Warning: {text}", err=True))
         try:
-            with _plain_warnings():
+            # Ours are part of the output, which PYTHONWARNINGS must not silence or make fatal.
+            with warnings.catch_warnings(action="always", category=UserWarning):
+                warnings.showwarning = lambda message, *_, **__: show(str(message))
                 return super().invoke(ctx)
         except KeyboardInterrupt as interrupt:
             advice = getattr(interrupt, "__notes__", [])

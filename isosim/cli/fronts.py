@@ -1,73 +1,29 @@
-"""The options that choose a front, and a front as text or JSON."""
+"""A sweep's front as text or JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from isosim.cli import options
-
-if TYPE_CHECKING:
-    from isosim.experiments.results.front import Sweep
+from isosim.cli.output import print_json, print_table
+from isosim.experiments.results.front import Sweep, candidates
+from isosim.experiments.results.front_tables import front_table, select
+from isosim.experiments.results.misses import nearest_miss
+from isosim.experiments.results.published_designs import published_beside
+from isosim.experiments.results.wording import readable
 
 _MOST_REASONS = 5
 
 
-def front_options(command: Callable[..., None]) -> Callable[..., None]:
-    """`x` and `y`, and the arguments of `load_sweep`."""
-    for option in (
-        click.option(
-            "--weight",
-            "weights",
-            multiple=True,
-            metavar="dsps|brams=SLICES",
-            callback=options.settings,
-            help="What a block counts for in slice_equivalents, over the config's.",
-        ),
-        click.option(
-            "--shared-front", is_flag=True, default=None, help="Let workloads and primes compete."
-        ),
-        click.option("--problem", help="One problem alone, such as 'SIKE p751'."),
-        options.y_axis,
-        options.x_axis,
-        options.directory,
-    ):
-        command = option(command)
-    return command
-
-
-def _percentage(_context: click.Context, _option: click.Parameter, text: str) -> float:
-    try:
-        return float(text.removesuffix("%"))
-    except ValueError:
-        raise click.BadParameter(f"expected a percentage, such as 2, not {text!r}") from None
-
-
-tolerance = click.option(
-    "--tolerance",
-    default="0",
-    metavar="PERCENT",
-    callback=_percentage,
-    help="Keep one of each group of front designs that are this close.",
-)
-
-
 def print_front(
-    swept: "Sweep", directory: Path, objectives: Sequence[str], as_json: bool, **choices: Any
+    swept: Sweep, directory: Path, objectives: Sequence[str], as_json: bool, **choices: Any
 ) -> None:
     """Prints each problem's front and what became of the other points, or the front as JSON.
 
     `choices` are those of `select`.
     """
-    from isosim.cli.output import print_json, print_table
-    from isosim.experiments.results.front import candidates
-    from isosim.experiments.results.front_tables import front_table, select
-    from isosim.experiments.results.misses import nearest_miss
-    from isosim.experiments.results.published_designs import published_beside
-    from isosim.experiments.results.wording import readable
-
     selection = select(swept, objectives, **choices)
     whole = front_table(swept, selection)
     if as_json:
@@ -98,10 +54,8 @@ def print_front(
     click.echo(whole.caption("\n" if is_measured else " "))
 
 
-def failures(swept: "Sweep") -> str | None:
+def failures(swept: Sweep) -> str | None:
     """A message with the first few failed points and their reasons. None if none failed."""
-    from isosim.experiments.results.wording import readable
-
     failed = [row for row in swept.rows if row["status"] == "failed"]
     lines = [f"  {row['id']}: {readable(row['reason'])}" for row in failed[:_MOST_REASONS]]
     summary = f"{len(failed):,} of {len(swept.rows):,} points failed; results.csv has each reason"

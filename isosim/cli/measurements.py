@@ -1,21 +1,15 @@
-"""What a tool measured of an export, as text or JSON, and the options of the commands that ask."""
+"""What a tool measured of an export, as text or JSON."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from isosim.cli.output import Percent, print_json, print_table
+from isosim.cli.reports import print_notes
 from isosim.errors import CheckError
-
-if TYPE_CHECKING:
-    from isosim.experiments.exports.measuring import Measured
-
-seeds = click.option(
-    "--seeds", type=int, default=1, metavar="N", help="Route N times, and take the median clock."
-)
-timeout = click.option(
-    "--timeout", type=float, metavar="SECONDS", help="Stop the tools after this long on a design."
-)
+from isosim.experiments.exports.measuring import Measured
+from isosim.experiments.results.wording import readable
 
 
 def raise_failures(failures: Mapping[str, str], measured: int) -> None:
@@ -31,9 +25,6 @@ def raise_failures(failures: Mapping[str, str], measured: int) -> None:
 
 def print_fits(models: Mapping[str, Mapping[str, Any]]) -> None:
     """A calibration's fits, by model and then by figure."""
-    from isosim.cli.output import Percent, print_table
-    from isosim.experiments.results.wording import readable
-
     rows = (
         (
             model,
@@ -47,18 +38,16 @@ def print_fits(models: Mapping[str, Mapping[str, Any]]) -> None:
     print_table(("Model", "Figure", "Largest error when left out", "Coefficients"), rows)
 
 
-def print_measured(measured: "Measured", as_json: bool) -> None:
+def print_measured(measured: Measured, as_json: bool) -> None:
     """The measurement beside the estimate. A latch is an error."""
-    from isosim.cli import output, reports
-
     if as_json:
-        output.print_json(measured.as_dict())
+        print_json(measured.as_dict())
     else:
         found = measured.area._asdict() | {"clock_mhz": measured.clock_mhz}
         estimated = measured.estimate._asdict() | {"clock_mhz": measured.estimated_clock_mhz}
         rows = [(name, found[name], estimated.get(name)) for name in found]
         known = [row for row in rows if row[1:] != (None, None)]
-        output.print_table(("", measured.basis.capitalize(), "Estimated"), known, measured.tool)
+        print_table(("", measured.basis.capitalize(), "Estimated"), known, measured.tool)
         if len(measured.clocks_mhz) > 1:
             click.echo(f"MHz with each seed: {', '.join(map(str, measured.clocks_mhz))}")
         if path := measured.critical_path:
@@ -67,6 +56,6 @@ def print_measured(measured: "Measured", as_json: bool) -> None:
                 f"Critical path ({path['delay_ns']} ns{wires}): {' → '.join(path['modules'])}"
             )
             click.echo(f"  from {path['start']}\n  to   {path['end']}")
-        reports.print_notes(measured.notes)
+        print_notes(measured.notes)
     if measured.latches:
         raise CheckError(f"Yosys inferred {measured.latches} latches")

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,13 @@ def _keep_stdout(context: click.Context, _: click.Parameter, is_json: bool) -> b
     return is_json
 
 
+def _percentage(_context: click.Context, _option: click.Parameter, text: str) -> float:
+    try:
+        return float(text.removesuffix("%"))
+    except ValueError:
+        raise click.BadParameter(f"expected a percentage, such as 2, not {text!r}") from None
+
+
 config = click.argument("file", type=PATH, required=False)
 directory = click.argument("directory", type=PATH, metavar="DIR")
 overrides = click.option(
@@ -67,5 +75,39 @@ engine = click.option(
     help="simpy is the readable reference, and far slower.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, callback=_keep_stdout, help="Print JSON.")
-x_axis = click.option("--x", help="The first objective, such as slices, luts, kge or dsps.")
-y_axis = click.option("--y", help="The second objective, such as time_ms, cycles or luts_time.")
+seeds = click.option(
+    "--seeds", type=int, default=1, metavar="N", help="Route N times, and take the median clock."
+)
+timeout = click.option(
+    "--timeout", type=float, metavar="SECONDS", help="Stop the tools after this long on a design."
+)
+tolerance = click.option(
+    "--tolerance",
+    default="0",
+    metavar="PERCENT",
+    callback=_percentage,
+    help="Keep one of each group of front designs that are this close.",
+)
+
+
+def front(command: Callable[..., None]) -> Callable[..., None]:
+    """`x` and `y`, and the arguments of `load_sweep`."""
+    for option in (
+        click.option(
+            "--weight",
+            "weights",
+            multiple=True,
+            metavar="dsps|brams=SLICES",
+            callback=settings,
+            help="What a block counts for in slice_equivalents, over the config's.",
+        ),
+        click.option(
+            "--shared-front", is_flag=True, default=None, help="Let workloads and primes compete."
+        ),
+        click.option("--problem", help="One problem alone, such as 'SIKE p751'."),
+        click.option("--y", help="The second objective, such as time_ms, cycles or luts_time."),
+        click.option("--x", help="The first objective, such as slices, luts, kge or dsps."),
+        directory,
+    ):
+        command = option(command)
+    return command

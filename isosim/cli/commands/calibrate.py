@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from isosim.cli import measurements, options
+from isosim.cli import options
 
 
 @click.command("calibrate")
@@ -20,16 +20,16 @@ def command(
 
     A SOURCE is a CSV file, an export that was measured, or a sweep that was confirmed.
     """
-    from isosim.cli.output import print_json, print_table
+    from isosim.cli import measurements, output
     from isosim.experiments.calibration.calibrating import calibrate
     from isosim.experiments.reproductions.refitting import refitted_overheads
 
     calibration = calibrate(results, machine=machine, out=out)
     overheads = refitted_overheads(machine)
     if as_json:
-        print_json(asdict(calibration) | {"keys": overheads, "overheads": overheads})
+        output.print_json(asdict(calibration) | {"keys": overheads, "overheads": overheads})
         return
     measurements.print_fits(calibration.models)
     for name, fitted in overheads.items():
-        print_table(("Design key", "Fitted cycles"), fitted.items(), name)
+        output.print_table(("Design key", "Fitted cycles"), fitted.items(), name)
     click.echo("Fitted to: " + "; ".join(calibration.sources))

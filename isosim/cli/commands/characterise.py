@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from isosim.cli import measurements, options
+from isosim.cli import options
 
 
 @click.command("characterise")
@@ -24,8 +24,8 @@ from isosim.cli import measurements, options
     metavar="DIR",
     help="Holds the exports. Default: NAME-cores, for --out NAME.json.",
 )
-@measurements.seeds
-@measurements.timeout
+@options.seeds
+@options.timeout
 @options.jobs
 @click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
 @options.as_json
@@ -33,13 +33,13 @@ def command(device: str, out: Path, as_json: bool, **choices: Any) -> None:
     """Measure cores on a device or a cell library, and fit its model. Running it again resumes."""
     from dataclasses import asdict
 
-    from isosim.cli.output import print_json, progress_bar
+    from isosim.cli import measurements, output
     from isosim.experiments.calibration.characterising import characterise
 
-    with progress_bar("Measuring", kept="designs") as progress:
+    with output.progress_bar("Measuring", kept="designs") as progress:
         done = characterise(device, out=out, progress=progress, **choices)
     if as_json:
-        print_json(asdict(done) | {"work": str(done.work)})
+        output.print_json(asdict(done) | {"work": str(done.work)})
     elif done.calibration:
         measurements.print_fits(done.calibration.models)
     if done.calibration:

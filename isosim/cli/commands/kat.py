@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 
@@ -16,19 +16,13 @@ from isosim.errors import CheckError
 @options.overrides
 @options.engine
 @options.as_json
-def command(
-    rsp: Path,
-    file: Path | None,
-    overrides: dict[str, Any],
-    engine: Literal["native", "simpy"],
-    as_json: bool,
-) -> None:
+def command(rsp: Path, file: Path | None, as_json: bool, **choices: Any) -> None:
     """Check a machine against a NIST known-answer file of SQIsign or of uncompressed SIKE."""
     from isosim.cli import output
     from isosim.experiments.evaluation.known_answers import kat
 
     with output.progress_bar("Checking") as progress:
-        done = kat(rsp, file, overrides=overrides, engine=engine, progress=progress)
+        done = kat(rsp, file, progress=progress, **choices)
     if as_json:
         output.print_json(asdict(done))
     else:

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from isosim.cli import fronts, options
+from isosim.cli import options
 from isosim.errors import InputError
 
 
 @click.command("pareto")
-@fronts.front_options
+@options.front
 @click.option(
     "--format",
     "form",
@@ -24,12 +24,13 @@ from isosim.errors import InputError
     help="Figures, design keys, and id, design, source, problem or extrapolated.",
 )
 @click.option("--published", is_flag=True, help="Add the published designs of the same problem.")
-@fronts.tolerance
+@options.tolerance
 @options.as_json
 def command(
     x: str | None, y: str | None, form: str | None, out: Path | None, as_json: bool, **view: Any
 ) -> None:
     """Print a sweep's Pareto front, or write it as CSV, Markdown or LaTeX."""
+    from isosim.cli import fronts
     from isosim.experiments.config.outputs import check_outputs
     from isosim.experiments.results.front import load_sweep
     from isosim.experiments.results.front_tables import pareto_table

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from isosim.cli import fronts, options
+from isosim.cli import options
 
 
 @click.command("plot")
-@fronts.front_options
+@options.front
 @click.option("--out", type=options.PATH, required=True, help="A PNG, SVG or PDF file.")
 @click.option(
     "--log",
@@ -18,7 +18,7 @@ from isosim.cli import fronts, options
 )
 @click.option("--published/--no-published", default=True, help="Overlay the published designs.")
 @click.option("--crop/--no-crop", default=True, help="Leave out what lies far from the front.")
-@fronts.tolerance
+@options.tolerance
 @click.option(
     "--width",
     default="two-column",

@@ -1,11 +1,13 @@
 """`isosim sweep`: simulates a space with a progress bar, or forecasts how long that takes."""
 
+from dataclasses import asdict
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from isosim.cli import fronts, options
+from isosim.cli import options
 from isosim.errors import CheckError
 
 if TYPE_CHECKING:
@@ -26,16 +28,19 @@ def command(
     file: Path, out: Path | None, cluster: str | None, dry_run: bool, as_json: bool, **choices: Any
 ) -> None:
     """Simulate every design of a space, and find its front. Running it again resumes."""
-    from isosim.cli.output import progress_bar
-    from isosim.experiments.sweeps.sweeping import sweep
+    from isosim.cli import fronts, output
+    from isosim.experiments.sweeps import forecasting, sweeping
 
+    if dry_run and as_json:
+        output.print_json(asdict(forecasting.dry_run(file, out, **choices)))
+        return
     if dry_run:
-        _forecast(file, out, as_json, choices)
+        _print_duration(forecasting.dry_run(file, out, counted=_print_count, **choices))
         return
     if out is None:
         raise click.UsageError("Missing option '--out'.")
-    with progress_bar("Simulating", kept="points") as progress:
-        swept = sweep(file, out, cluster=cluster, progress=progress, **choices)
+    with output.progress_bar("Simulating", kept="points") as progress:
+        swept = sweeping.sweep(file, out, cluster=cluster, progress=progress, **choices)
     fronts.print_front(swept, out, swept.objectives(), as_json)
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)
     if failures := fronts.failures(swept):
@@ -55,17 +60,7 @@ def _print_count(count: "Forecast") -> None:
         )
 
 
-def _forecast(file: Path, out: Path | None, as_json: bool, choices: dict[str, Any]) -> None:
-    from dataclasses import asdict
-    from datetime import timedelta
-
-    from isosim.cli.output import print_json
-    from isosim.experiments.sweeps.forecasting import dry_run
-
-    if as_json:
-        print_json(asdict(dry_run(file, out, **choices)))
-        return
-    forecast = dry_run(file, out, counted=_print_count, **choices)
+def _print_duration(forecast: "Forecast") -> None:
     if forecast.sampled:
         duration = timedelta(seconds=max(round(forecast.seconds), 1))
         click.echo(
