@@ -12,7 +12,7 @@ from isosim.experiments.exports import export_record
 from isosim.experiments.exports.measuring import device_in, kept_measurement
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import KeptMeasurement
-from isosim.experiments.results.store import Store
+from isosim.experiments.results.store import open_store
 from isosim.models.technologies.fitting import known_figures
 from isosim.registry import package_files
 from isosim.rtl.flows import vivado
@@ -46,7 +46,7 @@ def from_measurement(
 
 def _from_sweep(directory: Path) -> list[Implementation]:
     """Where the user ran Vivado in the exports of a sweep, Yosys's counts are passed over."""
-    with Store(directory) as store:
+    with open_store(directory) as store:
         load_config({"folder": store.settings().folder})  # Its plug-ins are looked for there.
         confirmed = [outcome for outcome in store.outcomes() if outcome and "measured" in outcome]
     if not confirmed:

@@ -12,8 +12,8 @@ from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Fi
 from isosim.experiments.exports.exporting import config_of
 from isosim.experiments.exports.measuring import sources_in
 from isosim.experiments.results.front import Row, Sweep, distinct, feasible, load_sweep
-from isosim.experiments.results.store import Store, exclusive
-from isosim.experiments.sweeps.outputs import refresh_outputs
+from isosim.experiments.results.store import exclusive, open_store
+from isosim.experiments.sweeps.outputs import write_outputs
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def confirm(
     def load() -> Sweep:
         return load_sweep(path, problem=problem, shared_front=shared_front, weights=weights)
 
-    with Store(path):  # A folder without a sweep gets its message, and no lock.
+    with open_store(path):  # A folder without a sweep gets its message, and no lock.
         pass
     with exclusive(path):
         swept = load()
@@ -66,7 +66,8 @@ def confirm(
         campaign = Campaign(seeds, timeout, jobs, progress, notify)
         campaign.check(candidates)
         failures = _measure(path, campaign, candidates)
-        refresh_outputs(path)
+        if not swept.unfinished:  # An unfinished sweep has no outputs, and gets none.
+            write_outputs(load_sweep(path), path)
         confirmed = [row["id"] for row in rows if row["id"] not in failures]
         return Confirmation(load(), confirmed, failures)
 
@@ -95,13 +96,13 @@ def _chosen(
 
 def _measure(path: Path, campaign: Campaign, candidates: Sequence[Candidate]) -> dict[str, str]:
     """Stores each measurement as soon as it is there. Returns the reason for each failure."""
-    with Store(path) as store:
+    with open_store(path) as store:
         keys = store.keys_by_id()
     failures = {}
 
     def record(index: int, outcome: Finished | Failure) -> None:
         candidate = candidates[index]
-        with Store(path, write=True) as store:
+        with open_store(path, write=True) as store:
             key = keys[candidate.name]
             if isinstance(outcome, Finished):
                 store.put_measurement(key, outcome.measurement)

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from isosim.design.keys import expected
-from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config.documents import to_yaml
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.outputs import input_files
-from isosim.experiments.evaluation.evaluating import Execution, execute, summarise
+from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.running import evaluate_config
 from isosim.experiments.evaluation.sampling import draw_inputs
@@ -25,9 +24,9 @@ from isosim.experiments.results.measured_front import preference
 from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
-from isosim.rtl.bus.package import BUSES, Driver
+from isosim.rtl.bus.package import BUSES
 from isosim.rtl.names import check_top_name
-from isosim.rtl.package import DEFAULT_TOP, Hardware, image_files, package_files
+from isosim.rtl.package import DEFAULT_TOP, image_files, package_files
 
 
 @dataclass(frozen=True)
@@ -131,9 +130,20 @@ def write_export(
         raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
     if hardware is None:
         contents = dict(software or image_files(build.image))
+    elif result.clock_mhz is None and design.device.technology.flow == "xilinx":
+        raise InputError("calibration: it has no clock for this design's constraint file")
     else:
-        driver = describe_driver(design, build, execution) if bus else None
-        contents = _verilog(design, build, hardware, execution, result, top, notes, driver)
+        contents = package_files(
+            hardware,
+            build.image,
+            execution.host.transactions,
+            execution.host.hashings,
+            top=top,
+            clock_mhz=result.clock_mhz or 0,
+            device=design.device,
+            notes=notes,
+            driver=describe_driver(design, build, execution) if bus else None,
+        )
     contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
     contents["listing.txt"] = build.listing()
     one_core = [area for name, area in result.components.items() if name != FURTHER_CORES]
@@ -152,32 +162,6 @@ def write_export(
     )
     remarks += replace_export(directory, record, contents, input_files(config.file, result.design))
     return Export(directory, record.files, notes + remarks, result, remarks)
-
-
-def _verilog(
-    design: Design,
-    build: Build,
-    hardware: Hardware,
-    execution: Execution,
-    result: Result,
-    top: str,
-    notes: list[str],
-    driver: Driver | None,
-) -> dict[str, str]:
-    device = design.device
-    if result.clock_mhz is None and device.technology.flow == "xilinx":
-        raise InputError("calibration: it has no clock for this design's constraint file")
-    return package_files(
-        hardware,
-        build.image,
-        execution.host.transactions,
-        execution.host.hashings,
-        top=top,
-        clock_mhz=result.clock_mhz or 0,
-        device=device,
-        notes=notes,
-        driver=driver,
-    )
 
 
 def _compare(design: Design, result: Result, stored: Row) -> list[str]:

@@ -25,25 +25,13 @@ _FILE_NAME = "build/isosim-measured.json"
 _MAX_BYTES = 1_000_000
 
 
-@dataclass(frozen=True)
-class Measured:
-    """What the tools measured of an export. None is what they do not measure."""
+@dataclass(frozen=True, kw_only=True)
+class Measured(Measurement):
+    """What the tools measured of an export, beside what isosim estimated when it wrote it."""
 
-    area: Area
     estimate: Area
-    """The area that isosim estimated when it wrote the export."""
-    latches: int
-    cells: dict[str, int]
-    tool: str
-    notes: list[str]
-    basis: str
-    """`synthesised` or `routed`."""
-    clock_mhz: float | None
     estimated_clock_mhz: float | None
-    clocks_mhz: list[float]
-    """With each of the router's seeds. `clock_mhz` is their median, or the lower middle one."""
-    critical_path: dict[str, Any] | None
-    """Its `start`, `end`, `modules`, `delay_ns` and `routing_ns`."""
+    notes: list[str]
 
     def as_dict(self) -> dict[str, Any]:
         """As JSON holds it."""
@@ -139,31 +127,23 @@ def _measure(
 ) -> Measured:
     sources = _sources_digest(job.directory, record)
     found = tool(job)
-    path = found.critical_path._asdict() if found.critical_path else None
     if is_best and not found.latches:
         kept = KeptMeasurement(
             version=1,
             sources=sources,
-            basis="routed" if found.basis == "routed" else "synthesised",
+            basis=found.basis,
             tool=found.tool,
             figures=known_figures(found.area, found.clock_mhz),
-            clocks_mhz=list(found.clocks_mhz),
-            critical_path=path,
+            clocks_mhz=found.clocks_mhz,
+            critical_path=dict(found.critical_path) if found.critical_path else None,
             notes=record.notes,
         )
         keep(job.directory, kept)
     return Measured(
-        area=found.area,
+        **vars(found),
         estimate=Area.of(record.resources),
-        latches=found.latches,
-        cells=dict(found.cells),
-        tool=found.tool,
-        notes=record.notes,
-        basis=found.basis,
-        clock_mhz=found.clock_mhz,
         estimated_clock_mhz=record.clock_mhz,
-        clocks_mhz=list(found.clocks_mhz),
-        critical_path=path,
+        notes=record.notes,
     )
 
 

@@ -18,7 +18,7 @@ from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
 from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
 from isosim.experiments.results.records import SPREAD_COLUMNS
-from isosim.experiments.results.store import Store
+from isosim.experiments.results.store import open_store
 from isosim.models.technologies.area import UNITS, Area
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ def load_sweep(
 
     `problem`, such as "SIKE p751", keeps its points alone. The others override the config.
     """
-    with Store(Path(directory)) as store:
+    with open_store(Path(directory)) as store:
         stored = store.settings().model_dump()
         stored["weights"] |= weights or {}
         stored |= {} if shared_front is None else {"shared_front": shared_front}

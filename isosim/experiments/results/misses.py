@@ -9,7 +9,7 @@ from isosim.experiments.config.axes import AXES, axis_values
 from isosim.experiments.config.fabrics import fpga_of
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import Row, varied_keys
-from isosim.experiments.results.store import Store
+from isosim.experiments.results.store import open_store
 from isosim.experiments.results.wording import describe, readable
 
 _PARTS_SHOWN = 3
@@ -46,7 +46,7 @@ def _excesses(row: Row, settings: Settings) -> dict[str, float]:
 
 
 def _details(directory: Path, row: Row) -> dict[str, Any]:
-    with Store(directory) as store:
+    with open_store(directory) as store:
         stored = zip(filter(None, store.outcomes()), store.details(), strict=True)
         return next(details for outcome, details in stored if outcome["id"] == row["id"])
 

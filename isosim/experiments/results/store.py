@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from isosim.errors import InputError, IsosimError
 from isosim.experiments.config import folder
@@ -46,53 +46,8 @@ _STORED_SETTINGS = {"seed", "objectives", "limits", "weights", "folder"}
 class Store:
     """`points` is the latest space, in order. `outcomes` holds all that was ever computed."""
 
-    def __init__(self, directory: Path, *, write: bool = False) -> None:
-        self._path, self._write = directory / folder.STORE, write
-        self._no_sweep = InputError(f"{directory} holds no sweep; `isosim sweep --out` writes one")
-        if not write and not self._path.is_file():
-            raise self._no_sweep
-
-    def __enter__(self) -> Self:
-        with _explaining(self._path):
-            self._db = sqlite3.connect(self._path)
-        try:
-            self._open()
-        except BaseException as error:
-            self.__exit__(type(error), error, None)
-            raise
-        return self
-
-    def _open(self) -> None:
-        if not self._write:
-            self._db.execute("BEGIN")  # A reader sees one moment of a running sweep.
-        application, version, tables = self._db.execute(
-            "SELECT *, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if tables and application != _APPLICATION:
-            raise InputError(f"{self._path} is not a store of isosim's; name another folder")
-        if tables and version != VERSION:
-            raise InputError(
-                f"{self._path} has format version {version}, and this isosim reads {VERSION}; "
-                "use the isosim that wrote it, or name another folder"
-            )
-        if self._write:
-            # With a write-ahead log, a commit need not wait for the disk to be safe from a crash.
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            if not tables:
-                self._db.executescript(_SCHEMA)
-        elif not tables or not self._db.execute("SELECT 1 FROM settings").fetchone():
-            raise self._no_sweep
-        migrate(self._db, self._path.parent, write=self._write)
-
-    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if self._write and error is None:
-            # At rest it is one file, which a read-only folder can hold. A reader may prevent this.
-            with suppress(sqlite3.OperationalError):
-                self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-        self._db.close()
-        if isinstance(error, sqlite3.DatabaseError):
-            raise _explained(self._path, error) from None
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        self._db, self._path = db, path
 
     def define(
         self, settings: Settings, points: Iterable[tuple[int, str]], budget: int | None = None
@@ -223,21 +178,55 @@ class Store:
 
 
 @contextmanager
+def open_store(directory: Path, *, write: bool = False) -> Iterator[Store]:
+    """The store in a sweep's folder. Only a writer makes one where there is none."""
+    path = directory / folder.STORE
+    no_sweep = InputError(f"{directory} holds no sweep; `isosim sweep --out` writes one")
+    if not write and not path.is_file():
+        raise no_sweep
+    with _connected(path) as db:
+        if not write:
+            db.execute("BEGIN")  # A reader sees one moment of a running sweep.
+        application, version, tables = db.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if tables and application != _APPLICATION:
+            raise InputError(f"{path} is not a store of isosim's; name another folder")
+        if tables and version != VERSION:
+            raise InputError(
+                f"{path} has format version {version}, and this isosim reads {VERSION}; "
+                "use the isosim that wrote it, or name another folder"
+            )
+        if write:
+            # With a write-ahead log, a commit need not wait for the disk to be safe from a crash.
+            db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            if not tables:
+                db.executescript(_SCHEMA)
+        elif not tables or not db.execute("SELECT 1 FROM settings").fetchone():
+            raise no_sweep
+        migrate(db, directory, write=write)
+        yield Store(db, path)
+        if write:
+            # At rest it is one file, which a read-only folder can hold. A reader may prevent this.
+            with suppress(sqlite3.OperationalError):
+                db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
 def exclusive(directory: Path) -> Iterator[None]:
     """Keeps other sweeps out. SQLite's lock ends with its process, and no worker inherits it."""
-    path = directory / folder.LOCK
-    with _explaining(path):
-        lock = sqlite3.connect(path, timeout=0)
-    with closing(lock):
-        with _explaining(path):
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    with _connected(directory / folder.LOCK, timeout=0) as lock:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         yield
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def _connected(path: Path, **options: Any) -> Iterator[sqlite3.Connection]:
+    """A connection whose errors become messages that say what to do."""
     try:
-        yield
+        with closing(sqlite3.connect(path, **options)) as db:
+            yield db
     except sqlite3.DatabaseError as error:
         raise _explained(path, error) from None
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from isosim.compiler.scheduling.searching import limit_threads
@@ -22,7 +22,6 @@ from isosim.experiments.sweeps.points import (
     calibration_digest,
     model_version,
     reason_of,
-    record,
     simulate,
 )
 
@@ -87,8 +86,7 @@ class ClusterWorkers:
                 guilty: list[PointTask] = []
                 yield from self._stream(deque([task]), guilty)
                 if guilty:
-                    design = self._plan.config.design_at(task.position)
-                    yield [record(design, task.key, "failed", "each worker died on this point")]
+                    yield [self._plan.lost(task, "each worker died on this point")]
         except IsosimError:
             raise
         except (Exception, CancelledError) as error:
@@ -128,33 +126,28 @@ class ClusterWorkers:
         plan = self._plan
         parcels = {task.key: plan.config.design_at(task.position).pack() for task in batch}
         # Dask would search plain arguments for futures, and rebuild each container.
-        work = _Batch(parcels, plan.config.settings, model_version(), plan.calibrations)
+        work = partial(_simulate, parcels, plan.config.settings, model_version(), plan.calibrations)
         return self._client.submit(work, key=f"isosim-{batch[0].key}-{time.time_ns()}")
 
 
-@dataclass(frozen=True, eq=False)
-class _Batch:
-    parcels: dict[str, Parcel]
-    settings: Settings
-    model: str
-    calibrations: dict[str | None, str]
-
-    def __call__(self) -> tuple[list[Record], float]:
-        """On a worker, which must compute exactly what the keys stand for."""
-        if model_version() != self.model:
-            raise ToolError(
-                f"a worker has isosim {model_version()}, and this sweep has {self.model}; "
-                "install the same wheel everywhere"
-            )
-        limit_threads(1)  # The cluster's other cores have workers of their own.
-        with _one_at_a_time:
-            start = time.perf_counter()
-            try:
-                designs = {key: parcel.open() for key, parcel in self.parcels.items()}
-                for path in {design.common.calibration for design in designs.values()}:
-                    if calibration_digest(path) != self.calibrations[path]:
-                        raise IsosimError(f"{path} differs from the sweep's")
-            except IsosimError as error:
-                raise ToolError(f"on a worker: {error}; {_RESUME}") from None
-            records = [simulate(design, key, self.settings) for key, design in designs.items()]
-            return records, time.perf_counter() - start
+def _simulate(
+    parcels: dict[str, Parcel], settings: Settings, model: str, calibrations: dict[str | None, str]
+) -> tuple[list[Record], float]:
+    """On a worker, which must compute exactly what the keys stand for."""
+    if model_version() != model:
+        raise ToolError(
+            f"a worker has isosim {model_version()}, and this sweep has {model}; "
+            "install the same wheel everywhere"
+        )
+    limit_threads(1)  # The cluster's other cores have workers of their own.
+    with _one_at_a_time:
+        start = time.perf_counter()
+        try:
+            designs = {key: parcel.open() for key, parcel in parcels.items()}
+            for path in {design.common.calibration for design in designs.values()}:
+                if calibration_digest(path) != calibrations[path]:
+                    raise IsosimError(f"{path} differs from the sweep's")
+        except IsosimError as error:
+            raise ToolError(f"on a worker: {error}; {_RESUME}") from None
+        records = [simulate(design, key, settings) for key, design in designs.items()]
+        return records, time.perf_counter() - start

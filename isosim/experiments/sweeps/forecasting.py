@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 
 from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.workers import job_count
-from isosim.experiments.results.store import Store
+from isosim.experiments.evaluation.workers import ForkedWorkers, job_count
+from isosim.experiments.results.store import open_store
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask
-from isosim.experiments.sweeps.workers import local_workers
 
 _RUN = 6
 """Neighbours that are timed together, as they share caches in a sweep too."""
@@ -118,7 +117,7 @@ def _sampled_work(plan: Plan, out: str | os.PathLike[str] | None) -> _Work:
 def _stored(out: str | os.PathLike[str] | None, tasks: Sequence[PointTask]) -> set[PointTask]:
     if out is None or not Path(out, folder.STORE).exists():
         return set()
-    with Store(Path(out)) as store:
+    with open_store(Path(out)) as store:
         return {task for task in tasks if store.finished(task.key)}
 
 
@@ -126,7 +125,7 @@ def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
     starts = (len(tasks) * place // len(_PLACES) for place in _PLACES)
     chosen = dict.fromkeys(task for start in starts for task in tasks[start : start + _RUN])
     seconds: list[float] = []
-    with local_workers(plan, 1) as worker:
+    with ForkedWorkers(plan.simulate, plan.lost, 1) as worker:
         for task in chosen:
             start = time.perf_counter()
             list(worker.run([task]))

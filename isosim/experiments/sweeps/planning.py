@@ -11,6 +11,8 @@ from isosim.experiments.config.loading import Config
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.space import Block
 from isosim.experiments.evaluation.caveats import NO_FAMILY
+from isosim.experiments.results.records import Record
+from isosim.experiments.sweeps import points
 from isosim.experiments.sweeps.points import PointTask, calibration_digest, point_key
 from isosim.models.technologies.devices import UNNAMED_FAMILY
 
@@ -77,6 +79,14 @@ class Plan:
                 hardware = hash((design.workload.problem, design.machine.model_dump_json()))
                 groups.setdefault(hardware, []).append(task)
         return [task for group in groups.values() for task in group]
+
+    def simulate(self, task: PointTask) -> Record:
+        """What a worker on this machine does for a task."""
+        return points.simulate(self.config.design_at(task.position), task.key, self.config.settings)
+
+    def lost(self, task: PointTask, reason: str) -> Record:
+        """The record of a point that its worker died on."""
+        return points.record(self.config.design_at(task.position), task.key, "failed", reason)
 
     def _check(self, block: Block) -> set[str]:
         """Tries each value once, and returns the problems that it met."""

@@ -12,19 +12,20 @@ from isosim.errors import InputError
 from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Source, load_config
 from isosim.experiments.config.outputs import input_files, is_among, set_aside
-from isosim.experiments.evaluation.workers import job_count
+from isosim.experiments.evaluation.workers import ForkedWorkers, job_count
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
 from isosim.experiments.results.records import Record
-from isosim.experiments.results.store import Store, exclusive
+from isosim.experiments.results.store import Store, exclusive, open_store
 from isosim.experiments.sweeps import manifest
-from isosim.experiments.sweeps.cluster import cluster_workers
+from isosim.experiments.sweeps.cluster import ClusterWorkers, cluster_workers
 from isosim.experiments.sweeps.outputs import write_outputs
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, copied
 from isosim.experiments.sweeps.searching import search
-from isosim.experiments.sweeps.workers import Workers, local_workers
 from isosim.writing import write_whole
+
+Workers = ForkedWorkers[PointTask, Record] | ClusterWorkers
 
 _PROGRESS_SECONDS = 0.1
 
@@ -49,14 +50,14 @@ def sweep(
     if jobs is not None and cluster is not None:
         raise InputError("jobs: a cluster has its own workers; give jobs or cluster, not both")
     plan = Plan(load_config(config, overrides).with_draw(seed, samples))
-    directory, count = Path(out), job_count(jobs)
+    directory, local = Path(out), ForkedWorkers(plan.simulate, plan.lost, job_count(jobs))
     workers: AbstractContextManager[Workers] = (
-        local_workers(plan, count) if cluster is None else cluster_workers(plan, cluster, notify)
+        local if cluster is None else cluster_workers(plan, cluster, notify)
     )
     folder.check_folder(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with exclusive(directory):
-        with workers as pool, Store(directory, write=True) as store:
+        with workers as pool, open_store(directory, write=True) as store:
             run = _Run(plan, directory, store, pool, progress)
             if plan.config.settings.search:
                 run.search(plan.config.settings.search.budget)
@@ -175,7 +176,7 @@ def _write_outputs(plan: Plan, directory: Path, notify: Callable[[str], None]) -
     if is_among(path, inputs) and path.read_bytes() != manifest_text.encode():
         notify(set_aside(directory, [folder.MANIFEST]))
     write_whole(path, manifest_text)
-    write_outputs(swept, directory, manifest_text)
+    write_outputs(swept, directory)
     folder.discard_outdated(directory)
     if plan.config.provenance:
         is_confirmed = any("measured" in row for row in swept.rows)

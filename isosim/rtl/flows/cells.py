@@ -43,7 +43,7 @@ def _synthesise(job: Job) -> Measurement:
         "synthesised",
         f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}",
         Area.of(resources),
-        round(1000 / path.delay_ns, 2),
+        round(1000 / path["delay_ns"], 2),
         path,
         cells=netlist.cells,
         latches=inferred_latches(job.directory),
@@ -70,7 +70,8 @@ def _time(job: Job) -> CriticalPath:
         raise ToolError(f"OpenSTA timed no path; see {report}")
     start, end = ends
     modules = modules_along(ends, job.directory, job.top)
-    return CriticalPath(start, end, modules, round(_PERIOD_NS - float(slack[1]), 3))
+    delay = round(_PERIOD_NS - float(slack[1]), 3)
+    return CriticalPath(start=start, end=end, modules=modules, delay_ns=delay, routing_ns=None)
 
 
 _SCRIPTS = (

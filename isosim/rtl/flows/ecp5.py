@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sysconfig
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +62,8 @@ def _route(job: Job) -> Measurement:
     tool = f"{synthesis.tool.partition(' (')[0]} and {_nextpnr_version(job.deadline)}"
     runs = [_route_once(job, seed, tool) for seed in range(1, job.seeds + 1)]
     middle = sorted(runs, key=lambda run: run.clocks_mhz)[(len(runs) - 1) // 2]
-    clocks = tuple(clock for run in runs for clock in run.clocks_mhz)
-    return middle._replace(clocks_mhz=clocks, cells=synthesis.cells, latches=synthesis.latches)
+    clocks = [clock for run in runs for clock in run.clocks_mhz]
+    return replace(middle, clocks_mhz=clocks, cells=synthesis.cells, latches=synthesis.latches)
 
 
 def _route_once(job: Job, seed: int, tool: str) -> Measurement:
@@ -88,7 +89,7 @@ def _route_once(job: Job, seed: int, tool: str) -> Measurement:
     }
     clock = round(min(domain["achieved"] for domain in figures["fmax"].values()), 2)
     path = _critical_path(figures["critical_paths"], job)
-    return Measurement("routed", tool, Area.of(resources), clock, path, (clock,))
+    return Measurement("routed", tool, Area.of(resources), clock, path, [clock])
 
 
 def _critical_path(paths: list[dict[str, Any]], job: Job) -> CriticalPath:
@@ -98,9 +99,9 @@ def _critical_path(paths: list[dict[str, Any]], job: Job) -> CriticalPath:
     first, last = wires[0]["from"]["cell"], wires[-1]["to"]["cell"]
     names = first, *(wire["net"] for wire in wires), last
     return CriticalPath(
-        first,
-        last,
-        modules_along(names, job.directory, job.top),
+        start=first,
+        end=last,
+        modules=modules_along(names, job.directory, job.top),
         delay_ns=round(sum(step["delay"] for step in steps), 3),
         routing_ns=round(sum(wire["delay"] for wire in wires), 3),
     )

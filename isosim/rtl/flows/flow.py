@@ -1,8 +1,9 @@
 """The tools of one technology, and what they measure of an export."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
@@ -11,18 +12,18 @@ from isosim.rtl.flows.paths import CriticalPath
 from isosim.rtl.flows.tools import Deadline, require
 
 
-class Measurement(NamedTuple):
+@dataclass(frozen=True)
+class Measurement:
     """What a tool found. None is what it does not measure."""
 
-    basis: str
-    """`synthesised` or `routed`."""
+    basis: Literal["synthesised", "routed"]
     tool: str
     area: Area
     clock_mhz: float | None = None
     critical_path: CriticalPath | None = None
-    clocks_mhz: tuple[float, ...] = ()
+    clocks_mhz: list[float] = field(default_factory=list)
     """With each of the router's seeds. `clock_mhz` is their median, or the lower middle one."""
-    cells: Mapping[str, int] = {}
+    cells: Mapping[str, int] = field(default_factory=dict)
     """How many of each type the netlist has."""
     latches: int = 0
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypedDict
 
 _INSTANCE = re.compile(r"^\s*(isosim_\w+)\b[^;]*?\b(u_\w+)\s*\(", re.MULTILINE)
 
 
-class CriticalPath(NamedTuple):
+class CriticalPath(TypedDict):
     """The slowest path from one register to the next."""
 
     start: str
@@ -17,7 +17,7 @@ class CriticalPath(NamedTuple):
     modules: list[str]
     """Those whose signals it passes, in order. A tool renames some signals, which hides theirs."""
     delay_ns: float
-    routing_ns: float | None = None
+    routing_ns: float | None
     """The wires' part of the delay, if the design was routed."""
 
 

@@ -43,7 +43,7 @@ def tools(tmp_path, monkeypatch):
 @pytest.fixture
 def no_outputs(monkeypatch):
     """Drawing takes longer than the rest of a test."""
-    monkeypatch.setattr("isosim.experiments.exports.confirming.refresh_outputs", lambda _: None)
+    monkeypatch.setattr("isosim.experiments.exports.confirming.write_outputs", lambda *_: None)
 
 
 def ids(out):
