@@ -59,29 +59,20 @@ class Drawing:
         elif not panel.front:
             marks.append("(no point is on this front)")
         words = " ".join([textwrap.shorten(title, 90, placeholder=" …"), *marks]).lstrip()
-        self.title_lines = self._wrapped(words, _TITLE_SIZE, self.view.frame_inches[0])
-        axes.set_title("\n".join(self.title_lines), size=_TITLE_SIZE)
+        title_lines = self._wrapped(words, _TITLE_SIZE, self.view.frame_inches[0])
+        axes.set_title("\n".join(title_lines), size=_TITLE_SIZE)
         drawn_notes = "" if self.view.has_caption else " ".join(self.notes)
         self.note_lines = self._wrapped(drawn_notes, _NOTE_SIZE, self.view.inches - 0.25)
         self.legend_columns = self._legend_columns()
 
-    @property
-    def inches(self) -> float:
-        """The height that the panel needs. One line is kept for the count of missing labels."""
+        # Where each part begins, in inches below the panel's top.
+        self._frame_top = _EDGE + len(title_lines) * _TITLE_LINE + (_EDGE if title_lines else 0)
+        self._legend_top = self._frame_top + self.view.frame_inches[1] + _AXIS_TITLE
+        legend_lines = math.ceil(len(self.marks.legend) / self.legend_columns)
+        self._notes_top = self._legend_top + legend_lines * _LEGEND_LINE + _EDGE
         notes = (len(self.note_lines) + 1) * _NOTE_LINE if self.note_lines else 0
-        return self._legend_top + self._legend_height + notes + _EDGE
-
-    @property
-    def _frame_top(self) -> float:
-        return _EDGE + len(self.title_lines) * _TITLE_LINE + (_EDGE if self.title_lines else 0)
-
-    @property
-    def _legend_top(self) -> float:
-        return self._frame_top + self.view.frame_inches[1] + _AXIS_TITLE
-
-    @property
-    def _legend_height(self) -> float:
-        return math.ceil(len(self.marks.legend) / self.legend_columns) * _LEGEND_LINE + _EDGE
+        self.inches = self._notes_top + notes + _EDGE
+        """The height that the panel needs. One line is kept for the count of missing labels."""
 
     def place(self, top: float, whole: float) -> None:
         """The panel's top is `top` inches above the foot of a figure that is `whole` high."""
@@ -112,7 +103,7 @@ class Drawing:
                 handletextpad=0.4,
                 columnspacing=1.2,
             )
-        notes_top = (top - self._legend_top - self._legend_height) / whole
+        notes_top = (top - self._notes_top) / whole
         if left_out := self._label():
             self.notes.append(f"Labels without room: {left_out:,}.")
         if self.note_lines:
@@ -162,23 +153,17 @@ class Drawing:
 
     def _label(self) -> int:
         """Returns how many labels found no room."""
-        panel, marks, labeller = self.panel, self.marks, Labeller(self.axes)
+        panel, marks = self.panel, self.marks
         measured = [row["measured"] for own in panel.measured for row in own.rows]
-        labeller.avoid_markers(
-            [marks.spot(row) for row in panel.front + panel.published + measured]
-        )
-        labeller.prefer_clear_of([marks.spot(row) for row in panel.points])
-        for start, end in marks.strokes:
-            labeller.prefer_clear_of_line(start, end)
-        limits = self.axes.get_ylim() if marks.upright else self.axes.get_xlim()
-        for level in panel.levels:
-            ends = [(level.value, end) if marks.upright else (end, level.value) for end in limits]
-            labeller.prefer_clear_of_line(*ends)
+        markers = [marks.spot(row) for row in panel.front + panel.published + measured]
+        points = [marks.spot(row) for row in panel.points]
+        labeller = Labeller(self.axes, markers, points, marks.strokes)
         placed = []
-        for level in panel.levels:
-            text = f"{level.label}: {readable(level.value)} {AXES[str(self.view.across)].unit}"
-            colour = marks.colour_of(level.row) if level.row else INK
-            placed.append(labeller.label_line(level.value, marks.upright, text, colour))
+        for row, name in panel.levels:
+            across = str(self.view.across)
+            text = f"{name}: {readable(row[across])} {AXES[across].unit}"
+            colour = marks.colour_of(row)
+            placed.append(labeller.label_line(row[across], marks.upright, text, colour))
         for at in _coarse_to_fine(len(panel.labels))[:MAX_LABELS]:
             row, text = panel.labels[at]
             placed.append(labeller.label_point(marks.spot(row), text, marks.colour_of(row)))

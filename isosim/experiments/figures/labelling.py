@@ -60,29 +60,22 @@ def _forms(text: str) -> list[str]:
 
 
 class Labeller:
-    """The axes must be on an Agg canvas, with their final size and limits."""
+    """The axes must be on an Agg canvas, with their final size and limits.
 
-    def __init__(self, axes: Axes) -> None:
+    No label covers one of the `markers`. One may cover `points` and `lines`, which are level or
+    upright, but a place beside them is preferred. All are in data coordinates.
+    """
+
+    def __init__(self, axes: Axes, markers: ArrayLike, points: ArrayLike, lines: ArrayLike) -> None:
         self._axes = axes
         self._scale = 72 / axes.figure.dpi
         self._frame = np.array(axes.bbox.extents) * self._scale
-        self._solid = self._faint = self._written = np.empty((0, 4))
-        self._markers = np.empty((0, 2))
-
-    def avoid_markers(self, points: ArrayLike) -> None:
-        """No later label will cover a marker at these data coordinates."""
-        self._markers = np.vstack([self._markers, self._on_page(points)])
-        self._solid = np.vstack([self._solid, _around(self._on_page(points), _MARKER)])
-
-    def prefer_clear_of(self, points: ArrayLike) -> None:
-        """A later label may cover these points, but a place beside them is preferred."""
+        self._markers = self._on_page(markers)
+        self._solid, self._written = _around(self._markers, _MARKER), np.empty((0, 4))
         spots = np.unique(np.round(self._on_page(points) / 3), axis=0) * 3
-        self._faint = np.vstack([self._faint, _around(spots, 1.5)])
-
-    def prefer_clear_of_line(self, start: Sequence[float], end: Sequence[float]) -> None:
-        """The line is level or upright."""
-        ends = self._on_page([start, end])
-        self._faint = np.vstack([self._faint, [*ends.min(axis=0), *ends.max(axis=0)]])
+        ends = self._on_page(lines).reshape(-1, 2, 2)
+        strokes = np.hstack([ends.min(axis=1), ends.max(axis=1)])
+        self._faint = np.vstack([_around(spots, 1.5), strokes])
 
     def label_point(
         self, point: Sequence[float], text: str, colour: str, *, only_if_clear: bool = False

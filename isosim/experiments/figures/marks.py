@@ -1,7 +1,7 @@
 """Draws one panel's markers, bars and lines, and collects the legend's entries for them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
@@ -13,14 +13,18 @@ from matplotlib.path import Path
 from isosim.experiments.config.axes import axis_errors, extrapolated_axes
 from isosim.experiments.figures.panels import Panel
 from isosim.experiments.figures.styles import INK, Series
-from isosim.experiments.results.front import Row, Sweep
+from isosim.experiments.results.front import Row, Sweep, grouped
+from isosim.experiments.results.published_designs import PUBLISHED
 from isosim.experiments.results.spread import SAMPLE_RANGE, sample_range
 from isosim.experiments.results.wording import shorten
+
+Spot = tuple[float, float]
 
 MAX_VECTOR_POINTS = 2000
 
 _PUBLISHED = "*PXdh12+8"
 _MEASURED, _MEASURED_COLOUR = "DPX", "#b2182b"
+_MEASURED_STYLE: dict[str, Any] = {"color": _MEASURED_COLOUR, "markersize": 6, "mew": 0.6}
 _WHISKER = Path(
     [(-1, 2), (1, 2), (0, 2), (0, -2), (-1, -2), (1, -2)], [Path.MOVETO, Path.LINETO] * 3
 )
@@ -50,22 +54,25 @@ class Marks:
         # Of the whole sweep, so that a value looks the same in every panel.
         self.colours, self.shapes = Series(swept.rows, view.colour), Series(swept.rows, view.shape)
         self.legend: list[tuple[Artist, str]] = []
-        self.strokes: list[tuple[Sequence[float], Sequence[float]]] = []
+        self.strokes: list[tuple[Spot, Spot]] = []
         """The lines that a label had better not cross."""
         self._points(panel)
-        self.has_bars = self._front(panel)
+        self._ranges(panel.front, self._error_range, lw=1.5, ms=0, alpha=0.25, gid="error")
+        self.has_bars = bool(self.strokes)
+        self._staircase(panel.front, color="0.4", linewidth=0.5)
         self._whiskers(panel)
         self._measured(panel)
         self._published(panel)
         self._levels(panel)
 
-    def spot(self, row: Row) -> tuple[float, float]:
+    def spot(self, row: Row) -> Spot:
         """Where a row lies."""
         return row[self.x], row[self.y]
 
     def colour_of(self, row: Row) -> Any:
         """That of its marker and its label."""
-        return self.colours.colour(self.colours.value_of(row))
+        is_published = row["status"] == PUBLISHED
+        return INK if is_published else self.colours.colour(self.colours.value_of(row))
 
     def _mark(self, rows: Sequence[Row], **style: Any) -> None:
         xs, ys = [row[self.x] for row in rows], [row[self.y] for row in rows]
@@ -76,11 +83,13 @@ class Marks:
 
     def _points(self, panel: Panel) -> None:
         front, axes = {row["id"] for row in panel.front}, set(panel.view.axes)
-        batches: dict[_Look, list[Row]] = {}
-        for row in panel.points:
+
+        def look_of(row: Row) -> _Look:
             is_hollow = not axes.isdisjoint(extrapolated_axes(row))
             values = self.colours.value_of(row), self.shapes.value_of(row)
-            batches.setdefault(_Look(*values, row["id"] in front, is_hollow), []).append(row)
+            return _Look(*values, row["id"] in front, is_hollow)
+
+        batches = grouped(panel.points, look_of)
         for look, rows in batches.items():
             style = _ON_FRONT if look.is_on_front else _OFF_FRONT
             style = style | self._series_style(look.colour, look.shape)
@@ -118,47 +127,39 @@ class Marks:
         if any(look.is_hollow for look in looks):
             self._entry("hollow: extrapolated", **_ON_FRONT, **plain, mfc="white")
 
-    def _front(self, panel: Panel) -> bool:
-        """Returns whether any point has an error bar."""
-        for row in panel.front:
-            x, y = self.spot(row)
-            errors = axis_errors(row, self.weights)
-            wide, tall = errors.get(self.x, 0), errors.get(self.y, 0)
-            bars = [((x * max(1 - wide, 0.1), y), (x * (1 + wide), y))] if wide else []
-            bars += [((x, y * max(1 - tall, 0.1)), (x, y * (1 + tall)))] if tall else []
-            colour = self.colour_of(row)
-            for bar in bars:
-                xs, ys = zip(*bar, strict=True)
-                self.axes.plot(xs, ys, color=colour, linewidth=1.5, alpha=0.25, gid="error")
-            self.strokes += bars
-        has_bars = bool(self.strokes)
-        self._staircase(panel.front, color="0.4", linewidth=0.5)
-        return has_bars
+    def _line(self, spots: Sequence[Spot], **style: Any) -> None:
+        self.strokes += itertools.pairwise(spots)
+        self.axes.plot([x for x, _ in spots], [y for _, y in spots], **style)
+
+    def _ranges(
+        self,
+        rows: Sequence[Row],
+        ends_of: Callable[[Row, str], tuple[float, float] | None],
+        **style: Any,
+    ) -> None:
+        """A line through each row's point along each axis on which its figure has two ends."""
+        for row in rows:
+            (x, y), colour = self.spot(row), self.colour_of(row)
+            if ends := ends_of(row, self.x):
+                self._line([(end, y) for end in ends], color=colour, marker="|", **style)
+            if ends := ends_of(row, self.y):
+                self._line([(x, end) for end in ends], color=colour, marker="_", **style)
+
+    def _error_range(self, row: Row, name: str) -> tuple[float, float] | None:
+        error = axis_errors(row, self.weights).get(name)
+        return (row[name] * max(1 - error, 0.1), row[name] * (1 + error)) if error else None
 
     def _whiskers(self, panel: Panel) -> None:
         """From the fastest sample to the slowest, for front designs whose cycles are a mean."""
-        style: dict[str, Any] = {"linestyle": "-", "linewidth": 0.6, "markersize": 4, "mew": 0.6}
-        whiskers = []
-        for row in panel.front:
-            x, y = self.spot(row)
-            if ends := sample_range(row, self.x):
-                whiskers.append((row, "|", [(end, y) for end in ends]))
-            if ends := sample_range(row, self.y):
-                whiskers.append((row, "_", [(x, end) for end in ends]))
-        for row, cap, (start, end) in whiskers:
-            xs, ys = zip(start, end, strict=True)
-            self.axes.plot(xs, ys, color=self.colour_of(row), marker=cap, gid="spread", **style)
-            self.strokes.append((start, end))
-        if whiskers:
+        self._ranges(panel.front, sample_range, linewidth=0.6, markersize=4, mew=0.6, gid="spread")
+        if any(sample_range(row, name) for row in panel.front for name in panel.view.axes):
             self._entry(SAMPLE_RANGE, color=INK, marker=_WHISKER, markersize=7, mew=0.6, mfc="none")
 
     def _staircase(self, front: Sequence[Row], **style: Any) -> None:
         if len(self.objectives) == 2:
             spots = [self.spot(row) for row in front]
             corners = [[(x, y), (then, y)] for (x, y), (then, _) in itertools.pairwise(spots)]
-            steps = [*itertools.chain.from_iterable(corners), *spots[-1:]]
-            self.strokes += itertools.pairwise(steps)
-            self.axes.plot([x for x, _ in steps], [y for _, y in steps], zorder=3, **style)
+            self._line([*itertools.chain.from_iterable(corners), *spots[-1:]], zorder=3, **style)
 
     def _measured(self, panel: Panel) -> None:
         """Each measurement, with a dotted line to its estimate."""
@@ -166,8 +167,7 @@ class Marks:
         for own, marker in zip(panel.measured, itertools.cycle(_MEASURED)):
             for row in (row for row in own.rows if row["id"] in estimated):
                 stroke = self.spot(row), self.spot(row["measured"])
-                self.strokes.append(stroke)
-                self.axes.plot(*zip(*stroke, strict=True), ":", color=INK, linewidth=0.7, zorder=3)
+                self._line(stroke, linestyle=":", color=INK, linewidth=0.7, zorder=3)
             front = [row["measured"] for row in own.front or ()]
             self._staircase(front, color=_MEASURED_COLOUR, linewidth=0.9)
             others = [row["measured"] for row in own.rows if not own.holds(row)]
@@ -177,13 +177,7 @@ class Marks:
                 (others, ", off the front" if front else "", "0.8"),
             ):
                 if rows:
-                    style = {
-                        "color": _MEASURED_COLOUR,
-                        "marker": marker,
-                        "markersize": 6,
-                        "mfc": fill,
-                        "mew": 0.6,
-                    }
+                    style = _MEASURED_STYLE | {"marker": marker, "mfc": fill}
                     self._mark(rows, zorder=7, gid="measured", **style)
                     self._entry(f"{own.basis}{tool}{text}", **style)
 
@@ -201,13 +195,17 @@ class Marks:
     def _levels(self, panel: Panel) -> None:
         draw = self.axes.axvline if self.upright else self.axes.axhline
         entries: dict[str, dict[str, Any]] = {}
-        for level in panel.levels:
-            style: dict[str, Any] = {"color": INK, "linewidth": 0.6, "linestyle": ":"}
-            if level.row:
-                style = {"color": self.colour_of(level.row), "linewidth": 0.9, "linestyle": "--"}
-            draw(level.value, gid="level", **style)
-            owner = shorten(level.row["design"]["machine"]) if level.row else "published"
+        values = [row[str(panel.view.across)] for row, _ in panel.levels]
+        for (row, _), value in zip(panel.levels, values, strict=True):
+            owner, style = "published", {"color": self.colour_of(row), "lw": 0.6, "ls": ":"}
+            if row["status"] != PUBLISHED:
+                owner, style = shorten(row["design"]["machine"]), style | {"lw": 0.9, "ls": "--"}
+            draw(value, gid="level", **style)
             entries[f"{owner}, without area"] = style
         for text, style in entries.items():
             self._entry(text, **style)
         self.axes.autoscale_view()
+        ends = self.axes.get_ylim() if self.upright else self.axes.get_xlim()
+        for value in values:
+            start, end = ((value, end) if self.upright else (end, value) for end in ends)
+            self.strokes.append((start, end))

@@ -1,8 +1,7 @@
 """What the figure of one problem's front shows, before any of it is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from isosim.experiments.config.axes import AXES
 from isosim.experiments.config.fabrics import fabric_of
@@ -42,99 +41,71 @@ DOMINATED_REACH = 1.6
 """So would a point more than this many times as poor as the front's end."""
 
 
-class Level(NamedTuple):
-    """A design without FPGA area, which is a line across the area axis."""
-
-    value: float
-    label: str
-    row: Row | None
-    """None if it is published."""
-
-
-class Panel(NamedTuple):
-    """The points, lines, labels and notes of one problem's part of a figure."""
-
-    title: str
-    points: list[Row]
-    front: list[Row]
-    labels: list[tuple[Row, str]]
-    published: list[Row]
-    levels: list[Level]
-    notes: list[str]
-    view: View
-    """With the axes of the panel's own technology."""
-    measured: list[MeasuredFront]
-    """With only the rows whose measured figures have a place on the axes."""
-    findings: list[str]
-    """What measurement says of the front."""
-    cropped: list[str]
-    """The notes on whole machines, colours or shapes that lie beyond the axes."""
-
-
-def panel(swept: Sweep, problem: str, view: View) -> Panel:
+class Panel:
     """Chooses what to draw for one problem, and notes everything that is left out."""
-    group = swept.groups()[problem]
-    fabric = fabric_of(group[0]["design"])
-    view = view.on(fabric.technology)
-    rows, across = distinct(group), view.across
-    compared = measured_fronts(group, view.objectives, swept.settings)
-    measured = [_drawable(own, view) for own in compared]
-    confirmed = [row for own in measured for row in own.rows if view.is_point(row)]
-    usable = feasible(rows)
-    points, lines = list(filter(view.is_point, usable)), list(filter(view.is_line, usable))
-    whole_front = non_dominated(rows, view.objectives)
-    thinned_front = thinned(whole_front, view.objectives, view.tolerance)
-    front = list(filter(view.is_point, thinned_front))
-    notes = tolerance_notes(len(whole_front) - len(thinned_front), view.tolerance)
-    if missing := len(usable) - len(points) - len(lines):
-        notes.append(f"Not drawn, for a figure that is unknown or 0 on a log axis: {missing:,}.")
-    if unfit := len(rows) - len(usable):
-        notes.append(f"Not drawn, as infeasible or failed: {unfit:,} of {len(rows):,} points.")
-    machines, placed = by_machine(rows), by_machine(points + lines)
-    if placed and (absent := [name for name in machines if name not in placed]):
-        notes.append(f"That is every design of {listed(absent)}.")
-    others = _published(swept, rows, points + lines, view, notes) if view.published else []
-    marked, levels = list(filter(view.is_point, others)), []
-    if across:
-        levels = _own_levels(lines, across, notes) + [
-            Level(row[across], citation(row), None) for row in filter(view.is_line, others)
+
+    def __init__(self, swept: Sweep, problem: str, view: View) -> None:
+        group = swept.groups()[problem]
+        fabric = fabric_of(group[0]["design"])
+        self.view = view = view.on(fabric.technology)
+        """With the axes of the panel's own technology."""
+        compared = measured_fronts(group, view.objectives, swept.settings)
+        self.measured = [_drawable(own, view) for own in compared]
+        """With only the rows whose measured figures have a place on the axes."""
+
+        rows = distinct(group)
+        usable = feasible(rows)
+        points, lines = list(filter(view.is_point, usable)), list(filter(view.is_line, usable))
+        device = _device(points)
+        self.title = problem.removesuffix(f" on {fabric.name}") + device if device else problem
+        whole_front = non_dominated(rows, view.objectives)
+        thinned_front = thinned(whole_front, view.objectives, view.tolerance)
+        self.front = list(filter(view.is_point, thinned_front))
+        self.notes = tolerance_notes(len(whole_front) - len(thinned_front), view.tolerance)
+        self.notes += _not_drawn(rows, usable, points + lines)
+
+        others = _published(swept, rows, points + lines, view, self.notes) if view.published else []
+        self.published = list(filter(view.is_point, others))
+        self.levels = _own_levels(lines, str(view.across), self.notes)
+        """The designs without area, each with its label. They are lines across the area axis."""
+        self.levels += [(row, citation(row)) for row in filter(view.is_line, others)]
+
+        confirmed = [row for own in self.measured for row in own.rows if view.is_point(row)]
+        kept = self.front + self.published + lines + confirmed
+        self.points = _near_front(points, kept, view.axes) if view.crop and self.front else points
+        if far := len(points) - len(self.points):
+            self.notes.append(f"Off the front and beyond these axes: {far:,}.")
+        self.cropped = _cropped_whole(points, self.points, view)
+        """The notes on whole machines, colours or shapes that lie beyond the axes."""
+
+        self.labels, unsaid = point_labels(self._crowds(lines, compared), usable, view)
+        self.notes += [*self.cropped, *unsaid]
+        names = {row["id"]: f"“{text}”" for row, text in self.labels}
+        self.findings = [
+            sentence
+            for own in compared
+            for sentence in own.sentences(lambda row: names.get(row["id"]) or row["id"], in_words)
         ]
-    shown = (
-        _near_front(points, front + marked + lines + confirmed, view.axes)
-        if view.crop and front
-        else points
-    )
-    if far := len(points) - len(shown):
-        notes.append(f"Off the front and beyond these axes: {far:,}.")
-    cropped = _cropped_whole(points, shown, view)
-    crowds, best = crowds_of(front, shown + marked + lines, view), {row["id"] for row in front}
-    for own in by_machine(shown).values():
-        few = own if len(own) <= FEW_POINTS and not view.tolerance else ()
-        crowds += [[row] for row in few if row["id"] not in best]
-    labelled, drawn = {row["id"] for crowd in crowds for row in crowd}, {row["id"] for row in shown}
-    discussed = distinct(row for own in compared for change in own.changes for row in change.rows)
-    crowds += [[row] for row in discussed if row["id"] in drawn - labelled]
-    labels, unsaid = point_labels(crowds, usable, view)
-    names = {row["id"]: f"“{text}”" for row, text in labels}
-    findings = [
-        sentence
-        for own in compared
-        for sentence in own.sentences(lambda row: names.get(row["id"]) or row["id"], in_words)
-    ]
-    device = _device(points)
-    return Panel(
-        title=problem.removesuffix(f" on {fabric.name}") + device if device else problem,
-        points=shown,
-        front=front,
-        labels=labels,
-        published=marked,
-        levels=levels,
-        notes=[*notes, *cropped, *unsaid],
-        view=view,
-        measured=measured,
-        findings=findings,
-        cropped=cropped,
-    )
+        """What measurement says of the front."""
+
+    def _crowds(self, lines: list[Row], compared: list[MeasuredFront]) -> list[list[Row]]:
+        """What gets a label: the front, a machine's few points, and those that a finding names."""
+        crowds = crowds_of(self.front, self.points + self.published + lines, self.view)
+        few = (own for own in by_machine(self.points).values() if len(own) <= FEW_POINTS)
+        wanted = [row for own in few for row in own if not self.view.tolerance]
+        wanted += (row for own in compared for change in own.changes for row in change.rows)
+        unlabelled = {row["id"] for row in self.points} - {row["id"] for row in self.front}
+        return crowds + [[row] for row in distinct(wanted) if row["id"] in unlabelled]
+
+
+def _not_drawn(rows: list[Row], usable: list[Row], drawn: list[Row]) -> Iterator[str]:
+    if missing := len(usable) - len(drawn):
+        yield f"Not drawn, for a figure that is unknown or 0 on a log axis: {missing:,}."
+    if unfit := len(rows) - len(usable):
+        yield f"Not drawn, as infeasible or failed: {unfit:,} of {len(rows):,} points."
+    placed = by_machine(drawn)
+    if placed and (absent := [name for name in by_machine(rows) if name not in placed]):
+        yield f"That is every design of {listed(absent)}."
 
 
 def _drawable(measured: MeasuredFront, view: View) -> MeasuredFront:
@@ -210,7 +181,7 @@ def _cropped_whole(points: list[Row], shown: list[Row], view: View) -> list[str]
     return notes
 
 
-def _own_levels(lines: list[Row], across: str, notes: list[str]) -> list[Level]:
+def _own_levels(lines: list[Row], across: str, notes: list[str]) -> list[tuple[Row, str]]:
     levels = []
     for machine, rows in by_machine(lines).items():
         keys = varied_keys(rows)
@@ -219,5 +190,5 @@ def _own_levels(lines: list[Row], across: str, notes: list[str]) -> list[Level]:
             rows = [min(rows, key=lambda row: costs(row, [across]))]
         for row in rows:
             label = shorten(row["design"].get("name") or describe(row, ["machine", *keys]))
-            levels.append(Level(row[across], f"{label} (this sweep)", row))
+            levels.append((row, f"{label} (this sweep)"))
     return levels

@@ -16,7 +16,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.notices import warn
 from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.figures.drawing import Drawing
-from isosim.experiments.figures.panels import panel
+from isosim.experiments.figures.panels import Panel
 from isosim.experiments.figures.styles import Series
 from isosim.experiments.figures.view import View, width_in_inches
 from isosim.experiments.results.front import Sweep, as_sweep, design_keys
@@ -147,7 +147,7 @@ def _draw(figure: Figure, swept: Sweep, view: View) -> list[Drawing]:
     problems = list(swept.groups())
     if not problems:
         raise InputError("this sweep has no finished point yet")
-    panels = [panel(swept, problem, view) for problem in problems[:MAX_PANELS]]
+    panels = [Panel(swept, problem, view) for problem in problems[:MAX_PANELS]]
     panels[-1].notes.extend(weight_notes(swept, view.objectives))
     if len(problems) > MAX_PANELS:
         panels[-1].notes.append(f"Further problems, for --problem: {len(problems) - MAX_PANELS}.")

@@ -1,10 +1,10 @@
 """A sweep's points, and their Pareto front. Every table and figure takes its front from here."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from isosim.models.technologies.area import UNITS, Area
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
+Key = TypeVar("Key")
 
 Row: TypeAlias = dict[str, Any]
 """`id`, `design`, `problem`, `status`, `reason`, `verified`, `extrapolated`, `errors`, the axes.
@@ -79,15 +82,10 @@ class Sweep:
 
         In a sweep over several technologies, each has groups of its own, named "… on ECP5".
         """
-        by_fabric: dict[str, dict[str, list[Row]]] = {}
-        for row in self.rows:
-            problems = by_fabric.setdefault(fabric_of(row["design"]).name, {})
-            problems.setdefault("" if self.settings.shared_front else row["problem"], []).append(
-                row
-            )
-        groups = {}
-        for fabric, problems in by_fabric.items():
-            for rows in problems.values():
+        by_fabric, groups = grouped(self.rows, lambda row: fabric_of(row["design"]).name), {}
+        for fabric, own in by_fabric.items():
+            problems = grouped(own, lambda row: row["problem"])
+            for rows in [own] if self.settings.shared_front else problems.values():
                 title = ", ".join(dict.fromkeys(row["problem"] for row in rows))
                 groups[f"{title} on {fabric}" if len(by_fabric) > 1 else title] = rows
         return groups
@@ -290,10 +288,7 @@ def effective_id(row: Row) -> str:
 
 def distinct(rows: Iterable[Row]) -> list[Row]:
     """The first row of each `effective_id`."""
-    first: dict[str, Row] = {}
-    for row in rows:
-        first.setdefault(effective_id(row), row)
-    return list(first.values())
+    return [same[0] for same in grouped(rows, effective_id).values()]
 
 
 def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
@@ -310,12 +305,17 @@ def non_dominated(rows: Iterable[Row], objectives: Sequence[str]) -> list[Row]:
     return [ordered[at] for at in front]
 
 
-def by_machine(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """The rows under their machine's name, in the order in which they came."""
-    groups: dict[str, list[Row]] = {}
-    for row in rows:
-        groups.setdefault(row["design"]["machine"], []).append(row)
+def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
+    """The items under their key, in the order in which they came."""
+    groups: dict[Key, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def by_machine(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """The rows under their machine's name."""
+    return grouped(rows, lambda row: row["design"]["machine"])
 
 
 def design_keys(rows: Iterable[Row]) -> list[str]:

@@ -19,6 +19,7 @@ from isosim.experiments.results.front import (
     costs,
     distinct,
     effective_id,
+    grouped,
     non_dominated,
 )
 from isosim.models.technologies.xilinx import SERIES_7
@@ -56,6 +57,11 @@ class MeasuredFront:
         """Whether a row is on `front`."""
         return None if self.front is None else any(row["id"] == own["id"] for own in self.front)
 
+    def verdict(self, row: Row) -> dict[str, object]:
+        """A row's `measured`, with `pareto` for this front, and the `changes` that concern it."""
+        changes = [change.sentence() for change in self.changes if row in change.rows]
+        return {**row["measured"], "pareto": self.holds(row), "changes": changes}
+
     def sentences(
         self, name: Callable[[Row], str] = lambda row: row["id"], reword: Callable[[str], str] = str
     ) -> list[str]:
@@ -81,27 +87,19 @@ def measured_fronts(
     rows: Sequence[Row], objectives: Sequence[str], settings: Settings
 ) -> list[MeasuredFront]:
     """One for each set of tools that measured any of the rows, which are one of `Sweep.groups`."""
-    by_tools: dict[tuple[str, str], list[Row]] = {}
-    for row in distinct(row for row in rows if "measured" in row):
-        by_tools.setdefault((row["measured"]["basis"], row["measured"]["tool"]), []).append(row)
+    confirmed = distinct(row for row in rows if "measured" in row)
+    by_tools = grouped(confirmed, lambda row: (row["measured"]["basis"], row["measured"]["tool"]))
     if not by_tools:
         return []
     names = on_technology(objectives, fabric_of(rows[0]["design"]).technology)
     estimated = non_dominated(rows, names)
-    return [
-        _compare(basis, tool, own, estimated, names, settings)
-        for (basis, tool), own in by_tools.items()
-    ]
+    return [_compare(own, estimated, names, settings) for own in by_tools.values()]
 
 
 def _compare(
-    basis: str,
-    tool: str,
-    rows: list[Row],
-    whole_front: list[Row],
-    objectives: Sequence[str],
-    settings: Settings,
+    rows: list[Row], whole_front: list[Row], objectives: Sequence[str], settings: Settings
 ) -> MeasuredFront:
+    basis, tool = rows[0]["measured"]["basis"], rows[0]["measured"]["tool"]
     on_front = set(map(effective_id, whole_front))
     estimated = [row for row in rows if effective_id(row) in on_front]
     unknown = [name for name in objectives if any(row["measured"][name] is None for row in rows)]
@@ -183,15 +181,11 @@ def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Reord
     (figure,) = on_technology(["area_time"], fabric_of(front[0]["design"]).technology)
     if known := candidates(rows, [figure]):
         expected = min(known, key=lambda row: row[figure])
-        best = _least_measured([expected, *front], figure)
-        if best and best is not expected:
+        measured = (row for row in (expected, *front) if row["measured"][figure] is not None)
+        best = min(measured, key=lambda row: row["measured"][figure], default=expected)
+        if best is not expected:
             wording = f"When {basis}, the least {figure} is that of {{}}, not of {{}}."
             yield Reordering(wording, (best, expected))
-
-
-def _least_measured(rows: Iterable[Row], figure: str) -> Row | None:
-    known = (row for row in rows if row["measured"][figure] is not None)
-    return min(known, key=lambda row: row["measured"][figure], default=None)
 
 
 def compared_front(swept: Sweep, objectives: Sequence[str], also: Iterable[str] = ()) -> list[Row]:
@@ -208,7 +202,7 @@ def compared_front(swept: Sweep, objectives: Sequence[str], also: Iterable[str] 
             continue
         joining = [row for measured in compared for row in measured.front or ()]
         verdicts = {
-            effective_id(row): row["measured"] | _verdict(measured, row)
+            effective_id(row): measured.verdict(row)
             for measured in compared
             for row in measured.rows
         }
@@ -220,11 +214,6 @@ def compared_front(swept: Sweep, objectives: Sequence[str], also: Iterable[str] 
             flags = {"pareto": row["id"] in on_front}
             shown.append(row | flags | ({"measured": verdict} if verdict else {}))
     return shown
-
-
-def _verdict(measured: MeasuredFront, row: Row) -> dict[str, object]:
-    concerning = (change for change in measured.changes if any(row is own for own in change.rows))
-    return {"pareto": measured.holds(row), "changes": [change.sentence() for change in concerning]}
 
 
 def preference(swept: Sweep, point: str, chosen: Row) -> list[str]:
