@@ -1,6 +1,6 @@
 """The keys that the isogeny workloads share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.keys import Keys, integer_key, key, name_in
@@ -15,26 +15,11 @@ _STRATEGIES_WITHOUT_RATIO = ("balanced", "isogeny", "machine-aware", "multiplica
 """Any other may read the ratio, as a plug-in can."""
 
 
-def formulas_key(default: str) -> Any:
-    """The key `formulas`, with a workload's own default."""
-    return key(default, "The curve and isogeny formulas", " or ".join(FORMULAS.names()))
-
-
 class WalkSplits(Keys):
     """An explicit strategy: the pre-order splits of the 2-power and the 3-power walk."""
 
     two: tuple[int, ...]
     three: tuple[int, ...]
-
-
-def queue_depth_key(default: int) -> Any:
-    """The key `queue_depth`, with a workload's own default."""
-    return integer_key(default, "The most points that wait during a walk", 1, 2048)
-
-
-def parallel_evaluations_key(default: int) -> Any:
-    """The key `parallel_evaluations`, with a workload's own default."""
-    return integer_key(default, "The most points evaluated side by side", 1, 64)
 
 
 class WalkKeys(WorkloadKeys):
@@ -53,8 +38,8 @@ class WalkKeys(WorkloadKeys):
         ge=0.001,
         le=1000,
     )
-    queue_depth: int = queue_depth_key(12)
-    parallel_evaluations: int = parallel_evaluations_key(6)
+    queue_depth: int = integer_key(12, "The most points that wait during a walk", 1, 2048)
+    parallel_evaluations: int = integer_key(6, "The most points evaluated side by side", 1, 64)
 
     def idle_keys(self) -> list[str]:
         """The ratio is idle with a list of splits, and with a strategy that never reads it."""
@@ -76,7 +61,9 @@ class WalkKeys(WorkloadKeys):
 
 class _CurveKeys(WorkloadKeys):
     prime: PrimeKey = key("p751", "The field's characteristic", ACCEPTS)
-    formulas: FormulasKey = formulas_key("sike")
+    formulas: FormulasKey = key(
+        "sike", "The curve and isogeny formulas", " or ".join(FORMULAS.names())
+    )
 
     def check(self) -> None:
         """Refuses exponents and a cofactor that give no usable prime."""

@@ -3,6 +3,7 @@
 import difflib
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
@@ -28,7 +29,7 @@ def key(default: object, meaning: str, accepts: str | None = None, **bounds: Any
     return Field(default, description=meaning, json_schema_extra=extra, **bounds)
 
 
-def integer_key(default: int | None, meaning: str, low: int, high: int) -> Any:
+def integer_key(default: object, meaning: str, low: int, high: int) -> Any:
     """A key that takes whole numbers from `low` to `high`, both included."""
     return key(default, meaning, f"an integer from {low:,} to {high:,}", ge=low, le=high)
 
@@ -73,6 +74,14 @@ class Keys(BaseModel):
             return str(field.json_schema_extra["accepts"])
         options = ("true", "false") if field.annotation is bool else get_args(field.annotation)
         return " or ".join(map(str, options))
+
+    @classmethod
+    def with_default(cls, name: str, default: object) -> Any:
+        """One of these keys with another default, for a subclass or another group to declare."""
+        field = cls.model_fields[name]
+        ends = product(field.metadata, ("ge", "gt", "le", "lt"))
+        bounds = {end: getattr(limit, end) for limit, end in ends if hasattr(limit, end)}
+        return key(default, str(field.description), cls.accepts(name), **bounds)
 
     @classmethod
     def choices(cls, name: str) -> list[object]:

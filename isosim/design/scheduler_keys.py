@@ -1,7 +1,7 @@
 """The keys of a machine whose routines go through `SCHEDULERS`."""
 
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 from isosim.compiler.scheduling.schedule import SCHEDULERS, Optimiser, Scheduler
 from isosim.design.keys import integer_key, key, name_in
@@ -10,18 +10,14 @@ from isosim.design.machine import MachineKeys
 SchedulerKey = Annotated[str, name_in(SCHEDULERS)]
 
 
-def scheduler_key(default: str) -> Any:
-    """The key `scheduler`, with a machine's own default."""
-    meaning = "How a routine's operations get their cycles"
-    return key(default, meaning, " or ".join(SCHEDULERS.names()))
-
-
 class SchedulerKeys(MachineKeys):
     """The choice of scheduler, and the budgets of those that search."""
 
     assumptions: ClassVar[tuple[str, ...]] = ("search_seed", "solver_budget")
 
-    scheduler: SchedulerKey = scheduler_key("greedy")
+    scheduler: SchedulerKey = key(
+        "greedy", "How a routine's operations get their cycles", " or ".join(SCHEDULERS.names())
+    )
     search_steps: int = integer_key(
         Optimiser.steps,
         "For `search` and `exact`: the most effort on one routine, in moves",

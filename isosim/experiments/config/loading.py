@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import field_validator
 
-from isosim.design.keys import Keys, expected, key, unknown_key
+from isosim.design.keys import Keys, expected, integer_key, key, unknown_key
 from isosim.design.point import Design, resolve
 from isosim.errors import InputError
 from isosim.experiments.config import documents
@@ -35,13 +35,7 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | None
 class Search(Keys):
     """The value of the top-level key `search`."""
 
-    budget: int = key(
-        ...,
-        "The most points that are simulated",
-        f"an integer from 1 to {MAX_BUDGET:,}",
-        ge=1,
-        le=MAX_BUDGET,
-    )
+    budget: int = integer_key(..., "The most points that are simulated", 1, MAX_BUDGET)
 
 
 class Settings(Keys):
@@ -49,12 +43,11 @@ class Settings(Keys):
 
     version: Literal[1] = key(1, "The version of the config format")
     seed: int = key(0, "Draws the inputs that are not given", "an integer from 0 up", ge=0)
-    samples: int | None = key(
+    samples: int | None = integer_key(
         None,
         "The inputs that each design runs on. Without it, 16 if the cycles vary, and else 1",
-        f"an integer from 1 to {MAX_SAMPLES:,}",
-        ge=1,
-        le=MAX_SAMPLES,
+        1,
+        MAX_SAMPLES,
     )
     objectives: tuple[str, ...] = key(
         ("slices", "time_ms"),

@@ -9,7 +9,7 @@ from isosim.algorithms.workload import Workload
 from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import integer_key, key
 from isosim.design.machine import Build, EngineName
-from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys, scheduler_key
+from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys
 from isosim.machines.fourq.compiler.compiler import analyse, compile_program, lattice_of
 from isosim.machines.fourq.compiler.lowering import Inversion
 from isosim.machines.fourq.engine.native import FourQNative
@@ -106,7 +106,7 @@ class FourQMachineKeys(SchedulerKeys):
     optimized: ClassVar[Mapping[str, object]] = {"scheduler": "search", "inversion": "overlapped"}
 
     cores: int = integer_key(1, "The cores that share one scalar unit and one host", 1, 256)
-    scheduler: SchedulerKey = scheduler_key("list")
+    scheduler: SchedulerKey = SchedulerKeys.with_default("scheduler", "list")
     inversion: Inversion = key(
         "chain", "In GF(p): 138 products in a row, or 126 squarings with 125 products between"
     )

@@ -1,7 +1,7 @@
 """`workload: sidh`, a whole key exchange."""
 
 from isosim.algorithms.curves.formula_set import FORMULAS
-from isosim.design.isogeny_keys import FormulasKey, IsogenyKeys, formulas_key
+from isosim.design.isogeny_keys import FormulasKey, IsogenyKeys
 from isosim.design.keys import key
 from isosim.design.prime_key import prime_label, prime_of
 from isosim.workloads.sidh.workload import Sidh
@@ -10,7 +10,7 @@ from isosim.workloads.sidh.workload import Sidh
 class SidhKeys(IsogenyKeys):
     """The isogeny keys, with the formulas of Costello, Longa and Naehrig by default."""
 
-    formulas: FormulasKey = formulas_key("cln16")
+    formulas: FormulasKey = IsogenyKeys.with_default("formulas", "cln16")
     randomize: bool = key(False, "Randomise the ladders' projective coordinates")
 
     @property

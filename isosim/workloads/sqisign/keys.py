@@ -4,13 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from isosim.algorithms.curves.formula_set import FORMULAS
-from isosim.design.isogeny_keys import (
-    FormulasKey,
-    WalkKeys,
-    formulas_key,
-    parallel_evaluations_key,
-    queue_depth_key,
-)
+from isosim.design.isogeny_keys import FormulasKey, IsogenyKeys, WalkKeys
 from isosim.design.keys import key
 from isosim.workloads.sqisign.parameters import parameter_sets
 from isosim.workloads.sqisign.workload import SqisignVerification
@@ -22,9 +16,9 @@ class SqisignKeys(WalkKeys):
     driver = Path(__file__).parent / "driver"
 
     level: Literal[1, 3, 5] = key(1, "NIST's security level")
-    formulas: FormulasKey = formulas_key("sike")
-    queue_depth: int = queue_depth_key(4)
-    parallel_evaluations: int = parallel_evaluations_key(1)
+    formulas: FormulasKey = IsogenyKeys.with_default("formulas", "sike")
+    queue_depth: int = WalkKeys.with_default("queue_depth", 4)
+    parallel_evaluations: int = WalkKeys.with_default("parallel_evaluations", 1)
 
     @property
     def problem(self) -> str:
