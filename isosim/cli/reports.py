@@ -7,7 +7,7 @@ import click
 
 from isosim.cli.output import Percent, print_table
 from isosim.experiments.config.notices import warn
-from isosim.experiments.evaluation.caveats import NO_FAMILY, lacks_family
+from isosim.experiments.evaluation.caveats import NO_FAMILY
 from isosim.experiments.evaluation.result import Result, Text
 from isosim.experiments.results.wording import readable
 
@@ -78,7 +78,7 @@ def print_notes(notes: Sequence[str]) -> None:
 
 def warn_of_misfit(result: Result) -> None:
     """Warns on standard error if the device is too small, or if its family had to be guessed."""
-    if result.components and lacks_family(result.design["device"]):
+    if NO_FAMILY in result.notes:
         warn(NO_FAMILY)
     if result.exceeded:
         warn(f"this design does not fit its device. {'; '.join(result.exceeded)}")

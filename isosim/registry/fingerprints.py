@@ -76,9 +76,8 @@ class _ContentPickler(pickle.Pickler):
 
 def _content(value: Any) -> object:
     """What a result can depend on. File names and line numbers change with each run of a cell."""
-    if isinstance(
-        value, CodeType
-    ):  # A lambda or a prompt's function has no source text of its own.
+    # A lambda or a prompt's function has no source text of its own.
+    if isinstance(value, CodeType):
         return value.co_code, value.co_consts, value.co_names
     if isinstance(value, FunctionType):
         captured = [cell.cell_contents for cell in value.__closure__ or () if cell != type(cell)()]

@@ -1,15 +1,9 @@
 """What the reader of an estimate must be told."""
 
-from isosim.design.point import resolve
 from isosim.models.technologies.calibration import CLOCK, Estimate
 from isosim.models.technologies.devices import UNNAMED_FAMILY, Device
 
 NO_FAMILY = "The device has no `family`, so its figures are those of a Virtex-7."
-
-
-def lacks_family(device: object) -> bool:
-    """Whether `NO_FAMILY` holds of this value of the key `device`."""
-    return resolve({"device": device}).device.family == UNNAMED_FAMILY
 
 
 def estimate_notes(estimate: Estimate, device: Device) -> list[str]:

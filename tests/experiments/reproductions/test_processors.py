@@ -5,7 +5,7 @@ import pytest
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.reproductions.comparison import reproduce
-from isosim.experiments.reproductions.jao2018.coprocessors import cells
+from isosim.experiments.reproductions.jao2018.paper import coprocessor_cells
 from isosim.experiments.reproductions.jao2018.refit import fit_host_cycles, published_rounds, refit
 from isosim.machines.word_serial.keys import FITTED_HOST_CYCLES
 
@@ -37,7 +37,7 @@ def test_with_the_papers_own_choices_the_errors_are_smaller(seo):
 
 
 def test_the_coprocessors_rounds_are_within_15_percent_and_labelled_fitted():
-    rounds = cells(0)
+    rounds = coprocessor_cells(0)
     assert [cell.row for cell in rounds] == ["PM32"] * 4 + ["PM64"] * 4
     assert all(cell.fitted and abs(cell.error) <= 0.15 for cell in rounds)
 

@@ -1,13 +1,16 @@
 """Jao's slides of 2018: parallel isogeny strategies, and two coprocessors."""
 
+from functools import cache
 from typing import Any
 
+from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.reproductions.comparison import (
     ComparedFigure,
     Reproduction,
     published_table,
 )
-from isosim.experiments.reproductions.jao2018 import coprocessors
+from isosim.experiments.reproductions.jao2018.refit import published_rounds
+from isosim.machines.word_serial.keys import FITTED_HOST_CYCLES
 from isosim.strategies.lockstep import Cores
 
 _LENGTH = 186
@@ -17,23 +20,37 @@ _MULTIPLICATION, _EVALUATION = 258, 228
 
 _MODELLED: dict[str, Any] = {"basis": "estimated", "kind": "count"}
 
-_NOTE = (
+NOTES = [
     f"Strategies: the slides give the two savings alone, and say n = 239. They come out at n = "
     f"{_LENGTH}, with a multiplication costing {_MULTIPLICATION / _TENTHS} and an evaluation "
     f"{_EVALUATION / _TENTHS}. That length and the two models were inferred from this match, so "
     "the savings are marked as fitted. The costs beside which ours stand are not on the slides: "
     "they come from a separate calculation with the same models. A consecutive-curve cost depends "
-    "on which of the equally good per-curve trees is taken."
-)
+    "on which of the equally good per-curve trees is taken.",
+    "PM32 and PM64: the slides give totals only. The loops' cycles are simulated, and one number "
+    f"is fitted to these eight cells: {FITTED_HOST_CYCLES} cycles of the host for each field "
+    "operation. `isosim calibrate --machine word-serial` refits it.",
+]
 
 
 def reproduce(seed: int) -> Reproduction:
     """The savings of parallel strategies, and the cycles of the two coprocessors."""
-    return Reproduction(
-        "Jao, slides of 2018",
-        [*strategy_cells(), *coprocessors.cells(seed)],
-        [_NOTE, *coprocessors.NOTES],
-    )
+    return Reproduction("Jao, slides of 2018", strategy_cells() + coprocessor_cells(seed), NOTES)
+
+
+def coprocessor_cells(seed: int) -> list[ComparedFigure]:
+    """The four SIDH rounds on PM32 and on PM64. The host's overhead is fitted to them."""
+
+    @cache
+    def phases(word_bits: int) -> dict[str, int]:
+        return evaluate_verified({"preset": "jao2018", "word_bits": word_bits}, seed).phases
+
+    return [
+        ComparedFigure(
+            "Results (SIDH p751, cycles)", platform, phase, cycles, phases(bits)[phase], fitted=True
+        )
+        for platform, bits, phase, cycles in published_rounds()
+    ]
 
 
 def _costs(count: int) -> dict[str, float]:

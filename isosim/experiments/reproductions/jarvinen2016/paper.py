@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from isosim.design.point import resolve
 from isosim.experiments.evaluation.evaluating import evaluate_verified
@@ -54,19 +53,13 @@ _LADDER_ROUTINES = {
 }
 
 
-class _Throughput(NamedTuple):
-    row: str
-    keys: Mapping[str, object]
-    clock_mhz: int
-    published: int
-
-
-_THROUGHPUTS = (
-    _Throughput("1 core", {}, 190, 6389),
-    _Throughput("1 core, with cofactor clearing", _CLEARED, 190, 6032),
-    _Throughput("1 core, ladder", _LADDER, 190, 3222),
-    _Throughput("11 cores", {"cores": 11}, 175, 64730),
-    _Throughput("11 cores, with cofactor clearing", {"cores": 11, **_CLEARED}, 175, 61113),
+# A row of Table 3, its design keys, its clock in MHz, and its published operations a second.
+_THROUGHPUTS: tuple[tuple[str, Mapping[str, object], int, int], ...] = (
+    ("1 core", {}, 190, 6389),
+    ("1 core, with cofactor clearing", _CLEARED, 190, 6032),
+    ("1 core, ladder", _LADDER, 190, 3222),
+    ("11 cores", {"cores": 11}, 175, 64730),
+    ("11 cores, with cofactor clearing", {"cores": 11, **_CLEARED}, 175, 61113),
 )
 _SATURATING_CORES, _SATURATED_THROUGHPUT, _MULTI_CORE_MHZ = 15, 88206, 175
 

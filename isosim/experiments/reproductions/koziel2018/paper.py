@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias
 
 from isosim.design.prime_key import prime_of
@@ -141,27 +141,15 @@ def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[Co
     fitted = samples("systolic")
     left_out = {id(sample): estimate for sample, estimate in held_out(fitted, families())}
     for (row, result), sample in zip(designs, fitted, strict=True):
-        table, name = _table(row), _name(result)
+        cell = partial(ComparedFigure, _table(row), _name(result), basis="estimated")
         unseen = left_out[id(sample)]
         ours = known_figures(result.area, result.clock_mhz)
         blind = known_figures(unseen.area, unseen.clock_mhz)
         for figure, theirs in sample.measured.items():
-            tiled = figure in TILED
-            yield ComparedFigure(
-                table,
-                name,
-                figure,
-                theirs,
-                ours[figure],
-                fitted=not tiled,
-                basis="estimated",
-                kind=figure,
-            )
-            if not tiled:
-                column = f"{figure}, left out"
-                yield ComparedFigure(
-                    table, name, column, theirs, blind[figure], basis="estimated", kind=figure
-                )
+            fitted_to = figure not in TILED
+            yield cell(figure, theirs, ours[figure], fitted=fitted_to, kind=figure)
+            if fitted_to:
+                yield cell(f"{figure}, left out", theirs, blind[figure], kind=figure)
 
 
 def _table10(widest: Mapping[str, tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:

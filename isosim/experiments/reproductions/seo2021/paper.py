@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from isosim.algorithms.primes import NAMED_PRIMES, Prime
 from isosim.design.point import resolve
+from isosim.design.prime_key import prime_of
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.evaluating import evaluate_verified, execute
 from isosim.experiments.evaluation.sampling import draw_inputs
@@ -63,12 +63,8 @@ def reproduce(seed: int) -> Reproduction:
     return Reproduction(CITATION, cells, NOTES)
 
 
-def _modulus(prime: str) -> int:
-    return Prime(*NAMED_PRIMES[prime]).value
-
-
 def _runs(prime: str, method: str = _PAPERS_METHOD, overlap: bool = True) -> dict[str, KernelRun]:
-    return simulate_kernels(_modulus(prime), method, overlap)
+    return simulate_kernels(prime_of(prime).value, method, overlap)
 
 
 def _memory_accesses() -> Iterator[ComparedFigure]:
@@ -77,7 +73,7 @@ def _memory_accesses() -> Iterator[ComparedFigure]:
         for column, published in row.items():
             prime, access = column.split()
             ours = getattr(_runs(prime, method)["multiply"].sections["product"], access)
-            bits = WORD_BITS * operand_words(_modulus(prime), WORD_BITS)
+            bits = WORD_BITS * operand_words(prime_of(prime).value, WORD_BITS)
             yield ComparedFigure(
                 "Table 2", label, f"{bits}-bit {access}", int(published), ours, kind="count"
             )
