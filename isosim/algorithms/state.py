@@ -1,6 +1,7 @@
 """The variables that routines read and write."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.algorithms.element import Element, Point, Scalar
@@ -71,9 +72,14 @@ def choose(options: tuple[Location, ...], by: Literal["key", "index"]) -> Choice
     return Choice(variables, by)
 
 
-def choose_point(options: tuple[PointLocation, ...], by: Literal["key", "index"]) -> PointLocation:
-    """`choose` for both coordinates of a point."""
-    return PointLocation(*(choose(part, by) for part in zip(*options, strict=True)))
+def choose_point(options: Sequence[Coordinates], by: Literal["key", "index"]) -> Coordinates:
+    """`choose` for each coordinate of a point."""
+    return tuple(choose(part, by) for part in zip(*options, strict=True))
+
+
+def exchanged_by_key(zero: Coordinates, one: Coordinates) -> tuple[Coordinates, Coordinates]:
+    """The two points in this order on a key bit of 0, and exchanged on a 1."""
+    return choose_point((zero, one), "key"), choose_point((one, zero), "key")
 
 
 class State(ABC):
@@ -89,9 +95,10 @@ class State(ABC):
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
         """A public constant. It is in GF(p) if its imaginary part is 0."""
 
-    def point(self, location: PointLocation) -> Point:
+    def point(self, location: Coordinates) -> Point:
         """Reads both coordinates of a point."""
-        return Point(self[location.x], self[location.z])
+        x, z = location
+        return Point(self[x], self[z])
 
     def load(self, locations: tuple[Location, ...]) -> tuple[Element, ...]:
         """Reads several locations, in order."""

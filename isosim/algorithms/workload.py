@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from isosim.algorithms.element import Pair
 from isosim.algorithms.program import Program
-from isosim.errors import InputError
 
 Datum: TypeAlias = int | bytes | tuple[int, ...]
 Data: TypeAlias = Mapping[str, Any]
@@ -55,40 +54,3 @@ class Workload(ABC):
     @abstractmethod
     def perform(self, runner: TaskRunner, inputs: Data) -> dict[str, Datum]:
         """Run the protocol and return its outputs."""
-
-
-def refuse_unknown_inputs(given: Mapping[str, object], names: tuple[str, ...]) -> None:
-    """Raises `InputError` for an input that is not among `names`, as a typo would be."""
-    for name in given:
-        if name not in names:
-            raise InputError(f"unknown input {name!r}; this workload takes {', '.join(names)}")
-
-
-def parse_integer(name: str, value: object) -> int:
-    """An integer, or its text in decimal or with 0x."""
-    try:
-        return int(str(value), 0)
-    except ValueError:
-        raise InputError(f"input {name}: expected an integer, such as 42 or 0x2a") from None
-
-
-def parse_pair(name: str, value: object, modulus: int) -> Pair:
-    """An element of GF(p²) from the user's `[real, imaginary]`."""
-    if not isinstance(value, list | tuple) or len(value) != 2:
-        raise InputError(f"input {name}: expected [real, imaginary]")
-    real, imaginary = (parse_integer(name, part) for part in value)
-    if not (0 <= real < modulus and 0 <= imaginary < modulus):
-        raise InputError(f"input {name}: both parts must be from 0 to p − 1")
-    return real, imaginary
-
-
-def parse_bytes(name: str, value: object, *lengths: int) -> bytes:
-    """Bytes, or their text in hexadecimal. If any `lengths` are given, it must have one."""
-    try:
-        data = value if isinstance(value, bytes) else bytes.fromhex(str(value).removeprefix("0x"))
-    except ValueError:
-        raise InputError(f"input {name}: expected bytes as pairs of hex digits") from None
-    if lengths and len(data) not in lengths:
-        expected = " or ".join(map(str, lengths))
-        raise InputError(f"input {name}: expected {expected} bytes, not {len(data)}")
-    return data

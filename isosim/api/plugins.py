@@ -5,6 +5,8 @@ from isosim.algorithms.curves.formula_set import IsogenyFormulas as IsogenyFormu
 from isosim.algorithms.curves.formula_set import RunFormulas as RunFormulas
 from isosim.algorithms.element import Element as Element
 from isosim.algorithms.element import Point as Point
+from isosim.algorithms.inputs import parse_integer as parse_integer
+from isosim.algorithms.inputs import refuse_unknown_inputs as refuse_unknown_inputs
 from isosim.algorithms.program import Branch as Branch
 from isosim.algorithms.program import Call as Call
 from isosim.algorithms.program import Isogeny as Isogeny
@@ -16,8 +18,6 @@ from isosim.algorithms.program import routine as routine
 from isosim.algorithms.state import Variable as Variable
 from isosim.algorithms.state import choose as choose
 from isosim.algorithms.workload import Workload as Workload
-from isosim.algorithms.workload import parse_integer as parse_integer
-from isosim.algorithms.workload import refuse_unknown_inputs as refuse_unknown_inputs
 from isosim.compiler.placement import PlacedOperation as PlacedOperation
 from isosim.compiler.target import Target as Target
 from isosim.design.compiler_keys import CompilerKeys as CompilerKeys

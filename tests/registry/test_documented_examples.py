@@ -16,6 +16,7 @@ from isosim.algorithms.number import Number
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import make
 from tests.support import ROOT
+from tests.velu_walk import velu_walk
 
 PAGES = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("extending", "control"))
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGES, re.S)
@@ -95,7 +96,7 @@ def test_the_example_walk_reaches_the_curve_that_velu_gives(shell):
     (u, _), a = ([int(part, 0) for part in outputs[name]] for name in ("u", "a"))
     start, reached = AffineCurve.montgomery((6, 0), p), AffineCurve.montgomery(a, p)
     kernel = start.lift(Number.of((u, 1), p))
-    assert start.walk(kernel, 2, 61).j_invariant == reached.j_invariant
+    assert velu_walk(start, kernel, 2, 61).j_invariant == reached.j_invariant
 
 
 def test_the_example_workload_refuses_a_mistyped_input(shell):

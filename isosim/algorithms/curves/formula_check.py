@@ -6,18 +6,18 @@ are rational functions, and cannot branch, so random points of a 128-bit field e
 
 from random import Random
 
-from isosim.algorithms.curves.formula_set import FormulaSet, IsogenyFormulas, RunFormulas
+from isosim.algorithms.curves.formula_set import Curve, FormulaSet, IsogenyFormulas, RunFormulas
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK
 from isosim.algorithms.curves.velu import Affine, AffineCurve, abscissa, divide, equal
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.plain import PlainRunner
-from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
 from isosim.algorithms.state import Variable
-from isosim.caches import cached, constant
+from isosim.caches import cached
 from isosim.errors import CheckError
 
+_PRIME = 2**62 * 3**40 * 5 - 1
 _STEPS = 4
 """Isogenies in a row, each on the curve that the last one left."""
 _KEYS = ((1, 0), (1, 1), (6, 0), (6, 63), (33, 0x1_2D4B_96E2), (64, 0x5C39_A7E1_0F68_B2D5))
@@ -35,13 +35,8 @@ def check_formulas(name: str, formulas: FormulaSet) -> None:
         raise CheckError(f"formulas: in {name}, {fault}")
 
 
-@constant
-def _prime() -> int:
-    return Prime(62, 40, 5).value
-
-
 def _scale(random: Random) -> Element:
-    return Number.of((random.randrange(_prime()), random.randrange(_prime())), _prime())
+    return Number.of((random.randrange(_PRIME), random.randrange(_PRIME)), _PRIME)
 
 
 def _projective(point: Affine, random: Random) -> Point:
@@ -62,7 +57,7 @@ def _kernel(curve: AffineCurve, degree: int, random: Random) -> Affine:
 def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> str | None:
     if formulas.degree != degree:
         return f"degree must be {degree}"
-    reference, c = AffineCurve.montgomery((6, 0), _prime()), _scale(random)
+    reference, c = AffineCurve.montgomery((6, 0), _PRIME), _scale(random)
     curve = formulas.from_coefficients(6 * c, c)
     if not equal(divide(*formulas.to_coefficients(curve)), reference.a2):
         return "to_coefficients does not undo from_coefficients"
@@ -82,7 +77,7 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
         if len(kept) != formulas.kept:
             return f"kept is {formulas.kept}, but derive keeps {len(kept)} values"
         reference = AffineCurve.montgomery(
-            as_pair(divide(*formulas.to_coefficients(curve))), _prime()
+            as_pair(divide(*formulas.to_coefficients(curve))), _PRIME
         )
         if reference.j_invariant != expected.j_invariant:
             return "derive does not give the curve that Vélu's formulas do"
@@ -94,11 +89,7 @@ def _isogeny_fault(formulas: IsogenyFormulas, degree: int, random: Random) -> st
 
 
 def _run_fault(
-    run: RunFormulas,
-    degree: int,
-    reference: AffineCurve,
-    curve: tuple[Element, Element],
-    random: Random,
+    run: RunFormulas, degree: int, reference: AffineCurve, curve: Curve, random: Random
 ) -> str | None:
     expected = reference.random_point(random)
     point, carried = run.start(_projective(expected, random), curve)
@@ -113,7 +104,7 @@ def _run_fault(
 
 
 def _ladder_fault(formulas: FormulaSet, random: Random) -> str | None:
-    curve = AffineCurve.montgomery(as_pair(_scale(random)), _prime())
+    curve = AffineCurve.montgomery(as_pair(_scale(random)), _PRIME)
     p, q = curve.random_point(random), curve.random_point(random)
     given = (*map(abscissa, (p, q, curve.subtract(p, q))), curve.a2, _scale(random))
     inputs = (*BASIS, COEFFICIENT, MASK)

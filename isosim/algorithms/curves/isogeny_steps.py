@@ -20,6 +20,7 @@ from isosim.algorithms.program import Call, Isogeny, Run, Walk, routine
 from isosim.algorithms.state import Coordinates, PointLocation, State, point_variable
 from isosim.caches import cached
 
+_Fraction = tuple[Element, Element]
 _MULTIPLY_NAMES = {3: "triple", 4: "quadruple"}
 
 
@@ -98,15 +99,12 @@ def chain(
     formulas: IsogenyFormulas, length: int, passengers: tuple[PointLocation, ...]
 ) -> tuple[Call | Walk, ...]:
     """The isogeny of degree^length with kernel `KERNEL`, from the curve `COEFFICIENT`."""
-    return _enter_curve(formulas), Walk(isogeny(formulas), length, passengers)
 
-
-def _enter_curve(formulas: IsogenyFormulas) -> Call:
     @routine(f"enter_curve_{formulas.degree}")
     def enter(state: State) -> None:
         state.store(CURVE, formulas.from_coefficients(state[COEFFICIENT], state.constant(1)))
 
-    return Call(enter)
+    return Call(enter), Walk(isogeny(formulas), length, passengers)
 
 
 def _push(state: State, points: tuple[PointLocation, ...], image: Callable[[Point], Point]) -> None:
@@ -162,20 +160,45 @@ def normalize_public_key(formulas: IsogenyFormulas | None = None) -> tuple[Call,
     """Make the passengers affine in `BASIS` with one inversion; given `formulas`, the curve too."""
     outputs = (*BASIS, COEFFICIENT) if formulas else BASIS
 
-    @routine("public_key_start")
+    def fractions(state: State) -> list[_Fraction]:
+        points = [(point.x, point.z) for point in map(state.point, PASSENGERS)]
+        return [*points, formulas.to_coefficients(_curve(state))] if formulas else points
+
+    return _quotients("public_key", outputs, fractions)
+
+
+def j_invariant(formulas: IsogenyFormulas) -> tuple[Call, ...]:
+    """Sets `J_INVARIANT` from `CURVE`, with one inversion."""
+    return _quotients(
+        "j", (J_INVARIANT,), lambda state: [j_fraction(*formulas.to_coefficients(_curve(state)))]
+    )
+
+
+def recover_coefficient() -> tuple[Call, ...]:
+    """Set `COEFFICIENT` from `BASIS`."""
+    return _quotients(
+        "get_a", (COEFFICIENT,), lambda state: [coefficient_fraction(*state.load(BASIS))]
+    )
+
+
+def _quotients(
+    name: str, outputs: Coordinates, fractions: Callable[[State], list[_Fraction]]
+) -> tuple[Call, ...]:
+    """Sets each output to the value of its fraction, with one inversion for them all."""
+
+    @routine(f"{name}_start")
     def start(state: State) -> None:
-        fractions = [(point.x, point.z) for point in map(state.point, PASSENGERS)]
-        if formulas:
-            fractions.append(formulas.to_coefficients(_curve(state)))
-        numerators, state[INVERSE] = _common_denominator(fractions)
+        numerators, state[INVERSE] = _common_denominator(fractions(state))
         state.store(outputs, numerators)
 
-    return Call(start), *_divide("public_key_end", outputs)
+    @routine(f"{name}_end")
+    def end(state: State) -> None:
+        state.store(outputs, tuple(value * state[INVERSE] for value in state.load(outputs)))
+
+    return Call(start), Call(invert), Call(end)
 
 
-def _common_denominator(
-    fractions: list[tuple[Element, Element]],
-) -> tuple[tuple[Element, ...], Element]:
+def _common_denominator(fractions: list[_Fraction]) -> tuple[tuple[Element, ...], Element]:
     if len(fractions) == 1:
         return fractions[0][:1], fractions[0][1]
     half = len(fractions) // 2
@@ -183,33 +206,3 @@ def _common_denominator(
     right, right_below = _common_denominator(fractions[half:])
     numerators = (*(top * right_below for top in left), *(top * left_below for top in right))
     return numerators, left_below * right_below
-
-
-def j_invariant(formulas: IsogenyFormulas) -> tuple[Call, ...]:
-    """Sets `J_INVARIANT` from `CURVE`, with one inversion."""
-
-    @routine("j_start")
-    def start(state: State) -> None:
-        state[J_INVARIANT], state[INVERSE] = j_fraction(*formulas.to_coefficients(_curve(state)))
-
-    return Call(start), *_divide("j_end", (J_INVARIANT,))
-
-
-def recover_coefficient() -> tuple[Call, ...]:
-    """Set `COEFFICIENT` from `BASIS`."""
-
-    @routine("get_a_start")
-    def start(state: State) -> None:
-        state[COEFFICIENT], state[INVERSE] = coefficient_fraction(*state.load(BASIS))
-
-    return Call(start), *_divide("get_a_end", (COEFFICIENT,))
-
-
-def _divide(name: str, numerators: Coordinates) -> tuple[Call, ...]:
-    """Divides each of the variables by the denominator that `INVERSE` holds."""
-
-    @routine(name)
-    def end(state: State) -> None:
-        state.store(numerators, tuple(value * state[INVERSE] for value in state.load(numerators)))
-
-    return Call(invert), Call(end)

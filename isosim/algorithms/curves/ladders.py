@@ -1,12 +1,19 @@
-"""Ladders that leave the secret point P + [key]Q in `KERNEL`, in the same steps for every key."""
+"""Ladders, which take the same steps for every key. Those for P + [key]Q leave it in `KERNEL`."""
 
 from fractions import Fraction
 
 from isosim.algorithms.curves.montgomery import differential_add, double_from
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK, kept_variables
 from isosim.algorithms.element import Element, Pair, Point
-from isosim.algorithms.program import Call, routine
-from isosim.algorithms.state import PointLocation, State, choose_point, point_variable
+from isosim.algorithms.program import Call, Routine, routine
+from isosim.algorithms.state import (
+    Coordinates,
+    PointLocation,
+    State,
+    Variable,
+    exchanged_by_key,
+    point_variable,
+)
 from isosim.caches import cached
 
 _LOW, _HIGH = point_variable("ladder.low"), point_variable("ladder.high")
@@ -17,23 +24,42 @@ _A24, *_spare = kept_variables(3)
 _STEP = PointLocation(*_spare)
 
 
-def _by_key(zero: PointLocation, one: PointLocation) -> tuple[PointLocation, PointLocation]:
-    """The two points in this order on a key bit of 0, and exchanged on a 1."""
-    return choose_point((zero, one), "key"), choose_point((one, zero), "key")
+def ladder_step(
+    state: State, doubled: Coordinates, summed: Coordinates, gap: Coordinates, *curve: Element
+) -> None:
+    """Adds the first point to the second, and doubles it on a `curve` as `double` takes it.
+
+    `gap` holds the two points' difference, as (X : Z) or as an affine x alone.
+    """
+    x, z = state.point(doubled)
+    plus, minus = x + z, x - z
+    state.store(summed, differential_add(plus, minus, state.point(summed), *state.load(gap)))
+    state.store(doubled, double_from(plus, minus, *curve))
+
+
+@cached(None)
+def montgomery_ladder(u: Variable, a24: Pair) -> tuple[Routine, Routine, PointLocation]:
+    """The start and the step for [key]P from P's abscissa `u`, and where they leave the result.
+
+    With m the key's bits so far, it keeps [m]P and [m + 1]P. `a24` is the curve's (A + 2)/4.
+    """
+    low, high = point_variable("low", u.degree), point_variable("high", u.degree)
+    doubled, summed = exchanged_by_key(low, high)
+
+    @routine("ladder_start")
+    def start(state: State) -> None:
+        zero, one = state.constant(0), state.constant(1)
+        state.store(low + high, (one, zero, state[u], one))
+
+    @routine("ladder_step")
+    def step(state: State) -> None:
+        ladder_step(state, doubled, summed, (u,), state.constant(*a24))
+
+    return start, step, low
 
 
 def _lift(x: Element, mask: Element | None) -> Point:
     return Point(x, x.constant(1)) if mask is None else Point(x * mask, mask)
-
-
-def _difference(state: State, point: PointLocation, randomize: bool) -> tuple[Element, ...]:
-    """A fixed difference, which is affine unless it was randomised."""
-    return state.load(point if randomize else point[:1])
-
-
-def _store_difference(state: State, location: PointLocation, point: Point, randomize: bool) -> None:
-    size = 2 if randomize else 1
-    state.store(location[:size], point[:size])
 
 
 def _start(state: State, randomize: bool) -> tuple[Point, ...]:
@@ -47,8 +73,9 @@ def high_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
 
     With m the key's bits so far, it keeps [m]Q, [m+1]Q and P + [m]Q.
     """
-    doubled, summed = _by_key(_LOW, _HIGH)
-    gap, _ = _by_key(_GAP_0, _GAP_1)
+    doubled, summed = exchanged_by_key(_LOW, _HIGH)
+    gap, _ = exchanged_by_key(_GAP_0, _GAP_1)
+    width = 2 if randomize else 1  # A fixed difference is affine unless it was randomised.
 
     @routine("three_point_start")
     def start(state: State) -> None:
@@ -57,14 +84,14 @@ def high_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
         state.store(_HIGH, q)
         state.store(KERNEL, p)
         for location, point in ((_GAP_0, p), (_STEP, q), (_GAP_1, r)):
-            _store_difference(state, location, point, randomize)
+            state.store(location[:width], point[:width])
 
     @routine("three_point_step")
     def step(state: State) -> None:
         x, z = state.point(doubled)
         plus, minus = x + z, x - z
         for target, difference in ((KERNEL, gap), (summed, _STEP)):
-            known = _difference(state, difference, randomize)
+            known = state.load(difference[:width])
             state.store(target, differential_add(plus, minus, state.point(target), *known))
         state.store(doubled, double_from(plus, minus, state[_A24]))
 
@@ -77,7 +104,7 @@ def low_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
 
     After n bits, which make m, it keeps [2^n]Q, P + [m]Q and their difference.
     """
-    summed, difference = _by_key(_LOW, _HIGH)
+    summed, difference = exchanged_by_key(_LOW, _HIGH)
 
     @routine("three_point_start")
     def start(state: State) -> None:
@@ -86,11 +113,7 @@ def low_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
 
     @routine("three_point_step")
     def step(state: State) -> None:
-        x, z = state.point(_STEP)
-        plus, minus = x + z, x - z
-        known = state.point(difference)
-        state.store(summed, differential_add(plus, minus, state.point(summed), *known))
-        state.store(_STEP, double_from(plus, minus, state[_A24]))
+        ladder_step(state, _STEP, summed, difference, state[_A24])
 
     @routine("three_point_end")
     def end(state: State) -> None:
@@ -105,20 +128,21 @@ def base_field_ladder(generator: Pair, bits: int, randomize: bool) -> tuple[Call
     The ladder stays in GF(p): 5 products and 4 squares a step, or one product more if randomised.
     It fails if [key]τ(P) is the point at infinity, or if [key + 1]τ(P) has order 4.
     """
-    doubled, summed = _by_key(_BASE_LOW, _BASE_HIGH)
+    doubled, summed = exchanged_by_key(_BASE_LOW, _BASE_HIGH)
+    gap = _BASE_STEP if randomize else _BASE_STEP[:1]
 
     @routine("base_ladder_start")
     def start(state: State) -> None:
         point = _lift(state.constant(-generator[0]), state[MASK].real if randomize else None)
         state.store(_BASE_LOW, (state.constant(1), state.constant(0)))
         state.store(_BASE_HIGH, point)
-        _store_difference(state, _BASE_STEP, point, randomize)
+        state.store(gap, point[: len(gap)])
 
     @routine("base_ladder_step")
     def step(state: State) -> None:
         x, z = state.point(doubled)
         plus, minus = x + z, x - z
-        known = _difference(state, _BASE_STEP, randomize)
+        known = state.load(gap)
         state.store(summed, differential_add(plus, minus, state.point(summed), *known))
         plus, minus = plus.square(), minus.square()
         state.store(doubled, (plus.twice() * minus, (plus + minus) * (plus - minus)))

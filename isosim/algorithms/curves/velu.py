@@ -114,21 +114,6 @@ class AffineCurve:
 
         return curve, [image(point) for point in points]
 
-    def walk(self, kernel: Affine, ell: int, length: int) -> "AffineCurve":
-        """The quotient by a point of order ell^length, as a chain of ell-isogenies."""
-
-        def descend(
-            curve: AffineCurve, size: int, points: list[Affine]
-        ) -> tuple[AffineCurve, list[Affine]]:
-            if size == 1:
-                return curve.isogeny(points[-1], *points[:-1])
-            later = size // 2
-            nearer = curve.multiply(ell**later, points[-1])
-            curve, points = descend(curve, size - later, [*points, nearer])
-            return descend(curve, later, points)
-
-        return descend(self, length, [kernel])[0]
-
     @property
     def j_invariant(self) -> Pair:
         """The number that two curves share exactly if they are isomorphic."""

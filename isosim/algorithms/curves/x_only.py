@@ -4,23 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
-from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.curves.ladders import montgomery_ladder
+from isosim.algorithms.inputs import parse_bytes, refuse_unknown_inputs
 from isosim.algorithms.program import Call, Program, Task, routine
-from isosim.algorithms.state import State, Variable, choose_point, point_variable
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_bytes,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.state import State, Variable
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 
 _TASK = "scalar_multiplication"
 _U = Variable("u", 1)
-_LOW, _HIGH = point_variable("low", 1), point_variable("high", 1)
-_DOUBLED, _SUMMED = choose_point((_LOW, _HIGH), "key"), choose_point((_HIGH, _LOW), "key")
 
 
 @dataclass(frozen=True)
@@ -49,23 +41,11 @@ class XOnly(Workload):
     @cached(4)
     def program(self) -> Program:
         """One task: the ladder, and an inversion."""
-
-        # With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P.
-        @routine("ladder_start")
-        def start(state: State) -> None:
-            zero, one = state.constant(0), state.constant(1)
-            state.store(_LOW + _HIGH, (one, zero, state[_U], one))
-
-        @routine("ladder_step")
-        def step(state: State) -> None:
-            x, z = state.point(_DOUBLED)
-            plus, minus = x + z, x - z
-            state.store(_SUMMED, differential_add(plus, minus, state.point(_SUMMED), state[_U]))
-            state.store(_DOUBLED, double_from(plus, minus, state.constant((self.a + 2) // 4)))
+        start, step, multiple = montgomery_ladder(_U, ((self.a + 2) // 4, 0))
 
         @routine("to_affine")
         def end(state: State) -> None:
-            x, z = state.point(_LOW)
+            x, z = state.point(multiple)
             state[_U] = x * z.invert()
 
         steps = Call(start), Call(step, self.bits, self.bits - 1, -1), Call(end)

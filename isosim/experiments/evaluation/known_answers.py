@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isosim.algorithms.workload import Workload, parse_bytes
+from isosim.algorithms.inputs import parse_bytes
+from isosim.algorithms.workload import Workload
 from isosim.design.known_answers import ANSWER_FORMATS, AnswerFormat
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import resolve

@@ -9,18 +9,11 @@ from isosim.algorithms.curves.formula_set import FormulaSet
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, J_INVARIANT
 from isosim.algorithms.curves.velu import Affine, AffineCurve, abscissa
 from isosim.algorithms.element import Pair
+from isosim.algorithms.inputs import parse_integer, parse_pair, refuse_unknown_inputs
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_integer,
-    parse_pair,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import InfeasibleError, InputError
 

@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from isosim.algorithms.curves.formulas.sike import from_two_side
-from isosim.algorithms.curves.montgomery import differential_add, double, double_from
+from isosim.algorithms.curves.ladders import ladder_step
+from isosim.algorithms.curves.montgomery import double
 from isosim.algorithms.element import Point
 from isosim.algorithms.program import Call, Routine, routine
 from isosim.algorithms.state import PointLocation, State, Variable, point_variable
@@ -79,10 +80,7 @@ def _ladder(locations: tuple[PointLocation, ...]) -> tuple[Routine, Routine, Rou
         def body(state: State) -> None:
             for low, high, base in ladders:
                 doubled, summed = (high, low) if bit else (low, high)
-                (x, z), known = state.point(doubled), state.point(base)
-                plus, minus = x + z, x - z
-                state.store(summed, differential_add(plus, minus, state.point(summed), *known))
-                state.store(doubled, double_from(plus, minus, *state.load(CURVE)))
+                ladder_step(state, doubled, summed, base, *state.load(CURVE))
 
         return Routine(f"ladder_{bit}_x{len(locations)}", body)
 

@@ -15,16 +15,10 @@ from random import Random
 from typing import Any
 
 from isosim.algorithms.curves.formulas.sike import from_two_side
+from isosim.algorithms.inputs import parse_integer, refuse_unknown_inputs
 from isosim.algorithms.program import Branch, Call, Loop, Program, Steps, Task, TaskStep, routine
 from isosim.algorithms.state import State, Variable, choose_point
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_integer,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import CheckError, InputError
 from isosim.workloads.csidh.isogeny import KERNEL, KERNEL_Z, isogeny_calls

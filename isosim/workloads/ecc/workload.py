@@ -7,16 +7,10 @@ from importlib.resources import files
 from random import Random
 from typing import NamedTuple
 
+from isosim.algorithms.inputs import parse_integer, parse_pair, refuse_unknown_inputs
 from isosim.algorithms.program import Call, Program, Task, routine
-from isosim.algorithms.state import Location, State, Variable, choose
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_integer,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.state import State, Variable, exchanged_by_key
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached, constant
 from isosim.errors import InputError
 from isosim.workloads.ecc import weierstrass
@@ -67,7 +61,7 @@ class Ecc(Workload):
         """One task: the ladder, and an inversion back to affine coordinates."""
         # With m the scalar's bits so far, the ladder keeps [m]P and [m + 1]P.
         b, bits = self.curve.b, self.curve.order.bit_length()
-        doubled, summed = _by_key(_LOW, _HIGH), _by_key(_HIGH, _LOW)
+        doubled, summed = exchanged_by_key(_LOW, _HIGH)
 
         @routine("ladder_start")
         def start(state: State) -> None:
@@ -103,12 +97,7 @@ class Ecc(Workload):
         scalar = parse_integer("scalar", given.get("scalar", random.randrange(1, curve.order)))
         if not 0 < scalar < curve.order:
             raise InputError(f"input scalar: must be at least 1, and below {curve.name}'s order")
-        point = given.get("point", (curve.x, curve.y))
-        if not isinstance(point, list | tuple) or len(point) != 2:
-            raise InputError("input point: expected [x, y]")
-        x, y = (parse_integer("point", part) for part in point)
-        if not (0 <= x < curve.p and 0 <= y < curve.p):
-            raise InputError("input point: both coordinates must be from 0 to p − 1")
+        x, y = parse_pair("point", given.get("point", (curve.x, curve.y)), curve.p, "[x, y]")
         if (x**3 + _A * x + curve.b - y * y) % curve.p:
             raise InputError(f"input point: not on {curve.name}; leave it out for the generator")
         return {"scalar": scalar, "point": (x, y)}
@@ -118,7 +107,3 @@ class Ecc(Workload):
         x, y = inputs["point"]
         values = runner.run(_TASK, _TASK, {"x": (x, 0), "y": (y, 0)}, inputs["scalar"])
         return {"result": (values["x"][0], values["y"][0])}
-
-
-def _by_key(zero: tuple[Variable, ...], one: tuple[Variable, ...]) -> tuple[Location, ...]:
-    return tuple(choose(options, "key") for options in zip(zero, one, strict=True))

@@ -1,19 +1,17 @@
 """The Montgomery ladder (Järvinen et al. 2016, section 5.3), on u = (1 + y) / (1 − y)."""
 
-from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.curves.ladders import montgomery_ladder
 from isosim.algorithms.element import Pair
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.program import Call, Routine, Task, routine
-from isosim.algorithms.state import State, Variable, choose_point, point_variable
+from isosim.algorithms.state import State, Variable
 from isosim.workloads.fourq.parameters import COFACTOR, MODULUS, D
 
 U, QUOTIENT = Variable("u"), Variable("quotient")
 
-_LOW, _HIGH = point_variable("low"), point_variable("high")
-_DOUBLED, _SUMMED = choose_point((_LOW, _HIGH), "key"), choose_point((_HIGH, _LOW), "key")
-
 # The Montgomery form has A = 2(d − 1) / (−1 − d).
 _A24 = as_pair((Number.of(D, MODULUS) + 1).invert())
+_START, _STEP, _MULTIPLE = montgomery_ladder(U, _A24)
 
 
 def montgomery_u(y: Pair) -> Pair:
@@ -22,35 +20,21 @@ def montgomery_u(y: Pair) -> Pair:
     return as_pair((1 + value) * (1 - value).invert())
 
 
-@routine("ladder_start")
-def _start(state: State) -> None:
-    state.store(_LOW, (state.constant(1), state.constant(0)))
-    state.store(_HIGH, (state[U], state.constant(1)))
-
-
-@routine("ladder_step")
-def _step(state: State) -> None:
-    x, z = state.point(_DOUBLED)
-    plus, minus = x + z, x - z
-    state.store(_SUMMED, differential_add(plus, minus, state.point(_SUMMED), state[U]))
-    state.store(_DOUBLED, double_from(plus, minus, state.constant(*_A24)))
-
-
 @routine("to_edwards")
 def _to_edwards(state: State) -> None:
     """y = (u − 1) / (u + 1), which unlike u is also defined at the neutral point."""
-    x, z = state.point(_LOW)
-    state.store(_LOW, (x - z, x + z))
+    x, z = state.point(_MULTIPLE)
+    state.store(_MULTIPLE, (x - z, x + z))
 
 
 @routine("divide")
 def _divide(state: State) -> None:
-    x, z = state.point(_LOW)
+    x, z = state.point(_MULTIPLE)
     state[QUOTIENT] = x * z.invert()
 
 
 def _task(name: str, bits: int, *ending: Routine) -> Task:
-    steps = Call(_start), Call(_step, bits, bits - 1, -1), *map(Call, ending)
+    steps = Call(_START), Call(_STEP, bits, bits - 1, -1), *map(Call, ending)
     return Task(name, steps, (U,), (QUOTIENT,), bits)
 
 

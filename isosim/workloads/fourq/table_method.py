@@ -2,7 +2,7 @@
 
 from isosim.algorithms.program import Call, Task, routine
 from isosim.algorithms.recoding import LatticeRecoding
-from isosim.algorithms.state import Choice, State, Variable
+from isosim.algorithms.state import State, Variable, choose_point
 from isosim.workloads.fourq import edwards
 from isosim.workloads.fourq.edwards import Addend, Augend, Extended, Projective
 from isosim.workloads.fourq.endomorphisms import images
@@ -21,7 +21,7 @@ TABLE = tuple(_variables(f"T{index}", ("minus", "plus", "z2", "-t2d", "t2d")) fo
 _SIGNED = [entry[:4] for entry in TABLE] + [
     (plus, minus, z2, t2d) for minus, plus, z2, _, t2d in TABLE
 ]
-_PICKED = tuple(Choice(options, "key") for options in zip(*_SIGNED, strict=True))
+_PICKED = choose_point(_SIGNED, "key")
 
 _RECODING = LatticeRecoding(digit_columns, BASIS, ELL, OFFSET, sum(TABLE, ()))
 _POINT = _variables("Q", Extended._fields)

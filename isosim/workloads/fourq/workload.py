@@ -5,17 +5,10 @@ from dataclasses import dataclass
 from random import Random
 
 from isosim.algorithms.element import Pair
+from isosim.algorithms.inputs import parse_integer, parse_pair, refuse_unknown_inputs
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.program import Program
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_integer,
-    parse_pair,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.workloads.fourq import edwards, ladder_method, table_method
@@ -39,9 +32,14 @@ class FourQ(Workload):
     varies = False
 
     @property
+    @cached(8)
     def program(self) -> Program:
         """The tasks that validate a point, multiply it, and clear its cofactor."""
-        return _program(self.ladder_bits)
+        if self.ladder_bits is None:
+            tasks = table_method.MULTIPLY, table_method.CLEAR_AND_MULTIPLY
+        else:
+            tasks = ladder_method.multiply_task(self.ladder_bits), ladder_method.CLEAR
+        return Program(MODULUS, (*tasks, VALIDATE))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """A scalar and a point (x, y), by default a random one of prime order."""
@@ -95,11 +93,3 @@ def _multiple(point: tuple[Pair, Pair], scalar: int) -> tuple[Pair, Pair]:
     lifted = edwards.lift(*(Number.of(coordinate, MODULUS) for coordinate in point))
     x, y = edwards.affine(edwards.multiply(lifted, scalar).projective)
     return as_pair(x), as_pair(y)
-
-
-@cached(None)
-def _program(ladder_bits: int | None) -> Program:
-    if ladder_bits is None:
-        return Program(MODULUS, (table_method.MULTIPLY, table_method.CLEAR_AND_MULTIPLY, VALIDATE))
-    tasks = ladder_method.multiply_task(ladder_bits), ladder_method.CLEAR, VALIDATE
-    return Program(MODULUS, tasks)

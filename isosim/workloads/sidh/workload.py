@@ -7,21 +7,13 @@ from random import Random
 from isosim.algorithms.curves import isogeny_steps as steps
 from isosim.algorithms.curves.formula_set import FormulaSet
 from isosim.algorithms.curves.ladders import base_field_ladder
-from isosim.algorithms.curves.montgomery import j_fraction
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, J_INVARIANT, MASK, PASSENGERS
+from isosim.algorithms.curves.velu import AffineCurve
 from isosim.algorithms.element import Pair
-from isosim.algorithms.number import Number, as_pair
+from isosim.algorithms.inputs import parse_integer, parse_pair, refuse_unknown_inputs
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_integer,
-    parse_pair,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import CheckError, InfeasibleError, InputError
 from isosim.workloads.sidh.torsion import generator
@@ -118,6 +110,4 @@ class Sidh(Workload):
         }
 
     def _public_j(self, public_key: Mapping[str, Pair]) -> Pair:
-        a = Number.of(public_key[COEFFICIENT.name], self.prime.value)
-        numerator, denominator = j_fraction(a, a.constant(1))
-        return as_pair(numerator * denominator.invert())
+        return AffineCurve.montgomery(public_key[COEFFICIENT.name], self.prime.value).j_invariant

@@ -11,16 +11,10 @@ from isosim.algorithms.curves import isogeny_steps as steps
 from isosim.algorithms.curves.formula_set import FormulaSet
 from isosim.algorithms.curves.variables import BASIS, J_INVARIANT, PASSENGERS
 from isosim.algorithms.element import Pair
+from isosim.algorithms.inputs import parse_bytes, refuse_unknown_inputs
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_bytes,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached, constant
 from isosim.errors import CheckError, InfeasibleError, InputError
 
@@ -65,20 +59,12 @@ def parameter_sets() -> tuple[Parameters, ...]:
     def basis(points: Mapping[str, list[str]]) -> tuple[Pair, ...]:
         return tuple((int(points[x.name][0], 16), int(points[x.name][1], 16)) for x in BASIS)
 
-    sets = json.loads((files(__package__) / "parameters.json").read_bytes())
-    return tuple(
-        Parameters(
-            name.removeprefix("SIKE"),
-            Prime(values["e2"], values["e3"]),
-            values["curve_A"],
-            values["message_bytes"],
-            values["key_bits_2"],
-            values["key_bits_3"],
-            basis(values["basis_2"]),
-            basis(values["basis_3"]),
-        )
-        for name, values in sets.items()
-    )
+    sets = []
+    for name, entry in json.loads((files(__package__) / "parameters.json").read_bytes()).items():
+        prime = Prime(entry.pop("e2"), entry.pop("e3"))
+        bases = {side: basis(entry[side]) for side in ("basis_2", "basis_3")}
+        sets.append(Parameters(name.removeprefix("SIKE"), prime, **entry | bases))
+    return tuple(sets)
 
 
 def parameters_for(prime: Prime) -> Parameters:

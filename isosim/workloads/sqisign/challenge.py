@@ -4,11 +4,12 @@ from functools import reduce
 
 from isosim.algorithms.curves.formula_set import IsogenyFormulas
 from isosim.algorithms.curves.isogeny_steps import invert, isogeny
-from isosim.algorithms.curves.montgomery import differential_add, double, double_from
+from isosim.algorithms.curves.ladders import ladder_step
+from isosim.algorithms.curves.montgomery import double
 from isosim.algorithms.curves.variables import CURVE, INVERSE, KERNEL, kept_variables
 from isosim.algorithms.element import Element
 from isosim.algorithms.program import Call, Steps, Walk, routine
-from isosim.algorithms.state import State, choose_point
+from isosim.algorithms.state import State, exchanged_by_key
 from isosim.workloads.sqisign.variables import (
     CANONICAL,
     FIRST_BASIS,
@@ -39,7 +40,7 @@ def challenge_steps(bits: int, four: IsogenyFormulas) -> Steps:
 
     return (
         Call(_check_difference),
-        Call(_ladder_step, bits, key_step=1, scalar=CHALLENGE),
+        Call(_kernel_step, bits, key_step=1, scalar=CHALLENGE),
         Call(start),
         Walk(isogeny(four), bits // 2 + 1, at_first_kernel=_check_kernel),
     )
@@ -51,14 +52,10 @@ def _check_difference(state: State) -> None:
 
 
 @routine("kernel_step")
-def _ladder_step(state: State) -> None:
+def _kernel_step(state: State) -> None:
     """From the low bit up: a 1 adds the doubled point to P, and a 0 to the difference."""
-    summed = choose_point((_BASIS.difference, _BASIS.p), "key")
-    known = choose_point((_BASIS.p, _BASIS.difference), "key")
-    x, z = state.point(_BASIS.q)
-    plus, minus = x + z, x - z
-    state.store(summed, differential_add(plus, minus, state.point(summed), *state.point(known)))
-    state.store(_BASIS.q, double_from(plus, minus, state[_BASIS.a24]))
+    summed, known = exchanged_by_key(_BASIS.difference, _BASIS.p)
+    ladder_step(state, _BASIS.q, summed, known, state[_BASIS.a24])
 
 
 @routine("check_kernel")

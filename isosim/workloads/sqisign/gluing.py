@@ -6,7 +6,8 @@ With m = 2^(n − 1), the gluing takes [m]T, and the image of T takes [m − 1]T
 
 from typing import NamedTuple
 
-from isosim.algorithms.curves.montgomery import differential_add, double, double_from
+from isosim.algorithms.curves.ladders import ladder_step
+from isosim.algorithms.curves.montgomery import differential_add, double
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call, Routine, Steps, routine
 from isosim.algorithms.state import PointLocation, State, Variable
@@ -104,11 +105,7 @@ def _start(state: State) -> None:
 def _rung(state: State) -> None:
     """From [m]T and [m − 1]T to [2m]T and [2m − 1]T."""
     for a24, generator, below, multiple, _ in _COMPONENTS:
-        x, z = state.point(multiple)
-        plus, minus = x + z, x - z
-        known = state.point(generator)
-        state.store(below, differential_add(plus, minus, state.point(below), *known))
-        state.store(multiple, double_from(plus, minus, state[a24]))
+        ladder_step(state, multiple, below, generator, state[a24])
 
 
 @routine("gluing_above")

@@ -5,16 +5,10 @@ from dataclasses import dataclass
 from random import Random
 
 from isosim.algorithms.curves.formula_set import IsogenyFormulas
+from isosim.algorithms.inputs import parse_bytes, refuse_unknown_inputs
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import State
-from isosim.algorithms.workload import (
-    Data,
-    Datum,
-    TaskRunner,
-    Workload,
-    parse_bytes,
-    refuse_unknown_inputs,
-)
+from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.workloads.sqisign import matrix
@@ -95,21 +89,11 @@ class SqisignVerification(Workload):
         """The core runs even for malformed bytes, so that every input has cycles."""
         parameters, public_key = self.parameters, inputs["pk"]
         fields = decode(parameters, public_key, inputs["sm"])
-        values = {
-            PUBLIC_CURVE.coefficient.name: fields.public_curve,
-            AUXILIARY_CURVE.coefficient.name: fields.auxiliary_curve,
-        }
-        for curve, hint in (
-            (PUBLIC_CURVE, fields.public_hint),
-            (CHALLENGE_CURVE, fields.challenge_hint),
-            (AUXILIARY_CURVE, fields.auxiliary_hint),
-        ):
-            values |= {curve.hint_kind.name: (hint % 2, 0), curve.hint_index.name: (hint // 2, 0)}
         scalars = {CHALLENGE: fields.challenge}
         for number, name in enumerate(matrix.SCALARS):
             r, s = fields.matrix[number::2]
             scalars[name] = matrix.recode(r, s, parameters.entry_bits)
-        outputs = runner.run(VERIFY, VERIFY, values, self.program.tasks[0].key(**scalars))
+        outputs = runner.run(VERIFY, VERIFY, fields.values, self.program.tasks[0].key(**scalars))
 
         commitment = encode_curve(parameters, outputs[CANONICAL.name])
         hashed = HASH_PREFIX + public_key + commitment + fields.message

@@ -5,6 +5,7 @@ from isosim.algorithms.number import Number
 from isosim.algorithms.primes import Prime
 from isosim.workloads.sidh.torsion import generator
 from tests.support import sidh_cases
+from tests.velu_walk import velu_walk
 
 
 @pytest.mark.parametrize(("form", "inputs", "outputs"), [*sidh_cases("toy21")][:3])
@@ -16,5 +17,5 @@ def test_walks_give_the_public_curves_of_the_vectors(form, inputs, outputs, part
     second = Number.of((-x, 0), p), Number.of((0, y), p)
     curve = AffineCurve.montgomery((0, 0), p)
     kernel = curve.add(first, curve.multiply(int(inputs[f"{party}_key"], 16), second))
-    j = curve.walk(kernel, ell, form[exponent]).j_invariant
+    j = velu_walk(curve, kernel, ell, form[exponent]).j_invariant
     assert j == tuple(int(part, 16) for part in outputs[f"{party}_public_j"])

@@ -7,6 +7,7 @@ from isosim.algorithms.curves.velu import AffineCurve
 from isosim.algorithms.number import Number, as_pair
 from isosim.algorithms.primes import NAMED_PRIMES, Prime
 from tests.support import slow
+from tests.velu_walk import velu_walk
 
 SMALL = {"e2": 13}
 MODULUS = 2**13 - 1
@@ -31,7 +32,7 @@ def basis(inputs, p):
 def velu_j(result, p, length):
     curve, first, second = basis(result.inputs, p)
     kernel = curve.add(first, curve.multiply(int(result.inputs["key"], 16), second))
-    return curve.walk(kernel, 2, length).j_invariant
+    return velu_walk(curve, kernel, 2, length).j_invariant
 
 
 @pytest.mark.parametrize("formulas", ["sike", "cln16"])
