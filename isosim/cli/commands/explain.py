@@ -1,6 +1,5 @@
 """The command `isosim explain`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +53,7 @@ def command(
     check_figure_name(triangle)
     check_outputs([gantt, triangle], file, overrides)
     config = load_config(file, overrides)
-    bar = output.progress_bar("Trying changes")
-    with bar if choices["changes"] else nullcontext(lambda *_: None) as progress:
+    with output.progress_bar("Trying changes") as progress:
         explanation = explain(config, routine=routine, progress=progress, **choices)
     if as_json:
         output.print_json(explanation.as_dict())

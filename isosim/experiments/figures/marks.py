@@ -207,5 +207,5 @@ class Marks:
         self.axes.autoscale_view()
         ends = self.axes.get_ylim() if self.upright else self.axes.get_xlim()
         for value in values:
-            start, end = ((value, end) if self.upright else (end, value) for end in ends)
-            self.strokes.append((start, end))
+            spots = ((value, end) if self.upright else (end, value) for end in ends)
+            self.strokes += itertools.pairwise(spots)
