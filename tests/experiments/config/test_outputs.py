@@ -79,7 +79,7 @@ def contents():
         ("plot s --out a.png --caption e/build/timing.txt", "an export's own"),
         ("characterise --device own.lib --out own.lib --designs mine.csv", "also an input"),
         ("characterise --device osu018 --out a --designs mine.csv --table link.csv", "an input"),
-        ("characterise --out e/rom/program.hex", "an export's own"),
+        ("characterise --device osu018 --out e/rom/program.hex", "an export's own"),
         ("init --out s/sweep.sqlite-wal", "a sweep's own"),
         ("pareto s --format csv --out configs", "cannot be written"),
     ],
