@@ -16,6 +16,7 @@ from isosim.design.machine import MACHINES, Build, MachineKeys
 from isosim.design.presets import PRESETS
 from isosim.design.workload import WORKLOADS, WorkloadKeys
 from isosim.errors import InputError, IsosimError
+from isosim.models.image import Image
 from isosim.models.technologies.devices import Device
 from isosim.registry.fingerprints import digest
 from isosim.registry.plugins import LOADER, Plugin, blaming
@@ -122,8 +123,8 @@ class Design:
         self.workload.check()
         self.machine.check()
 
-    def build(self) -> Build:
-        """Compiles the workload and loads it into the machine, ready to execute."""
+    def build(self, image: Image | None = None) -> Build:
+        """The machine, loaded with an export's `image`, or else with the workload compiled now."""
         with blaming(self.plugins):
             self.check()
             for plugin in self.plugins:
@@ -131,7 +132,7 @@ class Design:
                     check_formulas(plugin, plugin.implementation)
             workload = self.workload.workload()
             check_workload(workload)
-            image = self.machine.compile(workload, self.workload.walks())
+            image = image or self.machine.compile(workload, self.workload.walks())
             return self.machine.load(workload, image)
 
 

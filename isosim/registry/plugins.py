@@ -177,7 +177,9 @@ def _watch_files() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or isinstance(arguments[0], int) or arguments[2] & os.O_WRONLY:
             return
-        if LOADER.is_plug_in_running(sys._getframe(1)):
+        # The interpreter itself opens a source file for a traceback, and then there is no caller.
+        caller = sys._getframe().f_back
+        if caller and LOADER.is_plug_in_running(caller):
             path = Path(os.fsdecode(arguments[0])).absolute()
             if not is_library_file(str(path)) and path.suffix != ".pyc":
                 name = os.path.relpath(path, LOADER.folder)

@@ -59,7 +59,7 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 raise InputError(YOSYS_IS_NOT_VIVADO)
             if design.machine.copies > 1 and not row.exported:
                 raise InputError("cores: the model is of one core; give the figures of one")
-            structure = design.build().structure(device.technology)
+            structure = design.build(row.image).structure(device.technology)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if structure.unknown:

@@ -62,7 +62,10 @@ def _from_sweep(directory: Path) -> list[Implementation]:
             passed_over += 1
         else:
             place = f"{directory}, point {outcome['id']}"
-            rows.append(from_measurement(place, outcome["design"], measurement))
+            row = from_measurement(place, outcome["design"], measurement)
+            is_kept = (export / export_record.FILE_NAME).is_file()
+            image = export_record.read_record(export).image if is_kept else None
+            rows.append(row._replace(image=image))
     if passed_over:
         warn(f"{directory}: points without Vivado's reports are left out ({passed_over:,})")
     return rows
@@ -79,7 +82,7 @@ def _from_export(directory: Path) -> Implementation:
     lacks_keccak = KECCAK not in record.files
     if kept:
         row = from_measurement(str(directory), record.design, kept)
-        return row._replace(lacks_keccak=lacks_keccak)
+        return row._replace(lacks_keccak=lacks_keccak, image=record.image)
     if device.technology.flow != "xilinx":
         command = "synth" if device.liberty else "route"
         raise InputError(
@@ -96,4 +99,6 @@ def _from_export(directory: Path) -> Implementation:
     source = f"{directory.resolve().name}, by {run.measurement.tool}"
     figures = known_figures(run.measurement.area, run.measurement.clock_mhz)
     row = Implementation(str(directory), source, "", "", "", keys, figures)
-    return row._replace(basis="routed", exported=True, lacks_keccak=lacks_keccak)
+    return row._replace(
+        basis="routed", exported=True, lacks_keccak=lacks_keccak, image=record.image
+    )

@@ -14,6 +14,7 @@ from isosim.experiments.evaluation.caveats import estimate_notes
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
 from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
+from isosim.models.image import Image
 
 
 class Execution(NamedTuple):
@@ -58,6 +59,7 @@ def evaluate(
     seed: int = 0,
     engine: EngineName = "native",
     samples: int | None = 1,
+    image: Image | None = None,
 ) -> Evaluation:
     """Compile one design, execute it on its inputs, and estimate its area and clock.
 
@@ -66,7 +68,7 @@ def evaluate(
     design.check()
     workload = design.workload.workload()
     drawn = draw_samples(workload, inputs, seed, samples)
-    build = design.build()
+    build = design.build(image)
     executions = [execute(workload, build, each, engine) for each in drawn]
     return Evaluation(design, build, executions, summarise(design, build, *executions))
 

@@ -14,6 +14,7 @@ from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.evaluating import Evaluation, evaluate
 from isosim.experiments.evaluation.result import Result
 from isosim.experiments.evaluation.sampling import ONE_SAMPLE, varies
+from isosim.models.image import Image
 from isosim.registry.plugins import blaming
 
 
@@ -56,11 +57,12 @@ def evaluate_config(
     inputs: Mapping[str, object] | None = None,
     engine: EngineName = "native",
     subject: str = "this design",
+    image: Image | None = None,
 ) -> Evaluation:
     """The config's design, on the config's samples, and held to the config's limits."""
     design, settings = config.design(), config.settings
     with config.base.locating(), blaming(design.plugins):
-        found = evaluate(design, inputs, settings.seed, engine, settings.samples)
+        found = evaluate(design, inputs, settings.seed, engine, settings.samples, image)
         notes = [*found.result.notes, *found.executions[0].host.notes]
         if settings.samples == 1 and varies(design.workload.workload(), inputs, settings.seed):
             notes.insert(0, ONE_SAMPLE)

@@ -20,6 +20,7 @@ from isosim.experiments.explanation.changes import all_keys
 from isosim.experiments.exports import export_record
 from isosim.experiments.exports.exporting import config_of
 from isosim.experiments.results.front import Row, load_sweep
+from isosim.models.image import Image
 from isosim.models.technologies.area import UNITS
 from isosim.registry.plugins import LOADER
 
@@ -81,16 +82,16 @@ def compare(
     Both get one seed and one number of samples: those given here, or else A's, or else B's.
     """
     with _naming("A"):
-        config_a = _config(a)
+        config_a, image_a = _side(a)
     with _naming("B"):
-        config_b = _config(b)
+        config_b, image_b = _side(b)
     for settings in config_a.settings, config_b.settings:
         if seed is None and "seed" in settings.model_fields_set:
             seed = settings.seed
         if samples is None:
             samples = settings.samples
-    first = _evaluate("A", config_a.with_draw(seed, samples))
-    second = _evaluate("B", config_b.with_draw(seed, samples))
+    first = _evaluate("A", config_a.with_draw(seed, samples), image_a)
+    second = _evaluate("B", config_b.with_draw(seed, samples), image_b)
     keys = _differences(all_keys(first.design), all_keys(second.design))
     fabric, other_fabric = fabric_of(first.result.design), fabric_of(second.result.design)
     products = dict.fromkeys(
@@ -130,21 +131,27 @@ def _naming(name: str) -> Iterator[None]:
         raise type(error)(f"design {name}: {error}") from None
 
 
-def _evaluate(name: str, config: Config) -> Evaluation:
+def _evaluate(name: str, config: Config, image: Image | None) -> Evaluation:
     LOADER.start(Path(config.settings.folder))  # The other config may have been read since.
     with _naming(name):
-        found = evaluate_config(config, subject=f"design {name}")
+        found = evaluate_config(config, subject=f"design {name}", image=image)
     if not found.result.verified:
         raise CheckError(f"the outputs of design {name} differ from the plain evaluation")
     return found
+
+
+def _side(source: Source) -> tuple[Config, Image | None]:
+    """An export runs the image that it holds, which another release may have compiled."""
+    if isinstance(source, str | os.PathLike) and Path(source, export_record.FILE_NAME).is_file():
+        record = export_record.read_record(Path(source))
+        return load_config({"design": record.design}), record.image
+    return _config(source), None
 
 
 def _config(source: Source) -> Config:
     if source is None or isinstance(source, Mapping):
         return load_config(source)
     path = Path(source)
-    if (path / export_record.FILE_NAME).is_file():
-        return load_config({"design": export_record.read_record(path).design})
     if (path / folder.STORE).is_file():
         raise InputError(
             f"{path} is a sweep; name one of its points, as {path}:ID or {path}:fastest"

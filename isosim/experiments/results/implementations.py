@@ -15,6 +15,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import SYSTEM_FIGURES
 from isosim.experiments.config.documents import parse_value
 from isosim.experiments.config.files import read_text
+from isosim.models.image import Image
 from isosim.models.technologies.area import UNITS
 from isosim.registry import package_files
 
@@ -51,6 +52,8 @@ class Implementation(NamedTuple):
     """Whether the figures are of isosim's own Verilog, which is of one core."""
     lacks_keccak: bool = False
     """Whether they leave out the Keccak unit, as an export without one does."""
+    image: Image | None = None
+    """That of the export which was measured. Without it, the design is compiled again."""
     authors: str = ""
     """Who built it, and the year. The default is `source` up to its first comma."""
 

@@ -109,6 +109,11 @@ def copied(original: Record, design: Design, key: str) -> Record:
     return original._replace(key=key, json=json.dumps(outcome | _identity(design)))
 
 
+def figures_of(stored: Record) -> dict[str, Any]:
+    """What a point's simulation gave. The files in its record depend on the points before it."""
+    return {name: value for name, value in json.loads(stored.json).items() if name != "files_read"}
+
+
 def _identity(design: Design) -> dict[str, Any]:
     point = {
         "id": design.id,

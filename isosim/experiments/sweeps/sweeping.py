@@ -21,7 +21,7 @@ from isosim.experiments.sweeps import manifest
 from isosim.experiments.sweeps.cluster import ClusterWorkers, cluster_workers
 from isosim.experiments.sweeps.outputs import write_outputs
 from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import PointTask, copied
+from isosim.experiments.sweeps.points import PointTask, copied, figures_of
 from isosim.experiments.sweeps.searching import search
 from isosim.writing import write_whole
 
@@ -86,6 +86,8 @@ class _Run:
         self._total = self._simulated = self._copied = self._found = self._damaged = 0
         self._finished_keys: dict[str, str] = {}
         """For each simulation that need not run again, the key of a point that has its result."""
+        self._has_changed: dict[str, bool] = {}
+        """For each plug-in that has been tried, whether it now gives other figures."""
 
     def everything(self) -> None:
         tasks = self._plan.tasks(range(self._plan.config.size))
@@ -152,7 +154,7 @@ class _Run:
         missing: dict[str, list[PointTask]] = {}
         for task in tasks:
             simulation = self._plan.simulation_of(task)
-            if self._store.finished(task.key):
+            if (stored := self._store.finished(task.key)) and not self._is_outdated(task, stored):
                 self._found += 1
                 self._finished_keys[simulation] = task.key
             else:
@@ -161,6 +163,19 @@ class _Run:
                     self._damaged += 1
         self._store.forget(task.key for group in missing.values() for task in group)
         return missing
+
+    def _is_outdated(self, task: PointTask, stored: Record) -> bool:
+        """The first stored point of each plug-in is simulated again, and speaks for the others.
+
+        That shows what neither a fingerprint nor the files that it opened do, such as a database.
+        """
+        if not self._plan.plugins:
+            return False
+        plugins = list(map(str, self._plan.config.design_at(task.position).plugins))
+        if untried := [name for name in plugins if name not in self._has_changed]:
+            (again,) = (record for records in self._workers.run([task]) for record in records)
+            self._has_changed |= dict.fromkeys(untried, figures_of(again) != figures_of(stored))
+        return any(map(self._has_changed.get, plugins))
 
     def _copies(self, original: Record, tasks: Sequence[PointTask]) -> list[Record]:
         self._copied += len(tasks)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +147,23 @@ def test_a_cluster_that_outlives_the_change_notices_it():
         Path("work/table.json").write_text('{"16": {"latency": 30}}')
         rows, _ = swept(config(MULTIPLIER), jobs=None, cluster=cluster)
         assert rows[2]["cycles"] > before[2]["cycles"]
+
+
+def test_a_change_that_opens_no_file_is_noticed_too(monkeypatch):
+    Path("work/own.py").write_text(
+        OWN.replace('"latency": 9', '"latency": int(os.environ["LATENCY"])') + "import os\n"
+    )
+    found = []
+    for latency in ("9", "9", "30"):
+        monkeypatch.setenv("LATENCY", latency)
+        found.append(swept(config(MULTIPLIER)))
+    assert [simulated for _, simulated in found] == [3, 0, 3]
+    fresh, _ = swept(config(MULTIPLIER), "work/fresh")
+    assert [row["cycles"] for row in found[2][0]] == [row["cycles"] for row in fresh]
+
+
+def test_a_traceback_of_the_users_own_keeps_its_source_line():
+    keys = config(MULTIPLIER)["design"]
+    Path("work/script.py").write_text(f"import isosim\nisosim.run(**{keys})\n{{}}['last line']\n")
+    done = subprocess.run([sys.executable, "script.py"], cwd="work", capture_output=True, text=True)
+    assert "{}['last line']" in done.stderr

@@ -3,9 +3,13 @@
 import pytest
 
 import isosim
+from isosim.compiler.driver import Compilation
 from isosim.design.point import resolve
 from isosim.errors import HazardError
+from isosim.experiments.calibration import sources
+from isosim.experiments.calibration.samples import observe
 from isosim.experiments.exports.export_record import read_record
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.engine.reference import SystolicReference
 from isosim.machines.systolic.model.machine import SystolicMachine
@@ -204,6 +208,21 @@ def test_an_odd_port_that_would_slow_the_core_is_not_built(tmp_path):
     assert any(note.startswith("read_ports: 2 of 3 are built") for note in written.result.notes)
     assert ".READS(2)" in (tmp_path / "rtl/isogeny_core.sv").read_text()
     assert read_record(tmp_path).image.settled_keys == {"read_ports": 2}
+
+
+def test_an_export_that_has_the_odd_port_is_compared_and_fitted_as_it_is(tmp_path, monkeypatch):
+    """The releases always built it."""
+    keys = {"workload": "x25519", "multiplier": "pipelined", "read_ports": 3, "device": "osu018"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Compilation, "planned_cycles", lambda _: [0])
+        exported = isosim.export({"design": keys}, out=tmp_path).result
+    compared = isosim.compare(tmp_path, {"design": keys})
+    assert (compared.a.cycles, compared.a.area) == (exported.cycles, exported.area)
+    assert compared.b.cycles < compared.a.cycles
+    measured = KeptMeasurement(1, "", "synthesised", "Yosys", {"kge": 1.0})
+    monkeypatch.setattr(sources, "kept_measurement", lambda *_: measured)
+    ((sample, *_),) = observe(sources.read_source(tmp_path))
+    assert sample.structure.parameters["read_ports"] == 3
 
 
 def test_each_port_forwarding_and_a_shorter_read_save_cycles():

@@ -118,3 +118,16 @@ def test_each_of_two_results_has_its_own_time(engine, actions, hazard, monkeypat
     with pytest.raises(HazardError) as caught:
         core.run(PORT, key=0)
     assert (caught.value.kind, caught.value.cycle - FIRST_WORD) == hazard
+
+
+@pytest.mark.parametrize(("latency", "interval"), [(0, 1), (2, 4), (2, 0)])
+def test_a_timing_that_the_core_could_not_keep_is_refused(latency, interval, monkeypatch):
+    add_units(monkeypatch, WideUnit(BUTTERFLY, latency, interval))
+    with pytest.raises(ValueError, match="butterfly: give a latency from 1, and an interval"):
+        SystolicMachine(P)
+
+
+def test_opcodes_of_different_shapes_are_refused_in_one_unit(monkeypatch):
+    monkeypatch.setattr(WideUnit, "opcodes", (BUTTERFLY, MULTIPLY_ADD))
+    with pytest.raises(ValueError, match="its opcodes must all have"):
+        WideUnit(BUTTERFLY, 2, 1).check()

@@ -127,6 +127,7 @@ class Wiring:
         ]
 
     def _connect(self, unit: Unit) -> Connection:
+        unit.check()
         is_adder = isinstance(unit, Adder)
         bus = unit.number if is_adder else len(self.buses) - 1
         ports, operands = len(self.buses[bus]), unit.opcodes[0].operands

@@ -4,6 +4,7 @@ That is its field of the instruction word, its lines in a listing, its ports, th
 tables, its behaviour in both engines, and its place in the top-level Verilog.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -89,6 +90,15 @@ class Unit(ABC):
     def inventory(self, technology: Technology) -> Inventory | None:
         """What it consists of. With None, the core's area and clock are unknown."""
         return None
+
+    def check(self) -> None:
+        """Refuses a declaration that the core could not keep to."""
+        timing, shapes = self.timing, {(one.operands, len(one.results)) for one in self.opcodes}
+        if shapes != {(self.opcodes[0].operands, len(self.results))}:
+            raise ValueError(f"{self.name}: its opcodes must all have its operands and its results")
+        longest = math.inf if self.takes_lanes else timing.latency + 1
+        if timing.latency < 1 or not 1 <= timing.interval <= longest:
+            raise ValueError(f"{self.name}: give a latency from 1, and an interval up to one more")
 
     @property
     def fields(self) -> dict[str, tuple[str, ...]]:
