@@ -7,19 +7,17 @@ from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
 from isosim.models.technologies.fitting import held_out, relative_errors
 
-AREA_LIMITS = {"luts": 0.10, "ffs": 0.05, "dsps": 0, "brams": 0.05}
+LIMITS = {"luts": 0.10, "ffs": 0.05, "dsps": 0, "brams": 0.05, "clock_mhz": 0.15}
 
 
-# The aim for a clock is 15%. docs/machines/fourq.md says why FourQ's misses it.
-@pytest.mark.parametrize(("machine", "clock_limit"), [("carmela", 0.15), ("fourq", 0.37)])
-def test_a_core_that_is_left_out_is_within_the_limits(machine, clock_limit):
-    limits = AREA_LIMITS | {"clock_mhz": clock_limit}
+@pytest.mark.parametrize("machine", ["carmela", "fourq"])
+def test_a_core_that_is_left_out_is_within_the_limits(machine):
     rows = [row for row in shipped() if row.keys.get("machine") == machine]
     samples = [found.sample for found in observe(rows)]
     assert len({sample.group for sample in samples}) >= 3
     for sample, estimate in held_out(samples, {}):
         errors = relative_errors(sample, estimate)
-        assert all(abs(errors[name]) <= limit for name, limit in limits.items()), errors
+        assert all(abs(errors[name]) <= limit for name, limit in LIMITS.items()), errors
 
 
 def test_a_carmela_that_routes_to_16607_luts_does_not_fit_12000():
