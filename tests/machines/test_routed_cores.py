@@ -5,7 +5,7 @@ import pytest
 import isosim
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
-from isosim.models.technologies.fitting import held_out, relative_errors
+from isosim.models.technologies.fitting import Fitter, relative_errors
 
 LIMITS = {"luts": 0.10, "ffs": 0.05, "dsps": 0, "brams": 0.05, "clock_mhz": 0.15}
 
@@ -15,7 +15,7 @@ def test_a_core_that_is_left_out_is_within_the_limits(machine):
     rows = [row for row in shipped() if row.keys.get("machine") == machine]
     samples = [found.sample for found in observe(rows)]
     assert len({sample.group for sample in samples}) >= 3
-    for sample, estimate in held_out(samples, {}):
+    for sample, estimate in Fitter({}).held_out(samples):
         errors = relative_errors(sample, estimate)
         assert all(abs(errors[name]) <= limit for name, limit in LIMITS.items()), errors
 

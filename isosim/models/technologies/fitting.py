@@ -128,13 +128,6 @@ class Fitter(NamedTuple):
         return {name: _rounded(scale * value) for name, value in shape.coefficients.items()}
 
 
-def held_out(
-    samples: Sequence[Sample], families: Mapping[str, Family]
-) -> Iterator[tuple[Sample, Estimate]]:
-    """Each sample, and its estimate from a fit to the other groups alone."""
-    return Fitter(families).held_out(samples)
-
-
 def fit_packing(results: Iterable[Mapping[str, float]]) -> Fit:
     """How LUTs and flip-flops fill slices, over the results that give all three."""
     whole = (figures for figures in results if {"luts", "ffs", "slices"} <= figures.keys())

@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -15,7 +14,7 @@ from isosim.simulator.activity import Busy
 from isosim.simulator.observer import Observer
 from isosim.strategies.traversal import leaves
 from tests.optional import needs_ortools
-from tests.support import TOY21, sets
+from tests.support import TOY21, TOY128, sets
 
 SMALL = {"prime": TOY21, "radix_bits": 8, "multipliers": 2}
 
@@ -112,9 +111,13 @@ def test_a_multiplier_is_tried_without_the_keys_that_it_rules_out():
     assert "chain_length" not in {one.key for one in changes}
 
 
-def test_a_change_that_outgrows_the_device_is_not_recommended(small):
-    first, second, *_ = small.changes
-    assert replace(small, changes=[replace(first, fits=False), second]).best_change == second
+def test_a_change_that_outgrows_the_device_is_not_recommended():
+    design = SMALL | {"workload": "chain", "prime": TOY128, "chain_length": 2, "multipliers": 4}
+    luts = isosim.run(**design).area.luts
+    device = {"name": "small", "family": "virtex7", "luts": luts}
+    explained = isosim.explain({"design": design | {"device": device}})
+    assert explained.changes[0].fits is False
+    assert explained.best_change == next(change for change in explained.changes if change.fits)
 
 
 def test_a_change_names_what_else_it_changes(cli, small):

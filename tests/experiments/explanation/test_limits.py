@@ -20,9 +20,9 @@ def limited(**limits):
 def test_the_advice_keeps_to_the_limits(cli):
     wide = {"prime": TOY128, "chain_length": 2}
     free = isosim.explain({"design": DESIGN | wide})
-    assert free.best_change.area.dsps > free.result.area.dsps
-    best = next(one for one in free.changes if one.area.dsps <= free.result.area.dsps)
-    done = cli("explain", limited(dsps=free.result.area.dsps), *sets(**wide))
+    assert free.best_change.area.luts > free.result.area.luts
+    best = next(one for one in free.changes if one.area.luts <= free.result.area.luts)
+    done = cli("explain", limited(luts=free.result.area.luts), *sets(**wide))
     assert f"{best.key}={best.value} gains most within".lower() in done.stdout
     assert ("breaks a limit" in done.stdout, "Warning" in done.stderr) == (True, False)
 

@@ -1,6 +1,7 @@
 """Carmela as a user meets it."""
 
 import json
+import re
 from importlib.resources import files
 
 import pytest
@@ -12,7 +13,7 @@ from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.reproductions.comparison import reproduce
 from isosim.experiments.reproductions.massolino2020.batches import table3
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES
-from tests.support import TOY128, long, sets, sidh_cases, slow
+from tests.support import ROOT, TOY128, long, sets, sidh_cases, slow
 
 WIDTHS = 64, 128, 256
 LARGEST = {"e2": 990, "f": 131375}
@@ -154,9 +155,32 @@ def test_the_overheads_at_their_defaults_are_no_part_of_a_designs_id():
     assert named.id != resolve({"machine": "carmela", "issue_cycles": 0}).id
 
 
+@pytest.fixture(scope="module")
+def paper():
+    return reproduce("massolino2020")
+
+
+MISSES = pytest.mark.xfail(
+    raises=AssertionError, reason="it is 15.1% faster than published; see docs/machines/carmela.md"
+)
+
+
 @pytest.mark.slow
-def test_the_reproduction_stays_within_its_stated_errors_and_names_the_routine_that_gains():
-    paper = reproduce("massolino2020")
+@pytest.mark.parametrize(
+    "is_largest", [False, pytest.param(True, marks=MISSES)], ids=["others", "P-521 on Carmela128"]
+)
+def test_table_7_is_within_15_percent(paper, is_largest):
+    cells = [
+        cell
+        for cell in paper.cells
+        if cell.table == "Table 7"
+        and ((cell.row, cell.column) == ("Carmela128 on Virtex-7", "P-521, ms")) == is_largest
+    ]
+    assert max(abs(cell.error) for cell in cells) <= 0.15
+
+
+@pytest.mark.slow
+def test_the_reproduction_stays_within_its_stated_errors_and_names_the_routine_that_gains(paper):
     totals = {
         table: [
             cell.error for cell in paper.cells if (cell.table, cell.kind) == (table, "protocol")
@@ -165,8 +189,9 @@ def test_the_reproduction_stays_within_its_stated_errors_and_names_the_routine_t
     }
     assert list(map(len, totals.values())) == [24, 8]
     assert max(map(abs, totals["Table 4"])) <= 0.08
-    # This misses the aim of 15%. The paper gives neither its formulas nor their schedule.
-    assert max(map(abs, totals["Table 7"])) <= 0.152
+    manual = (ROOT / "docs/machines/carmela.md").read_text("utf-8")
+    stated = re.search(r"Table 7.*?−([\d.]+)%", manual)
+    assert round(100 * max(map(abs, totals["Table 7"])), 1) <= float(stated[1])
     worst = max(
         (cell for cell in paper.cells if cell.table == "Table 7"), key=lambda c: abs(c.error)
     )

@@ -11,7 +11,7 @@ from isosim.design.point import resolve
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
 from isosim.models.technologies.calibration import Estimate
-from isosim.models.technologies.fitting import Sample, held_out, relative_errors
+from isosim.models.technologies.fitting import Fitter, Sample, relative_errors
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,7 @@ def rows_of(device):
 
 
 def left_out(rows, samples):
-    estimates = {id(sample): estimate for sample, estimate in held_out(samples, {})}
+    estimates = {id(sample): estimate for sample, estimate in Fitter({}).held_out(samples)}
     return [
         Core(row.keys, row.figures["cycles"], sample, estimates[id(sample)])
         for row, sample in zip(rows, samples, strict=True)

@@ -17,7 +17,7 @@ from isosim.experiments.reproductions.comparison import (
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.technologies.calibration import TILED
-from isosim.models.technologies.fitting import held_out, known_figures
+from isosim.models.technologies.fitting import Fitter, known_figures
 from isosim.workloads.sidh.workload import Sidh
 
 CITATION = (
@@ -139,7 +139,7 @@ def _total(row: Implementation, result: Result) -> ComparedFigure:
 
 def _area_and_clock(designs: list[tuple[Implementation, Result]]) -> Iterator[ComparedFigure]:
     fitted = samples("systolic")
-    left_out = {id(sample): estimate for sample, estimate in held_out(fitted, families())}
+    left_out = {id(sample): estimate for sample, estimate in Fitter(families()).held_out(fitted)}
     for (row, result), sample in zip(designs, fitted, strict=True):
         cell = partial(ComparedFigure, _table(row), _name(result), basis="estimated")
         unseen = left_out[id(sample)]
