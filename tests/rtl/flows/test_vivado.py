@@ -12,6 +12,7 @@ import isosim
 from isosim.errors import ToolError
 from isosim.experiments.calibration.sources import read_source
 from isosim.experiments.exports.export_record import read_record
+from isosim.models.technologies.area import Area
 from isosim.rtl.flows.tools import make
 from isosim.rtl.flows.vivado import read_reports
 from tests.rtl.flows.made_up_reports import write_reports
@@ -45,7 +46,7 @@ def routed_export(folder, device, reports):
 )
 def test_a_sample_is_read_as_it_is_printed(samples, name, family, area, slack_ns):
     run = read_reports(samples / name, "top")
-    assert (run.family, tuple(run.measurement.area)) == (family, area)
+    assert (run.family, run.measurement.area) == (family, Area(*area))
     assert run.measurement.clock_mhz == round(1000 / (5 - slack_ns), 2)
 
 
