@@ -66,7 +66,7 @@ def package_files(
     hashings: Sequence[Hashing] = (),
     *,
     top: str,
-    clock_mhz: float,
+    clock_mhz: float | None,
     device: Device,
     notes: Sequence[str],
     driver: Driver | None = None,

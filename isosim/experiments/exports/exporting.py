@@ -130,8 +130,6 @@ def write_export(
         raise CheckError("the outputs differ from the plain evaluation, so nothing was exported")
     if hardware is None:
         contents = dict(software or image_files(build.image))
-    elif result.clock_mhz is None and design.device.technology.flow == "xilinx":
-        raise InputError("calibration: it has no clock for this design's constraint file")
     else:
         contents = package_files(
             hardware,
@@ -139,7 +137,7 @@ def write_export(
             execution.host.transactions,
             execution.host.hashings,
             top=top,
-            clock_mhz=result.clock_mhz or 0,
+            clock_mhz=result.clock_mhz,
             device=design.device,
             notes=notes,
             driver=describe_driver(design, build, execution) if bus else None,

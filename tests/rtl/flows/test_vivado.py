@@ -15,6 +15,7 @@ from isosim.experiments.exports.export_record import read_record
 from isosim.models.technologies.area import Area
 from isosim.rtl.flows.tools import make
 from isosim.rtl.flows.vivado import read_reports
+from tests.machines.systolic.wide_units import MULTIPLY_ADD, WideUnit, add_units
 from tests.rtl.flows.made_up_reports import write_reports
 from tests.support import TOY21
 
@@ -175,6 +176,14 @@ def test_the_constraints_leave_the_stated_margin_and_cover_the_ports(built_expor
         delay = re.search(rf"set_{way}_delay -clock clk (\S+) .*DIRECTION == {ports}", printed)
         assert float(delay[1]) == pytest.approx(period / 4)
     assert "a period 10% longer" in (built_export / "README.md").read_text()
+
+
+def test_a_core_without_an_estimate_gets_a_period_that_is_called_none(monkeypatch, tmp_path):
+    add_units(monkeypatch, WideUnit(MULTIPLY_ADD, 4, 1))
+    isosim.export({"design": DESIGN}, out=tmp_path)
+    assert read_record(tmp_path).clock_mhz is None
+    assert "create_clock -name clk -period 10 " in tcl(tmp_path, "source synth/clock.xdc").stdout
+    assert "the clock has no estimate" in (tmp_path / "README.md").read_text()
 
 
 def test_a_part_that_vivado_lacks_is_named(export):
