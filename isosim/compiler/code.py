@@ -7,11 +7,11 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.state import Choice, Location
-from isosim.models.opcodes import REDUCED, Opcode
+from isosim.models.opcodes import Opcode
 
 
 class Cell(NamedTuple):
-    """The real (0) or imaginary (1) part of a location."""
+    """The real (0) or imaginary (1) part of a location. A word of two registers is part 0."""
 
     location: Location
     part: int
@@ -19,9 +19,11 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Constant:
-    """A reduced element of GF(p), before conversion to the machine's representation."""
+    """A reduced element, before conversion to the machine's representation."""
 
     value: int
+    imaginary: int = 0
+    """Only a word of two registers has any."""
 
 
 ZERO = Constant(0)
@@ -107,12 +109,6 @@ class Code:
     def home(self, operand: Operand) -> Operand:
         """The target of a value that has one. Any other operand is its own home."""
         return self.targets.get(operand, operand) if isinstance(operand, int) else operand
-
-    def bound(self, operand: Operand) -> int:
-        """The multiple of p that it stays below."""
-        if not isinstance(operand, int):
-            return REDUCED
-        return self.operations[self.producers[operand]].opcode.gives
 
     @cached_property
     def inputs(self) -> list[Cell | Constant]:

@@ -114,10 +114,12 @@ class Compiler:
 
     def _compile(self, source: Program, walks: WalkOptions, is_tight: bool = False) -> Compilation:
         target, program = self.target, flatten(source, walks)
-        if target.montgomery_bits:
+        # The conversion of the outputs also reduces them.
+        if target.montgomery_bits or target.arithmetic.guard_bits:
             program = with_conversions(program, target.montgomery_bits)
         constants = (self._code(routine).constants for routine in program.routines)
-        layout = lay_out(program, itertools.chain.from_iterable(constants))
+        parts = target.arithmetic.parts
+        layout = lay_out(program, itertools.chain.from_iterable(constants), parts=parts)
         check_addressing(program, layout)
         options, pool = self._schedules(program), RegisterPool(layout, target.banks)
         if is_tight:
@@ -150,13 +152,15 @@ class Compiler:
     def _depth(self, allocations: dict[Routine, Allocation], layout: Layout, queues: bool) -> int:
         """That of the smallest register file that holds them all, if the target's does."""
         depths = {routine: allocation.depth for routine, allocation in allocations.items()}
-        depth, registers = max(depths.values(), default=layout.scratch_base), self.target.registers
-        if not depths or depth <= registers:
-            return depth
+        depth, parts = max(depths.values(), default=layout.scratch_base), layout.parts
+        if not depths or depth <= self.target.registers:
+            return parts * depth
         deepest = max(depths, key=depths.__getitem__)
         holder = deepest.name if depth > layout.scratch_base else "the workload's state"
         hint = "; a smaller queue_depth needs fewer" if queues else ""
-        message = f"registers: {holder} needs {depth}, not {registers}{hint}"
+        message = (
+            f"registers: {holder} needs {parts * depth}, not {parts * self.target.registers}{hint}"
+        )
         raise _PressureError(message, layout.scratch_base)
 
     def _allocate(self, options: list[Schedule | Found], pool: RegisterPool) -> Allocation:

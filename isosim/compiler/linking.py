@@ -7,7 +7,7 @@ from isosim.algorithms.program import Program, Routine, Task
 from isosim.algorithms.state import Variable
 from isosim.compiler.code import Cell, Constant
 from isosim.compiler.control import FLAG
-from isosim.compiler.registers.layout import Layout, cells
+from isosim.compiler.registers.layout import Layout
 from isosim.errors import InputError
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import STRIDES, Step, step_format
@@ -39,9 +39,16 @@ def link(
     A task without calls has no step to start at, so it gets no port.
     """
 
+    parts = layout.parts
+
     def registers(variables: tuple[Variable, ...]) -> dict[str, tuple[int, ...]]:
+        """The host names the registers of a word one by one."""
         return {
-            variable.name: tuple(map(layout.register, cells(variable))) for variable in variables
+            variable.name: tuple(
+                parts * layout.register(Cell(variable, part // parts)) + part % parts
+                for part in range(variable.degree)
+            )
+            for variable in variables
         }
 
     tasks = [task for task in program.tasks if task.calls]
@@ -62,10 +69,12 @@ def link(
         for task in tasks
     }
     constants = {
-        register: (content.value << montgomery_bits) % program.modulus
-        for register, content in enumerate(layout.contents)
+        parts * word + part: (value << montgomery_bits) % program.modulus
+        for word, content in enumerate(layout.contents)
         if isinstance(content, Constant)
+        for part, value in enumerate((content.value, content.imaginary)[:parts])
     }
+    flag = layout.registers.get(Cell(FLAG, 0))
     return Image(
         program=routines.words,
         strategy=strategy.words,
@@ -73,10 +82,11 @@ def link(
         constants=constants,
         tasks=ports,
         swapped_registers=layout.swapped_registers,
-        scratch_base=layout.scratch_base,
+        scratch_base=parts * layout.scratch_base,
         routines=routines.names,
         register_names=layout.names(),
-        flag_register=layout.registers.get(Cell(FLAG, 0)),
+        flag_register=None if flag is None else parts * flag,
+        parts=parts,
     )
 
 

@@ -5,19 +5,22 @@ from typing import NamedTuple, TypeAlias
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
 from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Graph, Node, Op
+from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand, Operation
-from isosim.compiler.selection import InstructionSet, check_bounds, select
+from isosim.compiler.selection import select
 from isosim.compiler.stores import live, place_stores
 from isosim.models.opcodes import (
     ADD,
-    COMMUTING,
     IF_ODD,
     IF_ZERO,
     INVERT,
     MULTIPLY,
+    REDUCED,
     SUBTRACT,
+    Kind,
     Opcode,
 )
+from isosim.models.words import ceil_div
 
 
 class Value(NamedTuple):
@@ -66,25 +69,27 @@ class Lowering:
         values: dict[int, Parts] = {}
         for position in _level_order(graph) if by_level else range(len(graph.nodes)):
             node = graph.nodes[position]
-            values[position] = self._lower_node(node, [values[at] for at in node.arguments])
+            values[position] = self.lower_node(node, [values[at] for at in node.arguments])
+        instructions = self.options.instructions
         stores = {
             Cell(location, part): self.stored(Cell(location, part), values[at][part])
             for location, at in graph.stores
-            for part in range(location.degree)
+            for part in range(ceil_div(location.degree, instructions.arithmetic.parts))
         }
-        instructions, operations = self.options.instructions, live(self.operations, stores.values())
-        selected = select(operations, stores, instructions, self.options.leaves_choices)
-        code = place_stores(selected, stores)
-        if selected is not operations:
-            check_bounds(code, instructions.register_bound)
-        return code
+        operations, choices = live(self.operations, stores.values()), self.options.leaves_choices
+        selected = select(operations, stores, instructions.opcodes, self.bound, choices)
+        return place_stores(selected, stores)
+
+    def bound(self, operand: Operand) -> int:
+        """The multiple of p that it stays below. Here every operation reduces."""
+        return REDUCED
 
     def emit(self, opcode: Opcode, left: Value, right: Value) -> Value:
         """One operation's result. Every form comes through here, so a subclass can rewrite it."""
         if not self.options.shares_values:
             return self.append(opcode, left, right)
         known = self._known.get((opcode, left, right))
-        if known is None and opcode.kind in COMMUTING:
+        if known is None and opcode.commutes:
             known = self._known.get((opcode, right, left))
         if known is None:
             known = self._known[opcode, left, right] = self.append(opcode, left, right)
@@ -112,7 +117,9 @@ class Lowering:
         return NOTHING if NOTHING in (left, right) else self.emit(MULTIPLY, left, right)
 
     def product(self, a: Parts, b: Parts) -> Parts:
-        """A product in GF(p²), from three in GF(p), unless the scheduler may choose."""
+        """A product in GF(p²), from three in GF(p), unless four may serve better."""
+        if self.options.instructions.arithmetic.sums_products:
+            return self.schoolbook_product(a, b)
         if self.options.leaves_choices:
             return self._product_of_three_or_four(a, b)
         total, difference = self.add(*a), self.subtract(*b)
@@ -133,7 +140,7 @@ class Lowering:
 
     def invert(self, value: Value) -> Value:
         """value^(p − 2), unless the machine has a unit for it."""
-        if INVERT in self.options.instructions.opcodes:
+        if any(opcode.kind is Kind.INVERT for opcode in self.options.instructions.opcodes):
             return self.emit(INVERT, value, NOTHING)
         powers = [ONE, value]
         for left, right in self.options.chain(self.options.modulus - 2):
@@ -190,7 +197,8 @@ class Lowering:
         """What is stored in `cell` for this value."""
         return value.operand
 
-    def _lower_node(self, node: Node, arguments: list[Parts]) -> Parts:
+    def lower_node(self, node: Node, arguments: list[Parts]) -> Parts:
+        """One node of the graph, from what its arguments were lowered to."""
         match node.op, arguments:
             case Op.LOAD, []:
                 assert node.location is not None

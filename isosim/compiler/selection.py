@@ -2,58 +2,38 @@
 
 An opcode's results are patterns. Where they match, one operation can take the place of all that
 they cover. The operations are visited from the last to the first, so that a pattern covers as much
-as it can, and so that the bound which a value's users accept is known when the value is reached.
+as it can.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from isosim.compiler.code import Cell, Code, Form, Operand, Operation, is_indexed, values_among
+from isosim.compiler.code import Cell, Form, Operand, Operation, is_indexed, values_among
 from isosim.compiler.control import FLAG
-from isosim.errors import CheckError
-from isosim.models.opcodes import BASIC, COMMUTING, REDUCED, Expression, Opcode, Term
+from isosim.models.opcodes import COMMUTING, Expression, Opcode, Term
 
 _Bindings = dict[Expression, Operand]
 """What each operand and each term of an opcode stands for."""
 
 
-class InstructionSet(NamedTuple):
-    """All that lowering and selection need to know of a machine."""
-
-    opcodes: tuple[Opcode, ...] = ()
-    """Beside `ADD`, `SUBTRACT` and `MULTIPLY`, which every machine has."""
-    register_bound: int = REDUCED
-    """The largest bound of a value that a register can hold."""
-
-
 def select(
     operations: Sequence[Operation],
     stores: Mapping[Cell, Operand],
-    instructions: InstructionSet,
+    opcodes: Sequence[Opcode],
+    bound: Callable[[Operand], int],
     leaves_choices: bool,
 ) -> Sequence[Operation]:
-    """The same values, from the machine's opcodes.
+    """The same values, from the machine's opcodes, and each within the `bound` that it had.
 
-    With `leaves_choices`, an operation keeps its basic form, and gets the match as an alternative,
-    wherever the two differ in nothing but time.
+    With `leaves_choices`, an operation keeps its basic form, and gets a match of one result as an
+    alternative.
     """
-    further = [opcode for opcode in instructions.opcodes if opcode not in BASIC.values()]
+    further = [opcode for opcode in opcodes if opcode.kind is None and opcode.parts == 1]
     if not further:
         return operations
-    further.sort(key=lambda each: (-len(each.steps), each.operands, -each.accepts, -each.gives))
-    return _Selector(operations, stores, instructions.register_bound).run(further, leaves_choices)
-
-
-def check_bounds(code: Code, register_bound: int) -> None:
-    """Follows the bounds forwards, and so proves what selection worked out backwards."""
-    for operation in code.operations:
-        opcode = operation.opcode
-        is_stored = any(value in code.targets for value in operation.results)
-        if max(map(code.bound, operation.operands)) > opcode.accepts:
-            raise CheckError(f"an operand of {opcode.name} may reach {opcode.accepts}p")
-        if opcode.gives > (REDUCED if is_stored else register_bound):
-            raise CheckError(f"a result of {opcode.name} may be too large for its register")
+    further.sort(key=lambda each: (-len(each.pattern.steps), each.operands))
+    return _Selector(operations, stores, bound).run(further, leaves_choices)
 
 
 def certain_values(operations: Sequence[Operation], stored: Iterable[int]) -> set[int]:
@@ -90,7 +70,10 @@ class _Selector:
     """A basic operation has one result, and is known by that value. Those rise along the code."""
 
     def __init__(
-        self, operations: Sequence[Operation], stores: Mapping[Cell, Operand], register_bound: int
+        self,
+        operations: Sequence[Operation],
+        stores: Mapping[Cell, Operand],
+        bound: Callable[[Operand], int],
     ) -> None:
         stored = values_among(stores.values())
         self._operations = {operation.results[0]: operation for operation in operations}
@@ -104,18 +87,13 @@ class _Selector:
         # Only a basic addition is sure to reach a slot of the queue, or the controller's flag.
         self._settled = self._in_slots | {stores.get(Cell(FLAG, 0))}
         self._settled |= {each.results[0] for each in operations if each.alternative}
-        self._accepted = dict.fromkeys(self._operations, register_bound)
-        """For each value, the largest bound that all its users so far accept."""
-        self._accepted |= dict.fromkeys(stored, REDUCED)
+        self._bound = bound
 
     def run(self, opcodes: Sequence[Opcode], leaves_choices: bool) -> list[Operation]:
         for value in reversed(list(self._operations)):
             matches = (match for opcode in opcodes for match in self._matches(opcode, value))
             if value not in self._settled and (match := next(matches, None)):
                 self._take(match, leaves_choices)
-            if operation := self._operations.get(value):
-                for operand in operation.awaited:
-                    self._accepted[operand] = min(self._accepted[operand], operation.opcode.accepts)
         return list(self._operations.values())
 
     def _take(self, match: _Match, leaves_choices: bool) -> None:
@@ -123,7 +101,8 @@ class _Selector:
         first, opcode = min(match.results), match.form.opcode
         basic = self._operations[first]
         self._settled |= {*match.results, *match.inner}
-        is_choice = len(match.results) == 1 and opcode.accepts == opcode.gives == REDUCED
+        # An opcode that leaves reductions out does the same products, so it is never the slower.
+        is_choice = len(match.results) == 1 and opcode.pattern is opcode
         if leaves_choices and is_choice and first in self._certain:
             self._operations[first] = basic._replace(alternative=match.form)
             return
@@ -133,8 +112,8 @@ class _Selector:
 
     def _matches(self, opcode: Opcode, value: int) -> Iterator[_Match]:
         """Those that have `value` as their last result in the code."""
-        for own in opcode.results:
-            others = [result for result in opcode.results if result != own]
+        for own in opcode.pattern.results:
+            others = [result for result in opcode.pattern.results if result != own]
             for start in self._bind(own, value, {}):
                 for bindings in self._bind_others(others, start):
                     match = self._match(opcode, bindings)
@@ -172,8 +151,8 @@ class _Selector:
 
     @staticmethod
     def _match(opcode: Opcode, bindings: _Bindings) -> _Match:
-        bound = [bindings[expression] for expression in opcode.places]
-        results = tuple(values_among(bindings[result] for result in opcode.results))
+        bound = [bindings[expression] for expression in opcode.pattern.places]
+        results = tuple(values_among(bindings[result] for result in opcode.pattern.results))
         inner = set(values_among(bound[opcode.operands :])).difference(results)
         return _Match(Form(opcode, tuple(bound[: opcode.operands])), results, inner)
 
@@ -182,14 +161,13 @@ class _Selector:
         first, covered = min(match.results), {*match.results, *match.inner}
         operations = [self._operations[value] for value in covered]
         inner_uses = Counter(operand for each in operations for operand in each.operands)
-        if len(match.results) > 1:
-            # The users of the earlier results are not all known yet, so they may need them reduced.
-            if opcode.gives > REDUCED or not self._certain.issuperset(match.results):
-                return False
-        elif opcode.gives > self._accepted[first]:
+        if len(match.results) > 1 and not self._certain.issuperset(match.results):
+            return False
+        bound = opcode.bound(list(map(self._bound, operands)))
+        if bound is None or bound > min(map(self._bound, match.results)):
             return False
         return (
-            len(covered) == len(opcode.steps)
+            len(covered) == len(opcode.pattern.steps)
             and covered.isdisjoint(operands)
             and all(self._uses[value] == inner_uses[value] for value in match.inner)
             and not any(self._operations[value].after for value in covered - {first})

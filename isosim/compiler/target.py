@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.lowering import Lowering
 from isosim.compiler.placement import PlacedOperation
-from isosim.compiler.selection import InstructionSet
 from isosim.errors import InputError
-from isosim.models.opcodes import REDUCED
+from isosim.models.arithmetic import BASIC_ARITHMETIC, Arithmetic
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.timing import Datapath, check_count
 
@@ -24,7 +24,7 @@ class Target:
 
     datapath: Datapath
     registers: int
-    """The depth of the register file. A register holds one element of GF(p)."""
+    """The depth of the register file, in elements of GF(p) or in words of `arithmetic`."""
     sequencer: SequencerTiming
     """The controller's cycles between routines, which an isogeny strategy weighs too."""
     encode: Encoder
@@ -35,8 +35,8 @@ class Target:
     banks: int = 1
     """Register r lies in bank r modulo this. With several, a bank takes one write in a cycle, and
     each of its copies one read. With one, any port can reach any register in any cycle."""
-    register_bound: int = REDUCED
-    """A register can hold any value below this multiple of p."""
+    arithmetic: Arithmetic = BASIC_ARITHMETIC
+    """What a register holds. With guard bits, `lowering` must be a `LazyLowering`."""
     tests: bool = False
     """Whether its adder also does `Kind.IF_ZERO` and `Kind.IF_ODD`, on registers below 2p."""
 
@@ -59,4 +59,4 @@ class Target:
     @property
     def instructions(self) -> InstructionSet:
         """What a routine's code depends on, which many timings share."""
-        return InstructionSet(tuple(self.datapath.timings), self.register_bound)
+        return InstructionSet(tuple(self.datapath.timings), self.arithmetic)

@@ -60,6 +60,9 @@ class Image:
     """What jumps go by, if there are any. It holds exactly 0, or exactly the machine's 1."""
     settled_keys: Mapping[str, int] = field(default_factory=dict)
     """The values that the compiler gave to keys of the machine, where it did better with less."""
+    parts: int = 1
+    """The registers of a word. Word w starts at register `parts`·w. Instructions name words, and so
+    do `swapped_registers` and `register_names`. The host and all other fields name registers."""
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

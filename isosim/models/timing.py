@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from isosim.errors import InputError
-from isosim.models.opcodes import ADD, INVERT, MULTIPLY, ON_ADDER, SUBTRACT, Opcode
+from isosim.models.opcodes import INVERT, MULTIPLY, ON_ADDER, Kind, Opcode
 
 MAX_CAPACITY = 255
 """The schedulers count a resource's uses in one byte."""
@@ -96,8 +96,8 @@ class Datapath(NamedTuple):
         timings |= {f"table[{opcodes[0].name}]": timing for opcodes, timing in self.table}
         for name, timing in timings.items():
             _check_timing(f"Datapath.{name}", timing)
-        for name, opcodes in ("add", {ADD, SUBTRACT}), ("multiply", {MULTIPLY}):
-            if not opcodes <= self.timings.keys():
+        for name, kinds in ("add", {Kind.ADD, Kind.SUBTRACT}), ("multiply", {Kind.MULTIPLY}):
+            if not kinds <= {opcode.kind for opcode in self.timings}:
                 raise InputError(f"machine: Datapath.{name} must be a Timing, not None")
         _check_lanes(self.lanes)
         first_write = min(timing.write - timing.write_span for timing in timings.values())

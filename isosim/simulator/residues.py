@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import gmpy2
 
-from isosim.models.opcodes import REDUCED, Kind, Opcode
+from isosim.models.opcodes import REDUCED, Exact, Kind, Opcode
 
 
 class Residues:
@@ -17,11 +17,11 @@ class Residues:
     def evaluate(self, opcode: Opcode, operands: Sequence[int]) -> list[int]:
         """Its results. Each step is reduced as it would be in an operation of its own."""
         values = list(operands)
-        for kind, left, right in opcode.steps:
+        for kind, left, right, _, _ in opcode.steps:
             values.append(self.basic(kind, values[left], values[right]))
         return [values[opcode.places[result]] for result in opcode.results]
 
-    def basic(self, kind: Kind, a: int, b: int) -> int:
+    def basic(self, kind: Kind | Exact, a: int, b: int) -> int:
         """One basic operation."""
         p, is_zero = self._modulus, a in (0, self._modulus)
         match kind:

@@ -1,4 +1,4 @@
-"""Which operations an opcode's patterns cover, and the bounds that decide it."""
+"""Which operations an opcode's patterns cover."""
 
 from random import Random
 
@@ -6,11 +6,9 @@ import pytest
 
 from isosim.algorithms.program import Routine
 from isosim.algorithms.state import Variable
-from isosim.compiler import selection
+from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import Cell, Constant
 from isosim.compiler.lowering import Lowering, LoweringOptions
-from isosim.compiler.selection import InstructionSet
-from isosim.errors import CheckError
 from isosim.models.opcodes import A, B, C, D, Kind, Opcode
 
 P = 1019
@@ -20,17 +18,15 @@ SQUARE = Opcode("square", (A * A,))
 MULTIPLY_ADD = Opcode("multiply_add", (A * B + C,))
 BUTTERFLY = Opcode("butterfly", (A + B, A - B))
 COMPLEX = Opcode("complex", (A * C - B * D, A * D + B * C))
-LAZY_ADD = Opcode("lazy_add", (A + B,), gives=4)
-WIDE_MULTIPLY = Opcode("wide_multiply", (A * B,), accepts=4)
-EVERY = SQUARE, MULTIPLY_ADD, BUTTERFLY, COMPLEX, LAZY_ADD, WIDE_MULTIPLY
+EVERY = SQUARE, MULTIPLY_ADD, BUTTERFLY, COMPLEX
 
 
-def lowered(formula, *opcodes, register_bound=4, leaves_choices=False):
+def lowered(formula, *opcodes, leaves_choices=False):
     def body(state):
         results = formula(*state.load(VARIABLES))
         state.store(VARIABLES[: len(results)], tuple(results))
 
-    instructions = InstructionSet(opcodes, register_bound)
+    instructions = InstructionSet(opcodes)
     options = LoweringOptions(P, instructions=instructions, leaves_choices=leaves_choices)
     return Lowering(options).lower(Routine("formula", body).graph)
 
@@ -68,25 +64,6 @@ def test_a_search_is_left_both_forms():
     assert (operation.opcode.name, operation.alternative.opcode) == ("multiply", SQUARE)
 
 
-def sum_times_w(x, y, z, w):
-    return [(y + z) * w]
-
-
-def test_a_sum_stays_unreduced_only_where_its_users_and_its_register_take_it():
-    assert names(sum_times_w, LAZY_ADD, WIDE_MULTIPLY) == ["lazy_add", "wide_multiply"]
-    assert names(sum_times_w, LAZY_ADD) == ["add", "multiply"]
-    assert names(sum_times_w, LAZY_ADD, WIDE_MULTIPLY, register_bound=2)[0] == "add"
-    assert names(lambda x, y, z, w: [y + z], LAZY_ADD, WIDE_MULTIPLY) == ["add"]
-
-
-def test_a_selection_that_breaks_a_bound_is_caught(monkeypatch):
-    monkeypatch.setattr(selection._Selector, "_is_legal", lambda *_: True)
-    with pytest.raises(CheckError, match="an operand of multiply may reach 2p"):
-        lowered(sum_times_w, LAZY_ADD)
-    with pytest.raises(CheckError, match="a result of lazy_add may be too large"):
-        lowered(lambda x, y, z, w: [y + z], LAZY_ADD)
-
-
 def test_an_opcode_whose_result_ignores_an_operand_is_refused():
     with pytest.raises(ValueError, match="each result must use all operands"):
         Opcode("two_sums", (A + B, C + D))
@@ -99,10 +76,10 @@ def interpreted(code, inputs):
     for opcode, operands, results, *_ in code.operations:
         values = [o.value if isinstance(o, Constant) else held[code.home(o)] for o in operands]
         assert max(values) < opcode.accepts * P
-        for kind, left, right in opcode.steps:
+        for kind, left, right, *_ in opcode.steps:
             values.append(functions[kind](values[left], values[right]) % P)
         for value, result in zip(results, opcode.results, strict=True):
-            held[code.home(value)] = values[opcode.places[result]] + (opcode.gives - 1) * P
+            held[code.home(value)] = values[opcode.places[result]] + P
     assert all(held[Cell(variable, 0)] < 2 * P for variable in VARIABLES)
     return [held[Cell(variable, 0)] % P for variable in VARIABLES]
 

@@ -8,7 +8,6 @@ from isosim.algorithms.state import Choice
 from isosim.compiler.code import Cell, Code, Constant, Operand, Operation, is_indexed
 from isosim.compiler.registers.layout import Layout
 from isosim.compiler.scheduling.schedule import Schedule, scheduling_problem
-from isosim.models.opcodes import COMMUTING
 from isosim.models.timing import Timing
 
 
@@ -166,5 +165,5 @@ class _Banker:
         """Exchanging the operands sends each to the other copy. Only the left reaches a slot."""
         yield operation
         left = self._schedule.code.home(operation.operands[0])
-        if operation.opcode.kind in COMMUTING and not is_indexed(left):
+        if operation.opcode.commutes and not is_indexed(left):
             yield operation._replace(operands=operation.operands[::-1])

@@ -9,16 +9,21 @@ from isosim.algorithms.state import Choice, Location, Variable
 from isosim.compiler.code import Cell, Constant
 from isosim.errors import InfeasibleError
 from isosim.models.sequencer import SLOT_REGISTERS
+from isosim.models.words import ceil_div
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The registers whose values outlive a routine: those of variables and constants."""
+    """The registers whose values outlive a routine: those of variables and constants.
+
+    Where a word has several `parts`, the compiler takes each word for one register.
+    """
 
     contents: tuple[Cell | Constant, ...]
     """What each register holds. The scratch registers follow."""
     swapped_registers: int = 0
     """So many at the bottom are in pairs, which a key bit exchanges."""
+    parts: int = 1
 
     @cached_property
     def registers(self) -> dict[Cell | Constant, int]:
@@ -38,28 +43,29 @@ class Layout:
 
     def names(self) -> tuple[str, ...]:
         """For listings: what each register holds, such as `a.re`, or a constant's first digits."""
-        return tuple(map(_name, self.contents))
+        return tuple(_name(content, self.parts) for content in self.contents)
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.contents, self.swapped_registers))
+        return hash((self.contents, self.swapped_registers, self.parts))
 
     def __hash__(self) -> int:
         return self._hash
 
 
-def _name(content: Cell | Constant) -> str:
+def _name(content: Cell | Constant, parts: int) -> str:
     if isinstance(content, Constant):
+        imaginary = f" + {_name(Constant(content.imaginary), parts)} i" if content.imaginary else ""
         digits = f"{content.value:#x}"
-        return digits[:10] + "..." if len(digits) > 13 else digits
+        return (digits[:10] + "..." if len(digits) > 13 else digits) + imaginary
     assert isinstance(content.location, Variable)
-    suffixes = (".re", ".im") if content.location.degree == 2 else ("",)
+    suffixes = (".re", ".im") if content.location.degree > parts else ("",)
     return content.location.name + suffixes[content.part]
 
 
-def cells(location: Location) -> list[Cell]:
-    """One for an element of GF(p), and two for one of GF(p²)."""
-    return [Cell(location, part) for part in range(location.degree)]
+def cells(location: Location, parts: int = 1) -> list[Cell]:
+    """One for an element of GF(p). One of GF(p²) has two, unless a word has two `parts`."""
+    return [Cell(location, part) for part in range(ceil_div(location.degree, parts))]
 
 
 def program_locations(program: Program) -> list[Location]:
@@ -79,7 +85,10 @@ def refuse_recoding(program: Program) -> None:
 
 
 def lay_out(
-    program: Program, constants: Iterable[Constant], stride: int | None = SLOT_REGISTERS
+    program: Program,
+    constants: Iterable[Constant],
+    stride: int | None = SLOT_REGISTERS,
+    parts: int = 1,
 ) -> Layout:
     """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
 
@@ -93,26 +102,27 @@ def lay_out(
     swapped = [
         Cell(variable, part)
         for pair in pairs
-        for part in range(pair[0].degree)
+        for _, part in cells(pair[0], parts)
         for variable in pair
     ]
     if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
         raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
-    queue = _queue({choice.options for choice in choices if choice.by == "index"}, stride)
+    columns = {choice.options for choice in choices if choice.by == "index"}
+    queue = _queue(columns, stride and stride // parts, parts)
     variables = sorted(location for location in locations if isinstance(location, Variable))
-    rest = [cell for variable in variables for cell in cells(variable)]
-    ordered = sorted(set(constants), key=lambda constant: constant.value)
-    return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped))
+    rest = [cell for variable in variables for cell in cells(variable, parts)]
+    ordered = sorted(set(constants), key=lambda constant: (constant.imaginary, constant.value))
+    return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped), parts)
 
 
-def _queue(indexed: set[tuple[Variable, ...]], stride: int | None) -> list[Cell]:
+def _queue(indexed: set[tuple[Variable, ...]], stride: int | None, parts: int) -> list[Cell]:
     """Each choice by index is a column. Columns lie side by side in blocks, `stride` wide."""
     # A choice that starts further up the same variables needs no registers of its own.
     upper_parts = {options[first:] for options in indexed for first in range(1, len(options))}
     blocks: list[list[tuple[Variable, ...]]] = []
     for column in sorted(indexed - upper_parts):
         last = blocks[-1] if blocks else []
-        width = sum(options[0].degree for options in (*last, column))
+        width = sum(len(cells(options[0], parts)) for options in (*last, column))
         if last and len(last[0]) == len(column) and width <= (stride or width):
             last.append(column)
         else:
@@ -123,7 +133,7 @@ def _queue(indexed: set[tuple[Variable, ...]], stride: int | None) -> list[Cell]
         for number, slot in enumerate(zip(*block, strict=True)):
             while len(queue) < start + number * (stride or 0):
                 queue.append(Cell(Variable(f"unused.{len(queue)}", degree=1), 0))
-            queue += (cell for variable in slot for cell in cells(variable))
+            queue += (cell for variable in slot for cell in cells(variable, parts))
     return queue
 
 
@@ -148,7 +158,7 @@ def check_addressing(
                 if location.by == "key":
                     reached = [row[first] for row in recoding if first < len(row)]
                 else:
-                    reached = [first + stride * slot for slot in range(len(wanted))]
+                    reached = [first + stride // layout.parts * slot for slot in range(len(wanted))]
                 fits = reached == wanted and (routine in keyed) == (location.by == "key")
             else:
                 fits = routine not in keyed or first >= len(recoding[0])

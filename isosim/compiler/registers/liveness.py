@@ -46,7 +46,8 @@ def idle_registers(
         before_pass = None
         while before_pass != live_at_target:
             before_pass = dict(live_at_target)
-            live = {layout.register(cell) for output in task.outputs for cell in cells(output)}
+            outputs = (cell for output in task.outputs for cell in cells(output, layout.parts))
+            live = set(map(layout.register, outputs))
             for at, call in reversed(list(enumerate(task.calls))):
                 if at in jumps:
                     live = live | live_at_target[jumps[at]]

@@ -21,13 +21,23 @@ from isosim.errors import InfeasibleError
 from isosim.machines.systolic.compiler.target import target_of
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
-from isosim.machines.systolic.model.machine import MAX_REGISTERS, RegisterMemory, SystolicMachine
+from isosim.machines.systolic.model.machine import (
+    MAX_REGISTERS,
+    RegisterMemory,
+    SystolicMachine,
+    Word,
+)
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.copies.own_verilog import verilog_text
+from isosim.machines.systolic.units.multiplier.kinds import (
+    ARITHMETIC_KEYS,
+    MIN_RADIX_BITS,
+    fixed_figures,
+    keys_of,
+)
 from isosim.machines.systolic.units.multiplier.kinds import KEYS as MULTIPLIER_KEYS
-from isosim.machines.systolic.units.multiplier.kinds import MIN_RADIX_BITS, fixed_figures, keys_of
 from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
     MAX_DEPTH,
     MAX_KARATSUBA_LEVELS,
@@ -46,6 +56,9 @@ if TYPE_CHECKING:
 
 _Ports: TypeAlias = Annotated[int, Field(ge=1, le=16)] | Literal["auto"]
 _ACCEPTED_PORTS = "an integer from 1 to 16, or auto"
+
+# A product in GF(p²) from three in GF(p) may reach 6p.
+_LEAST_WORD_GUARD_BITS = 2
 
 
 @dataclass(frozen=True)
@@ -112,7 +125,9 @@ class SystolicKeys(CompilerKeys):
     }
 
     multiplier: MultiplierKey = key(
-        "systolic", "The paper's arrays, one wide pipelined multiplier, or your own", ACCEPTS
+        "systolic",
+        "The paper's arrays, a wide pipeline, one whose reduction fits the prime, or your own",
+        ACCEPTS,
     )
     multipliers: int = key(
         8,
@@ -126,7 +141,7 @@ class SystolicKeys(CompilerKeys):
     )
     zero_words: Literal["keep", "drop"] = key("keep", "An array's DSPs for the zero words of p + 1")
     multiplier_interval: int = integer_key(
-        1, "For the pipelined multiplier: the cycles between two products' starts", 1, 64
+        1, "For a wide multiplier: the cycles between two products' starts", 1, 64
     )
     multiplier_depth: Annotated[int, ADDED] = integer_key(
         1,
@@ -136,7 +151,7 @@ class SystolicKeys(CompilerKeys):
     )
     karatsuba_levels: Annotated[int, ADDED] = integer_key(
         0,
-        "For the pipelined multiplier: each level makes a product from three of half the width",
+        "For a wide multiplier: each level makes a product from three of half the width",
         0,
         MAX_KARATSUBA_LEVELS,
     )
@@ -145,8 +160,25 @@ class SystolicKeys(CompilerKeys):
         "For the pipelined multiplier: adds a squarer, with so many cycles between two starts",
         "an integer from 1 to 64, or none",
     )
+    word: Annotated[Word, ADDED] = key(
+        "fp", "For the folding multiplier: an instruction works on elements of GF(p), or of GF(p²)"
+    )
+    guard_bits: Annotated[Annotated[int, Field(ge=0, le=10)] | Literal["auto"], ADDED] = key(
+        "auto",
+        "For the folding multiplier: with any, no sum is reduced. `auto` is 6 for fp2, else 0",
+        "an integer from 0 to 10, or auto",
+    )
+    sums_of_products: Annotated[bool, ADDED] = key(
+        False, "For the folding multiplier with `word: fp`: ab ± cd takes one reduction"
+    )
+    pipelines: Annotated[int, ADDED] = integer_key(
+        1, "For `word: fp2`: with 2, each half of a product is one sum of products", 1, 2
+    )
     adders: int = integer_key(
-        1, "A modular addition takes one adder twice, or two in a row", 1, len(ADDER_NAMES)
+        1,
+        "A modular addition takes one adder twice, or two in a row. A lazy one takes one",
+        1,
+        len(ADDER_NAMES),
     )
     adder_bits: int = integer_key(256, "The bits that an adder handles in one cycle", 8, 8192)
     adder_style: Literal["ripple", "fast"] = key("ripple", "One carry chain, or carry-select")
@@ -187,10 +219,12 @@ class SystolicKeys(CompilerKeys):
         for name in self.foreign_keys():
             if getattr(self, name) != SystolicKeys.model_fields[name].default:
                 own = ", ".join(keys_of(self.multiplier))
+                choice = "multiplier: folding" if name in ARITHMETIC_KEYS else "multiplier"
                 raise InfeasibleError(
                     f"{name}: not a key of this multiplier, which has {own}; "
-                    "leave it out, or set `multiplier`"
+                    f"leave it out, or set `{choice}`"
                 )
+        self._check_arithmetic()
         if self.register_banks > 1 and self.register_memory == "flip-flops":
             raise InfeasibleError(
                 "register_banks: any port reaches any flip-flop, so banks would only cost cycles; "
@@ -199,6 +233,30 @@ class SystolicKeys(CompilerKeys):
         if self.multiplier == "systolic" and self.multipliers % 2:
             raise InfeasibleError(
                 f"multipliers: must be even, as each array holds two; try {self.multipliers + 1}"
+            )
+
+    def _check_arithmetic(self) -> None:
+        is_whole, guard_bits = self.word == "fp2", self.guard_bits
+        is_lazy = is_whole if guard_bits == "auto" else guard_bits > 0
+        if self.pipelines > 1 and not is_whole:
+            raise InfeasibleError(
+                "pipelines: a second one serves the imaginary half of a word; "
+                "set `word: fp2`, or halve `multiplier_interval`"
+            )
+        if self.sums_of_products and is_whole:
+            raise InfeasibleError(
+                "sums_of_products: with `word: fp2`, set `pipelines: 2` for sums of products"
+            )
+        if is_whole and guard_bits != "auto" and guard_bits < _LEAST_WORD_GUARD_BITS:
+            raise InfeasibleError(
+                f"guard_bits: `word: fp2` needs at least {_LEAST_WORD_GUARD_BITS}, "
+                "to hold the sums that make a product"
+            )
+        if is_whole and self.register_banks > 1:
+            raise InfeasibleError("register_banks: words of GF(p²) have no banks; leave it out")
+        if is_lazy and self.adders > 2:
+            raise InfeasibleError(
+                "adders: at most 2 with guard bits, as each then takes two read ports"
             )
 
     def files(self) -> dict[str, str]:
@@ -216,7 +274,10 @@ class SystolicKeys(CompilerKeys):
         """Those of other multipliers. The squarer goes with the pipelined one."""
         own = keys_of(self.multiplier)
         squarer = [] if self.multiplier == "pipelined" else ["squarer_interval"]
-        return [*(name for name in MULTIPLIER_KEYS if name not in own), *squarer]
+        return [
+            *(name for name in (*MULTIPLIER_KEYS, *ARITHMETIC_KEYS) if name not in own),
+            *squarer,
+        ]
 
     def machine(self, workload: Workload, **settled: int) -> SystolicMachine:
         """The core that these keys give, for the workload's prime.
@@ -278,7 +339,9 @@ class SystolicKeys(CompilerKeys):
     def _holding(self, workload: Workload, image: Image) -> SystolicMachine:
         settled = dict(image.settled_keys)
         if self.registers == "auto":
-            settled["registers"] = max(2 * self.register_banks, image.registers_used or 0)
+            settled["registers"] = max(
+                2 * self.register_banks * image.parts, image.registers_used or 0
+            )
         return self.machine(workload, **settled)
 
 

@@ -106,8 +106,8 @@ def test_export_refuses_a_multiplier_without_verilog(cli, tmp_path):
         ({**FIGURES, "clock_mhz": float("nan")}, "clock_mhz: expected a number"),
         ({**FIGURES, "lut": 1}, "did you mean luts"),
         ({"latency": 3, "interval": 1}, "lack luts, ffs, dsps, clock_mhz"),
-        ("wide", "choose pipelined, systolic"),
-        (8, "expected pipelined, systolic"),
+        ("wide", "choose folding, pipelined, systolic"),
+        (8, "expected folding, pipelined, systolic"),
         (lambda modulus: FIGURES, "returned a dict"),
     ],
 )

@@ -99,7 +99,7 @@ def _table4() -> Iterator[ComparedFigure]:
         machine = SystolicMachine(prime_of(row["prime"]).value)
         for column, ours in (
             ("read", machine.read_latency),
-            ("add", machine.wiring.adder_units[0].stages),
+            ("add", machine.wiring.adder_units[0].timing.latency // 2),
             ("multiply", machine.unit.timing.latency),
             ("interleave", machine.unit.timing.interval),
         ):

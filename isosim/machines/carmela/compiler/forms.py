@@ -4,9 +4,9 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.addition_chains import shallow_chain
 from isosim.algorithms.graph import Graph
+from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import ZERO, Code, Operand, Operation
 from isosim.compiler.lowering import Lowering, LoweringOptions, Parts, Value
-from isosim.compiler.selection import InstructionSet
 from isosim.machines.carmela.model.machine import CarmelaMachine
 from isosim.models.opcodes import ADD, INVERT, MULTIPLY, Opcode
 

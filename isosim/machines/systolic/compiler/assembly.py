@@ -57,11 +57,11 @@ class Assembler:
         """The one for this core."""
         signals: dict[Opcode, tuple[_Signals, ...]] = defaultdict(tuple)
         for place, unit in enumerate(machine.wiring.units):
-            accesses = _accesses(machine, place)
-            start = machine.start_delay(place)
-            lane_free = start + machine.lane_hold(place)
-            holds_until = lane_free if lane_free > accesses[-1].offset else 0
             for opcode in unit.opcodes:
+                accesses = _accesses(machine, place, opcode)
+                start = machine.start_delay(place, opcode)
+                lane_free = start + machine.lane_hold(place)
+                holds_until = lane_free if lane_free > accesses[-1].offset else 0
                 commands = unit.commands(opcode)
                 timed = tuple((start + each.offset, machine.bits_of(each)) for each in commands)
                 signals[opcode] += (_Signals(accesses, timed, holds_until),)
@@ -98,25 +98,25 @@ def _refuse_slot() -> int:
     raise InfeasibleError("workload: on this machine, only port A reaches a queue slot")
 
 
-def _accesses(machine: SystolicMachine, place: int) -> tuple[_Access, ...]:
+def _accesses(machine: SystolicMachine, place: int, opcode: Opcode) -> tuple[_Access, ...]:
     """Those of an operation of the unit at this place in the wiring, its last write last."""
     fields, wiring = machine.control_fields, machine.wiring
-    unit, bus, reads, write_port = wiring.connections[place]
+    unit, bus, _, write_port = connection = wiring.connections[place]
 
     def bits(name: str, value: int = 1) -> int:
         return value << fields[name].offset if name in fields and fields[name].width else 0
 
     accesses = []
-    for operand, port, offset in reads:
+    for operand, port, offset in connection.reads(opcode):
         name = READ_PORTS[port]
         shift, indexed = fields[f"address_{name}"].offset, bits(f"indexed_{name}")
         accesses.append(_Access(offset, operand, shift, bits(f"read_{bus}"), indexed))
-    first_write = machine.start_delay(place) + unit.timing.latency
+    first_write = machine.start_delay(place, opcode) + unit.timing_of(opcode).latency
     shift, indexed = fields[f"target_{write_port}"].offset, bits(f"indexed_target_{write_port}")
     for result in range(len(unit.results)):
         source = wiring.sources[write_port].index(Source(place, result))
         enables = bits(f"write_{write_port}") | bits(f"source_{write_port}", source)
-        address = unit.opcodes[0].operands + result
+        address = opcode.operands + result
         accesses.append(_Access(first_write + result, address, shift, enables, indexed))
     return tuple(accesses)
 

@@ -1,8 +1,11 @@
 """The systolic core's lowering, which keeps the queue's slots within reach of its ports."""
 
 from isosim.compiler.code import Cell, Operand, is_indexed
+from isosim.compiler.lazy_lowering import LazyLowering
 from isosim.compiler.lowering import NOTHING, Lowering, LoweringOptions, Value
-from isosim.models.opcodes import ADD, COMMUTING, ON_ADDER, Opcode
+from isosim.compiler.word_lowering import WordLowering
+from isosim.models.arithmetic import Arithmetic
+from isosim.models.opcodes import ADD, ON_ADDER, Opcode
 
 
 class SystolicLowering(Lowering):
@@ -15,7 +18,7 @@ class SystolicLowering(Lowering):
     def emit(self, opcode: Opcode, left: Value, right: Value) -> Value:
         """A slot on the right moves to the left if the operation commutes, or else is copied."""
         if is_indexed(right.operand):
-            if opcode.kind in COMMUTING and not is_indexed(left.operand):
+            if opcode.commutes and not is_indexed(left.operand):
                 left, right = right, left
             else:
                 right = self._copies.get(right) or self._copies.setdefault(right, self._copy(right))
@@ -32,3 +35,16 @@ class SystolicLowering(Lowering):
 
     def _copy(self, value: Value) -> Value:
         return self.append(ADD, value, NOTHING)
+
+
+class _Lazy(LazyLowering, SystolicLowering):
+    """A value is reduced first, so that the rules for slots also hold for its reduction."""
+
+
+class _Words(WordLowering, SystolicLowering):
+    """The same, on words of GF(p²)."""
+
+
+def lowering_for(arithmetic: Arithmetic) -> type[Lowering]:
+    """The one for a core with these registers."""
+    return _Words if arithmetic.parts == 2 else _Lazy if arithmetic.guard_bits else SystolicLowering

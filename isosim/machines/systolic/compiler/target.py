@@ -2,7 +2,7 @@
 
 from isosim.compiler.target import Target
 from isosim.machines.systolic.compiler.assembly import Assembler
-from isosim.machines.systolic.compiler.lowering import SystolicLowering
+from isosim.machines.systolic.compiler.lowering import lowering_for
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 
 
@@ -10,11 +10,12 @@ def target_of(machine: SystolicMachine) -> Target:
     """Its timing, its encoding and its register file."""
     return Target(
         datapath=machine.datapath,
-        registers=machine.registers,
+        registers=machine.words,
         sequencer=SEQUENCER,
         encode=Assembler.of(machine),
         montgomery_bits=machine.montgomery_bits,
-        lowering=SystolicLowering,
+        lowering=lowering_for(machine.arithmetic),
+        arithmetic=machine.arithmetic,
         tests=machine.tests,
         banks=machine.register_banks,
     )

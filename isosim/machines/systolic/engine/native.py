@@ -12,14 +12,14 @@ from isosim.simulator.native import NativeEngine, to_bytes
 def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
     """The kernel's model `systolic`, with this machine's encoding and latencies."""
     fields, wiring = machine.control_fields, machine.wiring
-    adder_units = len(wiring.adder_units)
+    adders = [unit for unit in wiring.units if isinstance(unit, Adder)]
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,
         "scratch_base": image.scratch_base,
         "file": _register_file(machine, image),
-        "adders": [_adder(machine, adder) for adder in wiring.adder_units],
-        "units": [_unit(machine, place) for place in range(adder_units, len(wiring.units))],
+        "adders": [_adder(machine, adder) for adder in adders],
+        "units": [_unit(machine, place) for place in range(len(adders), len(wiring.units))],
         "stall": fields["stall"],
         "return": (fields[RETURN.field], machine.codes[RETURN.field][RETURN.code]),
     }
@@ -33,7 +33,7 @@ def _adder(machine: SystolicMachine, adder: Adder) -> dict[str, object]:
         "pass": machine.control_fields[adder.pass_field],
         "test": machine.control_fields[adder.test_field],
         "codes": {name: codes.get(name) for name in names},
-        "operands": machine.wiring.connections[adder.number].operands,
+        "operands": machine.wiring.connections[adder.number].ways(adder.opcodes[0]),
         "stages": adder.stages,
         "is_pair": adder.is_pair,
     }
@@ -46,10 +46,13 @@ def _unit(machine: SystolicMachine, place: int) -> dict[str, object]:
         "name": unit.name,
         "field": machine.control_fields[unit.name],
         "opcodes": [
-            {"steps": opcode.steps, "results": [opcode.places[each] for each in opcode.results]}
+            {
+                "steps": [step[:3] for step in opcode.steps],
+                "results": [opcode.places[each] for each in opcode.results],
+            }
             for opcode in unit.opcodes
         ],
-        "operands": connection.operands,
+        "operands": connection.ways(connection.widest),
         "first_start": machine.start_delay(place),
         "hold": machine.lane_hold(place),
         **unit.timing._asdict(),

@@ -49,7 +49,10 @@ class SystolicReference(BoundedEngine):
         self._units: list[RunningAdder | RunningLanes] = []
         self._processes: list[Unit[list[int]]] = []
         for place, connection in enumerate(self._wiring.connections):
-            unit, operands = connection.unit, partial(self._file.operands, connection.operands)
+            unit, operands = (
+                connection.unit,
+                partial(self._file.operands, connection.ways(connection.widest)),
+            )
             if isinstance(unit, Adder):
                 adder = RunningAdder(unit, residues, operands)
                 self._units.append(adder)

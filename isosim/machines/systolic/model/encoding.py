@@ -60,9 +60,9 @@ def _signals(wiring: Wiring, address_bits: int) -> dict[str, int]:
     return signals | fields(wiring.units, slice(1, None)) | {"stall": 1}
 
 
-def instruction_format(wiring: Wiring, registers: int) -> WordFormat:
-    """The signals that have bits of their own."""
-    signals = _signals(wiring, max(MIN_ADDRESS_BITS, bits_for(registers - 1)))
+def instruction_format(wiring: Wiring, words: int, least_address_bits: int) -> WordFormat:
+    """The signals that have bits of their own, for a register file of so many words."""
+    signals = _signals(wiring, max(least_address_bits, bits_for(words - 1)))
     borrowed = _ON_SHARED_PORTS if wiring.is_shared else {}
     return WordFormat.of(
         **{name: bits for name, bits in signals.items() if bits and name not in borrowed}

@@ -8,14 +8,16 @@ from typing import Literal, TypeAlias
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model import encoding, reservations
 from isosim.machines.systolic.model.wiring import Ports, Wiring
+from isosim.machines.systolic.units.adder.lazy import LazyAdder
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
-from isosim.machines.systolic.units.multiplier.kinds import KEYS, build_multiplier
+from isosim.machines.systolic.units.multiplier.kinds import CONTEXT, KEYS, build_multiplier
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.squarer import Squarer
 from isosim.machines.systolic.units.unit import Command, Unit
-from isosim.models.opcodes import REDUCED, width
+from isosim.models.arithmetic import Arithmetic
+from isosim.models.opcodes import Opcode, width
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.technologies.technology import Technology
 from isosim.models.timing import Datapath
@@ -23,6 +25,10 @@ from isosim.models.words import Field, WordFormat, ceil_div
 
 MAX_REGISTERS = 16384
 RegisterMemory: TypeAlias = Literal["block", "lut", "flip-flops"]
+Word: TypeAlias = Literal["fp", "fp2"]
+
+# Half of them are for a variable, and half for a Hadamard transform of sums.
+_USUAL_GUARD_BITS = 6
 
 # No stall outlasts 2^25 cycles, however wide the word is.
 _MAX_STALL_BITS = 25
@@ -33,9 +39,9 @@ SEQUENCER = SequencerTiming(task=1, step=1, call=1, jump=JUMP_CYCLES)
 
 @dataclass(frozen=True)
 class SystolicMachine:
-    """A register file, adders modulo 2p, Montgomery multipliers, and perhaps further units.
+    """A register file, adders, multipliers, and perhaps further units.
 
-    Registers hold Montgomery residues below 2p. The defaults are the paper's core.
+    The defaults are the paper's core, whose registers hold Montgomery residues below 2p.
     """
 
     modulus: int
@@ -53,6 +59,11 @@ class SystolicMachine:
     multiplier_depth: int = 1
     karatsuba_levels: int = 0
     squarer_interval: int | None = None
+    word: Word = "fp"
+    guard_bits: int | None = None
+    """None stands for `auto`. `arithmetic` has those that are built."""
+    sums_of_products: bool = False
+    pipelines: int = 1
     read_ports: int | None = None
     write_ports: int | None = None
     """As the user gave them, with None for `auto`. `wiring` has the ports that are built."""
@@ -69,7 +80,7 @@ class SystolicMachine:
     """What `multiplier` and its keys describe."""
 
     def __post_init__(self) -> None:
-        keys = {name: getattr(self, name) for name in KEYS}
+        keys = {name: getattr(self, name) for name in (*KEYS, *CONTEXT)}
         unit = build_multiplier(self.multiplier, self.modulus, keys, self.multipliers)
         object.__setattr__(self, "unit", unit)
         if self.register_banks > 1 and self.registers < 2 * self.register_banks:
@@ -81,20 +92,35 @@ class SystolicMachine:
             )
 
     @cached_property
+    def arithmetic(self) -> Arithmetic:
+        """What its registers hold. Two pipelines each make a sum of products for one half."""
+        parts = 2 if self.word == "fp2" else 1
+        usual = _USUAL_GUARD_BITS if parts == 2 else 0
+        guard_bits = usual if self.guard_bits is None else self.guard_bits
+        return Arithmetic(guard_bits, parts, self.sums_of_products or self.pipelines == 2)
+
+    @cached_property
     def wiring(self) -> Wiring:
         """The units and the ports that are built."""
-        ports = Ports.of(self.adders, self.read_ports, self.write_ports, self.register_banks)
-        is_fast = self.adder_style == "fast"
+        # An adder that never reduces starts a sum in every cycle, as a pair of the others does.
+        each = 2 if self.arithmetic.guard_bits else 1
+        ports = Ports.of(each * self.adders, self.read_ports, self.write_ports, self.register_banks)
+        built = self.adder_bits, self.adder_style == "fast", self.tests, ports.adders // each
         adders = (
-            Adder(self.modulus, self.adder_bits, is_fast, self.tests, ports.adders, number)
+            LazyAdder(self.modulus, self.arithmetic, *built, number)
+            if self.arithmetic.guard_bits
+            else Adder(self.modulus, *built, number)
             for number in range(ceil_div(ports.adders, 2))
         )
+        ports = ports._replace(adders=ports.adders // each)
         return Wiring((*adders, self.unit, *self.further_units()), *ports)
 
     def further_units(self) -> Iterator[Unit]:
         """Those that keys add to the paper's core. A new one goes last, so that words stay."""
         if self.inversion_unit:
-            yield Inverter(self.modulus, self.montgomery_bits, self.inverter_adders)
+            yield Inverter(
+                self.modulus, self.montgomery_bits, self.inverter_adders, self.arithmetic
+            )
         if interval := self.squarer_interval:
             yield Squarer(self.modulus, self.montgomery_bits, interval, self.multiplier_depth)
 
@@ -107,13 +133,17 @@ class SystolicMachine:
     def most_registers(self) -> int:
         """The deepest register file whose addresses fit an instruction."""
         registers = MAX_REGISTERS
-        while encoding.instruction_format(self.wiring, registers).width > encoding.MAX_WORD_BITS:
+        while self._instruction(registers).width > encoding.MAX_WORD_BITS:
             registers //= 2
         return registers
 
-    def start_delay(self, place: int) -> int:
-        """From an operation's first read to the start of the unit at this place in the wiring."""
-        return self.wiring.connections[place].read_span + self.read_latency
+    def start_delay(self, place: int, opcode: Opcode | None = None) -> int:
+        """From an operation's first read to the start of the unit at this place in the wiring.
+
+        Without an opcode it is that of the unit's first, which has the fewest operands.
+        """
+        connection = self.wiring.connections[place]
+        return connection.read_span(opcode or connection.unit.opcodes[0]) + self.read_latency
 
     def lane_hold(self, place: int) -> int:
         """From that unit's start to the earliest last cycle of its routine.
@@ -125,8 +155,13 @@ class SystolicMachine:
 
     @property
     def register_bits(self) -> int:
-        """The width of a residue below 2p."""
-        return width(REDUCED, self.modulus)
+        """The width of one register. A word of GF(p²) has two."""
+        return width(self.arithmetic.register_bound, self.modulus)
+
+    @property
+    def words(self) -> int:
+        """The depth of the register file."""
+        return self.registers // self.arithmetic.parts
 
     @property
     def montgomery_bits(self) -> int:
@@ -141,7 +176,12 @@ class SystolicMachine:
     @cached_property
     def instruction(self) -> WordFormat:
         """The fields of a word of the program ROM."""
-        return encoding.instruction_format(self.wiring, self.registers)
+        return self._instruction(self.registers)
+
+    def _instruction(self, registers: int) -> WordFormat:
+        """A core that keeps the paper's adders keeps its addresses of at least 8 bits too."""
+        least = 1 if self.arithmetic.guard_bits else encoding.MIN_ADDRESS_BITS
+        return encoding.instruction_format(self.wiring, registers // self.arithmetic.parts, least)
 
     @cached_property
     def control_fields(self) -> dict[str, Field]:

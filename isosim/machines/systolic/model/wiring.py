@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.unit import Unit
+from isosim.models.opcodes import Opcode
 from isosim.models.words import ceil_div
 
 READ_PORTS = "abcdef"
@@ -49,21 +49,32 @@ class Connection(NamedTuple):
 
     unit: Unit
     bus: int
-    reads: tuple[PortRead, ...]
-    """Operands come in pairs, so an odd one is read twice."""
+    ports: int
+    """Those of that bus."""
     write_port: int
     """It writes its results there, one in each cycle."""
 
     @property
-    def read_span(self) -> int:
-        """The cycles from an operation's first read to its last."""
-        return self.reads[-1].offset
+    def widest(self) -> Opcode:
+        """The opcode with the most operands. Any other takes the last of the unit's inputs."""
+        return max(self.unit.opcodes, key=lambda opcode: opcode.operands)
 
-    @property
-    def operands(self) -> list[tuple[int, int]]:
+    def reads(self, opcode: Opcode) -> tuple[PortRead, ...]:
+        """Operands come in pairs, so an odd one is read twice."""
+        count, ports = opcode.operands, self.ports
+        return tuple(
+            PortRead(min(turn, count - 1), 2 * self.bus + turn % ports, turn // ports)
+            for turn in range(count + count % 2)
+        )
+
+    def read_span(self, opcode: Opcode) -> int:
+        """The cycles from an operation's first read to its last."""
+        return self.reads(opcode)[-1].offset
+
+    def ways(self, opcode: Opcode) -> list[tuple[int, int]]:
         """For each operand: its port, and the cycles for which it waits for the last operand."""
-        own_reads = self.reads[: self.unit.opcodes[0].operands]
-        return [(port, self.read_span - offset) for _, port, offset in own_reads]
+        span, own_reads = self.read_span(opcode), self.reads(opcode)[: opcode.operands]
+        return [(port, span - offset) for _, port, offset in own_reads]
 
 
 class Source(NamedTuple):
@@ -95,9 +106,9 @@ class Wiring:
         return tuple(ports[first : first + 2] for first in range(0, len(ports), 2))
 
     @cached_property
-    def adder_units(self) -> tuple[Adder, ...]:
+    def adder_units(self) -> tuple[Unit, ...]:
         """A cycle's first addition goes to the first of them."""
-        return tuple(unit for unit in self.units if isinstance(unit, Adder))
+        return tuple(unit for unit in self.units if unit.is_adder)
 
     @cached_property
     def connections(self) -> tuple[Connection, ...]:
@@ -120,7 +131,7 @@ class Wiring:
     @cached_property
     def waits(self) -> list[int]:
         """For each read port, the most cycles for which an operand waits for a later one."""
-        operands = [operand for each in self.connections for operand in each.operands]
+        operands = [way for each in self.connections for way in each.ways(each.widest)]
         return [
             max((wait for port, wait in operands if port == own), default=0)
             for own in range(self.read_ports)
@@ -128,12 +139,6 @@ class Wiring:
 
     def _connect(self, unit: Unit) -> Connection:
         unit.check()
-        is_adder = isinstance(unit, Adder)
-        bus = unit.number if is_adder else len(self.buses) - 1
-        ports, operands = len(self.buses[bus]), unit.opcodes[0].operands
-        reads = (
-            PortRead(min(turn, operands - 1), 2 * bus + turn % ports, turn // ports)
-            for turn in range(operands + operands % 2)
-        )
-        write_port = unit.number if is_adder else self.write_ports - 1
-        return Connection(unit, bus, tuple(reads), write_port)
+        bus = unit.number if unit.is_adder else len(self.buses) - 1
+        write_port = unit.number if unit.is_adder else self.write_ports - 1
+        return Connection(unit, bus, len(self.buses[bus]), write_port)

@@ -27,6 +27,8 @@ class UnitTiming(NamedTuple):
     lanes: int = 1
     phases: int = 1
     """Lane n starts only in a routine's cycles that equal n modulo this."""
+    is_held: bool = True
+    """If not, a result can be written in the first of those cycles only."""
 
     @property
     def restart(self) -> int:
@@ -68,11 +70,13 @@ class Unit(ABC):
     name: str
     """What listings, traces and `explain` call it."""
     opcodes: tuple[Opcode, ...]
-    """What it can compute. They all have the same numbers of operands and of results."""
+    """What it can compute. They all have the same number of results."""
     results: tuple[str, ...]
     """What a listing calls each result."""
     number: int = 0
     """Among the units of its name."""
+    is_adder: bool = False
+    """Whether it has an adder's ports, which alone can write to a slot of the queue."""
     takes_lanes: bool = False
     """Whether the schedulers follow its lanes' turns, which they do for the multiplier alone."""
     is_serial: bool = False
@@ -82,6 +86,10 @@ class Unit(ABC):
     @abstractmethod
     def timing(self) -> UnitTiming:
         """When operations may start, and when their results are there."""
+
+    def timing_of(self, opcode: Opcode) -> UnitTiming:
+        """That of one opcode. Results must still come in the order of their starts."""
+        return self.timing
 
     @abstractmethod
     def verilog(self, technology: Technology) -> Verilog | None:
@@ -93,24 +101,28 @@ class Unit(ABC):
 
     def check(self) -> None:
         """Refuses a declaration that the core could not keep to."""
-        timing, shapes = self.timing, {(one.operands, len(one.results)) for one in self.opcodes}
-        if shapes != {(self.opcodes[0].operands, len(self.results))}:
-            raise ValueError(f"{self.name}: its opcodes must all have its operands and its results")
+        timing = self.timing
+        if any(len(one.results) != one.parts * len(self.results) for one in self.opcodes):
+            raise ValueError(f"{self.name}: its opcodes must all have its results")
         longest = math.inf if self.takes_lanes else timing.latency + 1
         if timing.latency < 1 or not 1 <= timing.interval <= longest:
             raise ValueError(f"{self.name}: give a latency from 1, and an interval up to one more")
 
     @property
+    def field(self) -> str:
+        """The field of the instruction word that starts its operations."""
+        return self.name
+
+    @property
     def fields(self) -> dict[str, tuple[str, ...]]:
         """Its fields of the instruction word, with their codes from 1 up. In each, 0 is idle."""
-        return {self.name: tuple(opcode.name for opcode in self.opcodes)}
+        return {self.field: tuple(opcode.name for opcode in self.opcodes)}
 
     def commands(self, opcode: Opcode) -> tuple[Command, ...]:
         """What the program must say to carry out one operation."""
-        return (Command(self.name, opcode.name),)
+        return (Command(self.field, opcode.name),)
 
-    @property
-    def holds(self) -> tuple[tuple[str, int], ...]:
+    def holds(self, opcode: Opcode) -> tuple[tuple[str, int], ...]:
         """Its reservation table: each resource that an operation holds, and when after its start.
 
         The core adds the ports of the register file.
@@ -118,7 +130,7 @@ class Unit(ABC):
         if self.takes_lanes or self.is_serial:
             return ()
         # Its results leave one after the other, and must stay until then.
-        cycles = max(self.timing.interval, len(self.results))
+        cycles = max(self.timing_of(opcode).interval, len(self.results))
         return tuple((self.name, cycle) for cycle in range(cycles))
 
     @property

@@ -36,6 +36,7 @@ class Adder(Unit):
 
     name = "adder"
     results = ("sum",)
+    is_adder = True
 
     @property
     def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
@@ -94,8 +95,7 @@ class Adder(Unit):
             commands.append(Command(self.pass_field, REDUCTIONS[first], self.stages))
         return tuple(commands)
 
-    @property
-    def holds(self) -> tuple[tuple[str, int], ...]:
+    def holds(self, opcode: Opcode) -> tuple[tuple[str, int], ...]:
         """The same for all the core's adder units, as an operation takes the first that is free."""
         a_unit = (("adder_units", 0),) if self.core_adders > 1 else ()
         # The lone adder cannot start a sum while it reduces another.

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
-from isosim.models.opcodes import INVERT
+from isosim.models.arithmetic import BASIC_ARITHMETIC, Arithmetic
+from isosim.models.opcodes import INVERT, Opcode
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -24,11 +25,16 @@ class Inverter(Unit):
     montgomery_bits: int
     adders: int = 1
     """With two, each step but the first begins in the last cycle of the one before."""
+    arithmetic: Arithmetic = BASIC_ARITHMETIC
 
     name = "inverter"
-    opcodes = (INVERT,)
     results = ("inverse",)
     is_serial = True
+
+    @property
+    def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
+        """It takes the real part of a word."""
+        return (self.arithmetic.on_real_parts(INVERT),)
 
     @property
     def steps(self) -> int:

@@ -19,6 +19,12 @@ KEYS = (
 )
 """The design keys that some multipliers have, and others do not."""
 
+CONTEXT = ("arithmetic", "pipelines", "adder_bits", "adder_style", "tests")
+"""What a built-in multiplier may also ask to be told of its core."""
+
+ARITHMETIC_KEYS = ("word", "guard_bits", "sums_of_products", "pipelines")
+"""The design keys of a multiplier that asks for the core's `arithmetic`."""
+
 MIN_RADIX_BITS = 4
 
 MultiplierSource: TypeAlias = MultiplierFigures | Callable[..., MultiplierFigures | Multiplier]
@@ -36,9 +42,12 @@ MULTIPLIERS = Registry[MultiplierSource](
 
 
 def keys_of(multiplier: str | MultiplierFigures) -> list[str]:
-    """Those of `KEYS` that apply to it."""
+    """Those of `KEYS` and `ARITHMETIC_KEYS` that apply to it."""
     source = _source(multiplier)
-    return [*_parameters(source), *(() if isinstance(source, type) else ("multipliers",))]
+    asked = _parameters(source)
+    own = [name for name in asked if name in KEYS]
+    own += ARITHMETIC_KEYS if "arithmetic" in asked else ()
+    return own if isinstance(source, type) else [*own, "multipliers"]
 
 
 def build_multiplier(
@@ -77,8 +86,9 @@ def _source(multiplier: str | MultiplierFigures) -> MultiplierSource:
 def _parameters(source: MultiplierSource) -> list[str]:
     if isinstance(source, MultiplierFigures):
         return []
-    names = _class_parameters(source) if isinstance(source, type) else _signature(source)
-    return [name for name in names[1:] if name in KEYS]
+    if isinstance(source, type):
+        return [name for name in _class_parameters(source)[1:] if name in KEYS + CONTEXT]
+    return [name for name in _signature(source)[1:] if name in KEYS]
 
 
 def _signature(source: Callable[..., object]) -> list[str]:
