@@ -28,6 +28,8 @@ def print_result(result: Result) -> None:
         "time_ms": result.time_ms,
         **result.system,
         "registers_used": result.registers_used,
+        "rom_bits": result.rom_bits,
+        "ram_bits": result.ram_bits,
         **result.area.known(),
     }
     rows = (

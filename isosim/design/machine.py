@@ -15,6 +15,7 @@ from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
+from isosim.models.words import bits_for
 from isosim.registry import Registry, subclass_of
 from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions, walk_trees
@@ -37,6 +38,16 @@ class Build(ABC):
     def structure(self, technology: Technology) -> Structure:
         """What area and clock are worked out from. Without components, both are unknown."""
         return Structure("unknown", (), {}, {})
+
+    def rom_bits(self) -> int:
+        """Those of the program and strategy ROMs, by default as an export's files hold them."""
+        image = self.image
+        program_bits = len(image.program) * bits_for(max(image.program))
+        return program_bits + len(image.strategy) * image.step_format.width
+
+    def ram_bits(self, technology: Technology) -> int | None:
+        """Those of the memory that holds the data, with all its copies. None is unknown."""
+        return None
 
     def listing(self) -> str:
         """The image as text. A machine without a disassembler shows its words in hexadecimal."""

@@ -17,6 +17,7 @@ from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.processor.disassembly import disassemble
+from isosim.models.processor.encoding import INSTRUCTION
 from isosim.models.processor.machine import SOFTWARE_PERMUTATION_CYCLES, Processor
 from isosim.simulator.engine import Engine
 from isosim.simulator.processor.native import native_engine
@@ -38,6 +39,12 @@ class ProcessorBuild(Build):
         from isosim.simulator.processor.reference import ProcessorReference
 
         return ProcessorReference(self.processor, self.image)
+
+    def rom_bits(self) -> int:
+        """The program of field operations, and the steps that call its routines."""
+        image = self.image
+        program_bits = len(image.program) * INSTRUCTION.width
+        return program_bits + len(image.strategy) * image.step_format.width
 
     def listing(self) -> str:
         """The program and the strategy ROM as text, routine by routine."""

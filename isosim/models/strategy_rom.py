@@ -17,6 +17,11 @@ class StrategyRom(NamedTuple):
     format: WordFormat
     words: tuple[int, ...]
 
+    @property
+    def bits(self) -> int:
+        """Its size."""
+        return len(self.words) * self.format.width
+
 
 def strategy_rom(image: Image) -> StrategyRom:
     """Routines lie one after the other, so each ends where the next begins."""

@@ -16,6 +16,8 @@ CELL_FIGURES = tuple(name for name in UNITS if name not in FPGA_RESOURCES)
 """The resources that only standard cells have."""
 SYSTEM_FIGURES = ("operations_per_second", "latency_ms")
 """Those of `Build.system_figures` that are axes: simulated cycles, at the estimated clock."""
+MEMORY_FIGURES = ("rom_bits", "ram_bits")
+"""The sizes of the program's and the data's memory, which a processor has too."""
 
 
 class Weights(Keys):
@@ -70,6 +72,8 @@ AXES = {
         "Throughput (operations/s)", ("operations_per_second",), maximise=True
     ),
     "latency_ms": Axis("Latency (ms)", ("latency_ms",)),
+    "rom_bits": Axis("ROM (bits)", ("rom_bits",)),
+    "ram_bits": Axis("RAM (bits)", ("ram_bits",)),
 }
 
 
@@ -102,7 +106,8 @@ def _usual_area(figures: Mapping[str, Any]) -> str:
 
 def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float | None]:
     """Every axis, from the basic figures and the `design`. It is None if a factor is unknown."""
-    known = {name: figures.get(name) for name in (*FIGURES, *CELL_FIGURES, *SYSTEM_FIGURES)}
+    basic = *FIGURES, *CELL_FIGURES, *SYSTEM_FIGURES, *MEMORY_FIGURES
+    known = {name: figures.get(name) for name in basic}
     known["area"] = known[_usual_area(figures)]
     slices, dsps, brams = known["slices"], known["dsps"], known["brams"]
     if slices is not None and dsps is not None and brams is not None:
@@ -124,7 +129,7 @@ def axis_errors(row: Mapping[str, Any], weights: Weights) -> dict[str, float]:
 
     An axis has none if one of those figures is extrapolated, or has no measured error.
     """
-    errors = {"cycles": 0.0, **row["errors"]}
+    errors = {**dict.fromkeys(("cycles", *MEMORY_FIGURES), 0.0), **row["errors"]}
     if "clock_mhz" in errors:
         errors = dict.fromkeys(SYSTEM_FIGURES, errors["clock_mhz"]) | errors
     if (usual := _usual_area(row)) in errors:

@@ -16,6 +16,8 @@ from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
 from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
 from isosim.models.image import Image
 
+_COUNTS = ("cycles", "phases", "operations", "registers_used", "rom_bits", "ram_bits")
+
 
 class Execution(NamedTuple):
     """One run of a protocol. The host holds its cycles and all that passed to and from the core."""
@@ -82,7 +84,8 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
     phases = dict.fromkeys(phase for each in hosts for phase in each.cycles)
     device = design.device
     estimate = build.estimate(load_calibration(design.common.calibration), device)
-    estimate = estimate.times(design.machine.copies)
+    copies, ram_bits = design.machine.copies, build.ram_bits(device.technology)
+    estimate = estimate.times(copies)
     area, clock = device.with_um2(estimate.area), estimate.clock_mhz
     profiles = [routine_profiles(build, each) for each in hosts]
     totalled = [[use for use in profile if use.phase in counted] for profile in profiles]
@@ -107,6 +110,8 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             "add": _mean([sum(use.calls * use.additions for use in uses) for uses in totalled]),
         },
         registers_used=build.image.registers_used,
+        rom_bits=copies * build.rom_bits(),
+        ram_bits=None if ram_bits is None else copies * ram_bits,
         area=area,
         clock_mhz=clock,
         time_ms=None if clock is None else round(cycles / clock / 1000, 6),
@@ -116,9 +121,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         outside_fit=list(estimate.outside),
         errors=spread.widen(errors, cycles) if spread else errors,
         basis={
-            **dict.fromkeys(
-                ("cycles", "phases", "operations", "registers_used", *system), "simulated"
-            ),
+            **dict.fromkeys((*_COUNTS, *system), "simulated"),
             **dict.fromkeys((*area.as_dict(), "clock_mhz", *in_seconds), "estimated"),
             **estimate.basis,
             **build.basis(),

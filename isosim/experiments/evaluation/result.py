@@ -40,6 +40,10 @@ class Result:
     operations: dict[str, int]
     registers_used: int | None
     """The depth of the smallest register file that runs this code."""
+    rom_bits: int
+    """The program's memory: on a core, its program ROM and its strategy ROM."""
+    ram_bits: int | None
+    """The data's memory, with each copy that its ports need."""
     area: Area
     clock_mhz: float | None
     time_ms: float | None

@@ -24,7 +24,7 @@ from isosim.models.image import Image
 from isosim.models.technologies.area import UNITS
 from isosim.registry.plugins import LOADER
 
-_EXACT = ("cycles", "registers_used")
+_EXACT = ("cycles", "registers_used", "rom_bits", "ram_bits")
 _TIMES = ("clock_mhz", "time_ms", "operations_per_second", "latency_ms")
 
 

@@ -12,7 +12,13 @@ from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.machine import MACHINES
 from isosim.design.point import DEFAULT_DEVICE
 from isosim.errors import InputError
-from isosim.experiments.config.axes import AXES, CELL_FIGURES, axis_name, axis_values
+from isosim.experiments.config.axes import (
+    AXES,
+    CELL_FIGURES,
+    MEMORY_FIGURES,
+    axis_name,
+    axis_values,
+)
 from isosim.experiments.config.fabrics import fabric_of, fpga_of, usual_area
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
@@ -107,11 +113,13 @@ class Sweep:
         self.warn_if_unfinished()
         chosen = self.rows if rows is None else rows
         names = ["id", *design_keys(self.rows), "problem", "status", "reason"]
-        names += [*(name for name in AXES if name not in _LATER_AXES), "extrapolated", "verified"]
+        names += [name for name in AXES if name not in (*_LATER_AXES, *MEMORY_FIGURES)]
+        names += ["extrapolated", "verified"]
         further = "registers_used", *SPREAD_COLUMNS
         names += [name for name in further if any(name in row for row in self.rows)]
         if self.usual_area() != "slices":
             names += [name for name in _LATER_AXES if any(row[name] for row in self.rows)]
+        names += [name for name in MEMORY_FIGURES if any(row[name] for row in self.rows)]
         if any("pareto" in row for row in chosen):
             names.append("pareto")
         names += dict.fromkeys(name for row in chosen for name in measured_cells(row))
@@ -243,8 +251,9 @@ def _doubts_of_fit(outcome: Mapping[str, Any]) -> list[str]:
 
 
 def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dict[str, Any]:
-    """Every axis from the measured figures and the simulated cycles. No estimate fills a gap."""
-    figures = {**measurement.figures, "cycles": row["cycles"], "design": row["design"]}
+    """Every axis from the measured figures and the exact counts. No estimate fills a gap."""
+    counts = {name: row[name] for name in ("cycles", *MEMORY_FIGURES)}
+    figures = {**measurement.figures, **counts, "design": row["design"]}
     if clock := figures.get("clock_mhz"):
         figures["time_ms"] = round(row["cycles"] / clock / 1000, 6)
     return {

@@ -10,6 +10,7 @@ from isosim.experiments.config.axes import (
     AXES,
     CELL_FIGURES,
     FIGURES,
+    MEMORY_FIGURES,
     SYSTEM_FIGURES,
     extrapolated_axes,
     on_technology,
@@ -257,11 +258,8 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
     front = {row["id"] for row in swept.front()}
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]
-    names += [
-        name
-        for name in (*SYSTEM_FIGURES, "registers_used", *SPREAD_COLUMNS, *CELL_FIGURES)
-        if any(row.get(name) is not None for row in swept.rows)
-    ]
+    further = *SYSTEM_FIGURES, "registers_used", *SPREAD_COLUMNS, *CELL_FIGURES, *MEMORY_FIGURES
+    names += [name for name in further if any(row.get(name) is not None for row in swept.rows)]
     confirmed = [row["id"] for row in swept.rows if measured and "measured" in row]
     compared = compared_front(swept, swept.objectives(), confirmed) if confirmed else []
     measurements = {row["id"]: measured_cells(row) for row in compared}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from isosim.experiments.config.axes import AXES, axis_values
+from isosim.experiments.config.axes import AXES, MEMORY_FIGURES, axis_values
 from isosim.experiments.config.fabrics import fpga_of
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import Row, varied_keys
@@ -60,6 +60,8 @@ def _parts(
             name: axis_values(area | {"design": row["design"]}, settings.weights)[figure]
             for name, area in details["components"].items()
         }
+    if figure in MEMORY_FIGURES:
+        return "bits", {}
     if figure == "clock_mhz":
         return "ns", details["paths_ns"]
     counted = details.get("counted_phases", details["phases"])

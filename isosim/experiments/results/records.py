@@ -50,6 +50,8 @@ class _Simulated(_Verdict):
     brams: float | None
     operations_per_second: float | None
     latency_ms: float | None
+    rom_bits: int | None = None
+    ram_bits: int | None = None
     verified: bool
     exceeded: list[str]
     extrapolated: list[str]

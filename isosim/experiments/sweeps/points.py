@@ -10,7 +10,7 @@ from isosim.caches import constant
 from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
-from isosim.experiments.config.axes import SYSTEM_FIGURES
+from isosim.experiments.config.axes import MEMORY_FIGURES, SYSTEM_FIGURES
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import evaluate
@@ -64,7 +64,7 @@ def simulate(design: Design, key: str, settings: Settings) -> Record:
         result = replace(whole, routines=[]).as_dict()
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
-        figures["registers_used"] = result["registers_used"]
+        figures |= {name: result[name] for name in ("registers_used", *MEMORY_FIGURES)}
         if whole.cycles_spread:
             figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
         elif settings.samples == 1 and varies(design.workload.workload(), None, settings.seed):

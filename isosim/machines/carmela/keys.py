@@ -83,6 +83,14 @@ class CarmelaBuild(Build):
         )
         return origin, hashing
 
+    def rom_bits(self) -> int:
+        """Those of our Verilog, on every device."""
+        return sum(rom.bits for rom in inventory.rom_memories(self.image).values())
+
+    def ram_bits(self, technology: Technology) -> int:
+        """Those of our Verilog's MAC RAM, on every device."""
+        return inventory.mac_ram(self.machine).bits
+
     def listing(self) -> str:
         """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))

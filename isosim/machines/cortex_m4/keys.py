@@ -19,6 +19,7 @@ from isosim.models.processor.machine import Processor, operand_words
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
+from isosim.models.technologies.technology import Technology
 from isosim.simulator.processor.operations import check, sample_operands
 from isosim.simulator.residues import Residues
 
@@ -58,16 +59,40 @@ class CortexBuild(ProcessorBuild):
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
         """Each kernel's cycles, and the memory that code, stack and data take."""
-        element_bytes = WORD_BYTES * self.kernels["copy"].operand_words
         multiply = self.runs["multiply"].total
         return {
             **{f"{name}_cycles": run.total.cycles for name, run in self.runs.items()},
             "multiply_loads": multiply.loads,
             "multiply_stores": multiply.stores,
-            "kernel_code_bytes": sum(kernel.code_bytes for kernel in self.kernels.values()),
-            "kernel_stack_bytes": max(run.stack_bytes for run in self.runs.values()),
-            "data_bytes": element_bytes * (registers_used(self.image) - len(self.image.constants)),
+            "kernel_code_bytes": self._code_bytes,
+            "kernel_stack_bytes": self._stack_bytes,
+            "data_bytes": self._data_bytes,
         }
+
+    def rom_bits(self) -> int:
+        """With the kernels' code and the constants, which lie in flash too."""
+        constant_bytes = self._element_bytes * len(self.image.constants)
+        return super().rom_bits() + 8 * (self._code_bytes + constant_bytes)
+
+    def ram_bits(self, technology: Technology) -> int:
+        """The field elements, and the kernels' stack."""
+        return 8 * (self._data_bytes + self._stack_bytes)
+
+    @property
+    def _element_bytes(self) -> int:
+        return WORD_BYTES * self.kernels["copy"].operand_words
+
+    @property
+    def _code_bytes(self) -> int:
+        return sum(kernel.code_bytes for kernel in self.kernels.values())
+
+    @property
+    def _stack_bytes(self) -> int:
+        return max(run.stack_bytes for run in self.runs.values())
+
+    @property
+    def _data_bytes(self) -> int:
+        return self._element_bytes * (registers_used(self.image) - len(self.image.constants))
 
     def basis(self) -> Mapping[str, str]:
         """The clock counts as published only if it is one that the paper measures at."""

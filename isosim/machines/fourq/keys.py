@@ -18,7 +18,7 @@ from isosim.machines.fourq.engine.system import JobCycles, SteadyState, steady_s
 from isosim.machines.fourq.model.disassembly import disassemble
 from isosim.machines.fourq.model.machine import FIELD_BITS, HOST_BITS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
-from isosim.machines.fourq.model.structure import structure
+from isosim.machines.fourq.model.structure import RAM_BITS, rom_bits, structure
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
@@ -49,6 +49,14 @@ class FourQBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The parts to estimate: the cores with their memories, and the scalar unit."""
         return structure(self.machine, self.image, technology)
+
+    def rom_bits(self) -> int:
+        """Each core has its own ROMs."""
+        return self.machine.cores * rom_bits(self.image)
+
+    def ram_bits(self, technology: Technology) -> int:
+        """The cores' RAMs, without the scalar unit's digits."""
+        return self.machine.cores * RAM_BITS
 
     def listing(self) -> str:
         """The program and the strategy ROM as text, routine by routine."""

@@ -27,6 +27,7 @@ from isosim.machines.systolic.model.machine import (
     SystolicMachine,
     Word,
 )
+from isosim.machines.systolic.model.register_file_inventory import stored_bits
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
@@ -45,6 +46,7 @@ from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
+from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.registry.fingerprints import digest
@@ -82,6 +84,15 @@ class SystolicBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The core's parts, and a Keccak unit if the workload hashes."""
         return structure(self.machine, self.image, technology, self.hashes)
+
+    def rom_bits(self) -> int:
+        """As the Verilog holds both ROMs."""
+        program_bits = len(self.image.program) * self.machine.instruction.width
+        return program_bits + strategy_rom(self.image).bits
+
+    def ram_bits(self, technology: Technology) -> int:
+        """The register file's."""
+        return stored_bits(self.machine, technology)
 
     def listing(self) -> str:
         """The microcode as text."""

@@ -48,6 +48,10 @@ class WordSerialBuild(ProcessorBuild):
         """The parts to estimate. The RAM holds the registers that the workload uses."""
         return structure(self.machine, registers_used(self.image), technology)
 
+    def ram_bits(self, technology: Technology) -> int:
+        """The coprocessor's RAM, which holds whole words. The host's memories are not counted."""
+        return registers_used(self.image) * self.machine.words * self.machine.word_bits
+
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
         """The slides give no clock, so it is the one that the design assumes."""
         own = super().estimate(calibration, device)

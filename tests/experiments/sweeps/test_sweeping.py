@@ -45,7 +45,7 @@ def test_results_csv_keeps_its_contract(cli, tmp_path):
     assert list(rows[0]) == [
         *("id", *alone.design, "status", "reason", "cycles", "clock_mhz", "time_ms"),
         *("luts", "ffs", "slices", "dsps", "brams", "extrapolated", "verified", "pareto"),
-        *("operations_per_second", "latency_ms", "registers_used"),
+        *("operations_per_second", "latency_ms", "registers_used", "rom_bits", "ram_bits"),
     ]
     assert [
         (row["multipliers"], row["status"], row["reason"].partition(":")[0], row["pareto"])

@@ -28,11 +28,7 @@ def structure(
     machine: CarmelaMachine, image: Image, technology: Technology, hashes: bool
 ) -> Structure:
     """The parts of an export, which has a Keccak unit only if it `hashes`."""
-    steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
-    roms = {
-        "program ROM": Memory(len(image.program), LANE.width, rom_words=image.program),
-        "strategy ROM": Memory(len(steps), image.step_format.width, rom_words=steps),
-    }
+    roms = rom_memories(image)
     components = {
         "multiplier": _multiplier(machine.mac_bits, technology),
         "accumulator": _accumulator(machine, technology),
@@ -45,14 +41,26 @@ def structure(
         PRIME_BITS: Parameter(machine.modulus.bit_length(), "prime"),
         "tests": Parameter(Opcode.TEST in batch_opcodes(image), "workload"),
     }
-    # Each of the two read ports has a memory for each word of a register.
-    ram = Memory(REGISTERS, machine.mac_bits, copies=2 * machine.words)
-    own = Inventory(components, {}, parameters, {"MAC RAM": ram, **roms})
+    own = Inventory(components, {}, parameters, {"MAC RAM": mac_ram(machine), **roms})
     core = priced("carmela", [own, *hashes * [keccak.INVENTORY]], technology)
     # No carry runs along a word, so only the wires grow, with the side of the blocks' region.
     blocks = sum(part.dsps + part.brams for part in core.components)
     paths = {"MAC": {"period": 1, "spread": blocks**0.5}}
     return core._replace(components=tuple(map(_in_gates, core.components)), paths=paths)
+
+
+def rom_memories(image: Image) -> dict[str, Memory]:
+    """Both ROMs, by the names of their components."""
+    steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
+    return {
+        "program ROM": Memory(len(image.program), LANE.width, rom_words=image.program),
+        "strategy ROM": Memory(len(steps), image.step_format.width, rom_words=steps),
+    }
+
+
+def mac_ram(machine: CarmelaMachine) -> Memory:
+    """Each of the two read ports has a memory for each word of a register."""
+    return Memory(REGISTERS, machine.mac_bits, copies=2 * machine.words)
 
 
 def _in_gates(part: Component) -> Component:

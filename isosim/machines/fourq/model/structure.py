@@ -15,7 +15,14 @@ from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7
 from isosim.models.words import ceil_div
 
+RAM_BITS = REGISTERS * FIELD_BITS
+"""Those of one core."""
 _HOST_BUFFER_BITS = 128
+
+
+def rom_bits(image: Image) -> int:
+    """Those of one core's two ROMs."""
+    return len(image.program) * INSTRUCTION.width + strategy_rom(image).bits
 
 
 def structure(machine: FourQMachine, image: Image, technology: Technology) -> Structure:
@@ -40,11 +47,10 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
 def _memories(cores: int, image: Image, technology: Technology) -> tuple[Component, Component]:
     """The strategy ROM is so short that an FPGA makes it of LUTs."""
     ram = technology.block_rams(REGISTERS, FIELD_BITS, true_dual_port=True)
-    rom, strategy = rom_blocks(technology, image.program), strategy_rom(image)
-    rom_bits = len(image.program) * INSTRUCTION.width + len(strategy.words) * strategy.format.width
+    rom = rom_blocks(technology, image.program)
     return (
-        Component("RAMs", {}, {}, brams=cores * ram, memory_bits=cores * REGISTERS * FIELD_BITS),
-        Component("program ROMs", {}, {}, brams=cores * rom, memory_bits=cores * rom_bits),
+        Component("RAMs", {}, {}, brams=cores * ram, memory_bits=cores * RAM_BITS),
+        Component("program ROMs", {}, {}, brams=cores * rom, memory_bits=cores * rom_bits(image)),
     )
 
 

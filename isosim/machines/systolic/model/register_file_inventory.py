@@ -86,12 +86,12 @@ def _flip_flops(machine: SystolicMachine, constants: int) -> _Storage:
 
 
 def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
-    """Banks, or one RAM with two ports, or else a RAM for each pair of a read and a write port."""
+    """The RAMs, with the selections between them."""
     wiring, bits, banks = machine.wiring, machine.register_bits, machine.register_banks
     reads, writes, depth = wiring.read_ports, wiring.write_ports, ceil_div(machine.registers, banks)
     is_block = machine.register_memory == "block"
     is_true_dual_port = is_block and wiring.is_shared
-    copies = banks * min(2, reads) if banks > 1 else 1 if is_true_dual_port else reads * writes
+    copies = _ram_count(machine)
     if is_block:
         rows, columns = technology.ram_grid(depth, bits, true_dual_port=is_true_dual_port)
         outputs = reads if is_true_dual_port else copies
@@ -115,6 +115,23 @@ def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
         output += Path.selection(writes)
     memory = Memory(depth, bits, copies, is_true_dual_port) if is_block else None
     return _Storage(logic, address, output, memory)
+
+
+def _ram_count(machine: SystolicMachine) -> int:
+    """Banks, or one RAM with two ports, or else a RAM for each pair of a read and a write port."""
+    wiring, banks = machine.wiring, machine.register_banks
+    if banks > 1:
+        return banks * min(2, wiring.read_ports)
+    is_true_dual_port = machine.register_memory == "block" and wiring.is_shared
+    return 1 if is_true_dual_port else wiring.read_ports * wiring.write_ports
+
+
+def stored_bits(machine: SystolicMachine, technology: Technology) -> int:
+    """The bits that the file holds, counting each copy that its ports need."""
+    if machine.register_memory_on(technology) == "flip-flops":
+        return machine.registers * machine.register_bits
+    depth = ceil_div(machine.registers, machine.register_banks)
+    return _ram_count(machine) * depth * machine.register_bits
 
 
 def _lut_ram(depth: int, width: int, technology: Technology) -> tuple[Logic, int]:
