@@ -1,0 +1,1 @@
+"""A multiplier with a wide product, and a reduction that fits the prime."""

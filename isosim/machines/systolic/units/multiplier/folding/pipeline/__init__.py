@@ -1,0 +1,1 @@
+"""One multiplier in GF(p): a wide product, and then a reduction that fits the prime."""

@@ -1,0 +1,188 @@
+"""The stages of a pipeline, and their cycles. Neither depends on the technology."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from isosim.caches import cached
+from isosim.machines.systolic.units.multiplier.folding.pipeline.folds import (
+    Method,
+    Step,
+    best_method,
+)
+from isosim.machines.systolic.units.multiplier.folding.pipeline.products import Product
+from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import PACES, Grid, Pace
+from isosim.models.reduction import Reduction
+from isosim.models.technologies.inventory import Inventory
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
+
+MAX_DEPTH = max(PACES)
+MAX_KARATSUBA_LEVELS = 2
+
+# A segment has room for the carries of any sum.
+_MIN_SEGMENT_BITS = 16
+# The sums of a reduction are about so much wider than the prime.
+_FOLD_MARGIN_BITS = 12
+
+
+class Stage(NamedTuple):
+    """The hardware that makes one number: perhaps a product, a sum of rows, and its resolution."""
+
+    step: Step | None
+    """None for the product of the operands."""
+    product: Product | None
+    """None if the step's constant is sparse."""
+    grid: Grid
+    start: int
+    """The cycle in which its factors are there, counted from the start of a pass."""
+    sum_cycles: int
+    """0 if the product's rows are its words and carries already."""
+    resolving_cycles: int = 0
+    """0 if it has no carries, or if the next step takes them as they are."""
+
+    @property
+    def sum_start(self) -> int:
+        """The cycle in which its rows are there."""
+        return self.start + (self.product.cycles if self.product else 0)
+
+    @property
+    def end(self) -> int:
+        """The cycle in which its number is there."""
+        return self.sum_start + self.sum_cycles + self.resolving_cycles
+
+    @property
+    def leaves_carries(self) -> bool:
+        """Whether its number is two rows."""
+        return bool(self.grid.cuts) and not self.resolving_cycles
+
+    def resolved(self, pace: Pace) -> "Stage":
+        """The same, with a number that is one row."""
+        return self._replace(resolving_cycles=self.grid.resolving_cycles(pace))
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """One multiplier in GF(p). A *pass* gives it two operands."""
+
+    modulus: int
+    operand_bound: int = 2
+    """Both operands are below this multiple of p."""
+    terms: int = 1
+    """The most products, 1 or 2, that are added up before one reduction."""
+    interval: int = 1
+    """The least distance between two passes."""
+    depth: int = 1
+    karatsuba_levels: int = 0
+    needs_montgomery: bool = False
+    """Whether folds from the top are ruled out, after which a product with 1 may exceed p."""
+
+    @property
+    def operand_bits(self) -> int:
+        """The width of each operand."""
+        return (self.operand_bound * self.modulus - 1).bit_length()
+
+    @property
+    def largest_sum(self) -> int:
+        """The most that it has to reduce."""
+        return self.terms * (self.operand_bound * self.modulus - 1) ** 2
+
+    @cached_property
+    def method(self) -> Method:
+        """The steps of its reduction."""
+        return best_method(self.modulus, self.largest_sum, needs_montgomery=self.needs_montgomery)
+
+    @property
+    def reduction(self) -> Reduction:
+        """What fixes every bit of a result."""
+        return self.method.reduction
+
+    @cached_property
+    def pace(self) -> Pace:
+        """That of its depth, with segments that share a result evenly."""
+        pace, bits = PACES[self.depth], self.modulus.bit_length() + _FOLD_MARGIN_BITS
+        segment_bits = ceil_div(bits, ceil_div(bits, pace.segment_bits))
+        return pace._replace(segment_bits=max(segment_bits, _MIN_SEGMENT_BITS))
+
+    @cached_property
+    def stages(self) -> tuple[Stage, ...]:
+        """That of the product, and one for each step."""
+        return _stages(self)
+
+    @property
+    def latency(self) -> int:
+        """From the start of a sum's last pass to the one cycle that shows its result."""
+        return self.stages[-1].end
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """Those that its Verilog needs."""
+        own = "row_sum", "carry_resolver", "tile_rows", "karatsuba_square", "product_rows"
+        return tuple(f"isosim_{name}" for name in (*own, "dsp_chain", "delay"))
+
+    def inventory(self, technology: Technology) -> Inventory:
+        """What it consists of."""
+        return Inventory({})
+
+
+@cached(64)
+def _stages(pipeline: Pipeline) -> tuple[Stage, ...]:
+    stages = [_product_stage(pipeline)]
+    for step in pipeline.method.steps:
+        if not _takes_carries(step, stages[-1]):
+            stages[-1] = stages[-1].resolved(pipeline.pace)
+        stages.append(_step_stage(pipeline, step, stages[-1]))
+    return (*stages[:-1], stages[-1].resolved(pipeline.pace))
+
+
+def _product_stage(pipeline: Pipeline) -> Stage:
+    pace, side, bits = pipeline.pace, pipeline.operand_bits, pipeline.largest_sum.bit_length()
+    levels = pipeline.karatsuba_levels
+    product = Product(side, side, bits, pace, pipeline.interval, levels, holds_operands=True)
+    rows, adds_products = product.rows(product.timed_tiles), pipeline.terms > 1
+    if product.digits > 1 and not adds_products:
+        return Stage(None, product, product.grid, start=0, sum_cycles=0)
+    cycles = pace.sum_cycles(rows, accumulates=adds_products)
+    segment_bits = pace.segment_bits if cycles else bits
+    grid = Grid(bits, segment_bits, segment_bits, product.carry_bits + adds_products)
+    return Stage(None, product, grid, start=0, sum_cycles=cycles)
+
+
+def _takes_carries(step: Step, before: Stage) -> bool:
+    """Whether the step's part lies below all carries, so that it can keep those as one more row.
+
+    After a subtraction, words and carries add up to the number only modulo a power of two.
+    """
+    subtracts = before.step and any(sign < 0 for sign, _ in before.step.shifts)
+    is_fold = step.keep is not None and step.keep.number == step.part.number
+    is_below = all(step.part.low + step.part.bits <= cut for cut in before.grid.cuts)
+    return is_fold and is_below and not subtracts
+
+
+def _step_stage(pipeline: Pipeline, step: Step, before: Stage) -> Stage:
+    pace, product = pipeline.pace, None
+    rows = (step.keep is not None) + before.leaves_carries + bool(step.rounding)
+    if step.shifts:
+        rows = max(rows + len(step.shifts), 2 * sum(sign < 0 for sign, _ in step.shifts) + 1)
+        carry_bits = rows.bit_length()
+    else:
+        product = _constant_product(pipeline, step)
+        rows, carry_bits = rows + product.rows(product.timed_tiles), product.carry_bits
+    first_bits = pace.segment_bits
+    if step.keep and before.leaves_carries:
+        # Carries cost next to nothing if they lie at the very top of the new segments.
+        first_bits = before.grid.cuts[0] + before.grid.carry_bits - step.keep.low
+    grid = Grid(step.bits, first_bits, pace.segment_bits, carry_bits)
+    return Stage(step, product, grid, before.end, pace.sum_cycles(rows))
+
+
+def _constant_product(pipeline: Pipeline, step: Step) -> Product:
+    """It takes as few cycles as it can with half the tiles of the operands' product."""
+    zeros = (step.constant & -step.constant).bit_length() - 1
+    constant_bits = step.constant.bit_length() - zeros
+    share = 2 * step.part.bits * constant_bits * pipeline.interval
+    cycles = min(pipeline.interval, ceil_div(share, pipeline.operand_bits**2))
+    bits = min(step.bits - zeros, step.part.bits + constant_bits)
+    return Product(
+        step.part.bits, constant_bits, bits, pipeline.pace, cycles, low=step.dropped_bits
+    )

@@ -1,0 +1,159 @@
+"""The dimensions of an isosim_product_rows, which makes the rows that add up to a product."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid, Pace
+from isosim.models.technologies.technology import Technology
+from isosim.models.technologies.xilinx import Xilinx
+from isosim.models.words import ceil_div
+
+# Karatsuba's method stops before its squares get narrower than this.
+_MIN_SQUARE_BITS = 4
+
+
+class Tiles(NamedTuple):
+    """How a product a × b is cut up. A tile is one multiplier block, or a cascade of them."""
+
+    a_bits: int
+    b_bits: int
+    block_bits: int
+    """What each block of a cascade takes of the tile's longer side."""
+
+    def span(self, a_bits: int) -> int:
+        """Along b, the products of tiles that lie so far apart do not overlap, and share a row."""
+        return 1 + ceil_div(min(a_bits, self.a_bits), self.b_bits)
+
+    def rows(self, a_bits: int) -> int:
+        """Those of all the tiles."""
+        return self.span(a_bits) * ceil_div(a_bits, self.a_bits)
+
+
+_SQUARE_TILES = Tiles(18, 18, 18)
+_CASCADED_BLOCKS = 3
+
+
+def tiles_of(technology: Technology, a_bits: int, b_bits: int) -> Tiles:
+    """Blocks that are not square lie the way round that takes fewer. Cells imitate the ECP5."""
+    if not (isinstance(technology, Xilinx) and technology.multiplier):
+        return _SQUARE_TILES
+    wide, narrow = technology.multiplier
+    cascade = _CASCADED_BLOCKS * narrow
+    if technology.multiplier_blocks(a_bits, b_bits) < technology.multiplier_blocks(b_bits, a_bits):
+        return Tiles(cascade, wide, narrow)
+    return Tiles(wide, cascade, narrow)
+
+
+@dataclass(frozen=True)
+class Product:
+    """The bits from `low` up of a × b, modulo 2^bits. Each cycle takes a digit of a."""
+
+    a_bits: int
+    b_bits: int
+    bits: int
+    pace: Pace
+    cycles_allowed: int = 1
+    """The most digits that a may be cut into."""
+    levels_allowed: int = 0
+    """Of Karatsuba's method."""
+    low: int = 0
+    holds_operands: bool = False
+    """Whether it has registers for them even if a is one digit."""
+
+    @cached_property
+    def digit_bits(self) -> int:
+        """Of a."""
+        return ceil_div(self.a_bits, self.cycles_allowed)
+
+    @cached_property
+    def digits(self) -> int:
+        """If there are several, it has an accumulator."""
+        return ceil_div(self.a_bits, self.digit_bits)
+
+    @cached_property
+    def levels(self) -> int:
+        """Of Karatsuba's method, on squares as wide as a digit."""
+        return min(self.levels_allowed, (self.digit_bits // (2 * _MIN_SQUARE_BITS)).bit_length())
+
+    @cached_property
+    def tiled_bits(self) -> tuple[int, int]:
+        """The sides of the largest product that is made of tiles alone."""
+        side = self.digit_bits
+        for _ in range(self.levels):
+            side = ceil_div(side, 2) + 1
+        return side, side if self.levels else self.b_bits
+
+    def tiles(self, technology: Technology) -> Tiles:
+        """They have no effect on any cycle count."""
+        return tiles_of(technology, *self.tiled_bits)
+
+    def digit_rows(self, tiles: Tiles) -> int:
+        """Those of one digit's product. Every other square shares a row."""
+        if self.levels:
+            return min(2, ceil_div(self.b_bits, self.digit_bits))
+        return tiles.rows(self.digit_bits)
+
+    def rows(self, tiles: Tiles) -> int:
+        """Those that it gives. An accumulator gives its words and its carries."""
+        return self.digit_rows(tiles) if self.digits == 1 else 2
+
+    @cached_property
+    def timed_tiles(self) -> Tiles:
+        """Those that the cycles are chosen for: a DSP48E1's without further registers."""
+        return _SQUARE_TILES if self.pace.tile_registers else Tiles(24, 51, 17)
+
+    @cached_property
+    def carry_bits(self) -> int:
+        """Enough for the rows of any technology's tiles, and two more."""
+        return (_SQUARE_TILES.rows(self.tiled_bits[0]) + 4).bit_length()
+
+    @property
+    def square_sum_cycles(self) -> int:
+        """For the tiles of one of the last squares of Karatsuba's method."""
+        return self.pace.sum_cycles(self.timed_tiles.rows(self.tiled_bits[0]))
+
+    @property
+    def square_resolving_cycles(self) -> int:
+        """For those squares, which are short enough for their one carry to be added at once."""
+        is_short = self.tiled_bits[0] <= self.pace.segment_bits
+        return 1 if is_short else self.pace.resolving_cycles
+
+    @property
+    def joining_cycles(self) -> int:
+        """For the four rows that join three squares."""
+        return self.pace.sum_cycles(4)
+
+    @cached_property
+    def digit_cycles(self) -> int:
+        """From a digit to its rows."""
+        cycles = 1 + self.pace.tile_registers
+        if self.levels:
+            level_cycles = 1 + self.joining_cycles + self.pace.resolving_cycles
+            cycles += self.square_sum_cycles + self.square_resolving_cycles
+            cycles += self.levels * level_cycles
+        return cycles
+
+    @property
+    def accumulating_cycles(self) -> int:
+        """From a digit's rows to the total that has them."""
+        return self.pace.sum_cycles(self.digit_rows(self.timed_tiles), accumulates=True)
+
+    @cached_property
+    def cycles(self) -> int:
+        """From the operands to its rows."""
+        if self.digits == 1:
+            return self.holds_operands + self.digit_cycles
+        return self.digits + self.digit_cycles + self.accumulating_cycles
+
+    @cached_property
+    def grid(self) -> Grid:
+        """That of the accumulator's rows.
+
+        The shift by a digit moves each carry into another segment, where it takes an addition from
+        there up. So the segments of a long digit are as wide as puts it at the very top.
+        """
+        segment, digit, carry = self.pace.segment_bits, self.digit_bits, self.carry_bits
+        if digit > segment:
+            segment = (digit - carry) // ceil_div(digit - carry, segment)
+        return Grid(self.low + self.bits, segment, segment, carry, self.digits - 1, digit)
