@@ -29,6 +29,8 @@ class UnitTiming(NamedTuple):
     """Lane n starts only in a routine's cycles that equal n modulo this."""
     is_held: bool = True
     """If not, a result can be written in the first of those cycles only."""
+    lead: int = 0
+    """From a start to the first cycle of its interval, where that differs between opcodes."""
 
     @property
     def restart(self) -> int:
@@ -130,8 +132,9 @@ class Unit(ABC):
         if self.takes_lanes or self.is_serial:
             return ()
         # Its results leave one after the other, and must stay until then.
-        cycles = max(self.timing_of(opcode).interval, len(self.results))
-        return tuple((self.name, cycle) for cycle in range(cycles))
+        timing = self.timing_of(opcode)
+        cycles = max(timing.interval, len(self.results))
+        return tuple((self.name, timing.lead + cycle) for cycle in range(cycles))
 
     @property
     def capacities(self) -> dict[str, int]:
