@@ -58,11 +58,10 @@ def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, S
         serial = options.serial(depth, options.parallel_evaluations)
         return {walk: (serial, _splits(walk, serial, options)) for walk in walks}
     assert options.cycles is not None
-    passengers, plans = _passengers(walks), dict[Walk, tuple[Stages, Splits]]()
+    plans = dict[Walk, tuple[Stages, Splits]]()
     for isogeny in dict.fromkeys(walk.isogeny for walk in walks):
         own = [walk for walk in walks if walk.isogeny is isogeny]
-        carries = any(walk.passengers for walk in own)
-        slots = (passengers if carries else ()) + queue_for(isogeny.point, depth)
+        slots = _passengers(own) + queue_for(isogeny.point, depth)
         every = OverlappedStages.of(
             isogeny, slots, len(slots) - depth, options.parallel_evaluations, options.cycles
         )
@@ -74,7 +73,7 @@ def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, S
 def _passengers(walks: list[Walk]) -> Slots:
     lists = {walk.passengers for walk in walks if walk.passengers}
     if len(lists) > 1:
-        raise InfeasibleError("overlap: the workload's walks must all carry the same points")
+        raise InfeasibleError("overlap: the walks of one isogeny must all carry the same points")
     return lists.pop() if lists else ()
 
 

@@ -1,15 +1,21 @@
 """`workload: sike`: key generation, encapsulation and decapsulation."""
 
 from pathlib import Path
+from typing import Annotated
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.isogeny_keys import IsogenyKeys
+from isosim.design.keys import ADDED, key
 from isosim.design.prime_key import prime_label, prime_of
 from isosim.workloads.sike.workload import Sike, parameters_for
 
 
 class SikeKeys(IsogenyKeys):
-    """The isogeny keys alone, as the prime decides SIKE's other parameters."""
+    """The prime decides SIKE's other parameters."""
+
+    side_by_side: Annotated[bool, ADDED] = key(
+        False, "Encapsulation runs its two walks as one task, for more registers and ROM"
+    )
 
     driver = Path(__file__).parent / "driver"
 
@@ -20,7 +26,9 @@ class SikeKeys(IsogenyKeys):
 
     def workload(self) -> Sike:
         """The three operations with this prime's parameter set."""
-        return Sike(parameters_for(prime_of(self.prime)), FORMULAS[self.formulas])
+        return Sike(
+            parameters_for(prime_of(self.prime)), FORMULAS[self.formulas], self.side_by_side
+        )
 
 
 KEYS = SikeKeys

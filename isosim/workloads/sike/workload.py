@@ -14,9 +14,12 @@ from isosim.algorithms.element import Pair
 from isosim.algorithms.inputs import parse_bytes, refuse_unknown_inputs
 from isosim.algorithms.primes import Prime
 from isosim.algorithms.program import Program, Task
+from isosim.algorithms.twins import twin, twin_alone, with_twin
 from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached, constant
 from isosim.errors import CheckError, InfeasibleError, InputError
+
+_TWIN_BASIS = tuple(twin(x) for x in BASIS)
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,8 @@ class Sike(Workload):
 
     parameters: Parameters
     formulas: FormulaSet
+    side_by_side: bool = False
+    """Whether encapsulation's two walks, which need nothing of each other, are one task."""
 
     counted_phases = ("encaps", "decaps")
     varies = False
@@ -126,7 +131,18 @@ class Sike(Workload):
                 *steps.j_invariant(side),
             )
             tasks.append(Task(f"public_{ell}", public, (), BASIS, bits))
-            tasks.append(Task(f"shared_{ell}", shared, BASIS, (J_INVARIANT,), bits))
+            if ell == 2 and self.side_by_side:
+                # The twin makes the public key. The first computation carries points unasked.
+                both = (*ladder, steps.load_passengers(other), *chain(side, exponent, PASSENGERS))
+                together = (
+                    *map(twin_alone, (steps.load_curve(sizes.coefficient), steps.load_basis(own))),
+                    *steps.recover_coefficient(),
+                    *map(with_twin, both),
+                    *map(with_twin, steps.j_invariant(side), steps.normalize_public_key()),
+                )
+                tasks.append(Task("both_2", together, BASIS, (*_TWIN_BASIS, J_INVARIANT), bits))
+            else:
+                tasks.append(Task(f"shared_{ell}", shared, BASIS, (J_INVARIANT,), bits))
         return Program(prime.value, tuple(tasks))
 
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
@@ -176,15 +192,21 @@ class Sike(Workload):
 
     def _encapsulate(self, runner: TaskRunner, public: bytes, message: bytes) -> _Capsule:
         key = self._ephemeral_key(runner, "encaps", message + public)
-        head = self._public_key(runner, "encaps", "public_2", key)
-        ciphertext = head + self._mask(runner, "encaps", "shared_2", key, public, message)
+        if self.side_by_side:
+            values = runner.run("encaps", "both_2", self._basis(public), key)
+            head = b"".join(self._encode(values[x.name]) for x in _TWIN_BASIS)
+        else:
+            head = self._public_key(runner, "encaps", "public_2", key)
+            values = runner.run("encaps", "shared_2", self._basis(public), key)
+        ciphertext = head + self._masked(runner, "encaps", values, message)
         shared = runner.shake256("encaps", message + ciphertext, len(message))
         return _Capsule(message, ciphertext, shared)
 
     def _decapsulate(self, runner: TaskRunner, secret: bytes, ciphertext: bytes) -> _Capsule:
         sizes = self.parameters
         head, body = ciphertext[: sizes.public_key_bytes], ciphertext[sizes.public_key_bytes :]
-        message = self._mask(runner, "decaps", "shared_3", self._static_key(secret), head, body)
+        values = runner.run("decaps", "shared_3", self._basis(head), self._static_key(secret))
+        message = self._masked(runner, "decaps", values, body)
         key = self._ephemeral_key(runner, "decaps", message + secret[sizes.secret_bytes :])
         honest = self._public_key(runner, "decaps", "public_2", key) == head
         prefix = message if honest else secret[: sizes.message_bytes]
@@ -205,16 +227,17 @@ class Sike(Workload):
         values = runner.run(phase, task, {}, key)
         return b"".join(self._encode(values[x.name]) for x in BASIS)
 
-    def _mask(
-        self, runner: TaskRunner, phase: str, task: str, key: int, public: bytes, text: bytes
-    ) -> bytes:
-        """`text` xor the hash of the j-invariant shared with the owner of `public`."""
+    def _basis(self, public: bytes) -> dict[str, Pair]:
         size, p = self.parameters.number_bytes, self.parameters.prime.value
         encoded = (public[start : start + size] for start in range(0, len(public), size))
         numbers = (int.from_bytes(number, "little") % p for number in encoded)
-        basis = {x.name: (next(numbers), next(numbers)) for x in BASIS}
-        j = runner.run(phase, task, basis, key)[J_INVARIANT.name]
-        pad = runner.shake256(phase, self._encode(j), len(text))
+        return {x.name: (next(numbers), next(numbers)) for x in BASIS}
+
+    def _masked(
+        self, runner: TaskRunner, phase: str, values: Mapping[str, Pair], text: bytes
+    ) -> bytes:
+        """`text` xor the hash of the j-invariant among a task's outputs."""
+        pad = runner.shake256(phase, self._encode(values[J_INVARIANT.name]), len(text))
         return bytes(left ^ right for left, right in zip(text, pad, strict=True))
 
     def _encode(self, value: Pair) -> bytes:

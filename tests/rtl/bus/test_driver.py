@@ -62,8 +62,9 @@ def test_sqisign_accepts_its_example_and_rejects_another_message(tmp_path):
 
 
 @pytest.mark.nist
-def test_sike_gives_nists_known_answers(tmp_path, nist_files):
-    result = export(SIKE, tmp_path)
+@pytest.mark.parametrize("keys", [{}, {"side_by_side": True, "registers": "auto"}])
+def test_sike_gives_nists_known_answers(tmp_path, nist_files, keys):
+    result = export(SIKE | keys, tmp_path)
     options = f"ANSWERS={nist_files['p434']}", "RECORDS=2"
     printed = call(["make", "--silent", "test-driver", *options], tmp_path)
     assert "PASS: the driver passes 17 checks on 2 records" in printed

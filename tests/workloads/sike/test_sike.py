@@ -29,6 +29,16 @@ def test_the_optimized_core_passes_nist_vectors(nist_files):
     assert (done.failures, done.passed) == ([], 100)
 
 
+@pytest.mark.parametrize("prime", ["p434", pytest.param("p610", marks=pytest.mark.slow)])
+def test_encapsulation_side_by_side_gives_the_same_bytes_sooner(prime):
+    core = {"multiplier": "pipelined", "adders": 4, "scheduler": "list", "registers": "auto"}
+    design = {"workload": "sike", "prime": prime, **core}
+    apart, together = (isosim.run(**design, side_by_side=both) for both in (False, True))
+    assert together.verified
+    assert together.outputs == apart.outputs
+    assert together.phases["encaps"] < apart.phases["encaps"]
+
+
 def rsp(outputs, **changed):
     values = {name: outputs[name].upper() for name in ("pk", "sk", "ct", "ss")} | changed
     return "# SIKEp434\n\ncount = 0\n" + "".join(f"{k} = {v}\n" for k, v in values.items())

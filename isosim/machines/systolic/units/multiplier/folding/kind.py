@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions import Pipeline
-
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.unit import UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
