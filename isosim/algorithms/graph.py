@@ -1,9 +1,10 @@
 """Dataflow graphs, and the tracing that turns a routine's body into one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from operator import add, attrgetter, methodcaller, mul, sub
 from typing import NamedTuple
 
 from isosim.algorithms.element import Element, Scalar
@@ -82,6 +83,32 @@ def trace(body: Callable[[State], None]) -> Graph:
     body(tracer)
     stores = ((location, symbol.index) for location, symbol in tracer.stored.items())
     return Graph(tuple(tracer.nodes), tuple(stores))
+
+
+def replay(node: Node, arguments: Sequence[Element], state: State) -> Element:
+    """Does one node's operation again, so that a pass can make new routines of a graph's parts."""
+    if node.location is not None:
+        return state[node.location]
+    if node.op is Op.CONSTANT:
+        return state.constant(*node.constant)
+    if node.op is Op.POWER:
+        return arguments[0] ** node.exponent
+    return _OPERATIONS[node.op](*arguments)
+
+
+_OPERATIONS: dict[Op, Callable[..., Element]] = {
+    Op.ADD: add,
+    Op.SUBTRACT: sub,
+    Op.MULTIPLY: mul,
+    Op.SQUARE: methodcaller("square"),
+    Op.INVERT: methodcaller("invert"),
+    Op.REAL: attrgetter("real"),
+    Op.IMAGINARY: attrgetter("imaginary"),
+    Op.PAIR: lambda real, imaginary: real.plus_i_times(imaginary),
+    Op.AFTER: lambda value, *earlier: value.after(*earlier),
+    Op.IF_ZERO: lambda tested, kept: tested._kept_if_zero(kept),
+    Op.IS_ODD: methodcaller("is_odd"),
+}
 
 
 def _check_location(location: object) -> None:

@@ -11,7 +11,7 @@ from isosim.caches import cached
 from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand
 from isosim.errors import CheckError
 from isosim.models.arithmetic import BASIC_ARITHMETIC, Arithmetic
-from isosim.models.opcodes import BASIC, Opcode
+from isosim.models.opcodes import BASIC, Kind, Opcode
 
 
 class InstructionSet(NamedTuple):
@@ -20,6 +20,11 @@ class InstructionSet(NamedTuple):
     opcodes: tuple[Opcode, ...] = ()
     """A machine without guard bits has `ADD`, `SUBTRACT` and `MULTIPLY` in any case."""
     arithmetic: Arithmetic = BASIC_ARITHMETIC
+
+    @property
+    def inverts(self) -> bool:
+        """Whether a unit inverts, so that an inversion is no power."""
+        return any(opcode.kind is Kind.INVERT for opcode in self.opcodes)
 
     def given_bound(self, operand: Cell | Constant) -> int:
         """That of a value from outside the routine. The constant 0 adds nothing to a sum."""

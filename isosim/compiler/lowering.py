@@ -17,7 +17,6 @@ from isosim.models.opcodes import (
     MULTIPLY,
     REDUCED,
     SUBTRACT,
-    Kind,
     Opcode,
 )
 from isosim.models.words import ceil_div
@@ -140,7 +139,7 @@ class Lowering:
 
     def invert(self, value: Value) -> Value:
         """value^(p − 2), unless the machine has a unit for it."""
-        if any(opcode.kind is Kind.INVERT for opcode in self.options.instructions.opcodes):
+        if self.options.instructions.inverts:
             return self.emit(INVERT, value, NOTHING)
         powers = [ONE, value]
         for left, right in self.options.chain(self.options.modulus - 2):

@@ -7,6 +7,23 @@ from isosim.models.image import Image
 from isosim.models.words import WordFormat, bits_for
 
 
+class CallTable(NamedTuple):
+    """Every distinct step without its index, so that a word of the ROM need only name a row.
+
+    Thousands of steps differ in little but their index. The table is logic between the ROM and the
+    sequencer, and so costs no cycle.
+    """
+
+    format: WordFormat
+    """That of a row."""
+    rows: tuple[int, ...]
+
+    @property
+    def bits(self) -> int:
+        """Its size."""
+        return len(self.rows) * self.format.width
+
+
 class StrategyRom(NamedTuple):
     """The words of `Image.strategy`, each with the field `length` above its own.
 
@@ -16,11 +33,15 @@ class StrategyRom(NamedTuple):
 
     format: WordFormat
     words: tuple[int, ...]
+    stored_format: WordFormat
+    stored: tuple[int, ...]
+    """What the memory holds: the same words, or else each one's `index` and `row` of the table."""
+    table: CallTable | None = None
 
     @property
     def bits(self) -> int:
-        """Its size."""
-        return len(self.words) * self.format.width
+        """Its size, with the table's."""
+        return len(self.stored) * self.stored_format.width + (self.table.bits if self.table else 0)
 
 
 def strategy_rom(image: Image) -> StrategyRom:
@@ -32,7 +53,23 @@ def strategy_rom(image: Image) -> StrategyRom:
     lengths = {entry: end - entry for entry, end in pairwise(bounds)}
     steps = image.step_format
     longer = {word: word | lengths[entry] << steps.width for word, entry in entries.items()}
-    return StrategyRom(
-        WordFormat((*steps.widths, ("length", bits_for(max(lengths.values()))))),
-        tuple(map(longer.__getitem__, image.strategy)),
-    )
+    whole = WordFormat((*steps.widths, ("length", bits_for(max(lengths.values())))))
+    words = tuple(map(longer.__getitem__, image.strategy))
+    if image.has_call_table:
+        return _with_call_table(whole, words)
+    return StrategyRom(whole, words, whole, words)
+
+
+def _with_call_table(whole: WordFormat, words: tuple[int, ...]) -> StrategyRom:
+    row_format = WordFormat(tuple(field for field in whole.widths if field[0] != "index"))
+    numbers: dict[int, int] = {}
+    short_steps = {}
+    for word in dict.fromkeys(words):
+        fields = whole.unpack(word)
+        index = fields.pop("index")
+        row = numbers.setdefault(row_format.pack(**fields), len(numbers))
+        short_steps[word] = {"index": index, "row": row}
+    short = WordFormat.of(index=whole.fields["index"].width, row=bits_for(len(numbers) - 1))
+    packed = {word: short.pack(**fields) for word, fields in short_steps.items()}
+    stored = tuple(map(packed.__getitem__, words))
+    return StrategyRom(whole, words, short, stored, CallTable(row_format, tuple(numbers)))

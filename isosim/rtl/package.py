@@ -88,7 +88,7 @@ def package_files(
     strategy = strategy_rom(image)
     memories = {
         "rom/program.hex": _hex(image.program, hardware.instruction_bits),
-        "rom/strategy.hex": _hex(strategy.words, strategy.format.width),
+        "rom/strategy.hex": _hex(strategy.stored, strategy.stored_format.width),
         "rom/registers.hex": _hex(constants, hardware.register_bits),
     }
     if (banks := hardware.register_banks) > 1:

@@ -24,6 +24,8 @@ class WalkOptions(NamedTuple):
     overlap: bool = False
     serial: Callable[[int, int], Stages] = SerialStages
     """Makes the stages without `overlap`, from the queue's depth and `parallel_evaluations`."""
+    product_price: float = 0
+    """With `overlap`: the least cycles that a fused routine must save for each of its products."""
 
 
 class WalkTree(NamedTuple):
@@ -65,7 +67,8 @@ def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, S
         every = OverlappedStages.of(
             isogeny, slots, len(slots) - depth, options.parallel_evaluations, options.cycles
         )
-        lean = every.pruned({walk: _splits(walk, every, options) for walk in own})
+        strategies = {walk: _splits(walk, every, options) for walk in own}
+        lean = every.pruned(strategies, options.product_price)
         plans |= {walk: (lean, _splits(walk, lean, options)) for walk in own}
     return plans
 

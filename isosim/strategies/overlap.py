@@ -95,8 +95,11 @@ class OverlappedStages(Stages):
         fusable = np.minimum(multiplications, len(self._extra) - 1)
         return self._extra[fusable, pending] + multiplications * self.menu[_MULTIPLY]
 
-    def pruned(self, strategies: Mapping[Walk, Splits]) -> "OverlappedStages":
-        """Without the routines that save these walks too little for their ROM."""
+    def pruned(self, strategies: Mapping[Walk, Splits], price: float = 0) -> "OverlappedStages":
+        """Without the routines that save these walks too little for their ROM.
+
+        Where ROM is short, a `price` asks for more cycles for each of a routine's products.
+        """
         uses = Counter(
             _Stage(multiplications, queued - 1 + len(walk.passengers))
             for walk, splits in strategies.items()
@@ -108,7 +111,7 @@ class OverlappedStages(Stages):
 
         def required_saving(fused: Fused) -> float:
             products = self._routine(fused).graph.count(Op.MULTIPLY, Op.SQUARE)
-            return products * _SHARE_FOR_A_PRODUCT * whole
+            return max(products * _SHARE_FOR_A_PRODUCT * whole, products * price)
 
         stages_using = Counter[Fused]()
         for stage, times in uses.items():

@@ -18,6 +18,9 @@ from isosim.strategies.traversal import Splits, StageCosts, leaves
 UNROLLED_EVALUATIONS = 12
 """The most points in one routine. A longer queue is evaluated in blocks, which bounds the ROM."""
 
+QUEUE_PREFIX = "queue."
+"""Starts the names of the queue's variables."""
+
 Slots: TypeAlias = tuple[Coordinates, ...]
 
 RoutineCycles: TypeAlias = Callable[[Routine], float]
@@ -45,11 +48,13 @@ class SerialStages(Stages):
 
     depth: int
     parallel: int
+    block: int | None = None
+    """The most points in a routine that serves any slots. None is the paper's: each has its own."""
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
         """The cycles of the queue's evaluations plus those of the multiplications."""
-        blocks = (_queue_evaluations(walk.isogeny, q, self.parallel) for q in range(depth + 1))
-        evaluations = [sum(map(cycles, routines)) for routines in blocks]
+        blocks = (self.queue_evaluations(walk.isogeny, queued) for queued in range(depth + 1))
+        evaluations = [sum(cycles(call.routine) for call in calls) for calls in blocks]
         start, multiply = walk.isogeny.run
         multiplications = np.zeros(walk.length)
         multiplications[1:] = np.arange(1, walk.length) * cycles(multiply)
@@ -60,6 +65,17 @@ class SerialStages(Stages):
         """For each isogeny: push and multiply, derive, evaluate, and pop the next point."""
         return _serial_calls(self, walk, splits)
 
+    def queue_evaluations(self, isogeny: Isogeny, queued: int) -> Iterator[Call]:
+        """The calls that evaluate so many points of the queue, block by block."""
+        most = self.block or UNROLLED_EVALUATIONS
+        for first in range(0, queued, most):
+            slots = range(first, min(first + most, queued))
+            if self.block:
+                routine = _evaluate_any_slots(isogeny, len(slots), self.depth, self.parallel)
+                yield call_of(routine, index=first)
+            else:
+                yield call_of(_evaluate_queue(isogeny, slots, self.parallel))
+
 
 @cached(256)
 def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Call, ...]:
@@ -67,7 +83,7 @@ def _serial_calls(stages: SerialStages, walk: Walk, splits: Splits) -> tuple[Cal
     basis = evaluation(f"eval_{isogeny.degree}_basis", isogeny, walk.passengers, parallel)
 
     def evaluations(queued: int) -> Iterator[Call]:
-        yield from map(call_of, _queue_evaluations(isogeny, queued, parallel))
+        yield from stages.queue_evaluations(isogeny, queued)
         if walk.passengers:
             yield call_of(basis)
 
@@ -101,12 +117,6 @@ def in_series(
             yield call_of(from_queue, index=filled - 1)
 
 
-def _queue_evaluations(isogeny: Isogeny, queued: int, parallel: int) -> Iterator[Routine]:
-    for first in range(0, queued, UNROLLED_EVALUATIONS):
-        end = min(first + UNROLLED_EVALUATIONS, queued)
-        yield _evaluate_queue(isogeny, range(first, end), parallel)
-
-
 def first_kernel_calls(
     walk: Walk, slots: Slots, filled: range, others: Slots = ()
 ) -> Iterator[Call]:
@@ -128,7 +138,7 @@ def queue_for(point: Coordinates, depth: int) -> Slots:
     names = ["x", "z", *map(str, range(2, len(point)))]
     degrees = [(name, part.degree) for name, part in zip(names, point, strict=False)]
     return tuple(
-        tuple(Variable(f"queue.{slot}.{name}", degree) for name, degree in degrees)
+        tuple(Variable(f"{QUEUE_PREFIX}{slot}.{name}", degree) for name, degree in degrees)
         for slot in range(depth)
     )
 
@@ -154,6 +164,13 @@ def pop(point: Coordinates, slots: Slots) -> Routine:
 def _evaluate_queue(isogeny: Isogeny, slots: range, parallel: int) -> Routine:
     name = f"eval_{isogeny.degree}_x{len(slots)}" + (f"_from{slots.start}" if slots.start else "")
     return evaluation(name, isogeny, queue_for(isogeny.point, slots.stop)[slots.start :], parallel)
+
+
+@cached(1024)
+def _evaluate_any_slots(isogeny: Isogeny, points: int, depth: int, parallel: int) -> Routine:
+    queue = queue_for(isogeny.point, depth)
+    slots = tuple(indexed_slot(queue, offset) for offset in range(points))
+    return evaluation(f"eval_{isogeny.degree}_x{points}", isogeny, slots, parallel)
 
 
 @cached(1024)

@@ -10,6 +10,11 @@ from isosim.compiler.code import Cell, Constant
 from isosim.errors import InfeasibleError
 from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.models.words import ceil_div
+from isosim.strategies.stages import QUEUE_PREFIX
+
+GUEST_PREFIX = "controller.between_walks."
+"""Starts the names of the compiler's variables that never hold a value during a walk. The queue
+holds none outside one, so they share its registers."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,14 @@ class Layout:
     swapped_registers: int = 0
     """So many at the bottom are in pairs, which a key bit exchanges."""
     parts: int = 1
+    guests: tuple[tuple[Cell, int], ...] = ()
+    """Cells that hold nothing during a walk, each with the register of the queue that it shares."""
 
     @cached_property
     def registers(self) -> dict[Cell | Constant, int]:
-        """The inverse of `contents`."""
-        return {content: register for register, content in enumerate(self.contents)}
+        """The inverse of `contents`, and the guests."""
+        own = {content: register for register, content in enumerate(self.contents)}
+        return {**own, **dict(self.guests)}
 
     @property
     def scratch_base(self) -> int:
@@ -47,7 +55,7 @@ class Layout:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.contents, self.swapped_registers, self.parts))
+        return hash((self.contents, self.swapped_registers, self.parts, self.guests))
 
     def __hash__(self) -> int:
         return self._hash
@@ -112,7 +120,18 @@ def lay_out(
     variables = sorted(location for location in locations if isinstance(location, Variable))
     rest = [cell for variable in variables for cell in cells(variable, parts)]
     ordered = sorted(set(constants), key=lambda constant: (constant.imaginary, constant.value))
-    return Layout(tuple(dict.fromkeys([*swapped, *queue, *rest, *ordered])), len(swapped), parts)
+    cells_in_order = list(dict.fromkeys([*swapped, *queue, *rest]))
+    hosts = [cell for cell in cells_in_order if _is_named(cell, QUEUE_PREFIX)]
+    sharing = dict(
+        zip((cell for cell in rest if _is_named(cell, GUEST_PREFIX)), hosts, strict=False)
+    )
+    own = [cell for cell in cells_in_order if cell not in sharing]
+    guests = tuple((guest, own.index(host)) for guest, host in sharing.items())
+    return Layout((*own, *ordered), len(swapped), parts, guests)
+
+
+def _is_named(cell: Cell, prefix: str) -> bool:
+    return isinstance(cell.location, Variable) and cell.location.name.startswith(prefix)
 
 
 def _queue(indexed: set[tuple[Variable, ...]], stride: int | None, parts: int) -> list[Cell]:

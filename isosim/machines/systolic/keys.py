@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
 from pydantic import Field
 
 from isosim.algorithms.outline import uses_tests
+from isosim.algorithms.program import Program
 from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation
-from isosim.compiler.scheduling.analysis import Analysis
 from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.keys import ADDED, integer_key, key
@@ -307,26 +307,26 @@ class SystolicKeys(CompilerKeys):
         """The core's timing and its encoding."""
         return target_of(self.machine(workload))
 
-    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
-        """The workload as the words of this core's ROMs."""
-        image = self._fastest(workload, walks).image
-        if self.registers != "auto":
-            return image
-        # The same schedules fit, and their words get narrower addresses.
-        narrower = self._compilation(target_of(self._holding(workload, image)), workload, walks)
-        return replace(narrower.image, settled_keys=image.settled_keys)
-
-    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
-        """That of the code which `compile` gives."""
-        return self._fastest(workload, walks).analysis()
-
     def load(self, workload: Workload, image: Image) -> SystolicBuild:
         """This core, with an image that was compiled before."""
         given = {name: getattr(self, name) for name in ("read_ports", "write_ports", "adders")}
         asked = {name: count for name, count in given.items() if count != "auto"}
         return SystolicBuild(self._holding(workload, image), image, workload.hashes, asked)
 
-    def _fastest(self, workload: Workload, walks: WalkOptions) -> Compilation:
+    def _settled_compilation(
+        self, workload: Workload, program: Program, walks: WalkOptions
+    ) -> Compilation:
+        """With the read ports that pay, and for `registers: auto` the registers that it uses."""
+        fastest = self._fastest(workload, program, walks)
+        if self.registers != "auto":
+            return fastest
+        # The same schedules fit, and their words get narrower addresses.
+        target = target_of(self._holding(workload, fastest.image))
+        narrower = self._compilation(target, program, walks)
+        image = replace(narrower.image, settled_keys=fastest.image.settled_keys)
+        return narrower._replace(image=image)
+
+    def _fastest(self, workload: Workload, program: Program, walks: WalkOptions) -> Compilation:
         """An odd read port is only built if it slows no task.
 
         It frees the adders' bus of the products, but brings their factors one after the other.
@@ -334,16 +334,16 @@ class SystolicKeys(CompilerKeys):
         machine = self.machine(workload)
         ports = machine.wiring.read_ports
         if ports == 1 or ports % 2 == 0:
-            return self._compilation(target_of(machine), workload, walks)
+            return self._compilation(target_of(machine), program, walks)
         found = []
         for settled in ({}, {"read_ports": ports - 1}):
             with suppress(InfeasibleError):
                 target = target_of(self.machine(workload, **settled))
-                compilation = self._compilation(target, workload, walks)
+                compilation = self._compilation(target, program, walks)
                 image = replace(compilation.image, settled_keys=settled)
                 found.append(compilation._replace(image=image))
         if not found:
-            return self._compilation(target_of(machine), workload, walks)  # It gives the reason.
+            return self._compilation(target_of(machine), program, walks)  # It gives the reason.
         is_no_slower = all(map(le, found[0].planned_cycles(), found[-1].planned_cycles()))
         return found[0] if is_no_slower else found[-1]
 

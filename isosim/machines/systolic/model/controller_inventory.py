@@ -5,7 +5,7 @@ import math
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
-from isosim.models.strategy_rom import strategy_rom
+from isosim.models.strategy_rom import StrategyRom, strategy_rom
 from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
@@ -15,6 +15,8 @@ from isosim.models.words import bits_for, ceil_div
 _HOST_WORD_BITS = 32
 # The bits of isosim_sequencer's state.
 _STATE_BITS = 12
+# Yosys made 461 LUT4s, or 199 LUTs of the 7 series, of a call table of 6,075 bits.
+_TABLE_BITS_A_GATE = 16
 
 
 def inventory(machine: SystolicMachine, image: Image, technology: Technology) -> Inventory:
@@ -25,11 +27,11 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
             len(image.program), machine.instruction.width, rom_words=image.program
         ),
         "strategy ROM": Memory(
-            len(strategy.words), strategy.format.width, rom_words=strategy.words
+            len(strategy.stored), strategy.stored_format.width, rom_words=strategy.stored
         ),
     }
     components = {name: rom.bank_logic(technology) for name, rom in roms.items()}
-    sequencer = _sequencer(machine, image, roms["strategy ROM"])
+    sequencer = _sequencer(machine, image, strategy)
     components["controller"] = sequencer + _host_port(machine, image)
     banks = rom_banks(technology, len(image.program))
     paths = {
@@ -37,13 +39,16 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
         "controller": Path(gates=2 + math.ceil(math.log(banks, BANKS_A_GATE))),
     }
+    if table := strategy.table:
+        components["call table"] = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
+        paths["call table"] = Path.selection(len(table.rows))
     return Inventory(components, paths, memories=roms)
 
 
-def _sequencer(machine: SystolicMachine, image: Image, strategy: Memory) -> Logic:
+def _sequencer(machine: SystolicMachine, image: Image, strategy: StrategyRom) -> Logic:
     """With the decode register. It holds a step twice: as it was read, and as it counts on."""
     jumps, index_bits = jump_registers(image.step_format), image.step_format.fields["index"].width
-    counters = bits_for(strategy.depth - 1) + 2 * strategy.width + machine.stall_bits
+    counters = bits_for(len(strategy.words) - 1) + 2 * strategy.format.width + machine.stall_bits
     key_group = 2 ** ceil_div(index_bits, 2)
     registers = _STATE_BITS + counters + key_group + jumps + machine.instruction.width
     return Logic(registers=registers, selectors=jumps, controllers=1)

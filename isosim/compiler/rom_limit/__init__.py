@@ -1,0 +1,1 @@
+"""Makes a program smaller, until it fits a limit on its ROM."""
