@@ -35,6 +35,7 @@ from isosim.errors import IsosimError as IsosimError
 from isosim.machines.systolic.units.multiplier.copies.figures import (
     MultiplierFigures as MultiplierFigures,
 )
+from isosim.machines.systolic.units.own.description import UnitDescription as UnitDescription
 from isosim.models.opcodes import Kind as Kind
 from isosim.models.sequencer import SequencerTiming as SequencerTiming
 from isosim.models.technologies.structure import Structure as Structure

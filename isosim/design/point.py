@@ -69,7 +69,8 @@ class Design:
         """The values of its keys that name a user's own code."""
         groups = self.common, self.workload, self.machine
         values = (value for group in groups for value in vars(group).values())
-        return tuple(value for value in values if isinstance(value, Plugin))
+        listed = (value if type(value) is tuple else (value,) for value in values)
+        return tuple(one for value in listed for one in value if isinstance(one, Plugin))
 
     @property
     def fingerprint(self) -> str:
@@ -160,10 +161,13 @@ class Parcel(NamedTuple):
 def _with_plugins(keys: Mapping[str, Any], plugins: Iterable[Plugin]) -> dict[str, Any]:
     """Puts each plug-in in the place of its name, so that it is not looked up again."""
     named = {str(plugin): plugin for plugin in plugins}
-    return {
-        name: named.get(value, value) if isinstance(value, str) else value
-        for name, value in keys.items()
-    }
+
+    def restored(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(restored, value))
+        return named.get(value, value) if isinstance(value, str) else value
+
+    return {name: restored(value) for name, value in keys.items()}
 
 
 def design_id(keys: Mapping[str, Any]) -> str:

@@ -130,10 +130,9 @@ class Registry(Generic[T]):
                 "or put it in a module and name it as module:object"
             )
         registered = [known for known in self._registered if "@" not in known]
-        names = ", ".join(
-            sorted({*self._modules, *registered, *_entry_points()[f"isosim.{self.kind}"]})
-        )
-        return InputError(f"unknown {self.kind} {name!r}; choose {names}, or module:object")
+        names = sorted({*self._modules, *registered, *_entry_points()[f"isosim.{self.kind}"]})
+        cure = f"choose {', '.join(names)}, or" if names else "name yours as"
+        return InputError(f"unknown {self.kind} {name!r}; {cure} module:object")
 
     @cached_property
     def _modules(self) -> dict[str, str]:

@@ -83,6 +83,10 @@ class Loader:
         self.folder, self.reading = folder.resolve(), reading or uuid.uuid4().hex
         self._loaded, self._earlier, self.files_read = {}, set(), {}
 
+    def note_read(self, path: Path) -> None:
+        """Counts a file among those that the plug-ins' results rest on. It may be missing."""
+        self.files_read.setdefault(os.path.relpath(path, self.folder), file_digest(path))
+
     def has_changed(self, files_read: Mapping[str, str]) -> bool:
         """Whether a file differs from what an earlier reading of the config found."""
         return any(file_digest(self.folder / name) != then for name, then in files_read.items())
@@ -182,8 +186,7 @@ def _watch_files() -> None:
         if caller and LOADER.is_plug_in_running(caller):
             path = Path(os.fsdecode(arguments[0])).absolute()
             if not is_library_file(str(path)) and path.suffix != ".pyc":
-                name = os.path.relpath(path, LOADER.folder)
-                LOADER.files_read.setdefault(name, file_digest(path))
+                LOADER.note_read(path)
 
     sys.addaudithook(note)
 

@@ -21,8 +21,9 @@ _KEPT = "edited"
 
 
 def input_files(*sources: object) -> list[Path]:
-    """Of sources that are paths, and of the keys of those that are designs."""
+    """Of sources that are paths, of the keys of those that are designs, and what plug-ins read."""
     files = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    files += (LOADER.folder / name for name in LOADER.files_read)
     for keys in (source for source in sources if isinstance(source, Mapping)):
         for name in FILE_KEYS & keys.keys():
             with_path(name, keys[name], lambda path: files.append(Path(path)))
@@ -32,14 +33,13 @@ def input_files(*sources: object) -> list[Path]:
 def check_outputs(outputs: Iterable[str | os.PathLike[str] | None], *sources: object) -> None:
     """Refuses, before the work, a file that breaks the rule or cannot be written.
 
-    `sources` are those of `input_files`. Loaded modules, and what plug-ins read, are inputs too.
+    `sources` are those of `input_files`. Loaded modules are inputs too.
     """
     paths = [Path(output) for output in outputs if output is not None]
     if not paths:
         return
     modules = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
-    tables = (LOADER.folder / name for name in LOADER.files_read)
-    inputs = set(input_files(*sources, *modules, *tables))
+    inputs = set(input_files(*sources, *modules))
     targets = [Path(os.path.realpath(path)) for path in paths]
     for path, target in zip(paths, targets, strict=True):
         # A write replaces a link itself, so both the link and its target count.

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,13 @@ from typing import Any
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.compiler.scheduling.schedule import SCHEDULERS
 from isosim.design.point import Design, resolve
+from isosim.errors import InputError
 from isosim.experiments.evaluation.evaluating import execute
 from isosim.experiments.evaluation.result import Text, as_text
 from isosim.experiments.evaluation.sampling import draw_inputs
-from isosim.experiments.exports.export_record import read_verilog_record
+from isosim.experiments.exports.export_record import ExportRecord, read_verilog_record
 from isosim.registry import Registry
+from isosim.registry.plugins import LOADER
 from isosim.rtl.cosimulation import compare
 from isosim.rtl.host import stimulus
 from isosim.rtl.package import KECCAK, STIMULUS
@@ -55,7 +58,7 @@ def cosim(
     """Without inputs or a seed, the export's own stimulus file is what the Verilog runs."""
     folder = Path(directory)
     record = read_verilog_record(folder)
-    design, shipped = _hardware_design(record.design), not inputs and seed is None
+    design, shipped = _hardware_design(record, folder), not inputs and seed is None
     workload = design.workload.workload()
     drawn = draw_inputs(workload, record.inputs if shipped else inputs, seed or 0)
     # The image comes from the record, so that a change in a ROM file shows as a difference.
@@ -81,11 +84,24 @@ def cosim(
     )
 
 
-def _hardware_design(keys: Mapping[str, object]) -> Design:
-    """The image is already compiled, so the plug-ins that made it need not be at hand."""
+def _hardware_design(record: ExportRecord, directory: Path) -> Design:
+    """The image is already compiled, so the plug-ins that made it need not be at hand.
+
+    The others are where they were at the export or, if that has been moved, in the working folder.
+    """
 
     def compiles(name: str, value: object) -> bool:
         registry = _COMPILER_KEYS.get(name)
         return registry is not None and value not in registry.names()
 
-    return resolve({name: value for name, value in keys.items() if not compiles(name, value)})
+    keys = {name: value for name, value in record.design.items() if not compiles(name, value)}
+    working = LOADER.folder
+    if record.folder:
+        LOADER.start(directory / record.folder)
+    try:
+        return resolve(keys)
+    except InputError:
+        LOADER.start(working)
+        with suppress(InputError):
+            return resolve(keys)
+        raise

@@ -37,6 +37,8 @@ class ExportRecord:
     """The estimated area."""
     clock_mhz: float | None
     """The estimated clock."""
+    folder: str | None = None
+    """Where the modules of the design's plug-ins were, as a path from the export."""
 
     def text(self) -> str:
         """As the file holds it."""

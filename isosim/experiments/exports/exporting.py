@@ -142,7 +142,10 @@ def write_export(
             notes=notes,
             driver=describe_driver(design, build, execution) if bus else None,
         )
-    contents["design.yaml"] = to_yaml({"version": 1, "design": result.design})
+    has_modules = any(plugin.source for plugin in design.plugins)
+    folder = os.path.relpath(config.settings.folder, directory.resolve()) if has_modules else None
+    place = {"folder": folder} if folder else {}
+    contents["design.yaml"] = to_yaml({"version": 1, "design": result.design, **place})
     contents["listing.txt"] = build.listing()
     one_core = [area for name, area in result.components.items() if name != FURTHER_CORES]
     area = result.area if len(one_core) == len(result.components) else sum_areas(one_core)
@@ -157,6 +160,7 @@ def write_export(
         digests={name: file_digest(text.encode()) for name, text in contents.items()},
         resources=area.as_dict(),
         clock_mhz=result.clock_mhz,
+        folder=folder,
     )
     remarks += replace_export(directory, record, contents, input_files(config.file, result.design))
     return Export(directory, record.files, notes + remarks, result, remarks)

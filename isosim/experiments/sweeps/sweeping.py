@@ -152,6 +152,7 @@ class _Run:
     def _missing(self, tasks: Sequence[PointTask]) -> dict[str, list[PointTask]]:
         """The tasks that the store has no result for, by the simulation that they need."""
         missing: dict[str, list[PointTask]] = {}
+        measured = self._store.measurements()
         for task in tasks:
             simulation = self._plan.simulation_of(task)
             if (stored := self._store.finished(task.key)) and not self._is_outdated(task, stored):
@@ -161,6 +162,8 @@ class _Run:
                 missing.setdefault(simulation, []).append(task)
                 if self._store.is_damaged(task.key):
                     self._damaged += 1
+                elif task.key in measured:  # It rests on a file that changed, as Verilog may.
+                    self._store.drop_measurement(task.key)
         self._store.forget(task.key for group in missing.values() for task in group)
         return missing
 

@@ -27,11 +27,11 @@ from isosim.machines.systolic.model.machine import (
     SystolicMachine,
     Word,
 )
+from isosim.machines.systolic.model.own_notes import own_notes
 from isosim.machines.systolic.model.register_file_inventory import stored_bits
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
-from isosim.machines.systolic.units.multiplier.copies.own_verilog import verilog_text
 from isosim.machines.systolic.units.multiplier.kinds import (
     ARITHMETIC_KEYS,
     MIN_RADIX_BITS,
@@ -43,6 +43,8 @@ from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
     MAX_DEPTH,
     MAX_KARATSUBA_LEVELS,
 )
+from isosim.machines.systolic.units.own_verilog import module_text
+from isosim.machines.systolic.units_key import ACCEPTED_UNITS, UnitsKey
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
@@ -103,9 +105,9 @@ class SystolicBuild(Build):
         return keccak.busy_cycles(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
-        """Names the ports and adders that were asked for, and are not built."""
+        """Names the ports and adders that were asked for, and are not built, and idle units."""
         built = self.implied()
-        return tuple(
+        return own_notes(self.machine, self.image) + tuple(
             f"{name}: {built[name]} of {asked} are built, as more would not make it faster."
             for name, asked in self.asked.items()
             if asked != built[name]
@@ -118,7 +120,7 @@ class SystolicBuild(Build):
         return {"ports": "shared" if wiring.is_shared else "separate", **built}
 
     def hardware(self, technology: Technology) -> "Hardware | None":
-        """The core's Verilog, or None if its multiplier has none."""
+        """The core's Verilog, or None if a multiplier or a unit of the user's has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
 
         core = hardware(self.machine, technology)
@@ -197,6 +199,7 @@ class SystolicKeys(CompilerKeys):
     inverter_adders: Annotated[int, ADDED] = integer_key(
         1, "For that inverter: a step takes three cycles on one adder, and two on two", 1, 2
     )
+    units: UnitsKey = key("none", "Further units, of your own", ACCEPTED_UNITS)
     registers: Annotated[int, Field(ge=1, le=MAX_REGISTERS)] | Literal["auto"] = key(
         256,
         "The register file's depth. `auto` is as many as the fastest code uses",
@@ -263,6 +266,11 @@ class SystolicKeys(CompilerKeys):
                 f"guard_bits: `word: fp2` needs at least {_LEAST_WORD_GUARD_BITS}, "
                 "to hold the sums that make a product"
             )
+        if is_whole and self.units != "none":
+            raise InfeasibleError(
+                "units: yours take elements of GF(p), and no unit reaches one half of a word "
+                "of GF(p²); leave them out, or set `word: fp`"
+            )
         if is_whole and self.register_banks > 1:
             raise InfeasibleError("register_banks: words of GF(p²) have no banks; leave it out")
         if is_lazy and self.adders > 2:
@@ -275,7 +283,8 @@ class SystolicKeys(CompilerKeys):
         figures = fixed_figures(self.multiplier)
         if figures is None or not figures.verilog:
             return {}
-        return {f"the file {figures.verilog}": digest(verilog_text(figures))}
+        text = module_text("multiplier", figures.verilog, str(figures.module))
+        return {f"the file {figures.verilog}": digest(text)}
 
     def idle_keys(self) -> list[str]:
         """Also the adders of an inverter that is not built."""

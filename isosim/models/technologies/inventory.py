@@ -65,6 +65,8 @@ class Inventory(NamedTuple):
     """By the name of their component."""
     given: Sequence[Component] = ()
     """Further components, of which only the figures are known."""
+    unknown: tuple[str, ...] = ()
+    """The figures that those lack, and that the whole machine then lacks too."""
 
 
 def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:
@@ -93,4 +95,5 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
     }
     values = {name: int(parameter.value) for name, parameter in parameters.items()}
     keys = {name: parameter.key for name, parameter in parameters.items()}
-    return Structure(model, components, paths, values, keys)
+    unknown = tuple(figure for unit in inventories for figure in unit.unknown)
+    return Structure(model, components, paths, values, keys, unknown)

@@ -14,6 +14,7 @@ from isosim.machines.systolic.units.inverter.unit import Inverter
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.machines.systolic.units.multiplier.kinds import CONTEXT, KEYS, build_multiplier
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
+from isosim.machines.systolic.units.own.unit import own_units
 from isosim.machines.systolic.units.squarer import Squarer
 from isosim.machines.systolic.units.unit import Command, Unit
 from isosim.models.arithmetic import Arithmetic
@@ -64,6 +65,8 @@ class SystolicMachine:
     """None stands for `auto`. `arithmetic` has those that are built."""
     sums_of_products: bool = False
     pipelines: int = 1
+    units: tuple[str, ...] = ()
+    """The plug-ins that describe the user's own."""
     read_ports: int | None = None
     write_ports: int | None = None
     """As the user gave them, with None for `auto`. `wiring` has the ports that are built."""
@@ -123,6 +126,7 @@ class SystolicMachine:
             )
         if interval := self.squarer_interval:
             yield Squarer(self.modulus, self.montgomery_bits, interval, self.multiplier_depth)
+        yield from own_units(self.units, self.modulus, self.unit.reduction)
 
     def register_memory_on(self, technology: Technology) -> RegisterMemory:
         """Standard cells have no LUTs, so flip-flops stand in for them."""

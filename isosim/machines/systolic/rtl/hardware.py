@@ -2,9 +2,12 @@
 
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import READ_PORTS
+from isosim.machines.systolic.rtl.trials import trials
+from isosim.machines.systolic.units.own_verilog import own_files
 from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.models.technologies.technology import Technology
 from isosim.rtl.package import Hardware
+from isosim.simulator.residues import Residues
 
 _REGISTER_FILE = (
     *("address_map", "selector", "bank_memory", "writer_table", "bank_port"),
@@ -20,9 +23,16 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         return None
     modules = [f"isosim_{name}" for name in _REGISTER_FILE]
     modules += (module for verilog in instances for module in verilog.modules)
+    residues = Residues(machine.modulus, machine.montgomery_bits)
+    own = [
+        (unit, verilog.own_module, trials(unit.opcodes, machine.modulus, residues))
+        for unit, verilog in zip(units, instances, strict=True)
+        if verilog.own_module
+    ]
     variables = {
         "machine": machine,
         "instances": instances,
+        "own_trials": own,
         "register_memory": machine.register_memory_on(technology),
         "READ_PORTS": READ_PORTS,
         "SLOT_REGISTERS": SLOT_REGISTERS,
@@ -36,6 +46,6 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         instruction_bits=machine.instruction.width,
         register_banks=machine.register_banks,
         parts=tuple(verilog.package for verilog in instances),
-        own_modules={name: text for each in instances for name, text in each.own_modules.items()},
-        checks="checks.svh.j2" if any(verilog.has_checks for verilog in instances) else None,
+        own_modules=own_files(module for _, module, _ in own),
+        checks="checks.svh.j2" if own else None,
     )

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from isosim.machines.systolic.units.own_verilog import OwnModule
 from isosim.models.opcodes import Opcode
 from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
@@ -60,10 +61,8 @@ class Verilog(NamedTuple):
     """All that the instance needs. Each is in a file of its name, anywhere below `units/`."""
     variables: Mapping[str, object] = {}
     """What the template needs beside the unit itself. It finds them in `own`."""
-    own_modules: Mapping[str, str] = {}
-    """The text of the user's own Verilog, by the name of its module."""
-    has_checks: bool = False
-    """Whether `checks.svh.j2` beside it gives the test bench a task that tries the unit alone."""
+    own_module: OwnModule | None = None
+    """The user's own Verilog, which the test bench first tries alone."""
 
 
 class Unit(ABC):

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from isosim.machines.systolic.units.multiplier.copies import own_verilog
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
+from isosim.machines.systolic.units.own_verilog import OwnModule, module_text
 from isosim.machines.systolic.units.unit import UnitTiming, Verilog
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path
@@ -51,10 +51,7 @@ class Copies(Multiplier):
         """The user's own module, which the test bench first tries alone."""
         if not self.figures.verilog:
             return None
-        return Verilog(
-            __package__,
-            ("isosim_turns",),
-            {"trials": own_verilog.trials(self.modulus, self.montgomery_bits)},
-            own_modules={str(self.figures.module): own_verilog.verilog_text(self.figures)},
-            has_checks=True,
-        )
+        name = str(self.figures.module)
+        text = module_text("multiplier", self.figures.verilog, name)
+        module = OwnModule(name, text, self.modulus, self.reduction, ("product",))
+        return Verilog(__package__, ("isosim_turns",), own_module=module)

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from isosim.errors import InputError
-
-MAX_CYCLES = 10_000
+from isosim.machines.systolic.units.own.figures import check_figures
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,24 +26,4 @@ class MultiplierFigures:
     """A file, and the module in it that is this multiplier. Without them there is no export."""
 
     def __post_init__(self) -> None:
-        for name, other in ("verilog", "module"), ("module", "verilog"):
-            value = getattr(self, name)
-            if not isinstance(value, str | None):
-                raise InputError(f"{name}: expected text, not {value!r}")
-            if value and not getattr(self, other):
-                raise InputError(f"{name}: give `{other}` beside it")
-        for name, (kind, low, high) in _BOUNDS.items():
-            value = getattr(self, name)
-            is_number = isinstance(value, int | kind) and not isinstance(value, bool)
-            if not (is_number and low <= value <= high):
-                what = "an integer" if kind is int else "a number"
-                raise InputError(f"{name}: expected {what} from {low:,} to {high:,}, not {value!r}")
-
-
-_BOUNDS: dict[str, tuple[type[float], int, int]] = {
-    **dict.fromkeys(("latency", "interval"), (int, 1, MAX_CYCLES)),
-    **dict.fromkeys(("luts", "ffs", "dsps"), (int, 0, 10**8)),
-    "word_bits": (int, 1, 4096),
-    "clock_mhz": (float, 1, 10_000),
-    "brams": (float, 0, 10**8),
-}
+        check_figures(vars(self))

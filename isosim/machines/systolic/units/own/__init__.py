@@ -1,0 +1,1 @@
+"""Units that the user describes in plug-ins."""
