@@ -48,7 +48,7 @@ def allocate(schedule: Schedule, pool: RegisterPool) -> Allocation:
     scratch: dict[int, int] = {}
     for bank, values in enumerate(by_bank):
         numbers = allocate_scratch(
-            schedule.code, schedule.last_reads, schedule.first_writes, values
+            schedule.code, schedule.last_reads, schedule.first_writes, values, schedule.writes
         )
         registers = list(islice(pool.registers(bank), max(numbers.values(), default=-1) + 1))
         scratch |= {value: registers[number] for value, number in numbers.items()}

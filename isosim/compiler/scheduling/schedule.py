@@ -99,7 +99,8 @@ class Schedule:
     @cached_property
     def scratch(self) -> int:
         """The registers that it needs for its own values."""
-        return len(set(allocate_scratch(self.code, self.last_reads, self.first_writes).values()))
+        cycles = self.last_reads, self.first_writes
+        return len(set(allocate_scratch(self.code, *cycles, last_writes=self.writes).values()))
 
     @cached_property
     def bounds(self) -> dict[str, int]:
