@@ -30,6 +30,9 @@ def possible_calls(steps: Steps) -> Iterator[Call]:
 def walk_routines(walk: Walk) -> Iterator[Routine]:
     """One for each thing that every strategy does, in the order of its first use."""
     isogeny = walk.isogeny
+    if entrance := walk.entrance:
+        yield from (entrance.multiply, entrance.gather)
+        yield from (call.routine for call in entrance.prepare + entrance.convert)
     if walk.length > 1:
         yield isogeny.multiply
     if walk.at_first_kernel:

@@ -3,12 +3,22 @@
 import hashlib
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.element import Element, Pair, Scalar
 from isosim.algorithms.number import NoInverseError, Number, as_pair
-from isosim.algorithms.program import Branch, Call, Loop, PointMap, Program, Steps, Task, Walk
+from isosim.algorithms.program import (
+    Branch,
+    Call,
+    Entrance,
+    Loop,
+    PointMap,
+    Program,
+    Steps,
+    Task,
+    Walk,
+)
 from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_task, why_no_field
 from isosim.algorithms.state import Location, State, Variable
 from isosim.algorithms.workload import Data, TaskRunner, Workload
@@ -179,7 +189,7 @@ class PlainRunner(TaskRunner):
                             break
                         carry_out(step.steps)
                 else:
-                    _walk(state, step)
+                    _walk(state, step, carry_out)
 
         carry_out(task.steps)
         return {variable.name: as_pair(state[variable]) for variable in task.outputs}
@@ -214,20 +224,33 @@ def _call(state: NumberState, task: Task, call: Call, key: int) -> None:
         call.routine.body(state)
 
 
-def _walk(state: NumberState, walk: Walk) -> None:
+def _walk(state: NumberState, walk: Walk, carry_out: Callable[[Steps], None]) -> None:
     isogeny = walk.isogeny
 
     def mapped(image: PointMap, points: _Points) -> _Points:
         return [image(state, isogeny.as_point(point)) for point in points]
 
+    def converted(entrance: Entrance, point: tuple[Element, ...]) -> tuple[Element, ...]:
+        state.store(isogeny.point, point)
+        carry_out(entrance.convert)
+        return state.load(isogeny.point)
+
     def descend(length: int, carried: _Points, is_first: bool) -> _Points:
+        entrance = walk.entrance if is_first else None
+        if entrance:
+            entrance.gather.body(state)
         if length > 1:
             later, pivot = length // 2, state.load(isogeny.point)
             for _ in range(later):
-                isogeny.multiply.body(state)
+                (entrance or isogeny).multiply.body(state)
             *carried, pivot = descend(length - later, [*carried, pivot], is_first)
             state.store(isogeny.point, pivot)
             return descend(later, carried, is_first=False)
+        if entrance:
+            carry_out(entrance.prepare)
+            kernel, riders = state.load(isogeny.point), len(walk.passengers)
+            carried[riders:] = [converted(entrance, point) for point in carried[riders:]]
+            converted(entrance, kernel)
         if is_first and walk.at_first_kernel:
             walk.at_first_kernel.body(state)
         if is_first and walk.change_model:

@@ -105,6 +105,23 @@ class Isogeny:
         return self.as_point(state.load(location))
 
 
+class Entrance(NamedTuple):
+    """For a walk whose point starts in another group, which a map leads out of.
+
+    The multiplications down to the first kernel happen there, on the workload's own variables. Each
+    multiple that the strategy keeps is mapped afterwards.
+    """
+
+    multiply: Routine
+    """Multiplies by the degree, in that group."""
+    gather: Routine
+    """Copies the multiple that has been reached into the isogeny's `point`."""
+    prepare: tuple[Call, ...]
+    """Runs once, after the last `gather`, to find the map. It must leave `point` as it was."""
+    convert: tuple[Call, ...]
+    """Replaces `point` by its image. The strategy decides how often it runs."""
+
+
 class Walk(NamedTuple):
     """A chain of `length` isogenies from a point of order degree^length.
 
@@ -118,6 +135,8 @@ class Walk(NamedTuple):
     """Runs once, when `point` first holds a kernel point. It may check that point."""
     change_model: PointMap | None = None
     """Then maps every point once, where the first step takes other coordinates than the rest."""
+    entrance: Entrance | None = None
+    """It comes before those two, and does not map the passengers."""
 
 
 @dataclass(frozen=True)

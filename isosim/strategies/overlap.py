@@ -30,7 +30,15 @@ from isosim.algorithms.graph import Op
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
 from isosim.errors import InfeasibleError
 from isosim.strategies.fusion import Fused, Lead, fused_routine
-from isosim.strategies.stages import RoutineCycles, Slots, Stages, call_of, first_kernel_calls, push
+from isosim.strategies.stages import (
+    RoutineCycles,
+    Slots,
+    Stages,
+    call_of,
+    entrance_calls,
+    first_kernel_calls,
+    push,
+)
 from isosim.strategies.traversal import TOO_FEW_REGISTERS, Splits, StageCosts, leaves, stages
 
 MAX_FUSED_POINTS = 12
@@ -139,9 +147,12 @@ class OverlappedStages(Stages):
         """The way down to the first kernel point, each stage, and then the last isogeny."""
         path = list(leaves(walk.length, splits))
         bottom = self.first_queued - len(walk.passengers)
-        start = self.isogeny.run.start
-        calls = [call_of(start)] if start and path[0].descents else []
-        calls += self._descend(path[0].descents, self.first_queued, iter(()), pushed=False)
+        start, descents = self.isogeny.run.start, path[0].descents
+        if walk.entrance:
+            calls = list(entrance_calls(walk, descents, self.slots, self.first_queued))
+        else:
+            calls = [call_of(start)] if start and descents else []
+            calls += self._descend(descents, self.first_queued, iter(()), pushed=False)
         filled = range(bottom, self.first_queued + path[0].queued)
         calls += first_kernel_calls(walk, self.slots, filled)
         for leaf, following in pairwise(path):

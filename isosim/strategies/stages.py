@@ -105,16 +105,35 @@ def in_series(
     to_queue, from_queue = push(isogeny.point, slots), pop(isogeny.point, slots)
     for number, leaf in enumerate(leaves(walk.length, splits)):
         filled = riders + leaf.queued
-        if start and leaf.descents:
-            yield call_of(start)
-        for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
-            yield from (call_of(to_queue, index=slot), call_of(multiply, count))
+        if number == 0 and walk.entrance:
+            yield from entrance_calls(walk, leaf.descents, slots, riders)
+        elif leaf.descents:
+            if start:
+                yield call_of(start)
+            for slot, count in enumerate(leaf.descents, start=filled - len(leaf.descents)):
+                yield from (call_of(to_queue, index=slot), call_of(multiply, count))
         if number == 0:
             yield from first_kernel_calls(walk, slots, range(filled), walk.passengers[riders:])
         yield call_of(isogeny.derive)
         yield from evaluations(leaf.queued)
         if leaf.queued:
             yield call_of(from_queue, index=filled - 1)
+
+
+def entrance_calls(
+    walk: Walk, descents: tuple[int, ...], slots: Slots, first_slot: int
+) -> Iterator[Call]:
+    """The way down to the first kernel point in the walk's entrance, and then out of that."""
+    assert walk.entrance
+    (multiply, gather, prepare, convert), point = walk.entrance, walk.isogeny.point
+    yield call_of(gather)
+    for slot, count in enumerate(descents, start=first_slot):
+        yield call_of(push(point, slots), index=slot)
+        yield from (call_of(multiply, count), call_of(gather))
+    yield from prepare + convert
+    for slot in range(first_slot, first_slot + len(descents)):
+        exchange = call_of(_exchange(point, slots), index=slot)
+        yield from (exchange, *convert, exchange)
 
 
 def first_kernel_calls(
@@ -158,6 +177,12 @@ def push(point: Coordinates, slots: Slots) -> Routine:
 def pop(point: Coordinates, slots: Slots) -> Routine:
     """The routine that copies the slot that the call's index names into `point`."""
     return Routine("pop", lambda state: state.store(point, state.load(indexed_slot(slots))))
+
+
+@cached(64)
+def _exchange(point: Coordinates, slots: Slots) -> Routine:
+    slot = indexed_slot(slots)
+    return Routine("exchange", lambda state: state.store(point + slot, state.load(slot + point)))
 
 
 @cached(1024)

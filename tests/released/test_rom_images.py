@@ -1,19 +1,31 @@
-"""The compiler gives the ROMs that the release gave, bit for bit."""
+"""The compiler gives the release's ROMs bit for bit, or a rewritten program that is no slower."""
 
+import csv
 import json
 from pathlib import Path
 
 import pytest
 
+import isosim
 from isosim.design.point import resolve
 from tests.released.rom_images import image_digest
 
 RECORDED = Path(__file__).parent / "cfabf64/rom-images.jsonl"
 SAMPLES = [json.loads(line) for line in RECORDED.read_text("utf-8").splitlines()]
+with (Path(__file__).parent / "cfabf64-cycles.csv").open(encoding="utf-8") as table:
+    RELEASED_CYCLES = {row["digest"]: int(row["cycles"]) for row in csv.DictReader(table)}
+"""By the release's digest, for the designs whose program has been rewritten since."""
+
+
+def is_no_slower(keys, cycles):
+    result = isosim.run(**keys)
+    return result.verified and result.fits and result.cycles <= cycles
 
 
 def has_changed(sample):
     """A core that leaves out an odd read port has the release's image for one port fewer."""
+    if sample["digest"] in RELEASED_CYCLES:
+        return not is_no_slower(sample["keys"], RELEASED_CYCLES[sample["digest"]])
     image = resolve(sample["keys"]).build().image
     return image_digest(image) != sample["one_port_fewer" if image.settled_keys else "digest"]
 
@@ -39,3 +51,9 @@ def test_each_sampled_design_has_the_released_image(source):
 def test_another_schedule_has_another_digest():
     sample = next(each for each in drawn_from("random") if each["keys"]["scheduler"] == "greedy")
     assert changed([sample | {"keys": sample["keys"] | {"scheduler": "list"}}])
+
+
+def test_a_rewritten_program_is_held_to_the_released_cycles():
+    sample = next(each for each in SAMPLES if each["keys"] == {"workload": "sqisign"})
+    assert changed([sample]) == []
+    assert changed([sample | {"keys": sample["keys"] | {"queue_depth": 2}}])

@@ -22,6 +22,8 @@ CHALLENGE = "challenge"
 """The name of its scalar."""
 
 _BASIS = FIRST_BASIS
+_DIFFERENCE = CURVE
+"""Not the basis's own: the matrix's rounds read the key, and so cannot address exchanged pairs."""
 _NUMERATORS = kept_variables(3)
 
 
@@ -34,27 +36,27 @@ def challenge_steps(bits: int, four: IsogenyFormulas) -> Steps:
 
     @routine("challenge_start")
     def start(state: State) -> None:
-        state.store(KERNEL, state.point(_BASIS.p))
         a = state[PUBLIC_CURVE.coefficient]
         state.store(CURVE, four.from_coefficients(a, state.constant(1)))
 
     return (
-        Call(_check_difference),
+        Call(_kernel_start),
         Call(_kernel_step, bits, key_step=1, scalar=CHALLENGE),
         Call(start),
         Walk(isogeny(four), bits // 2 + 1, at_first_kernel=_check_kernel),
     )
 
 
-@routine("check_difference")
-def _check_difference(state: State) -> None:
+@routine("kernel_start")
+def _kernel_start(state: State) -> None:
     require_nonzero(state, *state.point(_BASIS.difference))
+    state.store(KERNEL + _DIFFERENCE, state.load(_BASIS.p + _BASIS.difference))
 
 
 @routine("kernel_step")
 def _kernel_step(state: State) -> None:
     """From the low bit up: a 1 adds the doubled point to P, and a 0 to the difference."""
-    summed, known = exchanged_by_key(_BASIS.difference, _BASIS.p)
+    summed, known = exchanged_by_key(_DIFFERENCE, KERNEL)
     ladder_step(state, _BASIS.q, summed, known, state[_BASIS.a24])
 
 

@@ -1,65 +1,47 @@
 """The first (2,2)-isogeny, which glues the challenge's curve and the auxiliary one into a surface.
 
 Its kernel lies below the generators T₁ = (R, P′) and T₂ = (S, Q′), each a point on both curves.
-With m = 2^(n − 1), the gluing takes [m]T, and the image of T takes [m − 1]T and [m + 1]T.
+They are doubled on the curves, and the multiples that the theta walk keeps are mapped afterwards.
+
+Three dual theta coordinates of an image follow from the two abscissas. The fourth is a constant
+times the product of the two ordinates, so the doublings must keep track of signs. They use twisted
+Edwards curves ax² + y² = 1 + dx²y², where y stands for the Montgomery abscissa (1 + y)/(1 − y).
+Each point gets the twist on which it lies, so that no square root is needed. That scales the fourth
+coordinate of all multiples of a generator alike, and the kernel's known image gives the constant.
 """
 
 from typing import NamedTuple
 
-from isosim.algorithms.curves.ladders import ladder_step
-from isosim.algorithms.curves.montgomery import differential_add, double
+from isosim.algorithms.curves.montgomery import double
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.program import Call, Routine, Steps, routine
-from isosim.algorithms.state import PointLocation, State, Variable
+from isosim.algorithms.program import Call, Entrance, Steps, routine
+from isosim.algorithms.state import State
 from isosim.workloads.sqisign.theta import (
     GENERATORS,
-    NULL,
-    NULL_INVERSES,
     Vector,
-    hadamard,
-    inverses,
+    halves,
+    pass_first_check,
     squared_hadamard,
+    theta_steps,
     times,
 )
 from isosim.workloads.sqisign.variables import (
     FIRST_BASIS,
     POOL,
     SECOND_BASIS,
-    points,
     require_nonzero,
     require_zero,
 )
 
-
-class _Component(NamedTuple):
-    """One generator's part on one curve."""
-
-    a24: Variable
-    generator: PointLocation
-    """It is replaced by the neighbour above the multiple."""
-    below: PointLocation
-    multiple: PointLocation
-    translation: tuple[Variable, ...]
-
-
-def _components() -> list[_Component]:
-    """In the order R, P′, S, Q′."""
-    first, second = FIRST_BASIS, SECOND_BASIS
-    curves = first.a24, second.a24, first.a24, second.a24
-    generators = first.p, second.p, first.q, second.q
-    translations = (POOL[start : start + 4] for start in range(16, 32, 4))
-    below, multiples = points(GENERATORS), points(POOL[8:16])
-    return list(map(_Component, curves, generators, below, multiples, translations))
-
-
-_COMPONENTS = _R, _P, _S, _Q = _components()
-_FORM = _S.translation
+_CURVES = FIRST_BASIS.a24, SECOND_BASIS.a24
+_COMPONENTS = _R, _P, _S, _Q = [POOL[start : start + 4] for start in range(16, 32, 4)]
+"""For R, P′, S and Q′: first (X : Y : Z) and a of the Edwards model, and later a translation."""
+_FORM = _S
 """The bilinear form that all four theta coordinates share. It replaces a translation."""
-
-_BELOW = (*_R.below, *_P.below), (*_S.below, *_Q.below)
-_MULTIPLES = (*_R.multiple, *_P.multiple), (*_S.multiple, *_Q.multiple)
-_ABOVE = (*_R.generator, *_P.generator), (*_S.generator, *_Q.generator)
-"""For T₁ and T₂: the four variables of a pair of points, which become one theta point."""
+_HELD = POOL[8:16]
+"""Keeps the walk's first kernel while `GENERATORS` hold the gluing's."""
+_FACTORS = *FIRST_BASIS.p, *FIRST_BASIS.q, *SECOND_BASIS.p, *SECOND_BASIS.q
+"""For each generator, what turns the result of `_lift` into dual coordinates."""
 
 
 class _Translation(NamedTuple):
@@ -77,71 +59,88 @@ class _Translation(NamedTuple):
         return Point(x * self.diagonal + z * self.lower, x * self.upper - z * self.diagonal)
 
 
-def gluing_steps(chain_length: int) -> Steps:
-    """Leaves the images of both generators, and the null point, where the theta walk takes them."""
-    return (
-        Call(_start),
-        Call(_rung, chain_length - 1),
-        Call(_step_above),
-        Call(_translations("chl", _R, _S)),
-        Call(_translations("aux", _P, _Q)),
-        Call(_form),
-        Call(_to_theta, len(_BELOW + _MULTIPLES + _ABOVE)),
-        Call(_check_kernel),
-        Call(_images),
-        Call(_null_point),
-    )
+def chain_steps(chain_length: int) -> Steps:
+    """The whole chain, from the generators in the two bases. The gluing is the walk's entrance."""
+    lift = Call(_lift, 2)
+    kernel = Call(_hold), Call(_double), Call(_gather)
+    prepare = *kernel, Call(_translations, 2), Call(_form), lift, Call(_factors)
+    entrance = Entrance(_double, _gather, prepare, convert=(lift, Call(_scale)))
+    return Call(_start, 2), *theta_steps(chain_length - 1, entrance)
 
 
 @routine("gluing_start")
 def _start(state: State) -> None:
+    """Takes one generator to the Edwards model, and moves on, so that two calls do both.
+
+    The curve's equation gives ax² = n/m. Taking a = nm makes x = 1/m. A point of order 4 or less
+    may become (0 : 0 : 0), which fails the check of the kernel's order as it must.
+    """
+    state.store(_R + _P, state.load(_S + _Q))
+    for basis, component in ((FIRST_BASIS, _S), (SECOND_BASIS, _Q)):
+        point = state.point(basis.p)
+        require_nonzero(state, point.z)
+        y, z = point.x - point.z, point.x + point.z
+        yy = y.square()
+        n = state[basis.a24] * (z.square() - yy)
+        m = n + yy
+        state.store(component, (z, y * m, z * m, n * m))
+        state.store(basis.p, state.point(basis.q))
+
+
+@routine("gluing_double")
+def _double(state: State) -> None:
+    """Costs 4M + 4S for each of the four points."""
     for component in _COMPONENTS:
-        require_nonzero(state, state[component.generator.z])
-        state.store(component.multiple, state.point(component.generator))
-        state.store(component.below, (state.constant(1), state.constant(0)))
+        x, y, z, a = state.load(component)
+        xx, yy = x.square(), y.square()
+        axx = a * xx
+        total = axx + yy
+        rest = axx + (yy - z.square().twice())
+        twice_xy = (x + y).square() - (xx + yy)
+        state.store(component[:3], (twice_xy * rest, total * (axx - yy), total * rest))
 
 
-@routine("gluing_rung")
-def _rung(state: State) -> None:
-    """From [m]T and [m − 1]T to [2m]T and [2m − 1]T."""
-    for a24, generator, below, multiple, _ in _COMPONENTS:
-        ladder_step(state, multiple, below, generator, state[a24])
+@routine("gluing_gather")
+def _gather(state: State) -> None:
+    """A generator's two points in four elements: y₁, y₂, 1 and x₁x₂, up to a common factor."""
+    for place, pair in zip(halves(GENERATORS), ((_R, _P), (_S, _Q)), strict=True):
+        (x1, y1, z1), (x2, y2, z2) = (state.load(component[:3]) for component in pair)
+        state.store(place, (y1 * z2, y2 * z1, z1 * z2, x1 * x2))
 
 
-@routine("gluing_above")
-def _step_above(state: State) -> None:
-    for _, generator, below, multiple, _ in _COMPONENTS:
-        (x, z), known = state.point(multiple), state.point(below)
-        state.store(generator, differential_add(x + z, x - z, state.point(generator), *known))
+@routine("gluing_hold")
+def _hold(state: State) -> None:
+    state.store(_HELD, state.load(GENERATORS))
 
 
-def _translations(curve: str, *components: _Component) -> Routine:
-    """On one curve, both multiples must have order 8, and lie above different points of order 2."""
+@routine("gluing_translations")
+def _translations(state: State) -> None:
+    """On one curve, both points must have order 8, and lie above different points of order 2.
 
-    @routine(f"translations_{curve}")
-    def body(state: State) -> None:
-        of_order_two = []
-        for component in components:
-            a24 = state[component.a24]
-            x, z = double(state.point(component.multiple), a24)
-            low = double(Point(x, z), a24)
-            require_nonzero(state, low.z)
-            require_zero(state, double(low, a24).z)
-            of_order_two.append(low)
-            zz, crossed = z.square(), low.x * z
-            gap = x * low.z - crossed
-            translation = _Translation(low.x * zz, x * (gap - crossed), low.z * zz, z * gap)
-            state.store(component.translation, translation)
-        first, second = of_order_two
-        require_nonzero(state, first.x * second.z - second.x * first.z)
-
-    return body
+    It ends by exchanging the two curves, so that two calls do both.
+    """
+    a24, of_order_two = state[_CURVES[0]], []
+    state.store(_R + _S, state.load(_P + _Q))
+    for place, component in zip(halves(GENERATORS), (_P, _Q), strict=True):
+        y, other_y, one = state.load(place[:3])
+        x, z = double(Point(one + y, one - y), a24)
+        low = double(Point(x, z), a24)
+        require_nonzero(state, low.z)
+        require_zero(state, double(low, a24).z)
+        of_order_two.append(low)
+        zz, crossed = z.square(), low.x * z
+        gap = x * low.z - crossed
+        state.store(component, _Translation(low.x * zz, x * (gap - crossed), low.z * zz, z * gap))
+        state.store(place[:2], (other_y, y))
+    first, second = of_order_two
+    require_nonzero(state, first.x * second.z - second.x * first.z)
+    state.store(_CURVES, state.load(_CURVES[::-1]))
 
 
 @routine("gluing_form")
 def _form(state: State) -> None:
     """The first row of (1 + translation by K₁)(1 + translation by K₂), as a 2×2 matrix."""
-    r, p, s, q = (_Translation(*state.load(component.translation)) for component in _COMPONENTS)
+    r, p, s, q = (_Translation(*state.load(component)) for component in _COMPONENTS)
     top = r.scale * p.scale + r.diagonal * p.diagonal, r.diagonal * p.upper
     bottom = r.upper * p.diagonal, r.upper * p.upper
     left, right = map(s.of_row, q.of_row(*top), q.of_row(*bottom))
@@ -150,47 +149,47 @@ def _form(state: State) -> None:
     state.store(_FORM, tuple(scale * entry + moved_entry for entry, moved_entry in pairs))
 
 
-@routine("gluing_theta")
-def _to_theta(state: State) -> None:
-    """Converts the first of the six pairs of points, and rotates them, so that six calls do all."""
-    places = _BELOW + _MULTIPLES + _ABOVE
-    (x1, z1, x2, z2), *others = map(state.load, places)
-    r, q = (_Translation(*state.load(component.translation)) for component in (_R, _Q))
-    form = state.load(_FORM)
-    rows = Point(r.scale * x1, r.scale * z1), r.of_column(x1, z1)
+@routine("gluing_lift")
+def _lift(state: State) -> None:
+    """Gives one generator's image up to `_FACTORS`, and exchanges the two, so two calls do both.
+
+    Its fourth coordinate, which the abscissas leave at 0, becomes the product of the ordinates.
+    """
+    (y1, y2, one, xx), other = halves(state.load(GENERATORS))
+    first, second = Point(one + y1, one - y1), Point(one + y2, one - y2)
+    *known, zero = squared_hadamard(_theta(state, first, second))
+    require_zero(state, zero)
+    ordinates = (first.x * first.z) * (second.x * second.z) * one
+    state.store(GENERATORS, (*other, *(part * xx for part in known), ordinates))
+
+
+def _theta(state: State, first: Point, second: Point) -> Vector:
+    """The theta coordinates of a pair of points, on the product of the curves."""
+    r, q, form = _Translation(*state.load(_R)), _Translation(*state.load(_Q)), state.load(_FORM)
+    rows = Point(r.scale * first.x, r.scale * first.z), r.of_column(*first)
     columns = [
         Point(form[0] * x + form[1] * z, form[2] * x + form[3] * z)
-        for x, z in (Point(q.scale * x2, q.scale * z2), q.of_column(x2, z2))
+        for x, z in (Point(q.scale * second.x, q.scale * second.z), q.of_column(*second))
     ]
-    theta = tuple(row.x * column.x + row.z * column.z for row in rows for column in columns)
-    for place, values in zip(places, (*others, theta), strict=True):
-        state.store(place, values)
+    return tuple(row.x * column.x + row.z * column.z for row in rows for column in columns)
 
 
-def _kernel(state: State) -> tuple[Vector, Vector]:
-    return state.load(_MULTIPLES[0]), state.load(_MULTIPLES[1])
+@routine("gluing_factors")
+def _factors(state: State) -> None:
+    """The dual null point is (a₀b₀, a₁b₀, a₀b₂, 0), and its inverses give three of the factors.
 
-
-@routine("gluing_kernel")
-def _check_kernel(state: State) -> None:
-    a, b = map(squared_hadamard, _kernel(state))
-    require_zero(state, a[3], b[3])
+    The kernel's images have the forms (s, s, t, t) and (s, t, s, t), which gives the fourth.
+    """
+    a, b = halves(state.load(GENERATORS))
     require_nonzero(state, a[0], a[1], a[2], b[0], b[2])
-    state.store(_MULTIPLES[0] + _MULTIPLES[1], a + b)
+    inverses = a[1] * b[2], a[0] * b[2], a[1] * b[0]
+    for place, kernel, twin in zip(halves(_FACTORS), (a, b), (2, 1), strict=True):
+        factors = (inverse * kernel[3] for inverse in inverses)
+        state.store(place, (*factors, inverses[twin] * kernel[twin]))
+    state.store(GENERATORS, state.load(_HELD))
+    pass_first_check(state)
 
 
-@routine("gluing_images")
-def _images(state: State) -> None:
-    a, b = _kernel(state)
-    a2b0, a0b2, a0b1, a1b0 = a[2] * b[0], a[0] * b[2], a[0] * b[1], a[1] * b[0]
-    factors = (a2b0, a2b0, a0b2, a0b2), (a0b1, a1b0, a0b1, a1b0)
-    for below, above, factor in zip(_BELOW, _ABOVE, factors, strict=True):
-        neighbours = hadamard(times(state.load(above), state.load(below)))
-        state.store(below, hadamard(times(neighbours, factor)))
-
-
-@routine("gluing_null")
-def _null_point(state: State) -> None:
-    a, b = _kernel(state)
-    null = hadamard((a[0] * b[0], a[1] * b[0], a[0] * b[2], state.constant(0)))
-    state.store(NULL + NULL_INVERSES, null + inverses(null))
+@routine("gluing_scale")
+def _scale(state: State) -> None:
+    state.store(GENERATORS, times(state.load(GENERATORS), state.load(_FACTORS)))

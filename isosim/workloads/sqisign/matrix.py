@@ -5,12 +5,13 @@ It holds three neighbouring multiples, named for their coefficients: both even, 
 odd. The host recodes each column into three bits for each round, which select the operands.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from isosim.algorithms.curves.montgomery import differential_add, double
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.program import Call, Routine, Steps, routine
-from isosim.algorithms.state import PointLocation, State, Variable, choose
+from isosim.algorithms.program import Call, Steps, routine
+from isosim.algorithms.state import Location, PointLocation, State, Variable, choose
 from isosim.workloads.sqisign.variables import (
     BESIDE_BASES,
     FIRST_BASIS,
@@ -21,6 +22,7 @@ from isosim.workloads.sqisign.variables import (
 
 _BITS_A_ROUND = 3
 _ZERO, _ONE = Variable("bit.0", degree=1), Variable("bit.1", degree=1)
+_BIT = choose((_ZERO, _ONE), "key")
 _BASIS = FIRST_BASIS
 _SUM, *_MULTIPLES = points(BESIDE_BASES[:14])
 
@@ -33,7 +35,7 @@ class _Column(NamedTuple):
     odd: PointLocation
     takes_odd: Variable
     """Whether the mixed point is added to the odd one, and not to the even one."""
-    doubles_mixed: Variable
+    doubles_mixed: Location
     """Whether the mixed point is doubled, and not the one that it is added to."""
     differs_by_q: Variable
     """Whether those two points differ by Q, and not by P."""
@@ -47,7 +49,7 @@ def _column(number: int, result: PointLocation) -> _Column:
     return _Column(f"column_{number}", result, even, mixed, odd, *flags)
 
 
-_COLUMNS = _column(0, _BASIS.p), _column(1, _BASIS.q)
+_COLUMNS = _column(0, _BASIS.p), _column(1, _BASIS.q)._replace(doubles_mixed=_BIT)
 SCALARS = tuple(column.scalar for column in _COLUMNS)
 
 
@@ -72,29 +74,51 @@ def recode(r: int, s: int, entry_bits: int) -> int:
 
 
 def matrix_steps(entry_bits: int) -> Steps:
-    """Replaces P and Q of the first basis by the two columns' points."""
-    readers = [(column.scalar, _reader(column)) for column in _COLUMNS]
-    steps = [Call(_prepare)]
-    for number, work in enumerate((_start, *[_round] * entry_bits, _end)):
-        first = _BITS_A_ROUND * number
-        steps += (Call(read, _BITS_A_ROUND, first, 1, scalar) for scalar, read in readers)
-        steps.append(Call(work))
+    """Replaces P and Q of the first basis by the two columns' points.
+
+    Each run of a routine sees one bit of the key. So three short runs fetch three bits of a round,
+    and the round itself takes the fourth. A column's third bit follows from the others, and is read
+    only at the start.
+    """
+    first, second = SCALARS
+    steps = [Call(_prepare), Call(_read_first, 1, 2, 1, first), Call(_start, 1, 2, 1, second)]
+    for number, work in enumerate((*[_round] * entry_bits, _end), start=1):
+        at = _BITS_A_ROUND * number
+        steps += Call(_read_first, 2, at, 1, first), Call(_read_second, 1, at, 1, second)
+        steps.append(Call(work, 1, at + 1, 1, second))
     return tuple(steps)
 
 
-def _reader(column: _Column) -> Routine:
-    """Shifts one bit of the scalar into the column's three flags."""
-
-    @routine(f"read_{column.scalar}")
-    def read(state: State) -> None:
-        flags = column.takes_odd, column.doubles_mixed, column.differs_by_q
-        state.store(flags, state.load((*flags[1:], choose((_ZERO, _ONE), "key"))))
-
-    return read
+@routine("read_column_0")
+def _read_first(state: State) -> None:
+    """Shifts one bit into the first column's two flags."""
+    column = _COLUMNS[0]
+    state.store((column.takes_odd, column.doubles_mixed), state.load((column.doubles_mixed, _BIT)))
 
 
-def _pick(flag: Element, then: Point, otherwise: Point) -> Point:
-    return Point(*map(flag.select, then, otherwise))
+@routine("read_column_1")
+def _read_second(state: State) -> None:
+    state[_COLUMNS[1].takes_odd] = state[_BIT]
+
+
+def _picker(flag: Element) -> Callable[[Point, Point], Point]:
+    """Picks the first of two points if the flag is set.
+
+    Each side is kept or made zero. Against `select`, that is one addition fewer in a row, and the
+    values grow less on a core that does not reduce its sums.
+    """
+    unset = flag.is_zero()
+
+    def pick(then: Point, otherwise: Point) -> Point:
+        pairs = zip(then, otherwise, strict=True)
+        return Point(*(unset.if_zero(one) + flag.if_zero(other) for one, other in pairs))
+
+    return pick
+
+
+def _either(left: Element, right: Element) -> Element:
+    """The flag that is set if exactly one of two flags is."""
+    return left.if_zero(right.is_zero().is_zero()) + right.if_zero(left.is_zero().is_zero())
 
 
 def _add(left: Point, right: Point, difference: Point) -> Point:
@@ -107,17 +131,19 @@ def _prepare(state: State) -> None:
     state.store(_SUM, _add(p, q, difference))
     require_nonzero(state, *p, *q, *difference, *state.point(_SUM))
     state[_ONE] = state.constant(1)
-    for flag in (_ZERO, *SMALL_POOL):
+    for flag in (_ZERO, _COLUMNS[0].doubles_mixed):
         state[flag] = state.constant(0)
 
 
 def _p_or_q(state: State, column: _Column) -> Point:
-    return _pick(state[column.differs_by_q], state.point(_BASIS.q), state.point(_BASIS.p))
+    return _picker(state[column.differs_by_q])(state.point(_BASIS.q), state.point(_BASIS.p))
 
 
 @routine("matrix_start")
 def _start(state: State) -> None:
     for column in _COLUMNS:
+        state[column.differs_by_q] = state[column.doubles_mixed]  # Here the last bit that was read.
+        state[column.crosses] = state.constant(0)
         state.store(column.even, (state.constant(1), state.constant(0)))
         state.store(column.mixed, _p_or_q(state, column))
         state.store(column.odd, state.point(_SUM))
@@ -126,8 +152,8 @@ def _start(state: State) -> None:
 def _operands(state: State, column: _Column) -> tuple[Point, Point]:
     """The point that the mixed one is added to, and the point that is doubled."""
     even, mixed, odd = map(state.point, (column.even, column.mixed, column.odd))
-    partner = _pick(state[column.takes_odd], odd, even)
-    return partner, _pick(state[column.doubles_mixed], mixed, partner)
+    partner = _picker(state[column.takes_odd])(odd, even)
+    return partner, _picker(state[column.doubles_mixed])(mixed, partner)
 
 
 @routine("matrix_round")
@@ -135,11 +161,12 @@ def _round(state: State) -> None:
     for column in _COLUMNS:
         even, mixed, odd = map(state.point, (column.even, column.mixed, column.odd))
         (partner, doubled), crosses = _operands(state, column), state[column.crosses]
-        diagonal = _pick(crosses, state.point(_BASIS.difference), state.point(_SUM))
+        state[column.differs_by_q] = _either(state[column.differs_by_q], state[column.takes_odd])
+        diagonal = _picker(crosses)(state.point(_BASIS.difference), state.point(_SUM))
         state.store(column.even, double(doubled, state[_BASIS.a24]))
         state.store(column.mixed, _add(mixed, partner, _p_or_q(state, column)))
         state.store(column.odd, _add(even, odd, diagonal))
-        state[column.crosses] = 1 - crosses.equals(state[column.doubles_mixed])
+        state[column.crosses] = _either(crosses, state[column.doubles_mixed])
 
 
 @routine("matrix_end")

@@ -15,9 +15,8 @@ from isosim.workloads.sqisign import matrix
 from isosim.workloads.sqisign.bases import basis_steps
 from isosim.workloads.sqisign.challenge import CANONICAL_STEPS, CHALLENGE, challenge_steps
 from isosim.workloads.sqisign.encoding import decode, encode_curve
-from isosim.workloads.sqisign.gluing import gluing_steps
+from isosim.workloads.sqisign.gluing import chain_steps
 from isosim.workloads.sqisign.parameters import Parameters
-from isosim.workloads.sqisign.theta import theta_steps
 from isosim.workloads.sqisign.variables import (
     AUXILIARY_CURVE,
     CANONICAL,
@@ -63,8 +62,7 @@ class SqisignVerification(Workload):
             *CANONICAL_STEPS,
             *basis_steps(parameters, both, entry_bits),
             *matrix.matrix_steps(entry_bits),
-            *gluing_steps(parameters.chain_length),
-            *theta_steps(parameters.chain_length - 1),
+            *chain_steps(parameters.chain_length),
             *CANONICAL_STEPS,
         )
         hints = (
