@@ -31,7 +31,7 @@ class Exact(IntEnum):
     WIDE_PRODUCT = 9
     """left·right, at twice the width. Only `REDUCE` takes it."""
     REDUCE = 10
-    """left + right, brought below 2p by the reduction that ends a `Kind.MULTIPLY`."""
+    """The sum of two wide products, brought below 2p as the product of a `Kind.MULTIPLY` is."""
     CLEAR = 11
     """0. Both sides are ignored."""
 
@@ -192,6 +192,14 @@ class Opcode:
             for term in places
             if isinstance(term, Term)
         )
+
+    @cached_property
+    def used_inputs(self) -> tuple[int, ...]:
+        """The places of the operands' registers that its results depend on."""
+        steps = [step for step in self.steps if step.kind is not Exact.CLEAR]
+        sides = {step.left for step in steps}
+        sides |= {step.right for step in steps if step.kind is not Kind.INVERT}
+        return tuple(place for place in range(self.operands * self.parts) if place in sides)
 
     def count(self, *kinds: Kind | Exact) -> int:
         """How many of its steps are of these kinds."""

@@ -21,7 +21,7 @@ class BoundedEngine(ReferenceEngine):
     ) -> None:
         super().__init__(registers, timing, image)
         self._register_values = values
-        for register, value in image.constants.items():
+        for register, value in sorted(image.constants.items()):
             self.write(register, value)
 
     def write(self, register: int, value: int) -> None:

@@ -66,7 +66,10 @@ class Engine(ABC):
 
     @abstractmethod
     def write(self, register: int, value: int) -> None:
-        """Sets a register from outside, between tasks. It takes no cycle."""
+        """Sets a register from outside, between tasks. It takes no cycle.
+
+        In a word of two registers, a write to the real part also clears the imaginary part.
+        """
 
     @abstractmethod
     def read(self, register: int) -> int | None:

@@ -23,6 +23,7 @@ class NativeEngine(Engine):
             "strides": [STRIDES[code] for code in sorted(STRIDES)],
             "timing": timing,
             "flag_register": image.flag_register,
+            "parts": image.parts,
             **dict.fromkeys(("jumps", "target"), Field(0, 0)),
             **image.step_format.fields,
         }
@@ -30,7 +31,7 @@ class NativeEngine(Engine):
             self._core = execute.load(model, machine, sequencer, *_packed(image.program))
         except ValueError as error:
             raise InputError(str(error)) from None
-        for register, value in image.constants.items():
+        for register, value in sorted(image.constants.items()):
             self.write(register, value)
 
     def write(self, register: int, value: int) -> None:

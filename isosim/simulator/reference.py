@@ -141,14 +141,15 @@ class ReferenceEngine(Engine):
         """Run from the routine's first cycle to just after its last."""
 
     def address(self, register: int, indexed: int, selector: Selector) -> int:
-        """The register that an instruction's address reaches in this call.
+        """The register, or the word of two, that an instruction's address reaches in this call.
 
         A key bit of 1 exchanges the registers of each pair at the bottom of the file, which is a
         ladder's conditional swap. An `indexed` address moves up the queue, to the call's slot.
         """
         if register < self.image.swapped_registers:
             register ^= selector.key_digit
-        return register + selector.slot * SLOT_REGISTERS if indexed else register
+        stride = SLOT_REGISTERS // self.image.parts
+        return register + selector.slot * stride if indexed else register
 
     def occupy(self, busy: Busy) -> None:
         """Units report their work here, for `explain` and traces."""
@@ -170,6 +171,8 @@ class ReferenceEngine(Engine):
     def write(self, register: int, value: int) -> None:
         """Sets a register from outside. It takes no cycle, and is in no trace."""
         self.registers.values[register] = value
+        if self.image.parts == 2 and register % 2 == 0:
+            self.registers.values[register + 1] = 0
 
     def read(self, register: int) -> int | None:
         """The register's value, or None if nothing was ever written to it."""

@@ -119,6 +119,10 @@ pub trait Arithmetic: Send + Sync {
     }
     /// Fails with the position of an operation that overflows. A result may take an operand's slot.
     fn replay(&mut self, operations: &[Operation]) -> Result<(), usize>;
+    /// What was wrong with the operation at which the last replay failed.
+    fn overflow(&self) -> String {
+        "the result does not fit a register".into()
+    }
     /// Copies each (register, slot) of `results` from the slot to the register.
     fn commit(&mut self, results: &[(usize, Slot)]);
 }

@@ -47,6 +47,8 @@ tables! {
         target: Field,
         /// A step that jumps goes to its target unless this register holds 0.
         flag_register: Option<usize>,
+        /// The registers of a word.
+        parts: usize,
         /// For each code of `key_step`, how the index moves.
         strides: Vec<isize>,
         /// The cycles before each task, step and call, and after each step that may jump.
@@ -96,7 +98,11 @@ impl Core {
             return fault("overflow", 0, format!("register {register} cannot hold this value"));
         }
         self.written[register] = true;
-        Ok(())
+        // An input in GF(p) names only the real part of its word.
+        match self.tables.parts == 2 && register.is_multiple_of(2) {
+            true => self.write(register + 1, &[]),
+            false => Ok(()),
+        }
     }
 
     /// The host's read, or `None` if the register was never written.
@@ -198,7 +204,7 @@ impl Core {
             Some(writes) => replay_traced(arithmetic.as_mut(), plan, start, writes),
         };
         if let Err(at) = outcome {
-            return fault("overflow", plan.starts[at], "the result does not fit a register");
+            return fault("overflow", plan.starts[at], arithmetic.overflow());
         }
         arithmetic.commit(&plan.results);
         Ok(plan)

@@ -1,9 +1,11 @@
 """The systolic core, as tables for the kernel."""
 
+from isosim.caches import cached
 from isosim.machines.systolic.model.encoding import RETURN
 from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.models.image import Image
+from isosim.models.opcodes import ADDITIONS, PRODUCTS, Exact, Opcode, Step
 from isosim.models.sequencer import SLOT_REGISTERS
 from isosim.models.words import Field
 from isosim.simulator.native import NativeEngine, to_bytes
@@ -15,7 +17,8 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
     adders = [unit for unit in wiring.units if isinstance(unit, Adder)]
     tables = {
         "modulus": to_bytes(machine.modulus),
-        "montgomery_bits": machine.montgomery_bits,
+        "reduction": machine.unit.reduction,
+        "register_bound": machine.arithmetic.register_bound,
         "scratch_base": image.scratch_base,
         "file": _register_file(machine, image),
         "adders": [_adder(machine, adder) for adder in adders],
@@ -44,18 +47,50 @@ def _unit(machine: SystolicMachine, place: int) -> dict[str, object]:
     unit = connection.unit
     return {
         "name": unit.name,
-        "field": machine.control_fields[unit.name],
+        "field": machine.control_fields[unit.field],
         "opcodes": [
             {
-                "steps": [step[:3] for step in opcode.steps],
-                "results": [opcode.places[each] for each in opcode.results],
+                **_formula(opcode, machine.arithmetic.register_bound),
+                **unit.timing_of(opcode)._asdict(),
+                "operands": connection.ways(opcode),
             }
             for opcode in unit.opcodes
         ],
-        "operands": connection.ways(connection.widest),
         "first_start": machine.start_delay(place),
         "hold": machine.lane_hold(place),
-        **unit.timing._asdict(),
+        "lanes": unit.timing.lanes,
+        "phases": unit.timing.phases,
+    }
+
+
+_CHECK = 0
+"""The kernel's own kind of step, which only compares its left side with its limit."""
+
+
+@cached(256)
+def _formula(opcode: Opcode, register_bound: int) -> dict[str, object]:
+    """The kernel keeps no wide product. It adds the first of a sum to an accumulator, and the
+    sum's `REDUCE` takes the factors of the second."""
+    inputs = opcode.operands * opcode.parts
+    narrower = opcode.used_inputs if opcode.accepts < register_bound else ()
+    steps = [(_CHECK, place, place, 0, opcode.accepts) for place in narrower]
+    places = dict(enumerate(range(inputs)))
+
+    def append(step: Step) -> int:
+        steps.append(step._replace(left=places[step.left], right=places[step.right]))
+        return inputs + len(steps) - 1
+
+    for place, step in enumerate(opcode.steps, start=inputs):
+        if step.kind is Exact.REDUCE:
+            append(opcode.steps[step.left - inputs])
+            places[place] = append(opcode.steps[step.right - inputs]._replace(kind=Exact.REDUCE))
+        elif step.kind is not Exact.WIDE_PRODUCT:
+            places[place] = append(step)
+    return {
+        "steps": steps,
+        "results": [places[opcode.places[result]] for result in opcode.results],
+        "products": opcode.count(*PRODUCTS),
+        "additions": opcode.count(*ADDITIONS),
     }
 
 
@@ -67,9 +102,10 @@ def _register_file(machine: SystolicMachine, image: Image) -> dict[str, object]:
         return {"enable": fields[enable], "address": fields[address], "indexed": indexed_field}
 
     return {
-        "registers": machine.registers,
-        "swapped_registers": image.swapped_registers,
-        "slot_registers": SLOT_REGISTERS,
+        "words": machine.words,
+        "parts": machine.arithmetic.parts,
+        "swapped_words": image.swapped_registers,
+        "slot_words": SLOT_REGISTERS // machine.arithmetic.parts,
         "read_latency": machine.read_latency,
         "longest_wait": max(wiring.waits),
         "forwarding": machine.forwarding,

@@ -13,7 +13,7 @@ from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
 from isosim.machines.systolic.model.wiring import READ_PORTS, Source
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES, REDUCTIONS, Adder
 from isosim.models.image import Image
-from isosim.models.opcodes import ADD, REDUCED, Kind
+from isosim.models.opcodes import ADD, ADDITIONS, PRODUCTS
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
 from isosim.simulator.reference import Process, Selector, Unit
@@ -33,7 +33,8 @@ class SystolicReference(BoundedEngine):
     """The readable engine, with a process for each unit and a wire for each pipeline."""
 
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
-        super().__init__(machine.registers, range(REDUCED * machine.modulus), SEQUENCER, image)
+        values = range(machine.arithmetic.register_bound * machine.modulus)
+        super().__init__(machine.words * machine.arithmetic.parts, values, SEQUENCER, image)
         self._machine, self._wiring = machine, machine.wiring
         self._unpack = cache(partial(controls, machine.control_fields))
         self._unit_fields = [tuple(unit.fields) for unit in machine.wiring.units]
@@ -43,22 +44,20 @@ class SystolicReference(BoundedEngine):
     def power_up(self, env: simpy.Environment) -> None:
         """Builds empty units, and starts their processes."""
         machine = self._machine
-        residues = Residues(machine.modulus, machine.montgomery_bits)
+        residues = Residues(machine.modulus, *machine.unit.reduction)
         self._file = RegisterFile(machine, self.registers)
         self._memory_process = Unit(env, self._access)
         self._units: list[RunningAdder | RunningLanes] = []
         self._processes: list[Unit[list[int]]] = []
         for place, connection in enumerate(self._wiring.connections):
-            unit, operands = (
-                connection.unit,
-                partial(self._file.operands, connection.ways(connection.widest)),
-            )
+            unit = connection.unit
             if isinstance(unit, Adder):
+                operands = partial(self._file.operands, connection.ways(ADD))
                 adder = RunningAdder(unit, residues, operands)
                 self._units.append(adder)
                 self._processes.append(Unit(env, partial(self._add, unit, adder)))
             else:
-                lanes = RunningLanes(unit, residues, operands, machine.lane_hold(place))
+                lanes = RunningLanes(unit, residues, machine.lane_hold(place))
                 self._units.append(lanes)
                 self._processes.append(Unit(env, partial(self._start, place, lanes)))
 
@@ -123,8 +122,8 @@ class SystolicReference(BoundedEngine):
         for read in access.reads:
             self._file.read(cycle, read)
             self.occupy(Busy(f"RAM port {READ_PORTS[read.port].upper()}", "read", cycle))
-        for (port, register), (place, result) in zip(access.writes, access.sources, strict=True):
-            self.registers.write(cycle, register, self._units[place].collect(cycle, result))
+        for (port, word), (place, result) in zip(access.writes, access.sources, strict=True):
+            self._file.write(cycle, word, self._units[place].collect(cycle, result))
             self.occupy(Busy(self._write_port_name(port), "write", cycle))
 
     def _write_port_name(self, port: int) -> str:
@@ -154,11 +153,16 @@ class SystolicReference(BoundedEngine):
         unit, (number,) = self._wiring.units[place], numbers
         if number > len(unit.opcodes):
             raise HazardError("bad instruction", cycle, f"no {unit.name} code is {number}")
-        opcode, timing = unit.opcodes[number - 1], unit.timing
-        lane = lanes.start(cycle, opcode, self._routine_start + self._machine.start_delay(place))
-        self.products += opcode.count(Kind.MULTIPLY)
-        self.additions += len(opcode.steps) - opcode.count(Kind.MULTIPLY, Kind.INVERT)
-        self.occupy(Busy(unit.name, opcode.name, cycle, timing.restart, lane, timing.lanes))
+        opcode = unit.opcodes[number - 1]
+        timing = unit.timing_of(opcode)
+        operands = self._file.operands(self._wiring.connections[place].ways(opcode), cycle)
+        first_start = self._routine_start + self._machine.start_delay(place)
+        lane = lanes.start(cycle, opcode, timing, operands, first_start)
+        self.products += opcode.count(*PRODUCTS)
+        self.additions += opcode.count(*ADDITIONS)
+        name = ADDER_NAMES[unit.number] if unit.is_adder else unit.name
+        held_from = cycle + timing.lead
+        self.occupy(Busy(name, opcode.name, held_from, timing.restart, lane, timing.lanes))
 
     def _check_drained(self, cycle: int) -> None:
         drained = [part.drain(cycle) for part in (self._file, *self._units)]

@@ -10,40 +10,43 @@ from isosim.simulator.reference import Registers, Wire
 
 
 class PortUse(NamedTuple):
-    """A read port by its position in `READ_PORTS`, or a write port, and the register it names."""
+    """A read port by its position in `READ_PORTS`, or a write port, and the word it names."""
 
     port: int
-    register: int
+    word: int
 
 
 class RegisterFile:
-    """Reads take `read_latency` cycles, and writes one."""
+    """Reads take `read_latency` cycles, and writes one. Each moves a word of `parts` registers."""
 
     def __init__(self, machine: SystolicMachine, registers: Registers) -> None:
         self._machine, self._registers = machine, registers
-        self._ports = [Wire[int]() for _ in range(machine.wiring.read_ports)]
+        self._parts = machine.arithmetic.parts
+        self._ports = [Wire[list[int]]() for _ in range(machine.wiring.read_ports)]
         self._open: deque[tuple[int, PortUse]] = deque()
         """The reads that a write can still reach by forwarding, each with the cycle it is due."""
 
     def check(self, cycle: int, reads: Sequence[PortUse], writes: Sequence[PortUse]) -> None:
         """Whether the ports can do all this in one cycle."""
-        machine, written = self._machine, [write.register for write in writes]
+        machine, written = self._machine, [write.word for write in writes]
         if reads and writes and machine.wiring.is_shared:
             raise HazardError("port clash", cycle, "a read needs both ports, and one is writing")
-        for _, register in reads:
-            if register in written and not machine.forwarding:
-                raise HazardError("port clash", cycle, f"register {register} is read and written")
-        for register in written:
-            if written.count(register) > 1:
-                raise HazardError("port clash", cycle, f"two ports write register {register}")
+        for _, word in reads:
+            if word in written and not machine.forwarding:
+                detail = f"register {word * self._parts} is read and written"
+                raise HazardError("port clash", cycle, detail)
+        for word in written:
+            if written.count(word) > 1:
+                detail = f"two ports write register {word * self._parts}"
+                raise HazardError("port clash", cycle, detail)
         if machine.register_banks > 1:
             for copy in (0, 1):
-                on_copy = {register for port, register in reads if port % 2 == copy}
+                on_copy = {word for port, word in reads if port % 2 == copy}
                 self._check_banks(cycle, sorted(on_copy), "read")
             self._check_banks(cycle, written, "written")
 
-    def _check_banks(self, cycle: int, registers: Sequence[int], action: str) -> None:
-        banks = [register % self._machine.register_banks for register in registers]
+    def _check_banks(self, cycle: int, words: Sequence[int], action: str) -> None:
+        banks = [word % self._machine.register_banks for word in words]
         if crowded := [bank for bank in banks if banks.count(bank) > 1]:
             raise HazardError("bank clash", cycle, f"bank {min(crowded)} is {action} twice")
 
@@ -53,21 +56,30 @@ class RegisterFile:
         if self._machine.forwarding:
             self._open.append((due, use))
         else:
-            self._ports[use.port].drive(due, self._registers.read(cycle, use.register))
+            self._ports[use.port].drive(due, self._word(cycle, use.word))
+
+    def write(self, cycle: int, word: int, values: Sequence[int]) -> None:
+        """Writes each of the word's registers, the real part first."""
+        for register, value in enumerate(values, start=word * self._parts):
+            self._registers.write(cycle, register, value)
 
     def settle(self, cycle: int) -> None:
         """Gives each read that is due its value. It comes before all else in the cycle."""
         while self._open and self._open[0][0] <= cycle:
             due, use = self._open.popleft()
-            self._ports[use.port].drive(due, self._registers.read(due, use.register))
+            self._ports[use.port].drive(due, self._word(due, use.word))
+
+    def _word(self, cycle: int, word: int) -> list[int]:
+        first = word * self._parts
+        return [self._registers.read(cycle, first + part) for part in range(self._parts)]
 
     def operands(self, ways: Sequence[tuple[int, int]], cycle: int) -> list[int]:
-        """What a unit finds at its inputs. Each way is a port, and a wait of so many cycles."""
+        """The registers at a unit's inputs. Each way is a port, and a wait of so many cycles."""
         sampled = [self._ports[port].sample(cycle - wait) for port, wait in ways]
-        arrived = [value for value in sampled if value is not None]
+        arrived = [word for word in sampled if word is not None]
         if len(arrived) < len(ways):
             raise HazardError("early read", cycle, "the register file has no operands ready")
-        return arrived
+        return [value for word in arrived for value in word]
 
     def drain(self, cycle: int) -> bool:
         """Forgets every read, and tells whether all had arrived by `cycle`."""

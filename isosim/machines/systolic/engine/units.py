@@ -5,10 +5,10 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.errors import HazardError
 from isosim.machines.systolic.units.adder.unit import REDUCTIONS, Adder
-from isosim.machines.systolic.units.unit import Unit
+from isosim.machines.systolic.units.unit import Unit, UnitTiming
 from isosim.models.opcodes import BASIC, Opcode
 from isosim.simulator.reference import Wire
-from isosim.simulator.residues import Residues
+from isosim.simulator.residues import BoundError, Residues
 
 Operands: TypeAlias = Callable[[int], list[int]]
 """What a unit finds at its inputs in a cycle."""
@@ -47,58 +47,78 @@ class RunningAdder:
             value = first_pass.value
         self._output.drive(due, _Pass(code, value))
 
-    def collect(self, cycle: int, result: int) -> int:
+    def collect(self, cycle: int, result: int) -> list[int]:
         """The reduced sum that leaves the pipeline in this very cycle. It is the only `result`."""
         output = self._output.sample(cycle)
         if output is None or output.code in REDUCTIONS:
             raise HazardError("early read", cycle, "the adder has no reduced result to write")
-        return output.value
+        return [output.value]
 
     def drain(self, cycle: int) -> bool:
         """Ends a routine, and tells whether every pass had left the pipeline by then."""
         return self._output.drain(cycle)
 
 
+class _Operation(NamedTuple):
+    """One that has started on a lane."""
+
+    start: int
+    timing: UnitTiming
+    results: list[list[int]]
+    """The registers of each."""
+
+
 class RunningLanes:
     """Any other unit. Operations start on its lanes in turn, and are collected in that order."""
 
-    def __init__(self, unit: Unit, residues: Residues, operands: Operands, hold: int) -> None:
-        self._name, self._timing = unit.name, unit.timing
-        self._residues, self._operands, self._hold = residues, operands, hold
-        self._starts: list[int] = []
-        """Of the routine's operations so far."""
-        self._results: list[list[int]] = []
+    def __init__(self, unit: Unit, residues: Residues, hold: int) -> None:
+        self._name, self._lanes = unit.name, unit.timing.lanes
+        self._residues, self._hold = residues, hold
+        self._operations: list[_Operation] = []
+        """Those of the routine so far."""
         self._collected = [0] * len(unit.results)
         """For each of the unit's results, the operations whose result of that place is written."""
 
-    def start(self, cycle: int, opcode: Opcode, first_start: int) -> int:
+    def start(
+        self, cycle: int, opcode: Opcode, timing: UnitTiming, operands: list[int], first_start: int
+    ) -> int:
         """Returns the lane that takes it. Phases count from the routine's `first_start`."""
-        timing, turn, operands = self._timing, len(self._starts), self._operands(cycle)
-        lane = turn % timing.lanes
+        turn = len(self._operations)
+        lane = turn % self._lanes
         if (cycle - first_start - lane) % timing.phases:
             raise self._hazard("wrong parity", cycle, lane, "cannot start in this cycle")
-        if turn >= timing.lanes and cycle < self._starts[turn - timing.lanes] + timing.interval:
-            raise self._hazard("busy unit", cycle, lane, "cannot start again yet")
-        self._starts.append(cycle)
-        self._results.append(self._residues.evaluate(opcode, operands))
+        if turn >= self._lanes:
+            earlier = self._operations[turn - self._lanes]
+            if cycle + timing.lead < earlier.start + earlier.timing.lead + earlier.timing.interval:
+                raise self._hazard("busy unit", cycle, lane, "cannot start again yet")
+        try:
+            values, parts = self._residues.evaluate(opcode, operands), opcode.parts
+        except BoundError as error:
+            raise HazardError("overflow", cycle, str(error)) from None
+        results = [values[first : first + parts] for first in range(0, len(values), parts)]
+        self._operations.append(_Operation(cycle, timing, results))
         return lane
 
-    def collect(self, cycle: int, result: int) -> int:
-        """That result of the next operation, if it is finished and not yet overwritten."""
-        timing, starts, turn = self._timing, self._starts, self._collected[result]
-        lane, next_turn = turn % timing.lanes, turn + timing.lanes
-        if turn >= len(starts) or cycle < starts[turn] + timing.latency:
+    def collect(self, cycle: int, result: int) -> list[int]:
+        """That result of the next operation, if it is finished and still there."""
+        turn = self._collected[result]
+        lane = turn % self._lanes
+        on_lane = self._operations[turn : turn + self._lanes + 1 : self._lanes]
+        if not on_lane or cycle < on_lane[0].start + on_lane[0].timing.latency:
             raise self._hazard("early read", cycle, lane, "has no result ready")
-        if next_turn < len(starts) and cycle >= starts[next_turn] + timing.overwrite_delay:
+        (start, timing, results), *later = on_lane
+        if not timing.is_held and cycle > start + timing.latency + result:
+            raise self._hazard("expired result", cycle, lane, "no longer shows it")
+        if later and cycle >= later[0].start + later[0].timing.overwrite_delay:
             raise self._hazard("expired result", cycle, lane, "has overwritten it")
         self._collected[result] += 1
-        return self._results[turn][result]
+        return results[result]
 
     def drain(self, cycle: int) -> bool:
         """Ends a routine. Tells whether all is written, and each lane will be free for the next."""
-        is_free = not self._starts or cycle >= self._starts[-1] + self._hold
-        is_written = min(self._collected) == len(self._starts)
-        self._starts, self._results, self._collected = [], [], [0] * len(self._collected)
+        is_free = not self._operations or cycle >= self._operations[-1].start + self._hold
+        is_written = min(self._collected) == len(self._operations)
+        self._operations, self._collected = [], [0] * len(self._collected)
         return is_free and is_written
 
     def _hazard(self, kind: str, cycle: int, lane: int, what: str) -> HazardError:

@@ -5,6 +5,7 @@
 use std::arch::{asm, naked_asm};
 
 use super::scalar::{Product, Sum};
+use super::wide::Rows;
 
 /// The sum of the `adx` path, which takes one pass.
 pub struct Adx;
@@ -40,6 +41,49 @@ impl Sum for Adx {
             );
         }
     }
+}
+
+/// The `Rows` for values of `N` limbs, and a reducer with `REDUCER` limbs above its zeros.
+pub const fn rows<const N: usize, const REDUCER: usize>() -> Rows {
+    let (factor, reducer) = (add_row::<N>, add_row::<REDUCER>);
+    Rows { limbs: N, zeros: N - REDUCER, factor, reducer, sums: [sum::<N, false>, sum::<N, true>] }
+}
+
+unsafe fn sum<const N: usize, const SUBTRACT: bool>(
+    result: *mut u64,
+    [left, right]: [*const u64; 2],
+    offset: *const u64,
+    _: usize,
+) {
+    // SAFETY: the caller vouches for the processor, and that all four are N limbs.
+    unsafe { Adx::sum::<N, SUBTRACT>(result.cast(), left.cast(), right.cast(), &*offset.cast()) }
+}
+
+unsafe fn add_row<const N: usize>(sum: *mut u64, factor: *const u64, digit: u64, _: usize) -> u64 {
+    let carry;
+    // SAFETY: the caller vouches for the processor, and that both are N limbs.
+    unsafe {
+        asm!(
+            "xor {carry:e}, {carry:e}",
+            ".set .Lat, 0; .rept {n}",
+            "mulx {high}, {limb}, [{factor} + .Lat]",
+            "adcx {limb}, {carry}",
+            "adox {limb}, [{sum} + .Lat]",
+            "mov [{sum} + .Lat], {limb}",
+            "mov {carry}, {high}",
+            ".set .Lat, .Lat + 8; .endr",
+            "mov {limb:e}, 0; adcx {carry}, {limb}; adox {carry}, {limb}",
+            in("rdx") digit,
+            factor = in(reg) factor,
+            sum = in(reg) sum,
+            carry = out(reg) carry,
+            high = out(reg) _,
+            limb = out(reg) _,
+            n = const N,
+            options(nostack),
+        );
+    }
+    carry
 }
 
 /// The product for values of `N` limbs.

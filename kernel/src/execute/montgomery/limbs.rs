@@ -11,6 +11,12 @@ pub fn from_bytes(bytes: &[u8], count: usize) -> Option<Vec<u64>> {
     Some(limbs)
 }
 
+/// The same for two's complement, on the limbs of `limit`. `None` if it is negative or not below that.
+pub fn from_signed_bytes_below(bytes: &[u8], limit: &[u64]) -> Option<Vec<u64>> {
+    let is_negative = bytes.last().is_some_and(|byte| byte >> 7 == 1);
+    from_bytes(bytes, limit.len()).filter(|limbs| !is_negative && is_below(limbs, limit))
+}
+
 /// The number as little-endian bytes.
 pub fn to_bytes(limbs: &[u64]) -> Vec<u8> {
     limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect()
@@ -56,4 +62,51 @@ pub fn shift_up(shifted: &mut [u64], value: &[u64], bits: usize) {
     if let Some(top) = shifted.get_mut(value.len()) {
         *top = spill;
     }
+}
+
+/// How many limbs are left without the zeros at the top.
+#[inline]
+pub fn used(limbs: &[u64]) -> usize {
+    limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)
+}
+
+/// sum ← sum + limb, without the last carry.
+#[inline]
+pub fn add_limb(sum: &mut [u64], mut limb: u64) {
+    for place in sum {
+        let carries;
+        (*place, carries) = place.overflowing_add(limb);
+        if !carries {
+            return;
+        }
+        limb = 1;
+    }
+}
+
+/// sum ← sum + digit·factor, without the last carry. The sum is at least as long as the factor.
+#[inline]
+pub fn add_product(sum: &mut [u64], factor: &[u64], digit: u64) {
+    let (low, rest) = sum.split_at_mut(factor.len());
+    add_limb(rest, add_row(low, factor, digit));
+}
+
+/// The same for two of one length. It returns the carry.
+#[inline]
+pub fn add_row(sum: &mut [u64], factor: &[u64], digit: u64) -> u64 {
+    let mut carry = 0;
+    for (place, &limb) in sum.iter_mut().zip(factor) {
+        (*place, carry) = multiply_add(digit, limb, *place, carry);
+    }
+    carry
+}
+
+/// a·b + term + carry, as a low and a high limb.
+///
+/// The carry is the last to be known, so it is added last. With `carrying_mul_add`, the compiler
+/// may add it first, and a long row then takes a third longer.
+#[inline(always)]
+pub fn multiply_add(a: u64, b: u64, term: u64, carry: u64) -> (u64, u64) {
+    let (low, high) = a.carrying_mul(b, term);
+    let (low, overflows) = low.overflowing_add(carry);
+    (low, high + u64::from(overflows))
 }

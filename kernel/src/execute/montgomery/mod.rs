@@ -6,6 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod adx;
 mod batching;
+pub mod guarded;
 mod lanes;
 pub mod limbs;
 mod modulus;
@@ -13,6 +14,7 @@ mod paths;
 mod portable;
 mod scalar;
 mod slots;
+mod wide;
 
 use super::plan::{Arithmetic, Kind, Operation, Plan, Slot};
 use lanes::{Narrow, Unit};
@@ -120,10 +122,7 @@ impl Arithmetic for Residues {
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
-        let field = &self.scalar.field;
-        let negative = value.last().is_some_and(|byte| byte >> 7 == 1);
-        let words = limbs::from_bytes(value, field.p.len());
-        let Some(words) = words.filter(|words| !negative && field.holds(words)) else {
+        let Some(words) = limbs::from_signed_bytes_below(value, self.scalar.field.twice()) else {
             return false;
         };
         match narrow(&self.unit) {

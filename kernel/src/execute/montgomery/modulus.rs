@@ -57,11 +57,6 @@ impl Modulus {
         &self.corrections[self.p.len()..2 * self.p.len()]
     }
 
-    /// Whether `value` is below 2p.
-    pub fn holds(&self, value: &[u64]) -> bool {
-        is_below(value, self.twice())
-    }
-
     /// Which correction brings a + b below 2p. The top limbs nearly always tell, which saves a
     /// pass.
     #[inline(always)]

@@ -2,8 +2,9 @@
 
 use std::slice;
 
-use super::limbs;
+use super::limbs::{self, multiply_add};
 use super::scalar::Sum;
+use super::wide::Rows;
 
 /// The sum of the `portable` path.
 pub struct Portable;
@@ -27,17 +28,6 @@ impl Sum for Portable {
             *result = sum;
         }
     }
-}
-
-/// a·b + term + carry, as a low and a high limb.
-///
-/// The carry is the last to be known, so it is added last. With `carrying_mul_add`, the compiler
-/// may add it first, and a long row then takes a third longer.
-#[inline(always)]
-fn multiply_add(a: u64, b: u64, term: u64, carry: u64) -> (u64, u64) {
-    let (low, high) = a.carrying_mul(b, term);
-    let (low, overflows) = low.overflowing_add(carry);
-    (low, high + u64::from(overflows))
 }
 
 /// A `Product`. Each round is sum ← (sum + digit·factor + quotient·p) / 2^64.
@@ -74,4 +64,34 @@ pub unsafe extern "C" fn product<const N: usize, const ZEROS: usize>(
     }
     // SAFETY: `result` is N limbs, and the operands are no longer in use.
     unsafe { *result.cast() = sum };
+}
+
+/// The `Rows` of any size. They are loops, as unrolled copies would add to the time of a build.
+pub const fn rows(limbs: usize, zeros: usize) -> Rows {
+    Rows { limbs, zeros, factor: add_row, reducer: add_row, sums: [sum::<false>, sum::<true>] }
+}
+
+unsafe fn add_row(sum: *mut u64, factor: *const u64, digit: u64, count: usize) -> u64 {
+    // SAFETY: the caller vouches for the lengths.
+    let (sum, factor) =
+        unsafe { (slice::from_raw_parts_mut(sum, count), slice::from_raw_parts(factor, count)) };
+    limbs::add_row(sum, factor, digit)
+}
+
+unsafe fn sum<const SUBTRACT: bool>(
+    result: *mut u64,
+    [left, right]: [*const u64; 2],
+    offset: *const u64,
+    count: usize,
+) {
+    // To subtract is to add the complement and 1.
+    let (flip, mut carry) = (u64::from(SUBTRACT).wrapping_neg(), u128::from(SUBTRACT));
+    for at in 0..count {
+        // SAFETY: the caller vouches for the lengths, and a limb is written after it is read.
+        unsafe {
+            let terms = [*left.add(at), *right.add(at) ^ flip, *offset.add(at)];
+            let total = terms.into_iter().map(u128::from).sum::<u128>() + carry;
+            (*result.add(at), carry) = (total as u64, total >> 64);
+        }
+    }
 }

@@ -7,6 +7,7 @@ use super::adx;
 use super::modulus::{Modulus, length_and_zeros};
 use super::paths::Path;
 use super::slots::Slots;
+use super::wide::Rows;
 use super::{limbs, portable};
 use crate::execute::plan::{Kind, Operation};
 
@@ -44,6 +45,7 @@ struct Code {
     zeros: usize,
     product: Product,
     run: unsafe fn(&mut Scalar, &[Operation], &mut Slots) -> usize,
+    rows: Rows,
 }
 
 /// Lists the sizes that are compiled, as `limbs: [zeros]`.
@@ -54,6 +56,7 @@ macro_rules! sizes {
             zeros: $zeros,
             product: portable::product::<$limbs, $zeros>,
             run: run::<$limbs, portable::Portable>,
+            rows: portable::rows($limbs, $zeros),
         },)*)*];
         #[cfg(target_arch = "x86_64")]
         const ADX: &[Code] = &[$($(Code {
@@ -61,13 +64,14 @@ macro_rules! sizes {
             zeros: $zeros,
             product: adx::product::<$limbs, $zeros>(),
             run: run::<$limbs, adx::Adx>,
+            rows: adx::rows::<$limbs, { $limbs - $zeros }>(),
         },)*)*];
     };
 }
 
 // Each named prime has a size that fits it exactly. Any other takes the cheapest that holds it.
 sizes! {
-    2: [0], 4: [0, 3], 5: [0], 6: [0, 5], 7: [3], 8: [0, 3, 7], 9: [0], 10: [4], 11: [10],
+    2: [0], 4: [0, 3], 5: [0, 3], 6: [0, 5], 7: [3], 8: [0, 3, 7], 9: [0], 10: [4], 11: [10],
     12: [0, 5], 16: [0, 7], 24: [0, 12], 34: [12], 49: [0, 23], 66: [0],
 }
 
@@ -106,6 +110,11 @@ impl Scalar {
         let (digits, reducer) = (vec![0; bits.div_ceil(64)], field.reducer(code.zeros).to_vec());
         let is_aligned = bits.is_multiple_of(64) && digits.len() <= code.limbs;
         Ok(Self { field, code, digits, is_aligned, reducer })
+    }
+
+    /// The passes that wide products and sums with guard bits are made of.
+    pub fn rows(&self) -> Rows {
+        self.code.rows
     }
 
     /// Carries out the sums, differences and single products that `operations` starts with, modulo

@@ -44,12 +44,14 @@ pub struct RunningAdder<'a> {
     adder: &'a Adder,
     /// Those that are under way, after any that nothing took in time.
     passes: VecDeque<Pass>,
+    /// How many it has started.
+    pub additions: u64,
 }
 
 impl<'a> RunningAdder<'a> {
     /// An empty pipeline.
     pub fn new(adder: &'a Adder) -> Self {
-        Self { adder, passes: VecDeque::new() }
+        Self { adder, passes: VecDeque::new(), additions: 0 }
     }
 
     /// Starts the pass that the word asks for, if any.
@@ -79,8 +81,9 @@ impl<'a> RunningAdder<'a> {
             both if both == (codes.add, codes.if_odd) => Kind::Keep(Test::Odd),
             _ => return fault("bad instruction", cycle, format!("test {test} cannot start")),
         };
-        let (left, right) = (file.operand(cycle, operands[0])?, file.operand(cycle, operands[1])?);
+        let (left, right) = (file.operand(cycle, operands, 0)?, file.operand(cycle, operands, 1)?);
         let result = builder.operate(cycle, kind, left, right);
+        self.additions += 1;
         let due = cycle + if *is_pair { 2 * stages } else { *stages };
         // A test goes through the adder as the sum of 0 and its right operand.
         let kind = if matches!(kind, Kind::Keep(_)) { Kind::Add } else { kind };

@@ -5,7 +5,7 @@ mod lanes;
 mod register_file;
 
 use super::fault::{Fault, fault};
-use super::montgomery;
+use super::montgomery::{self, guarded};
 use super::plan::{Builder, Plan};
 use super::sequencer::{Model, Selector};
 use super::tables::tables;
@@ -17,9 +17,13 @@ use register_file::{RegisterFile, Shape};
 tables! {
     pub struct Machine {
         modulus: Vec<u8>,
-        montgomery_bits: usize,
+        /// The bits of Montgomery's R, and the number of folds. One of them is 0.
+        reduction: (usize, usize),
+        /// A register holds any value below this multiple of p.
+        register_bound: u64,
         scratch_base: usize,
         file: Shape,
+        /// Those that reduce.
         adders: Vec<Adder>,
         /// All the other units.
         units: Vec<Unit>,
@@ -30,24 +34,41 @@ tables! {
 }
 
 /// The decoder and the arithmetic, from the tables that the machine's `native.py` passes in.
-pub fn model(machine: Machine, program: Vec<u128>) -> Result<Model, &'static str> {
-    let arithmetic = montgomery::arithmetic(&machine.modulus, machine.montgomery_bits)?;
-    let registers = machine.file.registers;
+pub fn model(mut machine: Machine, program: Vec<u128>) -> Result<Model, &'static str> {
+    let mut exact = Vec::new();
+    machine.units.iter_mut().try_for_each(|unit| unit.name_steps(&mut exact))?;
+    let (modulus, bound) = (&machine.modulus, machine.register_bound);
+    let arithmetic = match machine.reduction {
+        // Then no value can reach 2p, and nothing needs a check.
+        (bits, 0) if bound == guarded::REDUCED && exact.is_empty() => {
+            montgomery::arithmetic(modulus, bits)?
+        }
+        reduction => guarded::arithmetic(modulus, reduction, bound, &exact)?,
+    };
+    let registers = machine.registers();
     let decode = Box::new(move |entry, selector| machine.decode(&program, entry, selector));
     Ok(Model { registers, decode, arithmetic })
 }
 
 impl Machine {
+    fn registers(&self) -> usize {
+        self.file.words * self.file.parts
+    }
+
     fn decode(&self, program: &[u128], entry: usize, selector: Selector) -> Result<Plan, Fault> {
         let (machine, stall) = (self, self.stall);
         let stall_count = stall.below();
         let mut routine = Routine {
             machine,
-            builder: Builder::new(machine.file.registers, machine.scratch_base),
+            builder: Builder::new(machine.registers(), machine.scratch_base),
             cycle: 0,
             file: RegisterFile::new(&machine.file, selector),
             adders: machine.adders.iter().map(RunningAdder::new).collect(),
-            units: machine.units.iter().map(RunningLanes::new).collect(),
+            units: machine
+                .units
+                .iter()
+                .map(|unit| RunningLanes::new(unit, self.file.parts))
+                .collect(),
         };
         for &word in program.iter().skip(entry) {
             if stall.is_set(word) {
@@ -57,10 +78,7 @@ impl Machine {
                 }
                 routine.cycle += count;
             } else if routine.act(word)? {
-                let plan = routine.builder.finish(routine.cycle + 1);
-                // The builder takes all but a product for an addition.
-                let inversions = plan.operations.iter().filter(|op| op.kind == montgomery::INVERT);
-                return Ok(Plan { additions: plan.additions - inversions.count() as u64, ..plan });
+                return Ok(routine.finish());
             } else {
                 routine.cycle += 1;
             }
@@ -113,15 +131,31 @@ impl Routine<'_> {
         }
         self.file.check(cycle)?;
         self.file.start_reads(&mut self.builder, cycle)?;
-        for &(port, register) in self.file.writes() {
+        for &(port, target) in self.file.writes() {
             let (unit, result) = ports[port].sources[ports[port].source.of(word)];
-            let value = match unit.checked_sub(self.adders.len()) {
-                None => self.adders[unit].collect(cycle)?,
-                Some(other) => self.units[other].collect(cycle, result)?,
-            };
-            self.builder.write(cycle, register, value)?;
+            match unit.checked_sub(self.adders.len()) {
+                None => self.builder.write(cycle, target, self.adders[unit].collect(cycle)?)?,
+                Some(other) => {
+                    let first = target * self.machine.file.parts;
+                    for (register, value) in
+                        (first..).zip(self.units[other].collect(cycle, result)?)
+                    {
+                        self.builder.write(cycle, register, value)?;
+                    }
+                }
+            }
         }
         Ok(())
+    }
+
+    /// The plan, with the units' counts. The builder takes all but a product for an addition.
+    fn finish(self) -> Plan {
+        let by_adders: u64 = self.adders.iter().map(|adder| adder.additions).sum();
+        Plan {
+            products: self.units.iter().map(|unit| unit.products).sum(),
+            additions: by_adders + self.units.iter().map(|unit| unit.additions).sum::<u64>(),
+            ..self.builder.finish(self.cycle + 1)
+        }
     }
 
     fn is_busy(&self) -> bool {

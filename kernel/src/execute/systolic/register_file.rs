@@ -9,7 +9,7 @@ use crate::execute::tables::tables;
 use crate::execute::word::Field;
 
 tables! {
-    /// The fields of an instruction that name one port's register.
+    /// The fields of an instruction that name one port's word.
     pub struct Port {
         enable: Field,
         address: Field,
@@ -25,9 +25,11 @@ tables! {
 
     /// What the design's keys make of the file.
     pub struct Shape {
-        pub registers: usize,
-        swapped_registers: usize,
-        slot_registers: usize,
+        pub words: usize,
+        /// The registers of a word: 1 or 2. Word w starts at register parts·w.
+        pub parts: usize,
+        swapped_words: usize,
+        slot_words: usize,
         read_latency: u64,
         /// The most cycles for which an operand that has arrived waits for a later one.
         longest_wait: u64,
@@ -41,7 +43,7 @@ tables! {
     }
 }
 
-/// A port's number, and the register that it names.
+/// A port's number, and the word that it names.
 pub type PortUse = (usize, usize);
 
 /// An operand's read port, and the cycles for which it waits for its operation's last operand.
@@ -51,8 +53,24 @@ pub type Way = (usize, u64);
 #[derive(Default)]
 struct Read {
     due: u64,
-    /// With forwarding it is `None` until it is due, as each write before that still counts.
-    value: Option<Operand>,
+    /// With forwarding they are `None` until it is due, as each write before that still counts.
+    parts: [Option<Operand>; 2],
+}
+
+impl Read {
+    /// Takes the values that the word's registers have in this cycle.
+    fn fill(
+        &mut self,
+        builder: &mut Builder,
+        cycle: u64,
+        word: usize,
+        parts: usize,
+    ) -> Result<(), Fault> {
+        for (part, value) in self.parts.iter_mut().take(parts).enumerate() {
+            *value = Some(builder.read(cycle, word * parts + part)?);
+        }
+        Ok(())
+    }
 }
 
 /// The reads that are under way in one call of a routine.
@@ -63,7 +81,7 @@ pub struct RegisterFile<'a> {
     ring: Vec<Read>,
     /// How many cycles the ring covers. It is a power of two.
     depth: usize,
-    /// With forwarding, the reads that have no value yet: (their place, their register).
+    /// With forwarding, the reads that have no value yet: (their place, their word).
     unsettled: VecDeque<(usize, usize)>,
     /// The bits that enable a read port, and those that enable a write port.
     read_enables: Field,
@@ -95,9 +113,9 @@ impl<'a> RegisterFile<'a> {
     /// Finds the word's reads and its writes, and tells whether it has any.
     pub fn decode(&mut self, word: u128) -> bool {
         let (shape, selector) = (self.shape, self.selector);
-        let register = |port: &Port| match port.address.of(word) {
-            at if at < shape.swapped_registers && selector.key_digit > 0 => at ^ selector.key_digit,
-            at if port.indexed.is_set(word) => at + selector.slot * shape.slot_registers,
+        let named = |port: &Port| match port.address.of(word) {
+            at if at < shape.swapped_words && selector.key_digit > 0 => at ^ selector.key_digit,
+            at if port.indexed.is_set(word) => at + selector.slot * shape.slot_words,
             at => at,
         };
         self.reads.clear();
@@ -105,14 +123,14 @@ impl<'a> RegisterFile<'a> {
         if self.read_enables.is_set(word) {
             for (number, port) in shape.read_ports.iter().enumerate() {
                 if port.enable.is_set(word) {
-                    self.reads.push((number, register(port)));
+                    self.reads.push((number, named(port)));
                 }
             }
         }
         if self.write_enables.is_set(word) {
             for (number, WritePort { port, .. }) in shape.write_ports.iter().enumerate() {
                 if port.enable.is_set(word) {
-                    self.writes.push((number, register(port)));
+                    self.writes.push((number, named(port)));
                 }
             }
         }
@@ -128,7 +146,7 @@ impl<'a> RegisterFile<'a> {
     pub fn check(&self, cycle: u64) -> Result<(), Fault> {
         let (reads, writes) = (&self.reads[..], &self.writes[..]);
         let clash = |detail: String| fault("port clash", cycle, detail);
-        let times_written = |register| writes.iter().filter(|write| write.1 == register).count();
+        let times_written = |word| writes.iter().filter(|write| write.1 == word).count();
         // With one bank, only a write can clash, and only with another access.
         if self.shape.banks == 1 && (writes.is_empty() || reads.len() + writes.len() == 1) {
             return Ok(());
@@ -137,11 +155,11 @@ impl<'a> RegisterFile<'a> {
             return clash("a read needs both ports, and one is writing".into());
         }
         let collides = |read: &&PortUse| !self.shape.forwarding && times_written(read.1) > 0;
-        if let Some((_, register)) = reads.iter().find(collides) {
-            return clash(format!("register {register} is read and written"));
+        if let Some((_, word)) = reads.iter().find(collides) {
+            return clash(format!("register {} is read and written", word * self.shape.parts));
         }
-        if let Some((_, register)) = writes.iter().find(|write| times_written(write.1) > 1) {
-            return clash(format!("two ports write register {register}"));
+        if let Some((_, word)) = writes.iter().find(|write| times_written(write.1) > 1) {
+            return clash(format!("two ports write register {}", word * self.shape.parts));
         }
         if self.shape.banks > 1 {
             for copy in 0..2 {
@@ -154,11 +172,11 @@ impl<'a> RegisterFile<'a> {
     }
 
     fn check_banks(&self, cycle: u64, uses: &[PortUse], action: &str) -> Result<(), Fault> {
-        let bank = |register: usize| register % self.shape.banks;
+        let bank = |word: usize| word % self.shape.banks;
         let is_crowded = |&&(_, ours): &&PortUse| {
             uses.iter().any(|&(_, other)| other != ours && bank(other) == bank(ours))
         };
-        match uses.iter().filter(is_crowded).map(|&(_, register)| bank(register)).min() {
+        match uses.iter().filter(is_crowded).map(|&(_, word)| bank(word)).min() {
             Some(bank) => fault("bank clash", cycle, format!("bank {bank} is {action} twice")),
             None => Ok(()),
         }
@@ -167,16 +185,16 @@ impl<'a> RegisterFile<'a> {
     /// Starts the word's reads. They come before its writes.
     pub fn start_reads(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
         let due = cycle + self.shape.read_latency;
-        for &(port, register) in &self.reads {
+        for &(port, word) in &self.reads {
             let place = self.place(port, due);
             let read = &mut self.ring[place];
-            if let Some(stale) = read.value.take() {
+            for stale in read.parts.iter_mut().filter_map(Option::take) {
                 builder.discard(stale);
             }
             read.due = due;
             match self.shape.forwarding {
-                true => self.unsettled.push_back((place, register)),
-                false => read.value = Some(builder.read(cycle, register)?),
+                true => self.unsettled.push_back((place, word)),
+                false => read.fill(builder, cycle, word, self.shape.parts)?,
             }
         }
         Ok(())
@@ -184,19 +202,21 @@ impl<'a> RegisterFile<'a> {
 
     /// Gives each read that is due its value. It comes before the cycle's writes.
     pub fn settle(&mut self, builder: &mut Builder, cycle: u64) -> Result<(), Fault> {
-        while let Some((place, register)) =
+        while let Some((place, word)) =
             self.unsettled.pop_front_if(|&mut (place, _)| self.ring[place].due <= cycle)
         {
             let read = &mut self.ring[place];
-            read.value = Some(builder.read(read.due, register)?);
+            read.fill(builder, read.due, word, self.shape.parts)?;
         }
         Ok(())
     }
 
-    /// The operand that a unit finds on this way in this cycle.
-    pub fn operand(&self, cycle: u64, (port, wait): Way) -> Result<&Operand, Fault> {
+    /// What a unit finds on these ways in this cycle. `place` counts through their registers.
+    pub fn operand(&self, cycle: u64, ways: &[Way], place: usize) -> Result<&Operand, Fault> {
+        let has_parts = usize::from(self.shape.parts == 2);
+        let ((port, wait), part) = (ways[place >> has_parts], place & has_parts);
         let read = &self.ring[self.place(port, cycle.wrapping_sub(wait))];
-        match &read.value {
+        match &read.parts[part] {
             Some(operand) if read.due + wait == cycle => Ok(operand),
             _ => fault("early read", cycle, "the register file has no operands ready"),
         }
