@@ -23,7 +23,7 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         return None
     modules = [f"isosim_{name}" for name in _REGISTER_FILE]
     modules += (module for verilog in instances for module in verilog.modules)
-    residues = Residues(machine.modulus, machine.montgomery_bits)
+    residues = Residues(machine.modulus, *machine.unit.reduction)
     own = [
         (unit, verilog.own_module, trials(unit.opcodes, machine.modulus, residues))
         for unit, verilog in zip(units, instances, strict=True)
