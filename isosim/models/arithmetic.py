@@ -107,23 +107,25 @@ class Arithmetic:
 
     @constant
     def word_products(self) -> WordProducts:
-        """A product is two sums of products, or else three products as in Koziel et al. 2018."""
-        limit, first, second = self.factor_bound, _A1 * _B0, _A0 * _B1
-        mixed = _sum(limit, _A0, _A1) * _difference(limit, self.register_bound, _B0, _B1)
+        """A product is two sums of products, or else three products by Karatsuba's method."""
+        limit, reals = self.factor_bound, _A0 * _B0
+        left_sum = _sum(limit, _A0, _A1)
+        real_square = left_sum * _difference(limit, self.register_bound, _B0, _B1)
         if self.sums_products:
             real = _sum_of_products(_A0, _B0, _A1, self._minus(_B1))
             product = [real, _sum_of_products(_A1, _B0, _A0, _B1)]
-            square = [mixed, _sum(limit, _A1, _A1) * _B0]
+            square = [real_square, _sum(limit, _A0, _A0) * _B1]
         else:
-            limit = self.register_bound
-            real = _sum(limit, _difference(limit, REDUCED, mixed, first), second)
-            product = [real, _sum(limit, first, second)]
-            square = [mixed, _sum(limit, first, first)]
+            # Both parts have the same offset, so that the hardware subtracts `imaginaries` once.
+            minus = partial(_difference, self.register_bound, 2 * REDUCED)
+            imaginaries, sums = _A1 * _B1, left_sum * _sum(limit, _B0, _B1)
+            product = [minus(reals, imaginaries), minus(sums, _sum(limit, reals, imaginaries))]
+            square = [real_square, _sum(limit, _A1, _A1) * _B0]
         return WordProducts(
             self._opcode("multiply", product, is_symmetric=True),
             self._opcode("square", square),
-            self._opcode("scale", [_A0 * _B0, first]),
-            self._opcode("multiply_reals", [_A0 * _B0, _ZERO], means=A * B),
+            self._opcode("scale", [reals, _A1 * _B0]),
+            self._opcode("multiply_reals", [reals, _ZERO], means=A * B),
         )
 
     @constant

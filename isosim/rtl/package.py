@@ -46,7 +46,7 @@ class Hardware:
     """The C driver takes the highest bit of an output's highest word for its sign."""
     instruction_bits: int
     register_banks: int = 1
-    """With several, each gets a file of its own registers' values."""
+    """The RAMs that take the registers in turn. With several, each gets a file of its values."""
     parts: tuple[str, ...] = ()
     """Further packages, whose templates its own include as PACKAGE/FILE."""
     own_modules: Mapping[str, str] = field(default_factory=dict)

@@ -32,7 +32,8 @@ def _unerased_routines(build: Build, modulus: int) -> list[str]:
         return []
     host = Host(build, modulus, "native")
     for task, port in image.tasks.items():
-        inputs = dict.fromkeys(port.inputs, (1, 1))
+        # It writes a word's even register last, which clears the odd one.
+        inputs = dict.fromkeys(port.inputs, (1, int(image.parts == 1)))
         host.run("zeros", task, inputs, key=0)
         host.run("ones", task, inputs, key=(1 << port.key_bits) - 1)
     reached = host.calls(["zeros"]) & host.calls(["ones"])

@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.model import encoding, reservations
 from isosim.machines.systolic.model.wiring import Ports, Wiring
-from isosim.machines.systolic.units.adder.lazy import LazyAdder
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.machines.systolic.units.inverter.unit import Inverter
+from isosim.machines.systolic.units.lazy_adder.unit import LazyAdder
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.machines.systolic.units.multiplier.kinds import CONTEXT, KEYS, build_multiplier
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
@@ -161,6 +161,11 @@ class SystolicMachine:
     def register_bits(self) -> int:
         """The width of one register. A word of GF(p²) has two."""
         return width(self.arithmetic.register_bound, self.modulus)
+
+    @property
+    def word_bits(self) -> int:
+        """The width of the register file."""
+        return self.arithmetic.parts * self.register_bits
 
     @property
     def words(self) -> int:

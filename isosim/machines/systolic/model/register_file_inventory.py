@@ -31,17 +31,19 @@ class _Storage(NamedTuple):
 
 def inventory(machine: SystolicMachine, constants: int, technology: Technology) -> Inventory:
     """Of a file in which so many registers are constants."""
-    wiring, bits = machine.wiring, machine.register_bits
+    wiring, bits = machine.wiring, machine.word_bits
     reads, writes = wiring.read_ports, wiring.write_ports
     is_flip_flops = machine.register_memory_on(technology) == "flip-flops"
-    storage = _flip_flops(machine, constants) if is_flip_flops else _rams(machine, technology)
+    storage = (
+        _flip_flops(machine, constants // machine.arithmetic.parts)
+        if is_flip_flops
+        else _rams(machine, technology)
+    )
     read_registers = reads * (machine.read_latency - 1) + sum(wiring.waits)
     logic = storage.logic + Logic(registers=bits * read_registers)
-    # Each write port selects between its sources, and the first also takes the host's value.
-    for port, sources in enumerate(wiring.sources):
-        logic += Logic.selection(bits, len(sources) + (port == 0))
+    logic += _write_selection(machine)
     # The key's bit and the queue's slot move an address.
-    address_bits = bits_for(machine.registers - 1)
+    address_bits = bits_for(machine.words - 1)
     mapping = Path(gates=2) + Path.addition(address_bits)
     paths = {"memory": storage.output, "address": mapping + storage.address}
     if machine.forwarding:
@@ -69,26 +71,41 @@ def without_read_register(unit: Inventory, file: Inventory) -> Inventory:
     return unit._replace(paths=paths)
 
 
+def _write_selection(machine: SystolicMachine) -> Logic:
+    """Each write port selects between its sources, and the first also takes the host's value."""
+    wiring, bits, logic = machine.wiring, machine.word_bits, Logic()
+    for port, sources in enumerate(wiring.sources):
+        options = len(sources) + (port == 0)
+        if machine.arithmetic.guard_bits and port == 0:
+            # The host's word and the sum are cleared in their registers, and so share one input.
+            options = max(2, options - 1)
+            # The host's word has that register, and its load one to pick a register of two.
+            logic += Logic(registers=bits * machine.arithmetic.parts)
+        logic += Logic.selection(bits, options)
+    return logic
+
+
 def _flip_flops(machine: SystolicMachine, constants: int) -> _Storage:
     bits, reads, writes = (
-        machine.register_bits,
+        machine.word_bits,
         machine.wiring.read_ports,
         machine.wiring.write_ports,
     )
-    variables = machine.registers - constants
+    variables = machine.words - constants
     options = variables + ceil_div(constants, _CONSTANTS_A_GATE)
-    decoders = variables * writes * bits_for(machine.registers - 1) / _CONSTANTS_A_GATE
+    decoders = variables * writes * bits_for(machine.words - 1) / _CONSTANTS_A_GATE
     logic = held(bits * (variables + reads)) + Logic(selectors=decoders)
     logic += Logic.selection(bits * variables, writes) + Logic.selection(bits * reads, options)
     # The lowest bit of an address steers one half of a read's two-way selections.
-    address = Path(fanout=bits * options / 2) + Path.selection(machine.registers)
+    address = Path(fanout=bits * options / 2) + Path.selection(machine.words)
     return _Storage(logic, address, Path())
 
 
 def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
     """The RAMs, with the selections between them."""
     wiring, bits, banks = machine.wiring, machine.register_bits, machine.register_banks
-    reads, writes, depth = wiring.read_ports, wiring.write_ports, ceil_div(machine.registers, banks)
+    reads, writes, depth = wiring.read_ports, wiring.write_ports, ceil_div(machine.words, banks)
+    parts = machine.arithmetic.parts
     is_block = machine.register_memory == "block"
     is_true_dual_port = is_block and wiring.is_shared
     copies = _ram_count(machine)
@@ -113,8 +130,9 @@ def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
     elif writes > 1 and not is_true_dual_port:
         logic += _writer_table(machine, technology) + Logic.selection(bits * reads, writes)
         output += Path.selection(writes)
-    memory = Memory(depth, bits, copies, is_true_dual_port) if is_block else None
-    return _Storage(logic, address, output, memory)
+    # Each register of a word has all of this.
+    memory = Memory(depth, bits, parts * copies, is_true_dual_port) if is_block else None
+    return _Storage(parts * logic, address, output, memory)
 
 
 def _ram_count(machine: SystolicMachine) -> int:
@@ -145,7 +163,7 @@ def _lut_ram(depth: int, width: int, technology: Technology) -> tuple[Logic, int
 
 def _writer_table(machine: SystolicMachine, technology: Technology) -> Logic:
     """Each write port has marks, which every other port looks up."""
-    depth, writes = machine.registers, machine.wiring.write_ports
+    depth, writes = machine.words, machine.wiring.write_ports
     ports = machine.wiring.read_ports + writes
     mark_bits, lookups = bits_for(writes - 1), writes * (ports - 1)
     if technology.lut_ram is None:
@@ -158,7 +176,7 @@ def _writer_table(machine: SystolicMachine, technology: Technology) -> Logic:
 def _parameters(machine: SystolicMachine, technology: Technology) -> dict[str, Parameter]:
     """The paper's file has none but its depth, which is given in address bits."""
     wiring, memory = machine.wiring, machine.register_memory_on(technology)
-    depth = max(machine.registers, _SHALLOWEST_BLOCKS) if memory == "block" else machine.registers
+    depth = max(machine.words, _SHALLOWEST_BLOCKS) if memory == "block" else machine.words
     by_key = {
         "read_ports": 0 if wiring.is_shared else wiring.read_ports,
         "write_ports": 0 if wiring.is_shared else wiring.write_ports,

@@ -22,6 +22,7 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
     if len(instances) < len(units):
         return None
     modules = [f"isosim_{name}" for name in _REGISTER_FILE]
+    modules += ["isosim_host_access"] if machine.arithmetic.guard_bits else []
     modules += (module for verilog in instances for module in verilog.modules)
     residues = Residues(machine.modulus, *machine.unit.reduction)
     own = [
@@ -41,10 +42,10 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         package=__package__,
         modules=tuple(dict.fromkeys(modules)),
         variables=variables,
-        registers=machine.registers,
+        registers=machine.arithmetic.parts * machine.words,
         register_bits=machine.register_bits,
         instruction_bits=machine.instruction.width,
-        register_banks=machine.register_banks,
+        register_banks=machine.register_banks * machine.arithmetic.parts,
         parts=tuple(verilog.package for verilog in instances),
         own_modules=own_files(module for _, module, _ in own),
         checks="checks.svh.j2" if own else None,

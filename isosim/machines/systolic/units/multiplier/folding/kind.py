@@ -3,14 +3,24 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from isosim.machines.systolic.units.multiplier.folding.passes import (
+    KaratsubaPasses,
+    PairedPasses,
+    Passes,
+    SumsOfProducts,
+)
 from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions import Pipeline
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
+from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
 from isosim.machines.systolic.units.unit import UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import PRODUCTS, Opcode
 from isosim.models.reduction import Reduction
+from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
+
+_SUMS_PATHS = "multiplier's sums", "multiplier's sums, later stages"
 
 
 @dataclass(frozen=True)
@@ -57,9 +67,16 @@ class FoldingMultiplier(Multiplier):
         """It is 0 for a prime just below a power of two."""
         return self.reduction.montgomery_bits
 
-    def passes(self, opcode: Opcode) -> int:
-        """Those of one operation."""
-        return ceil_div(opcode.count(*PRODUCTS), self.pipelines)
+    @cached_property
+    def passes(self) -> Passes:
+        """What it has around its pipelines."""
+        form: type[Passes]
+        if self.arithmetic.parts == 2:
+            form = PairedPasses if self.pipelines == 2 else KaratsubaPasses
+        else:
+            form = SumsOfProducts if self.arithmetic.sums_products else Passes
+        stages = ceil_div(self.modulus.bit_length(), self.adder_bits)
+        return form(self.multiplier_interval, stages, self.multiplier_depth)
 
     @property
     def timing(self) -> UnitTiming:
@@ -67,16 +84,36 @@ class FoldingMultiplier(Multiplier):
         return self.timing_of(self.opcodes[0])
 
     def timing_of(self, opcode: Opcode) -> UnitTiming:
-        """The sums before the passes, the passes, and on one pipeline the sums after them."""
-        stages = ceil_div(self.modulus.bit_length(), self.adder_bits)
-        sums = (self.arithmetic.parts == 2) * stages * (1 if self.pipelines == 2 else 2)
-        interval = self.passes(opcode) * self.multiplier_interval
-        latency = sums + interval - self.multiplier_interval + self.pipeline.latency
-        return UnitTiming.pipelined(latency, interval)._replace(is_held=False)
+        """Each result comes equally long after its last pass, so they keep their order."""
+        passes, skipped = self.passes, self.passes.skipped(opcode)
+        interval = ceil_div(opcode.count(*PRODUCTS), self.pipelines) * passes.interval
+        last_pass = passes.lead + skipped + interval - passes.interval
+        latency = last_pass + self.pipeline.latency + passes.trail
+        return UnitTiming.pipelined(latency, interval)._replace(is_held=False, lead=skipped)
 
-    def verilog(self, technology: Technology) -> Verilog | None:
-        """It has none yet."""
-        return None
+    def inventory(self, technology: Technology) -> Inventory:
+        """The pipelines, and what is around them."""
+        one, sums = self.pipeline.inventory(technology), self._sums(technology)
+        components = {name: self.pipelines * logic for name, logic in one.components.items()}
+        paths = dict(zip(_SUMS_PATHS, self.passes.paths(sums), strict=False))
+        if paths:
+            components[_SUMS_PATHS[0]] = self.passes.logic(sums)
+        parameters = {
+            "sums_of_products": Parameter(type(self.passes) is SumsOfProducts, "sums_of_products"),
+            "karatsuba_passes": Parameter(type(self.passes) is KaratsubaPasses, "word"),
+            "paired_pipelines": Parameter(type(self.passes) is PairedPasses, "pipelines"),
+        }
+        return Inventory(components, {**one.paths, **paths}, {**one.parameters, **parameters})
+
+    def verilog(self, technology: Technology) -> Verilog:
+        """Its template joins the pipelines to the modules around them."""
+        around = (*MODULES, *self.passes.modules) if self.passes.modules else ()
+        variables = {"technology": technology, "sums": self._sums(technology)}
+        return Verilog(__package__, (*self.pipeline.modules, *around), variables)
+
+    def _sums(self, technology: Technology) -> StagedSums:
+        bits, is_fast = self.pipeline.operand_bits, self.adder_style == "fast"
+        return StagedSums.of(bits, self.passes.stages, is_fast, technology)
 
 
 MULTIPLIER = FoldingMultiplier

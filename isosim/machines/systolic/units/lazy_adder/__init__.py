@@ -1,0 +1,1 @@
+"""The adder of a core with guard bits."""

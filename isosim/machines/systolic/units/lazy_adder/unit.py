@@ -1,0 +1,94 @@
+"""The adder of a core with guard bits. It never reduces, so an addition makes one pass."""
+
+from dataclasses import dataclass
+
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
+from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
+from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
+from isosim.models.arithmetic import Arithmetic
+from isosim.models.opcodes import Opcode, width
+from isosim.models.technologies.inventory import Inventory, Parameter
+from isosim.models.technologies.logic import Logic
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import ceil_div
+
+# A gate compares three bits, and a tree of further gates joins those.
+_GATES_A_COMPARED_BIT = 4 / 9
+
+
+@dataclass(frozen=True)
+class LazyAdder(Unit):
+    """Gives a + b, or a − b + kp for a power of two k, on each half of a word."""
+
+    modulus: int
+    arithmetic: Arithmetic
+    adder_bits: int
+    is_fast: bool
+    has_tester: bool
+    core_adders: int
+    """All the core's adders. They are alike, and an operation takes the first that is free."""
+    number: int = 0
+
+    name = "adder"
+    results = ("sum",)
+    is_adder = True
+
+    @property
+    def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
+        """With the tests, if the workload has any."""
+        tests = self.arithmetic.test_opcodes() if self.has_tester else ()
+        return self.arithmetic.adder_opcodes() + tests
+
+    @property
+    def field(self) -> str:
+        """Each adder has its own."""
+        return f"adder_{self.number}"
+
+    @property
+    def stages(self) -> int:
+        """The cycles of one addition."""
+        return ceil_div(self.modulus.bit_length(), self.adder_bits)
+
+    @property
+    def timing(self) -> UnitTiming:
+        """A sum is there for one cycle only."""
+        return UnitTiming.pipelined(self.stages, interval=1)._replace(is_held=False)
+
+    @property
+    def capacities(self) -> dict[str, int]:
+        """The core's adders."""
+        return {self.name: self.core_adders}
+
+    def inventory(self, technology: Technology) -> Inventory:
+        """A sum of three terms for each register of a word, and perhaps a comparison."""
+        sums, parts = self._sums(technology), self.arithmetic.parts
+        logic = parts * sums.of_three(are_terms_held=False)
+        if not sums.has_chains:  # Only a four-input LUT takes the terms' gates into the full adder.
+            logic += parts * sums.gates(terms=1)
+        components = {ADDER_NAMES[self.number]: logic}
+        paths = {"adder": sums.path(terms=3, flags=1)}
+        if self.stages > 1:
+            paths["adder's later stages"] = sums.chained_path()
+        if self.has_tester:
+            compared = Logic(selectors=sums.bits * _GATES_A_COMPARED_BIT)
+            # With one stage, the verdict clears the result behind its register.
+            components["testers"] = compared + Logic(
+                selectors=(self.stages == 1) * parts * sums.bits
+            )
+        parameters = {
+            "lazy_adder_bits": Parameter(0 if sums.is_fast else sums.chunk_bits, "adder_bits"),
+            "fast_lazy_adder_bits": Parameter(sums.is_fast * sums.chunk_bits, "adder_style"),
+            "adder_stages": Parameter(self.stages, "adder_bits"),
+            "lazy_adders": Parameter(self.core_adders, "guard_bits"),
+            "testers": Parameter(self.has_tester, "workload"),
+        }
+        return Inventory(components, paths, parameters)
+
+    def verilog(self, technology: Technology) -> Verilog:
+        """One module, with or without tests."""
+        modules = (*MODULES, "isosim_local_flag", "isosim_lazy_sum", "isosim_lazy_adder")
+        return Verilog(__package__, modules, {"sums": self._sums(technology)})
+
+    def _sums(self, technology: Technology) -> StagedSums:
+        bits = width(self.arithmetic.register_bound, self.modulus)
+        return StagedSums.of(bits, self.stages, self.is_fast, technology)
