@@ -63,8 +63,8 @@ class Image:
     parts: int = 1
     """The registers of a word. Word w starts at register `parts`·w. Instructions name words, and so
     do `swapped_registers` and `register_names`. The host and all other fields name registers."""
-    has_call_table: bool = False
-    """Whether the Verilog keeps its steps short, by a `CallTable`. That changes no cycle."""
+    is_packed: bool = False
+    """Whether hardware that can is to hold both ROMs in fewer bits, and restore them by logic."""
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

@@ -55,9 +55,11 @@ def strategy_rom(image: Image) -> StrategyRom:
     longer = {word: word | lengths[entry] << steps.width for word, entry in entries.items()}
     whole = WordFormat((*steps.widths, ("length", bits_for(max(lengths.values())))))
     words = tuple(map(longer.__getitem__, image.strategy))
-    if image.has_call_table:
-        return _with_call_table(whole, words)
-    return StrategyRom(whole, words, whole, words)
+    plain = StrategyRom(whole, words, whole, words)
+    if not image.is_packed:
+        return plain
+    # A table saves nothing if few steps are alike.
+    return min(plain, _with_call_table(whole, words), key=lambda rom: rom.bits)
 
 
 def _with_call_table(whole: WordFormat, words: tuple[int, ...]) -> StrategyRom:

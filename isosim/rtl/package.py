@@ -57,6 +57,8 @@ class Hardware:
     """A template that gives the test bench a task `check_units`, to run first."""
     key_bits: int | None = None
     """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
+    stored_image: Image | None = None
+    """What its ROMs hold in place of the image, if it keeps the program in a form of its own."""
 
 
 def package_files(
@@ -72,7 +74,7 @@ def package_files(
     driver: Driver | None = None,
 ) -> dict[str, str]:
     """Each file's text, by its path inside the export. With a `driver`, it also gets a bus."""
-    wrapper = f"{top}_axi_lite"
+    wrapper, image = f"{top}_axi_lite", hardware.stored_image or image
     check_top_name(top, device)
     shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
     machine_folder = Path(str(files(hardware.package))).parent

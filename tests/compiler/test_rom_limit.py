@@ -26,7 +26,7 @@ SIDH = {"prime": TOY128, "multipliers": 4, "registers": "auto"}
 FLAG = isosim.Variable("flag", 1)
 
 
-@pytest.mark.parametrize("squarings", [1, 4, 8])
+@pytest.mark.parametrize("squarings", [1, 4, 16])
 @pytest.mark.parametrize("chain", CHAINS)
 def test_the_pieces_give_the_power_from_what_they_store(chain, squarings):
     random = Random(0)
@@ -184,7 +184,7 @@ def test_the_powers_variables_take_the_queues_registers():
 
 def test_a_call_table_holds_every_step():
     image = resolve(SIDH).build().image
-    whole, short = strategy_rom(image), strategy_rom(replace(image, has_call_table=True))
+    whole, short = strategy_rom(image), strategy_rom(replace(image, is_packed=True))
     for word, stored in zip(whole.words, short.stored, strict=True):
         index, row = short.stored_format.unpack(stored).values()
         fields = short.table.format.unpack(short.table.rows[row]) | {"index": index}

@@ -46,7 +46,7 @@ class CutChain(NamedTuple):
 
 
 def cut(chain: AdditionChain, squarings: int) -> CutChain:
-    """A piece that recurs has at most one product, and then at most so many `squarings`."""
+    """A piece that recurs has at most so many `squarings`."""
     assignments, result = _in_variables(chain)
     stretches = list(_stretches(assignments, squarings))
     uses = Counter(stretches)
@@ -60,8 +60,18 @@ def cut(chain: AdditionChain, squarings: int) -> CutChain:
         pieces.append(Piece(stretch, tuple(sorted(needed & {each.target for each in stretch}))))
         for target, factors in reversed(stretch):
             needed = needed - {target} | set(factors)
-    runs = ((piece, len(list(run))) for piece, run in groupby(reversed(pieces)))
-    return CutChain(tuple(runs), result)
+    runs = (_unrolled(piece, len(list(run)), squarings) for piece, run in groupby(reversed(pieces)))
+    return CutChain(sum(runs, ()), result)
+
+
+def _unrolled(piece: Piece, repeat: int, squarings: int) -> tuple[tuple[Piece, int], ...]:
+    """The same run in fewer calls, if a few rounds of the piece have no more than `squarings`."""
+    rounds = squarings // max(1, sum(each.is_squaring for each in piece.assignments))
+    if rounds < 2 or repeat < 2 * rounds:
+        return ((piece, repeat),)
+    longer = piece._replace(assignments=rounds * piece.assignments)
+    runs = zip((longer, piece), divmod(repeat, rounds), strict=True)
+    return tuple((each, times) for each, times in runs if times)
 
 
 def _in_variables(chain: AdditionChain) -> tuple[list[Assignment], int]:

@@ -1,6 +1,6 @@
 """Looks for the fastest program whose ROMs fit a limit.
 
-There are three ways to save ROM. A call table costs no cycle, so it comes first. Looped powers
+There are three ways to save ROM. Packing costs no cycle, so it comes first. Looped powers
 and walks with fewer routines each come in several grades, which trade cycles for bits. They act on
 different routines, so the best pair lies on a staircase: the leaner the walks, the faster the
 powers that still fit. Every size is that of a real image.
@@ -24,7 +24,7 @@ from isosim.strategies.stages import SerialStages
 
 BITS_A_KBIT = 1000
 
-_SQUARINGS_A_PIECE = (8, 4, 1)
+_SQUARINGS_A_PIECE = (16, 4, 1)
 _POINTS_A_ROUTINE = (6, 4, 3, 2, 1)
 _SHARES_FOR_A_PRODUCT = (4e-5, 8e-5, 16e-5, 32e-5, 64e-5, 128e-5, math.inf)
 """Of the whole program's cycles, what a fused routine must save for each of its products."""
@@ -51,10 +51,10 @@ class RomSearch(NamedTuple):
         limit, unlimited = BITS_A_KBIT * limit_kbit, self.compile(program, walks)
         if self.rom_bits(unlimited.image) <= limit:
             return unlimited
-        tabled = self._measured(unlimited)
-        if tabled.bits <= limit:
-            return tabled.compilation
-        tried = list(self._staircase(program, walks, tabled.cycles, limit))
+        packed = self._measured(unlimited)
+        if packed.bits <= limit:
+            return packed.compilation
+        tried = list(self._staircase(program, walks, packed.cycles, limit))
         if fitting := [candidate for candidate in tried if candidate.bits <= limit]:
             return min(fitting, key=lambda found: (found.cycles, found.bits)).compilation
         least = math.ceil(min(candidate.bits for candidate in tried) / BITS_A_KBIT)
@@ -91,9 +91,9 @@ class RomSearch(NamedTuple):
                 yield with_looped_powers(program, Looping(chain, squarings, not self.has_inverter))
 
     def _measured(self, compilation: Compilation) -> _Candidate:
-        """With a call table, unless its steps are so few that this would save nothing."""
-        tabled = replace(compilation.image, has_call_table=True)
-        image = min(compilation.image, tabled, key=self.rom_bits)
+        """Packed, unless that saves nothing."""
+        packed = replace(compilation.image, is_packed=True)
+        image = min(compilation.image, packed, key=self.rom_bits)
         cycles = sum(compilation.planned_cycles()[::2])
         return _Candidate(cycles, self.rom_bits(image), compilation._replace(image=image))
 

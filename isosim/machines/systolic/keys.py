@@ -28,6 +28,7 @@ from isosim.machines.systolic.model.machine import (
     Word,
 )
 from isosim.machines.systolic.model.own_notes import own_notes
+from isosim.machines.systolic.model.packing import StoredProgram, stored_program
 from isosim.machines.systolic.model.register_file_inventory import stored_bits
 from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
@@ -89,8 +90,8 @@ class SystolicBuild(Build):
 
     def rom_bits(self) -> int:
         """As the Verilog holds both ROMs."""
-        program_bits = len(self.image.program) * self.machine.instruction.width
-        return program_bits + strategy_rom(self.image).bits
+        image, word, _ = self._stored
+        return len(image.program) * word.width + strategy_rom(image).bits
 
     def ram_bits(self, technology: Technology) -> int:
         """The register file's."""
@@ -123,8 +124,26 @@ class SystolicBuild(Build):
         """The core's Verilog, or None if a multiplier or a unit of the user's has none."""
         from isosim.machines.systolic.rtl.hardware import hardware
 
-        core = hardware(self.machine, technology)
-        return core and replace(core, hashes=self.hashes)
+        core, stored = hardware(self.machine, technology), self._stored
+        return core and replace(
+            core,
+            hashes=self.hashes,
+            variables={**core.variables, "program": stored},
+            instruction_bits=stored.format.width,
+            stored_image=stored.image,
+        )
+
+    def export_notes(self) -> tuple[str, ...]:
+        """Says that packed ROMs do not match the listing."""
+        note = (
+            "The ROMs are packed to meet rom_limit_kbit. The listing shows the instructions that "
+            "the core restores from them, at the addresses that they would have unpacked."
+        )
+        return (note,) if self.image.is_packed else ()
+
+    @property
+    def _stored(self) -> StoredProgram:
+        return stored_program(self.image, self.machine.instruction)
 
 
 class SystolicKeys(CompilerKeys):

@@ -3,6 +3,7 @@
 import math
 
 from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.machines.systolic.model.packing import stored_program
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
@@ -21,11 +22,10 @@ _TABLE_BITS_A_GATE = 16
 
 def inventory(machine: SystolicMachine, image: Image, technology: Technology) -> Inventory:
     """Of a core that runs this image."""
-    strategy = strategy_rom(image)
+    stored = stored_program(image, machine.instruction)
+    image, strategy = stored.image, strategy_rom(stored.image)
     roms = {
-        "program ROM": Memory(
-            len(image.program), machine.instruction.width, rom_words=image.program
-        ),
+        "program ROM": Memory(len(image.program), stored.format.width, rom_words=image.program),
         "strategy ROM": Memory(
             len(strategy.stored), strategy.stored_format.width, rom_words=strategy.stored
         ),
@@ -39,6 +39,12 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
         # The banks' registers are joined by OR, and a stall acts on the sequencer in that cycle.
         "controller": Path(gates=2 + math.ceil(math.log(banks, BANKS_A_GATE))),
     }
+    if image.is_packed:
+        # Each field is cleared unless its word is due, and a stall is found by a comparison.
+        components["program ROM"] += Logic(
+            registers=stored.delay_bits, selectors=stored.format.width
+        )
+        paths["controller"] += Path(gates=1)
     if table := strategy.table:
         components["call table"] = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
         paths["call table"] = Path.selection(len(table.rows))
