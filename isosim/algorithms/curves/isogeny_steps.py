@@ -188,7 +188,7 @@ def _quotients(
 
     @routine(f"{name}_start")
     def start(state: State) -> None:
-        numerators, state[INVERSE] = _common_denominator(fractions(state))
+        numerators, state[INVERSE] = common_denominator(fractions(state))
         state.store(outputs, numerators)
 
     @routine(f"{name}_end")
@@ -198,11 +198,12 @@ def _quotients(
     return Call(start), Call(invert), Call(end)
 
 
-def _common_denominator(fractions: list[_Fraction]) -> tuple[tuple[Element, ...], Element]:
+def common_denominator(fractions: list[_Fraction]) -> tuple[tuple[Element, ...], Element]:
+    """The fractions' numerators over the product of their denominators, and that product."""
     if len(fractions) == 1:
         return fractions[0][:1], fractions[0][1]
     half = len(fractions) // 2
-    left, left_below = _common_denominator(fractions[:half])
-    right, right_below = _common_denominator(fractions[half:])
+    left, left_below = common_denominator(fractions[:half])
+    right, right_below = common_denominator(fractions[half:])
     numerators = (*(top * right_below for top in left), *(top * left_below for top in right))
     return numerators, left_below * right_below

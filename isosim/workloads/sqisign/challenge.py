@@ -1,7 +1,5 @@
 """The isogeny that the challenge picks, and the canonical coefficient of the curve at its end."""
 
-from functools import reduce
-
 from isosim.algorithms.curves.formula_set import IsogenyFormulas
 from isosim.algorithms.curves.isogeny_steps import invert, isogeny
 from isosim.algorithms.curves.ladders import ladder_step
@@ -78,13 +76,16 @@ def _canonical_start(state: State) -> None:
     times_i = (-rotated.imaginary).plus_i_times(rotated.real)
     state.store(_NUMERATORS, (twice_uv.twice() * squares, (squares + six_st) * (s - t), times_i))
     state[INVERSE] = twice_uv * ((s + t) * (s - t))
+    state[CANONICAL] = state.constant(0)
     require_nonzero(state, state[INVERSE])
 
 
-@routine("canonical_end")
-def _canonical_end(state: State) -> None:
-    candidates = (numerator * state[INVERSE] for numerator in state.load(_NUMERATORS))
-    state[CANONICAL] = reduce(_larger, (_larger(value, -value) for value in candidates))
+@routine("canonical_next")
+def _canonical_next(state: State) -> None:
+    """Tries the first numerator, and puts its negative last, so that six calls try all."""
+    first, *others = state.load(_NUMERATORS)
+    state[CANONICAL] = _larger(state[CANONICAL], first * state[INVERSE])
+    state.store(_NUMERATORS, (*others, -first))
 
 
 def _larger(a: Element, b: Element) -> Element:
@@ -94,5 +95,5 @@ def _larger(a: Element, b: Element) -> Element:
     return left.less_than(right).select(b, a)
 
 
-CANONICAL_STEPS = Call(_canonical_start), Call(invert), Call(_canonical_end)
+CANONICAL_STEPS = Call(_canonical_start), Call(invert), Call(_canonical_next, 6)
 """From a point of order 4 in `KERNEL`: the largest coefficient of its curve, in `CANONICAL`."""

@@ -5,26 +5,26 @@ It holds three neighbouring multiples, named for their coefficients: both even, 
 odd. The host recodes each column into three bits for each round, which select the operands.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from isosim.algorithms.curves.montgomery import differential_add, double
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.program import Call, Steps, routine
 from isosim.algorithms.state import Location, PointLocation, State, Variable, choose
+from isosim.workloads.sqisign.theta import Vector
 from isosim.workloads.sqisign.variables import (
+    AFFINE_BASIS,
     BESIDE_BASES,
     FIRST_BASIS,
     SMALL_POOL,
     points,
-    require_nonzero,
 )
 
 _BITS_A_ROUND = 3
 _ZERO, _ONE = Variable("bit.0", degree=1), Variable("bit.1", degree=1)
 _BIT = choose((_ZERO, _ONE), "key")
 _BASIS = FIRST_BASIS
-_SUM, *_MULTIPLES = points(BESIDE_BASES[:14])
+_MULTIPLES = points(BESIDE_BASES[4:16])
 
 
 class _Column(NamedTuple):
@@ -101,71 +101,65 @@ def _read_second(state: State) -> None:
     state[_COLUMNS[1].takes_odd] = state[_BIT]
 
 
-def _picker(flag: Element) -> Callable[[Point, Point], Point]:
-    """Picks the first of two points if the flag is set.
+def _pick(flag: Element, then: Vector, otherwise: Vector) -> Vector:
+    """Each side is kept or made zero, and the two are added.
 
-    Each side is kept or made zero. Against `select`, that is one addition fewer in a row, and the
-    values grow less on a core that does not reduce its sums.
+    Against `select`, that is one addition fewer in a row, and the values grow less on a core that
+    does not reduce its sums.
     """
-    unset = flag.is_zero()
-
-    def pick(then: Point, otherwise: Point) -> Point:
-        pairs = zip(then, otherwise, strict=True)
-        return Point(*(unset.if_zero(one) + flag.if_zero(other) for one, other in pairs))
-
-    return pick
+    unset, pairs = flag.is_zero(), zip(then, otherwise, strict=True)
+    return tuple(unset.if_zero(one) + flag.if_zero(other) for one, other in pairs)
 
 
 def _either(left: Element, right: Element) -> Element:
     """The flag that is set if exactly one of two flags is."""
-    return left.if_zero(right.is_zero().is_zero()) + right.if_zero(left.is_zero().is_zero())
+    not_left, not_right = left.is_zero(), right.is_zero()
+    return not_left.if_zero(not_right) + not_right.if_zero(not_left)
 
 
-def _add(left: Point, right: Point, difference: Point) -> Point:
-    return differential_add(left.x + left.z, left.x - left.z, right, *difference)
+def _add(left: Vector, right: Vector, difference: Element) -> Point:
+    x, z = left
+    return differential_add(x + z, x - z, Point(*right), difference)
 
 
 @routine("matrix_prepare")
 def _prepare(state: State) -> None:
-    p, q, difference = map(state.point, (_BASIS.p, _BASIS.q, _BASIS.difference))
-    state.store(_SUM, _add(p, q, difference))
-    require_nonzero(state, *p, *q, *difference, *state.point(_SUM))
     state[_ONE] = state.constant(1)
     for flag in (_ZERO, _COLUMNS[0].doubles_mixed):
         state[flag] = state.constant(0)
 
 
-def _p_or_q(state: State, column: _Column) -> Point:
-    return _picker(state[column.differs_by_q])(state.point(_BASIS.q), state.point(_BASIS.p))
-
-
 @routine("matrix_start")
 def _start(state: State) -> None:
+    zero, one = state.constant(0), state.constant(1)
+    p, q, total, _ = state.load(AFFINE_BASIS)
     for column in _COLUMNS:
-        state[column.differs_by_q] = state[column.doubles_mixed]  # Here the last bit that was read.
-        state[column.crosses] = state.constant(0)
-        state.store(column.even, (state.constant(1), state.constant(0)))
-        state.store(column.mixed, _p_or_q(state, column))
-        state.store(column.odd, state.point(_SUM))
+        by_q = state[column.doubles_mixed]  # Here that is the last bit that was read.
+        state.store((column.differs_by_q, column.crosses), (by_q, zero))
+        state.store(column.even, (one, zero))
+        state.store(column.mixed, (*_pick(by_q, (q,), (p,)), one))
+        state.store(column.odd, (total, one))
 
 
-def _operands(state: State, column: _Column) -> tuple[Point, Point]:
+def _operands(state: State, column: _Column) -> tuple[Vector, Vector]:
     """The point that the mixed one is added to, and the point that is doubled."""
     even, mixed, odd = map(state.point, (column.even, column.mixed, column.odd))
-    partner = _picker(state[column.takes_odd])(odd, even)
-    return partner, _picker(state[column.doubles_mixed])(mixed, partner)
+    partner = _pick(state[column.takes_odd], odd, even)
+    return partner, _pick(state[column.doubles_mixed], mixed, partner)
 
 
 @routine("matrix_round")
 def _round(state: State) -> None:
+    """Costs 9M + 6S for each column."""
+    p, q, total, difference = state.load(AFFINE_BASIS)
     for column in _COLUMNS:
         even, mixed, odd = map(state.point, (column.even, column.mixed, column.odd))
         (partner, doubled), crosses = _operands(state, column), state[column.crosses]
-        state[column.differs_by_q] = _either(state[column.differs_by_q], state[column.takes_odd])
-        diagonal = _picker(crosses)(state.point(_BASIS.difference), state.point(_SUM))
-        state.store(column.even, double(doubled, state[_BASIS.a24]))
-        state.store(column.mixed, _add(mixed, partner, _p_or_q(state, column)))
-        state.store(column.odd, _add(even, odd, diagonal))
+        by_q = _either(state[column.differs_by_q], state[column.takes_odd])
+        state.store(column.even, double(Point(*doubled), state[_BASIS.a24]))
+        state.store(column.mixed, _add(mixed, partner, *_pick(by_q, (q,), (p,))))
+        state.store(column.odd, _add(even, odd, *_pick(crosses, (difference,), (total,))))
+        state[column.differs_by_q] = by_q
         state[column.crosses] = _either(crosses, state[column.doubles_mixed])
 
 

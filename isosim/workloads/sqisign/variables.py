@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from isosim.algorithms.curves.variables import CURVE, INVERSE, KERNEL, kept_variables
 from isosim.algorithms.element import Element
-from isosim.algorithms.state import PointLocation, State, Variable, options_of, point_variable
+from isosim.algorithms.state import (
+    Coordinates,
+    PointLocation,
+    State,
+    Variable,
+    options_of,
+    point_variable,
+)
 
 VALID = Variable("valid", degree=1)
 """A flag that starts as 1. A check that fails clears it, and the work goes on regardless."""
@@ -68,22 +75,32 @@ class Basis(NamedTuple):
     p: PointLocation
     q: PointLocation
     difference: PointLocation
+    coefficient: Variable
     radicand: Variable
     power: Variable
     """Is raised to (p − 3)/4 in place."""
     held: Variable
     """Keeps an element of GF(p) during that."""
 
+    @property
+    def variables(self) -> Coordinates:
+        """All of them."""
+        points = *self.p, *self.q, *self.difference
+        return self.a24, *points, self.coefficient, self.radicand, self.power, self.held
+
 
 def _basis(number: int) -> Basis:
     p, q = point_variable(f"P{number}"), point_variable(f"Q{number}")
-    x, z, radicand = POOL[3 * number : 3 * number + 3]
-    power, held = SMALL_POOL[2 * number : 2 * number + 2]
-    return Basis(Variable(f"a24.{number}"), p, q, PointLocation(x, z), radicand, power, held)
+    x, z, *others = POOL[4 * number : 4 * number + 4]
+    small = SMALL_POOL[2 * number : 2 * number + 2]
+    return Basis(Variable(f"a24.{number}"), p, q, PointLocation(x, z), *others, *small)
 
 
 FIRST_BASIS, SECOND_BASIS = _basis(0), _basis(1)
 """The first serves the public curve, and later the challenge's. The second is the auxiliary's."""
 
-BESIDE_BASES = POOL[6:]
+BESIDE_BASES = POOL[8:]
 """The part of the pool that the two bases leave free."""
+
+AFFINE_BASIS = BESIDE_BASES[:4]
+"""x(P), x(Q), x(P + Q) and x(P − Q) on the challenge's curve."""

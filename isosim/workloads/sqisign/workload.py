@@ -12,7 +12,7 @@ from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
 from isosim.caches import cached
 from isosim.errors import InputError
 from isosim.workloads.sqisign import matrix
-from isosim.workloads.sqisign.bases import basis_steps
+from isosim.workloads.sqisign.bases import challenge_basis_steps, public_and_auxiliary_steps
 from isosim.workloads.sqisign.challenge import CANONICAL_STEPS, CHALLENGE, challenge_steps
 from isosim.workloads.sqisign.encoding import decode, encode_curve
 from isosim.workloads.sqisign.gluing import chain_steps
@@ -21,9 +21,7 @@ from isosim.workloads.sqisign.variables import (
     AUXILIARY_CURVE,
     CANONICAL,
     CHALLENGE_CURVE,
-    FIRST_BASIS,
     PUBLIC_CURVE,
-    SECOND_BASIS,
     VALID,
 )
 
@@ -54,20 +52,18 @@ class SqisignVerification(Workload):
         """One task, which gives the commitment's curve, and a flag for all its checks."""
         parameters = self.parameters
         challenge_bits, entry_bits = parameters.challenge_bits, parameters.entry_bits
-        both = {CHALLENGE_CURVE: FIRST_BASIS, AUXILIARY_CURVE: SECOND_BASIS}
         steps = (
             Call(_accept),
-            *basis_steps(parameters, {PUBLIC_CURVE: FIRST_BASIS}, challenge_bits + 2),
+            *public_and_auxiliary_steps(parameters),
             *challenge_steps(challenge_bits, self.four),
             *CANONICAL_STEPS,
-            *basis_steps(parameters, both, entry_bits),
+            *challenge_basis_steps(parameters),
             *matrix.matrix_steps(entry_bits),
             *chain_steps(parameters.chain_length),
             *CANONICAL_STEPS,
         )
-        hints = (
-            part for curve in (PUBLIC_CURVE, *both) for part in (curve.hint_kind, curve.hint_index)
-        )
+        curves = PUBLIC_CURVE, CHALLENGE_CURVE, AUXILIARY_CURVE
+        hints = (part for curve in curves for part in (curve.hint_kind, curve.hint_index))
         inputs = PUBLIC_CURVE.coefficient, AUXILIARY_CURVE.coefficient, *hints
         column_bits = matrix.recoded_bits(entry_bits)
         scalars = {CHALLENGE: challenge_bits, **dict.fromkeys(matrix.SCALARS, column_bits)}

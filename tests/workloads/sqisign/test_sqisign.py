@@ -8,9 +8,13 @@ from random import Random
 import pytest
 
 import isosim
+from isosim.algorithms.number import as_pair
+from isosim.algorithms.plain import NumberState
 from isosim.design.point import resolve
 from isosim.experiments.evaluation.host import Host
+from isosim.workloads.sqisign import theta
 from isosim.workloads.sqisign.parameters import parameter_sets
+from isosim.workloads.sqisign.variables import VALID
 from tests.support import ROOT
 
 EDGES = ROOT / "tests/data/sqisign_edges.rsp"
@@ -72,13 +76,25 @@ def folder():
     return Path(os.environ["SQISIGN_VECTORS"])
 
 
-def test_level_1_takes_under_400_000_cycles_on_an_artix_7():
+def test_level_1_takes_under_300_000_cycles_on_an_artix_7():
     result = isosim.run(**FAST)
     assert result.outputs["valid"] is True
     assert result.verified
     assert result.fits
-    assert result.cycles <= 400_000
+    assert result.cycles <= 300_000
+    assert result.operations["mul"] <= 150_000
     assert any("uncounted" in note for note in result.notes)
+
+
+@pytest.mark.parametrize("generators", [(2, 3, 5, 7, 11, 13, 17, 19), (2, 3, 5, 7, 0, 0, 0, 0)])
+def test_a_bad_kernel_is_caught_by_the_next_step_of_the_chain(generators):
+    """The first fails the equation, and the second has zeros. A split would catch either later."""
+    state, (walk, _) = NumberState(2**61 - 1), theta.theta_steps(2, None)
+    state.store((VALID, *theta.GENERATORS), tuple(map(state.constant, (1, *generators))))
+    theta.pass_first_check(state)
+    for valid in (1, 0):
+        walk.isogeny.derive.body(state)
+        assert as_pair(state[VALID]) == (valid, 0)
 
 
 def test_a_rejection_is_a_result(cli):
