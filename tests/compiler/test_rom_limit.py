@@ -23,6 +23,7 @@ from tests.steered import PAIR, SCALARS, VALUES, WIDE, Steered, SteeredKeys, wal
 from tests.support import TOY128, slow
 
 SIDH = {"prime": TOY128, "multipliers": 4, "registers": "auto"}
+WORDS = {"multiplier": "folding", "word": "fp2", "read_ports": 2, "write_ports": 1}
 FLAG = isosim.Variable("flag", 1)
 
 
@@ -98,11 +99,11 @@ class Powers(Steered):
 
 class PowersKeys(SteeredKeys):
     def workload(self):
-        return Powers(2**31 - 1, self.formula_seed)
+        return Powers(2**89 - 1, self.formula_seed)
 
 
 def powers(seed):
-    return {"workload": PowersKeys, "formula_seed": seed, "multipliers": 2}
+    return {"workload": PowersKeys, "formula_seed": seed}
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -144,6 +145,8 @@ def smallest(keys):
     [
         powers(0),
         powers(1) | {"inversion_unit": True, "overlap": True},
+        powers(3) | WORDS,
+        powers(4) | {"multiplier": "folding", "guard_bits": 2, "forwarding": True},
         slow(powers(2) | {"preset": "optimized", "search_steps": 1000, "read_ports": 3}),
     ],
 )
@@ -170,6 +173,17 @@ def test_every_limit_from_the_named_one_up_is_kept(keys):
     assert results[0].cycles > results[-1].cycles == free.cycles
 
 
+@pytest.mark.slow
+def test_sqisign_fits_300_kbit_for_at_most_5_percent_more_cycles():
+    keys = WORDS | {"preset": "optimized", "workload": "sqisign", "registers": "auto"}
+    keys |= {"multiplier_interval": 2, "karatsuba_levels": 1}
+    free, small = isosim.run(**keys), isosim.run(**keys, rom_limit_kbit=300)
+    assert (small.verified, small.outputs) == (True, {"valid": True})
+    assert small.rom_bits <= 300_000
+    assert small.cycles <= 1.05 * free.cycles
+    assert small.ram_bits <= free.ram_bits
+
+
 def test_a_limit_that_the_program_meets_changes_nothing():
     free = resolve(SIDH).build()
     roomy = resolve(SIDH | {"rom_limit_kbit": free.rom_bits() // 1000 + 1}).build()
@@ -192,9 +206,9 @@ def test_a_call_table_holds_every_step():
     assert short.bits < whole.bits / 2
 
 
-@pytest.mark.slow
-def test_the_verilog_runs_the_smallest_program_and_a_wrong_row_is_caught(tmp_path):
-    isosim.export({"design": smallest(powers(0))}, out=tmp_path)
+@pytest.mark.parametrize("keys", [slow({"multipliers": 2}), slow(WORDS)], ids=["arrays", "words"])
+def test_the_verilog_runs_the_smallest_program_and_a_wrong_row_is_caught(keys, tmp_path):
+    isosim.export({"design": smallest(powers(0) | keys)}, out=tmp_path)
     check_front_ends(tmp_path)
     assert isosim.cosim(tmp_path).difference is None
     (top,) = (path for path in (tmp_path / "rtl").iterdir() if "call_row" in path.read_text())

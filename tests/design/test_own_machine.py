@@ -50,6 +50,13 @@ def rows(path):
     return list(csv.DictReader(Path(path).read_text("utf-8").splitlines()))
 
 
+def test_it_has_rom_bits_and_keeps_a_limit_on_them():
+    free = isosim.run(**MINE)
+    limit = free.rom_bits * 3 // 4000
+    small = isosim.run(**MINE, rom_limit_kbit=limit)
+    assert (small.verified, small.rom_bits <= 1000 * limit, small.ram_bits) == (True, True, None)
+
+
 def test_the_example_is_short_and_uses_the_public_names_alone():
     assert len(FILES["mine.py"].splitlines()) <= 150
     assert not re.search(r"(from|import) isosim\.", FILES["mine.py"])
