@@ -69,8 +69,8 @@ _CHECK = 0
 
 @cached(256)
 def _formula(opcode: Opcode, register_bound: int) -> dict[str, object]:
-    """The kernel keeps no wide product. It adds the first of a sum to an accumulator, and the
-    sum's `REDUCE` takes the factors of the second."""
+    """The kernel keeps no wide product. So the first of a sum comes just before its `REDUCE`,
+    which takes the factors of the second."""
     inputs = opcode.operands * opcode.parts
     narrower = opcode.used_inputs if opcode.accepts < register_bound else ()
     steps = [(_CHECK, place, place, 0, opcode.accepts) for place in narrower]

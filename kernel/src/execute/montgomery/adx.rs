@@ -5,7 +5,6 @@
 use std::arch::{asm, naked_asm};
 
 use super::scalar::{Product, Sum};
-use super::wide::Rows;
 
 /// The sum of the `adx` path, which takes one pass.
 pub struct Adx;
@@ -43,13 +42,8 @@ impl Sum for Adx {
     }
 }
 
-/// The `Rows` for values of `N` limbs, and a reducer with `REDUCER` limbs above its zeros.
-pub const fn rows<const N: usize, const REDUCER: usize>() -> Rows {
-    let (factor, reducer) = (add_row::<N>, add_row::<REDUCER>);
-    Rows { limbs: N, zeros: N - REDUCER, factor, reducer, sums: [sum::<N, false>, sum::<N, true>] }
-}
-
-unsafe fn sum<const N: usize, const SUBTRACT: bool>(
+/// An `OffsetSum` for values of `N` limbs.
+pub unsafe fn offset_sum<const N: usize, const SUBTRACT: bool>(
     result: *mut u64,
     [left, right]: [*const u64; 2],
     offset: *const u64,
@@ -59,36 +53,14 @@ unsafe fn sum<const N: usize, const SUBTRACT: bool>(
     unsafe { Adx::sum::<N, SUBTRACT>(result.cast(), left.cast(), right.cast(), &*offset.cast()) }
 }
 
-unsafe fn add_row<const N: usize>(sum: *mut u64, factor: *const u64, digit: u64, _: usize) -> u64 {
-    let carry;
-    // SAFETY: the caller vouches for the processor, and that both are N limbs.
-    unsafe {
-        asm!(
-            "xor {carry:e}, {carry:e}",
-            ".set .Lat, 0; .rept {n}",
-            "mulx {high}, {limb}, [{factor} + .Lat]",
-            "adcx {limb}, {carry}",
-            "adox {limb}, [{sum} + .Lat]",
-            "mov [{sum} + .Lat], {limb}",
-            "mov {carry}, {high}",
-            ".set .Lat, .Lat + 8; .endr",
-            "mov {limb:e}, 0; adcx {carry}, {limb}; adox {carry}, {limb}",
-            in("rdx") digit,
-            factor = in(reg) factor,
-            sum = in(reg) sum,
-            carry = out(reg) carry,
-            high = out(reg) _,
-            limb = out(reg) _,
-            n = const N,
-            options(nostack),
-        );
-    }
-    carry
-}
-
 /// The product for values of `N` limbs.
 pub const fn product<const N: usize, const ZEROS: usize>() -> Product {
-    if N <= 12 { in_registers::<N, ZEROS> } else { in_memory::<N, ZEROS> }
+    if N <= 12 { in_registers::<N, ZEROS, 1> } else { in_memory::<N, ZEROS> }
+}
+
+/// The `Product` of two terms for values of `N` limbs, if they are few enough.
+pub const fn sum_of_products<const N: usize, const ZEROS: usize>() -> Option<Product> {
+    if N <= 12 { Some(in_registers::<N, ZEROS, 2>) } else { None }
 }
 
 /// Repeats lines of assembly for each limb of the running sum. In them, `\j` is the limb's number,
@@ -113,7 +85,7 @@ macro_rules! each_limb {
 /// The sum, the digit in rdx and two halves of a word product take all 15 registers. None is left
 /// for a pointer, so the factor and the reducer are copied to the stack.
 #[unsafe(naked)]
-unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize>(
+unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize, const TERMS: usize>(
     result: *mut u64,
     digits: *const u64,
     rounds: usize,
@@ -125,6 +97,11 @@ unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize>(
     naked_asm!(
         "sub rsp, {frame}",
         each_limb!(".if \\j >= 6; mov [rsp + {saved} + 8 * (\\j - 6)], \\this; .endif"),
+        ".if {terms} == 2",
+        "mov r10, [rcx + 8]; mov rcx, [rcx]",
+        each_limb!("mov rax, [r10 + 8 * \\j]; mov [rsp + {second} + 8 * \\j], rax"),
+        "lea rax, [8 * rdx]; mov [rsp + {between}], rax",
+        ".endif",
         each_limb!(
             "mov rax, [rcx + 8 * \\j]; mov [rsp + 8 * \\j], rax",
             ".if \\j >= {zeros}",
@@ -149,6 +126,20 @@ unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize>(
             ".if \\j + 1 < {n}; adox \\this, \\above",
             ".else; mov eax, 0; adox \\this, rax; adcx \\this, rax; .endif",
         ),
+        // Adds the second term's digit·factor. The lowest limb waits on the stack.
+        ".if {terms} == 2",
+        "mov [rsp + {lowest}], r11",
+        "mov rax, [rsp + {digit}]; add rax, [rsp + {between}]; mov rdx, [rax]",
+        "xor eax, eax",
+        each_limb!(
+            "mulx r11, rax, [rsp + {second} + 8 * \\j]",
+            ".if \\j; adcx \\below, rax",
+            ".else; adcx rax, [rsp + {lowest}]; mov [rsp + {lowest}], rax; .endif",
+            "adox \\this, r11",
+            ".if \\j + 1 == {n}; adc \\this, 0; .endif",
+        ),
+        "mov r11, [rsp + {lowest}]",
+        ".endif",
         // Adds quotient·reducer.
         "mov rdx, r11",
         ".if {zeros}",
@@ -179,6 +170,7 @@ unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize>(
         "ret",
         n = const N,
         zeros = const ZEROS,
+        terms = const TERMS,
         // The frame starts with the factor. `saved` has the six registers that the caller keeps.
         reducer = const 8 * N,
         result = const 16 * N,
@@ -186,7 +178,11 @@ unsafe extern "C" fn in_registers<const N: usize, const ZEROS: usize>(
         digit = const 16 * N + 16,
         end = const 16 * N + 24,
         saved = const 16 * N + 32,
-        frame = const 16 * N + 80,
+        // These three serve a second term. `between` is the distance from a digit to its twin.
+        between = const 16 * N + 80,
+        lowest = const 16 * N + 88,
+        second = const 16 * N + 96,
+        frame = const 16 * N + 80 + (TERMS - 1) * (8 * N + 16),
     )
 }
 

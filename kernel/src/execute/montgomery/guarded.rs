@@ -3,7 +3,7 @@
 //! `isosim/models/opcodes.py` defines the steps, and `isosim/models/reduction.py` the reductions.
 
 use super::limbs::{self, is_below};
-use super::wide::{Accumulator, Rows};
+use super::wide::Wide;
 use super::{INVERT, Path, Scalar, Slots, modulus};
 use crate::execute::plan::{Arithmetic, Kind, Operation, Slot};
 
@@ -28,9 +28,9 @@ pub enum Exact {
         offset: u64,
         limit: u64,
     },
-    /// Adds left·right to the accumulator.
-    Accumulate,
-    /// The same, and then empties the accumulator into a reduced result.
+    /// Names the factors of the first product of a sum. A `Reduce` is the very next step.
+    FirstProduct,
+    /// That product plus left·right, reduced.
     Reduce,
     Clear,
 }
@@ -51,7 +51,7 @@ impl Exact {
         match self {
             Self::Check { limit } | Self::Sum { limit } => (0, limit),
             Self::Difference { offset, limit } => (offset, limit),
-            Self::Accumulate | Self::Reduce | Self::Clear => (0, 0),
+            Self::FirstProduct | Self::Reduce | Self::Clear => (0, 0),
         }
     }
 }
@@ -67,54 +67,96 @@ pub fn arithmetic(
     let bounds = steps.iter().map(|step| step.bounds());
     let largest = bounds.fold(register_bound, |most, (offset, limit)| most.max(offset).max(limit));
     let (length, _) = modulus::length_and_zeros(modulus);
-    let factor_bits = length + largest.next_power_of_two().ilog2() as usize;
-    // With one more bit, no sum wraps before it is checked. Nor does a reduced product, if R has it.
-    let value_bits = factor_bits + 1;
-    if folds == 0 && bits < value_bits {
-        return Err("R is too small for the values of the registers");
-    }
-    let path = Path::chosen()?;
-    let scalar = Scalar::new(modulus, bits.max(value_bits), value_bits, path)?;
-    let multiple = |bound: u64| {
-        let mut value = vec![0; scalar.field.p.len()];
-        limbs::add_product(&mut value, &scalar.field.p, bound);
+    let multiple = |bound: u64, limbs: usize| {
+        let p = limbs::from_bytes(modulus, length.div_ceil(64)).expect("the limbs hold p");
+        let mut value = vec![0; limbs];
+        limbs::add_product(&mut value, &p, bound);
         value
     };
-    let with_multiples = |&step: &Exact| {
-        let (offset, limit) = step.bounds();
-        Step { exact: step, offset: multiple(offset), limit: multiple(limit) }
+    let bits_of = |bound: u64| limbs::length(&multiple(bound, length.div_ceil(64) + 1));
+    // No step can give more than two values and p, so nothing wraps before it is checked.
+    let (factor_bits, value_bits) = (bits_of(largest), bits_of(2 * largest + 1));
+    if folds == 0 && bits < factor_bits {
+        return Err("R is too small for the values of the registers");
+    }
+    let radix_bits = if folds == 0 { bits } else { value_bits };
+    let scalar = Scalar::new(modulus, radix_bits, value_bits, Path::chosen()?)?;
+    let limbs = scalar.field.p.len();
+    let bound = |multiples| Bound::new(multiples, multiple(multiples, limbs), value_bits);
+    let with_bounds = |&exact: &Exact| {
+        let (offset, limit) = exact.bounds();
+        Step { exact, offset: bound(offset), limit: bound(limit) }
     };
     Ok(Box::new(Guarded {
-        steps: steps.iter().map(with_multiples).collect(),
-        register_limit: multiple(register_bound),
-        values: Slots::new(0, scalar.field.p.len()),
-        accumulator: Accumulator::new(&scalar, length, factor_bits, folds),
-        rows: scalar.rows(),
+        steps: steps.iter().map(with_bounds).collect(),
+        register: bound(register_bound),
+        reduced: bound(REDUCED),
+        values: Slots::new(0, limbs),
+        wide: Wide::new(&scalar.field, length, factor_bits, folds),
+        first_product: [0; 2],
         broken: ("", 0),
-        folds,
+        has_folds: folds > 0,
         scalar,
     }))
-}
-
-/// An exact step, with the multiples of p that its bounds stand for.
-struct Step {
-    exact: Exact,
-    offset: Vec<u64>,
-    limit: Vec<u64>,
 }
 
 /// What was too large, and its bound.
 type Broken = (&'static str, u64);
 
+const OPERAND: &str = "an operand";
+const PRODUCT: &str = "a reduced product";
+
+/// A multiple of p that a value must stay below.
+struct Bound {
+    multiples: u64,
+    value: Vec<u64>,
+    /// The place of the two highest limbs that any value has, and what it has there itself.
+    top: (usize, u128),
+}
+
+impl Bound {
+    fn new(multiples: u64, value: Vec<u64>, value_bits: usize) -> Self {
+        let place = value_bits.div_ceil(64).saturating_sub(2);
+        Self { multiples, top: (place, two_limbs(&value, place)), value }
+    }
+
+    /// The top limbs nearly always tell, and then every branch goes the same way.
+    #[inline(always)]
+    fn check(&self, what: &'static str, value: &[u64]) -> Result<(), Broken> {
+        let (place, top) = self.top;
+        if two_limbs(value, place) < top { Ok(()) } else { self.check_all(what, value) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn check_all(&self, what: &'static str, value: &[u64]) -> Result<(), Broken> {
+        if is_below(value, &self.value) { Ok(()) } else { Err((what, self.multiples)) }
+    }
+}
+
+#[inline(always)]
+fn two_limbs(value: &[u64], place: usize) -> u128 {
+    u128::from(value[place + 1]) << 64 | u128::from(value[place])
+}
+
+/// An exact step. A bound that it does not have is 0.
+struct Step {
+    exact: Exact,
+    offset: Bound,
+    limit: Bound,
+}
+
 struct Guarded {
     /// With folds, only an inversion uses its Montgomery product.
     scalar: Scalar,
-    rows: Rows,
-    folds: usize,
+    wide: Wide,
+    has_folds: bool,
     steps: Vec<Step>,
-    register_limit: Vec<u64>,
+    register: Bound,
+    reduced: Bound,
     values: Slots,
-    accumulator: Accumulator,
+    /// The slots that the last `Exact::FirstProduct` named.
+    first_product: [usize; 2],
     /// Why the last replay failed.
     broken: Broken,
 }
@@ -123,44 +165,51 @@ impl Guarded {
     #[inline(always)]
     fn operate(&mut self, operation: &Operation) -> Result<(), Broken> {
         let slots @ [result, left, right] = operation.slots();
-        let Self { scalar, rows, steps, values, accumulator, .. } = self;
-        let step = match operation.kind {
-            Kind::Multiply if self.folds == 0 => {
-                scalar.multiply(slots, values.words());
-                return below(values.row(result), scalar.field.twice(), (PRODUCT, REDUCED));
-            }
-            Kind::Multiply => return self.reduce(slots),
+        let Self { scalar, steps, values, .. } = self;
+        let Step { exact, offset, limit } = match operation.kind {
             Kind::Own(code) if usize::from(code) >= FIRST_EXACT => {
                 &steps[usize::from(code) - FIRST_EXACT]
             }
+            Kind::Multiply if self.has_folds => return self.reduce(result, [[left, right]]),
+            Kind::Multiply => {
+                scalar.multiply(slots, values.words());
+                return self.reduced.check(PRODUCT, values.row(result));
+            }
             _ => return self.on_reduced(operation),
         };
-        match step.exact {
-            Exact::Check { limit } => below(values.row(left), &step.limit, (OPERAND, limit))?,
-            Exact::Sum { limit } => {
-                rows.sum(values, slots, false, &step.offset);
-                below(values.row(result), &step.limit, ("a sum", limit))?;
+        match exact {
+            Exact::Check { .. } => limit.check(OPERAND, values.row(left))?,
+            Exact::Sum { .. } => {
+                scalar.offset_sum(slots, false, &offset.value, values);
+                limit.check("a sum", values.row(result))?;
             }
-            Exact::Difference { offset, limit } => {
-                below(values.row(right), &step.offset, ("a subtrahend", offset))?;
-                rows.sum(values, slots, true, &step.offset);
-                below(values.row(result), &step.limit, ("a difference", limit))?;
+            Exact::Difference { .. } => {
+                offset.check("a subtrahend", values.row(right))?;
+                scalar.offset_sum(slots, true, &offset.value, values);
+                limit.check("a difference", values.row(result))?;
             }
-            Exact::Accumulate => accumulator.add_product(values.row(left), values.row(right)),
-            Exact::Reduce => self.reduce(slots)?,
+            Exact::FirstProduct => self.first_product = [left, right],
+            Exact::Reduce => {
+                let products = [self.first_product, [left, right]];
+                if self.has_folds || !scalar.sum_of_products(result, products, values) {
+                    return self.reduce(result, products);
+                }
+                self.reduced.check(PRODUCT, values.row(result))?;
+            }
             Exact::Clear => values.row_mut(result).fill(0),
         }
         Ok(())
     }
 
-    /// result ← the reduction of the accumulator + left·right
-    fn reduce(&mut self, [result, left, right]: [usize; 3]) -> Result<(), Broken> {
-        let Self { scalar, values, accumulator, .. } = self;
-        accumulator.add_product(values.row(left), values.row(right));
-        if !accumulator.reduce(values.row_mut(result)) {
-            return Err((PRODUCT, REDUCED));
-        }
-        below(values.row(result), scalar.field.twice(), (PRODUCT, REDUCED))
+    /// result ← the reduced sum of the products of these pairs of slots
+    fn reduce<const TERMS: usize>(
+        &mut self,
+        result: usize,
+        products: [[usize; 2]; TERMS],
+    ) -> Result<(), Broken> {
+        let Self { scalar, values, wide, .. } = self;
+        let is_reduced = wide.reduce(&scalar.field, result, products, values);
+        if is_reduced { Ok(()) } else { Err((PRODUCT, REDUCED)) }
     }
 
     /// A basic operation other than a product. Those are built for values below 2p.
@@ -170,10 +219,10 @@ impl Guarded {
         let Self { scalar, values, .. } = self;
         let is_sum = matches!(operation.kind, Kind::Add | Kind::Subtract);
         for slot in [left, if is_sum { right } else { left }] {
-            below(values.row(slot), scalar.field.twice(), (OPERAND, REDUCED))?;
+            self.reduced.check(OPERAND, values.row(slot))?;
         }
         super::on_words(scalar, operation, values);
-        if operation.kind == INVERT && self.folds > 0 {
+        if operation.kind == INVERT && self.has_folds {
             // That gave R²/a, and the values have no scale. Each product with 1 divides by R.
             let words = values.stride();
             let mut pair = [values.row(result), &vec![0; words]].concat();
@@ -185,21 +234,13 @@ impl Guarded {
     }
 }
 
-const OPERAND: &str = "an operand";
-const PRODUCT: &str = "a reduced product";
-
-#[inline(always)]
-fn below(value: &[u64], limit: &[u64], broken: Broken) -> Result<(), Broken> {
-    if is_below(value, limit) { Ok(()) } else { Err(broken) }
-}
-
 impl Arithmetic for Guarded {
     fn reserve(&mut self, slots: usize) {
         self.values.reserve(slots);
     }
 
     fn set(&mut self, slot: usize, value: &[u8]) -> bool {
-        let words = limbs::from_signed_bytes_below(value, &self.register_limit);
+        let words = limbs::from_signed_bytes_below(value, &self.register.value);
         words.map(|words| self.values.row_mut(slot).copy_from_slice(&words)).is_some()
     }
 

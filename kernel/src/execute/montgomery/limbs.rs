@@ -55,43 +55,40 @@ pub fn subtract(rest: &mut [u64], term: &[u64]) {
 /// alone.
 #[inline]
 pub fn shift_up(shifted: &mut [u64], value: &[u64], bits: usize) {
-    let mut spill = 0;
-    for (target, &limb) in shifted.iter_mut().zip(value) {
-        (*target, spill) = limb.carrying_mul(1 << bits, spill);
+    // In two steps, as a shift by 64 bits is not defined.
+    let spill = |limb: u64| limb >> 1 >> (63 - bits);
+    shifted[0] = value[0] << bits;
+    for (target, (&limb, &below)) in shifted[1..].iter_mut().zip(value[1..].iter().zip(value)) {
+        *target = limb << bits | spill(below);
     }
     if let Some(top) = shifted.get_mut(value.len()) {
-        *top = spill;
+        *top = spill(value[value.len() - 1]);
     }
 }
 
-/// How many limbs are left without the zeros at the top.
-#[inline]
-pub fn used(limbs: &[u64]) -> usize {
-    limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)
-}
-
-/// sum ← sum + limb, without the last carry.
-#[inline]
-pub fn add_limb(sum: &mut [u64], mut limb: u64) {
-    for place in sum {
-        let carries;
-        (*place, carries) = place.overflowing_add(limb);
-        if !carries {
-            return;
-        }
-        limb = 1;
-    }
+/// The bits that the number needs.
+pub fn length(limbs: &[u64]) -> usize {
+    let top = limbs.iter().rposition(|&limb| limb != 0);
+    top.map_or(0, |top| 64 * top + limbs[top].ilog2() as usize + 1)
 }
 
 /// sum ← sum + digit·factor, without the last carry. The sum is at least as long as the factor.
-#[inline]
+#[inline(always)]
 pub fn add_product(sum: &mut [u64], factor: &[u64], digit: u64) {
     let (low, rest) = sum.split_at_mut(factor.len());
-    add_limb(rest, add_row(low, factor, digit));
+    let mut carry = add_row(low, factor, digit);
+    for limb in rest {
+        let carries;
+        (*limb, carries) = limb.overflowing_add(carry);
+        if !carries {
+            return;
+        }
+        carry = 1;
+    }
 }
 
 /// The same for two of one length. It returns the carry.
-#[inline]
+#[inline(always)]
 pub fn add_row(sum: &mut [u64], factor: &[u64], digit: u64) -> u64 {
     let mut carry = 0;
     for (place, &limb) in sum.iter_mut().zip(factor) {

@@ -4,7 +4,6 @@ use std::slice;
 
 use super::limbs::{self, multiply_add};
 use super::scalar::Sum;
-use super::wide::Rows;
 
 /// The sum of the `portable` path.
 pub struct Portable;
@@ -66,19 +65,8 @@ pub unsafe extern "C" fn product<const N: usize, const ZEROS: usize>(
     unsafe { *result.cast() = sum };
 }
 
-/// The `Rows` of any size. They are loops, as unrolled copies would add to the time of a build.
-pub const fn rows(limbs: usize, zeros: usize) -> Rows {
-    Rows { limbs, zeros, factor: add_row, reducer: add_row, sums: [sum::<false>, sum::<true>] }
-}
-
-unsafe fn add_row(sum: *mut u64, factor: *const u64, digit: u64, count: usize) -> u64 {
-    // SAFETY: the caller vouches for the lengths.
-    let (sum, factor) =
-        unsafe { (slice::from_raw_parts_mut(sum, count), slice::from_raw_parts(factor, count)) };
-    limbs::add_row(sum, factor, digit)
-}
-
-unsafe fn sum<const SUBTRACT: bool>(
+/// An `OffsetSum` of any size, as unrolled copies would add to the time of a build.
+pub unsafe fn offset_sum<const SUBTRACT: bool>(
     result: *mut u64,
     [left, right]: [*const u64; 2],
     offset: *const u64,

@@ -7,7 +7,6 @@ use super::adx;
 use super::modulus::{Modulus, length_and_zeros};
 use super::paths::Path;
 use super::slots::Slots;
-use super::wide::Rows;
 use super::{limbs, portable};
 use crate::execute::plan::{Kind, Operation};
 
@@ -15,6 +14,9 @@ use crate::execute::plan::{Kind, Operation};
 ///
 /// There is at least one round, and a digit for each. The other three have the limbs of a value,
 /// and those also hold factor + p. The result is written last, so it may take an operand's place.
+///
+/// One of two terms adds a second product before it reduces. That term's digits follow the first's,
+/// `factor` points to the addresses of both factors, and a value's limbs hold their sum plus p.
 pub type Product = unsafe extern "C" fn(
     result: *mut u64,
     digits: *const u64,
@@ -23,6 +25,10 @@ pub type Product = unsafe extern "C" fn(
     reducer: *const u64,
     inverse: u64,
 );
+
+/// result ← left ± right + offset, without the last carry. The pointers may coincide.
+pub type OffsetSum =
+    unsafe fn(result: *mut u64, sides: [*const u64; 2], offset: *const u64, limbs: usize);
 
 /// A path's addition and subtraction.
 pub trait Sum {
@@ -45,7 +51,9 @@ struct Code {
     zeros: usize,
     product: Product,
     run: unsafe fn(&mut Scalar, &[Operation], &mut Slots) -> usize,
-    rows: Rows,
+    /// A sum, and a difference.
+    offset_sums: [OffsetSum; 2],
+    sum_of_products: Option<Product>,
 }
 
 /// Lists the sizes that are compiled, as `limbs: [zeros]`.
@@ -56,7 +64,8 @@ macro_rules! sizes {
             zeros: $zeros,
             product: portable::product::<$limbs, $zeros>,
             run: run::<$limbs, portable::Portable>,
-            rows: portable::rows($limbs, $zeros),
+            offset_sums: [portable::offset_sum::<false>, portable::offset_sum::<true>],
+            sum_of_products: None,
         },)*)*];
         #[cfg(target_arch = "x86_64")]
         const ADX: &[Code] = &[$($(Code {
@@ -64,7 +73,8 @@ macro_rules! sizes {
             zeros: $zeros,
             product: adx::product::<$limbs, $zeros>(),
             run: run::<$limbs, adx::Adx>,
-            rows: adx::rows::<$limbs, { $limbs - $zeros }>(),
+            offset_sums: [adx::offset_sum::<$limbs, false>, adx::offset_sum::<$limbs, true>],
+            sum_of_products: adx::sum_of_products::<$limbs, $zeros>(),
         },)*)*];
     };
 }
@@ -82,6 +92,8 @@ pub struct Scalar {
     code: Code,
     /// The left factor, shifted up so that a whole number of rounds divides by R.
     digits: Vec<u64>,
+    /// The same for both terms of a sum of products.
+    term_digits: Vec<u64>,
     /// Whether the left factor's own limbs are those digits.
     is_aligned: bool,
     /// What a reduction adds multiples of.
@@ -109,12 +121,55 @@ impl Scalar {
         let field = Modulus::new(p, bits, code.limbs);
         let (digits, reducer) = (vec![0; bits.div_ceil(64)], field.reducer(code.zeros).to_vec());
         let is_aligned = bits.is_multiple_of(64) && digits.len() <= code.limbs;
-        Ok(Self { field, code, digits, is_aligned, reducer })
+        let term_digits = digits.repeat(2);
+        Ok(Self { field, code, digits, term_digits, is_aligned, reducer })
     }
 
-    /// The passes that wide products and sums with guard bits are made of.
-    pub fn rows(&self) -> Rows {
-        self.code.rows
+    /// result ← left ± right + offset, without the last carry.
+    #[inline(always)]
+    pub fn offset_sum(
+        &self,
+        slots: [usize; 3],
+        subtracts: bool,
+        offset: &[u64],
+        values: &mut Slots,
+    ) {
+        let ([result, left, right], limbs) = (slots, self.code.limbs);
+        assert!(result | left | right < values.count());
+        assert!(values.stride() == limbs && offset.len() == limbs);
+        let first = values.words().as_mut_ptr();
+        // SAFETY: as in `run`, and all four have that many limbs.
+        unsafe {
+            let sides = [left, right].map(|slot| first.add(slot * limbs).cast_const());
+            let sum = self.code.offset_sums[usize::from(subtracts)];
+            sum(first.add(result * limbs), sides, offset.as_ptr(), limbs);
+        }
+    }
+
+    /// Reduces the sum of the products of two pairs of slots, if the path has code for that. The
+    /// left factors are below R, and both right factors plus p fit the limbs of a value.
+    #[inline]
+    pub fn sum_of_products(
+        &mut self,
+        result: usize,
+        terms: [[usize; 2]; 2],
+        values: &mut Slots,
+    ) -> bool {
+        let Some(sum_of_products) = self.code.sum_of_products else { return false };
+        let (rounds, limbs) = (self.digits.len(), self.code.limbs);
+        for (digits, [left, _]) in self.term_digits.chunks_exact_mut(rounds).zip(terms) {
+            limbs::shift_up(digits, values.row(left), 64 * rounds - self.field.bits);
+        }
+        assert!(result | terms[0][1] | terms[1][1] < values.count() && values.stride() == limbs);
+        let (first, reducer) = (values.words().as_mut_ptr(), self.reducer.as_ptr());
+        // SAFETY: as in `run`, and the three slots lie inside `values`.
+        unsafe {
+            let factors = terms.map(|[_, right]| first.add(right * limbs));
+            let (digits, factors) = (self.term_digits.as_ptr(), factors.as_ptr().cast());
+            let result = first.add(result * limbs);
+            sum_of_products(result, digits, rounds, factors, reducer, self.field.inverse);
+        }
+        true
     }
 
     /// Carries out the sums, differences and single products that `operations` starts with, modulo

@@ -70,7 +70,7 @@ impl FromPyObject<'_, '_> for Step {
             6 => basic(Kind::Keep(Test::Odd)),
             7 => exact(Exact::Sum { limit }),
             8 => exact(Exact::Difference { offset, limit }),
-            9 => exact(Exact::Accumulate),
+            9 => exact(Exact::FirstProduct),
             10 => exact(Exact::Reduce),
             11 => exact(Exact::Clear),
             _ => exact(Exact::Check { limit }),
