@@ -143,10 +143,10 @@ def smallest(keys):
 @pytest.mark.parametrize(
     "keys",
     [
-        powers(0),
-        powers(1) | {"inversion_unit": True, "overlap": True},
+        slow(powers(0)),
+        slow(powers(1) | {"inversion_unit": True, "overlap": True}),
         powers(3) | WORDS,
-        powers(4) | {"multiplier": "folding", "guard_bits": 2, "forwarding": True},
+        slow(powers(4) | {"multiplier": "folding", "guard_bits": 2, "forwarding": True}),
         slow(powers(2) | {"preset": "optimized", "search_steps": 1000, "read_ports": 3}),
     ],
 )
@@ -182,6 +182,7 @@ def test_sqisign_fits_300_kbit_for_at_most_5_percent_more_cycles():
     assert small.rom_bits <= 300_000
     assert small.cycles <= 1.05 * free.cycles
     assert small.ram_bits <= free.ram_bits
+    assert isosim.run(**smallest(keys)).outputs == {"valid": True}
 
 
 def test_a_limit_that_the_program_meets_changes_nothing():
