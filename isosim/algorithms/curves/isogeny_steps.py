@@ -96,13 +96,23 @@ def _load(name: str, locations: Coordinates, constants: Sequence[Pair]) -> Call:
 
 
 def chain(
-    formulas: IsogenyFormulas, length: int, passengers: tuple[PointLocation, ...]
+    formulas: IsogenyFormulas,
+    length: int,
+    passengers: tuple[PointLocation, ...],
+    from_basis: bool = False,
 ) -> tuple[Call | Walk, ...]:
-    """The isogeny of degree^length with kernel `KERNEL`, from the curve `COEFFICIENT`."""
+    """The isogeny of degree^length with kernel `KERNEL`.
+
+    It starts on the curve `COEFFICIENT`, or with `from_basis` on the one that holds `BASIS`.
+    """
 
     @routine(f"enter_curve_{formulas.degree}")
     def enter(state: State) -> None:
-        state.store(CURVE, formulas.from_coefficients(state[COEFFICIENT], state.constant(1)))
+        if from_basis:
+            a, c = coefficient_fraction(*state.load(BASIS))
+        else:
+            a, c = state[COEFFICIENT], state.constant(1)
+        state.store(CURVE, formulas.from_coefficients(a, c))
 
     return Call(enter), Walk(isogeny(formulas), length, passengers)
 
@@ -134,10 +144,13 @@ def chain_above_origin(
 
 
 def power_of_two_chain(
-    four: IsogenyFormulas, exponent: int, passengers: tuple[PointLocation, ...]
+    four: IsogenyFormulas,
+    exponent: int,
+    passengers: tuple[PointLocation, ...],
+    from_basis: bool = False,
 ) -> tuple[Call | Walk, ...]:
     """`chain` of degree 2^exponent. An odd exponent starts with one 2-isogeny."""
-    enter, walk = chain(four, exponent // 2, passengers)
+    enter, walk = chain(four, exponent // 2, passengers, from_basis)
     if exponent % 2 == 0:
         return enter, walk
     saved = point_variable("saved")

@@ -2,7 +2,12 @@
 
 from fractions import Fraction
 
-from isosim.algorithms.curves.montgomery import differential_add, double_from
+from isosim.algorithms.curves.montgomery import (
+    coefficient_fraction,
+    differential_add,
+    double_from,
+    double_with_carry,
+)
 from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, KERNEL, MASK, kept_variables
 from isosim.algorithms.element import Element, Pair, Point
 from isosim.algorithms.program import Call, Routine, routine
@@ -64,6 +69,10 @@ def _lift(x: Element, mask: Element | None) -> Point:
 
 def _start(state: State, randomize: bool) -> tuple[Point, ...]:
     state[_A24] = (state[COEFFICIENT] + 2) * Fraction(1, 4)
+    return _lifted_basis(state, randomize)
+
+
+def _lifted_basis(state: State, randomize: bool) -> tuple[Point, ...]:
     return tuple(_lift(x, state[MASK] if randomize else None) for x in state.load(BASIS))
 
 
@@ -118,6 +127,62 @@ def low_bit_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
     @routine("three_point_end")
     def end(state: State) -> None:
         state.store(KERNEL, state.point(_HIGH))
+
+    return Call(start), Call(step, bits, 0, 1), Call(end)
+
+
+@cached(None)
+def two_round_ladder(bits: int, randomize: bool) -> tuple[Call, ...]:
+    """`low_bit_ladder` with two rounds of products in a step, not three. A step costs 14M + 4S.
+
+    A differential addition ends by multiplying two squares (s, t) by the difference's (Z, X). Here
+    those two factors wait beside the squares, and are multiplied into the next addend instead,
+    while the squares are computed. So the doubled point runs one step ahead.
+
+    Its doubling needs no affine curve, so it finds the curve from the basis, with no inversion.
+    """
+    # Each point is s and t, their two factors, and the addend's X and Z times each factor.
+    low, high = (
+        tuple(Variable(f"ladder.{name}.{part}") for part in range(8)) for name in ("low", "high")
+    )
+    summed, difference = exchanged_by_key(low, high)
+
+    def whole(state: State, location: Coordinates) -> Point:
+        s, t, x_factor, z_factor = state.load(location[:4])
+        return Point(x_factor * s, z_factor * t)
+
+    def keep(state: State, location: Coordinates, point: Point) -> None:
+        """A point that is whole has the factors 1."""
+        (x, z), one = state.point(_STEP), state.constant(1)
+        state.store(location, (*point, one, one, x, z, z, x))
+
+    def double_addend(state: State) -> None:
+        doubled, state[_A24] = double_with_carry(state.point(_STEP), state[_A24])
+        state.store(_STEP, doubled)
+
+    @routine("three_point_start")
+    def start(state: State) -> None:
+        p, q, r = _lifted_basis(state, randomize)
+        a, c = coefficient_fraction(*state.load(BASIS))
+        scale = c.twice().twice()
+        state.store((*_STEP, _A24), (scale * q.x, scale * q.z, (a + c.twice()) * q.z))
+        keep(state, high, p)
+        keep(state, low, r)
+        double_addend(state)
+
+    @routine("three_point_step")
+    def step(state: State) -> None:
+        s, t, _, _, xx, zz, zx, xz = state.load(summed)  # So xx·s is the product of the two X.
+        squares = (xx * s - zz * t).square(), (zx * s - xz * t).square()
+        known, (x, z) = whole(state, difference), state.point(_STEP)
+        ahead = x * known.z, z * known.x, z * known.z, x * known.x
+        state.store(summed, (*squares, known.z, known.x, *ahead))
+        keep(state, difference, known)
+        double_addend(state)
+
+    @routine("three_point_end")
+    def end(state: State) -> None:
+        state.store(KERNEL, whole(state, high))
 
     return Call(start), Call(step, bits, 0, 1), Call(end)
 

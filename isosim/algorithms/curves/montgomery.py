@@ -19,12 +19,12 @@ def double_from(plus: Element, minus: Element, a24: Element, c24: Element | None
 def double_with_carry(point: Point, carried: Element) -> tuple[Point, Element]:
     """[2]P in two rounds of products, where `double` takes three. Costs 4M + 2S.
 
-    `carried` is Z·(A + 2)/2, and the second result is the same for the new Z.
+    `carried` is Z·(A + 2C)/4C, and the second result is the same for the new Z.
     """
     plus, minus = (point.x + point.z).square(), (point.x - point.z).square()
-    scaled = point.x.twice() * carried
+    scaled = point.x.twice().twice() * carried
     factor = minus + scaled
-    return Point(plus * minus, (plus - minus) * factor), scaled.twice() * factor
+    return Point(plus * minus, (plus - minus) * factor), scaled * factor
 
 
 def differential_add(

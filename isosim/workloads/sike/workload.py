@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from isosim.algorithms.curves import isogeny_steps as steps
 from isosim.algorithms.curves.formula_set import FormulaSet
-from isosim.algorithms.curves.variables import BASIS, J_INVARIANT, PASSENGERS
+from isosim.algorithms.curves.variables import BASIS, COEFFICIENT, J_INVARIANT, PASSENGERS
 from isosim.algorithms.element import Pair
 from isosim.algorithms.inputs import parse_bytes, refuse_unknown_inputs
 from isosim.algorithms.primes import Prime
@@ -116,27 +116,34 @@ class Sike(Workload):
             (3, three, two, sizes.key_bits_3, formulas.three, steps.chain, prime.e3),
         ):
             ladder = formulas.three_point_ladder(bits, False)
+            # Where the ladder needs no affine curve, nor does the walk, which saves an inversion.
+            from_basis = all(COEFFICIENT not in call.routine.graph.loads for call in ladder)
+            recovery = () if from_basis else steps.recover_coefficient()
             public = (
                 steps.load_curve(sizes.coefficient),
                 steps.load_basis(own),
                 *ladder,
                 steps.load_passengers(other),
-                *chain(side, exponent, PASSENGERS),
+                *chain(side, exponent, PASSENGERS, from_basis),
                 *steps.normalize_public_key(),
             )
             shared = (
-                *steps.recover_coefficient(),
+                *recovery,
                 *ladder,
-                *chain(side, exponent, ()),
+                *chain(side, exponent, (), from_basis),
                 *steps.j_invariant(side),
             )
             tasks.append(Task(f"public_{ell}", public, (), BASIS, bits))
             if ell == 2 and self.side_by_side:
                 # The twin makes the public key. The first computation carries points unasked.
-                both = (*ladder, steps.load_passengers(other), *chain(side, exponent, PASSENGERS))
+                both = (
+                    *ladder,
+                    steps.load_passengers(other),
+                    *chain(side, exponent, PASSENGERS, from_basis),
+                )
                 together = (
                     *map(twin_alone, (steps.load_curve(sizes.coefficient), steps.load_basis(own))),
-                    *steps.recover_coefficient(),
+                    *recovery,
                     *map(with_twin, both),
                     *map(with_twin, steps.j_invariant(side), steps.normalize_public_key()),
                 )

@@ -163,7 +163,7 @@ def _doublings(count: int) -> Steps:
 @routine("basis_double_start")
 def _carry_start(state: State) -> None:
     for location, carried in zip(_DOUBLED, _CARRIED, strict=True):
-        state[carried] = state[_BASIS.a24].twice() * state[location.z]
+        state[carried] = state[_BASIS.a24] * state[location.z]
 
 
 @routine("basis_double_twice")

@@ -50,9 +50,13 @@ def test_formulas_cost_the_products_and_squares_that_they_state(
     assert tuple(map(cost, graphs)) == (multiply, derive, image)
 
 
-@pytest.mark.parametrize(("name", "step"), [("cln16", (9, 6)), ("sike", (7, 4))])
-def test_a_three_point_step_costs_what_it_states(name, step):
-    assert cost(FORMULAS[name].three_point_ladder(8, False)[1].routine.graph) == step
+@pytest.mark.parametrize(
+    ("name", "step", "depth"),
+    [("cln16", (9, 6), 3), ("sike", (7, 4), 3), ("shallower", (14, 4), 2)],
+)
+def test_a_three_point_step_costs_what_it_states(name, step, depth):
+    graph = FORMULAS[name].three_point_ladder(8, False)[1].routine.graph
+    assert (cost(graph), rounds(graph)) == (step, depth)
 
 
 def test_a_step_in_the_base_field_costs_what_it_states():

@@ -35,7 +35,7 @@ def velu_j(result, p, length):
     return velu_walk(curve, kernel, 2, length).j_invariant
 
 
-@pytest.mark.parametrize("formulas", ["sike", "cln16"])
+@pytest.mark.parametrize("formulas", ["sike", "cln16", "shallower"])
 @given(length=st.integers(2, 13), key=st.integers(0, MODULUS))
 def test_odd_and_even_chains_match_velu(formulas, length, key):
     result = run(inputs={"key": key % 2**length}, chain_length=length, formulas=formulas)

@@ -11,7 +11,7 @@ def radix_for(prime):
 
 
 @pytest.mark.parametrize("name", [slow(name) if name in LARGE else name for name in SIDH_VECTORS])
-@pytest.mark.parametrize("formulas", ["cln16", "sike"])
+@pytest.mark.parametrize("formulas", ["cln16", "sike", "shallower"])
 def test_every_vector_passes_in_the_same_cycles(name, formulas):
     cycles = set()
     for prime, inputs, outputs in sidh_cases(name):

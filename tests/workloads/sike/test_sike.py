@@ -39,6 +39,14 @@ def test_encapsulation_side_by_side_gives_the_same_bytes_sooner(prime):
     assert together.phases["encaps"] < apart.phases["encaps"]
 
 
+@pytest.mark.parametrize("side_by_side", [False, True])
+def test_the_shallower_formulas_give_the_same_bytes_with_fewer_inversions(honest, side_by_side):
+    keys = {"formulas": "shallower", "side_by_side": side_by_side, "registers": "auto"}
+    result = isosim.run(**DESIGN, **keys, seed=7)
+    assert (result.verified, result.outputs) == (True, honest.outputs)
+    assert not any(row["routine"].startswith("get_a") for row in result.as_dict()["routines"])
+
+
 def rsp(outputs, **changed):
     values = {name: outputs[name].upper() for name in ("pk", "sk", "ct", "ss")} | changed
     return "# SIKEp434\n\ncount = 0\n" + "".join(f"{k} = {v}\n" for k, v in values.items())

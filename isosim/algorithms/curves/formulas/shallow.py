@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from isosim.algorithms.curves.formula_set import Curve, Kept, RunFormulas
 from isosim.algorithms.curves.formulas import sike
+from isosim.algorithms.curves.montgomery import double_with_carry
 from isosim.algorithms.element import Element, Point
 
 
@@ -21,17 +22,10 @@ def start_quadruplings(point: Point, curve: Curve) -> tuple[Point, Kept]:
     return _scaled(point, *curve)
 
 
-def double(point: Point, carried: Kept) -> tuple[Point, Kept]:
-    """[2]P in two rounds, not three. Costs 4M + 2S."""
-    plus, minus = (point.x + point.z).square(), (point.x - point.z).square()
-    scaled = point.x.twice().twice() * carried[0]
-    factor = minus + scaled
-    return Point(plus * minus, (plus - minus) * factor), (scaled * factor,)
-
-
 def quadruple(point: Point, carried: Kept) -> tuple[Point, Kept]:
     """[4]P in four rounds, not six. Costs 8M + 4S."""
-    return double(*double(point, carried))
+    result, kept = double_with_carry(*double_with_carry(point, *carried))
+    return result, (kept,)
 
 
 def start_triplings(point: Point, curve: Curve) -> tuple[Point, Kept]:
