@@ -19,32 +19,34 @@ module isosim_lazy_sum #(
     input  logic                  clear_i,
     output logic [     WIDTH-1:0] result_o
 );
-  function automatic logic [WIDTH-1:0] common_bits(input logic [WIDTH-1:0] modulus);
+  // The bits of kp that depend on k. In a sparse prime they are few.
+  function automatic logic [WIDTH-1:0] varying_bits(input logic [WIDTH-1:0] modulus);
     integer power;
 
-    common_bits = '1;
-    for (power = 1; power <= GUARD_BITS; power = power + 1)
-      common_bits = common_bits & modulus << power;
+    varying_bits = '0;
+    for (power = 2; power <= GUARD_BITS; power = power + 1)
+      varying_bits = varying_bits | (modulus << power) ^ (modulus << 1);
   endfunction
 
-  // In a sparse prime, nearly every bit of kp is the same for all k, and so needs no flag.
-  localparam logic [WIDTH-1:0] CommonBits = common_bits(MODULUS);
+  localparam logic [WIDTH-1:0] Varying = varying_bits(MODULUS), Smallest = MODULUS << 1;
 
-  logic [WIDTH-1:0] offset_d, offset_q;
-  logic tests_q, subtracts, adds;
+  logic [WIDTH-1:0] offset_d, offset_q, offset;
+  logic tests_q, subtracts;
 
   always_comb begin
     offset_d = '0;
-    for (int bits = 0; bits < GUARD_BITS; bits = bits + 1)
-      if (will_subtract_i[bits]) offset_d = offset_d | MODULUS << bits + 1;
+    for (int power = 1; power <= GUARD_BITS; power = power + 1)
+      if (will_subtract_i[power-1]) offset_d = offset_d | MODULUS << power;
   end
 
   // Synthesis keeps one flip-flop for all the bits that depend on k in the same way.
-  always_ff @(posedge clk_i) offset_q <= offset_d;
-  always_ff @(posedge clk_i) tests_q <= will_test_i;
+  always_ff @(posedge clk_i) {offset_q, tests_q} <= {offset_d, will_test_i};
+
+  // Bit by bit, or Yosys would not see the constants soon enough to let flip-flops set them.
+  always_comb
+    for (int at = 0; at < WIDTH; at = at + 1) offset[at] = Varying[at] ? offset_q[at] : Smallest[at];
 
   isosim_local_flag u_subtracts (.clk_i, .flag_i(|will_subtract_i), .flag_o(subtracts));
-  isosim_local_flag u_adds (.clk_i, .flag_i(~|will_subtract_i), .flag_o(adds));
 
   isosim_staged_sum #(
       .WIDTH(WIDTH),
@@ -54,8 +56,8 @@ module isosim_lazy_sum #(
   ) u_sum (
       .clk_i(clk_i),
       .x_i(tests_q ? '0 : a_i),
-      .y_i(subtracts ? CommonBits | offset_q : b_i),
-      .z_i(adds ? '0 : b_i),
+      .y_i(subtracts ? offset : b_i),
+      .z_i(subtracts ? b_i : '0),
       .clear_i(clear_i),
       .sum_o(result_o)
   );
