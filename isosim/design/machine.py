@@ -9,6 +9,7 @@ from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import Keys
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
+from isosim.models.keccak import PARALLEL, KeccakUnit
 from isosim.models.listing import listing
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
@@ -64,6 +65,11 @@ class Build(ABC):
         if not structure.components:
             return Estimate(UNKNOWN_AREA, None, {}, {}, {}, ())
         return calibration.estimate(structure, device.family)
+
+    @property
+    def keccak_unit(self) -> KeccakUnit:
+        """The one that its export has, if that hashes."""
+        return PARALLEL
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """What one SHAKE256 takes."""

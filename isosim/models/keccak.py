@@ -1,10 +1,13 @@
-"""The cost of `isosim_keccak.sv`, a Keccak-f[1600] unit that does one round a cycle, for SHAKE256.
+"""The cost of `isosim_keccak.sv`, a Keccak-f[1600] unit for SHAKE256, in each of its two forms.
 
-In a simulation, a library gives its values.
+The `parallel` one does a round in each cycle, and the `serial` one a slice of 25 bits. In a
+simulation, a library gives their values.
 """
 
+from typing import Literal, NamedTuple, TypeAlias
+
 from isosim.models.technologies.inventory import Inventory, Parameter
-from isosim.models.technologies.logic import Logic, held
+from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.words import ceil_div
 
 STATE_BITS = 1600
@@ -23,9 +26,39 @@ SIX_INPUT_LUTS = _COLUMNS + 2 * STATE_BITS + _BUFFER_BITS
 """The same gates where a LUT takes a column's parity whole, and absorbs together with χ."""
 
 
-def busy_cycles(absorbed_bytes: int, squeezed_bytes: int) -> int:
-    """Those that the unit spends on the permutations of one SHAKE256."""
-    return PERMUTATION_CYCLES * permutations(absorbed_bytes, squeezed_bytes)
+class KeccakUnit(NamedTuple):
+    """One form of the unit."""
+
+    permutation_cycles: int
+    inventory: Inventory
+    verilog: str
+    """Its file, below the folder of the shared Verilog."""
+
+    def busy_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """Those that it spends on the permutations of one SHAKE256."""
+        return self.permutation_cycles * permutations(absorbed_bytes, squeezed_bytes)
+
+
+HashUnit: TypeAlias = Literal["parallel", "serial"]
+
+PARALLEL = KeccakUnit(PERMUTATION_CYCLES, INVENTORY, "isosim_keccak.sv")
+
+# Only the buffer has a gate for each bit. A lane has those of the steps, and of its own enable.
+_LANES, _GATES_A_LANE = 25, 10
+_SERIAL_GATES = Logic(selectors=_BUFFER_BITS + _LANES * _GATES_A_LANE)
+SERIAL = KeccakUnit(
+    # A turn of the lanes absorbs, and each round takes one to rotate and one for the rest.
+    STATE_BITS // _LANES * (1 + 2 * PERMUTATION_CYCLES),
+    Inventory(
+        {NAME: held(STATE_BITS + _BUFFER_BITS) + _SERIAL_GATES},
+        {NAME: Path(gates=6)},
+        {"serial_keccak": Parameter(1, "hash_unit")},
+    ),
+    "serial/isosim_keccak.sv",
+)
+
+UNITS: dict[HashUnit, KeccakUnit] = {"parallel": PARALLEL, "serial": SERIAL}
+"""By the key `hash_unit`."""
 
 
 def permutations(absorbed_bytes: int, squeezed_bytes: int) -> int:

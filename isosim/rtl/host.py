@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from isosim.models.keccak import PERMUTATION_CYCLES, RATE_BYTES
+from isosim.models.keccak import RATE_BYTES
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Hashing, Transaction, Write
 
@@ -70,7 +70,7 @@ def _lines(transaction: Transaction, digests: bool) -> Iterator[tuple[str, int, 
 
 def _hashing_lines(hashing: Hashing) -> Iterator[tuple[str, int, int]]:
     """The host pads the message, and shifts it in and the digest out, block by block."""
-    clear, permute = ("hash", 0, 0), ("hash", 1, PERMUTATION_CYCLES)
+    clear, permute = ("hash", 0, 0), ("hash", 1, hashing.unit.permutation_cycles)
     blocks = ceil_div(len(hashing.message) + 1, RATE_BYTES)
     padded = bytearray((hashing.message + b"\x1f").ljust(blocks * RATE_BYTES, b"\0"))
     padded[-1] |= 0x80

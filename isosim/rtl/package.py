@@ -9,7 +9,7 @@ import jinja2
 
 from isosim.errors import InputError
 from isosim.models.image import Image
-from isosim.models.keccak import PERMUTATION_CYCLES
+from isosim.models.keccak import PARALLEL, KeccakUnit
 from isosim.models.sequencer import KeyStep
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.devices import Device
@@ -72,16 +72,20 @@ def package_files(
     device: Device,
     notes: Sequence[str],
     driver: Driver | None = None,
+    keccak_unit: KeccakUnit = PARALLEL,
 ) -> dict[str, str]:
     """Each file's text, by its path inside the export. With a `driver`, it also gets a bus."""
     wrapper, image = f"{top}_axi_lite", hardware.stored_image or image
     check_top_name(top, device)
-    shared = sorted((files(__package__) / "verilog").iterdir(), key=lambda file: file.name)
+    shared_folder = Path(str(files(__package__) / "verilog"))
+    shared = sorted(shared_folder.glob("*.sv"))
     machine_folder = Path(str(files(hardware.package))).parent
     offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
     own = (offered[name] for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
-    if not hardware.hashes:
+    if hardware.hashes:
+        modules[KECCAK] = (shared_folder / keccak_unit.verilog).read_text(encoding="utf-8")
+    else:
         del modules[KECCAK]
     if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
@@ -113,7 +117,7 @@ def package_files(
         "checks": hardware.checks,
         "hashes": hardware.hashes,
         "block_words": BLOCK_WORDS,
-        "permutation_cycles": PERMUTATION_CYCLES,
+        "permutation_cycles": keccak_unit.permutation_cycles,
         "image": image,
         "instruction_bits": hardware.instruction_bits,
         "jumps": image.flag_register is not None,

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from isosim.errors import CheckError
 from isosim.models.image import Port
+from isosim.models.keccak import PARALLEL, KeccakUnit
 
 
 class Write(NamedTuple):
@@ -56,6 +57,12 @@ class Hashing(NamedTuple):
     phase: str
     message: bytes
     digest: bytes
+    unit: KeccakUnit = PARALLEL
+
+    @property
+    def busy_cycles(self) -> int:
+        """Those of its permutations in an export."""
+        return self.unit.busy_cycles(len(self.message), len(self.digest))
 
 
 class Engine(ABC):

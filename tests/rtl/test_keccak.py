@@ -16,7 +16,9 @@ def written(tmp_path_factory):
     return isosim.export({"design": DESIGN}, out=tmp_path_factory.mktemp("hashing"))
 
 
-def test_an_export_hashes_in_the_cycles_that_run_counts(written):
+@pytest.mark.parametrize("unit", ["parallel", pytest.param("serial", marks=pytest.mark.slow)])
+def test_an_export_hashes_in_the_cycles_that_run_counts(unit, tmp_path):
+    written = isosim.export({"design": DESIGN | {"hash_unit": unit}}, out=tmp_path)
     check_front_ends(written.directory)
     assert "PASS" in make(written.directory, "icarus")
     lines = [line.split() for line in (written.directory / "tb/stimulus.txt").open()]

@@ -85,7 +85,7 @@ class Host(TaskRunner):
         self.cycles[phase] += cycles
         self.hash_cycles[phase] += cycles
         digest = hashlib.shake_256(data).digest(length)
-        self.hashings.append(Hashing(phase, data, digest))
+        self.hashings.append(Hashing(phase, data, digest, self._build.keccak_unit))
         return digest
 
     def _write_inputs(self, port: Port, values: Mapping[str, Pair]) -> dict[int, int]:

@@ -4,7 +4,6 @@ from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.experiments.evaluation.evaluating import Execution
 from isosim.experiments.evaluation.host import Host
-from isosim.models import keccak
 from isosim.rtl.bus.package import Driver
 
 
@@ -12,8 +11,8 @@ def describe_driver(design: Design, build: Build, execution: Execution) -> Drive
     """Its test expects the outputs of this run, and each phase's cycles without any transfers."""
     workload, host = design.workload.workload(), execution.host
     cycles = host.cycles - host.hash_cycles
-    for phase, message, digest in host.hashings:
-        cycles[phase] += keccak.busy_cycles(len(message), len(digest))
+    for hashing in host.hashings:
+        cycles[hashing.phase] += hashing.busy_cycles
     by_phase = {f"{phase}_cycles": count for phase, count in cycles.items()}
     modulus = workload.program.modulus
     return Driver(

@@ -136,6 +136,7 @@ def write_export(
             build.image,
             execution.host.transactions,
             execution.host.hashings,
+            keccak_unit=build.keccak_unit,
             top=top,
             clock_mhz=result.clock_mhz,
             device=design.device,

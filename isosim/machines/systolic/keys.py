@@ -101,9 +101,14 @@ class SystolicBuild(Build):
         """The microcode as text."""
         return listing(self.image, partial(disassemble, self.machine, self.image))
 
+    @property
+    def keccak_unit(self) -> keccak.KeccakUnit:
+        """The one that the key `hash_unit` names."""
+        return keccak.UNITS[self.machine.hash_unit]
+
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """Those of one SHAKE256 on the Keccak unit."""
-        return keccak.busy_cycles(absorbed_bytes, squeezed_bytes)
+        return self.keccak_unit.busy_cycles(absorbed_bytes, squeezed_bytes)
 
     def notes(self) -> tuple[str, ...]:
         """Names the ports and adders that were asked for, and are not built, and idle units."""
@@ -245,6 +250,9 @@ class SystolicKeys(CompilerKeys):
     )
     register_banks: Annotated[Literal[1, 2, 4], ADDED] = key(
         1, "With 1, each pair of ports has a RAM. More take fewer RAMs, and may cost cycles"
+    )
+    hash_unit: Annotated[keccak.HashUnit, ADDED] = key(
+        "parallel", "For a workload that hashes: Keccak does a round in each cycle, or a slice"
     )
 
     def check(self) -> None:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import jinja2
 
 from isosim.errors import InputError
-from isosim.models import keccak
 from isosim.models.image import Image, Port
 from isosim.models.words import ceil_div, split
 from isosim.rtl.bus.registers import ADDRESS_BITS, FLAGS, ORDERS, REGISTERS
@@ -183,8 +182,7 @@ def _task_record(
 
 
 def _hash_record(hashing: Hashing) -> Mapping[str, object]:
-    cycles = keccak.busy_cycles(len(hashing.message), len(hashing.digest))
-    return {"message": hashing.message, "digest": hashing.digest, "cycles": cycles}
+    return {"message": hashing.message, "digest": hashing.digest, "cycles": hashing.busy_cycles}
 
 
 def _record_text(record: Mapping[str, object]) -> str:

@@ -18,6 +18,7 @@ from isosim.machines.systolic.units.own.unit import own_units
 from isosim.machines.systolic.units.squarer import Squarer
 from isosim.machines.systolic.units.unit import Command, Unit
 from isosim.models.arithmetic import Arithmetic
+from isosim.models.keccak import HashUnit
 from isosim.models.opcodes import Opcode, width
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.technologies.technology import Technology
@@ -76,6 +77,8 @@ class SystolicMachine:
     register_memory: RegisterMemory = "block"
     register_banks: int = 1
     """Register r is in bank r modulo this. A bank has two read ports and one write port."""
+    hash_unit: HashUnit = "parallel"
+    """The form of the Keccak unit, which is only built if the workload hashes."""
     tests: bool = False
     """Whether the workload tests values. It is no design key: the testers are built if so."""
 

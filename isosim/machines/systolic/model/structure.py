@@ -21,7 +21,7 @@ def structure(
     if machine.read_latency == 1:
         units = [register_file_inventory.without_read_register(unit, file) for unit in units]
     controller = controller_inventory.inventory(machine, image, technology)
-    parts = [prime, file, *units, controller, *hashes * [keccak.INVENTORY]]
+    parts = [prime, file, *units, controller, *hashes * [keccak.UNITS[machine.hash_unit].inventory]]
     core = priced("systolic", parts, technology)
     if None in listed:
         return core._replace(paths={}, unknown=(*technology.resources, CLOCK))
