@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from isosim.algorithms.element import Element, Point
 from isosim.algorithms.graph import Graph, trace
 from isosim.algorithms.state import Coordinates, PointLocation, State, Variable
+from isosim.caches import cached
 from isosim.errors import InputError
 
 
@@ -23,6 +24,17 @@ class Routine:
     def graph(self) -> Graph:
         """The body's operations, traced when they are first asked for."""
         return trace(self.body)
+
+
+@cached(64)
+def twice(once: Routine) -> Routine:
+    """Two runs as one routine, so that a pipelined machine drains half as often."""
+
+    def body(state: State) -> None:
+        once.body(state)
+        once.body(state)
+
+    return Routine(f"{once.name}_twice", body)
 
 
 def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from isosim.algorithms.element import Element
 from isosim.algorithms.outline import mapping
-from isosim.algorithms.program import Call, Isogeny, Routine, Walk
+from isosim.algorithms.program import Call, Isogeny, Routine, Walk, twice
 from isosim.algorithms.state import Coordinates, State, Variable, choose
 from isosim.caches import cached
 from isosim.strategies.traversal import Splits, StageCosts, leaves
@@ -129,7 +129,9 @@ def entrance_calls(
     yield call_of(gather)
     for slot, count in enumerate(descents, start=first_slot):
         yield call_of(push(point, slots), index=slot)
-        yield from (call_of(multiply, count), call_of(gather))
+        runs = zip((twice(multiply), multiply), divmod(count, 2), strict=True)
+        yield from (call_of(routine, repeat) for routine, repeat in runs if repeat)
+        yield call_of(gather)
     yield from prepare + convert
     for slot in range(first_slot, first_slot + len(descents)):
         exchange = call_of(_exchange(point, slots), index=slot)

@@ -12,7 +12,7 @@ from fractions import Fraction
 from isosim.algorithms.curves.isogeny_steps import common_denominator
 from isosim.algorithms.curves.montgomery import double, double_with_carry, multiply
 from isosim.algorithms.element import Element, Point
-from isosim.algorithms.program import Branch, Call, Loop, Routine, Steps, routine
+from isosim.algorithms.program import Branch, Call, Loop, Routine, Steps, routine, twice
 from isosim.algorithms.state import State
 from isosim.caches import cached
 from isosim.workloads.sqisign.parameters import Parameters
@@ -57,7 +57,7 @@ def public_and_auxiliary_steps(parameters: Parameters) -> Steps:
         *_first_points(parameters, AUXILIARY_CURVE),
         exchange,
         *_first_points(parameters, PUBLIC_CURVE),
-        Call(_double_both, together),
+        _in_pairs(_double_both, together),
         *_doublings(further),
         *on_both(_difference_start),
         power,
@@ -156,8 +156,12 @@ def _double_both(state: State) -> None:
 
 def _doublings(count: int) -> Steps:
     """Two points leave the multiplier waiting, so these take a product more to save a round."""
-    assert count % 2 == 0
-    return Call(_carry_start), Call(_double_twice, count // 2)
+    return Call(_carry_start), _in_pairs(_double, count)
+
+
+def _in_pairs(doubling: Routine, count: int) -> Call:
+    assert count % 2 == 0, "every level has an even number of doublings"
+    return Call(twice(doubling), count // 2)
 
 
 @routine("basis_double_start")
@@ -166,11 +170,10 @@ def _carry_start(state: State) -> None:
         state[carried] = state[_BASIS.a24] * state[location.z]
 
 
-@routine("basis_double_twice")
-def _double_twice(state: State) -> None:
+@routine("basis_double")
+def _double(state: State) -> None:
     for location, carried in zip(_DOUBLED, _CARRIED, strict=True):
-        once = double_with_carry(state.point(location), state[carried])
-        point, state[carried] = double_with_carry(*once)
+        point, state[carried] = double_with_carry(state.point(location), state[carried])
         state.store(location, point)
 
 

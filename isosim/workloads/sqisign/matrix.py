@@ -74,7 +74,7 @@ def recode(r: int, s: int, entry_bits: int) -> int:
 
 
 def matrix_steps(entry_bits: int) -> Steps:
-    """Replaces P and Q of the first basis by the two columns' points.
+    """From `AFFINE_BASIS` to the two columns' points, as P and Q of the first basis.
 
     Each run of a routine sees one bit of the key. So three short runs fetch three bits of a round,
     and the round itself takes the fourth. A column's third bit follows from the others, and is read
