@@ -40,3 +40,14 @@ def seeds(quick, in_ci, in_all):
 def sets(**keys):
     """Design keys as `--set` options."""
     return [word for key, value in keys.items() for word in ("--set", f"{key}={json.dumps(value)}")]
+
+
+FOLDING = {"multiplier": "folding", "scheduler": "list", "registers": "auto"}
+FOLDING_CORES = {
+    "reduced": FOLDING | {"multiplier_interval": 3, "multiplier_depth": 2},
+    "lazy": FOLDING | {"guard_bits": 1, "inversion_unit": True, "forwarding": True},
+    "sums": FOLDING | {"guard_bits": 4, "sums_of_products": True, "adders": 2},
+    "words": FOLDING | {"word": "fp2", "multiplier_interval": 2, "karatsuba_levels": 1},
+    "paired": FOLDING | {"word": "fp2", "pipelines": 2, "adders": 2, "forwarding": True},
+}
+"""One design for each kind of arithmetic that the folding multiplier has."""

@@ -15,14 +15,22 @@ def listing(image: Image, disassemble: Disassembler) -> str:
     return "".join(f"{line}\n" for line in _lines(image, disassemble))
 
 
-def register_name(image: Image, register: int) -> str:
-    """The variable or the constant that it holds, or t0, t1 and so on for scratch."""
+def address_name(image: Image, address: int) -> str:
+    """The variable or the constant that an instruction finds there, or t0, t1... for scratch."""
     names = image.register_names
-    return names[register] if register < len(names) else f"t{register - len(names)}"
+    return names[address] if address < len(names) else f"t{address - len(names)}"
+
+
+def register_name(image: Image, register: int) -> str:
+    """The same for one register, which may be half of a word."""
+    address, part = divmod(register, image.parts)
+    return address_name(image, address) + ((".re", ".im")[part] if image.parts == 2 else "")
 
 
 def _lines(image: Image, disassemble: Disassembler) -> Iterator[str]:
     yield "; Registers. A constant is named by its plain value. Scratch registers t0... follow."
+    if image.parts == 2:
+        yield "; Each is a word of GF(p^2). To the host, word w is the registers 2w and 2w + 1."
     yield from (f"{register:6} {name}" for register, name in enumerate(image.register_names))
     yield ""
     yield "; Strategy ROM"

@@ -102,9 +102,6 @@ class Datapath(NamedTuple):
         _check_lanes(self.lanes)
         first_write = min(timing.write - timing.write_span for timing in timings.values())
         check_count("Datapath.forwarding", self.forwarding, least=0, most=first_write)
-        for name, timing in timings.items():
-            # An operation may start one cycle after the last reader of the register that it writes.
-            check_count(f"Datapath.{name}.last_read", timing.last_read, least=0, most=first_write)
         _check_pairs("Datapath.capacities", self.capacities, "count")
         held = sorted({resource for timing in timings.values() for resource, _ in timing.holds})
         for resource, count in self.capacities:

@@ -1,5 +1,6 @@
 """Every arithmetic path against gmpy2, at each size that the kernel compiles."""
 
+from collections import defaultdict
 from itertools import product
 from random import Random
 
@@ -13,6 +14,8 @@ from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
+from isosim.simulator.residues import Residues
+from tests.machines.systolic.edge_operands import PORT, Case, edge_cases, image_of, machine_of
 from tests.machines.systolic.words import AdderOp, MultiplierOp
 
 LIMBS = [*range(1, 15), 16, 20, 24, 28, 32, 40, 49, 57, 64]
@@ -142,3 +145,55 @@ def test_an_unknown_path_is_refused(monkeypatch):
     monkeypatch.setenv("ISOSIM_ARITHMETIC", "neon")
     with pytest.raises(InputError, match="ISOSIM_ARITHMETIC"):
         core_for(SystolicMachine(431, radix_bits=4))
+
+
+@pytest.fixture(params=[path_or_skip("portable"), path_or_skip("adx")])
+def _on_each_scalar_path(request, monkeypatch):
+    """Values with guard bits never go to vector registers."""
+    monkeypatch.setenv("ISOSIM_ARITHMETIC", request.param)
+
+
+def check_guarded(p, form, guard_bits, inverts=False):
+    """On a sample of the operands at the edges of their bounds, and on as many of any size."""
+    machine, random = (
+        machine_of(p, form, guard_bits=guard_bits, inversion_unit=inverts, registers=512),
+        Random(p),
+    )
+    by_opcode = defaultdict(list)
+    for case in edge_cases(machine):
+        by_opcode[case.opcode].append(case)
+    cases = []
+    for opcode, own in by_opcode.items():
+        cases += [own[-1], *random.choices(own, k=3)]
+        for _ in range(3):
+            words = (tuple(random.randint(0, most) for most in word) for word in own[-1].operands)
+            cases.append(Case(opcode, tuple(words)))
+    residues = Residues(p, *machine.unit.reduction)
+    expected = [residues.evaluate(opcode, sum(words, ())) for opcode, words, _ in cases]
+    run = native_engine(machine, image_of(machine, cases)).run(PORT, 0, trace=True)
+    assert [write.value for write in run.writes] == [value for word in expected for value in word]
+
+
+@pytest.mark.usefixtures("_on_each_scalar_path")
+@pytest.mark.parametrize("limbs", [*range(1, 14), 16, 24, 49])
+def test_so_are_values_with_guard_bits(limbs):
+    # With 3 guard bits, two factors and p need 7 bits more than p. These fill their limbs or not.
+    random = Random(limbs)
+    for bits in 64 * limbs - 7, 64 * limbs - 30:
+        top = 1 << bits - 1
+        check_guarded(random.getrandbits(bits) | top | 1, "paired", 3)
+        check_guarded(2 * top - 2 ** (bits - 9) - 1, "paired", 3)
+        for form in "karatsuba", "paired":
+            check_guarded(random.getrandbits(bits) | top | 2 ** (bits // 2) - 1, form, 3)
+        check_guarded(2 * top - random.getrandbits(min(70, bits // 3)) * 2 - 1, "lazy sums", 3)
+
+
+@pytest.mark.usefixtures("_on_each_scalar_path")
+@pytest.mark.parametrize(
+    "p",
+    [2**255 - 19, 2**448 - 2**224 - 1, 2**521 - 1, 5 * 2**248 - 1, 2**372 * 3**239 - 1],
+    ids=int.bit_length,
+)
+def test_so_are_they_at_the_primes_of_standards(p):
+    for form, guard_bits in ("reduced", 0), ("lazy", 1), ("reduced sums", 0), ("paired", 10):
+        check_guarded(p, form, guard_bits, inverts=True)

@@ -143,6 +143,8 @@ class _Machine(NamedTuple):
     classes: Classes
     serial: tuple[int, ...]
     """The classes whose operations wait for each other."""
+    slow_readers: tuple[int, ...]
+    """Those that may still be reading when an operation that starts after them writes."""
     resources: list[str]
     capacities: list[int]
     tables: list[TimingTable]
@@ -152,9 +154,11 @@ class _Machine(NamedTuple):
 def _machine(datapath: Datapath) -> _Machine:
     timings = [timing for _, timing in datapath.classes]
     resources = sorted({resource for timing in timings for resource, _ in timing.holds})
+    first_write = min(timing.write - timing.write_span for timing in timings)
     return _Machine(
         classes=tuple(opcodes for opcodes, _ in datapath.classes),
         serial=tuple(kind for kind, timing in enumerate(timings) if timing.is_serial),
+        slow_readers=tuple(at for at, each in enumerate(timings) if each.last_read > first_write),
         resources=resources,
         capacities=[dict(datapath.capacities).get(name, 1) for name in resources],
         tables=[timing_table(timing, resources) for timing in timings],
@@ -169,7 +173,7 @@ def opcode_classes(datapath: Datapath) -> Classes:
 def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
     """The dependences of the code's `nodes`, with the latencies and resources of this datapath."""
     machine = _machine(datapath)
-    ideal = _dependences(code, machine.classes, machine.serial)
+    ideal = _dependences(code, machine.classes, machine.serial, machine.slow_readers)
     return ideal.retimed(machine.tables, machine.capacities, datapath.lanes, datapath.forwarding)
 
 
@@ -181,16 +185,20 @@ _AFTER_ISSUE = 1
 
 
 @cached(512)
-def _dependences(code: Code, classes: Classes, serial: tuple[int, ...]) -> Problem:
+def _dependences(
+    code: Code, classes: Classes, serial: tuple[int, ...], slow_readers: tuple[int, ...]
+) -> Problem:
     """An edge (first, then, distance) keeps two issues at least that many cycles apart."""
     positions, kinds = placed = nodes(code, classes)
     edges = [(need, at, _AFTER_RESULT) for at, needs in enumerate(code.needs) for need in needs]
     for serial_kind in serial:
         in_turn = [at for at, kind in zip(positions, kinds, strict=True) if kind == serial_kind]
         edges += [(first, then, _AFTER_RESULT) for first, then in pairwise(in_turn)]
-    # A variable's old value must be read before its new one is started.
-    edges += [(reader, writer, _AFTER_ISSUE) for reader, writer in code.overwrites()]
-    edges += [(first, then, _AFTER_ISSUE) for first, then in code.ordering]
+    # A variable's old value must be read before its new one is started. A slow reader has surely
+    # read it once its own result is there.
+    slow = {at for at, kind in zip(positions, kinds, strict=True) if kind in slow_readers}
+    for reader, writer in (*code.overwrites(), *code.ordering):
+        edges.append((reader, writer, _AFTER_RESULT if reader in slow else _AFTER_ISSUE))
     if len(kinds) > len(code.operations):  # An edge holds for whichever of two nodes runs.
         edges = [
             (earlier, later, distance)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from isosim.compiler.code import Code
 from isosim.compiler.scheduling.analysis import Bounded
 from isosim.experiments.evaluation.result import RoutineProfile
-from isosim.models.opcodes import Kind
+from isosim.models.opcodes import PRODUCTS
 from isosim.models.words import ceil_div
 from isosim.simulator.activity import Activity, Busy
 
@@ -129,5 +129,5 @@ def _products_in_series(code: Code) -> int:
     depths: list[int] = []
     for operation, needs in zip(code.operations, code.needs, strict=True):
         before = max((depths[at] for at in needs), default=0)
-        depths.append(before + 1 if operation.opcode.count(Kind.MULTIPLY) else before)
+        depths.append(before + 1 if operation.opcode.count(*PRODUCTS) else before)
     return max(depths, default=0)

@@ -1,5 +1,6 @@
 """Each timing rule of the systolic core, exactly on time and one cycle off, on both engines."""
 
+import itertools
 from collections import defaultdict
 from dataclasses import replace
 from random import Random
@@ -15,6 +16,7 @@ from isosim.machines.systolic.engine.reference import SystolicReference
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
 from isosim.models.sequencer import Step, step_format
+from tests.machines.systolic import edge_operands
 from tests.machines.systolic.words import AdderOp, MultiplierOp
 from tests.support import TOY21
 
@@ -145,3 +147,54 @@ def test_simpy_does_not_depend_on_the_order_of_units_within_a_cycle(compiled, mo
 
     monkeypatch.setattr(SystolicReference, "commands", shuffled)
     assert outcome(*compiled, "simpy") == expected
+
+
+def outcomes(machine, image):
+    """The hazard's kind and cycle, or None. Both engines must agree, also in their words."""
+    found = []
+    for engine in native_engine, SystolicReference:
+        try:
+            found.append(engine(machine, image).run(edge_operands.PORT, 0, trace=True))
+        except HazardError as hazard:
+            found.append(hazard.args)
+            outcome = hazard.kind, hazard.cycle - FIRST_WORD
+        else:
+            outcome = None
+    assert found[0] == found[1]
+    return outcome
+
+
+def folding_core(form):
+    machine = edge_operands.machine_of(P, form, multiplier_interval=5, read_ports=4, write_ports=2)
+    word = (A,) * machine.arithmetic.parts
+    return machine, lambda opcode: edge_operands.Case(opcode, (word,) * opcode.operands)
+
+
+@pytest.mark.parametrize("form", ["lazy sums", "karatsuba", "paired"])
+def test_an_operation_waits_for_the_passes_of_the_one_before(form):
+    machine, case = folding_core(form)
+    unit, place = machine.unit, machine.wiring.units.index(machine.unit)
+    for first, second in itertools.product(unit.opcodes, repeat=2):
+        earlier, later = unit.timing_of(first), unit.timing_of(second)
+        start = machine.start_delay(place, first) + earlier.lead + earlier.interval - later.lead
+        read = start - machine.start_delay(place, second)
+        # With a longer lead, the second may follow as soon as the ports are free.
+        if read > 2:
+            images = (
+                edge_operands.image_of(machine, [case(first), case(second)], [0, read - early])
+                for early in (0, 1)
+            )
+            assert [outcomes(machine, each) for each in images] == [None, ("busy unit", start - 1)]
+
+
+@pytest.mark.parametrize("form", ["lazy", "lazy sums", "karatsuba", "paired"])
+@pytest.mark.parametrize(("shift", "kind"), [(-1, "early read"), (1, "expired result")])
+def test_a_result_of_a_folding_core_is_there_for_one_cycle(form, shift, kind):
+    machine, case = folding_core(form)
+    for opcode in machine.wiring.units[0].opcodes[:1] + machine.unit.opcodes:
+        image = edge_operands.image_of(machine, [case(opcode)])
+        *before, wait, write = image.program
+        assert wait & machine.instruction.pack(stall=1)
+        moved = replace(image, program=(*before, wait + shift, write))
+        assert outcomes(machine, image) is None
+        assert outcomes(machine, moved) == (kind, machine.datapath.timings[opcode].write + shift)

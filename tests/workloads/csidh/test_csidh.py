@@ -14,7 +14,7 @@ from isosim.design.point import resolve
 from isosim.experiments.evaluation.host import Host
 from isosim.workloads.csidh.validation import is_supersingular
 from tests.front_ends import check_front_ends
-from tests.support import ROOT, slow
+from tests.support import FOLDING_CORES, ROOT, long, slow
 
 FULL, *SMALL = json.loads((ROOT / "tests/data/csidh.json").read_bytes())["sets"]
 TINY = {"workload": "csidh", "degrees": [3, 5, 7], "multipliers": 2}
@@ -49,7 +49,9 @@ def runs(keys, cases):
                 {"batches": 2, "batching": "contiguous", "machine": "carmela"},
             ],
         ),
+        *product(SMALL[-1:], FOLDING_CORES.values()),
         slow(FULL, FITTING),
+        *(long(FULL, FOLDING_CORES[core]) for core in ("lazy", "sums")),
     ],
 )
 def test_every_case_gives_its_answer(vectors, keys):

@@ -8,7 +8,7 @@ from isosim.algorithms.number import Number, as_pair
 from isosim.workloads.ecc import weierstrass
 from isosim.workloads.ecc.weierstrass import WeierstrassPoint
 from isosim.workloads.ecc.workload import nist_curves
-from tests.support import sets
+from tests.support import FOLDING_CORES, sets
 
 LIBRARY = {
     "P-224": ec.SECP224R1,
@@ -52,6 +52,14 @@ def test_a_given_point_yields_the_librarys_shared_secret(curve):
 def test_the_systolic_core_runs_the_curves_whose_primes_it_takes(curve):
     result = run(curve, machine="systolic")
     assert result.outputs["result"] == multiple(curve, int(result.inputs["scalar"], 16))
+
+
+@pytest.mark.parametrize("curve", LIBRARY)
+@pytest.mark.parametrize("core", ["reduced", "lazy", "sums"])
+def test_a_folding_core_agrees_with_the_library(curve, core):
+    for scalar in 1, nist_curves()[curve].order // 3, nist_curves()[curve].order - 1:
+        result = run(curve, {"scalar": scalar}, machine="systolic", **FOLDING_CORES[core])
+        assert result.outputs["result"] == multiple(curve, scalar)
 
 
 @pytest.mark.parametrize(

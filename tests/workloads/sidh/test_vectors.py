@@ -1,7 +1,7 @@
 import pytest
 
 import isosim
-from tests.support import SIDH_VECTORS, long, sidh_cases, slow
+from tests.support import FOLDING_CORES, SIDH_VECTORS, long, sidh_cases, slow
 
 LARGE = "p610", "p751", "p1019", "p1533"
 
@@ -22,6 +22,19 @@ def test_every_vector_passes_in_the_same_cycles(name, formulas):
         assert result.verified
         cycles.add(tuple(result.phases.items()))
     assert len(cycles) == 1
+
+
+@pytest.mark.parametrize("core", FOLDING_CORES)
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name == "toy21" else (slow if name == "p434" else long)(name)
+        for name in SIDH_VECTORS
+    ],
+)
+def test_so_it_does_on_a_folding_core(name, core):
+    for prime, inputs, outputs in sidh_cases(name):
+        assert isosim.run(prime=prime, inputs=inputs, **FOLDING_CORES[core]).outputs == outputs
 
 
 @pytest.mark.parametrize(

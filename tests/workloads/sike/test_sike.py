@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import isosim
+from tests.support import FOLDING_CORES
 
 DESIGN = {"workload": "sike", "prime": "p434"}
 MACHINES = ["systolic", "carmela", "cortex-m4"]
@@ -26,6 +27,15 @@ def test_the_nist_vectors_pass(nist_files, prime, machine):
 @pytest.mark.nist
 def test_the_optimized_core_passes_nist_vectors(nist_files):
     done = isosim.kat(nist_files["p610"], overrides={"preset": "optimized"})
+    assert (done.failures, done.passed) == ([], 100)
+
+
+@pytest.mark.nist
+@pytest.mark.parametrize(
+    ("prime", "core"), [("p434", "words"), ("p503", "lazy"), ("p610", "sums"), ("p751", "paired")]
+)
+def test_so_do_folding_cores(nist_files, prime, core):
+    done = isosim.kat(nist_files[prime], overrides=FOLDING_CORES[core])
     assert (done.failures, done.passed) == ([], 100)
 
 

@@ -15,7 +15,7 @@ from isosim.experiments.evaluation.host import Host
 from isosim.workloads.sqisign import theta
 from isosim.workloads.sqisign.parameters import parameter_sets
 from isosim.workloads.sqisign.variables import VALID
-from tests.support import ROOT
+from tests.support import FOLDING_CORES, ROOT
 
 EDGES = ROOT / "tests/data/sqisign_edges.rsp"
 SQISIGN = {"workload": "sqisign", "registers": "auto"}
@@ -163,17 +163,20 @@ def test_one_export_verifies_a_valid_and_an_invalid_signature_in_verilator(tmp_p
 
 
 @pytest.mark.nist
+@pytest.mark.parametrize("core", [None, "words", "paired"])
 @pytest.mark.parametrize(
     "name", ["270_SQIsign_p324_3", "417_SQIsign_p500_27", "549_SQIsign_p664_17"]
 )
-def test_every_known_answer_is_accepted(folder, name):
-    assert isosim.kat(folder / f"PQCsignKAT_{name}.rsp", {"design": SQISIGN}).passed == 100
+def test_every_known_answer_is_accepted(folder, name, core):
+    design = SQISIGN | FOLDING_CORES.get(core, {})
+    assert isosim.kat(folder / f"PQCsignKAT_{name}.rsp", {"design": design}).passed == 100
 
 
 @pytest.mark.nist
+@pytest.mark.parametrize("core", [None, *FOLDING_CORES])
 @pytest.mark.parametrize(("level", "name"), [(1, "p324_3"), (5, "p664_17")])
-def test_every_changed_signature_gets_its_verdict_from_the_right_side(folder, level, name):
-    verify = Verifier(SQISIGN | {"level": level})
+def test_every_changed_signature_gets_its_verdict_from_the_right_side(folder, level, name, core):
+    verify = Verifier(SQISIGN | FOLDING_CORES.get(core, {}) | {"level": level})
     changed = records(folder / f"edge_SQIsign_{name}.rsp")
     assert len(changed) >= 35
     for record in changed:

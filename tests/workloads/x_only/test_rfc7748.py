@@ -6,6 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import x448, x25519
 
 import isosim
+from tests.support import FOLDING_CORES
 
 PRIMES = {"x25519": 2**255 - 19, "x448": 2**448 - 2**224 - 1}
 LENGTHS = {"x25519": 32, "x448": 56}
@@ -71,6 +72,18 @@ def odd_inputs(workload):
 def test_the_rfcs_vectors(keys, workload, scalar, u, result):
     ours = isosim.run(workload=workload, inputs={"scalar": scalar, "u": u}, **keys)
     assert (ours.verified, ours.outputs) == (True, {"result": result})
+
+
+@pytest.mark.parametrize("core", FOLDING_CORES)
+def test_a_folding_core_takes_those_and_the_odd_inputs(core):
+    for workload, scalar, u, result in VECTORS:
+        cases = {u: result}
+        for odd, _ in odd_inputs(workload):
+            cases[odd.hex()] = library(workload, bytes.fromhex(scalar), odd)
+        for given, expected in cases.items():
+            inputs = {"scalar": scalar, "u": given}
+            ours = isosim.run(workload=workload, inputs=inputs, **FOLDING_CORES[core])
+            assert ours.outputs == {"result": expected}
 
 
 @pytest.mark.parametrize("keys", MACHINES[:3], ids=lambda keys: next(iter(keys.values())))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from isosim.machines.systolic.model.encoding import RETURN, controls
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image
-from isosim.models.listing import register_name
+from isosim.models.listing import address_name
 
 
 def disassemble(machine: SystolicMachine, image: Image, words: Sequence[int]) -> Iterator[str]:
@@ -22,7 +22,7 @@ def _actions(machine: SystolicMachine, image: Image, word: int) -> Iterator[str]
     fields, wiring = controls(machine.control_fields, word), machine.wiring
 
     def register(address: str, indexed: str) -> str:
-        return register_name(image, fields[address]) + "[slot]" * fields.get(indexed, 0)
+        return address_name(image, fields[address]) + "[slot]" * fields.get(indexed, 0)
 
     def numbered(text: str, unit: int) -> str:
         return f"{text} {unit + 1}" if unit else text
