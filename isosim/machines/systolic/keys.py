@@ -159,6 +159,7 @@ class SystolicKeys(CompilerKeys):
         "read_ports": (2, 4),
         "write_ports": (1,),
         "squarer_interval": (4,),
+        "guard_bits": (4,),
     }
 
     multiplier: MultiplierKey = key(
