@@ -1,12 +1,14 @@
 """The stages of a pipeline, and their cycles. Neither depends on the technology."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from isosim.caches import cached
 from isosim.machines.systolic.units.multiplier.folding.pipeline.folds import (
     Method,
+    Slice,
     Step,
     best_method,
 )
@@ -26,6 +28,15 @@ _MIN_SEGMENT_BITS = 16
 _FOLD_MARGIN_BITS = 12
 
 
+class Row(NamedTuple):
+    """One that a step adds up, beside those of its product."""
+
+    source: Literal["number", "carries", "part", "rounding", "zero"]
+    """The first two are what the step keeps."""
+    shift: int = 0
+    is_subtracted: bool = False
+
+
 class Stage(NamedTuple):
     """The hardware that makes one number: perhaps a product, a sum of rows, and its resolution."""
 
@@ -38,6 +49,7 @@ class Stage(NamedTuple):
     """The cycle in which its factors are there, counted from the start of a pass."""
     sum_cycles: int
     """0 if the product's rows are its words and carries already."""
+    rows: tuple[Row, ...] = ()
     resolving_cycles: int = 0
     """0 if it has no carries, or if the next step takes them as they are."""
 
@@ -45,6 +57,11 @@ class Stage(NamedTuple):
     def sum_start(self) -> int:
         """The cycle in which its rows are there."""
         return self.start + (self.product.cycles if self.product else 0)
+
+    @property
+    def last_sum_cycle(self) -> int:
+        """The one in which an accumulator adds."""
+        return self.sum_start + self.sum_cycles - 1
 
     @property
     def end(self) -> int:
@@ -110,6 +127,13 @@ class Pipeline:
         return _stages(self)
 
     @property
+    def result(self) -> Slice:
+        """The last number, without the bits that only served to round it."""
+        last = self.method.steps[-1]
+        low = last.rounding.bit_length()
+        return Slice(len(self.method.steps), low, last.bits - low)
+
+    @property
     def latency(self) -> int:
         """From the start of a sum's last pass to the one cycle that shows its result."""
         return self.stages[-1].end
@@ -118,7 +142,7 @@ class Pipeline:
     def modules(self) -> tuple[str, ...]:
         """Those that its Verilog needs."""
         own = "row_sum", "carry_resolver", "tile_rows", "karatsuba_square", "product_rows"
-        return tuple(f"isosim_{name}" for name in (*own, "dsp_chain", "delay"))
+        return tuple(f"isosim_{name}" for name in (*own, "dsp_chain", "delay", "chunk_adder"))
 
     def inventory(self, technology: Technology) -> Inventory:
         """What it consists of."""
@@ -138,7 +162,7 @@ def _stages(pipeline: Pipeline) -> tuple[Stage, ...]:
 def _product_stage(pipeline: Pipeline) -> Stage:
     pace, side, bits = pipeline.pace, pipeline.operand_bits, pipeline.largest_sum.bit_length()
     levels = pipeline.karatsuba_levels
-    product = Product(side, side, bits, pace, pipeline.interval, levels, holds_operands=True)
+    product = Product(side, side, bits, pace, pipeline.interval, levels, holds_inputs=True)
     rows, adds_products = product.rows(product.timed_tiles), pipeline.terms > 1
     if product.digits > 1 and not adds_products:
         return Stage(None, product, product.grid, start=0, sum_cycles=0)
@@ -160,29 +184,36 @@ def _takes_carries(step: Step, before: Stage) -> bool:
 
 
 def _step_stage(pipeline: Pipeline, step: Step, before: Stage) -> Stage:
-    pace, product = pipeline.pace, None
-    rows = (step.keep is not None) + before.leaves_carries + bool(step.rounding)
-    if step.shifts:
-        rows = max(rows + len(step.shifts), 2 * sum(sign < 0 for sign, _ in step.shifts) + 1)
-        carry_bits = rows.bit_length()
-    else:
-        product = _constant_product(pipeline, step)
-        rows, carry_bits = rows + product.rows(product.timed_tiles), product.carry_bits
+    pace, rows = pipeline.pace, _rows(step, before)
+    product = None if step.shifts else _constant_product(pipeline, step)
+    count = len(rows) + (product.rows(product.timed_tiles) if product else 0)
+    carry_bits = product.carry_bits if product else count.bit_length()
     first_bits = pace.segment_bits
     if step.keep and before.leaves_carries:
         # Carries cost next to nothing if they lie at the very top of the new segments.
-        first_bits = before.grid.cuts[0] + before.grid.carry_bits - step.keep.low
+        top = before.grid.cuts[0] + before.grid.carry_bits - step.keep.low
+        first_bits = (top - 1) % pace.segment_bits + 1
     grid = Grid(step.bits, first_bits, pace.segment_bits, carry_bits)
-    return Stage(step, product, grid, before.end, pace.sum_cycles(rows))
+    return Stage(step, product, grid, before.end, max(1, pace.sum_cycles(count)), rows)
+
+
+def _rows(step: Step, before: Stage) -> tuple[Row, ...]:
+    """Each subtracted row follows one that is added, if need be a row of zeros."""
+    added = [Row("number"), Row("carries")][: 1 + before.leaves_carries] if step.keep else []
+    added += [Row("part", place) for sign, place in step.shifts if sign > 0]
+    added += [Row("rounding")] * bool(step.rounding)
+    rows = list[Row]()
+    for sign, place in step.shifts:
+        if sign < 0:
+            rows += added.pop() if added else Row("zero"), Row("part", place, is_subtracted=True)
+    return (*rows, *added)
 
 
 def _constant_product(pipeline: Pipeline, step: Step) -> Product:
     """It takes as few cycles as it can with half the tiles of the operands' product."""
-    zeros = (step.constant & -step.constant).bit_length() - 1
-    constant_bits = step.constant.bit_length() - zeros
-    share = 2 * step.part.bits * constant_bits * pipeline.interval
+    sides = step.part.bits, step.odd_constant.bit_length()
+    share = 2 * math.prod(sides) * pipeline.interval
     cycles = min(pipeline.interval, ceil_div(share, pipeline.operand_bits**2))
-    bits = min(step.bits - zeros, step.part.bits + constant_bits)
     return Product(
-        step.part.bits, constant_bits, bits, pipeline.pace, cycles, low=step.dropped_bits
+        *sides, step.bits, pipeline.pace, cycles, low=step.dropped_bits, shift=step.zeros
     )

@@ -39,9 +39,19 @@ class Step(NamedTuple):
     rounding: int = 0
 
     @property
+    def zeros(self) -> int:
+        """The constant's low bits that are zero."""
+        return (self.constant & -self.constant).bit_length() - 1
+
+    @property
+    def odd_constant(self) -> int:
+        """The constant without them."""
+        return self.constant >> self.zeros
+
+    @property
     def shifts(self) -> list[tuple[int, int]]:
         """The sign and the place of each of a sparse constant's digits. A dense one has none."""
-        if self.dropped_bits or not self.keep:
+        if self.dropped_bits:
             return []
         digits = signed_digits(self.constant)
         return digits if len(digits) <= _MAX_SHIFTS else []

@@ -47,7 +47,7 @@ def tiles_of(technology: Technology, a_bits: int, b_bits: int) -> Tiles:
 
 @dataclass(frozen=True)
 class Product:
-    """The bits from `low` up of a × b, modulo 2^bits. Each cycle takes a digit of a."""
+    """The bits from `low` up of a × b << shift, modulo 2^bits. Each cycle takes a digit of a."""
 
     a_bits: int
     b_bits: int
@@ -58,8 +58,9 @@ class Product:
     levels_allowed: int = 0
     """Of Karatsuba's method."""
     low: int = 0
-    holds_operands: bool = False
-    """Whether it has registers for them even if a is one digit."""
+    shift: int = 0
+    holds_inputs: bool = False
+    """Whether it has registers for a and b even if a is one digit."""
 
     @cached_property
     def digit_bits(self) -> int:
@@ -87,6 +88,14 @@ class Product:
     def tiles(self, technology: Technology) -> Tiles:
         """They have no effect on any cycle count."""
         return tiles_of(technology, *self.tiled_bits)
+
+    def holds_products(self, tiles: Tiles) -> bool:
+        """Whether a further register follows each block. A cascade needs that one first."""
+        return self.pace.tile_registers > (tiles == _SQUARE_TILES)
+
+    def holds_operands(self, tiles: Tiles) -> bool:
+        """Whether each block has a register before it."""
+        return self.pace.tile_registers > self.holds_products(tiles)
 
     def digit_rows(self, tiles: Tiles) -> int:
         """Those of one digit's product. Every other square shares a row."""
@@ -143,7 +152,7 @@ class Product:
     def cycles(self) -> int:
         """From the operands to its rows."""
         if self.digits == 1:
-            return self.holds_operands + self.digit_cycles
+            return self.holds_inputs + self.digit_cycles
         return self.digits + self.digit_cycles + self.accumulating_cycles
 
     @cached_property

@@ -1,0 +1,175 @@
+// Rows that add up to a_i * b_i << SHIFT. Each has lost its bits below LOW, and is WIDTH bits wide.
+//
+// Each cycle multiplies b by one digit of a, the lowest first. With one digit, the rows are those
+// of the tiles or of the squares. With more, they are an accumulator's words and carries.
+module isosim_product_rows #(
+    parameter int A_BITS = 36,
+    parameter int B_BITS = 36,
+    parameter int SHIFT = 0,
+    parameter int LOW = 0,
+    parameter int WIDTH = 72,
+    parameter int DIGIT = 18,
+    // Whether the operands go into registers first. With several digits they must.
+    parameter bit HOLD_INPUTS = 1,
+    // The rows of one digit's product, and the rows of the whole.
+    parameter int DIGIT_ROWS = 2,
+    parameter int ROWS = 2,
+    // From the operands to the rows, and those of these cycles that the accumulator's sum takes.
+    parameter int CYCLES = 4,
+    parameter int ACCUMULATING_CYCLES = 1,
+    parameter int ACCUMULATOR_SEGMENT = 18,
+    // With any, a digit multiplies pieces of b of its own width, each in an isosim_karatsuba_square.
+    parameter int LEVELS = 0,
+    parameter int TILES_SUM_CYCLES = 1,
+    parameter int TILES_RESOLVING_CYCLES = 1,
+    parameter int JOINING_SUM_CYCLES = 1,
+    parameter int JOINING_RESOLVING_CYCLES = 1,
+    // As for isosim_tile_rows.
+    parameter int TILE_A = 18,
+    parameter int TILE_B = 18,
+    parameter int BLOCK = 18,
+    parameter bit HOLD_OPERANDS = 0,
+    parameter bit HOLD_PRODUCTS = 0,
+    // As for isosim_row_sum.
+    parameter int SEGMENT = 16,
+    parameter int CARRY = 3,
+    parameter bit CARRY_CHAINS = 1
+) (
+    input  logic                  clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    // Bit t is high t cycles after the operands were there.
+    input  logic [    CYCLES-1:0] age_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  logic [    A_BITS-1:0] a_i,
+    input  logic [    B_BITS-1:0] b_i,
+    output logic [ROWS*WIDTH-1:0] rows_o
+);
+  localparam int Digits = (A_BITS + DIGIT - 1) / DIGIT;
+  localparam int DigitBits = DIGIT + B_BITS;
+  localparam int Bits = Digits * DIGIT + B_BITS;
+
+  logic [DIGIT-1:0] digit;
+  logic [B_BITS-1:0] b;
+  logic [DIGIT_ROWS*DigitBits-1:0] digit_rows;
+  // verilator lint_off UNUSEDSIGNAL
+  logic [ROWS*Bits-1:0] rows;
+  // verilator lint_on UNUSEDSIGNAL
+
+  genvar row, slot;
+  generate
+    if (Digits == 1) begin : g_whole
+      isosim_optional_register #(
+          .WIDTH  (DigitBits),
+          .PRESENT(HOLD_INPUTS)
+      ) u_inputs (
+          .clk_i  (clk_i),
+          .value_i({a_i, b_i}),
+          .value_o({digit, b})
+      );
+
+      assign rows = digit_rows;
+    end else begin : g_digits
+      localparam int Done = (Digits - 1) * DIGIT;
+      logic [A_BITS-1:0] a_q;
+      logic [DigitBits-1:0] words, carries;
+      // The digits that have left the accumulator.
+      logic [Done-1:0] done_words_q, done_carries_q;
+      logic continues_q;
+
+      always_ff @(posedge clk_i) begin
+        a_q <= age_i[0] ? a_i : a_q >> DIGIT;
+        if (age_i[0]) b <= b_i;
+        // The last digit's total is made in cycle CYCLES - 1, and the others' just before it.
+        continues_q <= |age_i[CYCLES-3-:Digits-1];
+        done_words_q <= Done'({words[DIGIT-1:0], done_words_q} >> DIGIT);
+        done_carries_q <= Done'({carries[DIGIT-1:0], done_carries_q} >> DIGIT);
+      end
+
+      isosim_row_sum #(
+          .WIDTH(DigitBits),
+          .ROWS(DIGIT_ROWS),
+          .FIRST(ACCUMULATOR_SEGMENT),
+          .SEGMENT(ACCUMULATOR_SEGMENT),
+          .CARRY(CARRY),
+          .CYCLES(ACCUMULATING_CYCLES),
+          .ACCUMULATES(1'b1),
+          .SHIFT(DIGIT),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_accumulator (
+          .clk_i(clk_i),
+          .rows_i(digit_rows),
+          .valid_i(1'b1),
+          .continues_i(continues_q),
+          .words_o(words),
+          .carries_o(carries)
+      );
+
+      assign digit = a_q[DIGIT-1:0];
+      assign rows  = {carries, done_carries_q, words, done_words_q};
+    end
+
+    if (LEVELS == 0) begin : g_tiles
+      isosim_tile_rows #(
+          .A_BITS(DIGIT),
+          .B_BITS(B_BITS),
+          // A tile that the first digit does not need may still serve a later one.
+          .LOW(LOW - (Digits - 1) * DIGIT),
+          .HIGH(LOW + WIDTH - SHIFT),
+          .TILE_A(TILE_A),
+          .TILE_B(TILE_B),
+          .BLOCK(BLOCK),
+          .HOLD_OPERANDS(HOLD_OPERANDS),
+          .HOLD_PRODUCTS(HOLD_PRODUCTS)
+      ) u_tiles (
+          .clk_i (clk_i),
+          .a_i   (digit),
+          .b_i   (b),
+          .rows_o(digit_rows)
+      );
+    end else begin : g_squares
+      localparam int Slots = (B_BITS + 2 * DIGIT - 1) / (2 * DIGIT);
+
+      for (row = 0; row < DIGIT_ROWS; row = row + 1) begin : g_row
+        // verilator lint_off UNUSEDSIGNAL
+        logic [Slots*2*DIGIT-1:0] products;  // The last slot may end in padding.
+        // verilator lint_on UNUSEDSIGNAL
+
+        for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
+          localparam int Low = (2 * slot + row) * DIGIT;
+
+          if (Low < B_BITS) begin : g_square
+            isosim_karatsuba_square #(
+                .BITS(DIGIT),
+                .LEVELS(LEVELS),
+                .TILE_A(TILE_A),
+                .TILE_B(TILE_B),
+                .BLOCK(BLOCK),
+                .HOLD_OPERANDS(HOLD_OPERANDS),
+                .HOLD_PRODUCTS(HOLD_PRODUCTS),
+                .SEGMENT(SEGMENT),
+                .CARRY(CARRY),
+                .CARRY_CHAINS(CARRY_CHAINS),
+                .TILES_SUM_CYCLES(TILES_SUM_CYCLES),
+                .TILES_RESOLVING_CYCLES(TILES_RESOLVING_CYCLES),
+                .JOINING_SUM_CYCLES(JOINING_SUM_CYCLES),
+                .JOINING_RESOLVING_CYCLES(JOINING_RESOLVING_CYCLES)
+            ) u_square (
+                .clk_i(clk_i),
+                .a_i(digit),
+                .b_i(DIGIT'(b >> Low)),
+                .product_o(products[slot*2*DIGIT+:2*DIGIT])
+            );
+          end else begin : g_empty
+            assign products[slot*2*DIGIT+:2*DIGIT] = '0;
+          end
+        end
+
+        assign digit_rows[row*DigitBits+:DigitBits] = DigitBits'(products) << row * DIGIT;
+      end
+    end
+
+    for (row = 0; row < ROWS; row = row + 1) begin : g_placed
+      assign rows_o[row*WIDTH+:WIDTH] = WIDTH'(rows[row*Bits+LOW+:Bits-LOW]) << SHIFT;
+    end
+  endgenerate
+endmodule
