@@ -57,6 +57,8 @@ class Hardware:
     """A template that gives the test bench a task `check_units`, to run first."""
     key_bits: int | None = None
     """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
+    has_wide_outputs: bool = False
+    """Whether an output may be any value below 2p. Its highest bit is then no sign."""
     stored_image: Image | None = None
     """What its ROMs hold in place of the image, if it keeps the program in a form of its own."""
 
@@ -116,6 +118,7 @@ def package_files(
         "own_modules": hardware.own_modules,
         "checks": hardware.checks,
         "hashes": hardware.hashes,
+        "has_wide_outputs": hardware.has_wide_outputs,
         "block_words": BLOCK_WORDS,
         "permutation_cycles": keccak_unit.permutation_cycles,
         "image": image,

@@ -9,10 +9,12 @@ import pytest
 import isosim
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import call, make
-from tests.rtl.small_workload import DESIGN, Small, SmallKeys
+from tests.rtl.small_workload import DESIGN, LOW, Small, SmallKeys
 
 SIKE = {"workload": "sike", "prime": "p434", "multipliers": 4, "radix_bits": 32}
 SQISIGN = {"workload": "sqisign", "multiplier": "pipelined", "adders": 2}
+FOLDING = {"multiplier": "folding", "multiplier_interval": 8, "registers": "auto"}
+WORDS = FOLDING | {"word": "fp2", "multiplier_interval": 2}
 
 
 def export(design, folder):
@@ -45,20 +47,61 @@ def test_the_general_calls_take_the_cycles_of_run_and_the_test_can_fail(tmp_path
 
 
 @pytest.mark.slow
-def test_x25519_passes_the_vector_of_rfc_7748(tmp_path):
-    result = export({"workload": "x25519", "multipliers": 2}, tmp_path)
+@pytest.mark.parametrize("core", [{"multipliers": 2}, FOLDING | {"guard_bits": 1}])
+def test_x25519_passes_the_vector_of_rfc_7748(core, tmp_path):
+    result = export({"workload": "x25519", **core}, tmp_path)
     printed = make(tmp_path, "test-driver")
     assert "PASS" in printed
     assert computation(printed) == [result.cycles] * 3
 
 
 @pytest.mark.long
-def test_sqisign_accepts_its_example_and_rejects_another_message(tmp_path):
-    result = export(SQISIGN, tmp_path)
+@pytest.mark.parametrize(
+    "design", [SQISIGN, {"workload": "sqisign", "hash_unit": "serial", **WORDS}]
+)
+def test_sqisign_accepts_its_example_and_rejects_another_message(design, tmp_path):
+    result = export(design, tmp_path)
     printed = make(tmp_path, "test-driver")
     assert "PASS" in printed
     # The third signature is too short, and never reaches the core.
     assert computation(printed) == [result.cycles, result.cycles, 0]
+
+
+@pytest.mark.long
+def test_sike_agrees_with_the_simulator_on_two_pipelines(tmp_path):
+    result = export({"workload": "sike", "prime": "p434", **WORDS, "pipelines": 2}, tmp_path)
+    printed = make(tmp_path, "test-driver")
+    assert "PASS" in printed
+    assert sum(computation(printed)[1:3]) == result.cycles
+
+
+@isosim.routine("double")
+def double(state):
+    state[LOW] = state[LOW] + state[LOW]
+
+
+class Doubling(Small):
+    """Its output lies between p and 2p, and so has the highest bit of a 32-bit register."""
+
+    hashes = False
+    program = isosim.Program(
+        2**31 - 1, (isosim.Task("double", (isosim.Call(double),), (LOW,), (LOW,)),)
+    )
+
+    def perform(self, runner, inputs):
+        return runner.run("all", "double", {"low": (2**31 - 2, 0)}, 0)
+
+
+class DoublingKeys(SmallKeys):
+    def workload(self):
+        return Doubling()
+
+
+@pytest.mark.slow
+def test_an_output_that_fills_its_words_is_not_taken_for_negative(tmp_path):
+    export({"workload": DoublingKeys, "multiplier": "folding"}, tmp_path)
+    assert "expect 0 fffffffc" in (tmp_path / "tb/stimulus.txt").read_text()
+    assert "PASS" in make(tmp_path, "test-driver")
 
 
 @pytest.mark.nist

@@ -49,4 +49,5 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
         parts=tuple(verilog.package for verilog in instances),
         own_modules=own_files(module for _, module, _ in own),
         checks="checks.svh.j2" if own else None,
+        has_wide_outputs=machine.unit.reduction.folds > 0,
     )

@@ -63,8 +63,6 @@ class LazyAdder(Unit):
         """A sum of three terms for each register of a word, and perhaps a comparison."""
         sums, parts = self._sums(technology), self.arithmetic.parts
         logic = parts * sums.of_three(are_terms_held=False)
-        if not sums.has_chains:  # Only a four-input LUT takes the terms' gates into the full adder.
-            logic += parts * sums.gates(terms=1)
         components = {ADDER_NAMES[self.number]: logic}
         paths = {"adder": sums.path(terms=3, flags=1)}
         if self.stages > 1:

@@ -61,7 +61,9 @@ class StagedSums(NamedTuple):
     def of_three(self, are_terms_held: bool) -> Logic:
         """x + y − z, with its register."""
         in_rows = self.bits * self.first_chained(are_terms_held) / self.stages
-        third = Logic(compressors=in_rows) + Logic.additions(self.bits - in_rows, self.chunk_bits)
+        # A full adder's price is that of one which shares its LUTs with a selector.
+        third = Logic(compressors=in_rows, selectors=in_rows)
+        third += Logic.additions(self.bits - in_rows, self.chunk_bits)
         return self.of_two() + third + self.skew()
 
     def gates(self, terms: int) -> Logic:
