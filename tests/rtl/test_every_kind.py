@@ -19,6 +19,8 @@ MORE_UNITS = {"adders": 4, "register_banks": 2, "forwarding": True, "inversion_u
 CSIDH = {"workload": "csidh", "degrees": [3, 5, 7], "exponent_bound": 1}
 CARMELA = {"machine": "carmela", "mac_bits": 64}
 FOURQ = {"machine": "fourq"}
+FOLDING = {"multiplier": "folding", "multiplier_interval": 2, "adder_bits": 8}
+WORDS = {**FOLDING, "word": "fp2", "guard_bits": 3, "multiplier_depth": 2}
 
 KINDS = {
     "arrays": {"prime": TOY21, **ARRAYS},
@@ -26,6 +28,8 @@ KINDS = {
     "karatsuba": {**CHAIN, **WIDE, **KARATSUBA, "device": "osu018"},
     "jumps": {**CSIDH, **ARRAYS, "device": "lfe5u-85f"},
     "keccak-bus": {"workload": SmallKeys, "registers": 16, "multipliers": 2},
+    "lazy-jumps": {**CSIDH, **FOLDING, "guard_bits": 2, "sums_of_products": True},
+    "words-bus": {"prime": TOY21, **WORDS, "inversion_unit": True, "device": "lfe5u-85f"},
     "fourq": FOURQ,
     "fourq-cores-bus": {**FOURQ, "cores": 2, "device": "lfe5u-85f"},
     "carmela-jumps": {**CSIDH, **CARMELA, "device": "osu018"},

@@ -318,3 +318,13 @@ def test_yosys_builds_each_kind_of_file_from_the_estimated_blocks(keys, device, 
         assert found.area.kge == pytest.approx(found.estimate.kge, rel=0.25)
     else:
         assert found.area.brams == pytest.approx(found.estimate.brams, abs=1)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("device", ["lfe5u-85f", "xc7a200t"])
+def test_yosys_gives_each_half_of_a_word_the_estimated_blocks(device, tmp_path):
+    design = {"prime": {"e2": 36, "e3": 16, "f": 89}, "workload": "chain", "chain_length": 2}
+    design |= {"multiplier": "folding", "multiplier_interval": 4, "word": "fp2", "device": device}
+    isosim.export({"design": design}, out=tmp_path)
+    found = isosim.synth(tmp_path)
+    assert (found.latches, found.area.brams) == (0, found.estimate.brams)

@@ -265,7 +265,8 @@ async def after_erasing_no_signal_depends_on_the_key(dut):
     assert await differences("ERASE") == []
     # What a mere wipe leaves shows that the comparison sees into pipelines and memories.
     left = await differences("WIPE")
-    assert any("u_multiplier" in path for path in left)
+    is_flushed = hasattr(dut.u_core, "pass_starts")  # A folding multiplier may keep nothing.
+    assert is_flushed or any("u_multiplier" in path for path in left)
     has_copies = hasattr(dut.u_core.u_registers, "g_copies")
     assert any(".registers[" in path for path in left) == has_copies
     await host.check_scale(11)

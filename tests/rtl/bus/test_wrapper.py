@@ -90,6 +90,15 @@ def test_erasing_reaches_the_ram_of_every_write_port_behind_a_branch(tmp_path):
     assert list(outcomes(tmp_path, "after_erasing|a_reset").values()) == [True] * 2
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("keys", [{}, {"word": "fp2", "multiplier_depth": 2}])
+def test_a_core_with_guard_bits_is_erased_and_survives_a_reset(keys, tmp_path):
+    export(
+        tmp_path, multiplier="folding", multiplier_interval=2, guard_bits=2, adder_bits=32, **keys
+    )
+    assert list(outcomes(tmp_path, "after_erasing|a_reset").values()) == [True] * 2
+
+
 def test_an_export_gives_its_scalars_and_what_erasing_skips(tmp_path):
     readme = (export(tmp_path, workload=BranchingKeys, registers=24) / "README.md").read_text()
     assert "a branch skips them:\n  never.\n" in readme
