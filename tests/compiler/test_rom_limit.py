@@ -20,7 +20,7 @@ from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.models.strategy_rom import strategy_rom
 from tests.front_ends import check_front_ends
 from tests.steered import PAIR, SCALARS, VALUES, WIDE, Steered, SteeredKeys, walk
-from tests.support import TOY128, slow
+from tests.support import TOY128, long, slow
 
 SIDH = {"prime": TOY128, "multipliers": 4, "registers": "auto"}
 WORDS = {"multiplier": "folding", "word": "fp2", "read_ports": 2, "write_ports": 1}
@@ -207,7 +207,7 @@ def test_a_call_table_holds_every_step():
     assert short.bits < whole.bits / 2
 
 
-@pytest.mark.parametrize("keys", [slow({"multipliers": 2}), slow(WORDS)], ids=["arrays", "words"])
+@pytest.mark.parametrize("keys", [long({"multipliers": 2}), slow(WORDS)], ids=["arrays", "words"])
 def test_the_verilog_runs_the_smallest_program_and_a_wrong_row_is_caught(keys, tmp_path):
     isosim.export({"design": smallest(powers(0) | keys)}, out=tmp_path)
     check_front_ends(tmp_path)
