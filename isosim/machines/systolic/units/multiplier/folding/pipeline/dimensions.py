@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
 
 from isosim.caches import cached
 from isosim.machines.systolic.units.multiplier.folding.pipeline.folds import (
@@ -12,10 +11,12 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.folds import (
     Step,
     best_method,
 )
+from isosim.machines.systolic.units.multiplier.folding.pipeline.inventory import inventory
 from isosim.machines.systolic.units.multiplier.folding.pipeline.products import Product
+from isosim.machines.systolic.units.multiplier.folding.pipeline.stages import Row, Stage
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import PACES, Grid, Pace
 from isosim.models.reduction import Reduction
-from isosim.models.technologies.inventory import Inventory
+from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
@@ -26,56 +27,6 @@ MAX_KARATSUBA_LEVELS = 2
 _MIN_SEGMENT_BITS = 16
 # The sums of a reduction are about so much wider than the prime.
 _FOLD_MARGIN_BITS = 12
-
-
-class Row(NamedTuple):
-    """One that a step adds up, beside those of its product."""
-
-    source: Literal["number", "carries", "part", "rounding", "zero"]
-    """The first two are what the step keeps."""
-    shift: int = 0
-    is_subtracted: bool = False
-
-
-class Stage(NamedTuple):
-    """The hardware that makes one number: perhaps a product, a sum of rows, and its resolution."""
-
-    step: Step | None
-    """None for the product of the operands."""
-    product: Product | None
-    """None if the step's constant is sparse."""
-    grid: Grid
-    start: int
-    """The cycle in which its factors are there, counted from the start of a pass."""
-    sum_cycles: int
-    """0 if the product's rows are its words and carries already."""
-    rows: tuple[Row, ...] = ()
-    resolving_cycles: int = 0
-    """0 if it has no carries, or if the next step takes them as they are."""
-
-    @property
-    def sum_start(self) -> int:
-        """The cycle in which its rows are there."""
-        return self.start + (self.product.cycles if self.product else 0)
-
-    @property
-    def last_sum_cycle(self) -> int:
-        """The one in which an accumulator adds."""
-        return self.sum_start + self.sum_cycles - 1
-
-    @property
-    def end(self) -> int:
-        """The cycle in which its number is there."""
-        return self.sum_start + self.sum_cycles + self.resolving_cycles
-
-    @property
-    def leaves_carries(self) -> bool:
-        """Whether its number is two rows."""
-        return bool(self.grid.cuts) and not self.resolving_cycles
-
-    def resolved(self, pace: Pace) -> "Stage":
-        """The same, with a number that is one row."""
-        return self._replace(resolving_cycles=self.grid.resolving_cycles(pace))
 
 
 @dataclass(frozen=True)
@@ -146,7 +97,17 @@ class Pipeline:
 
     def inventory(self, technology: Technology) -> Inventory:
         """What it consists of."""
-        return Inventory({})
+        steps = self.method.steps
+        product = self.stages[0].product
+        assert product
+        parameters = {
+            "folding_digit_bits": Parameter(product.digit_bits, "multiplier_interval"),
+            "folding_depth": Parameter(self.depth, "multiplier_depth"),
+            "folding_karatsuba_levels": Parameter(product.levels, "karatsuba_levels"),
+            "dense_folds": Parameter(any(not step.shifts for step in steps), "prime"),
+        }
+        parts = inventory(self.stages, self.interval, self.terms, technology)
+        return parts._replace(parameters=parameters)
 
 
 @cached(64)

@@ -21,6 +21,11 @@ class Tiles(NamedTuple):
     block_bits: int
     """What each block of a cascade takes of the tile's longer side."""
 
+    @property
+    def is_cascade(self) -> bool:
+        """Whether a tile has several blocks."""
+        return max(self.a_bits, self.b_bits) > self.block_bits
+
     def span(self, a_bits: int) -> int:
         """Along b, the products of tiles that lie so far apart do not overlap, and share a row."""
         return 1 + ceil_div(min(a_bits, self.a_bits), self.b_bits)
@@ -91,7 +96,7 @@ class Product:
 
     def holds_products(self, tiles: Tiles) -> bool:
         """Whether a further register follows each block. A cascade needs that one first."""
-        return self.pace.tile_registers > (tiles == _SQUARE_TILES)
+        return self.pace.tile_registers > (not tiles.is_cascade)
 
     def holds_operands(self, tiles: Tiles) -> bool:
         """Whether each block has a register before it."""

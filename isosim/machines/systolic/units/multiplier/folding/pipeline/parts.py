@@ -1,0 +1,172 @@
+"""What the pipeline's sums and tiles consist of.
+
+Most bits of a row are always zero, and synthesis builds nothing for them. So a row is given here as
+a *mask*: the integer whose ones are the bits that can change.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from isosim.machines.systolic.units.multiplier.folding.pipeline.products import Product
+from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid
+from isosim.models.technologies.logic import Logic, Path
+from isosim.models.technologies.technology import Technology, Tile
+from isosim.models.words import ceil_div
+
+
+def ones(bits: int, low: int = 0) -> int:
+    """A mask."""
+    return ((1 << bits) - 1) << low
+
+
+class Rows(NamedTuple):
+    """Some logic, and the masks of the rows that it makes."""
+
+    logic: Logic
+    masks: Sequence[int]
+
+
+class RowSum(NamedTuple):
+    """An isosim_row_sum."""
+
+    grid: Grid
+    masks: Sequence[int]
+    cycles: int
+    subtracted: Sequence[int] = ()
+    """The numbers of those rows."""
+    accumulates: bool = False
+    shift: int = 0
+
+    @property
+    def levels(self) -> int:
+        """Of its trees, with the accumulator's."""
+        return max((len(self.masks) - 1).bit_length() + self.accumulates, self.cycles)
+
+    def ended(self, level: int) -> int:
+        """The cycles that have ended by a level."""
+        return ((level + 1) * self.cycles - 1) // self.levels
+
+    def built(self, technology: Technology) -> Rows:
+        """Its logic, its words and its carries."""
+        logic, words, carries = Logic(), 0, 0
+        for low, high in pairwise((0, *self.grid.cuts, self.grid.bits)):
+            own, total = self._segment(low, high - low, technology)
+            logic += own
+            words |= (total & ones(high - low)) << low
+            carries |= total >> (high - low) << high
+        return Rows(logic, (words, carries & ones(self.grid.bits)))
+
+    def _segment(self, low: int, bits: int, technology: Technology) -> tuple[Logic, int]:
+        nodes = [mask >> low & ones(bits) for mask in self.masks]
+        for row in self.subtracted:  # The borrowed ones run through the whole segment.
+            nodes[row - 1] = nodes[row] = ones(bits) if nodes[row - 1] | nodes[row] else 0
+        whole, added, last_added, registers = ones(bits + self.grid.carry_bits), 0, 0, 0
+        for level in range(1, self.levels + 1):
+            if self.accumulates and level == self.levels:
+                nodes.append(ones(bits + 1) if self.shift else whole)
+                # The shifted carry is added to the shifted words, from where it lands.
+                added += bool(self.shift) * min(bits, self.shift % self.grid.segment_bits or bits)
+                registers += whole.bit_count()
+            sums = [_added(*nodes[first : first + 2]) for first in range(0, len(nodes), 2)]
+            nodes, level_bits = [mask & whole for mask, _ in sums], sum(own for _, own in sums)
+            added += level_bits
+            if self.ended(level) > self.ended(level - 1):
+                registers += sum(mask.bit_count() for mask in nodes)
+                last_added += level_bits
+        # In cells, only the last addition before a register carries. The others are full adders.
+        carrying = last_added if technology.is_cells else added
+        logic = Logic(registers=registers, compressors=added - carrying)
+        logic += Logic(selectors=technology.is_cells * self.accumulates * whole.bit_count())
+        return logic + Logic.additions(carrying, max(bits, 2)), nodes[0]
+
+    def paths(self, technology: Technology) -> list[Path]:
+        """The longest one of each of its cycles."""
+        grid = self.grid
+        bits = min(grid.bits, grid.segment_bits + grid.carry_bits)
+        levels = Counter(self.ended(level) for level in range(self.levels)).values()
+        if technology.is_cells:
+            return [Path.compression(1 << own) + Path.addition(bits) for own in levels]
+        return [Path.adder_tree(1 << own, bits) for own in levels]
+
+
+def _added(left: int, right: int = 0) -> tuple[int, int]:
+    """The mask of a sum, and the bits of its adder, which starts where both numbers have begun."""
+    if not (left and right):
+        return left | right, 0
+    low = max((mask & -mask).bit_length() - 1 for mask in (left, right))
+    if low >= min(left.bit_length(), right.bit_length()):
+        return left | right, 0
+    bits = (left | right).bit_length() + 1 - low
+    return left | right | ones(bits, low), bits
+
+
+def resolver(grid: Grid, cycles: int) -> Logic:
+    """An isosim_carry_resolver."""
+    cuts = grid.cuts or [grid.bits]
+    looked_at, blocks = cuts[-1] - cuts[0], len(cuts) - 1
+    waiting = (cycles > 1) * (grid.bits + len(cuts) * (grid.carry_bits + 1))
+    # A gate of a selector's size finds three more ones.
+    logic = Logic(registers=grid.bits + waiting, selectors=looked_at / 3 + blocks * 4)
+    # Only the carry's own few bits have two operands.
+    logic += Logic.additions(grid.bits - cuts[0] + blocks * grid.carry_bits, grid.segment_bits)
+    return logic
+
+
+def resolver_path(grid: Grid, cycles: int) -> Path:
+    """The longest one through it."""
+    addition, blocks = Path.addition(grid.segment_bits), len(grid.cuts) - 1
+    if cycles > 1 or blocks < 1:
+        return addition
+    # Each level of gates finds four times as many ones, or doubles the blocks that a carry passes.
+    levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
+    return Path(gates=levels) + addition
+
+
+def tile_rows(
+    product: Product, sides: tuple[int, int], technology: Technology, constant: int | None = None
+) -> Rows:
+    """An isosim_tile_rows of one of a product's digits or squares."""
+    (a_bits, b_bits), tiles = sides, product.tiles(technology)
+    span = tiles.span(a_bits)
+    lowest = product.low - (product.digits - 1) * product.digit_bits
+    highest = product.low + product.bits - product.shift
+    masks, logic, built_bits, factor_bits = [0] * tiles.rows(a_bits), Logic(), 0.0, 0
+    for row, a_low in enumerate(range(0, a_bits, tiles.a_bits)):
+        digit, columns = min(tiles.a_bits, a_bits - a_low), []
+        for column, b_low in enumerate(range(0, b_bits, tiles.b_bits)):
+            bits, low = min(tiles.b_bits, b_bits - b_low), a_low + b_low
+            if low < highest and low + digit + bits > lowest:
+                masks[row * span + column % span] |= ones(digit + bits, low)
+                columns.append(Tile(bits, constant and constant >> b_low & ones(bits)))
+        built_bits += technology.built_products(digit, columns)
+        factor_bits += digit * technology.built_copies(len(columns))
+        for tile, copies in Counter(columns).items():
+            built = copies if tile.constant is None else technology.built_copies(copies)
+            # A cascade runs along the longer side of its tile.
+            factors = (digit, *tile) if tiles.a_bits >= tiles.b_bits else (tile.bits, digit)
+            logic += built * technology.product(*factors)
+    if constant is None:
+        factor_bits += b_bits * technology.built_copies(ceil_div(a_bits, tiles.a_bits))
+    logic += Logic(block_registers=product.holds_operands(tiles) * factor_bits + built_bits)
+    if product.holds_products(tiles):  # Only blocks that cascade have a second register inside.
+        inside = built_bits if tiles.is_cascade else 0
+        logic += Logic(block_registers=inside, registers=built_bits - inside)
+    return Rows(logic, masks)
+
+
+def tile_paths(product: Product, technology: Technology) -> tuple[Path, Path]:
+    """The longest one through its tiles, and the start of the one that leaves them."""
+    (a_bits, b_bits), tiles = product.tiled_bits, product.tiles(technology)
+    long_bits = min(a_bits, tiles.a_bits) if tiles.a_bits >= tiles.b_bits else tiles.b_bits
+    # The digit goes to every tile of its row, unless each has its own register for it.
+    is_local = product.holds_operands(tiles) and not technology.is_cells
+    block = technology.product_path(min(a_bits, tiles.a_bits), min(b_bits, tiles.b_bits))
+    path = Path(fanout=0 if is_local else b_bits) + block
+    if tiles.is_cascade:
+        blocks = ceil_div(long_bits, tiles.block_bits)
+        cascade = Path(multiplier_outputs=blocks, further_blocks=blocks - 1)
+        path = cascade if product.holds_products(tiles) else path + cascade
+    return path, Path(multiplier_outputs=block.multipliers * (not product.holds_products(tiles)))
