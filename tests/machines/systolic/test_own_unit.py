@@ -19,6 +19,7 @@ from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.store import open_store
 from isosim.rtl.flows.tools import make
 from tests.front_ends import check_front_ends
+from tests.machines.systolic.random_designs import FormKeys
 from tests.support import ROOT, TOY21
 
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-unit.md").read_text("utf-8"), re.S)
@@ -112,30 +113,56 @@ def test_a_late_or_wrong_unit_fails_cosim(tmp_path, old, new, message):
 
 
 TWO_MODULES = """
-module fused #(parameter WIDTH = 8, parameter [WIDTH-1:0] MODULUS = 1, parameter R_BITS = 9) (
+module fused #(parameter WIDTH = 8, parameter [WIDTH-1:0] MODULUS = 1, parameter R_BITS = 9,
+    parameter FOLDS = 0) (
     input logic clk_i, rst_i, input logic [1:0] start_i,
     input logic [WIDTH-1:0] a_i, b_i, c_i, output logic [WIDTH-1:0] x_o);
-  logic [WIDTH+R_BITS:0] total;
+  logic [2*WIDTH+R_BITS:0] total;
   always @(posedge clk_i) begin
     total = a_i * b_i;
     for (int round = 0; round < R_BITS; round++) total = (total + (total[0] ? MODULUS : 0)) >> 1;
+    for (int fold = 0; fold < FOLDS; fold++) total = total - MODULUS * (total >> WIDTH - 1);
     if (start_i[0]) x_o <= (total + c_i) % (2 * MODULUS);
     if (start_i[1]) x_o <= (total + 2 * MODULUS - c_i) % (2 * MODULUS);
   end
 endmodule
 """
+FUSED = [lambda a, b, c: a * b + c, lambda a, b, c: a * b - c]
 
 
 def test_two_units_share_a_file_and_one_has_two_functions(tmp_path):
     (tmp_path / "both {{ x }}.sv").write_text(FILES["butterfly.sv"] + TWO_MODULES)
     file = str(tmp_path / "both {{ x }}.sv")
-    functions = [lambda a, b, c: a * b + c, lambda a, b, c: a * b - c]
-    fused = described(functions, name="stall", latency=1, verilog=file, module="fused")
+    fused = described(FUSED, name="stall", latency=1, verilog=file, module="fused")
     units = [fused, described(name="return", verilog=file, module="butterfly")]
     isosim.export({"design": SMALL | {"units": units}}, out=tmp_path / "core")
     listing = (tmp_path / "core/listing.txt").read_text()
     assert all(f"own {name}" in listing for name in ("stall 0", "stall 1", "return"))
     assert "PASS" in make(tmp_path / "core", "icarus")
+
+
+@pytest.mark.parametrize("guard_bits", [0, 3])
+@pytest.mark.parametrize("prime_form", ["crandall", "general"])
+def test_it_takes_residues_below_2p_beside_a_multiplier_that_folds(
+    tmp_path, prime_form, guard_bits
+):
+    (tmp_path / "fused.sv").write_text(TWO_MODULES)
+    unit = described(FUSED, latency=1, verilog=str(tmp_path / "fused.sv"), module="fused")
+    keys = {"workload": FormKeys, "program": "formulas", "prime_form": prime_form, "prime_bits": 40}
+    keys |= {"multiplier": "folding", "guard_bits": guard_bits, "units": unit, "formula_seed": 17}
+    result = isosim.export({"design": keys}, out=tmp_path / "core").result
+    assert result.cycles == isosim.run(**keys, engine="simpy").cycles
+    assert "own mine" in (tmp_path / "core/listing.txt").read_text()
+    top = (tmp_path / "core/rtl/isogeny_core.sv").read_text()
+    assert (".R_BITS(0), .FOLDS(" in top) == (prime_form == "crandall")
+    assert "PASS" in make(tmp_path / "core", "icarus")
+
+
+def test_the_example_is_clean_in_every_tool_on_a_core_with_guard_bits(tmp_path):
+    config = example(tmp_path)
+    config["design"] = {"prime": TOY21, "multiplier": "folding", "units": "butterfly:unit"}
+    isosim.export(config, out=tmp_path / "core", overrides={"guard_bits": 2})
+    check_front_ends(tmp_path / "core")
 
 
 def test_one_module_from_two_different_files_is_refused(tmp_path):
