@@ -1,5 +1,7 @@
 //! Products at twice the width, which are added up and then reduced. It is plain Rust for any size.
 
+use std::ops::Range;
+
 use super::limbs::{self, window};
 use super::modulus::Modulus;
 use super::slots::Slots;
@@ -97,13 +99,31 @@ fn add_products<const TERMS: usize>(
 ) {
     for [left, right] in products {
         let (left, right) = (&values.row(left)[..limbs], &values.row(right)[..limbs]);
-        let mut carry = false;
-        for at in 0..limbs {
-            let top = limbs::add_row(&mut sum[at..at + limbs], right, left[at]);
-            (sum[at + limbs], carry) = sum[at + limbs].carrying_add(top, carry);
-        }
+        // In three parts, as the compiler would not unroll all the rows at once.
+        let (third, two_thirds) = (limbs / 3, 2 * limbs / 3);
+        let carry = add_rows(sum, left, right, 0..third, false);
+        let carry = add_rows(sum, left, right, third..two_thirds, carry);
+        let carry = add_rows(sum, left, right, two_thirds..limbs, carry);
         sum[2 * limbs] += u64::from(carry);
     }
+}
+
+/// Adds the products of `right` with these limbs of `left`. A carry passes from each row's top limb
+/// to the next one's.
+#[inline(always)]
+fn add_rows(
+    sum: &mut [u64],
+    left: &[u64],
+    right: &[u64],
+    rows: Range<usize>,
+    mut carry: bool,
+) -> bool {
+    for at in rows {
+        let end = at + right.len();
+        let top = limbs::add_row(&mut sum[at..end], right, left[at]);
+        (sum[end], carry) = sum[end].carrying_add(top, carry);
+    }
+    carry
 }
 
 /// Adds the multiple of p that makes the sum one of R.
