@@ -10,6 +10,7 @@ from benchmarks.measuring import MISSED
 
 NAMES = [
     "engine",
+    "folding",
     "build",
     "machines",
     "scaling",

@@ -35,6 +35,12 @@ def bare_loop(modulus: int, products: int, additions: int) -> object:
     return b
 
 
+def operation_counts(result: isosim.Result) -> tuple[int, int]:
+    """Its products and additions in GF(p), with the phases that its own totals leave out."""
+    products = sum(routine.calls * routine.products for routine in result.routines)
+    return products, sum(routine.calls * routine.additions for routine in result.routines)
+
+
 def engine_seconds(design: dict[str, object], runs: int = RUNS) -> float:
     """Loading the image, decoding and checking it, and executing every operation."""
     results = [isosim.run({"design": design, "samples": 1}) for _ in range(runs)]
@@ -53,9 +59,7 @@ def compare_with_loop(design: dict[str, object], rounds: int, target: float) -> 
     """Prints each path's CPU time beside the loop's. Returns the last, which has the target."""
     result = isosim.run({"design": design, "samples": 1})
     modulus = resolve(design).workload.workload().program.modulus
-    # The engine also runs the phases that a result's cycles and operations leave out.
-    products = sum(routine.calls * routine.products for routine in result.routines)
-    additions = sum(routine.calls * routine.additions for routine in result.routines)
+    products, additions = operation_counts(result)
     print(f"  {result.problem}: {products:,} multiplications and {additions:,} additions")
 
     def in_turns() -> list[float]:

@@ -6,6 +6,7 @@ Each step keeps some bits of a number, and adds the product of other bits and a 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from isosim.caches import cached
 from isosim.models.reduction import Reduction
 from isosim.models.words import pieces
 
@@ -80,6 +81,7 @@ def signed_digits(constant: int) -> list[tuple[int, int]]:
     return [(1 if plus >> at & 1 else -1, at) for at in places if (plus | minus) >> at & 1]
 
 
+@cached(64)
 def best_method(modulus: int, largest: int, *, needs_montgomery: bool) -> Method:
     """The cheapest way to bring any number up to `largest` below 2p."""
     # (x + qp) / R is below 2p if x is at most Rp.
