@@ -113,10 +113,11 @@ class Datapath(NamedTuple):
             check_count(f"the capacity of {resource!r}", count, least=1, most=MAX_CAPACITY)
         for name, timing in timings.items():
             for resource, offset in timing.holds:
-                if timing.holds.count((resource, offset)) > dict(self.capacities).get(resource, 1):
+                # The schedulers look for one free copy at a time, so two could be one too many.
+                if timing.holds.count((resource, offset)) > 1:
                     raise InputError(
                         f"machine: Datapath.{name} holds more of {resource!r} at offset {offset} "
-                        "than there are; give their number in Datapath.capacities"
+                        "than one; give each copy that it needs a resource of its own"
                     )
 
 

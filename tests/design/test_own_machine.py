@@ -212,6 +212,7 @@ def test_it_may_compute_on_montgomery_residues():
         ),
         ('("adder", 0)', '("adder", -1)', "the offset of 'adder' in Datapath.add must be"),
         ('("adder", 0)', '("adder", 0), ("adder", 0)', "holds more of 'adder' at offset 0"),
+        ('("adder", 0)', '("write port", 0), ("write port", 0)', "holds more of 'write port'"),
         ('=(("write port", self', '=(("ports", self', "names 'ports', which no operation holds"),
         ("units=1", "units=0", "Lanes.units must be an integer from 1 up, not 0"),
         ("sequencer=SEQUENCER", "sequencer=1", "Target.sequencer must be a SequencerTiming"),
