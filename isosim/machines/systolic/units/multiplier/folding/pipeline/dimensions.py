@@ -128,8 +128,7 @@ def _product_stage(pipeline: Pipeline) -> Stage:
     if product.digits > 1 and not adds_products:
         return Stage(None, product, product.grid, start=0, sum_cycles=0)
     cycles = pace.sum_cycles(rows, accumulates=adds_products)
-    segment_bits = pace.segment_bits if cycles else bits
-    grid = Grid(bits, segment_bits, segment_bits, product.carry_bits + adds_products)
+    grid = Grid(bits, pace.segment_bits, pace.segment_bits, product.carry_bits + adds_products)
     return Stage(None, product, grid, start=0, sum_cycles=cycles)
 
 
@@ -138,10 +137,9 @@ def _takes_carries(step: Step, before: Stage) -> bool:
 
     After a subtraction, words and carries add up to the number only modulo a power of two.
     """
-    subtracts = before.step and any(sign < 0 for sign, _ in before.step.shifts)
     is_fold = step.keep is not None and step.keep.number == step.part.number
     is_below = all(step.part.low + step.part.bits <= cut for cut in before.grid.cuts)
-    return is_fold and is_below and not subtracts
+    return is_fold and is_below and not before.subtracted
 
 
 def _step_stage(pipeline: Pipeline, step: Step, before: Stage) -> Stage:

@@ -12,7 +12,10 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.parts import (
     tile_paths,
     tile_rows,
 )
-from isosim.machines.systolic.units.multiplier.folding.pipeline.products import Product
+from isosim.machines.systolic.units.multiplier.folding.pipeline.products import (
+    SUBTRACTED_IN_JOINING,
+    Product,
+)
 from isosim.machines.systolic.units.multiplier.folding.pipeline.stages import Row, Stage
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
@@ -39,9 +42,8 @@ def inventory(
                 _, arrival = tile_paths(stage.product, technology)
         if stage.sum_cycles:
             masks = [*masks, *(_mask(row, stage, carries) for row in stage.rows)]
-            subtracted = [place for place, row in enumerate(stage.rows) if row.is_subtracted]
             adds_products = not number and terms > 1
-            total = RowSum(stage.grid, masks, stage.sum_cycles, subtracted, adds_products)
+            total = RowSum(stage.grid, masks, stage.sum_cycles, stage.subtracted, adds_products)
             summing, masks = total.built(technology)
             logic += summing + _waiting(stage, stages, interval)
             own_paths |= _sum_paths("sum", total, arrival, technology)
@@ -89,12 +91,15 @@ def _product_rows(
     """An isosim_product_rows. It enters its `paths`."""
     digit, b_bits = product.digit_bits, product.b_bits
     paths["tiles"], arrival = tile_paths(product, technology)
-    if product.levels:
+    if product.leaves_joining:
+        logic, square_masks = _three_products(product, digit, product.levels, technology, paths)
+        masks = list(square_masks)
+    elif product.levels:
         squares = ceil_div(b_bits, digit)
         logic = squares * _square(product, digit, product.levels, technology, paths)
         # Synthesis builds the digit's halves and their sums once for all the squares.
         logic += -(squares - 1) * _halves(product, digit, product.levels)
-        masks = [ones(digit + b_bits - low, low) for low in (0, digit)[:squares]]
+        masks = [ones(digit + b_bits - low, low) for low in (0, digit)]
         arrival = Path()
     else:
         logic, tile_masks = tile_rows(product, (digit, b_bits), technology, constant)
@@ -130,6 +135,18 @@ def _halves(product: Product, bits: int, levels: int) -> Logic:
     return sum((count * _halves(product, part, levels - 1) for part, count in parts.items()), logic)
 
 
+def _three_products(
+    product: Product, bits: int, levels: int, technology: Technology, paths: dict[str, Path]
+) -> Rows:
+    """One level of an isosim_karatsuba_square, up to the rows that join them."""
+    logic, half = 2 * _halves(product, bits, 1), ceil_div(bits, 2)
+    for part, count in _square_parts(bits).items():
+        logic += count * _square(product, part, levels - 1, technology, paths)
+    paths[f"level {levels}'s halves"] = chunk_path(half, product.pace.segment_bits)
+    middle = (ones(2 * side, half) for side in (half, half + 1, bits - half))
+    return Rows(logic, (ones(2 * bits), *middle))
+
+
 def _square(
     product: Product, bits: int, levels: int, technology: Technology, paths: dict[str, Path]
 ) -> Logic:
@@ -137,14 +154,11 @@ def _square(
     segment, half, name = product.pace.segment_bits, ceil_div(bits, 2), f"level {levels}'s"
     grid = Grid(2 * bits - (half if levels else 0), segment, segment, product.carry_bits)
     if levels:
-        logic = 2 * _halves(product, bits, 1)
-        for part, count in _square_parts(bits).items():
-            logic += count * _square(product, part, levels - 1, technology, paths)
-        masks = [ones(grid.bits), ones(2 * half), ones(2 * half + 2), ones(2 * (bits - half))]
-        total, arrival = RowSum(grid, masks, product.joining_cycles, (1, 3)), Path()
+        logic, masks = _three_products(product, bits, levels, technology, paths)
+        masks = [mask >> half for mask in masks]
+        total, arrival = RowSum(grid, masks, product.joining_cycles, SUBTRACTED_IN_JOINING), Path()
         resolving_cycles = product.pace.resolving_cycles
         logic += Logic.delay(half, total.cycles + resolving_cycles)
-        paths[f"{name} halves"] = chunk_path(half, segment)
     else:
         logic, tile_masks = tile_rows(product, (bits, bits), technology)
         _, arrival = tile_paths(product, technology)

@@ -3,6 +3,8 @@
 module isosim_karatsuba_square #(
     parameter int BITS = 32,
     parameter int LEVELS = 0,
+    // With 1, it gives the four rows that join the three products. Rows 1 and 3 count as negative.
+    parameter bit GIVES_ROWS = 0,
     parameter int TILE_A = 18,
     parameter int TILE_B = 18,
     parameter int BLOCK = 18,
@@ -17,22 +19,22 @@ module isosim_karatsuba_square #(
     parameter int JOINING_SUM_CYCLES = 1,
     parameter int JOINING_RESOLVING_CYCLES = 1
 ) (
-    input  logic              clk_i,
-    input  logic [  BITS-1:0] a_i,
-    input  logic [  BITS-1:0] b_i,
-    output logic [2*BITS-1:0] product_o
+    input  logic                                 clk_i,
+    input  logic [                     BITS-1:0] a_i,
+    input  logic [                     BITS-1:0] b_i,
+    output logic [(GIVES_ROWS ? 8 : 2)*BITS-1:0] product_o
 );
   localparam bit Tiled = LEVELS == 0;
   localparam int Half = (BITS + 1) / 2;
   localparam int Span = 1 + ((BITS < TILE_A ? BITS : TILE_A) + TILE_B - 1) / TILE_B;
   localparam int Rows = Tiled ? Span * ((BITS + TILE_A - 1) / TILE_A) : 4;
-  // Where three products are joined, the lowest bits are those of the first.
-  localparam int Width = Tiled ? 2 * BITS : 2 * BITS - Half;
+  localparam int RowBits = 2 * BITS;
 
-  logic [Rows*Width-1:0] rows;
-  logic [Width-1:0] words, carries;
+  // verilator lint_off UNUSEDSIGNAL
+  logic [Rows*RowBits-1:0] rows;
+  // verilator lint_on UNUSEDSIGNAL
 
-  genvar part;
+  genvar part, row;
   generate
     if (Tiled) begin : g_tiles
       isosim_tile_rows #(
@@ -50,9 +52,6 @@ module isosim_karatsuba_square #(
           .rows_o(rows)
       );
     end else begin : g_level
-      localparam int Cycles = JOINING_SUM_CYCLES + JOINING_RESOLVING_CYCLES;
-      logic [2*BITS-1:0] outer;
-
       // Part 0 is the product of the lower halves, 1 of the upper ones, and 2 of their sums.
       for (part = 0; part < 3; part = part + 1) begin : g_part
         localparam int Bits = part == 0 ? Half : part == 1 ? BITS - Half : Half + 1;
@@ -110,54 +109,71 @@ module isosim_karatsuba_square #(
         );
       end
 
-      assign outer = {g_part[1].product, g_part[0].product};
       assign rows = {
-        Width'(g_part[1].product),
-        Width'(g_part[2].product),
-        Width'(g_part[0].product),
-        outer[2*BITS-1:Half]
+        RowBits'(g_part[1].product) << Half,
+        RowBits'(g_part[2].product) << Half,
+        RowBits'(g_part[0].product) << Half,
+        g_part[1].product,
+        g_part[0].product
       };
+    end
 
-      isosim_delay #(
-          .WIDTH (Half),
-          .CYCLES(Cycles)
-      ) u_lowest (
-          .clk_i  (clk_i),
-          .age_i  ({Cycles{1'b1}}),
-          .value_i(outer[Half-1:0]),
-          .value_o(product_o[Half-1:0])
+    if (GIVES_ROWS) begin : g_rows
+      assign product_o = rows;
+    end else begin : g_sum
+      // Where three products are joined, the lowest bits are those of the first, and only wait.
+      localparam int Low = Tiled ? 0 : Half;
+      localparam int Width = RowBits - Low;
+      localparam int Cycles = JOINING_SUM_CYCLES + JOINING_RESOLVING_CYCLES;
+      logic [Rows*Width-1:0] upper_rows;
+      logic [Width-1:0] words, carries;
+
+      for (row = 0; row < Rows; row = row + 1) begin : g_row
+        assign upper_rows[row*Width+:Width] = rows[row*RowBits+Low+:Width];
+      end
+
+      if (!Tiled) begin : g_lowest
+        isosim_delay #(
+            .WIDTH (Low),
+            .CYCLES(Cycles)
+        ) u_delay (
+            .clk_i  (clk_i),
+            .age_i  ({Cycles{1'b1}}),
+            .value_i(rows[Low-1:0]),
+            .value_o(product_o[Low-1:0])
+        );
+      end
+
+      isosim_row_sum #(
+          .WIDTH(Width),
+          .ROWS(Rows),
+          .SUBTRACTED(Tiled ? '0 : Rows'(4'b1010)),
+          .FIRST(SEGMENT),
+          .SEGMENT(SEGMENT),
+          .CARRY(CARRY),
+          .CYCLES(Tiled ? TILES_SUM_CYCLES : JOINING_SUM_CYCLES),
+          .CARRY_CHAINS(CARRY_CHAINS)
+      ) u_sum (
+          .clk_i(clk_i),
+          .rows_i(upper_rows),
+          .valid_i(1'b0),
+          .continues_i(1'b0),
+          .words_o(words),
+          .carries_o(carries)
+      );
+
+      isosim_carry_resolver #(
+          .WIDTH  (Width),
+          .FIRST  (SEGMENT),
+          .SEGMENT(SEGMENT),
+          .CARRY  (CARRY),
+          .CYCLES (Tiled ? TILES_RESOLVING_CYCLES : JOINING_RESOLVING_CYCLES)
+      ) u_resolver (
+          .clk_i(clk_i),
+          .words_i(words),
+          .carries_i(carries),
+          .sum_o(product_o[Low+:Width])
       );
     end
   endgenerate
-
-  isosim_row_sum #(
-      .WIDTH(Width),
-      .ROWS(Rows),
-      .SUBTRACTED(Rows'(Tiled ? 4'b0000 : 4'b1010)),
-      .FIRST(SEGMENT),
-      .SEGMENT(SEGMENT),
-      .CARRY(CARRY),
-      .CYCLES(Tiled ? TILES_SUM_CYCLES : JOINING_SUM_CYCLES),
-      .CARRY_CHAINS(CARRY_CHAINS)
-  ) u_sum (
-      .clk_i(clk_i),
-      .rows_i(rows),
-      .valid_i(1'b0),
-      .continues_i(1'b0),
-      .words_o(words),
-      .carries_o(carries)
-  );
-
-  isosim_carry_resolver #(
-      .WIDTH  (Width),
-      .FIRST  (SEGMENT),
-      .SEGMENT(SEGMENT),
-      .CARRY  (CARRY),
-      .CYCLES (Tiled ? TILES_RESOLVING_CYCLES : JOINING_RESOLVING_CYCLES)
-  ) u_resolver (
-      .clk_i(clk_i),
-      .words_i(words),
-      .carries_i(carries),
-      .sum_o(product_o[2*BITS-1-:Width])
-  );
 endmodule

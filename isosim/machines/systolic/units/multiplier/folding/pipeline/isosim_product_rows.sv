@@ -18,7 +18,8 @@ module isosim_product_rows #(
     parameter int CYCLES = 4,
     parameter int ACCUMULATING_CYCLES = 1,
     parameter int ACCUMULATOR_SEGMENT = 18,
-    // With any, a digit multiplies pieces of b of its own width, each in an isosim_karatsuba_square.
+    // With any, a and b are equally wide, and a digit multiplies each digit of b in an
+    // isosim_karatsuba_square. A lone square gives its four rows, of which two count as negative.
     parameter int LEVELS = 0,
     parameter int TILES_SUM_CYCLES = 1,
     parameter int TILES_RESOLVING_CYCLES = 1,
@@ -55,7 +56,7 @@ module isosim_product_rows #(
   logic [ROWS*Bits-1:0] rows;
   // verilator lint_on UNUSEDSIGNAL
 
-  genvar row, slot;
+  genvar row, piece;
   generate
     if (Digits == 1) begin : g_whole
       isosim_optional_register #(
@@ -127,44 +128,49 @@ module isosim_product_rows #(
           .rows_o(digit_rows)
       );
     end else begin : g_squares
-      localparam int Slots = (B_BITS + 2 * DIGIT - 1) / (2 * DIGIT);
+      // There are as many squares as digits.
+      for (piece = 0; piece < Digits; piece = piece + 1) begin : g_piece
+        logic [(Digits == 1 ? 8 : 2)*DIGIT-1:0] product;
 
-      for (row = 0; row < DIGIT_ROWS; row = row + 1) begin : g_row
-        // verilator lint_off UNUSEDSIGNAL
-        logic [Slots*2*DIGIT-1:0] products;  // The last slot may end in padding.
-        // verilator lint_on UNUSEDSIGNAL
+        isosim_karatsuba_square #(
+            .BITS(DIGIT),
+            .LEVELS(LEVELS),
+            .GIVES_ROWS(Digits == 1),
+            .TILE_A(TILE_A),
+            .TILE_B(TILE_B),
+            .BLOCK(BLOCK),
+            .HOLD_OPERANDS(HOLD_OPERANDS),
+            .HOLD_PRODUCTS(HOLD_PRODUCTS),
+            .SEGMENT(SEGMENT),
+            .CARRY(CARRY),
+            .CARRY_CHAINS(CARRY_CHAINS),
+            .TILES_SUM_CYCLES(TILES_SUM_CYCLES),
+            .TILES_RESOLVING_CYCLES(TILES_RESOLVING_CYCLES),
+            .JOINING_SUM_CYCLES(JOINING_SUM_CYCLES),
+            .JOINING_RESOLVING_CYCLES(JOINING_RESOLVING_CYCLES)
+        ) u_square (
+            .clk_i(clk_i),
+            .a_i(digit),
+            .b_i(DIGIT'(b >> piece * DIGIT)),
+            .product_o(product)
+        );
 
-        for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
-          localparam int Low = (2 * slot + row) * DIGIT;
+        if (Digits == 1) begin : g_only
+          assign digit_rows = product;
+        end else begin : g_shared
+          // Every other square lies in the same row, which this one extends.
+          logic [DigitBits-1:0] below, extended;
 
-          if (Low < B_BITS) begin : g_square
-            isosim_karatsuba_square #(
-                .BITS(DIGIT),
-                .LEVELS(LEVELS),
-                .TILE_A(TILE_A),
-                .TILE_B(TILE_B),
-                .BLOCK(BLOCK),
-                .HOLD_OPERANDS(HOLD_OPERANDS),
-                .HOLD_PRODUCTS(HOLD_PRODUCTS),
-                .SEGMENT(SEGMENT),
-                .CARRY(CARRY),
-                .CARRY_CHAINS(CARRY_CHAINS),
-                .TILES_SUM_CYCLES(TILES_SUM_CYCLES),
-                .TILES_RESOLVING_CYCLES(TILES_RESOLVING_CYCLES),
-                .JOINING_SUM_CYCLES(JOINING_SUM_CYCLES),
-                .JOINING_RESOLVING_CYCLES(JOINING_RESOLVING_CYCLES)
-            ) u_square (
-                .clk_i(clk_i),
-                .a_i(digit),
-                .b_i(DIGIT'(b >> Low)),
-                .product_o(products[slot*2*DIGIT+:2*DIGIT])
-            );
-          end else begin : g_empty
-            assign products[slot*2*DIGIT+:2*DIGIT] = '0;
+          assign extended = below | DigitBits'(product) << piece * DIGIT;
+          if (piece < 2) begin : g_first
+            assign below = '0;
+          end else begin : g_further
+            assign below = g_piece[piece-2].g_shared.extended;
+          end
+          if (piece >= Digits - 2) begin : g_last
+            assign digit_rows[piece%2*DigitBits+:DigitBits] = extended;
           end
         end
-
-        assign digit_rows[row*DigitBits+:DigitBits] = DigitBits'(products) << row * DIGIT;
       end
     end
 

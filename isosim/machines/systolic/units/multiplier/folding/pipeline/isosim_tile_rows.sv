@@ -23,22 +23,25 @@ module isosim_tile_rows #(
     output logic [ROWS*(A_BITS+B_BITS)-1:0] rows_o
 );
   localparam int Bits = A_BITS + B_BITS;
-  localparam int SlotBits = SPAN * TILE_B;
-  localparam int Slots = (B_BITS + SlotBits - 1) / SlotBits;
-  localparam bit AlongA = TILE_A >= TILE_B;
 
   genvar row, slot;
   generate
     for (row = 0; row < ROWS; row = row + 1) begin : g_row
       localparam int LowA = row / SPAN * TILE_A;
       localparam int BitsA = A_BITS - LowA < TILE_A ? A_BITS - LowA : TILE_A;
+      // A last strip of a that just misses one block's narrow side takes the wide sides.
+      localparam bit Turned = TILE_A > TILE_B && BitsA > BLOCK && BitsA <= TILE_B;
+      localparam bit AlongA = TILE_A >= TILE_B && !Turned;
+      localparam int TileB = Turned ? TILE_A : TILE_B;
+      localparam int SlotBits = SPAN * TileB;
+      localparam int Slots = (B_BITS + SlotBits - 1) / SlotBits;
       // verilator lint_off UNUSEDSIGNAL
       logic [Slots*SlotBits-1:0] products;  // The last slot may end in padding.
       // verilator lint_on UNUSEDSIGNAL
 
       for (slot = 0; slot < Slots; slot = slot + 1) begin : g_slot
-        localparam int LowB = slot * SlotBits + row % SPAN * TILE_B;
-        localparam int BitsB = B_BITS - LowB < TILE_B ? B_BITS - LowB : TILE_B;
+        localparam int LowB = slot * SlotBits + row % SPAN * TileB;
+        localparam int BitsB = B_BITS - LowB < TileB ? B_BITS - LowB : TileB;
 
         if (BitsB > 0 && LowA + LowB < HIGH && LowA + LowB + BitsA + BitsB > LOW) begin : g_tile
           localparam int Long = AlongA ? BitsA : BitsB;
@@ -69,7 +72,7 @@ module isosim_tile_rows #(
         end
       end
 
-      assign rows_o[row*Bits+:Bits] = Bits'(products) << (LowA + row % SPAN * TILE_B);
+      assign rows_o[row*Bits+:Bits] = Bits'(products) << (LowA + row % SPAN * TileB);
     end
   endgenerate
 endmodule

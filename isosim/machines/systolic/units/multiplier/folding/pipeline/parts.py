@@ -134,10 +134,10 @@ def tile_rows(
     lowest = product.low - (product.digits - 1) * product.digit_bits
     highest = product.low + product.bits - product.shift
     masks, logic, built_bits, factor_bits = [0] * tiles.rows(a_bits), Logic(), 0.0, 0
-    for row, a_low in enumerate(range(0, a_bits, tiles.a_bits)):
-        digit, columns = min(tiles.a_bits, a_bits - a_low), []
-        for column, b_low in enumerate(range(0, b_bits, tiles.b_bits)):
-            bits, low = min(tiles.b_bits, b_bits - b_low), a_low + b_low
+    for row, (digit, own) in enumerate(tiles.strips(a_bits)):
+        columns = []
+        for column, b_low in enumerate(range(0, b_bits, own.b_bits)):
+            bits, low = min(own.b_bits, b_bits - b_low), row * tiles.a_bits + b_low
             if low < highest and low + digit + bits > lowest:
                 masks[row * span + column % span] |= ones(digit + bits, low)
                 columns.append(Tile(bits, constant and constant >> b_low & ones(bits)))
@@ -146,7 +146,7 @@ def tile_rows(
         for tile, copies in Counter(columns).items():
             built = copies if tile.constant is None else technology.built_copies(copies)
             # A cascade runs along the longer side of its tile.
-            factors = (digit, *tile) if tiles.a_bits >= tiles.b_bits else (tile.bits, digit)
+            factors = (digit, *tile) if own.a_bits >= own.b_bits else (tile.bits, digit)
             logic += built * technology.product(*factors)
     if constant is None:
         factor_bits += b_bits * technology.built_copies(ceil_div(a_bits, tiles.a_bits))

@@ -7,10 +7,14 @@ from typing import NamedTuple
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid, Pace
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import Xilinx
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, pieces
 
 # Karatsuba's method stops before its squares get narrower than this.
 _MIN_SQUARE_BITS = 4
+
+# A level of it joins the outer products side by side, less the lower, the middle, less the upper.
+_JOINED_ROWS = 4
+SUBTRACTED_IN_JOINING = 1, 3
 
 
 class Tiles(NamedTuple):
@@ -25,6 +29,23 @@ class Tiles(NamedTuple):
     def is_cascade(self) -> bool:
         """Whether a tile has several blocks."""
         return max(self.a_bits, self.b_bits) > self.block_bits
+
+    def strips(self, a_bits: int) -> list[tuple[int, "Tiles"]]:
+        """The pieces of a, with their tiles. Those of a thin last one may be turned."""
+        turned = Tiles(self.b_bits, self.a_bits, self.block_bits)
+        return [
+            (bits, turned if self.block_bits < bits <= self.b_bits < self.a_bits else self)
+            for bits in pieces(a_bits, self.a_bits)
+        ]
+
+    def blocks(self, a_bits: int, b_bits: int) -> int:
+        """Those of a whole product."""
+        return sum(
+            ceil_div(bits, self.block_bits) * ceil_div(b_bits, tiles.b_bits)
+            if tiles.a_bits > tiles.b_bits
+            else ceil_div(b_bits, self.block_bits)
+            for bits, tiles in self.strips(a_bits)
+        )
 
     def span(self, a_bits: int) -> int:
         """Along b, the products of tiles that lie so far apart do not overlap, and share a row."""
@@ -45,9 +66,8 @@ def tiles_of(technology: Technology, a_bits: int, b_bits: int) -> Tiles:
         return _SQUARE_TILES
     wide, narrow = technology.multiplier
     cascade = _CASCADED_BLOCKS * narrow
-    if technology.multiplier_blocks(a_bits, b_bits) < technology.multiplier_blocks(b_bits, a_bits):
-        return Tiles(cascade, wide, narrow)
-    return Tiles(wide, cascade, narrow)
+    ways = Tiles(wide, cascade, narrow), Tiles(cascade, wide, narrow)
+    return min(ways, key=lambda tiles: tiles.blocks(a_bits, b_bits))
 
 
 @dataclass(frozen=True)
@@ -82,6 +102,19 @@ class Product:
         """Of Karatsuba's method, on squares as wide as a digit."""
         return min(self.levels_allowed, (self.digit_bits // (2 * _MIN_SQUARE_BITS)).bit_length())
 
+    @property
+    def leaves_joining(self) -> bool:
+        """Whether it is one square, whose rows are those that join its three products.
+
+        An accumulator could not shift those, as they add up to it only modulo a power of two.
+        """
+        return self.levels > 0 and self.digits == 1
+
+    @property
+    def subtracted(self) -> tuple[int, ...]:
+        """Those of its rows that count as negative."""
+        return SUBTRACTED_IN_JOINING if self.leaves_joining else ()
+
     @cached_property
     def tiled_bits(self) -> tuple[int, int]:
         """The sides of the largest product that is made of tiles alone."""
@@ -105,7 +138,7 @@ class Product:
     def digit_rows(self, tiles: Tiles) -> int:
         """Those of one digit's product. Every other square shares a row."""
         if self.levels:
-            return min(2, ceil_div(self.b_bits, self.digit_bits))
+            return _JOINED_ROWS if self.leaves_joining else 2
         return tiles.rows(self.digit_bits)
 
     def rows(self, tiles: Tiles) -> int:
@@ -136,16 +169,17 @@ class Product:
     @property
     def joining_cycles(self) -> int:
         """For the four rows that join three squares."""
-        return self.pace.sum_cycles(4)
+        return self.pace.sum_cycles(_JOINED_ROWS)
 
     @cached_property
     def digit_cycles(self) -> int:
         """From a digit to its rows."""
         cycles = 1 + self.pace.tile_registers
         if self.levels:
-            level_cycles = 1 + self.joining_cycles + self.pace.resolving_cycles
-            cycles += self.square_sum_cycles + self.square_resolving_cycles
-            cycles += self.levels * level_cycles
+            # Each level has a cycle for the sums of the halves.
+            cycles += self.levels + self.square_sum_cycles + self.square_resolving_cycles
+            joinings = self.levels - self.leaves_joining
+            cycles += joinings * (self.joining_cycles + self.pace.resolving_cycles)
         return cycles
 
     @property

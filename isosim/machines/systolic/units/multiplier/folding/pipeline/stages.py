@@ -48,6 +48,12 @@ class Stage(NamedTuple):
         return self.sum_start + self.sum_cycles + self.resolving_cycles
 
     @property
+    def subtracted(self) -> tuple[int, ...]:
+        """Those of its sum's rows that count as negative. A step with any has no product."""
+        own = tuple(place for place, row in enumerate(self.rows) if row.is_subtracted)
+        return self.product.subtracted if self.product else own
+
+    @property
     def leaves_carries(self) -> bool:
         """Whether its number is two rows."""
         return bool(self.grid.cuts) and not self.resolving_cycles
