@@ -14,7 +14,9 @@ def test_the_generated_docs_are_current(cli, file, flags):
     assert current, "run `make generated`"
 
 
-@pytest.mark.parametrize("config", sorted((ROOT / "configs").iterdir()), ids=lambda one: one.name)
+@pytest.mark.parametrize(
+    "config", sorted((ROOT / "configs").rglob("*.yaml")), ids=lambda one: one.stem
+)
 def test_the_schema_accepts_each_shipped_config(config):
     Draft202012Validator(json_schema()).validate(YAML(typ="safe").load(config))
 

@@ -1,0 +1,1 @@
+../isosim/experiments/config/example_configs/arithmetic.yaml
