@@ -89,7 +89,8 @@ class PairedPasses(SumsOfProducts):
 
     def paths(self, sums: StagedSums) -> list[Path]:
         """That of the difference."""
-        return [sums.path(terms=3, flags=1), sums.chained_path()]
+        later = [sums.chained_path()] if self.stages > 1 else []
+        return [sums.path(terms=3, flags=1), *later]
 
 
 class KaratsubaPasses(Passes):
