@@ -30,7 +30,8 @@ module isosim_tile_rows #(
       localparam int LowA = row / SPAN * TILE_A;
       localparam int BitsA = A_BITS - LowA < TILE_A ? A_BITS - LowA : TILE_A;
       // A last strip of a that just misses one block's narrow side takes the wide sides.
-      localparam bit Turned = TILE_A > TILE_B && BitsA > BLOCK && BitsA <= TILE_B;
+      // A single bit too many needs no block.
+      localparam bit Turned = TILE_A > TILE_B && BitsA > BLOCK + 1 && BitsA <= TILE_B;
       localparam bit AlongA = TILE_A >= TILE_B && !Turned;
       localparam int TileB = Turned ? TILE_A : TILE_B;
       localparam int SlotBits = SPAN * TileB;

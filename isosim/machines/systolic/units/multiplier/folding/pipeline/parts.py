@@ -145,9 +145,8 @@ def tile_rows(
         factor_bits += digit * technology.built_copies(len(columns))
         for tile, copies in Counter(columns).items():
             built = copies if tile.constant is None else technology.built_copies(copies)
-            # A cascade runs along the longer side of its tile.
-            factors = (digit, *tile) if own.a_bits >= own.b_bits else (tile.bits, digit)
-            logic += built * technology.product(*factors)
+            # Only cells see a constant, and their tiles are square.
+            logic += built * technology.product(*own.long_first(digit, tile.bits), tile.constant)
     if constant is None:
         factor_bits += b_bits * technology.built_copies(ceil_div(a_bits, tiles.a_bits))
     logic += Logic(block_registers=product.holds_operands(tiles) * factor_bits + built_bits)
@@ -160,13 +159,13 @@ def tile_rows(
 def tile_paths(product: Product, technology: Technology) -> tuple[Path, Path]:
     """The longest one through its tiles, and the start of the one that leaves them."""
     (a_bits, b_bits), tiles = product.tiled_bits, product.tiles(technology)
-    long_bits = min(a_bits, tiles.a_bits) if tiles.a_bits >= tiles.b_bits else tiles.b_bits
+    sides = tiles.long_first(min(a_bits, tiles.a_bits), min(b_bits, tiles.b_bits))
     # The digit goes to every tile of its row, unless each has its own register for it.
     is_local = product.holds_operands(tiles) and not technology.is_cells
-    block = technology.product_path(min(a_bits, tiles.a_bits), min(b_bits, tiles.b_bits))
+    block = technology.product_path(*sides)
     path = Path(fanout=0 if is_local else b_bits) + block
     if tiles.is_cascade:
-        blocks = ceil_div(long_bits, tiles.block_bits)
+        blocks = ceil_div(sides[0], tiles.block_bits)
         cascade = Path(multiplier_outputs=blocks, further_blocks=blocks - 1)
         path = cascade if product.holds_products(tiles) else path + cascade
     return path, Path(multiplier_outputs=block.multipliers * (not product.holds_products(tiles)))

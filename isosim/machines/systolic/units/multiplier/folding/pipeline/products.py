@@ -34,18 +34,13 @@ class Tiles(NamedTuple):
         """The pieces of a, with their tiles. Those of a thin last one may be turned."""
         turned = Tiles(self.b_bits, self.a_bits, self.block_bits)
         return [
-            (bits, turned if self.block_bits < bits <= self.b_bits < self.a_bits else self)
+            (bits, turned if self.block_bits + 1 < bits <= self.b_bits < self.a_bits else self)
             for bits in pieces(a_bits, self.a_bits)
         ]
 
-    def blocks(self, a_bits: int, b_bits: int) -> int:
-        """Those of a whole product."""
-        return sum(
-            ceil_div(bits, self.block_bits) * ceil_div(b_bits, tiles.b_bits)
-            if tiles.a_bits > tiles.b_bits
-            else ceil_div(b_bits, self.block_bits)
-            for bits, tiles in self.strips(a_bits)
-        )
+    def long_first(self, of_a: int, of_b: int) -> tuple[int, int]:
+        """These two, beginning with that of the factor that a cascade runs along."""
+        return (of_a, of_b) if self.a_bits >= self.b_bits else (of_b, of_a)
 
     def span(self, a_bits: int) -> int:
         """Along b, the products of tiles that lie so far apart do not overlap, and share a row."""
@@ -66,8 +61,14 @@ def tiles_of(technology: Technology, a_bits: int, b_bits: int) -> Tiles:
         return _SQUARE_TILES
     wide, narrow = technology.multiplier
     cascade = _CASCADED_BLOCKS * narrow
-    ways = Tiles(wide, cascade, narrow), Tiles(cascade, wide, narrow)
-    return min(ways, key=lambda tiles: tiles.blocks(a_bits, b_bits))
+
+    def blocks(tiles: Tiles) -> int:
+        return sum(
+            technology.multiplier_blocks(*own.long_first(bits, b_bits))
+            for bits, own in tiles.strips(a_bits)
+        )
+
+    return min(Tiles(wide, cascade, narrow), Tiles(cascade, wide, narrow), key=blocks)
 
 
 @dataclass(frozen=True)
