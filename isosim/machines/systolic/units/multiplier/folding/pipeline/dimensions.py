@@ -147,7 +147,8 @@ def _step_stage(pipeline: Pipeline, step: Step, before: Stage) -> Stage:
     product = None if step.shifts else _constant_product(pipeline, step)
     count = len(rows) + (product.rows(product.timed_tiles) if product else 0)
     carry_bits = product.carry_bits if product else count.bit_length()
-    first_bits = pace.segment_bits
+    # If only a few low bits are added to, their carry chains end there.
+    first_bits = min(pace.segment_bits, step.part.bits + step.constant.bit_length())
     if step.keep and before.leaves_carries:
         # Carries cost next to nothing if they lie at the very top of the new segments.
         top = before.grid.cuts[0] + before.grid.carry_bits - step.keep.low

@@ -19,6 +19,7 @@ module isosim_carry_resolver #(
     input  logic [WIDTH-1:0] carries_i,
     output logic [WIDTH-1:0] sum_o
 );
+  localparam int PieceBits = 32;
   localparam int PerDigit = DIGIT > FIRST ? (DIGIT - FIRST + SEGMENT - 1) / SEGMENT : 0;
   localparam int InDigits = DIGITS * PerDigit;
   localparam int Above = DIGITS * DIGIT + FIRST;
@@ -58,32 +59,48 @@ module isosim_carry_resolver #(
       .value_o({entering, words, carries})
   );
 
-  genvar block;
+  // Nothing enters the two lowest blocks, and the lowest is exact already.
+  localparam int Lowest = Blocks < 2 ? Blocks : 2;
+  localparam int Exact = low(1);
+
+  assign {generated[Lowest-1:0], propagated[Lowest-1:0]} = '0;
+  assign sum[Exact-1:0] = words[Exact-1:0];
+
+  genvar block, piece;
   generate
-    for (block = 0; block < Blocks; block = block + 1) begin : g_block
+    for (block = 1; block < Blocks; block = block + 1) begin : g_block
       localparam int Low = low(block);
       localparam int Bits = low(block + 1) - Low;
+      localparam int Bottom = Bits < CARRY ? Bits : CARRY;
+      // A carry that is looked ahead for in the same cycle comes late, and gets short chains.
+      localparam int Pieces = CYCLES == 1 && block > 1 ? (Bits + PieceBits - 1) / PieceBits : 1;
+      // verilator lint_off UNUSEDSIGNAL
+      logic [Bottom:0] bottom;
+      logic overflows, is_full;
+      // Bit n: whether all bits above the bottom are ones, up to piece n.
+      wire [Pieces:0] are_ones  /*verilator split_var*/;
+      // verilator lint_on UNUSEDSIGNAL
 
-      if (block < 2) begin : g_nothing_enters
-        assign {generated[block], propagated[block]} = '0;
-      end else begin : g_look_ahead
-        localparam int Below = low(block - 1);
-        logic [CARRY:0] bottom;
-        logic rest_is_ones;
-
-        assign bottom = {1'b0, words_i[Below+:CARRY]} + {1'b0, carries_i[Below+:CARRY]};
-        assign rest_is_ones = &words_i[Low-1:Below+CARRY];
-        assign generated[block] = rest_is_ones && bottom[CARRY];
-        assign propagated[block] = rest_is_ones && &bottom[CARRY-1:0];
+      assign bottom = {1'b0, words_i[Low+:Bottom]} + {1'b0, carries_i[Low+:Bottom]};
+      assign {overflows, is_full} = {bottom[Bottom], &bottom[Bottom-1:0]};
+      assign are_ones[0] = 1'b1;
+      if (block < Blocks - 1) begin : g_passes_on
+        assign generated[block+1]  = are_ones[Pieces] && overflows;
+        assign propagated[block+1] = are_ones[Pieces] && is_full;
       end
 
-      if (block == 0) begin : g_exact
-        assign sum[Low+:Bits] = words[Low+:Bits];
-      end else begin : g_sum
-        logic unused_bit;
+      for (piece = 0; piece < Pieces; piece = piece + 1) begin : g_piece
+        localparam int From = Low + piece * Bits / Pieces;
+        localparam int To = Low + (piece + 1) * Bits / Pieces;
+        localparam logic [To-From-1:0] Ones = '1;
+        localparam logic [To-From-1:0] InBottom = piece == 0 ? ~(Ones << Bottom) : '0;
+        logic carry, unused_bit;
 
-        assign {sum[Low+:Bits], unused_bit} = {words[Low+:Bits], 1'b1}
-            + {carries[Low+:Bits], entering[block]};
+        assign are_ones[piece+1] = are_ones[piece] && &(words_i[To-1:From] | InBottom);
+        assign carry = piece == 0 ? entering[block]
+            : are_ones[piece] && (overflows || is_full && entering[block]);
+        assign {sum[To-1:From], unused_bit} = {words[To-1:From], 1'b1}
+            + {carries[To-1:From], carry};
       end
     end
   endgenerate

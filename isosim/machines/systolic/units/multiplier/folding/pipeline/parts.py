@@ -17,6 +17,10 @@ from isosim.models.technologies.technology import Technology, Tile
 from isosim.models.words import ceil_div
 
 
+# The carry chains that an isosim_carry_resolver gives a carry that comes late.
+_PIECE_BITS = 32
+
+
 def ones(bits: int, low: int = 0) -> int:
     """A mask."""
     return ((1 << bits) - 1) << low
@@ -122,7 +126,7 @@ def resolver_path(grid: Grid, cycles: int) -> Path:
         return addition
     # Each level of gates finds four times as many ones, or doubles the blocks that a carry passes.
     levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
-    return Path(gates=levels) + addition
+    return Path(gates=levels) + Path.addition(min(grid.segment_bits, _PIECE_BITS))
 
 
 def tile_rows(

@@ -25,7 +25,7 @@ class Pace(NamedTuple):
         return ceil_div((rows - 1).bit_length() + accumulates, self.levels)
 
 
-PACES = {1: Pace(48, 3, 0, 1), 2: Pace(90, 2, 1, 1), 3: Pace(90, 2, 2, 2), 4: Pace(90, 1, 2, 2)}
+PACES = {1: Pace(48, 3, 0, 1), 2: Pace(90, 2, 1, 1), 3: Pace(90, 2, 2, 1), 4: Pace(68, 2, 2, 2)}
 """By the key `multiplier_depth`."""
 
 
