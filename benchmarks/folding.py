@@ -30,8 +30,6 @@ CASES: dict[str, tuple[Keys, Keys]] = {
     "X25519, one guard bit": ({"workload": "x25519"}, {"guard_bits": 1}),
 }
 ROUNDS, POINT_ROUNDS = 9, 2
-SHORT_RUN = 10_000
-"""With fewer products than this, loading the core takes longer than running it."""
 
 
 def compare_with_loop(keys: Keys) -> None:
@@ -60,7 +58,7 @@ def compare_with_loop(keys: Keys) -> None:
     loop, whole, again = map(min, zip(*(in_turns() for _ in range(ROUNDS)), strict=True))
     report(f"gmpy2, {products:,} products and {additions:,} additions", 1000 * loop, "ms")
     report("native engine, with loading and checking", 1000 * whole, "ms")
-    report("  as fast as the loop", loop / whole, "times", 5 if products > SHORT_RUN else None)
+    report("  as fast as the loop", loop / whole, "times", 5)
     report("native engine, on a core that has run before", 1000 * again, "ms")
     report("  as fast as the loop", loop / again, "times", 5)
 
