@@ -188,7 +188,7 @@ def test_so_are_values_with_guard_bits(limbs):
         check_guarded(2 * top - random.getrandbits(min(70, bits // 3)) * 2 - 1, "lazy sums", 3)
 
 
-@pytest.mark.usefixtures("_on_each_scalar_path")
+@pytest.mark.usefixtures("_on_each_path")
 @pytest.mark.parametrize(
     "p",
     [2**255 - 19, 2**448 - 2**224 - 1, 2**521 - 1, 5 * 2**248 - 1, 2**372 * 3**239 - 1],
