@@ -10,6 +10,7 @@ design:
   multiplier: folding
   word: fp2
   pipelines: 2
+  guard_bits: 3                  # with more, the products need more DSP blocks than the device has
   karatsuba_levels: 1
   adders: 2
   adder_bits: 760                # the whole register in one cycle
