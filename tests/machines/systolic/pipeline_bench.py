@@ -117,7 +117,7 @@ def wrong_cases(folder, cases, simulator, cycles=400, change=lambda text: text):
     for place, (unit, _) in enumerate(cases):
         lines = (f"{word:x}\n" for word in vectors(unit, cycles, rng))
         (folder / f"vectors_{place}.hex").write_text("".join(lines), "utf-8")
-    bench = jinja2.Template(BENCH).render(cases=cases, cycles=cycles)
+    bench = jinja2.Template(BENCH, keep_trailing_newline=True).render(cases=cases, cycles=cycles)
     (folder / "bench.sv").write_text(bench, "utf-8")
     files = "pipelines.sv", "bench.sv"
     if simulator == "icarus":
