@@ -16,7 +16,6 @@ from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology, Tile
 from isosim.models.words import ceil_div
 
-
 # The carry chains that an isosim_carry_resolver gives a carry that comes late.
 _PIECE_BITS = 32
 
