@@ -47,8 +47,9 @@ PARALLEL = KeccakUnit(PERMUTATION_CYCLES, INVENTORY, "isosim_keccak.sv")
 _LANES, _GATES_A_LANE = 25, 10
 _SERIAL_GATES = Logic(selectors=_BUFFER_BITS + _LANES * _GATES_A_LANE)
 SERIAL = KeccakUnit(
-    # A turn of the lanes absorbs, and each round takes one to rotate and one for the rest.
-    STATE_BITS // _LANES * (1 + 2 * PERMUTATION_CYCLES),
+    # After a cycle for the command, a turn of the lanes absorbs,
+    # and each round takes one to rotate and one for the rest.
+    1 + STATE_BITS // _LANES * (1 + 2 * PERMUTATION_CYCLES),
     Inventory(
         {NAME: held(STATE_BITS + _BUFFER_BITS) + _SERIAL_GATES},
         {NAME: Path(gates=6)},

@@ -146,7 +146,7 @@ def test_every_sequence_gives_the_simulator_s_writes(form, seed, tmp_path):
         ("lazy_adder", "TestedBits = WIDTH - GUARD_BITS", "TestedBits = 1"),
         ("karatsuba_sums", "Bits = PRODUCT_BITS + 2", "Bits = PRODUCT_BITS"),
         ("karatsuba_factors", "{option_twice_a1, 1'b0}", "{1'b0, option_twice_a1 << 1}"),
-        ("host_access", "store_i && is_odd ? value_i", "store_i ? ~value_i"),
+        ("host_access", "will_write_odd_q ? buffer", "will_write_o ? ~buffer"),
     ],
 )
 def test_a_planted_fault_is_caught(module, right, wrong, tmp_path):

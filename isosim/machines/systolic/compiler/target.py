@@ -3,7 +3,7 @@
 from isosim.compiler.target import Target
 from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.compiler.lowering import lowering_for
-from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.machines.systolic.model.machine import SystolicMachine
 
 
 def target_of(machine: SystolicMachine) -> Target:
@@ -11,7 +11,7 @@ def target_of(machine: SystolicMachine) -> Target:
     return Target(
         datapath=machine.datapath,
         registers=machine.words,
-        sequencer=SEQUENCER,
+        sequencer=machine.sequencer,
         encode=Assembler.of(machine),
         montgomery_bits=machine.montgomery_bits,
         lowering=lowering_for(machine.arithmetic),

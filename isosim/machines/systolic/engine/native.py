@@ -2,7 +2,7 @@
 
 from isosim.caches import cached
 from isosim.machines.systolic.model.encoding import RETURN
-from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.units.adder.unit import Adder
 from isosim.models.image import Image
 from isosim.models.opcodes import ADDITIONS, PRODUCTS, Exact, Opcode, Step
@@ -26,7 +26,7 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
         "stall": fields["stall"],
         "return": (fields[RETURN.field], machine.codes[RETURN.field][RETURN.code]),
     }
-    return NativeEngine("systolic", tables, SEQUENCER, image)
+    return NativeEngine("systolic", tables, machine.sequencer, image)
 
 
 def _adder(machine: SystolicMachine, adder: Adder) -> dict[str, object]:

@@ -9,7 +9,7 @@ from isosim.errors import HazardError
 from isosim.machines.systolic.engine.register_file import PortUse, RegisterFile
 from isosim.machines.systolic.engine.units import RunningAdder, RunningLanes
 from isosim.machines.systolic.model.encoding import RETURN, controls
-from isosim.machines.systolic.model.machine import SEQUENCER, SystolicMachine
+from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import READ_PORTS, Source
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES, REDUCTIONS, Adder
 from isosim.models.image import Image
@@ -34,7 +34,7 @@ class SystolicReference(BoundedEngine):
 
     def __init__(self, machine: SystolicMachine, image: Image) -> None:
         values = range(machine.arithmetic.register_bound * machine.modulus)
-        super().__init__(machine.words * machine.arithmetic.parts, values, SEQUENCER, image)
+        super().__init__(machine.words * machine.arithmetic.parts, values, machine.sequencer, image)
         self._machine, self._wiring = machine, machine.wiring
         self._unpack = cache(partial(controls, machine.control_fields))
         self._unit_fields = [tuple(unit.fields) for unit in machine.wiring.units]

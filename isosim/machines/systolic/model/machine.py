@@ -166,6 +166,11 @@ class SystolicMachine:
         return width(self.arithmetic.register_bound, self.modulus)
 
     @property
+    def sequencer(self) -> SequencerTiming:
+        """A core with guard bits has a second decode register, which takes a cycle to fill."""
+        return SEQUENCER._replace(task=2) if self.arithmetic.guard_bits else SEQUENCER
+
+    @property
     def word_bits(self) -> int:
         """The width of the register file."""
         return self.arithmetic.parts * self.register_bits

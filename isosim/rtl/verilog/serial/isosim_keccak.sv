@@ -1,7 +1,7 @@
 // The sponge of SHAKE256 (FIPS 202), with one slice of Keccak-f[1600] a cycle. The host pads.
 //
 // The host shifts a block of 1,088 bits in, lowest word first, and asks for a permutation. That
-// adds the block to the state, and is then busy for 3,136 cycles. It leaves the first 1,088 bits of
+// adds the block to the state, and is then busy for 3,137 cycles. It leaves the first 1,088 bits of
 // the new state in the block, from where the host shifts them out.
 //
 // Each of the 25 lanes is a shift register, so no bit of the state needs a gate. A slice is one bit
@@ -33,21 +33,26 @@ module isosim_keccak #(
   logic [RateLanes*64-1:0] block_q, block_by_slices;
   logic [5:0] turn_q, slice_q;
   logic [7:0] constant_bits_q;
-  logic absorbs_q, is_last_turn_q, takes_constant_q, ends_turn, rotates;
+  logic [WORD_BITS-1:0] word_q;
+  logic clears_q, shifts_block_q, permutes_q, absorbs_q, is_last_turn_q, takes_constant_q, ends_turn, rotates;
 
   assign ends_turn = &slice_q;
   assign rotates = turn_q[0];
 
+  // The host's commands reach the state and the block a cycle late, from registers of their own.
+  always_ff @(posedge clk_i) {clears_q, shifts_block_q, word_q} <= {clear_i, shift_i, word_i};
+
   always_ff @(posedge clk_i) begin
-    {turn_q, slice_q} <= busy_o ? {turn_q, slice_q} + 1'b1 : '0;
-    if (!busy_o) {absorbs_q, is_last_turn_q} <= 2'b10;
+    {turn_q, slice_q} <= permutes_q ? {turn_q, slice_q} + 1'b1 : '0;
+    if (!permutes_q) {absorbs_q, is_last_turn_q} <= 2'b10;
     else if (ends_turn) {absorbs_q, is_last_turn_q} <= {1'b0, turn_q == 6'(2 * Rounds - 1)};
+    permutes_q <= busy_o && !clears_q && !(is_last_turn_q && ends_turn);
     busy_o <= !clear_i && (busy_o ? !(is_last_turn_q && ends_turn) : permute_i);
 
     // A round constant has a bit of the shift register x^8 + x^6 + x^5 + x^4 + 1 at each 2^n - 1.
     takes_constant_q <= rotates ? ends_turn : !absorbs_q && !ends_turn
         && ((slice_q + 6'd1) & (slice_q + 6'd2)) == '0;
-    if (!busy_o) constant_bits_q <= 8'd1;
+    if (!permutes_q) constant_bits_q <= 8'd1;
     else if (takes_constant_q)
       constant_bits_q <= {constant_bits_q[6:0], 1'b0} ^ (constant_bits_q[7] ? 8'h71 : 8'h00);
   end
@@ -61,7 +66,7 @@ module isosim_keccak #(
   assign parities = is_last_turn_q ? '0 : before_theta[0+:5] ^ before_theta[5+:5]
       ^ before_theta[10+:5] ^ before_theta[15+:5] ^ before_theta[20+:5];
 
-  always_ff @(posedge clk_i) earlier_parities_q <= busy_o && !rotates ? parities : '0;
+  always_ff @(posedge clk_i) earlier_parities_q <= permutes_q && !rotates ? parities : '0;
 
   genvar lane;
   generate
@@ -82,12 +87,12 @@ module isosim_keccak #(
       assign completion = ends_turn && !rotates && parities[(X+1)%5];
 
       always_ff @(posedge clk_i) begin
-        if (clear_i) shifts_q <= 1'b0;
-        else if (!busy_o) shifts_q <= permute_i;
+        if (clears_q) shifts_q <= 1'b0;
+        else if (!permutes_q) shifts_q <= busy_o;
         else if (ends_turn) shifts_q <= rotates || !is_last_turn_q && Shifts > 0;
         else if (rotates && slice_q == 6'(Shifts - 1)) shifts_q <= 1'b0;
 
-        if (clear_i) bits_q <= '0;
+        if (clears_q) bits_q <= '0;
         else if (shifts_q) bits_q <= {entering, bits_q[63:2], bits_q[1] ^ completion};
       end
 
@@ -102,10 +107,12 @@ module isosim_keccak #(
 
   // The block moves with the slices. It gives its own in the first turn, and keeps the last turn's.
   always_ff @(posedge clk_i) begin
-    if (clear_i) block_q <= '0;
-    else if (busy_o) block_q <= block_by_slices;
-    else if (shift_i) block_q <= {word_i, block_q[RateLanes*64-1:WORD_BITS]};
+    if (clears_q) block_q <= '0;
+    else if (permutes_q) block_q <= block_by_slices;
+    else if (shifts_block_q) block_q <= {word_q, block_q[RateLanes*64-1:WORD_BITS]};
   end
 
-  assign word_o = block_q[WORD_BITS-1:0];
+  // While a command waits, the host is already shown its outcome.
+  assign word_o = clears_q ? '0 : shifts_block_q ? block_q[WORD_BITS+:WORD_BITS]
+      : block_q[0+:WORD_BITS];
 endmodule

@@ -12,7 +12,9 @@ module isosim_staged_sum #(
     parameter bit ADDS = 1,
     parameter bit SUBTRACTS = 1,
     // The stages from this one on have two carry chains.
-    parameter int FIRST_CHAINED = 1
+    parameter int FIRST_CHAINED = 1,
+    // With 1, the terms stay until a sum's last cycle, so no chunk needs registers to wait in.
+    parameter bit TERMS_STAY = 0
 ) (
     input  logic             clk_i,
     input  logic [WIDTH-1:0] x_i,
@@ -46,7 +48,7 @@ module isosim_staged_sum #(
 
       isosim_wait #(
           .WIDTH (3 * Bits),
-          .CYCLES(stage)
+          .CYCLES(TERMS_STAY ? 0 : stage)
       ) u_terms (
           .clk_i  (clk_i),
           .valid_i(1'b1),
@@ -94,7 +96,7 @@ module isosim_staged_sum #(
 
       isosim_wait #(
           .WIDTH (Bits),
-          .CYCLES(STAGES - 1 - stage)
+          .CYCLES(TERMS_STAY ? 0 : STAGES - 1 - stage)
       ) u_sum (
           .clk_i  (clk_i),
           .valid_i(1'b1),

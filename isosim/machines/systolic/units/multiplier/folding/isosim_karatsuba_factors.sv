@@ -25,6 +25,8 @@ module isosim_karatsuba_factors #(
 ) (
     input  logic               clk_i,
     input  logic               rst_i,
+    // High a cycle before each start, and else only while the unit is empty.
+    input  logic               will_start_i,
     input  logic               multiply_i,
     input  logic               square_i,
     input  logic               scale_i,
@@ -41,18 +43,19 @@ module isosim_karatsuba_factors #(
   // The cycles before each pass, and those before its options are chosen.
   localparam int First = LEAD - 1, Second = First + INTERVAL, Third = Second + INTERVAL;
   localparam int Early = 32'(HOLDS_OPTIONS);
+  // Whether an operation still has the unit in the last cycle of its sums.
+  localparam bit TermsStay = First <= INTERVAL;
 
   // verilator lint_off UNUSEDSIGNAL
   logic [Third:0] multiply, square, scale, reals;
   // verilator lint_on UNUSEDSIGNAL
-  logic starts, will_begin;
+  logic will_begin;
 
   isosim_ages #(.CYCLES(Third)) u_multiply (.clk_i, .rst_i, .start_i(multiply_i), .ages_o(multiply));
   isosim_ages #(.CYCLES(Third)) u_square (.clk_i, .rst_i, .start_i(square_i), .ages_o(square));
   isosim_ages #(.CYCLES(Third)) u_scale (.clk_i, .rst_i, .start_i(scale_i), .ages_o(scale));
   isosim_ages #(.CYCLES(Third)) u_reals (.clk_i, .rst_i, .start_i(multiply_reals_i), .ages_o(reals));
 
-  assign starts = multiply_i || square_i || scale_i || multiply_reals_i;
   assign will_begin = multiply[First] || square[First] || scale[First] || reals[First];
   assign orders_o = {
     will_begin,
@@ -68,28 +71,42 @@ module isosim_karatsuba_factors #(
 
   logic [WIDTH-1:0] a0_q, a1_q, b0_q, b1_q;
   logic [WIDTH:0] added_q, subtracted_q, left_sum, right_sum;
-  logic skips_sums_q;
+  logic [1:0] takes, skips_sum;
+
+  // A flag for each operand, so that none has to reach all their bits.
+  genvar side;
+  generate
+    for (side = 0; side < 2; side = side + 1) begin : g_side
+      isosim_local_flag u_takes (.clk_i, .flag_i(will_start_i), .flag_o(takes[side]));
+      isosim_local_flag u_skips_sum (
+          .clk_i,
+          .flag_i(!(multiply[Third-1] || square[Second-1])),
+          .flag_o(skips_sum[side])
+      );
+    end
+  endgenerate
 
   always_ff @(posedge clk_i) begin
-    if (starts) {a1_q, a0_q, b1_q, b0_q} <= {a_i, b_i};
+    if (takes[0]) {a1_q, a0_q} <= a_i;
+    if (takes[1]) {b1_q, b0_q} <= b_i;
     if (square_i) added_q <= OFFSET;
     else if (multiply_i) added_q <= {1'b0, b_i[WIDTH+:WIDTH]};
     if (multiply_i) subtracted_q <= '0;
     else if (square_i) subtracted_q <= {1'b0, b_i[WIDTH+:WIDTH]};
-    skips_sums_q <= !(multiply[Third-1] || square[Second-1]);
   end
 
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),
       .BLOCK_BITS(BLOCK_BITS),
+      .TERMS_STAY(TermsStay),
       .SUBTRACTS(1'b0)
   ) u_left_sum (
       .clk_i(clk_i),
       .x_i({1'b0, a0_q}),
       .y_i({1'b0, a1_q}),
       .z_i((WIDTH + 1)'(0)),
-      .clear_i(skips_sums_q),
+      .clear_i(skips_sum[0]),
       .sum_o(left_sum)
   );
 
@@ -97,13 +114,14 @@ module isosim_karatsuba_factors #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),
       .BLOCK_BITS(BLOCK_BITS),
+      .TERMS_STAY(TermsStay),
       .FIRST_CHAINED(FIRST_CHAINED)
   ) u_right_sum (
       .clk_i(clk_i),
       .x_i({1'b0, b0_q}),
       .y_i(added_q),
       .z_i(subtracted_q),
-      .clear_i(skips_sums_q),
+      .clear_i(skips_sum[1]),
       .sum_o(right_sum)
   );
 
@@ -113,7 +131,7 @@ module isosim_karatsuba_factors #(
   logic started_q, skips_a0_q, skips_a1_q, skips_twice_a1_q, skips_b0_q, skips_b1_q;
 
   always_ff @(posedge clk_i) begin
-    started_q <= starts;
+    started_q <= multiply_i || square_i || scale_i || multiply_reals_i;
     skips_a0_q <= !(multiply[Second-Early] || scale[Second-Early] || reals[First-Early]);
     skips_a1_q <= !(multiply[First-Early] || scale[First-Early]);
     skips_twice_a1_q <= !square[First-Early];
