@@ -9,7 +9,7 @@ import isosim
 from isosim.design.point import resolve
 from isosim.machines.systolic.model.packing import stored_program
 from tests.front_ends import check_front_ends
-from tests.machines.systolic.random_designs import random_design
+from tests.machines.systolic.random_designs import random_design, random_folding_design
 from tests.support import TOY21, seeds
 
 
@@ -72,8 +72,9 @@ def test_rom_bits_are_those_of_the_verilog_with_its_call_table(tmp_path):
 
 
 @pytest.mark.parametrize("seed", seeds(0, 2, 12))
-def test_the_verilog_makes_the_same_writes(seed, tmp_path):
-    export_packed(random_design(seed), tmp_path)
+@pytest.mark.parametrize("draw", [random_design, random_folding_design])
+def test_the_verilog_makes_the_same_writes(draw, seed, tmp_path):
+    export_packed(draw(seed), tmp_path)
     check_front_ends(tmp_path)
     assert isosim.cosim(tmp_path).difference is None
 
