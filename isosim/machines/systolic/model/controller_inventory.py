@@ -57,6 +57,8 @@ def _sequencer(machine: SystolicMachine, image: Image, strategy: StrategyRom) ->
     counters = bits_for(len(strategy.words) - 1) + 2 * strategy.format.width + machine.stall_bits
     key_group = 2 ** ceil_div(index_bits, 2)
     registers = _STATE_BITS + counters + key_group + jumps + machine.instruction.width
+    if machine.arithmetic.guard_bits:  # A second decode register, and one for the host's command.
+        registers += machine.instruction.width + _HOST_WORD_BITS
     return Logic(registers=registers, selectors=jumps, controllers=1)
 
 

@@ -45,6 +45,8 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
     # The key's bit and the queue's slot move an address.
     address_bits = bits_for(machine.words - 1)
     mapping = Path(gates=2) + Path.addition(address_bits)
+    if machine.arithmetic.guard_bits:  # There, that has a cycle of its own.
+        mapping = Path()
     paths = {"memory": storage.output, "address": mapping + storage.address}
     if machine.forwarding:
         # Where reads and writes take turns, nothing is forwarded in a read's first cycle.

@@ -5,8 +5,8 @@
 // the new state in the block, from where the host shifts them out.
 //
 // Each of the 25 lanes is a shift register, so no bit of the state needs a gate. A slice is one bit
-// of each lane. A permutation is 49 turns of 64 cycles. In an even turn the slices pass the gates of
-// pi, chi and iota, and of the next round's theta. In an odd turn, rho rotates each lane alone.
+// of each lane. A permutation is 49 turns of 64 cycles. In an even turn the slices pass the gates
+// of pi, chi and iota, and of the next round's theta. In an odd turn, rho rotates each lane alone.
 module isosim_keccak #(
     parameter int WORD_BITS = 32
 ) (
@@ -34,7 +34,8 @@ module isosim_keccak #(
   logic [5:0] turn_q, slice_q;
   logic [7:0] constant_bits_q;
   logic [WORD_BITS-1:0] word_q;
-  logic clears_q, shifts_block_q, permutes_q, absorbs_q, is_last_turn_q, takes_constant_q, ends_turn, rotates;
+  logic clears_q, shifts_block_q, permutes_q, absorbs_q, is_last_turn_q, takes_constant_q,
+      ends_turn, rotates;
 
   assign ends_turn = &slice_q;
   assign rotates = turn_q[0];
@@ -83,7 +84,7 @@ module isosim_keccak #(
       assign mixed[lane] = moved[lane] ^ (!moved[(X+1)%5+5*Y] && moved[(X+2)%5+5*Y]);
       assign entering = rotates ? slice[lane]
           : before_theta[lane] ^ parities[(X+4)%5] ^ earlier_parities_q[(X+1)%5];
-      // Theta gives slice 0 a parity of slice 63. That is known when slice 0 is back at the low end.
+      // Theta gives slice 0 a parity of slice 63. That is known when slice 0 is at the low end.
       assign completion = ends_turn && !rotates && parities[(X+1)%5];
 
       always_ff @(posedge clk_i) begin

@@ -41,7 +41,8 @@ module isosim_lazy_adder #(
   logic [PARTS*WIDTH-1:0] sums;
 
   // Zero is held as 0 or as p, and the lowest bit tells which of the two to compare with.
-  assign differences = (Groups * GroupBits)'(TestedBits'(a_i[0] ? a_i[WIDTH-1:0] ^ MODULUS : a_i[WIDTH-1:0]));
+  assign differences = (Groups * GroupBits)'(
+      TestedBits'(a_i[0] ? a_i[WIDTH-1:0] ^ MODULUS : a_i[WIDTH-1:0]));
   always_comb
     for (int group = 0; group < Groups; group = group + 1)
       differs_d[group] = |differences[group*GroupBits+:GroupBits];

@@ -44,7 +44,8 @@ module isosim_lazy_sum #(
 
   // Bit by bit, or Yosys would not see the constants soon enough to let flip-flops set them.
   always_comb
-    for (int at = 0; at < WIDTH; at = at + 1) offset[at] = Varying[at] ? offset_q[at] : Smallest[at];
+    for (int at = 0; at < WIDTH; at = at + 1)
+      offset[at] = Varying[at] ? offset_q[at] : Smallest[at];
 
   isosim_local_flag u_subtracts (.clk_i, .flag_i(|will_subtract_i), .flag_o(subtracts));
 

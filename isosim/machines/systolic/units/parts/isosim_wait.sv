@@ -1,6 +1,6 @@
 // A value, CYCLES cycles after it came. Values come at least INTERVAL cycles apart, so one register
-// can hold each for that long. With CYCLES above 0, a value stays until the next one is due, less
-// INTERVAL - 1 cycles.
+// can hold each for that long. With CYCLES above 0, a value may show up to INTERVAL - 1 cycles
+// early, and then stays until the next one shows.
 module isosim_wait #(
     parameter int WIDTH = 8,
     parameter int CYCLES = 3,

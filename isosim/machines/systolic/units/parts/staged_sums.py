@@ -22,6 +22,8 @@ class StagedSums(NamedTuple):
     block_bits: int
     has_chains: bool
     """Whether three terms that come from registers take two carry chains."""
+    terms_stay: bool = False
+    """Whether the terms stay until the last stage, so that no chunk waits in registers."""
 
     @staticmethod
     def of(bits: int, stages: int, is_fast: bool, technology: Technology) -> "StagedSums":
@@ -52,7 +54,7 @@ class StagedSums(NamedTuple):
     def skew(self) -> Logic:
         """What lets each chunk of one term wait for its stage, or of a sum for the last stage."""
         chunks = (Logic.delay(self.bits / self.stages, stage) for stage in range(self.stages))
-        return sum(chunks, Logic())
+        return Logic() if self.terms_stay else sum(chunks, Logic())
 
     def of_two(self) -> Logic:
         """A sum or a difference of two terms, with its register."""

@@ -11,7 +11,7 @@ module isosim_karatsuba_factors #(
     // Of one register. A factor has a bit more.
     parameter int WIDTH = 66,
     parameter int INTERVAL = 2,
-    // It exceeds HOLDS_OPTIONS, and is at least STAGES + 1 - INTERVAL, so a square's sums are in time.
+    // It exceeds HOLDS_OPTIONS. For a square's sums, it is at least STAGES + 1 - INTERVAL.
     parameter int LEAD = 2,
     // With 1, each option of a factor passes a register that is cleared unless it is chosen. The
     // selection is then an OR, which takes half as many four-input LUTs.
@@ -51,10 +51,18 @@ module isosim_karatsuba_factors #(
   // verilator lint_on UNUSEDSIGNAL
   logic will_begin;
 
-  isosim_ages #(.CYCLES(Third)) u_multiply (.clk_i, .rst_i, .start_i(multiply_i), .ages_o(multiply));
-  isosim_ages #(.CYCLES(Third)) u_square (.clk_i, .rst_i, .start_i(square_i), .ages_o(square));
-  isosim_ages #(.CYCLES(Third)) u_scale (.clk_i, .rst_i, .start_i(scale_i), .ages_o(scale));
-  isosim_ages #(.CYCLES(Third)) u_reals (.clk_i, .rst_i, .start_i(multiply_reals_i), .ages_o(reals));
+  isosim_ages #(.CYCLES(Third)) u_multiply (
+      .clk_i, .rst_i, .start_i(multiply_i), .ages_o(multiply)
+  );
+  isosim_ages #(.CYCLES(Third)) u_square (
+      .clk_i, .rst_i, .start_i(square_i), .ages_o(square)
+  );
+  isosim_ages #(.CYCLES(Third)) u_scale (
+      .clk_i, .rst_i, .start_i(scale_i), .ages_o(scale)
+  );
+  isosim_ages #(.CYCLES(Third)) u_reals (
+      .clk_i, .rst_i, .start_i(multiply_reals_i), .ages_o(reals)
+  );
 
   assign will_begin = multiply[First] || square[First] || scale[First] || reals[First];
   assign orders_o = {

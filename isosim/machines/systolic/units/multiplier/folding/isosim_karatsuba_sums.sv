@@ -1,9 +1,9 @@
 // Makes a word from the products of isosim_karatsuba_factors. It is there STAGES cycles after the
 // last of them, for at least one cycle.
 //
-// With the products t1 = a1 b1, t0 = a0 b0 and then t2, one carry chain keeps d = 4p - t1, and later
-// d = 4p - t1 - t0. Another adds d to the next product, which gives the real part and then the
-// imaginary one. In all other operations it adds 0. So no bit passes a selector.
+// With the products t1 = a1 b1, t0 = a0 b0 and then t2, one carry chain keeps d = 4p - t1, and
+// later d = 4p - t1 - t0. Another adds d to the next product, which gives the real part and then
+// the imaginary one. In all other operations it adds 0. So no bit passes a selector.
 module isosim_karatsuba_sums #(
     // Of one register, and of a product.
     parameter int WIDTH = 66,

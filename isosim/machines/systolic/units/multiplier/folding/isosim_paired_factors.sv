@@ -49,9 +49,15 @@ module isosim_paired_factors #(
   assign {a1, a0} = {1'b0, a_i[WIDTH+:WIDTH], 1'b0, a_i[0+:WIDTH]};
   assign {b1, b0} = {1'b0, b_i[WIDTH+:WIDTH], 1'b0, b_i[0+:WIDTH]};
 
-  isosim_ages #(.CYCLES(Late)) u_early (.clk_i, .rst_i, .start_i(multiply_i || scale_i || multiply_reals_i), .ages_o(early));
-  isosim_ages #(.CYCLES(Late)) u_late (.clk_i, .rst_i, .start_i(multiply_i || square_i), .ages_o(late));
-  isosim_ages #(.CYCLES(Late)) u_multiply (.clk_i, .rst_i, .start_i(multiply_i), .ages_o(multiply));
+  isosim_ages #(.CYCLES(Late)) u_early (
+      .clk_i, .rst_i, .start_i(multiply_i || scale_i || multiply_reals_i), .ages_o(early)
+  );
+  isosim_ages #(.CYCLES(Late)) u_late (
+      .clk_i, .rst_i, .start_i(multiply_i || square_i), .ages_o(late)
+  );
+  isosim_ages #(.CYCLES(Late)) u_multiply (
+      .clk_i, .rst_i, .start_i(multiply_i), .ages_o(multiply)
+  );
 
   isosim_wait #(
       .WIDTH(3 * WIDTH + 4),
@@ -116,6 +122,7 @@ module isosim_paired_factors #(
 
   assign start_o = early[LEAD] || late[Late];
   assign continues_o = multiply[LEAD];
-  assign left_o = late[Late] ? {late_a0, late_sum} : {is_real ? (WIDTH + 1)'(0) : early_a1, early_a0};
+  assign left_o = late[Late] ? {late_a0, late_sum}
+      : {is_real ? (WIDTH + 1)'(0) : early_a1, early_a0};
   assign right_o = late[Late] ? {late_b1, late_difference} : {2{early_b0}};
 endmodule

@@ -35,8 +35,12 @@ module isosim_sum_factors #(
   logic [WIDTH-1:0] a, c, d;
   logic [WIDTH:0] b_or_negation, b;
 
-  isosim_ages #(.CYCLES(Second)) u_any (.clk_i, .rst_i, .start_i(multiply_i || both[0]), .ages_o(any));
-  isosim_ages #(.CYCLES(Second)) u_both (.clk_i, .rst_i, .start_i(sum_of_products_i || difference_of_products_i), .ages_o(both));
+  isosim_ages #(.CYCLES(Second)) u_any (
+      .clk_i, .rst_i, .start_i(multiply_i || both[0]), .ages_o(any)
+  );
+  isosim_ages #(.CYCLES(Second)) u_both (
+      .clk_i, .rst_i, .start_i(sum_of_products_i || difference_of_products_i), .ages_o(both)
+  );
 
   isosim_wait #(
       .WIDTH(2 * WIDTH),

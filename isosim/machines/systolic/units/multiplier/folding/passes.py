@@ -116,10 +116,8 @@ class KaratsubaPasses(Passes):
 
     def logic(self, sums: StagedSums) -> Logic:
         """Six held terms, their two sums and the selections, and then two chains and the word."""
-        bits = sums.bits
-        before = held(6 * bits) + sums.of_two() + sums.of_three(are_terms_held=True)
-        if self.lead <= 1 + self.interval:  # The terms stay, so neither they nor the sums wait.
-            before += -7 * sums.skew()
+        bits, factors = sums.bits, sums._replace(terms_stay=self.lead <= 1 + self.interval)
+        before = held(6 * bits) + factors.of_two() + factors.of_three(are_terms_held=True)
         before += wait(4 * bits, self.lead - 1 - self.holds_options, self.interval)
         if self.holds_options:
             before += Logic(registers=5 * bits, selectors=2 * bits)
