@@ -16,10 +16,15 @@ _LUT_NS = 0.18
 _ADDITION_NS = 0.66  # Into a carry chain and out of it.
 _CARRY_BIT_NS = 0.028
 _MULTIPLIER_NS = 2.63
+_PRODUCT_REGISTER_NS = 0.58  # From the clock to a multiplier block's output.
 _RAM_NS = 4.2
 
-# Two LUT4s select between four inputs, and so do the work of three two-way selections.
-_LUTS_A_FURTHER_OPTION = 2 / 3
+# Yosys gives an addition a carry chain if its sum has more than four bits.
+_BLOCKS_ON_A_CHAIN = 4
+
+# Yosys 0.23 makes 6, 13, 27 and 62 LUT4s of a bit of an isosim_selector with 8, 16, 32 and 71
+# options. Two LUT4s could select between four inputs, but it seldom finds that form.
+_LUTS_A_FURTHER_OPTION = 6 / 7
 
 
 class Ecp5(Technology):
@@ -43,16 +48,21 @@ class Ecp5(Technology):
         """The cells' own delays, and a term for each kind of wire."""
         luts = path.gates + path.full_adders
         at_blocks = path.multipliers + path.multiplier_outputs
+        additions = path.additions
+        if path.selected_blocks >= _BLOCKS_ON_A_CHAIN:  # That chain stands for one level of LUTs.
+            luts, additions = luts - 1, additions + 1
+        starts_in_block = path.multiplier_outputs and not path.multipliers
+        register_ns = _PRODUCT_REGISTER_NS if starts_in_block else _FLIP_FLOP_NS
         cells_ns = (
-            (_RAM_NS if path.rams else _FLIP_FLOP_NS)
+            (_RAM_NS if path.rams else register_ns)
             + _LUT_NS * luts
-            + _ADDITION_NS * path.additions
+            + _ADDITION_NS * additions
             + _CARRY_BIT_NS * path.carry_bits
             + _MULTIPLIER_NS * path.multipliers
         )
         return {
             COUNTED: cells_ns,
-            "wires": luts + path.additions,
+            "wires": luts + additions,
             "multiplier_wires": at_blocks,
             # The more multiplier blocks a core has, the further the last one lies from its logic.
             "multiplier_spread": at_blocks * extent.multipliers**0.5,

@@ -100,6 +100,8 @@ class Path(_Counts):
     """The length of those additions' carry chains on an FPGA."""
     carry_levels: float = 0
     """The depth of their prefix trees in standard cells."""
+    selected_blocks: float = 0
+    """Those of a carry-select addition. A short addition passes the carry between them."""
     multipliers: float = 0
     """Multiplier blocks, from their inputs to their product's register."""
     multiplier_outputs: float = 0

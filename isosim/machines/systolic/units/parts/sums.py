@@ -16,13 +16,15 @@ def chunk_adder(bits: int, block_bits: int) -> Logic:
     return Logic.additions(2 * bits, block_bits) + Logic(selectors=2 * bits)
 
 
-def chunk_path(bits: int, block_bits: int) -> Path:
-    """Through `chunk_adder`."""
+def chunk_path(bits: int, block_bits: int, *, takes_carry: bool = True) -> Path:
+    """Through `chunk_adder`. If no carry enters it, its lowest block has nothing to select."""
     if block_bits >= bits:
         return Path.addition(bits)
+    selected_bits = bits if takes_carry else bits - block_bits
     # The carries between blocks become a tree of LUTs, and then cross the whole sum to select.
-    carries = Path.selection(ceil_div(bits, block_bits))
-    return Path.addition(block_bits) + carries + Path(gates=1, fanout=bits)
+    blocks = ceil_div(bits, block_bits)
+    carries = Path.selection(blocks) + Path(selected_blocks=blocks)
+    return Path.addition(block_bits) + carries + Path(gates=1, fanout=selected_bits)
 
 
 @cached(64)

@@ -94,7 +94,8 @@ def final_sum(unit: PipelineDimensions, technology: Technology) -> tuple[Logic, 
         logic += held(2 * bits) + stages(unit.final_stages, chunk, chunk, keeps_left=False)
         return logic, Path.addition(chunk)
     block = block_bits(technology, CARRY_SELECT_BITS, bits)
-    path = Path.addition(CARRY_BITS) + Path.compression(3) + chunk_path(bits, block)
+    path = Path.addition(CARRY_BITS) + Path.compression(3)
+    path += chunk_path(bits, block, takes_carry=False)
     # No carry enters the lowest block, so that has one carry chain.
     adder = Logic.additions(block, block) + chunk_adder(bits - block, block)
     return logic + held(bits) + adder, path

@@ -106,7 +106,7 @@ class Pipeline:
             "folding_karatsuba_levels": Parameter(product.levels, "karatsuba_levels"),
             "dense_folds": Parameter(any(not step.shifts for step in steps), "prime"),
         }
-        parts = inventory(self.stages, self.interval, self.terms, technology)
+        parts = inventory(self.stages, self.interval, technology)
         return parts._replace(parameters=parameters)
 
 
@@ -129,7 +129,7 @@ def _product_stage(pipeline: Pipeline) -> Stage:
         return Stage(None, product, product.grid, start=0, sum_cycles=0)
     cycles = pace.sum_cycles(rows, accumulates=adds_products)
     grid = Grid(bits, pace.segment_bits, pace.segment_bits, product.carry_bits + adds_products)
-    return Stage(None, product, grid, start=0, sum_cycles=cycles)
+    return Stage(None, product, grid, start=0, sum_cycles=cycles, accumulates=adds_products)
 
 
 def _takes_carries(step: Step, before: Stage) -> bool:

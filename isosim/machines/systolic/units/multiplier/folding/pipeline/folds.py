@@ -52,7 +52,7 @@ class Step(NamedTuple):
     @property
     def shifts(self) -> list[tuple[int, int]]:
         """The sign and the place of each of a sparse constant's digits. A dense one has none."""
-        if self.dropped_bits:
+        if self.dropped_bits:  # Only the rows of a product can lose their low bits.
             return []
         digits = signed_digits(self.constant)
         return digits if len(digits) <= _MAX_SHIFTS else []

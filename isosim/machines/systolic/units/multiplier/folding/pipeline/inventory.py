@@ -4,12 +4,10 @@ from collections import Counter
 
 from isosim.caches import cached
 from isosim.machines.systolic.units.multiplier.folding.pipeline.parts import (
-    Rows,
+    Hardware,
     RowSum,
     ones,
     resolver,
-    resolver_path,
-    tile_paths,
     tile_rows,
 )
 from isosim.machines.systolic.units.multiplier.folding.pipeline.products import (
@@ -26,37 +24,30 @@ from isosim.models.words import ceil_div
 
 
 @cached(64)
-def inventory(
-    stages: tuple[Stage, ...], interval: int, terms: int, technology: Technology
-) -> Inventory:
+def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) -> Inventory:
     """Of the pipeline with these stages."""
     components, paths = dict[str, Logic](), dict[str, Path]()
-    carries = list[int]()  # The mask of those that each number is left with.
+    carries = 0  # The mask of those that the last number has.
     for number, stage in enumerate(stages):
-        name = f"multiplier's reduction {number}" if number else "multiplier's product"
-        own_paths, arrival, (logic, masks) = dict[str, Path](), Path(), Rows(Logic(), ())
+        built = Hardware(Logic(), (), {})
         if stage.product:
-            constant = stage.step and stage.step.odd_constant
-            logic, masks = _product_rows(stage.product, technology, constant, own_paths)
-            if stage.product.digits == 1 and not stage.product.levels:
-                _, arrival = tile_paths(stage.product, technology)
+            built = _product_rows(stage.product, stage.step and stage.step.odd_constant, technology)
         if stage.sum_cycles:
-            masks = [*masks, *(_mask(row, stage, carries) for row in stage.rows)]
-            adds_products = not number and terms > 1
-            total = RowSum(stage.grid, masks, stage.sum_cycles, stage.subtracted, adds_products)
-            summing, masks = total.built(technology)
-            logic += summing + _waiting(stage, stages, interval)
-            own_paths |= _sum_paths("sum", total, arrival, technology)
+            masks = [*built.masks, *(_mask(row, stage, carries) for row in stage.rows)]
+            total = RowSum(stage.grid, masks, stage.sum_cycles, stage.subtracted, stage.accumulates)
+            built = built.then(total.built("sum", built.arrival, technology))
+        carries = built.masks[-1]
         if stage.resolving_cycles:
-            logic += resolver(stage.grid, stage.resolving_cycles)
-            own_paths["carries"] = resolver_path(stage.grid, stage.resolving_cycles)
-        carries.append(masks[-1])
-        components[name] = logic + Logic(registers=stage.end - stage.start)
-        paths |= {f"{name}: {end}": path for end, path in own_paths.items()}
+            built = built.then(resolver("carries", stage.grid, stage.resolving_cycles))
+        ages = stage.end - stage.start
+        name = f"multiplier's reduction {number}" if number else "multiplier's product"
+        components[name] = built.logic + _waiting(stage, stages, interval)
+        components[name] += Logic(registers=ages - _merged_registers(stage))
+        paths |= {f"{name}: {end}": path for end, path in built.paths.items()}
     return Inventory(components, paths)
 
 
-def _mask(row: Row, stage: Stage, carries: list[int]) -> int:
+def _mask(row: Row, stage: Stage, carries: int) -> int:
     step, mask = stage.step, 0
     assert step
     if row.source == "part":
@@ -66,7 +57,7 @@ def _mask(row: Row, stage: Stage, carries: list[int]) -> int:
     elif step.keep and row.source == "number":
         mask = ones(step.keep.bits)
     elif step.keep and row.source == "carries":
-        mask = carries[step.keep.number] >> step.keep.low
+        mask = carries >> step.keep.low
     return mask & ones(step.bits)
 
 
@@ -80,44 +71,52 @@ def _waiting(stage: Stage, stages: tuple[Stage, ...], interval: int) -> Logic:
     return held(keep.bits * ceil_div(cycles, interval))
 
 
-def _sum_paths(name: str, total: RowSum, arrival: Path, technology: Technology) -> dict[str, Path]:
-    first, *others = total.paths(technology)
-    return {f"{name} {cycle}": path for cycle, path in enumerate([arrival + first, *others], 1)}
+def _merged_registers(stage: Stage) -> int:
+    """Digits that have left an accumulator are shifted on, and may be copied unchanged too.
+
+    Both registers of such a bit then have the same input, and synthesis keeps one.
+    """
+    product = stage.product
+    if not product or stage.rows or stage.accumulates or stage.end == stage.sum_start:
+        return 0
+    return min([(product.digits - 1) * product.digit_bits, *product.grid.cuts])
 
 
-def _product_rows(
-    product: Product, technology: Technology, constant: int | None, paths: dict[str, Path]
-) -> Rows:
-    """An isosim_product_rows. It enters its `paths`."""
+def _product_rows(product: Product, constant: int | None, technology: Technology) -> Hardware:
+    """An isosim_product_rows."""
     digit, b_bits = product.digit_bits, product.b_bits
-    paths["tiles"], arrival = tile_paths(product, technology)
     if product.leaves_joining:
-        logic, square_masks = _three_products(product, digit, product.levels, technology, paths)
-        masks = list(square_masks)
+        built = _three_products(product, digit, product.levels, technology)
     elif product.levels:
-        squares = ceil_div(b_bits, digit)
-        logic = squares * _square(product, digit, product.levels, technology, paths)
+        square = _square(product, digit, product.levels, technology)
         # Synthesis builds the digit's halves and their sums once for all the squares.
-        logic += -(squares - 1) * _halves(product, digit, product.levels)
-        masks = [ones(digit + b_bits - low, low) for low in (0, digit)]
-        arrival = Path()
+        shared = _halves(product, digit, product.levels)
+        logic = product.digits * square.logic + (1 - product.digits) * shared
+        built = Hardware(logic, (ones(digit + b_bits), ones(b_bits, digit)), square.paths)
     else:
-        logic, tile_masks = tile_rows(product, (digit, b_bits), technology, constant)
-        masks = list(tile_masks)
-    if product.digits == 1:
-        logic += Logic(registers=product.holds_inputs * (digit + b_bits))
-    else:
-        grid = product.grid._replace(bits=digit + b_bits, digits=0, digit_bits=0)
-        total = RowSum(grid, masks, product.accumulating_cycles, accumulates=True, shift=digit)
-        done_bits = product.a_bits - digit
-        logic += total.built(technology).logic + held(b_bits * (constant is None))
-        logic += Logic(registers=product.a_bits + done_bits, selectors=done_bits)
-        paths |= _sum_paths("total", total, arrival, technology)
-        paths["digits"] = Path(gates=1, fanout=product.a_bits)
-        carries = sum(ones(grid.carry_bits, cut) for cut in product.grid.cuts)
-        masks = [ones(product.a_bits + b_bits), carries]
-    placed = [(mask >> product.low << product.shift) & ones(product.bits) for mask in masks]
-    return Rows(logic, placed)
+        built = tile_rows(product, (digit, b_bits), technology, constant)
+    inputs = Logic(registers=product.holds_inputs * (digit + b_bits))
+    if product.digits > 1:
+        built = built.then(_accumulator(product, built, technology))
+        inputs = Logic(registers=product.a_bits, selectors=product.a_bits - digit)
+        inputs += held(b_bits * (constant is None))
+    placed = [(mask >> product.low << product.shift) & ones(product.bits) for mask in built.masks]
+    return built._replace(logic=built.logic + inputs, masks=placed)
+
+
+def _accumulator(product: Product, digit_rows: Hardware, technology: Technology) -> Hardware:
+    """With the registers of the digits that have left it."""
+    digit, bits = product.digit_bits, product.digit_bits + product.b_bits
+    grid = product.grid._replace(bits=bits, digits=0, digit_bits=0)
+    total = RowSum(grid, digit_rows.masks, product.accumulating_cycles, (), True, shift=digit)
+    built = total.built("total", digit_rows.arrival, technology)
+    # Bits outside those that are used need no register, nor does the digit that is shifted out.
+    done_bits = (product.digits - 1) * digit
+    unused_bits = max(0, bits - max(digit, product.grid.bits - product.shift - done_bits))
+    registers = max(0, done_bits - product.low) - unused_bits - digit
+    carries = sum(ones(grid.carry_bits, cut) for cut in product.grid.cuts)
+    paths = {**built.paths, "digits": Path(gates=1, fanout=product.a_bits)}
+    return Hardware(built.logic + Logic(registers), (ones(done_bits + bits), carries), paths)
 
 
 def _square_parts(bits: int) -> Counter[int]:
@@ -126,7 +125,7 @@ def _square_parts(bits: int) -> Counter[int]:
 
 
 def _halves(product: Product, bits: int, levels: int) -> Logic:
-    """What all levels of Karatsuba's method make of one factor."""
+    """What so many levels of Karatsuba's method make of one factor."""
     if not levels:
         return Logic()
     parts = _square_parts(bits)
@@ -135,35 +134,33 @@ def _halves(product: Product, bits: int, levels: int) -> Logic:
     return sum((count * _halves(product, part, levels - 1) for part, count in parts.items()), logic)
 
 
-def _three_products(
-    product: Product, bits: int, levels: int, technology: Technology, paths: dict[str, Path]
-) -> Rows:
+def _three_products(product: Product, bits: int, levels: int, technology: Technology) -> Hardware:
     """One level of an isosim_karatsuba_square, up to the rows that join them."""
     logic, half = 2 * _halves(product, bits, 1), ceil_div(bits, 2)
-    for part, count in _square_parts(bits).items():
-        logic += count * _square(product, part, levels - 1, technology, paths)
-    paths[f"level {levels}'s halves"] = chunk_path(half, product.pace.segment_bits)
+    paths = {
+        f"level {levels}'s halves": chunk_path(half, product.pace.segment_bits, takes_carry=False)
+    }
+    for part, count in _square_parts(bits).items():  # The last is the widest and the slowest.
+        square = _square(product, part, levels - 1, technology)
+        logic += count * square.logic
+        paths |= square.paths
     middle = (ones(2 * side, half) for side in (half, half + 1, bits - half))
-    return Rows(logic, (ones(2 * bits), *middle))
+    return Hardware(logic, (ones(2 * bits), *middle), paths)
 
 
-def _square(
-    product: Product, bits: int, levels: int, technology: Technology, paths: dict[str, Path]
-) -> Logic:
-    """An isosim_karatsuba_square. It enters its `paths`."""
-    segment, half, name = product.pace.segment_bits, ceil_div(bits, 2), f"level {levels}'s"
-    grid = Grid(2 * bits - (half if levels else 0), segment, segment, product.carry_bits)
+def _square(product: Product, bits: int, levels: int, technology: Technology) -> Hardware:
+    """An isosim_karatsuba_square. The low bits of three joined products only wait."""
+    segment, low = product.pace.segment_bits, ceil_div(bits, 2) if levels else 0
+    grid = Grid(2 * bits - low, segment, segment, product.carry_bits)
     if levels:
-        logic, masks = _three_products(product, bits, levels, technology, paths)
-        masks = [mask >> half for mask in masks]
-        total, arrival = RowSum(grid, masks, product.joining_cycles, SUBTRACTED_IN_JOINING), Path()
+        built = _three_products(product, bits, levels, technology)
+        masks = [mask >> low for mask in built.masks]
+        total = RowSum(grid, masks, product.joining_cycles, SUBTRACTED_IN_JOINING)
         resolving_cycles = product.pace.resolving_cycles
-        logic += Logic.delay(half, total.cycles + resolving_cycles)
     else:
-        logic, tile_masks = tile_rows(product, (bits, bits), technology)
-        _, arrival = tile_paths(product, technology)
-        total = RowSum(grid, tile_masks, product.square_sum_cycles)
+        built = tile_rows(product, (bits, bits), technology)
+        total = RowSum(grid, built.masks, product.square_sum_cycles)
         resolving_cycles = product.square_resolving_cycles
-    paths |= _sum_paths(f"{name} sum", total, arrival, technology)
-    paths[f"{name} carries"] = resolver_path(grid, resolving_cycles)
-    return logic + total.built(technology).logic + resolver(grid, resolving_cycles)
+    built = built.then(total.built(f"level {levels}'s sum", built.arrival, technology))
+    built = built.then(resolver(f"level {levels}'s carries", grid, resolving_cycles))
+    return built._replace(logic=built.logic + Logic.delay(low, total.cycles + resolving_cycles))

@@ -6,7 +6,7 @@ a *mask*: the integer whose ones are the bits that can change.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,11 +25,20 @@ def ones(bits: int, low: int = 0) -> int:
     return ((1 << bits) - 1) << low
 
 
-class Rows(NamedTuple):
-    """Some logic, and the masks of the rows that it makes."""
+class Hardware(NamedTuple):
+    """Some of a pipeline."""
 
     logic: Logic
     masks: Sequence[int]
+    """Of the rows that it makes."""
+    paths: Mapping[str, Path]
+    """By the ends of their names."""
+    arrival: Path = Path()
+    """The start of the path that its rows leave it on."""
+
+    def then(self, later: "Hardware") -> "Hardware":
+        """With what takes its rows."""
+        return later._replace(logic=self.logic + later.logic, paths={**self.paths, **later.paths})
 
 
 class RowSum(NamedTuple):
@@ -52,15 +61,17 @@ class RowSum(NamedTuple):
         """The cycles that have ended by a level."""
         return ((level + 1) * self.cycles - 1) // self.levels
 
-    def built(self, technology: Technology) -> Rows:
-        """Its logic, its words and its carries."""
+    def built(self, name: str, arrival: Path, technology: Technology) -> Hardware:
+        """Its rows are its words and its carries."""
         logic, words, carries = Logic(), 0, 0
         for low, high in pairwise((0, *self.grid.cuts, self.grid.bits)):
             own, total = self._segment(low, high - low, technology)
             logic += own
             words |= (total & ones(high - low)) << low
             carries |= total >> (high - low) << high
-        return Rows(logic, (words, carries & ones(self.grid.bits)))
+        first, *others = self._paths(technology)
+        paths = {f"{name} {cycle}": one for cycle, one in enumerate([arrival + first, *others], 1)}
+        return Hardware(logic, (words, carries & ones(self.grid.bits)), paths)
 
     def _segment(self, low: int, bits: int, technology: Technology) -> tuple[Logic, int]:
         nodes = [mask >> low & ones(bits) for mask in self.masks]
@@ -85,7 +96,7 @@ class RowSum(NamedTuple):
         logic += Logic(selectors=technology.is_cells * self.accumulates * whole.bit_count())
         return logic + Logic.additions(carrying, max(bits, 2)), nodes[0]
 
-    def paths(self, technology: Technology) -> list[Path]:
+    def _paths(self, technology: Technology) -> list[Path]:
         """The longest one of each of its cycles."""
         grid = self.grid
         bits = min(grid.bits, grid.segment_bits + grid.carry_bits)
@@ -106,31 +117,27 @@ def _added(left: int, right: int = 0) -> tuple[int, int]:
     return left | right | ones(bits, low), bits
 
 
-def resolver(grid: Grid, cycles: int) -> Logic:
+def resolver(name: str, grid: Grid, cycles: int) -> Hardware:
     """An isosim_carry_resolver."""
     cuts = grid.cuts or [grid.bits]
     looked_at, blocks = cuts[-1] - cuts[0], len(cuts) - 1
     waiting = (cycles > 1) * (grid.bits + len(cuts) * (grid.carry_bits + 1))
-    # A gate of a selector's size finds three more ones.
+    # A gate of a selector's size finds three more ones, and a few pass each block's carry on.
     logic = Logic(registers=grid.bits + waiting, selectors=looked_at / 3 + blocks * 4)
-    # Only the carry's own few bits have two operands.
     logic += Logic.additions(grid.bits - cuts[0] + blocks * grid.carry_bits, grid.segment_bits)
-    return logic
-
-
-def resolver_path(grid: Grid, cycles: int) -> Path:
-    """The longest one through it."""
-    addition, blocks = Path.addition(grid.segment_bits), len(grid.cuts) - 1
-    if cycles > 1 or blocks < 1:
-        return addition
-    # Each level of gates finds four times as many ones, or doubles the blocks that a carry passes.
-    levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
-    return Path(gates=levels) + Path.addition(min(grid.segment_bits, _PIECE_BITS))
+    path = Path.addition(min(grid.segment_bits, grid.bits))
+    if cycles == 1 and blocks:
+        # Each level of gates finds four times as many ones, or doubles the blocks that are passed.
+        levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
+        # Its signals gather from, and go to, places all along the blocks.
+        look_ahead = Path(gates=levels, fanout=looked_at)
+        path = look_ahead + Path.addition(min(grid.segment_bits, _PIECE_BITS))
+    return Hardware(logic, (ones(grid.bits),), {name: path})
 
 
 def tile_rows(
     product: Product, sides: tuple[int, int], technology: Technology, constant: int | None = None
-) -> Rows:
+) -> Hardware:
     """An isosim_tile_rows of one of a product's digits or squares."""
     (a_bits, b_bits), tiles = sides, product.tiles(technology)
     span = tiles.span(a_bits)
@@ -156,10 +163,11 @@ def tile_rows(
     if product.holds_products(tiles):  # Only blocks that cascade have a second register inside.
         inside = built_bits if tiles.is_cascade else 0
         logic += Logic(block_registers=inside, registers=built_bits - inside)
-    return Rows(logic, masks)
+    path, arrival = _tile_paths(product, technology)
+    return Hardware(logic, masks, {"tiles": path}, arrival)
 
 
-def tile_paths(product: Product, technology: Technology) -> tuple[Path, Path]:
+def _tile_paths(product: Product, technology: Technology) -> tuple[Path, Path]:
     """The longest one through its tiles, and the start of the one that leaves them."""
     (a_bits, b_bits), tiles = product.tiled_bits, product.tiles(technology)
     sides = tiles.long_first(min(a_bits, tiles.a_bits), min(b_bits, tiles.b_bits))

@@ -29,6 +29,8 @@ class Stage(NamedTuple):
     sum_cycles: int
     """0 if the product's rows are its words and carries already."""
     rows: tuple[Row, ...] = ()
+    accumulates: bool = False
+    """Whether its sum may add the products of two passes."""
     resolving_cycles: int = 0
     """0 if it has no carries, or if the next step takes them as they are."""
 
