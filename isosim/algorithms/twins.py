@@ -33,8 +33,8 @@ def with_twin(step: Call | Walk, twins_call: Call | None = None) -> Call | Walk:
     """One step for both. The twin may call another routine, as often and with the same index."""
     if isinstance(step, Call):
         return replace(step, routine=_both(step.routine, (twins_call or step).routine))
-    if step.at_first_kernel or step.change_model:
-        raise NotImplementedError("a walk with a check or a change of model has no twin")
+    if step != Walk(step.isogeny, step.length, step.passengers):
+        raise NotImplementedError("only a plain walk has a twin")
     return Walk(_isogeny(step.isogeny), step.length, tuple(map(_doubled, step.passengers)))
 
 

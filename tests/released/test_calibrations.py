@@ -24,7 +24,8 @@ def logic(result):
     [
         ("xc7vx690t", PAPERS, (18265, 25175, 206.5)),
         ("lfe5u-85f", ARRAYS, (1640, 1735, 104.8)),
-        ("lfe5u-85f", PIPELINE, (1788, 1340, 142.2)),
+        # The release estimated 142.2 MHz for this core, whose clock here is the routed one.
+        ("lfe5u-85f", PIPELINE, (1788, 1340, 167.6)),
         ("osu018", ARRAYS, (27.408, 1672, 165.3)),
         ("osu018", PIPELINE, (19.718, 1481, 316.6)),
     ],

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from isosim.design.point import resolve
+from isosim.errors import InfeasibleError
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.evaluation.evaluating import evaluate_verified
 from isosim.experiments.evaluation.running import check_limits
@@ -43,7 +44,11 @@ def gains(
     for technique, change in [(paper.common.preset, {}), *_changes(before, best)]:
         keys |= change
         with loaded.base.locating():
-            result = evaluate_verified(keys, settings.seed, settings.samples)
+            try:
+                result = evaluate_verified(keys, settings.seed, settings.samples)
+            except InfeasibleError as error:
+                # The design itself may well be feasible, with the techniques that are yet to come.
+                raise InfeasibleError(f"{error} (in the row `{technique}`)") from None
         step = round(rows[-1].cycles / result.cycles, 3) if rows else 1.0
         total = round(rows[0].cycles / result.cycles, 3) if rows else 1.0
         rows.append(Gain(technique, result.cycles, step, total, result.area.brams))

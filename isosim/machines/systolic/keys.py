@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from operator import le
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -16,21 +16,15 @@ from isosim.compiler.driver import Compilation
 from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.keys import ADDED, integer_key, key
-from isosim.design.machine import Build, EngineName
 from isosim.errors import InfeasibleError
+from isosim.machines.systolic.build import SystolicBuild
 from isosim.machines.systolic.compiler.target import target_of
-from isosim.machines.systolic.engine.native import native_engine
-from isosim.machines.systolic.model.disassembly import disassemble
 from isosim.machines.systolic.model.machine import (
     MAX_REGISTERS,
     RegisterMemory,
     SystolicMachine,
     Word,
 )
-from isosim.machines.systolic.model.own_notes import own_notes
-from isosim.machines.systolic.model.packing import StoredProgram, stored_program
-from isosim.machines.systolic.model.register_file_inventory import stored_bits
-from isosim.machines.systolic.model.structure import structure
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import (
@@ -48,107 +42,14 @@ from isosim.machines.systolic.units.own_verilog import module_text
 from isosim.machines.systolic.units_key import ACCEPTED_UNITS, UnitsKey
 from isosim.models import keccak
 from isosim.models.image import Image
-from isosim.models.listing import listing
-from isosim.models.strategy_rom import strategy_rom
-from isosim.models.technologies.structure import Structure
-from isosim.models.technologies.technology import Technology
 from isosim.registry.fingerprints import digest
-from isosim.simulator.engine import Engine
 from isosim.strategies.expansion import WalkOptions
-
-if TYPE_CHECKING:
-    from isosim.rtl.package import Hardware
 
 _Ports: TypeAlias = Annotated[int, Field(ge=1, le=16)] | Literal["auto"]
 _ACCEPTED_PORTS = "an integer from 1 to 16, or auto"
 
 # A product in GF(p²) from three in GF(p) may reach 6p.
 _LEAST_WORD_GUARD_BITS = 2
-
-
-@dataclass(frozen=True)
-class SystolicBuild(Build):
-    """One core, with the image that was compiled for it."""
-
-    machine: SystolicMachine
-    image: Image
-    hashes: bool
-    asked: Mapping[str, int]
-    """The numbers of ports and adders that the keys give."""
-
-    def engine(self, name: EngineName) -> Engine:
-        """The native kernel, or the SimPy reference."""
-        if name == "native":
-            return native_engine(self.machine, self.image)
-        from isosim.machines.systolic.engine.reference import SystolicReference
-
-        return SystolicReference(self.machine, self.image)
-
-    def structure(self, technology: Technology) -> Structure:
-        """The core's parts, and a Keccak unit if the workload hashes."""
-        return structure(self.machine, self.image, technology, self.hashes)
-
-    def rom_bits(self) -> int:
-        """As the Verilog holds both ROMs."""
-        image, word, _ = self._stored
-        return len(image.program) * word.width + strategy_rom(image).bits
-
-    def ram_bits(self, technology: Technology) -> int:
-        """The register file's."""
-        return stored_bits(self.machine, technology)
-
-    def listing(self) -> str:
-        """The microcode as text."""
-        return listing(self.image, partial(disassemble, self.machine, self.image))
-
-    @property
-    def keccak_unit(self) -> keccak.KeccakUnit:
-        """The one that the key `hash_unit` names."""
-        return keccak.UNITS[self.machine.hash_unit]
-
-    def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
-        """Those of one SHAKE256 on the Keccak unit."""
-        return self.keccak_unit.busy_cycles(absorbed_bytes, squeezed_bytes)
-
-    def notes(self) -> tuple[str, ...]:
-        """Names the ports and adders that were asked for, and are not built, and idle units."""
-        built = self.implied()
-        return own_notes(self.machine, self.image) + tuple(
-            f"{name}: {built[name]} of {asked} are built, as more would not make it faster."
-            for name, asked in self.asked.items()
-            if asked != built[name]
-        )
-
-    def implied(self) -> Mapping[str, object]:
-        """The ports and adders that are built, and whether reads and writes share the ports."""
-        wiring = self.machine.wiring
-        built = {name: getattr(wiring, name) for name in ("read_ports", "write_ports", "adders")}
-        return {"ports": "shared" if wiring.is_shared else "separate", **built}
-
-    def hardware(self, technology: Technology) -> "Hardware | None":
-        """The core's Verilog, or None if a multiplier or a unit of the user's has none."""
-        from isosim.machines.systolic.rtl.hardware import hardware
-
-        core, stored = hardware(self.machine, technology), self._stored
-        return core and replace(
-            core,
-            hashes=self.hashes,
-            variables={**core.variables, "program": stored},
-            instruction_bits=stored.format.width,
-            stored_image=stored.image,
-        )
-
-    def export_notes(self) -> tuple[str, ...]:
-        """Says that packed ROMs do not match the listing."""
-        note = (
-            "The ROMs are packed to meet rom_limit_kbit. The listing shows the instructions that "
-            "the core restores from them, at the addresses that they would have unpacked."
-        )
-        return (note,) if self.image.is_packed else ()
-
-    @property
-    def _stored(self) -> StoredProgram:
-        return stored_program(self.image, self.machine.instruction)
 
 
 class SystolicKeys(CompilerKeys):
@@ -232,12 +133,12 @@ class SystolicKeys(CompilerKeys):
     )
     read_ports: Annotated[_Ports, ADDED] = key(
         "auto",
-        "Those of the register file. `auto` is two for one adder, and else two for each unit",
+        "Those of the register file. `auto` is two for each unit, or two for one modular adder",
         _ACCEPTED_PORTS,
     )
     write_ports: Annotated[_Ports, ADDED] = key(
         "auto",
-        "`auto` is one for each unit. With both at `auto`, one adder has the paper's shared ports",
+        "`auto` is one for each unit. With both at `auto`, one modular adder has the paper's ports",
         _ACCEPTED_PORTS,
     )
     read_latency: Annotated[int, ADDED] = integer_key(
@@ -298,6 +199,10 @@ class SystolicKeys(CompilerKeys):
             raise InfeasibleError(
                 "units: yours take elements of GF(p), and no unit reaches one half of a word "
                 "of GF(p²); leave them out, or set `word: fp`"
+            )
+        if is_whole and self.registers != "auto" and self.registers % 2:
+            raise InfeasibleError(
+                f"registers: must be even, as a word of GF(p²) takes two; try {self.registers + 1}"
             )
         if is_whole and self.register_banks > 1:
             raise InfeasibleError("register_banks: words of GF(p²) have no banks; leave it out")

@@ -17,8 +17,8 @@ from isosim.design.point import resolve
 from isosim.errors import HazardError
 from isosim.experiments.evaluation.host import Host
 from isosim.kernel.schedule import Problem
+from isosim.machines.systolic.build import SystolicBuild
 from isosim.machines.systolic.compiler.target import target_of
-from isosim.machines.systolic.keys import SystolicBuild
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.strategies.expansion import WalkOptions
 from isosim.strategies.traversal import STRATEGIES

@@ -19,7 +19,6 @@ FORMS = {
     "paired": {"word": "fp2", "guard_bits": 3, "pipelines": 2},
 }
 PORT = Port(0, 0, 1, {}, {})
-FIRST_WORD = 3  # The controller's cycles before it.
 
 
 class Case(NamedTuple):
@@ -103,3 +102,8 @@ def image_of(machine, cases, reads=()):
         register_names=("any",) * machine.words,
         parts=parts,
     )
+
+
+def first_word(machine):
+    """The controller's cycles before it. Guard bits come with a second decode register."""
+    return 4 if machine.arithmetic.guard_bits else 3

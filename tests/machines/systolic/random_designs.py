@@ -243,7 +243,7 @@ def random_folding_design(seed):
         "forwarding": pick([False, True]),
         "register_memory": memory,
         "register_banks": 1 if memory == "flip-flops" or is_whole else pick([1, 1, 2, 4]),
-        "registers": "auto" if memory == "flip-flops" else pick(["auto", "auto", 256, 301]),
+        "registers": "auto" if memory == "flip-flops" else pick(["auto", "auto", 256, 302]),
         "inversion_unit": pick([False, False, True]),
         "inverter_adders": pick([1, 2]),
         "scheduler": pick(["greedy", "list", "search"]),

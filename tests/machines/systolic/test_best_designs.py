@@ -37,3 +37,26 @@ def test_four_adders_and_forwarding_take_sike_below_530000_cycles():
     after = isosim.run(config, **keys)
     assert (before.cycles, after.verified, after.fits) == (665_034, True, True)
     assert (after.cycles <= 530_000, after.time_ms < before.time_ms) == (True, True)
+
+
+def best(name, **keys):
+    result = isosim.run(ROOT / f"configs/best/{name}.yaml", **keys)
+    assert (result.verified, result.fits) == (True, True)
+    return result
+
+
+def test_the_fastest_sqisign_core_keeps_its_speed_in_300_kbit_of_rom():
+    free, small = best("sqisign-artix7"), best("sqisign-artix7", rom_limit_kbit=300)
+    assert free.cycles <= 160_000
+    assert free.time_ms <= 0.9
+    assert small.rom_bits <= 300_000
+    assert small.cycles <= 1.05 * free.cycles
+
+
+def test_the_fastest_sike_core_takes_at_most_380000_cycles():
+    assert best("sike-virtex7").cycles <= 380_000
+
+
+@pytest.mark.parametrize("name", ["sqisign-ecp5", "x25519-ecp5"])
+def test_a_routed_core_is_verified_and_fits(name):
+    assert best(name).clock_mhz

@@ -21,11 +21,11 @@ from isosim.rtl.flows.tools import make
 from isosim.rtl.package import package_files, write_files
 from isosim.simulator.engine import Transaction
 from tests.machines.systolic.edge_operands import (
-    FIRST_WORD,
     FORMS,
     PORT,
     Case,
     edge_cases,
+    first_word,
     image_of,
     machine_of,
     opcodes_of,
@@ -135,7 +135,7 @@ def test_the_first_value_beyond_a_bound_is_an_overflow(form, name, operands, det
     (opcode,) = (each for each in opcodes_of(machine) if each.name == name)
     image = image_of(machine, [Case(opcode, tuple(map(tuple, operands)))])
     found = hazards(lambda engine: engine(machine, image).run(PORT, 0))
-    assert found == ("overflow", FIRST_WORD + machine.read_latency, detail)
+    assert found == ("overflow", first_word(machine) + machine.read_latency, detail)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -157,7 +157,7 @@ def outcomes(machine, image):
             found.append(engine(machine, image).run(edge_operands.PORT, 0, trace=True))
         except HazardError as hazard:
             found.append(hazard.args)
-            outcome = hazard.kind, hazard.cycle - FIRST_WORD
+            outcome = hazard.kind, hazard.cycle - edge_operands.first_word(machine)
         else:
             outcome = None
     assert found[0] == found[1]

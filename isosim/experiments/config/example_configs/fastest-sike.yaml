@@ -1,4 +1,4 @@
-# The fastest SIKEp751 cores that we know, beside Tian, Wu and Wang's 9.3 ms.
+# Fast SIKEp751 cores with the pipelined multiplier, beside Tian, Wu and Wang's 9.3 ms.
 version: 1
 
 design:

@@ -1,4 +1,4 @@
-# One small core for SQIsign verification at level 1, to export and to route on an ECP5.
+# One small core with the pipelined multiplier for SQIsign at level 1, to export and route on an ECP5.
 version: 1
 
 design:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from isosim.errors import InfeasibleError
 from isosim.machines.systolic.units.multiplier.folding.passes import (
     KaratsubaPasses,
     PairedPasses,
@@ -90,6 +91,15 @@ class FoldingMultiplier(Multiplier):
         last_pass = passes.lead + skipped + interval - passes.interval
         latency = last_pass + self.pipeline.latency + passes.trail
         return UnitTiming.pipelined(latency, interval)._replace(is_held=False, lead=skipped)
+
+    def check(self) -> None:
+        """Refuses an interval that outlasts a product, in which the blocks would stand idle."""
+        if self.multiplier_interval > self.pipeline.latency:
+            raise InfeasibleError(
+                f"multiplier_interval: a whole product takes only {self.pipeline.latency} cycles, "
+                f"so {self.multiplier_interval} saves nothing; try a shorter one"
+            )
+        super().check()
 
     def inventory(self, technology: Technology) -> Inventory:
         """The pipelines, and what is around them."""
