@@ -6,16 +6,14 @@ design:
   workload: sqisign
   device: lfe5u-85f
   multiplier: folding
-  word: fp2
-  multiplier_interval: 2
-  karatsuba_levels: 1            # 150 of the device's 156 multiplier blocks
-  multiplier_depth: 4            # with less, a carry crosses the chip within one cycle
-  guard_bits: 5
-  adder_bits: 110                # three stages
-  adder_style: ripple
+  multiplier_interval: 4         # 95 multiplier blocks. Cores with 133 and 150 did not finish routing.
+  multiplier_depth: 4
+  guard_bits: 6
+  adder_bits: 82
+  rom_limit_kbit: 900            # packs the ROMs, which costs no cycle
   read_ports: 2
   write_ports: 1
   hash_unit: serial
   registers: auto
   queue_depth: 8
-  parallel_evaluations: 8
+  parallel_evaluations: 4
