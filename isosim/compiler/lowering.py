@@ -7,6 +7,7 @@ from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Graph, Node, Op
 from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand, Operation
+from isosim.compiler.registers.layout import cells
 from isosim.compiler.selection import select
 from isosim.compiler.stores import live, place_stores
 from isosim.models.opcodes import (
@@ -19,7 +20,6 @@ from isosim.models.opcodes import (
     SUBTRACT,
     Opcode,
 )
-from isosim.models.words import ceil_div
 
 
 class Value(NamedTuple):
@@ -71,9 +71,9 @@ class Lowering:
             values[position] = self.lower_node(node, [values[at] for at in node.arguments])
         instructions = self.options.instructions
         stores = {
-            Cell(location, part): self.stored(Cell(location, part), values[at][part])
+            cell: self.stored(cell, values[at][cell.part])
             for location, at in graph.stores
-            for part in range(ceil_div(location.degree, instructions.arithmetic.parts))
+            for cell in cells(location, instructions.arithmetic.parts)
         }
         operations, choices = live(self.operations, stores.values()), self.options.leaves_choices
         selected = select(operations, stores, instructions.opcodes, self.bound, choices)

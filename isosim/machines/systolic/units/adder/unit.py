@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from isosim.machines.systolic.units.parts.sums import chunk_path, stages
+from isosim.machines.systolic.units.parts.sums import adder_stages, chunk_path, stages
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
 from isosim.machines.systolic.units.unit import Command, Unit, UnitTiming, Verilog
 from isosim.models.opcodes import ADD, ON_ADDER, SUBTRACT, TESTS, Opcode
@@ -51,7 +51,7 @@ class Adder(Unit):
     @property
     def stages(self) -> int:
         """The cycles of one pass."""
-        return ceil_div(self.modulus.bit_length(), self.adder_bits)
+        return adder_stages(self.modulus, self.adder_bits)
 
     @property
     def chunk_bits(self) -> int:

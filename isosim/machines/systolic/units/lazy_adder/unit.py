@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
+from isosim.machines.systolic.units.parts.sums import adder_stages
 from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import Opcode, width
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
 
 # A gate compares three bits, and a tree of further gates joins those.
 _GATES_A_COMPARED_BIT = 4 / 9
@@ -47,7 +47,7 @@ class LazyAdder(Unit):
     @property
     def stages(self) -> int:
         """The cycles of one addition."""
-        return ceil_div(self.modulus.bit_length(), self.adder_bits)
+        return adder_stages(self.modulus, self.adder_bits)
 
     @property
     def timing(self) -> UnitTiming:

@@ -8,6 +8,11 @@ from isosim.models.technologies.logic import Logic, Path
 from isosim.models.words import ceil_div
 
 
+def adder_stages(modulus: int, adder_bits: int) -> int:
+    """The cycles of one pass through an addition, wherever in the core it stands."""
+    return ceil_div(modulus.bit_length(), adder_bits)
+
+
 def chunk_adder(bits: int, block_bits: int) -> Logic:
     """An isosim_chunk_adder: one carry chain, or two for each block and a selection."""
     if block_bits >= bits:

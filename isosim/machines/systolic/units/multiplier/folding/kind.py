@@ -13,6 +13,7 @@ from isosim.machines.systolic.units.multiplier.folding.passes import (
 from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions import Pipeline
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
+from isosim.machines.systolic.units.parts.sums import adder_stages
 from isosim.machines.systolic.units.unit import UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import PRODUCTS, Opcode
@@ -76,7 +77,7 @@ class FoldingMultiplier(Multiplier):
             form = PairedPasses if self.pipelines == 2 else KaratsubaPasses
         else:
             form = SumsOfProducts if self.arithmetic.sums_products else Passes
-        stages = ceil_div(self.modulus.bit_length(), self.adder_bits)
+        stages = adder_stages(self.modulus, self.adder_bits)
         return form(self.multiplier_interval, stages, self.multiplier_depth)
 
     @property
