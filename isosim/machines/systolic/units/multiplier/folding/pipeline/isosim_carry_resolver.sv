@@ -35,20 +35,19 @@ module isosim_carry_resolver #(
 
   // Whether a carry enters each block from the one below: for sure, or if one enters that.
   logic [Blocks-1:0] generated, propagated, entering_d;
+  logic [Blocks:0] sure, possible;
+  logic unused_carry;
   // verilator lint_off UNUSEDSIGNAL
-  logic [Blocks-1:0] passing, entering;
+  logic [Blocks-1:0] entering;
   logic [WIDTH-1:0] carries;
   // verilator lint_on UNUSEDSIGNAL
   logic [WIDTH-1:0] words, sum;
 
-  always_comb begin
-    entering_d = generated;
-    passing = propagated;
-    for (int distance = 1; distance < Blocks; distance = 2 * distance) begin
-      entering_d = entering_d | passing & entering_d << distance;
-      passing = passing & passing << distance;
-    end
-  end
+  // These two numbers make and pass on carries just as the blocks do, so their sum looks ahead on
+  // an FPGA's carry chain. ABC would map a tree of gates to a slow ripple of LUTs.
+  assign sure = {1'b0, generated};
+  assign possible = {1'b0, generated | propagated};
+  assign {entering_d, unused_carry} = (sure + possible) ^ sure ^ possible;
 
   isosim_optional_register #(
       .WIDTH  (Blocks + 2 * WIDTH),
