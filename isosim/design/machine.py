@@ -9,6 +9,7 @@ from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import Keys
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
+from isosim.models.jobs import Job
 from isosim.models.keccak import PARALLEL, KeccakUnit
 from isosim.models.listing import listing
 from isosim.models.technologies.area import UNKNOWN_AREA
@@ -70,6 +71,10 @@ class Build(ABC):
     def keccak_unit(self) -> KeccakUnit:
         """The one that its export has, if that hashes."""
         return PARALLEL
+
+    def job(self) -> Job | None:
+        """What the host loads before it runs a task, if the core is loadable."""
+        return None
 
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """What one SHAKE256 takes."""

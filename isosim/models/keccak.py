@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.structure import COUNTED, Component
 from isosim.models.words import ceil_div
 
 STATE_BITS = 1600
@@ -31,15 +32,23 @@ class KeccakUnit(NamedTuple):
 
     permutation_cycles: int
     inventory: Inventory
-    verilog: str
-    """Its file, below the folder of the shared Verilog."""
+    verilog: str | None
+    """Its file, below the folder of the shared Verilog. With None, the host hashes."""
 
     def busy_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
         """Those that it spends on the permutations of one SHAKE256."""
         return self.permutation_cycles * permutations(absorbed_bytes, squeezed_bytes)
 
+    def counted(self, has_wide_luts: bool) -> list[Component]:
+        """The unit for a model that has no price for a gate, so that each counts as one LUT."""
+        if self.verilog is None:
+            return []
+        logic = self.inventory.components[NAME]
+        luts = SIX_INPUT_LUTS if has_wide_luts and self is PARALLEL else logic.selectors
+        return [Component(NAME, {COUNTED: luts}, {COUNTED: logic.registers})]
 
-HashUnit: TypeAlias = Literal["parallel", "serial"]
+
+HashUnit: TypeAlias = Literal["parallel", "serial", "none"]
 
 PARALLEL = KeccakUnit(PERMUTATION_CYCLES, INVENTORY, "isosim_keccak.sv")
 
@@ -58,7 +67,9 @@ SERIAL = KeccakUnit(
     "serial/isosim_keccak.sv",
 )
 
-UNITS: dict[HashUnit, KeccakUnit] = {"parallel": PARALLEL, "serial": SERIAL}
+NO_UNIT = KeccakUnit(0, Inventory({}), None)
+
+UNITS: dict[HashUnit, KeccakUnit] = {"parallel": PARALLEL, "serial": SERIAL, "none": NO_UNIT}
 """By the key `hash_unit`."""
 
 

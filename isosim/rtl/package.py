@@ -85,8 +85,9 @@ def package_files(
     offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
     own = (offered[name] for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
-    if hardware.hashes:
-        modules[KECCAK] = (shared_folder / keccak_unit.verilog).read_text(encoding="utf-8")
+    hashes = hardware.hashes and keccak_unit.verilog is not None
+    if hashes:
+        modules[KECCAK] = (shared_folder / str(keccak_unit.verilog)).read_text(encoding="utf-8")
     else:
         del modules[KECCAK]
     if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
@@ -117,7 +118,7 @@ def package_files(
         "top": top,
         "own_modules": hardware.own_modules,
         "checks": hardware.checks,
-        "hashes": hardware.hashes,
+        "hashes": hashes,
         "has_wide_outputs": hardware.has_wide_outputs,
         "block_words": BLOCK_WORDS,
         "permutation_cycles": keccak_unit.permutation_cycles,
@@ -172,7 +173,7 @@ def package_files(
         path: environment.get_template(f"{name}.j2").render(variables)
         for path, name in templates.items()
     }
-    played = stimulus(transactions, hashings if hardware.hashes else ())
+    played = stimulus(transactions, hashings if hashes else ())
     return {**modules, **memories, **generated, STIMULUS: played}
 
 

@@ -7,8 +7,9 @@ import pytest
 import isosim
 from isosim.errors import ToolError
 from isosim.rtl.flows.tools import make
+from isosim.rtl.package import KECCAK
 from tests.front_ends import check_front_ends
-from tests.rtl.small_workload import DESIGN
+from tests.rtl.small_workload import DESIGN, Small, SmallKeys
 
 
 @pytest.fixture(scope="module")
@@ -35,3 +36,34 @@ def test_the_test_bench_catches_a_wrong_keccak_unit(written, tmp_path, right, wr
     unit.write_text(unit.read_text().replace(right, wrong))
     with pytest.raises(ToolError, match=message):
         make(tmp_path / "copy", "icarus")
+
+
+class OnFourQ(Small):
+    """The hashes, and one task that FourQ's prime and controller allow."""
+
+    program = isosim.Program(2**127 - 1, Small.program.tasks[1:])
+
+    def perform(self, runner, inputs):
+        digest = runner.shake256("all", inputs["message"][:135], 20)
+        return {**runner.run("all", "scale it", {"low": (3, 0)}, 0), "digest": digest}
+
+
+class OnFourQKeys(SmallKeys):
+    def workload(self):
+        return OnFourQ()
+
+
+@pytest.mark.parametrize("machine", ["systolic", "carmela", "fourq"])
+def test_every_machine_offers_each_unit(machine, tmp_path):
+    design = {"workload": OnFourQKeys, "machine": machine, "device": "lfe5u-85f"}
+    parallel, serial, none = (
+        isosim.export({"design": design | {"hash_unit": unit}}, out=tmp_path / unit)
+        for unit in ("parallel", "serial", "none")
+    )
+    assert serial.result.cycles - parallel.result.cycles == 3137 - 24
+    assert none.result.cycles < parallel.result.cycles
+    assert none.result.area.luts < serial.result.area.luts < parallel.result.area.luts
+    assert ["the host hashes" in "".join(each.result.notes) for each in (serial, none)] == [0, 1]
+    assert [KECCAK in each.files for each in (serial, none)] == [True, False]
+    if machine == "fourq":  # The other two run with a unit in the tests of their Verilog.
+        assert "PASS" in make(parallel.directory, "icarus")

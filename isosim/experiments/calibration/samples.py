@@ -59,7 +59,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 raise InputError(YOSYS_IS_NOT_VIVADO)
             if design.machine.copies > 1 and not row.exported:
                 raise InputError("cores: the model is of one core; give the figures of one")
-            structure = design.build(row.image).structure(device.technology)
+            build = design.build(row.image)
+            structure = build.structure(device.technology)
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if structure.unknown:
@@ -68,7 +69,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             )
             continue
         # A paper's design may have a Keccak unit where ours, for that workload, needs none.
-        if row.lacks_keccak or (row.exported and not design.workload.workload().hashes):
+        may_hash = design.workload.workload().hashes or build.job() is not None
+        if row.lacks_keccak or (row.exported and not may_hash):
             structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))

@@ -15,8 +15,10 @@ from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
 from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
 from isosim.models.image import Image
+from isosim.models.keccak import NO_UNIT
 
 _COUNTS = ("cycles", "phases", "operations", "registers_used", "rom_bits", "ram_bits")
+_HOST_HASHES = "hash_unit: the host hashes, and no figure here includes that work."
 
 
 class Execution(NamedTuple):
@@ -90,6 +92,8 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
     profiles = [routine_profiles(build, each) for each in hosts]
     totalled = [[use for use in profile if use.phase in counted] for profile in profiles]
     system = {**design.machine.throughput(cycles, clock), **build.system_figures(cycles, clock)}
+    if job := build.job():
+        system["load_cycles"] = job.cycles(build.image)
     in_seconds = [name for name in IN_SECONDS if name == "time_ms" or name in system]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
     if "clock_mhz" in errors:
@@ -135,6 +139,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             *execution.notes,
             *build.cycle_notes(totals[0], host.calls(counted)),
             *build.notes(),
+            *[_HOST_HASHES] * any(hashing.unit is NO_UNIT for hashing in host.hashings),
             *estimate_notes(estimate, device),
         ],
         engine_seconds=host.engine_seconds,

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
-from isosim.design.hardware_keys import HardwareKeys
+from isosim.design.hardware_keys import HardwareKeys, HashingKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
@@ -47,6 +47,7 @@ class CarmelaBuild(Build):
     image: Image
     hashes: bool = False
     """Whether the workload does."""
+    hash_unit: keccak.HashUnit = "parallel"
 
     def engine(self, name: EngineName) -> Engine:
         """The native or the SimPy engine. SimPy is imported only when it is asked for."""
@@ -59,8 +60,9 @@ class CarmelaBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The paper's design on the AMD devices that it was built for, and otherwise ours."""
         if not isinstance(technology, Xilinx):
-            return inventory.structure(self.machine, self.image, technology, self.hashes)
-        return structure(self.machine.mac_bits, self.image, technology)
+            unit = self.keccak_unit if self.hashes else keccak.NO_UNIT
+            return inventory.structure(self.machine, self.image, technology, unit)
+        return structure(self.machine.mac_bits, self.image, technology, self.keccak_unit)
 
     def hardware(self, technology: Technology) -> "Hardware | None":
         """The core's Verilog, or None if the workload's key has digits of several bits."""
@@ -81,7 +83,7 @@ class CarmelaBuild(Build):
             else "The paper's design always has a Keccak unit. This workload needs none, so any "
             "hashing is left to the host."
         )
-        return origin, hashing
+        return (origin,) if self.keccak_unit is keccak.NO_UNIT else (origin, hashing)
 
     def rom_bits(self) -> int:
         """Those of our Verilog, on every device."""
@@ -95,11 +97,17 @@ class CarmelaBuild(Build):
         """The program and the strategy ROM as text, routine by routine."""
         return listing(self.image, partial(disassemble, self.image))
 
+    @property
+    def keccak_unit(self) -> keccak.KeccakUnit:
+        """The one that the key `hash_unit` names."""
+        return keccak.UNITS[self.hash_unit]
+
     def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
-        """The permutations, and a cycle for each word that crosses the local bus."""
+        """The permutations, and a cycle for each word that crosses the local bus to them."""
+        if self.keccak_unit is keccak.NO_UNIT:
+            return 0
         moved = sum(ceil_div(8 * size, BUS_BITS) for size in (absorbed_bytes, squeezed_bytes))
-        permutations = keccak.permutations(absorbed_bytes, squeezed_bytes)
-        return keccak.PERMUTATION_CYCLES * permutations + moved
+        return self.keccak_unit.busy_cycles(absorbed_bytes, squeezed_bytes) + moved
 
     def cycle_notes(self, cycles: int, calls: Mapping[int, int]) -> tuple[str, ...]:
         """Says how much of this run's time the controller takes, and whether that is fitted."""
@@ -121,7 +129,7 @@ class CarmelaBuild(Build):
         )
 
 
-class CarmelaKeys(HardwareKeys):
+class CarmelaKeys(HashingKeys, HardwareKeys):
     """The MAC's width, the controller's overheads, and how the compiler fills its batches."""
 
     paper = "massolino2020"
@@ -186,7 +194,7 @@ class CarmelaKeys(HardwareKeys):
 
     def load(self, workload: Workload, image: Image) -> CarmelaBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
-        return CarmelaBuild(self.machine(workload), image, workload.hashes)
+        return CarmelaBuild(self.machine(workload), image, workload.hashes, self.hash_unit)
 
 
 KEYS = CarmelaKeys

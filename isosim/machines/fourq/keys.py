@@ -1,12 +1,13 @@
 """`machine: fourq`, the processor of Järvinen et al. 2016."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from isosim.algorithms.workload import Workload
 from isosim.compiler.scheduling.analysis import Analysis
+from isosim.design.hardware_keys import HashingKeys
 from isosim.design.keys import integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys
@@ -19,6 +20,7 @@ from isosim.machines.fourq.model.disassembly import disassemble
 from isosim.machines.fourq.model.machine import FIELD_BITS, HOST_BITS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
 from isosim.machines.fourq.model.structure import RAM_BITS, rom_bits, structure
+from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.technologies.structure import Structure
@@ -37,6 +39,8 @@ class FourQBuild(Build):
 
     machine: FourQMachine
     image: Image
+    hash_unit: keccak.HashUnit = "none"
+    """The cores share it. A workload that does not hash has none."""
 
     def engine(self, name: EngineName) -> Engine:
         """The native or the SimPy engine. SimPy is imported only when it is asked for."""
@@ -48,7 +52,7 @@ class FourQBuild(Build):
 
     def structure(self, technology: Technology) -> Structure:
         """The parts to estimate: the cores with their memories, and the scalar unit."""
-        return structure(self.machine, self.image, technology)
+        return structure(self.machine, self.image, technology, self.keccak_unit)
 
     def rom_bits(self) -> int:
         """Each core has its own ROMs."""
@@ -67,7 +71,17 @@ class FourQBuild(Build):
         from isosim.machines.fourq.rtl.hardware import hardware
 
         cycles, engine = self.scalar_unit_cycles, self.engine("native")
-        return hardware(self.machine, self.image, technology, cycles, engine)
+        core = hardware(self.machine, self.image, technology, cycles, engine)
+        return replace(core, hashes=self.hash_unit != "none")
+
+    @property
+    def keccak_unit(self) -> keccak.KeccakUnit:
+        """The one that is built."""
+        return keccak.UNITS[self.hash_unit]
+
+    def hash_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
+        """Those of one SHAKE256 on the Keccak unit."""
+        return self.keccak_unit.busy_cycles(absorbed_bytes, squeezed_bytes)
 
     @property
     def scalar_unit_cycles(self) -> int:
@@ -106,7 +120,7 @@ class FourQBuild(Build):
         )
 
 
-class FourQMachineKeys(SchedulerKeys):
+class FourQMachineKeys(HashingKeys, SchedulerKeys):
     """The number of cores, the scheduler, and the method of inversion."""
 
     paper = "jarvinen2016"
@@ -141,7 +155,8 @@ class FourQMachineKeys(SchedulerKeys):
 
     def load(self, workload: Workload, image: Image) -> FourQBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
-        return FourQBuild(self.machine(workload), image)
+        hash_unit = self.hash_unit if workload.hashes else "none"
+        return FourQBuild(self.machine(workload), image, hash_unit)
 
 
 KEYS = FourQMachineKeys

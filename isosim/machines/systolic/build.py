@@ -79,8 +79,8 @@ class SystolicBuild(Build):
             for name, asked in self.asked.items()
             if asked != built[name]
         )
-        if self.machine.hash_unit != "parallel" and not self.hashes:
-            notes.append("hash_unit: none is built, as the workload does not hash.")
+        if self.machine.hash_unit == "serial" and not self.hashes:
+            notes.append("hash_unit: no unit is built, as the workload does not hash.")
         return tuple(notes)
 
     def implied(self) -> Mapping[str, object]:

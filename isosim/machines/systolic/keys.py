@@ -15,6 +15,7 @@ from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation
 from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
+from isosim.design.hardware_keys import HashingKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.build import SystolicBuild
@@ -40,7 +41,6 @@ from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
 )
 from isosim.machines.systolic.units.own_verilog import module_text
 from isosim.machines.systolic.units_key import ACCEPTED_UNITS, UnitsKey
-from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.registry.fingerprints import digest
 from isosim.strategies.expansion import WalkOptions
@@ -52,7 +52,7 @@ _ACCEPTED_PORTS = "an integer from 1 to 16, or auto"
 _LEAST_WORD_GUARD_BITS = 2
 
 
-class SystolicKeys(CompilerKeys):
+class SystolicKeys(HashingKeys, CompilerKeys):
     """The design keys of the core's hardware."""
 
     paper = "koziel2018"
@@ -153,9 +153,6 @@ class SystolicKeys(CompilerKeys):
     register_banks: Annotated[Literal[1, 2, 4], ADDED] = key(
         1, "With 1, each pair of ports has a RAM. More take fewer RAMs, and may cost cycles"
     )
-    hash_unit: Annotated[keccak.HashUnit, ADDED] = key(
-        "parallel", "For a workload that hashes: Keccak does a round in each cycle, or a slice"
-    )
 
     def check(self) -> None:
         """Refuses a key of another multiplier, banks of flip-flops, and half an array."""
@@ -240,7 +237,7 @@ class SystolicKeys(CompilerKeys):
         names = SystolicKeys.model_fields.keys() - CompilerKeys.model_fields.keys()
         given = {name: getattr(self, name) for name in names}
         hardware = {name: value for name, value in given.items() if value not in ("auto", "none")}
-        hardware |= settled
+        hardware |= {"hash_unit": self.hash_unit, **settled}
         program = workload.program
         core = partial(SystolicMachine, program.modulus, tests=uses_tests(program), **hardware)
         return core() if "registers" in hardware else core(registers=core().most_registers)

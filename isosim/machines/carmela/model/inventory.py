@@ -25,9 +25,9 @@ _TABLE_BITS_A_GATE = 8
 
 
 def structure(
-    machine: CarmelaMachine, image: Image, technology: Technology, hashes: bool
+    machine: CarmelaMachine, image: Image, technology: Technology, unit: keccak.KeccakUnit
 ) -> Structure:
-    """The parts of an export, which has a Keccak unit only if it `hashes`."""
+    """The parts of an export, with this Keccak unit."""
     roms = rom_memories(image)
     components = {
         "multiplier": _multiplier(machine.mac_bits, technology),
@@ -42,7 +42,7 @@ def structure(
         "tests": Parameter(Opcode.TEST in batch_opcodes(image), "workload"),
     }
     own = Inventory(components, {}, parameters, {"MAC RAM": mac_ram(machine), **roms})
-    core = priced("carmela", [own, *hashes * [keccak.INVENTORY]], technology)
+    core = priced("carmela", [own, unit.inventory], technology)
     # No carry runs along a word, so only the wires grow, with the side of the blocks' region.
     blocks = sum(part.dsps + part.brams for part in core.components)
     paths = {"MAC": {"period": 1, "spread": blocks**0.5}}

@@ -9,7 +9,7 @@ from isosim.machines.carmela.model.encoding import LANE, LANES, Opcode
 from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OPERAND_BITS
 from isosim.models import keccak
 from isosim.models.image import Image
-from isosim.models.technologies.structure import COUNTED, Component, Structure
+from isosim.models.technologies.structure import Component, Structure
 from isosim.models.technologies.technology import Technology
 
 # By the MAC's bits: the DSP blocks of Massolino et al. 2020, Table 2, less the ALU's one. No rule
@@ -19,7 +19,9 @@ _ACCUMULATOR_GUARD_BITS = 32
 _MAC_RAM_COPIES = 2
 
 
-def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
+def structure(
+    mac_bits: int, image: Image, technology: Technology, unit: keccak.KeccakUnit
+) -> Structure:
     """The parts of a Carmela whose MAC takes words of `mac_bits` bits."""
     tiles = _PUBLISHED_TILES.get(mac_bits, technology.multiplier_blocks(mac_bits, mac_bits))
     accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS
@@ -36,10 +38,11 @@ def structure(mac_bits: int, image: Image, technology: Technology) -> Structure:
         Component("control processor", {"control": 1}, {"control": 1}, dsps=1, brams=1),
         Component("program ROM", {}, {}, brams=program_blocks),
         Component("strategy ROM", {}, {}, brams=strategy_blocks),
-        Component(keccak.NAME, {COUNTED: keccak.SIX_INPUT_LUTS}, {COUNTED: keccak.LOGIC.registers}),
+        *unit.counted(has_wide_luts=True),
     )
     path = {"control": 1, "width": mac_bits / OPERAND_BITS}
-    return Structure("carmela", components, {"MAC": path}, {"mac_bits": mac_bits})
+    parameters = {"mac_bits": mac_bits, **({"hash_unit": 1} if unit is keccak.SERIAL else {})}
+    return Structure("carmela", components, {"MAC": path}, parameters)
 
 
 def _mac_ram_blocks(mac_bits: int, technology: Technology) -> int:

@@ -8,11 +8,12 @@ from isosim.machines.fourq.model.encoding import INSTRUCTION
 from isosim.machines.fourq.model.machine import FIELD_BITS, LIMB_BITS, REGISTERS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import DIGIT_BITS, DIGITS, SCALAR_BITS, row_tile_bits
 from isosim.models.image import Image
+from isosim.models.keccak import KeccakUnit
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.roms import rom_blocks
 from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
-from isosim.models.technologies.xilinx import SERIES_7
+from isosim.models.technologies.xilinx import SERIES_7, Xilinx
 from isosim.models.words import ceil_div
 
 RAM_BITS = REGISTERS * FIELD_BITS
@@ -25,7 +26,9 @@ def rom_bits(image: Image) -> int:
     return len(image.program) * INSTRUCTION.width + strategy_rom(image).bits
 
 
-def structure(machine: FourQMachine, image: Image, technology: Technology) -> Structure:
+def structure(
+    machine: FourQMachine, image: Image, technology: Technology, unit: KeccakUnit
+) -> Structure:
     """The parts of all the cores, and of what they share."""
     cores, block = machine.cores, technology.multiplier
     # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
@@ -34,6 +37,7 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
         Component("cores", {"core": cores}, {"core": cores}, cores * multiplier_dsps),
         *_memories(cores, image, technology),
         *_shared(machine, image, technology),
+        *unit.counted(has_wide_luts=isinstance(technology, Xilinx)),
     )
     # The 128-bit adder sets the clock. Wires grow with the side of the area that the cores cover.
     paths = {"accumulator": {"adder": 1.0, "spread": cores**0.5 - 1}}
@@ -41,7 +45,9 @@ def structure(machine: FourQMachine, image: Image, technology: Technology) -> St
         # In our Verilog, a command is decoded and reaches every core's copy of the key in a cycle.
         paths["scalar registers"] = {"key_spread": cores**0.5}
     parameters = {"cores": cores, "ladder_cores": cores * (machine.scalar_unit is None)}
-    return Structure("fourq", components, paths, parameters, {"ladder_cores": "cores"})
+    parameters |= {name: size.value for name, size in unit.inventory.parameters.items()}
+    keys = {name: size.key for name, size in unit.inventory.parameters.items()}
+    return Structure("fourq", components, paths, parameters, {"ladder_cores": "cores", **keys})
 
 
 def _memories(cores: int, image: Image, technology: Technology) -> tuple[Component, Component]:
