@@ -4,12 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from isosim.design.keys import Keys, expected, key
 from isosim.errors import InputError
-from isosim.models.technologies.devices import UNNAMED_FAMILY, Device, named_devices
+from isosim.models.technologies.devices import (
+    BUILT_IN_LIBRARIES,
+    UNNAMED_FAMILY,
+    Device,
+    named_devices,
+)
 from isosim.models.technologies.liberty import read_library
+from isosim.models.technologies.memories import Macro, Price, Shape, ihp_macros
 
 ACCEPTS = (
     f"{', '.join(named_devices())}, standard cells as {{liberty: FILE}}, or capacities such as "
@@ -44,28 +50,89 @@ class Capacities(Keys):
         return Device(self.name, UNNAMED_FAMILY if is_assumed else self.family, capacity)
 
 
-class CellLibrary(Keys):
-    """A library of standard cells of the user's own."""
+class GivenMacro(Keys):
+    """A memory macro of the user's own. With no `words` and `bits`, its figures are per bit."""
 
-    liberty: str = key(..., "The Liberty file", "a file's path")
+    um2: float = key(..., "Its area", "a number", gt=0)
+    words: int = key(1, "Its depth", "an integer", ge=1)
+    bits: int = key(1, "Its width", "an integer", ge=1)
+    ports: Literal[1, 2] = key(2, "The addresses that it takes in one cycle")
+    read_pj: float | None = key(None, "One read", "a number", ge=0)
+    write_pj: float | None = key(None, "One write", "a number", ge=0)
+    data_toggle_pj: float = key(0.0, "One input bit's change", "a number", ge=0)
+    leakage_nw: float | None = key(None, "Its leakage", "a number", ge=0)
+
+    def macro(self) -> Macro:
+        """The same figures."""
+        price = Price(self.um2, self.read_pj, self.write_pj, self.data_toggle_pj, self.leakage_nw)
+        return Macro(Shape(self.words, self.bits, self.ports), price)
+
+
+def _several(value: object) -> object:
+    return (value,) if isinstance(value, str | Mapping) else value
+
+
+def _macros(value: object) -> object:
+    """Parses each here, so that an error names the figure."""
+    value = _several(value)
+    if not isinstance(value, list | tuple):
+        return value
+    try:
+        return [GivenMacro.parse(one) if isinstance(one, Mapping) else one for one in value]
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+_Patterns = Annotated[tuple[str, ...], BeforeValidator(_several), Field(min_length=1)]
+_Macros = Annotated[tuple[GivenMacro, ...], BeforeValidator(_macros), Field(min_length=1)]
+_MACROS = "a macro such as {words: 256, bits: 32, um2: 96000}, or a list of them"
+
+
+class CellLibrary(Keys):
+    """A library of standard cells of the user's own, or a built-in one with other memories."""
+
+    liberty: str | Annotated[tuple[str, ...], Field(min_length=1)] = key(
+        ..., "The Liberty files, which may be gzipped", "a path, a list of paths, osu018 or sg13g2"
+    )
     gate_area: float | None = key(
         None, "One gate equivalent. The default is the smallest NAND's area", "a number", gt=0
     )
+    leave_out: _Patterns | None = key(
+        None, "Cells that synthesis may not use", "a list of names, in which * stands for any text"
+    )
+    ram: _Macros | None = key(None, "The RAM macros. The default is IHP's, scaled", _MACROS)
+    rom: _Macros | None = key(None, "The ROM macros. The default is gates", _MACROS)
 
     def device(self) -> Device:
-        """Reads the file."""
-        path = Path(self.liberty).absolute()
-        library = read_library(path)
+        """Reads the files, unless it is a built-in library with all its cells."""
+        names = (self.liberty,) if isinstance(self.liberty, str) else self.liberty
+        paths = tuple(str(Path(name).absolute()) for name in names)
+        device = BUILT_IN_LIBRARIES.get(names[0]) or Device(
+            Path(names[0]).name, "", {}, None, paths
+        )
+        if not device.family or self.leave_out or self.gate_area:
+            device = self._as_read(device._replace(leave_out=self.leave_out or ()))
+        assert device.memories is not None
+        memories = device.memories._replace(rom=tuple(one.macro() for one in self.rom or ()))
+        if self.ram:
+            ram = tuple(one.macro() for one in self.ram)
+            memories = memories._replace(ram=ram, source="the macros that you gave")
+        return device._replace(memories=memories)
+
+    def _as_read(self, device: Device) -> Device:
+        library = read_library(device.files, device.leave_out)
         gate_area = self.gate_area or library.gate_area
         if not gate_area:
-            raise InputError(f"{path} has no two-input NAND with an area; give gate_area beside it")
-        return Device(
-            path.name,
-            library.family,
-            capacity={},
-            liberty=str(path),
+            raise InputError(
+                f"{device.files[0]} has no two-input NAND with an area; list the library's other "
+                "files too, or give gate_area beside it"
+            )
+        return device._replace(
+            family=library.family,
             gate_area=gate_area,
             buffer_name=library.buffer_name,
+            memories=ihp_macros(library.gate_area or gate_area, library.voltage),
+            is_ready=library.is_ready,
         )
 
 

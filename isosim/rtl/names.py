@@ -2,11 +2,9 @@
 
 import re
 from importlib.resources import files
-from pathlib import Path
 
 from isosim.errors import InputError
 from isosim.models.technologies.devices import Device
-from isosim.models.technologies.liberty import read_library
 
 
 def check_top_name(top: str, device: Device | None = None, role: str = "top-level name") -> None:
@@ -17,8 +15,8 @@ def check_top_name(top: str, device: Device | None = None, role: str = "top-leve
         )
     if top in _names("keywords.txt"):
         raise InputError(f"{role} {top!r} is a SystemVerilog keyword")
-    library = Path(device.liberty) if device and device.liberty else None
-    cells = read_library(library).cell_names if library and library.is_file() else ()
+    has_library = device and device.liberty and all(file.is_file() for file in device.files)
+    cells = device.library().cells if device and has_library else ()
     if top in _names("primitives.txt") or top in cells:
         raise InputError(f"{role} {top!r} is that of an FPGA's primitive or a library's cell")
     if top.lower().startswith("isosim_"):

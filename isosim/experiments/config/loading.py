@@ -19,6 +19,7 @@ from isosim.experiments.config.documents import Document, KeyPath
 from isosim.experiments.config.files import read_text
 from isosim.experiments.config.space import Block, swept_values
 from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.devices import BUILT_IN_LIBRARIES
 from isosim.registry.plugins import LOADER
 
 MAX_POINTS = 100_000
@@ -252,6 +253,10 @@ def with_path(name: str, value: object, change: Callable[[str], object]) -> obje
     """A design key's value, with `change` applied to the path in it, if it has one."""
     if name in ("device", "multiplier") and isinstance(value, Mapping):
         return {part: with_path(str(part).lower(), item, change) for part, item in value.items()}
+    if name == "liberty" and isinstance(value, list | tuple):
+        return [with_path(name, item, change) for item in value]
+    if name == "liberty" and str(value) in BUILT_IN_LIBRARIES:
+        return value
     if name in ("calibration", "liberty", "verilog") and isinstance(value, str | os.PathLike):
         return str(change(os.fspath(value)))
     return value

@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from isosim.errors import CheckError, ToolError
+from isosim.errors import CheckError
 from isosim.experiments.config.loading import Config
 from isosim.experiments.evaluation.workers import ForkedWorkers, announce, job_count
 from isosim.experiments.exports.cosimulating import cosim
@@ -83,8 +83,8 @@ class Campaign:
         devices = (candidate.config.design().device for candidate in candidates)
         for device in {device.name: device for device in devices}.values():
             flow_of(device).prepare()
-            if device.liberty and not Path(device.liberty).is_file():
-                raise ToolError(f"the library {device.name} is not installed at {device.liberty}")
+            if device.liberty:
+                device.library()
         if self.cosimulate:
             require("make", "verilator")
 

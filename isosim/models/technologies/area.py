@@ -13,6 +13,7 @@ UNITS = {
     "dsps": "DSP blocks",
     "brams": "block RAMs",
     "kge": "kGE",
+    "total_kge": "kGE with memories",
     "um2": "µm²",
     "memory_bits": "memory bits",
 }
@@ -31,6 +32,7 @@ class Area(NamedTuple):
     kge: float | None = None
     um2: int | None = None
     memory_bits: int | None = None
+    total_kge: float | None = None
 
     @classmethod
     def of(cls, resources: Mapping[str, Any]) -> Self:

@@ -2,14 +2,20 @@
 
 import csv
 import math
+import os
+import re
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from isosim.caches import constant
+from isosim.errors import ToolError
 from isosim.models.technologies.area import UNITS, Area, Resources
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.ecp5 import ECP5
+from isosim.models.technologies.liberty import Library, read_library
+from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
 
@@ -42,17 +48,38 @@ class Device(NamedTuple):
     """A resource that is left out has no limit."""
     part: str | None = None
     """An FPGA's full name for Vivado."""
-    liberty: str | None = None
-    """A library's file."""
+    liberty: tuple[str, ...] = ()
+    """A library's files. A path may start with $PDK_ROOT."""
     gate_area: float | None = None
     """One gate equivalent of a library, in µm²."""
     buffer_name: str | None = None
     """The library's smallest buffer, which synthesis takes to drive each path's first gate."""
+    leave_out: tuple[str, ...] = ()
+    """Patterns for the further cells that synthesis may not use."""
+    memories: Macros | None = None
+    """What a library's memories are made of."""
+    is_ready: bool = True
+    """Whether the tools can take the library's one file as it is."""
+    origin: str = ""
+    """Where to get a built-in library."""
 
     @property
     def technology(self) -> Technology:
         """What the device is built from."""
         return technology_of(self.family)
+
+    @property
+    def files(self) -> list[Path]:
+        """Where the library is on this computer."""
+        root = os.environ.get("PDK_ROOT") or "$PDK_ROOT"
+        return [Path(re.sub(r"^\$PDK_ROOT", lambda _: root, name)) for name in self.liberty]
+
+    def library(self) -> Library:
+        """Reads the library's files, which only the tools need."""
+        for file in self.files:
+            if not file.is_file():
+                raise ToolError(f"the library {self.name} is not at {file}. {self.origin}".strip())
+        return read_library(self.files, self.leave_out)
 
     def with_um2(self, area: Area) -> Area:
         """The same area, with its gate equivalents also in µm² of this library."""
@@ -90,15 +117,29 @@ class Device(NamedTuple):
         return None if is_unknown else True
 
 
-# Oklahoma State University's 0.18 µm cells, where Debian's qflow-tech-osu018 puts them.
+# Oklahoma State University's 0.18 µm cells.
 OSU018 = Device(
     "osu018",
     "osu018_stdcells@86f79b20",
     capacity={},
-    liberty="/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
+    liberty=("/usr/share/qflow/tech/osu018/osu018_stdcells.lib",),
     gate_area=24,
     buffer_name="BUFX2",
+    memories=ihp_macros(gate_area=24, volts=1.8),
+    origin="It comes with Debian's qflow-tech-osu018.",
 )
+# IHP's 130 nm cells at 1.2 V and 25 °C, as of commit 5cccb16 of its PDK.
+SG13G2 = Device(
+    "sg13g2",
+    "sg13g2_stdcell_typ_1p20V_25C@7677a891",
+    capacity={},
+    liberty=("$PDK_ROOT/ihp-sg13g2/libs.ref/sg13g2_stdcell/lib/sg13g2_stdcell_typ_1p20V_25C.lib",),
+    gate_area=IHP_GATE_UM2,
+    buffer_name="sg13g2_buf_1",
+    memories=ihp_macros(),
+    origin="Set PDK_ROOT to a clone of github.com/IHP-GmbH/IHP-Open-PDK.",
+)
+BUILT_IN_LIBRARIES = {library.name: library for library in (OSU018, SG13G2)}
 
 
 @constant
@@ -109,4 +150,4 @@ def named_devices() -> Mapping[str, Device]:
     for row in csv.DictReader(text.splitlines()):
         capacity = {name: int(row[name]) for name in UNITS if row.get(name)}
         devices[row["name"]] = Device(row["name"], row["family"], capacity, row["part"] or None)
-    return devices | {OSU018.name: OSU018}
+    return devices | BUILT_IN_LIBRARIES

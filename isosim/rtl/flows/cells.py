@@ -5,14 +5,20 @@ from pathlib import Path
 
 from isosim.errors import ToolError
 from isosim.models.technologies.area import Area
+from isosim.models.technologies.devices import Device
+from isosim.models.technologies.liberty import SPECIAL_CELLS
+from isosim.models.technologies.liberty_files import joined
 from isosim.rtl.flows.flow import Flow, Job, Measurement
+from isosim.rtl.flows.memories import memory_instances, roms_as_blif
 from isosim.rtl.flows.paths import CriticalPath, modules_along
 from isosim.rtl.flows.tools import call, require
-from isosim.rtl.flows.yosys import Netlist, inferred_latches, run_yosys
+from isosim.rtl.flows.yosys import Netlist, inferred_latches, run_script, run_yosys
 from isosim.writing import write_whole
 
 _PERIOD_NS = 100
 """What the script constrains the clock to, so that the slack gives the least period."""
+_AREA = r"Chip area for .*: ([\d.]+)"
+_AREAS = r"Chip area for module '(.*)': ([\d.]+)"
 _MEMORY_BITS = r"(?:memory bits: +|(?=\d+ memory bits))(\d+)"
 """Yosys 0.23 puts the count after these words, and its later versions before them."""
 
@@ -20,34 +26,64 @@ _MEMORY_BITS = r"(?:memory bits: +|(?=\d+ memory bits))(\d+)"
 def _synthesise(job: Job) -> Measurement:
     require("yosys", "sta")
     build, device = job.directory / "build", job.device
-    assert device.liberty is not None
     assert device.gate_area is not None
-    if not Path(device.liberty).is_file():
-        hint = "; osu018 comes with Debian's qflow-tech-osu018" if device.name == "osu018" else ""
-        raise ToolError(f"{device.liberty} is missing{hint}")
-    # The scripts name this link, so that the user's path is never part of a command.
-    build.mkdir(exist_ok=True)
-    (build / "cells.lib").unlink(missing_ok=True)
-    (build / "cells.lib").symlink_to(device.liberty)
+    family = device.library().family
+    _place_library(device, build / "cells.lib")
     netlist = run_yosys(job)
-    um2 = _figure(r"Chip area for .*: ([\d.]+)", build / "area.txt")
+    um2 = _figure(_AREA, build / "area.txt")
+    # An export of an earlier release has no script for its ROMs, and lists no memories.
+    memories = _memories_um2(job) if (job.directory / "synth/roms.ys").is_file() else {}
+    kge = {name: round(area / device.gate_area / 1000, 3) for name, area in memories.items()}
     resources = {
         "kge": round(um2 / device.gate_area / 1000, 3),
         "um2": round(um2),
         "ffs": Netlist.read(build / "gates.json").count("$_DFF", "$_SDFF"),
         "memory_bits": int(_figure(_MEMORY_BITS, build / "memories.txt")),
     }
+    if memories:
+        resources["total_kge"] = round(resources["kge"] + sum(kge.values()), 3)
     path = _time(job)
     version = call(["sta", "-version"], job.directory).strip()
+    other_version = "" if family == device.family else f", with {family} for {device.family}"
     return Measurement(
         "synthesised",
-        f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}",
+        f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}{other_version}",
         Area.of(resources),
         round(1000 / path["delay_ns"], 2),
         path,
         cells=netlist.cells,
         latches=inferred_latches(job.directory),
     )
+
+
+def _place_library(device: Device, path: Path) -> None:
+    """The scripts name this one file, so that the user's paths are never part of a command."""
+    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
+    if device.is_ready:
+        path.symlink_to(device.files[0].absolute())
+    else:
+        write_whole(path, joined(device.files, (*SPECIAL_CELLS, *device.leave_out)))
+
+
+def _memories_um2(job: Job) -> dict[str, float]:
+    """Of the RAM and of the ROM. Macros are priced, and a ROM without any is synthesised."""
+    build, macros = job.directory / "build", job.device.memories
+    assert macros is not None
+    areas, of_gates = {"ram": 0.0, "rom": 0.0}, []
+    for memory in memory_instances(build):
+        if price := macros.price(memory.shape):
+            areas["rom" if memory.shape.is_rom else "ram"] += price.um2
+        else:
+            of_gates.append(memory)
+    if of_gates:
+        write_whole(build / "roms.blif", roms_as_blif(of_gates, job.directory))
+        run_script(job, "roms")
+        report = (build / "roms.txt").read_text("utf-8")
+        # Yosys gives no area for a ROM of one word, which has no gate.
+        found = {kind.strip("\\"): float(area) for kind, area in re.findall(_AREAS, report)}
+        areas["rom"] = sum(found.get(rom.type, 0) for rom in of_gates)
+    return areas
 
 
 def _figure(pattern: str, report: Path) -> float:
@@ -76,7 +112,7 @@ def _time(job: Job) -> CriticalPath:
 
 _SCRIPTS = (
     *("yosys.ys", "adder.v", "rom_macro.sv", "abc.script", "abc.constr"),
-    *("timing.tcl", "liberty.txt"),
+    *("roms.ys", "timing.tcl", "liberty.txt"),
 )
 
 FLOW = Flow(

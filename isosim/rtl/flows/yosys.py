@@ -29,14 +29,19 @@ class Netlist(NamedTuple):
 
 def run_yosys(job: Job) -> Netlist:
     """What the script leaves in `build/cells.json`."""
+    run_script(job, "yosys")
+    return Netlist.read(job.directory / "build/cells.json")
+
+
+def run_script(job: Job, name: str) -> None:
+    """Runs `synth/NAME.ys`, which writes its log to `build/NAME.log`."""
     (job.directory / "build").mkdir(exist_ok=True)
-    command = ["yosys", "-q", "-l", "build/yosys.log", "-s", "synth/yosys.ys"]
+    command = ["yosys", "-q", "-l", f"build/{name}.log", "-s", f"synth/{name}.ys"]
     # Yosys gives ABC whole paths without quotes, so the user's folder must be no part of them.
     with tempfile.TemporaryDirectory() as mirror:
         for entry in job.directory.absolute().iterdir():
             Path(mirror, entry.name).symlink_to(entry)
         call(command, job.directory, job.deadline, mirror)
-    return Netlist.read(job.directory / "build/cells.json")
 
 
 def inferred_latches(directory: Path) -> int:

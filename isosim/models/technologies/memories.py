@@ -1,0 +1,133 @@
+"""What memories cost in standard cells, where each is made of macros that exist."""
+
+import csv
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+from isosim.caches import cached, constant
+from isosim.errors import InputError
+from isosim.models.words import ceil_div
+
+IHP_GATE_UM2 = 7.2576
+IHP_VOLTS = 1.2
+
+
+class Shape(NamedTuple):
+    """A memory, or a macro."""
+
+    words: int
+    bits: int
+    ports: int = 2
+    """The addresses that it takes in one cycle. So one that reads beside one that writes is two."""
+    is_rom: bool = False
+
+
+class Price(NamedTuple):
+    """The energies are those of one access through one port. None is unknown."""
+
+    um2: float
+    read_pj: float | None = None
+    write_pj: float | None = None
+    data_toggle_pj: float | None = None
+    """For each bit of a port's input that changes."""
+    leakage_nw: float | None = None
+
+
+class Macro(NamedTuple):
+    """A memory that a foundry or a memory compiler offers."""
+
+    shape: Shape
+    price: Price
+
+
+class Macros(NamedTuple):
+    """Those that a library's memories are made of."""
+
+    ram: tuple[Macro, ...]
+    source: str
+    """Where the RAM's figures come from, in words that can follow "priced from"."""
+    rom: tuple[Macro, ...] = ()
+    """Without any, a ROM is made of gates."""
+
+    def price(self, memory: Shape) -> Price | None:
+        """Of the macros of least area that hold a memory. None for a ROM that is made of gates.
+
+        Macros stand side by side in a row until it is wide enough, and an access reaches one row.
+        The selector between the rows is left out: it is under 1% of IHP's macros.
+        """
+        if memory.is_rom and not self.rom:
+            return None
+        offered = self.rom if memory.is_rom else self.ram
+        suitable = tuple(macro for macro in offered if macro.shape.ports >= memory.ports)
+        if not suitable:
+            raise InputError(f"device: ram: this core needs a macro with {memory.ports} ports")
+        return _cheapest(suitable, memory.words, memory.bits)
+
+
+@cached(1024)
+def _cheapest(macros: tuple[Macro, ...], words: int, bits: int) -> Price:
+    """Tries whole rows of each depth, with the cheapest rows for the words that are left."""
+    options = []
+    for depth in sorted({macro.shape.words for macro in macros}):
+        row = _row(tuple(macro for macro in macros if macro.shape.words == depth), bits)
+        rows, left = divmod(words, depth)
+        options.append(_total([(row, ceil_div(words, depth), 1)]))
+        if rows and left:
+            share = left / words
+            options.append(
+                _total([(row, rows, 1 - share), (_cheapest(macros, left, bits), 1, share)])
+            )
+    return min(options, key=lambda price: price.um2)
+
+
+@cached(1024)
+def _row(macros: tuple[Macro, ...], bits: int) -> Price:
+    """Tries as many of each width as fit, with the cheapest macros for the bits that are left."""
+    options = []
+    for shape, price in macros:
+        columns, left = divmod(bits, shape.bits)
+        covering = ceil_div(bits, shape.bits)
+        options.append(_total([(price, covering, covering)]))
+        if columns and left:
+            options.append(_total([(price, columns, columns), (_row(macros, left), 1, 1)]))
+    return min(options, key=lambda price: price.um2)
+
+
+def _total(parts: Sequence[tuple[Price, int, float]]) -> Price:
+    """Each part comes with its count, and with how many of those an access reaches on average."""
+
+    def summed(figure: str, weights: Sequence[float]) -> float | None:
+        amounts = [getattr(price, figure) for price, _, _ in parts]
+        pairs = zip(amounts, weights, strict=True)
+        return None if None in amounts else sum(amount * weight for amount, weight in pairs)
+
+    _, counts, reached = zip(*parts, strict=True)
+    return Price(
+        um2=sum(price.um2 * count for price, count, _ in parts),
+        read_pj=summed("read_pj", reached),
+        write_pj=summed("write_pj", reached),
+        data_toggle_pj=summed("data_toggle_pj", [share / sum(reached) for share in reached]),
+        leakage_nw=summed("leakage_nw", counts),
+    )
+
+
+@constant
+def ihp_macros(gate_area: float = IHP_GATE_UM2, volts: float | None = IHP_VOLTS) -> Macros:
+    """IHP's SRAM macros, or what they would be in another process.
+
+    There they keep their gate equivalents and their leakage. Their energy is CV², with a
+    capacitance that grows as the side of a gate does.
+    """
+    area = gate_area / IHP_GATE_UM2
+    energy = volts and area**0.5 * (volts / IHP_VOLTS) ** 2
+    lines = (files(__package__) / "ihp_sram.csv").read_text("utf-8").splitlines()
+    macros = []
+    for row in csv.DictReader(lines[1:]):
+        shape = Shape(int(row["words"]), int(row["bits"]), int(row["ports"]))
+        energies = (energy and energy * float(row[name]) for name in Price._fields[1:4])
+        read, write, toggle = energies
+        price = Price(area * float(row["um2"]), read, write, toggle, float(row["leakage_nw"]))
+        macros.append(Macro(shape, price))
+    scaled = "" if area == energy == 1 else ", scaled to this library"
+    return Macros(tuple(macros), f"IHP's 130 nm SRAM macros{scaled}")

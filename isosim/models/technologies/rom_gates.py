@@ -1,0 +1,42 @@
+"""A ROM as gates: for each bit of its word a tree of selectors, in which equal ones are shared.
+
+The lowest address bit selects between neighbouring words, the next between pairs, and so on.
+This is the ROM's binary decision diagram. Synthesis maps it to cells, and an estimate counts it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isosim.models.words import ceil_div
+
+FIRST_SELECTOR = 2
+"""Signals 0 and 1 are those constants. The selectors' outputs follow, level by level."""
+
+
+class Diagram(NamedTuple):
+    """The selectors of one ROM."""
+
+    levels: list[Any]
+    """For each address bit, an array with each selector's signals for 0 and for 1."""
+    outputs: list[int]
+    """The signal of each bit of the word."""
+
+
+def diagram_of(words: Sequence[int], width: int) -> Diagram:
+    """What lies beyond the last word is never read, and needs no selector."""
+    size = ceil_div(width, 8)
+    packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
+    bits = np.unpackbits(packed.reshape(-1, size), axis=1, count=width, bitorder="little")
+    signals, levels, count = bits.astype(np.int64), [], FIRST_SELECTOR
+    while len(signals) > 1:
+        if len(signals) % 2:
+            signals = np.vstack([signals, signals[-1:]])
+        low, high = signals[::2].copy(), signals[1::2]
+        differ = low != high
+        pairs, which = np.unique(low[differ] * count + high[differ], return_inverse=True)
+        levels.append(np.stack(np.divmod(pairs, count), axis=1))
+        low[differ] = count + which
+        signals, count = low, count + len(pairs)
+    return Diagram(levels, signals[0].tolist())
