@@ -107,10 +107,9 @@ class CellLibrary(Keys):
         """Reads the files, unless it is a built-in library with all its cells."""
         names = (self.liberty,) if isinstance(self.liberty, str) else self.liberty
         paths = tuple(str(Path(name).absolute()) for name in names)
-        device = BUILT_IN_LIBRARIES.get(names[0]) or Device(
-            Path(names[0]).name, "", {}, None, paths
-        )
-        if not device.family or self.leave_out or self.gate_area:
+        unread = Device(Path(names[0]).name, family="", capacity={}, liberty=paths)
+        device = BUILT_IN_LIBRARIES.get(str(self.liberty), unread)
+        if device is unread or self.leave_out or self.gate_area:
             device = self._as_read(device._replace(leave_out=self.leave_out or ()))
         assert device.memories is not None
         memories = device.memories._replace(rom=tuple(one.macro() for one in self.rom or ()))

@@ -12,6 +12,7 @@ from isosim.models.image import Image
 from isosim.models.keccak import PARALLEL, KeccakUnit
 from isosim.models.sequencer import KeyStep
 from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies import liberty_files
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.words import bits_for, ceil_div
@@ -93,6 +94,10 @@ def package_files(
     if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
     modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
+    joining = {}
+    if not device.is_ready:  # With these, `make synth` makes one plain file of the library.
+        joining["synth/liberty_files.py"] = Path(liberty_files.__file__).read_text("utf-8")
+        joining["synth/leave_out.txt"] = "".join(f"{pattern}\n" for pattern in device.left_out)
     constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
     strategy = strategy_rom(image)
     memories = {
@@ -174,7 +179,7 @@ def package_files(
         for path, name in templates.items()
     }
     played = stimulus(transactions, hashings if hashes else ())
-    return {**modules, **memories, **generated, STIMULUS: played}
+    return {**modules, **memories, **generated, **joining, STIMULUS: played}
 
 
 def image_files(image: Image) -> dict[str, str]:

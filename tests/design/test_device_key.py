@@ -41,7 +41,7 @@ def test_a_library_is_found_beside_the_config_and_from_the_manifest(config, tmp_
     isosim.sweep(config, tmp_path / "first", jobs=1)
     manifest = tmp_path / "first" / "manifest.yaml"
     assert str(tmp_path) not in manifest.read_text()
-    assert load_config(manifest).design().device.liberty == str(config.parent / "cells.lib")
+    assert load_config(manifest).design().device.files == [config.parent / "cells.lib"]
 
 
 def test_a_stored_point_is_stale_after_an_edit_of_its_library(config, tmp_path):

@@ -2,8 +2,6 @@
 
 import csv
 import math
-import os
-import re
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -14,7 +12,8 @@ from isosim.errors import ToolError
 from isosim.models.technologies.area import UNITS, Area, Resources
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.ecp5 import ECP5
-from isosim.models.technologies.liberty import Library, read_library
+from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
+from isosim.models.technologies.liberty_files import located
 from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
@@ -71,8 +70,12 @@ class Device(NamedTuple):
     @property
     def files(self) -> list[Path]:
         """Where the library is on this computer."""
-        root = os.environ.get("PDK_ROOT") or "$PDK_ROOT"
-        return [Path(re.sub(r"^\$PDK_ROOT", lambda _: root, name)) for name in self.liberty]
+        return [*map(located, self.liberty)]
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The patterns of all the cells that synthesis may not use."""
+        return *SPECIAL_CELLS, *self.leave_out
 
     def library(self) -> Library:
         """Reads the library's files, which only the tools need."""

@@ -117,23 +117,21 @@ class Library(NamedTuple):
     @property
     def gate_area(self) -> float | None:
         """Of its smallest two-input NAND, if it has one."""
-        nand = self._smallest(input_count=2, truth=0b0111)
+        nand = self._smallest(inputs=2, truth=0b0111)
         return nand.area if nand else None
 
     @property
     def buffer_name(self) -> str | None:
         """Of its smallest buffer, if it has one."""
-        buffer = self._smallest(input_count=1, truth=0b10)
+        buffer = self._smallest(inputs=1, truth=0b10)
         return buffer.name if buffer else None
 
-    def _smallest(self, input_count: int, truth: int) -> Cell | None:
+    def _smallest(self, inputs: int, truth: int) -> Cell | None:
         def is_such(cell: Cell) -> bool:
-            inputs = tuple(
-                sorted(pin.name for pin in cell.pins.values() if pin.direction == "input")
-            )
             functions = [pin.function for pin in cell.pins.values() if pin.function]
             is_plain = not (cell.storage or cell.dont_use or cell.has_three_states)
-            return is_plain and len(inputs) == input_count and functions == [(inputs, truth)]
+            tables = [(len(function.pins), function.truth) for function in functions]
+            return is_plain and tables == [(inputs, truth)]
 
         cells = (cell for cell in self.cells.values() if cell.area and is_such(cell))
         return min(cells, key=lambda cell: (cell.area, cell.name), default=None)
@@ -153,7 +151,7 @@ def read_library(paths: Sequence[Path], leave_out: Sequence[str] = ()) -> Librar
 @cached(8)
 def _read(paths: tuple[Path, ...], leave_out: tuple[str, ...], _versions: object) -> Library:
     files = parse_files(paths)
-    cells = {}
+    cells: dict[str, Cell] = {}
     for file in files:
         try:
             cells |= {cell.name: cell for cell in _Reader(file.library).cells()}
@@ -207,9 +205,7 @@ class _Reader:
                 area=float(given.get("area", 0)),
                 leakage_nw=float(given.get("cell_leakage_power") or self._leakage(cell)) * self.nw,
                 pins={name: self._pin(name, pin) for pin in pins for name in pin.arguments},
-                storage=next(
-                    (kind for kind in ("ff", "latch", "statetable") if kind in given), None
-                ),
+                storage=next(filter(cell.groups, ("ff", "latch", "statetable")), None),
                 state=next(map(_state, cell.groups("ff", "latch")), None),
                 clock_gate=given.get("clock_gating_integrated_cell"),
                 dont_use=given.get("dont_use") == "true",

@@ -97,6 +97,12 @@ def _node(parsed: Any) -> Node:
     return Node(parsed.id, parsed.value.strip('" '), arguments, [*map(_node, parsed.children)])
 
 
+def located(name: str) -> Path:
+    """A file whose name may start with $PDK_ROOT, where the open PDKs are installed."""
+    root = os.environ.get("PDK_ROOT") or "$PDK_ROOT"
+    return Path(root + name.removeprefix("$PDK_ROOT") if name.startswith("$PDK_ROOT/") else name)
+
+
 def is_left_out(cell: str, patterns: Sequence[str]) -> bool:
     """Whether a cell's name matches one of the patterns, in which * stands for any text."""
     return any(fnmatchcase(cell, pattern) for pattern in patterns)
@@ -141,6 +147,6 @@ def _lines(node: Node, renamed: Mapping[str, str]) -> Iterator[str]:
 
 if __name__ == "__main__":
     listed, left_out = (Path(name).read_text("utf-8").splitlines() for name in sys.argv[2:])
-    library_text = joined([Path(os.path.expandvars(line)) for line in listed], left_out)
+    library_text = joined([*map(located, listed)], left_out)
     Path(sys.argv[1]).unlink(missing_ok=True)  # It may be a link to the library itself.
     Path(sys.argv[1]).write_text(library_text, "ascii")

@@ -74,10 +74,8 @@ def _cheapest(macros: tuple[Macro, ...], words: int, bits: int) -> Price:
         rows, left = divmod(words, depth)
         options.append(_total([(row, ceil_div(words, depth), 1)]))
         if rows and left:
-            share = left / words
-            options.append(
-                _total([(row, rows, 1 - share), (_cheapest(macros, left, bits), 1, share)])
-            )
+            rest, share = _cheapest(macros, left, bits), left / words
+            options.append(_total([(row, rows, 1 - share), (rest, 1, share)]))
     return min(options, key=lambda price: price.um2)
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from isosim.errors import ToolError
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
-from isosim.models.technologies.liberty import SPECIAL_CELLS
 from isosim.models.technologies.liberty_files import joined
 from isosim.rtl.flows.flow import Flow, Job, Measurement
 from isosim.rtl.flows.memories import memory_instances, roms_as_blif
@@ -63,7 +62,7 @@ def _place_library(device: Device, path: Path) -> None:
     if device.is_ready:
         path.symlink_to(device.files[0].absolute())
     else:
-        write_whole(path, joined(device.files, (*SPECIAL_CELLS, *device.leave_out)))
+        write_whole(path, joined(device.files, device.left_out))
 
 
 def _memories_um2(job: Job) -> dict[str, float]:

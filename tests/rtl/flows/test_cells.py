@@ -27,7 +27,7 @@ def library(folder, *cells):
 
 
 def test_the_named_library_is_debians_file():
-    found = read_library(Path(OSU018.liberty))
+    found = OSU018.library()
     assert (found.family, found.gate_area) == (OSU018.family, OSU018.gate_area)
     assert found.buffer_name == OSU018.buffer_name
 
@@ -37,7 +37,7 @@ def test_the_named_library_is_debians_file():
 )
 def test_a_gate_equivalent_is_the_smallest_nand_however_it_is_written(tmp_path, nand):
     others = [(one, 1) for one in ("!A", "(A B)", "!(A+B)", "!(A B C)", "(!A) & (!B)", "!A | B")]
-    found = read_library(library(tmp_path, *others, (nand, 5), (nand, 3.75)))
+    found = read_library([library(tmp_path, *others, (nand, 5), (nand, 3.75))])
     assert found.gate_area == 3.75
     assert found.family.startswith("own@")
 
@@ -74,7 +74,7 @@ def test_a_core_is_mapped_and_timed_and_its_area_follows_the_library(cli):
 
     # The same cells at twice the size, under a name that no shell or script may interpret.
     larger = Path("my $(cells) [x]; 'too'.lib")
-    text = Path(OSU018.liberty).read_text()
+    text = OSU018.files[0].read_text()
     larger.write_text(re.sub(r"area : (\d+)", lambda area: f"area : {2 * int(area[1])}", text))
     isosim.export({"design": TINY | {"device": {"liberty": str(larger)}}}, out="larger")
     doubled = isosim.synth("larger").area
