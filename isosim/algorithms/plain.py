@@ -113,7 +113,7 @@ class NumberState(State):
         self._values[self._variable(location)] = value
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
-        """A number modulo the program's prime."""
+        """A number modulo the task's prime."""
         return self._zero.constant(real, imaginary)
 
     def _variable(self, location: Location) -> Variable:
@@ -169,7 +169,7 @@ class PlainRunner(TaskRunner):
                 f"Task {task.name} is given a key that does not fit its key_bits, "
                 f"{task.key_bits}. Only that many of the lowest bits are used."
             )
-        state = NumberState(self._program.modulus)
+        state = NumberState(self._program.modulus_of(task))
         for variable in task.inputs:
             state[variable] = state.constant(*values[variable.name])
 

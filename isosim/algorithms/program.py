@@ -216,6 +216,9 @@ class Task:
     """In place of `key_bits`: the bits of each of several scalars, which share the key register."""
     public: tuple[str, ...] = ()
     """The names of the inputs and scalars that are no secret, and "key" if the key is none."""
+    modulus: int | None = None
+    """An odd prime in place of the program's. A machine that has only one leaves the task to the
+    host. Such a task holds calls alone, of routines that no task with another modulus calls."""
 
     def __post_init__(self) -> None:
         _keep_items(self, "steps", "inputs", "outputs", "public")
@@ -271,7 +274,7 @@ def _check_scalars(task: Task) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """The tasks of a workload, and the odd prime that all their arithmetic is modulo."""
+    """The tasks of a workload, and the odd prime that they compute modulo unless they name one."""
 
     modulus: int
     tasks: tuple[Task, ...]
@@ -285,6 +288,15 @@ class Program:
             return found
         names = ", ".join(task.name for task in self.tasks)
         raise InputError(f"the program has no task {name!r}; it has {names}")
+
+    def modulus_of(self, task: Task) -> int:
+        """The task's own, or else the program's."""
+        return task.modulus or self.modulus
+
+    @cached_property
+    def moduli(self) -> dict[Routine, int]:
+        """What each of the `routines` computes modulo."""
+        return {call.routine: self.modulus_of(task) for task in self.tasks for call in task.calls}
 
     @property
     def walks(self) -> list[Walk]:

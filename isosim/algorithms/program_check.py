@@ -70,11 +70,28 @@ def _check_program(program: Program) -> None:
         _check_items(f"task {task.name}: inputs", task.inputs, "variables", Variable)
         _check_items(f"task {task.name}: outputs", task.outputs, "variables", Variable)
         _check_steps(task, "steps", task.steps, depth=0, rounds=1)
+        if task.modulus is not None:
+            _check_own_modulus(program, task, task.modulus)
         _check_items(f"task {task.name}: public", task.public, "names", str)
         known = [variable.name for variable in task.inputs] + list(task.scalars or ["key"])
         if unknown := [name for name in task.public if name not in known]:
             raise InputError(
                 f"task {task.name}: public names {unknown[0]!r}, and not one of {', '.join(known)}"
+            )
+
+
+def _check_own_modulus(program: Program, task: Task, modulus: int) -> None:
+    """A routine is compiled once, with one modulus. So are those that steer loops and walks."""
+    if not isinstance(modulus, int) or modulus < 3 or not gmpy2.is_prime(modulus):
+        raise InputError(f"task {task.name}: its modulus must be an odd prime, not {modulus!r}")
+    if not all(isinstance(step, Call) for step in task.steps):
+        raise InputError(f"task {task.name} has a modulus of its own, so it may hold only calls")
+    own = {call.routine for call in task.calls}
+    for other in (other for other in program.tasks if program.modulus_of(other) != modulus):
+        for routine in own.intersection(call.routine for call in possible_calls(other.steps)):
+            raise InputError(
+                f"tasks {task.name} and {other.name} have different moduli, so they cannot share "
+                f"the routine {routine.name}; make one for each"
             )
 
 

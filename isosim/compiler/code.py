@@ -1,7 +1,7 @@
 """Straight-line code over GF(p): what a routine is between lowering and assembly."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -24,6 +24,8 @@ class Constant:
     value: int
     imaginary: int = 0
     """Only a word of two registers has any."""
+    modulus: int = 0
+    """That of its task, where that is not the program's. It decides the representation."""
 
 
 ZERO = Constant(0)
@@ -129,6 +131,26 @@ class Code:
             for operand in operation.operands + other:
                 if isinstance(operand, Cell) and writers.get(operand, reader) != reader:
                     yield reader, writers[operand]
+
+    def modulo(self, modulus: int) -> "Code":
+        """The same code, with its constants marked as those of a task with this modulus."""
+
+        def marked(operands: tuple[Operand, ...]) -> tuple[Operand, ...]:
+            return tuple(
+                replace(each, modulus=modulus)
+                if isinstance(each, Constant) and each != ZERO
+                else each
+                for each in operands
+            )
+
+        operations = tuple(
+            each._replace(
+                operands=marked(each.operands),
+                alternative=(form := each.alternative) and Form(form.opcode, marked(form.operands)),
+            )
+            for each in self.operations
+        )
+        return replace(self, operations=operations)
 
     def at(self, positions: Iterable[int]) -> "Code":
         """The operations at these positions, which must hold all that they need."""

@@ -37,10 +37,19 @@ def refuse_tests(program: Program) -> None:
         )
 
 
-def flatten(program: Program, options: WalkOptions) -> Program:
-    """The same program with calls alone: those of its walks' strategies, and some that jump."""
+def flatten(program: Program, options: WalkOptions, switches_modulus: bool = False) -> Program:
+    """The same program with calls alone: those of its walks' strategies, and some that jump.
+
+    Unless the machine `switches_modulus`, the tasks with another one are left out, for the host.
+    """
     walks = walk_calls(program, options)
-    tasks = (_flattened(task, program.modulus, walks) for task in program.tasks)
+    tasks = [
+        _flattened(task, program.modulus, walks)
+        for task in program.tasks
+        if switches_modulus or program.modulus_of(task) == program.modulus
+    ]
+    if not tasks:
+        raise InfeasibleError("workload: no task has the program's modulus, which this machine has")
     return Program(program.modulus, tuple(tasks))
 
 

@@ -65,11 +65,12 @@ def link(
             outputs=registers(task.outputs),
             scalars=dict(task.scalars),
             most_jumps=sum(call.jump.most_visits for call in task.calls if call.jump),
+            modulus=task.modulus,
         )
         for task in tasks
     }
     constants = {
-        parts * word + part: (value << montgomery_bits) % program.modulus
+        parts * word + part: (value << montgomery_bits) % (content.modulus or program.modulus)
         for word, content in enumerate(layout.contents)
         if isinstance(content, Constant)
         for part, value in enumerate((content.value, content.imaginary)[:parts])

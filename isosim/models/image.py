@@ -22,6 +22,8 @@ class Port:
     """If the key holds several scalars: the bits of each, from the key's lowest bit up."""
     most_jumps: int = 0
     """How many steps that may jump one run can meet, if every loop goes to its bound."""
+    modulus: int | None = None
+    """What the task computes modulo, if it names a prime in place of the program's."""
 
     @property
     def input_registers(self) -> list[int]:
@@ -47,7 +49,8 @@ class Image:
     """The registers that hold a value at power-up."""
     tasks: Mapping[str, Port]
     swapped_registers: int
-    """Below this address, a key bit of 1 exchanges each even register with the next."""
+    """Below this address, an address is XORed with the call's digit of the key. A bit of 1 then
+    exchanges each even register with the next, and a longer digit picks from a table."""
     scratch_base: int
     """From this address up, a value does not outlive its routine."""
     routines: Mapping[str, int]
@@ -65,6 +68,12 @@ class Image:
     do `swapped_registers` and `register_names`. The host and all other fields name registers."""
     is_packed: bool = False
     """Whether hardware that can is to hold both ROMs in fewer bits, and restore them by logic."""
+
+    @property
+    def digit_bits(self) -> int | None:
+        """Those of a digit of the key. None if its tasks differ, as one sequencer's cannot."""
+        widths = {port.digit_bits for port in self.tasks.values() if port.key_bits}
+        return None if len(widths) > 1 else max(widths, default=1)
 
     def step(self, address: int) -> Step:
         """The decoded word at this address of the strategy ROM."""

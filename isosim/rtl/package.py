@@ -25,6 +25,7 @@ from isosim.writing import write_whole
 
 DEFAULT_TOP = "isogeny_core"
 STIMULUS = "tb/stimulus.txt"
+SEQUENCER = "rtl/isosim_sequencer.sv"
 KECCAK = "rtl/isosim_keccak.sv"
 
 
@@ -58,6 +59,8 @@ class Hardware:
     """A template that gives the test bench a task `check_units`, to run first."""
     key_bits: int | None = None
     """The width of the host's key, if the hardware itself recodes it into the tasks' digits."""
+    digit_bits: int = 1
+    """The bits of the key that the shared sequencer gives each call."""
     has_wide_outputs: bool = False
     """Whether an output may be any value below 2p. Its highest bit is then no sign."""
     stored_image: Image | None = None
@@ -132,7 +135,8 @@ def package_files(
         "jumps": image.flag_register is not None,
         "bank_bits": rom_bank_bits(device.technology),
         "strategy": strategy,
-        "sources": [*modules, f"rtl/{top}.sv"],
+        "sources": [SEQUENCER, *modules, f"rtl/{top}.sv"],
+        "digit_bits": hardware.digit_bits,
         "memories": list(memories),
         "host_bits": HOST_BITS,
         "digest_modulus": DIGEST_MODULUS,
@@ -151,6 +155,7 @@ def package_files(
     }
     templates = {
         f"rtl/{top}.sv": "top.sv",
+        SEQUENCER: "sequencer.sv",
         f"tb/{top}_tb.sv": "testbench.sv",
         f"{top}.core": "fusesoc.core",
         "Makefile": "Makefile",

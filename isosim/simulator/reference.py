@@ -143,8 +143,8 @@ class ReferenceEngine(Engine):
     def address(self, register: int, indexed: int, selector: Selector) -> int:
         """The register, or the word of two, that an instruction's address reaches in this call.
 
-        A key bit of 1 exchanges the registers of each pair at the bottom of the file, which is a
-        ladder's conditional swap. An `indexed` address moves up the queue, to the call's slot.
+        At the bottom of the file, the key's digit is XORed into it. One bit is a ladder's swap, and
+        several pick from a table. An `indexed` address moves up the queue, to the call's slot.
         """
         if register < self.image.swapped_registers:
             register ^= selector.key_digit

@@ -89,11 +89,12 @@ class _Banker:
         return [(value, first + step * number) for number, value in enumerate(results)]
 
     def _banks_of(self, operand: Cell | Constant) -> tuple[int, ...]:
-        """A key bit may exchange a register with its neighbour, so that one counts for both."""
+        """A choice by the key counts for every register that a digit can pick."""
         register = self._layout.register(operand)
         location = operand.location if isinstance(operand, Cell) else None
-        is_keyed = isinstance(location, Choice) and location.by == "key"
-        return tuple((register ^ bit) % self._banks for bit in range(1 + is_keyed))
+        picks = location.options if isinstance(location, Choice) and location.by == "key" else ()
+        banks = ((register ^ digit) % self._banks for digit in range(len(picks) or 1))
+        return tuple(dict.fromkeys(banks))
 
     def _place(self, at: int, cycle: int) -> bool:
         """Books the operation in this cycle, if everything that it needs is free."""

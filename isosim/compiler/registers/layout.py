@@ -16,6 +16,11 @@ GUEST_PREFIX = "controller.between_walks."
 """Starts the names of the compiler's variables that never hold a value during a walk. The queue
 holds none outside one, so they share its registers."""
 
+_NO_GROUPS = (
+    "workload: on this machine, a key bit only exchanges two variables, and a longer digit picks "
+    "from a table of 2^digit_bits variables that are in no other"
+)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -27,7 +32,7 @@ class Layout:
     contents: tuple[Cell | Constant, ...]
     """What each register holds. The scratch registers follow."""
     swapped_registers: int = 0
-    """So many at the bottom are in pairs, which a key bit exchanges."""
+    """So many at the bottom are in the groups that a digit of the key picks from."""
     parts: int = 1
     guests: tuple[tuple[Cell, int], ...] = ()
     """Cells that hold nothing during a walk, each with the register of the queue that it shares."""
@@ -98,7 +103,7 @@ def lay_out(
     stride: int | None = SLOT_REGISTERS,
     parts: int = 1,
 ) -> Layout:
-    """Pairs that a key bit exchanges come first, side by side; then the queue, slot by slot.
+    """The groups that a digit of the key picks from come first; then the queue, slot by slot.
 
     `stride` is how far the machine moves an address for each slot, or None if it can move by any.
     The order does not depend on the strategy, so that designs can share assembled routines.
@@ -106,20 +111,12 @@ def lay_out(
     refuse_recoding(program)
     locations = program_locations(program)
     choices = [location for location in locations if isinstance(location, Choice)]
-    pairs = sorted({tuple(sorted(choice.options)) for choice in choices if choice.by == "key"})
-    swapped = [
-        Cell(variable, part)
-        for pair in pairs
-        for _, part in cells(pair[0], parts)
-        for variable in pair
-    ]
-    if any(len(pair) != 2 for pair in pairs) or len(set(swapped)) != len(swapped):
-        raise InfeasibleError("workload: on this machine, a key bit only exchanges two variables")
+    swapped = _groups([choice.options for choice in choices if choice.by == "key"], parts)
     columns = {choice.options for choice in choices if choice.by == "index"}
     queue = _queue(columns, stride and stride // parts, parts)
     variables = sorted(location for location in locations if isinstance(location, Variable))
     rest = [cell for variable in variables for cell in cells(variable, parts)]
-    ordered = sorted(set(constants), key=lambda constant: (constant.imaginary, constant.value))
+    ordered = sorted(set(constants), key=lambda each: (each.modulus, each.imaginary, each.value))
     cells_in_order = list(dict.fromkeys([*swapped, *queue, *rest]))
     hosts = [cell for cell in cells_in_order if _is_named(cell, QUEUE_PREFIX)]
     sharing = dict(
@@ -128,6 +125,28 @@ def lay_out(
     own = [cell for cell in cells_in_order if cell not in sharing]
     guests = tuple((guest, own.index(host)) for guest, host in sharing.items())
     return Layout((*own, *ordered), len(swapped), parts, guests)
+
+
+def _groups(keyed: list[tuple[Variable, ...]], parts: int) -> list[Cell]:
+    """A digit is XORed into an address, so each group starts at a multiple of its size.
+
+    Choices whose orders differ by such an XOR share a group, as those of a ladder's swap do.
+    """
+    groups = set()
+    for options in keyed:
+        if len(options) < 2 or len(options).bit_count() != 1:
+            raise InfeasibleError(_NO_GROUPS)
+        least = options.index(min(options))
+        groups.add(tuple(options[least ^ digit] for digit in range(len(options))))
+    grouped = [
+        Cell(variable, part)
+        for group in sorted(groups, key=lambda group: (-len(group), group))
+        for _, part in cells(group[0], parts)
+        for variable in group
+    ]
+    if len(set(grouped)) != len(grouped):
+        raise InfeasibleError(_NO_GROUPS)
+    return grouped
 
 
 def _is_named(cell: Cell, prefix: str) -> bool:
@@ -165,22 +184,30 @@ def check_addressing(
     """The controller moves addresses by fixed rules, which the program's choices must fit.
 
     `recoding` has, for each key digit, the registers that the lowest addresses stand for. Without
-    it, a key bit exchanges the layout's pairs. An indexed address moves by `stride` for each slot.
+    it, the digit is XORed into them. An indexed address moves by `stride` for each slot.
     """
-    recoding = recoding or [[at ^ bit for at in range(layout.swapped_registers)] for bit in (0, 1)]
-    keyed = {call.routine for task in program.tasks for call in task.calls if call.key_step}
+    moved = len(recoding[0]) if recoding else layout.swapped_registers
+    keyed = {
+        call.routine: task.digit_bits
+        for task in sorted(program.tasks, key=lambda task: task.digit_bits)
+        for call in task.calls
+        if call.key_step
+    }
     for routine in program.routines:
         for location in routine.graph.locations:
             first = layout.register(Cell(location, 0))
             if isinstance(location, Choice):
                 wanted = [layout.register(Cell(option, 0)) for option in location.options]
-                if location.by == "key":
-                    reached = [row[first] for row in recoding if first < len(row)]
+                if location.by == "key" and recoding:
+                    reached = [row[first] for row in recoding if first < moved]
+                elif location.by == "key":
+                    digits = range(1 << keyed.get(routine, 0))
+                    reached = [first ^ digit for digit in digits if first < moved]
                 else:
                     reached = [first + stride // layout.parts * slot for slot in range(len(wanted))]
                 fits = reached == wanted and (routine in keyed) == (location.by == "key")
             else:
-                fits = routine not in keyed or first >= len(recoding[0])
+                fits = routine not in keyed or first >= moved
             if not fits:
                 raise InfeasibleError(
                     f"workload: this machine cannot address {location} in {routine.name}"

@@ -36,7 +36,7 @@ def idle_registers(
         for _ in range(min(call.repeat, 2)):
             needed[call.routine].update(live, *(e.reads | e.writes for e in effects))
             live = set().union(*(effect.reads | (live - effect.writes) for effect in effects))
-        if call.key_step:  # The key's bit would move these addresses.
+        if call.key_step:  # The key's digit would move these addresses.
             needed[call.routine].update(range(layout.swapped_registers))
         return live
 
@@ -62,7 +62,7 @@ def idle_registers(
 
 
 def _effects(call: Call, code: Code, layout: Layout) -> list[_Effect]:
-    """One for each value that the key's bit can have."""
+    """One for each value that the key's digit can have."""
 
     def registers(places: Iterable[object], digit: int) -> frozenset[int]:
         return frozenset(register(place, digit) for place in places if isinstance(place, Cell))
@@ -75,5 +75,6 @@ def _effects(call: Call, code: Code, layout: Layout) -> list[_Effect]:
 
     operands = [operand for operation in code.operations for operand in operation.operands]
     targets = code.targets.values()
-    digits = range(2 if call.key_step else 1)
+    choices = (each for each in call.routine.graph.locations if isinstance(each, Choice))
+    digits = range(min((len(each.options) for each in choices if each.by == "key"), default=1))
     return [_Effect(registers(operands, digit), registers(targets, digit)) for digit in digits]

@@ -42,20 +42,23 @@ class Looping(NamedTuple):
 def with_looped_powers(program: Program, looping: Looping) -> Program:
     """The same computation. A walk's routines stay whole, as its strategy fuses and times them."""
 
-    def looped(steps: Steps) -> Steps:
-        return tuple(each for step in steps for each in in_place_of(step))
+    def looped(steps: Steps, modulus: int) -> Steps:
+        return tuple(each for step in steps for each in in_place_of(step, modulus))
 
-    def in_place_of(step: TaskStep) -> Iterator[TaskStep]:
+    def in_place_of(step: TaskStep, modulus: int) -> Iterator[TaskStep]:
         if isinstance(step, Branch):
-            yield replace(step, then=looped(step.then), otherwise=looped(step.otherwise))
+            then, otherwise = looped(step.then, modulus), looped(step.otherwise, modulus)
+            yield replace(step, then=then, otherwise=otherwise)
         elif isinstance(step, Loop):
-            yield replace(step, steps=looped(step.steps))
+            yield replace(step, steps=looped(step.steps, modulus))
         elif isinstance(step, Call) and step.repeat <= _MOST_REPEATS:
-            yield from _calls(step, _split(step.routine, program.modulus, looping))
+            yield from _calls(step, _split(step.routine, modulus, looping))
         else:
             yield step
 
-    tasks = (replace(task, steps=looped(task.steps)) for task in program.tasks)
+    tasks = (
+        replace(task, steps=looped(task.steps, program.modulus_of(task))) for task in program.tasks
+    )
     return Program(program.modulus, tuple(tasks))
 
 
@@ -86,7 +89,7 @@ def _split(routine: Routine, modulus: int, looping: Looping) -> tuple[Call, ...]
     for group in groups:
         power = graph.nodes[group[0]]
         runs, result = cut(looping.chain(power.exponent), looping.squarings)
-        lanes = _Lanes(len(group), power.degree)
+        lanes = _Lanes(len(group), power.degree, modulus)
         bases = (graph.nodes[at].arguments[0] for at in group)
         goals.append(list(zip(lanes.variables(BASE), bases, strict=True)))
         loops.append([Call(_piece_routine(piece, lanes), repeat) for piece, repeat in runs])
@@ -192,6 +195,8 @@ class _Lanes(NamedTuple):
 
     powers: int
     degree: int
+    modulus: int
+    """The p. Tasks with different moduli share no routine."""
 
     def variables(self, number: int) -> tuple[Variable, ...]:
         """The chain's variable of that number, in each lane."""

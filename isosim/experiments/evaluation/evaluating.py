@@ -51,9 +51,14 @@ def execute(
     """Run the protocol on the build, and compare its outputs with the plain evaluation's."""
     # The plain evaluation goes first, as it names a workload's mistakes and an engine does not.
     plain = plain_result(workload, inputs)
-    host = Host(build, workload.program.modulus, engine, trace)
+    host = Host(build, workload.program.modulus, engine, trace, workload.program)
     outputs = workload.perform(host, inputs)
-    notes = *workload.notes, *plain.notes
+    left_out = (
+        f"This machine has one fixed modulus, so the host computes the task {task}, which has "
+        "another. The cycles leave that out."
+        for task in host.own_tasks
+    )
+    notes = *workload.notes, *left_out, *plain.notes
     return Execution(inputs, outputs, outputs == plain.outputs, host, notes)
 
 

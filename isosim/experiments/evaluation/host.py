@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from isosim.algorithms.element import Pair
+from isosim.algorithms.plain import PlainRunner
+from isosim.algorithms.program import Program
 from isosim.algorithms.workload import TaskRunner
 from isosim.design.machine import Build, EngineName
 from isosim.errors import InputError
@@ -16,10 +18,18 @@ from isosim.simulator.engine import Engine, Hashing, Transaction, read_outputs
 class Host(TaskRunner):
     """Runs a workload's tasks on one engine of a build.
 
-    With `trace`, each transaction keeps every register write of its task.
+    With `trace`, each transaction keeps every register write of its task. Given the `program`, the
+    host itself computes those of its tasks whose modulus the machine does not have.
     """
 
-    def __init__(self, build: Build, modulus: int, engine: EngineName, trace: bool = False) -> None:
+    def __init__(
+        self,
+        build: Build,
+        modulus: int,
+        engine: EngineName,
+        trace: bool = False,
+        program: Program | None = None,
+    ) -> None:
         _check_build(build)
         self.transactions: list[Transaction] = []
         """One for each task that was started, in order."""
@@ -31,7 +41,13 @@ class Host(TaskRunner):
         self.hash_cycles: Counter[str] = Counter()
         """The part of `cycles` that went into hashing."""
         self._build, self._modulus, self._trace = build, modulus, trace
-        self._engine_asked_for = engine
+        self._engine_asked_for, self._plain = engine, program and PlainRunner(program)
+        self.own_tasks = [
+            task.name
+            for task in (program.tasks if program else ())
+            if task.modulus not in (None, modulus) and task.name not in build.image.tasks
+        ]
+        """Those that it computes itself, in no counted cycle."""
         start = time.perf_counter()
         self._engine = build.engine(engine)
         self.engine_seconds = time.perf_counter() - start
@@ -61,6 +77,8 @@ class Host(TaskRunner):
 
     def run(self, phase: str, task: str, values: Mapping[str, Pair], key: int) -> dict[str, Pair]:
         """Writes the inputs, runs the task, and reads its outputs. The cycles go to `phase`."""
+        if self._plain and task in self.own_tasks:
+            return self._plain.run(phase, task, values, key)
         port = self._build.image.tasks.get(task)
         if port is None:
             raise InputError(f"task {task} has no steps in the image; give it at least one Call")
@@ -75,7 +93,7 @@ class Host(TaskRunner):
         self.by_phase[phase].append(transaction)
         self.cycles[phase] += run.cycles
         return {
-            name: self._element([read[register] for register in registers])
+            name: self._element(port, [read[register] for register in registers])
             for name, registers in port.outputs.items()
         }
 
@@ -97,10 +115,11 @@ class Host(TaskRunner):
             self._engine.write(register, value)
         return written
 
-    def _element(self, parts: list[int]) -> Pair:
+    def _element(self, port: Port, parts: list[int]) -> Pair:
         """A machine may leave a result partly reduced, such as below 2p."""
         imaginary = parts[1] if len(parts) == 2 else 0
-        return parts[0] % self._modulus, imaginary % self._modulus
+        modulus = port.modulus or self._modulus
+        return parts[0] % modulus, imaginary % modulus
 
 
 def _check_build(build: object) -> None:

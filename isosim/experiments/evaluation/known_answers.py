@@ -77,7 +77,8 @@ def _check(
     try:
         expected = form.expected(values)
         inputs = draw_inputs(workload, {name: values[name] for name in form.inputs}, 0)
-        outputs = workload.perform(Host(build, workload.program.modulus, engine), inputs)
+        host = Host(build, workload.program.modulus, engine, program=workload.program)
+        outputs = workload.perform(host, inputs)
     except HazardError:
         raise
     except (CheckError, InputError) as error:

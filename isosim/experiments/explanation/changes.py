@@ -101,7 +101,7 @@ def _on_same_samples(design: Design, base: Evaluation, seed: int) -> Evaluation 
         return None
     build, executions = design.build(), []
     for known in base.executions:
-        host = Host(build, workload.program.modulus, "native")
+        host = Host(build, workload.program.modulus, "native", program=workload.program)
         outputs = workload.perform(host, known.inputs)
         # The known outputs are those of a plain evaluation, so the same ones need no other.
         is_same = outputs == known.outputs

@@ -90,12 +90,15 @@ class SystolicBuild(Build):
         return {"ports": "shared" if wiring.is_shared else "separate", **built}
 
     def hardware(self, technology: Technology) -> "Hardware | None":
-        """The core's Verilog, or None if a multiplier or a unit of the user's has none."""
+        """None if a unit of the user's has no Verilog, or if the tasks' digits differ in width."""
         from isosim.machines.systolic.rtl.hardware import hardware
 
         core, stored = hardware(self.machine, technology), self._stored
-        return core and replace(
+        if core is None or self.image.digit_bits is None:
+            return None
+        return replace(
             core,
+            digit_bits=self.image.digit_bits,
             hashes=self.hashes,
             variables={**core.variables, "program": stored},
             instruction_bits=stored.format.width,

@@ -2,15 +2,16 @@
 
 from typing import Literal
 
+from isosim.algorithms.curves.nist import CurveName, nist_curves
 from isosim.design.keys import key
 from isosim.design.workload import WorkloadKeys
-from isosim.workloads.ecc.workload import Ecc, nist_curves
+from isosim.workloads.ecc.workload import Ecc
 
 
 class EccKeys(WorkloadKeys):
     """The curve, and the addition law that the scalar multiplication uses."""
 
-    curve: Literal["P-224", "P-256", "P-384", "P-521"] = key("P-256", "The curve, from FIPS 186-4")
+    curve: CurveName = key("P-256", "The curve, from FIPS 186-4")
     point_formulas: Literal["general", "minus3"] = key(
         "general",
         "One complete addition law for any curve, or an addition and a doubling for a = −3",

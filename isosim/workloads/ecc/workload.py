@@ -1,47 +1,24 @@
 """Scalar multiplication on the NIST prime curves, by a Montgomery ladder of complete formulas."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
 from random import Random
-from typing import NamedTuple
 
+from isosim.algorithms.curves import weierstrass
+from isosim.algorithms.curves.nist import NistCurve
+from isosim.algorithms.curves.weierstrass import WeierstrassPoint
 from isosim.algorithms.inputs import parse_integer, parse_pair, refuse_unknown_inputs
 from isosim.algorithms.program import Call, Program, Task, routine
 from isosim.algorithms.state import State, Variable, exchanged_by_key
 from isosim.algorithms.workload import Data, Datum, TaskRunner, Workload
-from isosim.caches import cached, constant
+from isosim.caches import cached
 from isosim.errors import InputError
-from isosim.workloads.ecc import weierstrass
-from isosim.workloads.ecc.weierstrass import WeierstrassPoint
 
 _A = -3
 _TASK = "scalar_multiplication"
 _AFFINE = Variable("x", 1), Variable("y", 1)
 _INVERSE = Variable("inverse", 1)
 _LOW, _HIGH = (tuple(Variable(f"{name}.{axis}", 1) for axis in "xyz") for name in ("low", "high"))
-
-
-class NistCurve(NamedTuple):
-    """y² = x³ − 3x + b modulo p, of prime order, with the generator (x, y)."""
-
-    name: str
-    p: int
-    b: int
-    order: int
-    x: int
-    y: int
-
-
-@constant
-def nist_curves() -> Mapping[str, NistCurve]:
-    """FIPS 186-4, appendix D.1.2."""
-    curves = json.loads((files(__package__) / "nist-curves.json").read_bytes())
-    return {
-        name: NistCurve(name, **{part: int(value, 16) for part, value in values.items()})
-        for name, values in curves.items()
-    }
 
 
 @dataclass(frozen=True)

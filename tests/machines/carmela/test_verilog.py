@@ -170,10 +170,11 @@ def test_a_reset_anywhere_in_a_task_leaves_a_core_that_works(tmp_path):
     assert verdict in make(tmp_path, "icarus")
 
 
-def test_a_key_with_wider_digits_has_no_verilog():
+def test_tasks_whose_digits_differ_in_width_have_no_verilog():
     design = resolve({"machine": "carmela", "workload": "sidh", "prime": TOY21})
     build = design.build()
-    tasks = {name: replace(port, digit_bits=2) for name, port in build.image.tasks.items()}
+    name, port = next(iter(build.image.tasks.items()))
+    tasks = {**build.image.tasks, name: replace(port, digit_bits=2)}
     assert build.hardware(design.device.technology)
     wider = replace(build, image=replace(build.image, tasks=tasks))
     assert wider.hardware(design.device.technology) is None

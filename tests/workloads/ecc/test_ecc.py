@@ -4,10 +4,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 import isosim
+from isosim.algorithms.curves import weierstrass
+from isosim.algorithms.curves.nist import nist_curves
+from isosim.algorithms.curves.weierstrass import WeierstrassPoint
 from isosim.algorithms.number import Number, as_pair
-from isosim.workloads.ecc import weierstrass
-from isosim.workloads.ecc.weierstrass import WeierstrassPoint
-from isosim.workloads.ecc.workload import nist_curves
 from tests.support import FOLDING_CORES, sets
 
 LIBRARY = {

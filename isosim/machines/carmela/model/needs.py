@@ -13,7 +13,7 @@ def batch_opcodes(image: Image) -> set[Opcode]:
 
 
 def pointer_bits(image: Image) -> int:
-    """Enough for a bit of the key, and for each queue slot that a step names."""
+    """Enough for a digit of the key, and for each queue slot that a step names."""
     steps = (Step(**image.step_format.unpack(word)) for word in set(image.strategy))
     highest = max((step.index for step in steps if not step.key_step), default=0)
-    return min(bits_for(highest), ADDRESS_BITS)
+    return min(max(bits_for(highest), image.digit_bits or 1), ADDRESS_BITS)

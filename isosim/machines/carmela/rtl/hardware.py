@@ -18,8 +18,8 @@ _MODULES = (
 def hardware(
     machine: CarmelaMachine, image: Image, technology: Technology, hashes: bool
 ) -> Hardware | None:
-    """None if a task takes several bits of its key at a time, as the sequencer gives only one."""
-    if any(port.digit_bits > 1 for port in image.tasks.values()):
+    """None if the tasks' digits differ in width, as the sequencer is built for one."""
+    if image.digit_bits is None:
         return None
     variables = {
         "machine": machine,
@@ -38,4 +38,5 @@ def hardware(
         register_bits=machine.montgomery_bits,
         instruction_bits=encoding.LANE.width,
         hashes=hashes,
+        digit_bits=image.digit_bits,
     )

@@ -55,7 +55,7 @@ def _sequencer(machine: SystolicMachine, image: Image, strategy: StrategyRom) ->
     """With the decode register. It holds a step twice: as it was read, and as it counts on."""
     jumps, index_bits = jump_registers(image.step_format), image.step_format.fields["index"].width
     counters = bits_for(len(strategy.words) - 1) + 2 * strategy.format.width + machine.stall_bits
-    key_group = 2 ** ceil_div(index_bits, 2)
+    key_group = 2 ** ceil_div(index_bits, 2) * (image.digit_bits or 1)
     registers = _STATE_BITS + counters + key_group + jumps + machine.instruction.width
     if machine.arithmetic.guard_bits:  # A second decode register, and one for the host's command.
         registers += machine.instruction.width + _HOST_WORD_BITS

@@ -1,0 +1,1 @@
+"""The verification of an ECDSA signature on the NIST prime curves."""
