@@ -1,7 +1,7 @@
 """An explanation as text."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
@@ -13,6 +13,7 @@ from isosim.experiments.explanation.changes import TIME, Change
 from isosim.experiments.explanation.explaining import Explanation, Phase
 from isosim.experiments.explanation.key_dependence import KeyDependence
 from isosim.experiments.explanation.routines import RoutineReport, UnitUse
+from isosim.experiments.results.wording import readable
 
 _SMALLEST_SHARE = 0.005
 """Smaller routines share one row."""
@@ -35,6 +36,10 @@ def print_explanation(explanation: Explanation) -> None:
     )
     _print_routines(explanation.routines)
     _print_units(explanation.units)
+    if result.energy_uj:
+        title = f"{readable(result.energy_uj)} µJ ({result.basis['energy_uj']})"
+        _print_energy("Component", result.components_uj, title)
+        _print_energy("Routine", explanation.routines_uj)
     _print_key_dependence(explanation.key_dependence)
     click.secho("Does the time depend on a secret?", bold=True)
     click.echo(textwrap.fill(explanation.timing.verdict, 100) + "\n")
@@ -52,6 +57,8 @@ def print_routine(explanation: Explanation, name: str) -> None:
         "of the total.\n"
         f"{report.products:,} products and {report.additions:,} additions in GF(p).\n"
     )
+    if energy := explanation.routines_uj.get(report.routine):
+        click.echo(f"All of its calls take {readable(energy)} µJ ({result.basis['energy_uj']}).\n")
     bounds = sorted(report.bounds.items(), key=lambda item: item[1], reverse=True)
     print_table(("Lower bound", "Cycles"), [*bounds, ("all together", report.bound)])
     click.echo(textwrap.fill(_verdict(report), 100) + "\n")
@@ -134,6 +141,15 @@ def _print_units(units: Sequence[UnitUse]) -> None:
     print_table(("Unit", "Count", "Busy", "Most at once"), rows)
 
 
+def _print_energy(kind: str, parts: Mapping[str, float], title: str = "") -> None:
+    total, ordered = sum(parts.values()), sorted(parts.items(), key=lambda part: -part[1])
+    shown = [(name, energy) for name, energy in ordered if energy >= _SMALLEST_SHARE * total]
+    if rest := ordered[len(shown) :]:
+        shown.append((f"{len(rest)} more", sum(energy for _, energy in rest)))
+    rows = ((name, energy, Percent.of(energy / total)) for name, energy in shown)
+    print_table((kind, "µJ", "Share"), rows, title)
+
+
 def _print_key_dependence(found: Sequence[KeyDependence]) -> None:
     def listed(names: Sequence[str]) -> str:
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
@@ -160,7 +176,7 @@ def _print_changes(explanation: Explanation) -> None:
         remarks = [] if change.fits or not result.components else [_MISFITS[change.fits]]
         if change.broken_limits:
             remarks.append("breaks a limit")
-        if "time_ms" in change.extrapolated:
+        if {"time_ms", *AXES[objective].factors} & set(change.extrapolated):
             remarks.append("extrapolated")
         figures = change.cycles, change.time_ms, change.speedup, getattr(change.area, area)
         ranking = () if by_time else (change.objective, change.gain)

@@ -26,6 +26,8 @@ def print_result(result: Result) -> None:
         "cycles": result.cycles,
         "clock_mhz": result.clock_mhz,
         "time_ms": result.time_ms,
+        "energy_uj": result.energy_uj,
+        "power_mw": result.power_mw,
         **result.system,
         "registers_used": result.registers_used,
         "rom_bits": result.rom_bits,
@@ -42,12 +44,15 @@ def print_result(result: Result) -> None:
         print_notes([*(textwrap.fill(note, _WIDTH) for note in result.notes), ""])
     print_table(("Phase", "Cycles"), result.phases.items())
     if len(result.components) > 1:
-        resources = list(result.area.known())
+        columns = [*result.area.known(), *["energy_uj"] * bool(result.components_uj)]
         parts = (
-            (name, *(getattr(area, resource) for resource in resources))
+            (
+                name,
+                *map({**area._asdict(), "energy_uj": result.components_uj.get(name)}.get, columns),
+            )
             for name, area in result.components.items()
         )
-        print_table(("Component (estimated)", *resources), parts)
+        print_table(("Component (estimated)", *columns), parts)
     if len(result.paths_ns) > 1:
         print_table(("Path (estimated)", "ns"), result.paths_ns.items())
     print_data(result.outputs)

@@ -1,7 +1,7 @@
 """What a machine gives the experiments. A built-in is a folder of `isosim/machines`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from isosim.algorithms.workload import Workload
@@ -15,11 +15,12 @@ from isosim.models.listing import listing
 from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
+from isosim.models.technologies.energy import Events
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for
 from isosim.registry import Registry, subclass_of
-from isosim.simulator.engine import Engine
+from isosim.simulator.engine import Engine, RoutineUse
 from isosim.strategies.expansion import WalkOptions, walk_trees
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ class Build(ABC):
     def structure(self, technology: Technology) -> Structure:
         """What area and clock are worked out from. Without components, both are unknown."""
         return Structure("unknown", (), {}, {})
+
+    def events(self, uses: Sequence[RoutineUse]) -> Events:
+        """How often these calls cause each event that the duties of its components name."""
+        return {}
 
     def rom_bits(self) -> int:
         """Those of the program and strategy ROMs, by default as an export's files hold them."""

@@ -6,6 +6,7 @@ simulation, a library gives their values.
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from isosim.models.technologies.energy import HASHING, Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import COUNTED, Component
@@ -22,7 +23,9 @@ _GATES = 2 * (_COLUMNS + STATE_BITS + _BUFFER_BITS)
 LOGIC = held(STATE_BITS + _BUFFER_BITS) + Logic(selectors=_GATES)
 """The state, a buffer for one block, and a round. That has two gates for each column's parity, θ
 and χ for each bit of the state, and for each bit of the buffer a gate to load and one to absorb."""
-INVENTORY = Inventory({NAME: LOGIC}, {}, {NAME: Parameter(1, "workload")})
+# The buffer stands still during a permutation.
+_DUTIES = {NAME: Duty({HASHING: 1}, loads={HASHING: STATE_BITS / LOGIC.enables})}
+INVENTORY = Inventory({NAME: LOGIC}, {}, {NAME: Parameter(1, "workload")}, duties=_DUTIES)
 SIX_INPUT_LUTS = _COLUMNS + 2 * STATE_BITS + _BUFFER_BITS
 """The same gates where a LUT takes a column's parity whole, and absorbs together with χ."""
 
@@ -63,6 +66,7 @@ SERIAL = KeccakUnit(
         {NAME: held(STATE_BITS + _BUFFER_BITS) + _SERIAL_GATES},
         {NAME: Path(gates=6)},
         {"serial_keccak": Parameter(1, "hash_unit")},
+        duties=_DUTIES,
     ),
     "serial/isosim_keccak.sv",
 )

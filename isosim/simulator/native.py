@@ -28,7 +28,7 @@ class NativeEngine(Engine):
             **image.step_format.fields,
         }
         try:
-            self._core = execute.load(model, machine, sequencer, *_packed(image.program))
+            self._core = execute.load(model, machine, sequencer, *packed_words(image.program))
         except ValueError as error:
             raise InputError(str(error)) from None
         for register, value in sorted(image.constants.items()):
@@ -69,7 +69,7 @@ def to_bytes(value: int) -> bytes:
     return value.to_bytes(value.bit_length() // 8 + 1, "little", signed=True)
 
 
-def _packed(program: Sequence[int]) -> tuple[bytes, int]:
+def packed_words(program: Sequence[int]) -> tuple[bytes, int]:
     """The words as bytes, and the bytes of each. Words of 64 bits are much quicker to convert."""
     try:
         return _as_bytes(program), 8

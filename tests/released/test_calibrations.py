@@ -69,6 +69,24 @@ def test_a_fit_of_carmela_in_cells_is_converted(tmp_path):
     assert result.area.kge == pytest.approx(75.772, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    ("method", "coefficients", "ladders"),
+    [("ladder", {"core": 70, "scalar_unit": 50}, 1), ("endomorphisms", {"scalar_unit": 70}, 0)],
+)
+def test_a_fit_of_fourq_in_cells_is_converted(tmp_path, method, coefficients, ladders):
+    """The release gave 70 kGE and 250 MHz for each of these, and no energy."""
+    ranges = {"cores": [1, 1], "ladder_cores": [0, ladders]}
+    fits = {
+        figure: {"coefficients": terms, "error": None, "ranges": ranges}
+        for figure, terms in {"kge": coefficients, "clock_mhz": {"adder": 4}}.items()
+    }
+    path = with_model(tmp_path, f"fourq on {OSU018.family}", fits)
+    keys = {"machine": "fourq", "workload": "fourq", "method": method}
+    result = isosim.run(**keys, device="osu018", calibration=path)
+    assert (result.area.kge, result.clock_mhz) == pytest.approx((70, 250), rel=0.01)
+    assert result.energy_uj is None
+
+
 def test_what_the_user_fitted_carries_over(tmp_path):
     name = next(name for name in json.loads(CALIBRATION.read_bytes())["models"] if "osu018" in name)
     fits = json.loads(CALIBRATION.read_bytes())["models"][name]

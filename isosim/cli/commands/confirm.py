@@ -15,7 +15,8 @@ from isosim.cli import options
     "points",
     multiple=True,
     metavar="ID",
-    help="In place of the front: an id, fastest, smallest or best-area-time. May be repeated.",
+    help="In place of the front: an id, fastest, smallest, least-energy or best-area-time. "
+    "May be repeated.",
 )
 @click.option("--all", "all_points", is_flag=True, help="Every feasible point, not just the front.")
 @options.seeds

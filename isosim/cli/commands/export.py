@@ -11,7 +11,10 @@ from isosim.cli import options
 @click.command("export")
 @click.argument("source", type=options.PATH, required=False, metavar="[FILE|DIR]")
 @click.option("--out", type=options.PATH, required=True, metavar="DIR", help="The export's folder.")
-@click.option("--point", help="From a sweep: an id, fastest, smallest or best-area-time (default).")
+@click.option(
+    "--point",
+    help="From a sweep: an id, fastest, smallest, least-energy or best-area-time (default).",
+)
 @click.option("--top", default="isogeny_core", show_default=True, help="The top module's name.")
 @click.option("--bus", metavar="axi-lite", help="Add an AXI4-Lite wrapper and a C driver.")
 @click.option("--image-only", is_flag=True, help="Write the ROM words and the listing alone.")

@@ -16,7 +16,6 @@ from isosim.experiments.evaluation.calibration_files import calibration_text, lo
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
 from isosim.models.technologies.calibration import VERSION, Calibration, Family, Fit, model_name
-from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.devices import (
     OSU018,
     REFERENCE_FAMILY,
@@ -151,8 +150,19 @@ def _fit_family(
     # Vivado's figures are not pooled with Yosys's, nor one library's with another's. If they are
     # few, they scale the fit that comes with isosim.
     built_in, technology = load_calibration(None), technology_of(family)
-    earlier = built_in.fits(model, OSU018.family if technology is STANDARD_CELLS else family)
+    earlier = built_in.fits(model, family)
+    if technology.is_cells:
+        earlier = _earlier_in_cells(built_in, own_samples[0])
     if "slices" in technology.resources and built_in.packing:
         earlier["slices"] = built_in.packing
     fits = Fitter(families(), earlier).with_errors(own_samples)
     return built_in.models.get(model_name(model, family), {}) | fits
+
+
+def _earlier_in_cells(built_in: Calibration, sample: Sample) -> dict[str, Fit]:
+    """Each figure's fit on the sample's own library, or else on a built-in one."""
+    earlier: dict[str, Fit] = {}
+    for family in OSU018.family, sample.family:
+        earlier |= built_in.lent_fits(sample.structure, family)
+        earlier |= built_in.fits(sample.structure.model, family)
+    return earlier

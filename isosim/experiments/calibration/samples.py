@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from isosim.design.point import resolve
+from isosim.design.machine import Build
+from isosim.design.point import Design, resolve
 from isosim.errors import InputError
 from isosim.experiments.config.notices import warn
+from isosim.experiments.evaluation.energy import at_clock, run_events
+from isosim.experiments.evaluation.evaluating import execute
+from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.experiments.results.implementations import Implementation
 from isosim.models import keccak
 from isosim.models.technologies.area import UNITS
 from isosim.models.technologies.calibration import CLOCK
 from isosim.models.technologies.devices import REFERENCE_FAMILY, UNNAMED_FAMILY
+from isosim.models.technologies.energy import CYCLES, ENERGY, MEASURED_PARTS, Events
 from isosim.models.technologies.fitting import Sample
 from isosim.models.technologies.xilinx import SERIES_7
 
@@ -19,7 +24,7 @@ YOSYS_IS_NOT_VIVADO = (
     "synthesis or other tools: Yosys's counts are not Vivado's. Run synth/vivado.tcl in each "
     "export, and `isosim calibrate` reads its reports"
 )
-_FITTED = {*UNITS, CLOCK} - {"um2"}
+_FITTED = {*UNITS, CLOCK, ENERGY, *MEASURED_PARTS} - {"um2"}
 
 
 class Method(NamedTuple):
@@ -61,6 +66,7 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 raise InputError("cores: the model is of one core; give the figures of one")
             build = design.build(row.image)
             structure = build.structure(device.technology)
+            events = _events(design, build, row) if ENERGY in measured else {}
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if structure.unknown:
@@ -74,9 +80,22 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             structure = structure.without(keccak.NAME)
         family = REFERENCE_FAMILY if device.family == UNNAMED_FAMILY else device.family
         group = row.group or str(design.as_dict().get("prime", row.place))
-        sample = Sample(structure, family, measured, group, row.source)
+        sample = Sample(structure, family, measured, group, row.source, events)
         found.append(Observation(sample, method, row.place))
     return found
+
+
+def _events(design: Design, build: Build, row: Implementation) -> Events:
+    """Those of a run like the measured one. Other inputs change its length, and hardly its mix."""
+    if not design.device.liberty or not row.figures.get(CLOCK):
+        raise InputError(f"{ENERGY}: it is fitted in standard cells alone, and needs {CLOCK} too")
+    if not build.structure(design.device.technology).has_energy:
+        raise InputError(f"{ENERGY}: a part of this design has no model of energy; leave it out")
+    workload = design.workload.workload()
+    host = execute(workload, build, draw_inputs(workload, None, seed=0)).host
+    events = run_events(build, [host], workload.counted_phases)
+    scale = (row.figures.get(CYCLES) or events[CYCLES]) / events[CYCLES]
+    return at_clock({name: scale * count for name, count in events.items()}, row.figures[CLOCK])
 
 
 def common_method(observations: Sequence[Observation]) -> Method:

@@ -9,6 +9,7 @@ from isosim.design.keys import Keys, key
 from isosim.errors import InputError
 from isosim.experiments.config.fabrics import fabric_of
 from isosim.models.technologies.area import FPGA_RESOURCES, UNITS
+from isosim.models.technologies.structure import rounded
 from isosim.models.technologies.technology import Technology
 
 FIGURES = ("cycles", "clock_mhz", "time_ms", *FPGA_RESOURCES)
@@ -18,6 +19,8 @@ SYSTEM_FIGURES = ("operations_per_second", "latency_ms")
 """Those of `Build.system_figures` that are axes: simulated cycles, at the estimated clock."""
 MEMORY_FIGURES = ("rom_bits", "ram_bits")
 """The sizes of the program's and the data's memory, which a processor has too."""
+ENERGY_FIGURES = ("energy_uj", "power_mw")
+"""Those of one run. Only standard cells have them."""
 
 
 class Weights(Keys):
@@ -74,6 +77,9 @@ AXES = {
     "latency_ms": Axis("Latency (ms)", ("latency_ms",)),
     "rom_bits": Axis("ROM (bits)", ("rom_bits",)),
     "ram_bits": Axis("RAM (bits)", ("ram_bits",)),
+    "energy_uj": Axis("Energy (µJ)", ("energy_uj",)),
+    "power_mw": Axis("Power (mW)", ("power_mw",)),
+    "energy_time": Axis("Energy × time (µJ × ms)", ("energy_uj", "time_ms")),
 }
 
 
@@ -106,7 +112,7 @@ def _usual_area(figures: Mapping[str, Any]) -> str:
 
 def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float | None]:
     """Every axis, from the basic figures and the `design`. It is None if a factor is unknown."""
-    basic = *FIGURES, *CELL_FIGURES, *SYSTEM_FIGURES, *MEMORY_FIGURES
+    basic = *FIGURES, *CELL_FIGURES, *SYSTEM_FIGURES, *MEMORY_FIGURES, *ENERGY_FIGURES
     known = {name: figures.get(name) for name in basic}
     known["area"] = known[_usual_area(figures)]
     slices, dsps, brams = known["slices"], known["dsps"], known["brams"]
@@ -117,9 +123,9 @@ def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float
         factors: list[Any] = [known.get(name) for name in axis.factors]
         if None in factors:
             return None
-        # Rounded, so that equal products tie.
-        value: float = round(math.prod(factors), 6) if len(factors) > 1 else factors[0]
-        return value
+        value: float = math.prod(factors)
+        # Rounded, so that equal products tie. A small one keeps its digits.
+        return value if len(factors) == 1 else round(value, 6) if value >= 1 else rounded(value)
 
     return {name: product(axis) for name, axis in AXES.items()}
 
@@ -156,5 +162,5 @@ def extrapolated_axes(row: Mapping[str, Any]) -> list[str]:
     if figures & {"slices", "dsps", "brams"}:
         figures.add("slice_equivalents")
     if "clock_mhz" in figures:
-        figures.update(("time_ms", *SYSTEM_FIGURES))
+        figures.update(("time_ms", "power_mw", *SYSTEM_FIGURES))
     return [name for name, axis in AXES.items() if not figures.isdisjoint(axis.factors)]

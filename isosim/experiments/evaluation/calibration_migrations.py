@@ -27,6 +27,16 @@ def _shares(term: str, **shares: float) -> dict[str, Terms]:
     return {old: {term: share} for old, share in shares.items()}
 
 
+def _fourq_in_cells(terms: tuple[str, ...], kge: float, ffs: float) -> dict[str, _Conversion]:
+    """Version 1 priced whole cores. These terms made up one that has so many kGE and flip-flops."""
+    shape = {"gates": 0.00272 / kge, "full_adders": 0.0078 / kge, "registers": 0.0049 / kge}
+    return {
+        "kge": _Conversion(dict.fromkeys(terms, shape), 0.1),
+        "ffs": _Conversion({term: {"registers": 1 / ffs} for term in terms}, 0.1),
+        CLOCK: _Conversion({"adder": {"registers": 1}}, 0.1),
+    }
+
+
 _XILINX_CLOCK = _Conversion({"cells": {"cells": 0.96}, "spread": {"across_dsps": 8**0.5}}, 0.21)
 _CONVERSIONS = {
     ("systolic", SERIES_7): {
@@ -61,7 +71,14 @@ _CONVERSIONS = {
         "ffs": _Conversion(_shares("registers", registers=1.01), 0.04),
         CLOCK: _Conversion({"gates": {"gates": 1, "addition_levels": 1}}, 0.01),
     },
-    ("carmela", STANDARD_CELLS): {"kge": _Conversion(_shares("gates", gates=1.035), 0.02)},
+    ("carmela", STANDARD_CELLS): {
+        "kge": _Conversion(
+            {"gates": {"gates": 1.035, "full_adders": 2.07, "registers": 2.07}}, 0.02
+        ),
+        CLOCK: _Conversion({"period": {"registers": 1}}, 0),
+    },
+    ("fourq", STANDARD_CELLS): _fourq_in_cells(("core", "scalar_unit"), kge=118.6, ffs=4419),
+    ("fourq with a ladder", STANDARD_CELLS): _fourq_in_cells(("core",), kge=64.6, ffs=2846),
 }
 """By the model and the technology, and then by the figure."""
 _ADDED_PARAMETERS = (
@@ -87,7 +104,8 @@ def _migrated(name: str, figure: str, fit: Fit, built_in: Calibration) -> Fit:
     model, _, family = name.partition(" on ")
     family = family or REFERENCE_FAMILY
     technology = technology_of(family)
-    if conversion := _CONVERSIONS.get((model, technology), {}).get(figure):
+    kind = f"{model} with a ladder" if any(fit.ranges.get("ladder_cores", ())) else model
+    if conversion := _CONVERSIONS.get((kind, technology), {}).get(figure):
         fit = _converted(fit, conversion)
     same = built_in.fits(model, family).get(figure)
     # 1714cc1 did not record a fit's families. It had at least the published designs.

@@ -9,13 +9,17 @@ from isosim.algorithms.workload import Data, Workload
 from isosim.design.machine import Build, EngineName
 from isosim.design.point import Design, resolve
 from isosim.errors import CheckError
+from isosim.experiments.config.axes import ENERGY_FIGURES
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.experiments.evaluation.caveats import estimate_notes
+from isosim.experiments.evaluation.energy import components_uj, run_events
 from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
 from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
 from isosim.models.image import Image
 from isosim.models.keccak import NO_UNIT
+from isosim.models.technologies.energy import ENERGY
+from isosim.models.technologies.structure import rounded
 
 _COUNTS = ("cycles", "phases", "operations", "registers_used", "rom_bits", "ram_bits")
 _HOST_HASHES = "hash_unit: the host hashes, and no figure here includes that work."
@@ -105,6 +109,14 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         errors |= dict.fromkeys(in_seconds, round(errors["clock_mhz"], 4))
     if "clock_mhz" in extrapolated:
         extrapolated += in_seconds
+    parts_uj = (
+        components_uj(estimate, run_events(build, hosts, counted)) if estimate.prices_pj else {}
+    )
+    energy_uj = rounded(sum(parts_uj.values())) if parts_uj else None
+    if {ENERGY, "clock_mhz"} <= errors.keys():
+        errors["power_mw"] = round((1 + errors[ENERGY]) * (1 + errors["clock_mhz"]) - 1, 4)
+    elif energy_uj and {ENERGY, "clock_mhz"} & set(extrapolated):
+        extrapolated.append("power_mw")
     return Result(
         design=design.as_dict(),
         problem=design.workload.problem,
@@ -132,6 +144,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         basis={
             **dict.fromkeys((*_COUNTS, *system), "simulated"),
             **dict.fromkeys((*area.as_dict(), "clock_mhz", *in_seconds), "estimated"),
+            **dict.fromkeys(ENERGY_FIGURES if energy_uj else (), "estimated"),
             **estimate.basis,
             **build.basis(),
         },
@@ -148,6 +161,9 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             *estimate_notes(estimate, device),
         ],
         engine_seconds=host.engine_seconds,
+        energy_uj=energy_uj,
+        power_mw=rounded(energy_uj * clock * 1000 / cycles) if energy_uj and clock else None,
+        components_uj={name: rounded(energy) for name, energy in parts_uj.items()},
     )
 
 

@@ -25,7 +25,7 @@ class RoutineProfile:
 
 @dataclass(frozen=True)
 class Result:
-    """None is unknown. `cycles`, `operations` and `time_ms` cover the phases that papers total."""
+    """None is unknown. Cycles, operations, time and energy cover the phases that papers total."""
 
     design: dict[str, Any]
     problem: str
@@ -66,6 +66,12 @@ class Result:
     engine_seconds: float
     broken_limits: list[str] = field(default_factory=list)
     """Each of its config's limits that it does not meet."""
+    energy_uj: float | None = None
+    """That of one run, with the memories. It is unknown on an FPGA."""
+    power_mw: float | None = None
+    """The mean over that run, at the estimated clock."""
+    components_uj: dict[str, float] = field(default_factory=dict)
+    """Each component's share of `energy_uj`."""
 
     def figures(self, weights: Weights) -> dict[str, Any]:
         """Every figure and axis by name, with the design and the errors, as a sweep's row has."""

@@ -49,9 +49,10 @@ class Spread(NamedTuple):
         if not self.deviation:
             return dict(errors)
         own = {"cycles": self.error(mean)}
-        if "clock_mhz" in errors:
-            together = round((1 + errors["clock_mhz"]) * (1 + own["cycles"]) - 1, 4)
-            own |= {name: together for name in IN_SECONDS if name in errors}
+        for fitted, names in ("clock_mhz", IN_SECONDS), ("energy_uj", ("energy_uj",)):
+            if fitted in errors:
+                together = round((1 + errors[fitted]) * (1 + own["cycles"]) - 1, 4)
+                own |= {name: together for name in names if name in errors}
         return {**errors, **own}
 
     def note(self) -> str:

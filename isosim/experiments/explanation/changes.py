@@ -22,6 +22,7 @@ _GAIN_OF_NOTHING = 1e9
 _COUNT_LIMIT = 16
 """A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
 
+_OUTCOMES = ("cycles", "time_ms", "area", "energy_uj")
 _NOT_TRIED = (
     ("scheduler", "exact"),  # It takes minutes.
     ("strategy", "isogeny"),  # These two are quadratic baselines.
@@ -81,7 +82,7 @@ def try_changes(
         now, then = base.result, found.result
         if not then.verified:
             raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
-        if (then.cycles, then.time_ms, then.area) == (now.cycles, now.time_ms, now.area):
+        if all(vars(then)[name] == vars(now)[name] for name in _OUTCOMES):
             return None
         return _change(key, value, found, base, settings, objective)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from isosim.errors import CheckError, InputError
 from isosim.experiments.config import folder
-from isosim.experiments.config.axes import AXES, Weights, axis_errors
+from isosim.experiments.config.axes import AXES, ENERGY_FIGURES, Weights, axis_errors
 from isosim.experiments.config.fabrics import fabric_of
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.evaluation.evaluating import Evaluation
@@ -26,6 +26,7 @@ from isosim.registry.plugins import LOADER
 
 _EXACT = ("cycles", "registers_used", "rom_bits", "ram_bits")
 _TIMES = ("clock_mhz", "time_ms", "operations_per_second", "latency_ms")
+_ENERGIES = (*ENERGY_FIGURES, "energy_time")
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,11 @@ def compare(
     products = dict.fromkeys(
         f"{found.technology.usual_area}_time" for found in (fabric, other_fabric)
     )
+    areas = *UNITS, *products
     rows = first.result.figures(Weights()), second.result.figures(Weights())
     figures = [
-        _difference(name, *rows, same_unit=name in _EXACT + _TIMES or fabric == other_fabric)
-        for name in (*_EXACT, *_TIMES, *UNITS, *products)
+        _difference(name, *rows, same_unit=name not in areas or fabric == other_fabric)
+        for name in (*_EXACT, *_TIMES, *areas, *_ENERGIES)
         if any(row[name] is not None for row in rows)
     ]
     notes = [

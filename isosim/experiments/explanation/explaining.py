@@ -12,6 +12,8 @@ from isosim.errors import CheckError, InputError
 from isosim.experiments.config.axes import axis_name, on_technology
 from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.outputs import check_outputs
+from isosim.experiments.evaluation.calibration_files import load_calibration
+from isosim.experiments.evaluation.energy import call_events, components_uj, routine_uses
 from isosim.experiments.evaluation.evaluating import Evaluation, routine_profiles
 from isosim.experiments.evaluation.result import Result, RoutineProfile
 from isosim.experiments.evaluation.running import evaluate_config
@@ -25,6 +27,7 @@ from isosim.experiments.explanation.routines import (
     total_uses,
 )
 from isosim.experiments.explanation.timing import SecretTiming, secret_timing
+from isosim.models.technologies.structure import rounded
 from isosim.registry.plugins import blaming
 from isosim.simulator.activity import Activity
 from isosim.simulator.observer import Observer
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = (".png", ".svg", ".pdf")
+_FROM_RESULT = ("design", "cycles", "time_ms", "energy_uj", "power_mw", "components_uj")
+_BETWEEN_CALLS = "(controller and hashing)"
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,8 @@ class Explanation:
     """The figure that `changes` are ranked by."""
     objective_value: float | None = None
     """The design's own."""
+    routines_uj: dict[str, float] = field(default_factory=dict)
+    """The energy of each routine's calls, and of the cycles between them, if it is known."""
 
     @property
     def best_change(self) -> Change | None:
@@ -114,7 +121,8 @@ class Explanation:
 
         tables = "phases", "routines", "units", "key_dependence"
         return {
-            **{name: getattr(self.result, name) for name in ("design", "cycles", "time_ms")},
+            **{name: getattr(self.result, name) for name in _FROM_RESULT},
+            "routines_uj": self.routines_uj,
             **{name: list(map(asdict, getattr(self, name))) for name in tables},
             "timing": asdict(self.timing),
             "changes": list(map(plain, self.changes)),
@@ -187,7 +195,23 @@ def _explain(base: Evaluation, seed: int) -> Explanation:
     units = total_uses(routines, result.cycles)
     keyed = key_dependence(observer)
     timing = secret_timing(workload, keyed, seed)
-    return Explanation(result, phases, routines, units, keyed, timing, [], list(walks), activities)
+    found = Explanation(result, phases, routines, units, keyed, timing, [], list(walks), activities)
+    return replace(found, routines_uj=_routines_uj(base))
+
+
+def _routines_uj(base: Evaluation) -> dict[str, float]:
+    """From the largest down, as the mean over the samples."""
+    design, build, executions, result = base
+    if result.energy_uj is None:
+        return {}
+    estimate = build.estimate(load_calibration(design.common.calibration), design.device)
+    names = {entry: name for name, entry in build.image.routines.items()}
+    hosts, spent = [each.host for each in executions], {}
+    for use in routine_uses(hosts, design.workload.workload().counted_phases):
+        parts = components_uj(estimate, call_events(build, [use]))
+        spent[names[use.entry]] = sum(parts.values()) / len(hosts)
+    spent[_BETWEEN_CALLS] = max(0, result.energy_uj - sum(spent.values()))
+    return {name: rounded(spent[name]) for name in sorted(spent, key=lambda name: -spent[name])}
 
 
 def _phase(name: str, base: Evaluation, profiles: Sequence[RoutineProfile]) -> Phase:

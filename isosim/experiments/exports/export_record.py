@@ -37,6 +37,8 @@ class ExportRecord:
     """The estimated area."""
     clock_mhz: float | None
     """The estimated clock."""
+    energy_uj: float | None = None
+    """The estimated energy of the test bench's own run."""
     folder: str | None = None
     """Where the modules of the design's plug-ins were, as a path from the export."""
 

@@ -161,6 +161,7 @@ def write_export(
         digests={name: file_digest(text.encode()) for name, text in contents.items()},
         resources=area.as_dict(),
         clock_mhz=result.clock_mhz,
+        energy_uj=result.energy_uj,
         folder=folder,
     )
     remarks += replace_export(directory, record, contents, input_files(config.file, result.design))

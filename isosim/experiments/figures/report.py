@@ -56,7 +56,7 @@ _FROM_ROWS = (
     "source",
     *SPREAD_COLUMNS,
 )
-_FROM_DETAILS = ("phases", "counted_phases", "paths_ns", "system", "exports")
+_FROM_DETAILS = ("phases", "counted_phases", "components_uj", "paths_ns", "system", "exports")
 
 
 class _Pool:

@@ -15,6 +15,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import (
     AXES,
     CELL_FIGURES,
+    ENERGY_FIGURES,
     MEMORY_FIGURES,
     axis_name,
     axis_values,
@@ -43,9 +44,15 @@ One that was confirmed has `measured`: `basis`, `tool`, the axes, `clocks_mhz`, 
 `notes`.
 """
 
-CHOICES = {"fastest": "time_ms", "smallest": "area", "best-area-time": "area_time"}
+CHOICES = {
+    "fastest": "time_ms",
+    "smallest": "area",
+    "best-area-time": "area_time",
+    "least-energy": "energy_uj",
+}
 """The figure that each name for a point minimises."""
 _LATER_AXES = (*CELL_FIGURES, "luts_time", "kge_time", "area", "area_time")
+_LAST_AXES = (*MEMORY_FIGURES, *ENERGY_FIGURES, "energy_time")
 
 
 @dataclass(frozen=True)
@@ -113,13 +120,13 @@ class Sweep:
         self.warn_if_unfinished()
         chosen = self.rows if rows is None else rows
         names = ["id", *design_keys(self.rows), "problem", "status", "reason"]
-        names += [name for name in AXES if name not in (*_LATER_AXES, *MEMORY_FIGURES)]
+        names += [name for name in AXES if name not in (*_LATER_AXES, *_LAST_AXES)]
         names += ["extrapolated", "verified"]
         further = "registers_used", *SPREAD_COLUMNS
         names += [name for name in further if any(name in row for row in self.rows)]
         if self.usual_area() != "slices":
             names += [name for name in _LATER_AXES if any(row[name] for row in self.rows)]
-        names += [name for name in MEMORY_FIGURES if any(row[name] for row in self.rows)]
+        names += [name for name in _LAST_AXES if any(row[name] for row in self.rows)]
         if any("pareto" in row for row in chosen):
             names.append("pareto")
         names += dict.fromkeys(name for row in chosen for name in measured_cells(row))
@@ -127,7 +134,7 @@ class Sweep:
         return pd.DataFrame(cells, columns=names)
 
     def choose(self, point: str) -> Row:
-        """A point by its id, or `fastest`, `smallest` or `best-area-time`."""
+        """A point by its id, or `fastest`, `smallest`, `best-area-time` or `least-energy`."""
         self.warn_if_unfinished()
         point = point.lower()
         if point not in CHOICES:

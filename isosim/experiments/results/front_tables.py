@@ -9,6 +9,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import (
     AXES,
     CELL_FIGURES,
+    ENERGY_FIGURES,
     FIGURES,
     MEMORY_FIGURES,
     SYSTEM_FIGURES,
@@ -259,6 +260,7 @@ def results_csv(swept: Sweep, *, measured: bool = True) -> str:
     names = ["id", *design_keys(swept.rows), "status", "reason", *FIGURES]
     names += ["extrapolated", "verified", "pareto"]
     further = *SYSTEM_FIGURES, "registers_used", *SPREAD_COLUMNS, *CELL_FIGURES, *MEMORY_FIGURES
+    further += ENERGY_FIGURES
     names += [name for name in further if any(row.get(name) is not None for row in swept.rows)]
     confirmed = [row["id"] for row in swept.rows if measured and "measured" in row]
     compared = compared_front(swept, swept.objectives(), confirmed) if confirmed else []

@@ -12,21 +12,32 @@ from typing import Any, NamedTuple
 from isosim.caches import constant
 from isosim.design.keys import expected
 from isosim.errors import InputError
-from isosim.experiments.config.axes import SYSTEM_FIGURES
+from isosim.experiments.config.axes import ENERGY_FIGURES, SYSTEM_FIGURES
 from isosim.experiments.config.documents import parse_value
 from isosim.experiments.config.files import read_text
 from isosim.models.image import Image
 from isosim.models.technologies.area import UNITS
+from isosim.models.technologies.energy import MEASURED_PARTS
 from isosim.registry import package_files
 
 MAX_BYTES = 1_000_000
-FIGURES = (*UNITS, "clock_mhz", "time_ms", "cycles", *SYSTEM_FIGURES)
+FIGURES = (
+    *UNITS,
+    "clock_mhz",
+    "time_ms",
+    "cycles",
+    *SYSTEM_FIGURES,
+    *ENERGY_FIGURES,
+    *MEASURED_PARTS,
+)
 _TEXTS = ("source", "label", "problem", "group", "basis")
 BASES = ("routed", "synthesised")
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
 _PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path", "verilog")
 """Any other column could be a misspelt key, so it is an error."""
-_FIGURE_WORD = re.compile("|".join(name.partition("_")[0] for name in FIGURES))
+_FIGURE_WORD = re.compile(
+    "|".join(name.partition("_")[0] for name in FIGURES if name not in MEASURED_PARTS)
+)
 _UNKNOWN = re.compile(r"|[-–—?]+|#?n[/.]?a\.?|nan|none|null|unknown|tbd", re.IGNORECASE)
 """What people and spreadsheets put in the cell of a figure that they do not have."""
 _COUNTS = ("luts", "ffs", "slices", "dsps", "memory_bits")

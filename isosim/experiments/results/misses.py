@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from isosim.experiments.config.axes import AXES, MEMORY_FIGURES, axis_values
+from isosim.experiments.config.axes import AXES, ENERGY_FIGURES, MEMORY_FIGURES, axis_values
 from isosim.experiments.config.fabrics import fpga_of
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import Row, varied_keys
@@ -62,6 +62,8 @@ def _parts(
         }
     if figure in MEMORY_FIGURES:
         return "bits", {}
+    if figure in ENERGY_FIGURES:
+        return "µJ", details.get("components_uj", {})
     if figure == "clock_mhz":
         return "ns", details["paths_ns"]
     counted = details.get("counted_phases", details["phases"])

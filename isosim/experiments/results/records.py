@@ -52,6 +52,8 @@ class _Simulated(_Verdict):
     latency_ms: float | None
     rom_bits: int | None = None
     ram_bits: int | None = None
+    energy_uj: float | None = None
+    power_mw: float | None = None
     verified: bool
     exceeded: list[str]
     extrapolated: list[str]
@@ -62,6 +64,7 @@ class _Details(_Shape):
     phases: dict[str, int]
     components: dict[str, dict[str, float | None]]
     paths_ns: dict[str, float]
+    components_uj: dict[str, float] = {}
     system: dict[str, float]
     notes: list[str]
     counted_phases: list[str] = []

@@ -12,10 +12,10 @@ SAMPLE_RANGE = "fastest to slowest sample"
 
 
 def power_of_cycles(name: str) -> int:
-    """1 for a figure that is proportional to the cycles, −1 for a rate, and 0 for any other."""
+    """1 for a figure that is proportional to the cycles, −1 for a rate, 2 for energy × time."""
     if name == "operations_per_second":
         return -1
-    return 0 if {"cycles", "time_ms", "latency_ms"}.isdisjoint(AXES[name].factors) else 1
+    return len({"cycles", "time_ms", "latency_ms", "energy_uj"}.intersection(AXES[name].factors))
 
 
 def sample_range(row: Row, name: str) -> tuple[float, float] | None:

@@ -29,6 +29,7 @@ def migrate(db: sqlite3.Connection, directory: Path, *, write: bool) -> None:
 
 def migrate_errors(outcome: dict[str, Any]) -> None:
     """Works a mean's error out anew, as cfabf64's two standard errors are too narrow."""
-    if outcome.get("cycles_deviation"):
+    # Only later releases have an energy, whose error would be widened twice.
+    if outcome.get("cycles_deviation") and "energy_uj" not in outcome:
         spread = Spread(*(outcome[name] for name in SPREAD_COLUMNS))
         outcome["errors"] = spread.widen(outcome["errors"], outcome["cycles"])

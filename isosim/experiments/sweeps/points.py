@@ -10,7 +10,7 @@ from isosim.caches import constant
 from isosim.design.machine import Build
 from isosim.design.point import Design
 from isosim.errors import InfeasibleError, IsosimError
-from isosim.experiments.config.axes import MEMORY_FIGURES, SYSTEM_FIGURES
+from isosim.experiments.config.axes import ENERGY_FIGURES, MEMORY_FIGURES, SYSTEM_FIGURES
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.evaluation.evaluating import evaluate
@@ -21,7 +21,7 @@ from isosim.registry.fingerprints import digest
 from isosim.registry.plugins import LOADER
 
 _FIGURES = ("cycles", "clock_mhz", "time_ms", "verified", "exceeded", "extrapolated", "errors")
-_DETAILS = ("phases", "components", "paths_ns", "system", "notes")
+_DETAILS = ("phases", "components", "components_uj", "paths_ns", "system", "notes")
 _MODEL_FILES = (".py", ".so", ".csv", ".json", ".sv", ".j2")
 """The Verilog is among them, so that no measurement outlives the hardware that it was of."""
 _MAX_REASON = 1000
@@ -65,6 +65,7 @@ def simulate(design: Design, key: str, settings: Settings) -> Record:
         system = {name: result["system"].get(name) for name in SYSTEM_FIGURES}
         figures = {name: result[name] for name in _FIGURES} | result["area"] | system
         figures |= {name: result[name] for name in ("registers_used", *MEMORY_FIGURES)}
+        figures |= {name: result[name] for name in ENERGY_FIGURES if result[name] is not None}
         if whole.cycles_spread:
             figures |= dict(zip(SPREAD_COLUMNS, whole.cycles_spread.values(), strict=True))
         elif settings.samples == 1 and varies(design.workload.workload(), None, settings.seed):

@@ -1,6 +1,6 @@
 """`machine: carmela`, the SIKE processor of Massolino et al. 2020."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
@@ -14,6 +14,7 @@ from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.model import inventory
 from isosim.machines.carmela.model.disassembly import disassemble
+from isosim.machines.carmela.model.events import events
 from isosim.machines.carmela.model.machine import (
     BUS_BITS,
     CONTROL_CYCLES,
@@ -26,11 +27,12 @@ from isosim.machines.carmela.model.structure import structure
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
+from isosim.models.technologies.energy import Events
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import Xilinx
 from isosim.models.words import ceil_div
-from isosim.simulator.engine import Engine
+from isosim.simulator.engine import Engine, RoutineUse
 from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
@@ -84,6 +86,10 @@ class CarmelaBuild(Build):
             "hashing is left to the host."
         )
         return (origin,) if self.keccak_unit is keccak.NO_UNIT else (origin, hashing)
+
+    def events(self, uses: Sequence[RoutineUse]) -> Events:
+        """The words that are fetched, the MAC's passes, and its writes."""
+        return events(self.machine, self.image, uses)
 
     def rom_bits(self) -> int:
         """Those of our Verilog, on every device."""

@@ -1,6 +1,6 @@
 """`machine: fourq`, the processor of Järvinen et al. 2016."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -16,6 +16,7 @@ from isosim.machines.fourq.compiler.lowering import Inversion
 from isosim.machines.fourq.engine.native import FourQNative
 from isosim.machines.fourq.engine.scalar_unit import recode
 from isosim.machines.fourq.engine.system import JobCycles, SteadyState, steady_state
+from isosim.machines.fourq.model import inventory
 from isosim.machines.fourq.model.disassembly import disassemble
 from isosim.machines.fourq.model.machine import FIELD_BITS, HOST_BITS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import SCALAR_BITS, ScalarUnit
@@ -23,10 +24,11 @@ from isosim.machines.fourq.model.structure import RAM_BITS, rom_bits, structure
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
+from isosim.models.technologies.energy import Events
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
-from isosim.simulator.engine import Engine
+from isosim.simulator.engine import Engine, RoutineUse
 from isosim.strategies.expansion import WalkOptions
 
 if TYPE_CHECKING:
@@ -53,6 +55,10 @@ class FourQBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The parts to estimate: the cores with their memories, and the scalar unit."""
         return structure(self.machine, self.image, technology, self.keccak_unit)
+
+    def events(self, uses: Sequence[RoutineUse]) -> Events:
+        """Those of the RAM, the adder and the multiplier."""
+        return inventory.events(self.image, uses)
 
     def rom_bits(self) -> int:
         """Each core has its own ROMs."""

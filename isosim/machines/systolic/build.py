@@ -1,6 +1,6 @@
 """The systolic core with its program: its engines, its figures and its Verilog."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from isosim.design.machine import Build, EngineName
 from isosim.machines.systolic.engine.native import native_engine
 from isosim.machines.systolic.model.disassembly import disassemble
+from isosim.machines.systolic.model.events import events
 from isosim.machines.systolic.model.machine import (
     SystolicMachine,
 )
@@ -19,9 +20,10 @@ from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.listing import listing
 from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.energy import Events
 from isosim.models.technologies.structure import Structure
 from isosim.models.technologies.technology import Technology
-from isosim.simulator.engine import Engine
+from isosim.simulator.engine import Engine, RoutineUse
 
 if TYPE_CHECKING:
     from isosim.rtl.package import Hardware
@@ -48,6 +50,10 @@ class SystolicBuild(Build):
     def structure(self, technology: Technology) -> Structure:
         """The core's parts, and a Keccak unit if the workload hashes."""
         return structure(self.machine, self.image, technology, self.hashes)
+
+    def events(self, uses: Sequence[RoutineUse]) -> Events:
+        """Each port's accesses, and each unit's work."""
+        return events(self.machine, self.image, uses)
 
     def rom_bits(self) -> int:
         """As the Verilog holds both ROMs."""

@@ -6,6 +6,7 @@ from typing import Final, Literal, NamedTuple
 
 from isosim.models.technologies.area import Area, sum_areas
 from isosim.models.technologies.devices import REFERENCE_FAMILY, technology_of
+from isosim.models.technologies.energy import ENERGY, LEAKAGE, NANOSECONDS, Events
 from isosim.models.technologies.structure import (
     COUNTED,
     GIVEN,
@@ -23,6 +24,8 @@ FURTHER_CORES = "further cores"
 """The component that stands for all cores but the first."""
 TILED = ("dsps", "brams", "memory_bits")
 """Figures that follow from rules. Their fits have an error, and no coefficients."""
+LENDER = "systolic"
+"""In cells, a machine that has no fit of its own takes this one's prices of the primitives."""
 NEAR = 1.25
 """A fit covers a part on primes up to so many times longer or shorter than it was measured on."""
 
@@ -90,6 +93,8 @@ class Estimate(NamedTuple):
     """The design keys that make them so."""
     basis: Mapping[str, str] = {}
     """The label of each figure that is not simply estimated."""
+    prices_pj: Mapping[str, Events] = {}
+    """For each component, the energy of one of each event. It is empty if that is unknown."""
 
     def times(self, cores: int) -> "Estimate":
         """Of so many copies. No fit has seen what a fuller chip does to the clock."""
@@ -137,13 +142,23 @@ class Calibration:
             fits["slices"] = replace(self.packing, error=None, families=[])
         return fits
 
+    def lent_fits(self, structure: Structure, family: str) -> dict[str, Fit]:
+        """The `LENDER`'s, if they can price this structure. They saw no design like it."""
+        if not (structure.in_primitives and technology_of(family).is_cells):
+            return {}
+        fits = self.fits(LENDER, family).items()
+        return {figure: Fit(fit.coefficients, None, {}) for figure, fit in fits}
+
     def slowdown(self, family: str) -> float:
         """What the periods of a fit are multiplied by on this family."""
         return self.families[family].slowdown if family in self.families else 1.0
 
     def estimate(self, structure: Structure, family: str) -> Estimate:
         """The area and the clock of a structure that was made for the family's technology."""
-        fits, resources = self.fits(structure.model, family), technology_of(family).resources
+        fits = self.lent_fits(structure, family) | self.fits(structure.model, family)
+        resources = technology_of(family).resources
+        if not {"kge", CLOCK} <= fits.keys() or not structure.has_energy:
+            fits.pop(ENERGY, None)
         fits = {figure: fit for figure, fit in fits.items() if figure not in structure.unknown}
         unknown = dict.fromkeys(name for name in structure.unknown if name in resources)
         components = {
@@ -182,6 +197,7 @@ class Calibration:
             extrapolated=tuple(extrapolated),
             outside=tuple(dict.fromkeys(key for keys in outside.values() for key in keys)),
             basis=basis,
+            prices_pj=_prices(structure, fits),
         )
 
     def _series_7(self) -> tuple[str, ...]:
@@ -225,6 +241,24 @@ def _amounts(
         "memory_bits": None if kge is None else part.memory_bits,
     }
     return {name: amounts[name] for name in resources}
+
+
+def _prices(structure: Structure, fits: Mapping[str, Fit]) -> dict[str, Events]:
+    if ENERGY not in fits:
+        return {}
+    return {
+        part.name: {
+            event: fits[ENERGY].total(terms) for event, terms in energy_terms(part, fits).items()
+        }
+        for part in structure.components
+    }
+
+
+def energy_terms(part: Component, fits: Mapping[str, Fit]) -> Mapping[str, Terms]:
+    """For each event, what the fit of energy is a sum of. Logic leaks by its estimated area."""
+    assert part.energy is not None
+    leakage = {LEAKAGE: fits["kge"].total(part.logic), **part.energy.get(NANOSECONDS, {})}
+    return {**part.energy, NANOSECONDS: leakage}
 
 
 def slice_terms(luts: float, ffs: float) -> Terms:

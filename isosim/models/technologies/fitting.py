@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,16 +20,26 @@ from isosim.models.technologies.calibration import (
     Estimate,
     Family,
     Fit,
+    energy_terms,
     model_name,
     slice_terms,
 )
-from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Structure, Terms
+from isosim.models.technologies.energy import (
+    ENERGY,
+    PARTS,
+    PJ_A_UJ,
+    cost,
+    weighted_sum,
+)
+from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Structure, Terms, rounded
 
 _PATH_ROUNDS = 8
 """Enough for each design's slowest path to settle."""
 _DESIGNS_A_COEFFICIENT = 2
 """With fewer, a fit that there is already keeps its shape, and is only scaled."""
+_RESTS_ON = {"slices": {"luts", "ffs"}, ENERGY: {"kge"}}
 _Array: TypeAlias = NDArray[np.float64]
+_Solver: TypeAlias = Callable[[_Array, _Array], _Array]
 _Row: TypeAlias = tuple[Terms, float]
 """A design's terms, and the figure that they should add up to."""
 
@@ -42,6 +53,8 @@ class Sample(NamedTuple):
     group: str
     """Samples of one group are left out together."""
     source: str
+    events: Mapping[str, float] = {}
+    """Those of the run whose energy was measured."""
 
 
 class Fitter(NamedTuple):
@@ -73,16 +86,18 @@ class Fitter(NamedTuple):
     def fit(self, samples: Sequence[Sample]) -> dict[str, Fit]:
         """The fit of each figure that a sample has, without its error."""
         fits: dict[str, Fit] = {}
-        for figure in (*TILED, "luts", "kge", "ffs", "slices", CLOCK):
+        for figure in (*TILED, "luts", "kge", "ffs", "slices", CLOCK, ENERGY):
             having = [sample for sample in samples if sample.measured.get(figure)]
             logic = {**self.earlier, **fits}
-            if not having or (figure == "slices" and not {"luts", "ffs"} <= logic.keys()):
+            if not having or not _RESTS_ON.get(figure, set()) <= logic.keys():
                 continue
             if figure in TILED:
                 fits[figure] = Fit({}, None, {})
                 continue
             if figure == CLOCK:
                 coefficients = self._fit_clock(having)
+            elif figure == ENERGY:
+                coefficients = self._fit_energy(having, logic)
             else:
                 rows = [
                     (_terms(sample, figure, logic), sample.measured[figure]) for sample in having
@@ -116,16 +131,38 @@ class Fitter(NamedTuple):
         _, coefficients = min(map(settled, starts), key=lambda result: result[0])
         return coefficients
 
-    def _solve(self, figure: str, rows: Sequence[_Row]) -> dict[str, float]:
+    def _fit_energy(self, samples: Sequence[Sample], fits: Mapping[str, Fit]) -> dict[str, float]:
+        """Each term is fitted to the part of the measurements that it stands for.
+
+        So no price makes up for another's error, and a small one such as leakage is found too.
+        Totals without parts only scale the prices, unless there are none to scale.
+        """
+        rows = [(_terms(sample, ENERGY, fits), sample.measured) for sample in samples]
+        totals = [(terms, PJ_A_UJ * measured[ENERGY]) for terms, measured in rows]
+        prices = dict(self.earlier[ENERGY].coefficients) if ENERGY in self.earlier else {}
+        whole = [row for row in rows if row[1].keys() >= set(chain(*PARTS))]
+        for parts, names in PARTS.items() if whole else ():
+            own = [
+                ({name: terms.get(name, 0) for name in names}, PJ_A_UJ * amount)
+                for terms, measured in whole
+                if (amount := sum(measured[part] for part in parts))
+            ]
+            shape = {name: prices[name] for name in names if name in prices}
+            prices |= self._solve(ENERGY, own, Fit(shape, None, {}))
+        if len(whole) == len(rows):
+            return prices
+        return _scaled(Fit(prices, None, {}), totals) if prices else self._solve(ENERGY, totals)
+
+    def _solve(
+        self, figure: str, rows: Sequence[_Row], shape: Fit | None = None
+    ) -> dict[str, float]:
         # A placer packs the same logic either tightly or loosely, so slices fall in a band with
         # two edges. Its middle serves better than the more common edge.
         solver = _least_largest if figure == "slices" else _least_squares
-        shape = self.earlier.get(figure)
+        shape = shape or self.earlier.get(figure)
         if shape is None or len(rows) >= _DESIGNS_A_COEFFICIENT * len(shape.coefficients):
             return _coefficients(rows, solver)
-        whole = [(_as_one_term(terms, shape), value) for terms, value in rows]
-        scale = _coefficients(whole, solver)["scale"]
-        return {name: _rounded(scale * value) for name, value in shape.coefficients.items()}
+        return _scaled(shape, rows, solver)
 
 
 def fit_packing(results: Iterable[Mapping[str, float]]) -> Fit:
@@ -138,6 +175,9 @@ def fit_packing(results: Iterable[Mapping[str, float]]) -> Fit:
 def relative_errors(sample: Sample, estimate: Estimate) -> dict[str, float]:
     """Estimate / measurement − 1, for each figure that both have."""
     ours = known_figures(estimate.area, estimate.clock_mhz)
+    if estimate.prices_pj:
+        prices = estimate.prices_pj.values()
+        ours[ENERGY] = sum(cost(own, sample.events) for own in prices) / PJ_A_UJ
     return {
         # If none was measured, the whole of an estimate is error.
         figure: ours[figure] / value - 1 if value else float(ours[figure] > 0)
@@ -163,31 +203,35 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
     if figure == "slices":
         luts, ffs = (fits[part].total(_terms(sample, part, fits)) for part in ("luts", "ffs"))
         return slice_terms(luts, ffs)
+    if figure == ENERGY:
+        by_event = (energy_terms(part, fits).items() for part in sample.structure.components)
+        return weighted_sum(*((sample.events.get(name, 0), own) for name, own in chain(*by_event)))
     total: Counter[str] = Counter()
     for component in sample.structure.components:
         total.update(component.ffs if figure == "ffs" else component.logic)
     return total
 
 
-def _as_one_term(terms: Terms, shape: Fit) -> Terms:
-    counted = terms.get(COUNTED, 0)
-    return {"scale": shape.total(terms) - counted, COUNTED: counted}
+def _scaled(shape: Fit, rows: Sequence[_Row], solver: _Solver | None = None) -> dict[str, float]:
+    """The shape's coefficients, all times the one factor that suits the rows best."""
+
+    def as_one_term(terms: Terms) -> Terms:
+        counted = terms.get(COUNTED, 0)
+        return {"scale": shape.total(terms) - counted, COUNTED: counted}
+
+    whole = [(as_one_term(terms), value) for terms, value in rows]
+    scale = _coefficients(whole, solver or _least_squares).get("scale", 1.0)
+    return {name: rounded(scale * value) for name, value in shape.coefficients.items()}
 
 
-def _coefficients(
-    rows: Sequence[_Row], solver: Callable[[_Array, _Array], _Array]
-) -> dict[str, float]:
+def _coefficients(rows: Sequence[_Row], solver: _Solver) -> dict[str, float]:
     """The non-negative coefficients that `solver` finds for the relative errors."""
     names = sorted({name for terms, _ in rows for name in terms} - {COUNTED})
     if not names:
         return {}
     matrix = np.array([[terms.get(name, 0) / value for name in names] for terms, value in rows])
     target = np.array([1 - terms.get(COUNTED, 0) / value for terms, value in rows])
-    return dict(zip(names, map(_rounded, solver(matrix, target)), strict=True))
-
-
-def _rounded(coefficient: float) -> float:
-    return float(f"{coefficient:.6g}")
+    return dict(zip(names, map(rounded, solver(matrix, target)), strict=True))
 
 
 def _least_squares(matrix: _Array, target: _Array) -> _Array:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from isosim.models.technologies.energy import Duty, terms_by_event
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks, rom_blocks
-from isosim.models.technologies.structure import Component, Structure
+from isosim.models.technologies.structure import Component, Structure, Terms
 from isosim.models.technologies.technology import Extent, Technology
 from isosim.models.words import ceil_div
 
@@ -23,6 +24,9 @@ class Memory(NamedTuple):
     is_true_dual_port: bool = False
     rom_words: Sequence[int] = ()
     """Those of an `isosim_rom`, whose blocks depend on them."""
+    reads: Mapping[str, float] = {}
+    writes: Mapping[str, float] = {}
+    """How often one port of one copy is used, summed over them all."""
 
     @property
     def bits(self) -> int:
@@ -67,6 +71,8 @@ class Inventory(NamedTuple):
     """Further components, of which only the figures are known."""
     unknown: tuple[str, ...] = ()
     """The figures that those lack, and that the whole machine then lacks too."""
+    duties: Mapping[str, Duty] = {}
+    """When each of the components works. If one has no duty, the machine's energy is unknown."""
 
 
 def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:
@@ -80,6 +86,9 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
         for name, memory in unit.memories.items():
             brams = memory.brams(technology)
             by_name[name] = by_name[name]._replace(brams=brams, memory_bits=memory.bits)
+    if technology.is_cells:
+        for name, energy in _energies(inventories, technology).items():
+            by_name[name] = by_name[name]._replace(energy=energy)
     components = (*by_name.values(), *(part for unit in inventories for part in unit.given))
     extent = Extent(sum(part.brams for part in components), sum(part.dsps for part in components))
     paths = {
@@ -96,4 +105,17 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
     values = {name: int(parameter.value) for name, parameter in parameters.items()}
     keys = {name: parameter.key for name, parameter in parameters.items()}
     unknown = tuple(figure for unit in inventories for figure in unit.unknown)
-    return Structure(model, components, paths, values, keys, unknown)
+    return Structure(model, components, paths, values, keys, unknown, in_primitives=True)
+
+
+def _energies(
+    inventories: Sequence[Inventory], technology: Technology
+) -> dict[str, Mapping[str, Terms]]:
+    """By component and then by event. It is empty unless every component has a duty."""
+    parts: dict[str, list[tuple[Logic, Duty]]] = defaultdict(list)
+    for unit in inventories:
+        if not unit.components.keys() <= unit.duties.keys():
+            return {}
+        for name, logic in unit.components.items():
+            parts[name].append((logic, unit.duties[name]))
+    return {name: terms_by_event(own, technology) for name, own in parts.items()}

@@ -13,6 +13,11 @@ GIVEN = "given"
 """The model of a structure whose figures are the user's own."""
 
 
+def rounded(number: float) -> float:
+    """To six significant digits, which is more than any estimate deserves."""
+    return float(f"{number:.6g}")
+
+
 class Component(NamedTuple):
     """One part of a machine, as `isosim run` lists it."""
 
@@ -24,6 +29,8 @@ class Component(NamedTuple):
     brams: float = 0
     memory_bits: int = 0
     """The size of its memories, for a technology without block RAM."""
+    energy: Mapping[str, Terms] | None = None
+    """For each event, the picojoules that one of them costs here. None is unknown."""
 
 
 class Structure(NamedTuple):
@@ -40,6 +47,13 @@ class Structure(NamedTuple):
     """The design key that sets each parameter, where the two have different names."""
     unknown: tuple[str, ...] = ()
     """The figures that cannot be estimated, as those of one part are not known here."""
+    in_primitives: bool = False
+    """Whether its terms are the technology's own, whose prices hold for any machine."""
+
+    @property
+    def has_energy(self) -> bool:
+        """Whether each part of the machine is listed, with the cycles in which it works."""
+        return not self.unknown and all(part.energy is not None for part in self.components)
 
     def without(self, name: str) -> "Structure":
         """The same machine with no component, and no parameter, of this name."""

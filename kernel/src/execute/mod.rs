@@ -2,6 +2,7 @@
 //! each way in which it is addressed, and then replayed on real values.
 
 mod carmela;
+mod counting;
 mod fault;
 mod fourq;
 mod montgomery;
@@ -39,6 +40,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
         Ok(lock(&core)?.write(register, &value)?)
     })?;
     export(module, c"read", |_, (core, register): (Held, _)| Ok(lock(&core)?.read(register)))?;
+    export(module, c"count", counting::count)?;
     export(module, c"run", run)
 }
 

@@ -82,6 +82,9 @@ function areaPart(points, view) {
   return part("Area by component", ["Component", ...resources.map(heading)], rows);
 }
 
+const energyPart = (points) =>
+  numbersPart("Energy by component (µJ)", ["Component", "Energy"], points, (point) => Object.entries(cell("components_uj", point) ?? {}));
+
 function phasesPart(points) {
   const isLeftOut = (phase, point) => cell("counted_phases", point)?.includes(phase) === false;
   const phasesOf = (point) => Object.entries(cell("phases", point) ?? {})
@@ -151,6 +154,7 @@ function oneDesign(point, view, isKept) {
     ...spreadPart([point]),
     ...measuredPart(point),
     ...areaPart([point], view),
+    ...energyPart([point]),
     ...phasesPart([point]),
     ...part("Longest paths", ["Unit", "Delay (ns)"], entriesOf("paths_ns", spelled)),
     ...part("System", ["Figure", "Value"], entriesOf("system", heading).filter(([title]) => !figureNames(view).map(heading).includes(title))),
@@ -170,6 +174,7 @@ function twoDesigns(points, view) {
     ...figuresPart(points, view),
     ...spreadPart(points),
     ...areaPart(points, view),
+    ...energyPart(points),
     ...phasesPart(points),
     ...exports,
   ];

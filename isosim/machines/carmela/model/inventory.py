@@ -1,14 +1,16 @@
 """What our Verilog of Carmela consists of, module by module. It is priced outside AMD's devices."""
 
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANE, LANES, Opcode
+from isosim.machines.carmela.model.events import PASSES, PRODUCT_PASSES, WRITES
 from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
 from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
 from isosim.machines.carmela.model.passes import PassTable
 from isosim.machines.carmela.model.tiling import tile_of
 from isosim.models import keccak
 from isosim.models.image import Image
+from isosim.models.technologies.energy import CALLS, CYCLES, EVERY_CYCLE, WORDS, Duty
 from isosim.models.technologies.inventory import Inventory, Memory, Parameter, priced
-from isosim.models.technologies.logic import Logic, held
+from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Component, Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for, ceil_div
@@ -22,6 +24,15 @@ _ADDER_BLOCK_BITS = 32
 # The counters of the sequencer and the control processor, and what goes along with each pass.
 _CONTROL = Logic(registers=400, selectors=400)
 _TABLE_BITS_A_GATE = 8
+
+_DUTIES = {
+    "multiplier": Duty({PASSES: 1}, clocked={PRODUCT_PASSES: 1}),
+    "accumulator": Duty({PASSES: 1}, loads={PASSES: 1 / _LANES}),
+    "MAC RAM": Duty({PASSES: 1}),
+    "control processor": Duty({CYCLES: 1 / 4}, {WORDS: 1 / _LANES}, EVERY_CYCLE),
+    "program ROM": Duty({WORDS: 1}),
+    "strategy ROM": Duty({CALLS: 1}),
+}
 
 
 def structure(
@@ -41,26 +52,44 @@ def structure(
         PRIME_BITS: Parameter(machine.modulus.bit_length(), "prime"),
         "tests": Parameter(Opcode.TEST in batch_opcodes(image), "workload"),
     }
-    own = Inventory(components, {}, parameters, {"MAC RAM": mac_ram(machine), **roms})
+    memories = {"MAC RAM": mac_ram(machine), **roms}
+    own = Inventory(components, _paths(machine, technology), parameters, memories, duties=_DUTIES)
     core = priced("carmela", [own, unit.inventory], technology)
+    if technology.is_cells:
+        return core
     # No carry runs along a word, so only the wires grow, with the side of the blocks' region.
     blocks = sum(part.dsps + part.brams for part in core.components)
     paths = {"MAC": {"period": 1, "spread": blocks**0.5}}
     return core._replace(components=tuple(map(_in_gates, core.components)), paths=paths)
 
 
+def _paths(machine: CarmelaMachine, technology: Technology) -> dict[str, Path]:
+    """In cells: a tile, and the accumulator's last step with its way into the lane's register."""
+    bits = 2 * machine.mac_bits
+    carries = Path(gates=3) + Path.addition(bits // _ADDER_BLOCK_BITS)
+    return {
+        "multiplier": technology.product_path(*tile_of(technology)),
+        "accumulator": carries + Path.addition(_ADDER_BLOCK_BITS),
+    }
+
+
 def rom_memories(image: Image) -> dict[str, Memory]:
     """Both ROMs, by the names of their components."""
     steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
     return {
-        "program ROM": Memory(len(image.program), LANE.width, rom_words=image.program),
-        "strategy ROM": Memory(len(steps), image.step_format.width, rom_words=steps),
+        "program ROM": Memory(
+            len(image.program), LANE.width, rom_words=image.program, reads={WORDS: 1}
+        ),
+        "strategy ROM": Memory(
+            len(steps), image.step_format.width, rom_words=steps, reads={CALLS: 1}
+        ),
     }
 
 
 def mac_ram(machine: CarmelaMachine) -> Memory:
     """Each of the two read ports has a memory for each word of a register."""
-    return Memory(REGISTERS, machine.mac_bits, copies=2 * machine.words)
+    copies = 2 * machine.words
+    return Memory(REGISTERS, machine.mac_bits, copies, reads={CYCLES: copies}, writes={WRITES: 2})
 
 
 def _in_gates(part: Component) -> Component:

@@ -1,15 +1,18 @@
 """The components and the path of the FourQ processor.
 
 A core has no parameter but its program, so the logic of a whole core is one fitted term. On the
-7 series the terms are fitted to the paper's designs, and elsewhere to our Verilog.
+7 series the terms are fitted to the paper's designs, and on other FPGAs to our Verilog. In cells,
+the core is priced from its inventory.
 """
 
 from isosim.machines.fourq.model.encoding import INSTRUCTION
+from isosim.machines.fourq.model.inventory import HOST_BUFFER_BITS, inventory
 from isosim.machines.fourq.model.machine import FIELD_BITS, LIMB_BITS, REGISTERS, FourQMachine
 from isosim.machines.fourq.model.scalar_unit import DIGIT_BITS, DIGITS, SCALAR_BITS, row_tile_bits
 from isosim.models.image import Image
 from isosim.models.keccak import KeccakUnit
 from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.inventory import priced
 from isosim.models.technologies.roms import rom_blocks
 from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
@@ -18,7 +21,6 @@ from isosim.models.words import ceil_div
 
 RAM_BITS = REGISTERS * FIELD_BITS
 """Those of one core."""
-_HOST_BUFFER_BITS = 128
 
 
 def rom_bits(image: Image) -> int:
@@ -30,6 +32,8 @@ def structure(
     machine: FourQMachine, image: Image, technology: Technology, unit: KeccakUnit
 ) -> Structure:
     """The parts of all the cores, and of what they share."""
+    if technology.is_cells:
+        return priced("fourq", [inventory(machine, image, technology), unit.inventory], technology)
     cores, block = machine.cores, technology.multiplier
     # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
     multiplier_dsps = ceil_div(LIMB_BITS, block.narrow) ** 2 if block else 0
@@ -76,5 +80,5 @@ def _shared(machine: FourQMachine, image: Image, technology: Technology) -> list
     if is_papers:
         return [digits]
     # With several cores, a register holds the value that is picked from theirs.
-    port_bits = _HOST_BUFFER_BITS + key_bits + (FIELD_BITS if cores > 1 else 0)
+    port_bits = HOST_BUFFER_BITS + key_bits + (FIELD_BITS if cores > 1 else 0)
     return [digits, Component("host port", {}, {COUNTED: port_bits})]

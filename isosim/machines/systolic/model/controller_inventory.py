@@ -7,6 +7,7 @@ from isosim.machines.systolic.model.packing import stored_program
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
+from isosim.models.technologies.energy import CALLS, EVERY_CYCLE, WORDS, Duty
 from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
@@ -25,9 +26,14 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
     stored = stored_program(image, machine.instruction)
     image, strategy = stored.image, strategy_rom(stored.image)
     roms = {
-        "program ROM": Memory(len(image.program), stored.format.width, rom_words=image.program),
+        "program ROM": Memory(
+            len(image.program), stored.format.width, rom_words=image.program, reads={WORDS: 1}
+        ),
         "strategy ROM": Memory(
-            len(strategy.stored), strategy.stored_format.width, rom_words=strategy.stored
+            len(strategy.stored),
+            strategy.stored_format.width,
+            rom_words=strategy.stored,
+            reads={CALLS: 1},
         ),
     }
     components = {name: rom.bank_logic(technology) for name, rom in roms.items()}
@@ -48,7 +54,9 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
     if table := strategy.table:
         components["call table"] = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
         paths["call table"] = Path.selection(len(table.rows))
-    return Inventory(components, paths, memories=roms)
+    duties = dict.fromkeys(components, Duty({CALLS: 1}))
+    duties |= {"program ROM": Duty({WORDS: 1}), "controller": Duty({WORDS: 1 / 4}, {}, EVERY_CYCLE)}
+    return Inventory(components, paths, memories=roms, duties=duties)
 
 
 def _sequencer(machine: SystolicMachine, image: Image, strategy: StrategyRom) -> Logic:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from isosim.machines.systolic.model import events
 from isosim.machines.systolic.model.machine import SystolicMachine
+from isosim.models.technologies.energy import Duty, weighted_sum
 from isosim.models.technologies.inventory import Inventory, Memory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -61,7 +63,12 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
             # A write's address is compared with a read's, which then selects every bit.
             paths["forwarding"] = mapping + Path(gates=3, fanout=bits)
     memories = {_NAME: storage.memory} if storage.memory else {}
-    return Inventory({_NAME: logic}, paths, _parameters(machine, technology), memories)
+    duty = Duty(
+        weighted_sum((1 / reads, events.reads(machine))),
+        weighted_sum((1 / machine.words, events.writes(machine))),
+    )
+    parameters = _parameters(machine, technology)
+    return Inventory({_NAME: logic}, paths, parameters, memories, duties={_NAME: duty})
 
 
 def without_read_register(unit: Inventory, file: Inventory) -> Inventory:
@@ -134,7 +141,20 @@ def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
         output += Path.selection(writes)
     # Each register of a word has all of this.
     memory = Memory(depth, bits, parts * copies, is_true_dual_port) if is_block else None
-    return _Storage(parts * logic, address, output, memory)
+    return _Storage(parts * logic, address, output, memory and _accessed(memory, machine))
+
+
+def _accessed(memory: Memory, machine: SystolicMachine) -> Memory:
+    """A write goes to each RAM that may be read for it, and a read to each that may hold it."""
+    wiring, parts = machine.wiring, machine.arithmetic.parts
+    if machine.register_banks > 1:
+        read, written = 1, min(2, wiring.read_ports)
+    else:
+        read, written = (1, 1) if wiring.is_shared else (wiring.write_ports, wiring.read_ports)
+    return memory._replace(
+        reads=weighted_sum((parts * read, events.reads(machine))),
+        writes=weighted_sum((parts * written, events.writes(machine))),
+    )
 
 
 def _ram_count(machine: SystolicMachine) -> int:

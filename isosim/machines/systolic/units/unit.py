@@ -15,6 +15,10 @@ from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
+STARTS, BUSY, OPERANDS = "starts", "busy", "operands"
+"""The events that a unit's duties are given in: its starts, the cycles of their intervals, and the
+cycles in which its operands change, as they do with each read of its bus."""
+
 
 class UnitTiming(NamedTuple):
     """Operations start on a unit's lanes in turn, and their results are written in that order."""

@@ -5,8 +5,9 @@ from functools import partial
 
 from isosim.machines.systolic.units.parts.sums import adder_stages, chunk_path, stages
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
-from isosim.machines.systolic.units.unit import Command, Unit, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import OPERANDS, STARTS, Command, Unit, UnitTiming, Verilog
 from isosim.models.opcodes import ADD, ON_ADDER, SUBTRACT, TESTS, Opcode
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology
@@ -131,7 +132,10 @@ class Adder(Unit):
             "adders": Parameter(self.core_adders if self.core_adders > 1 else 0, "adders"),
             "testers": Parameter(self.has_tester, "workload"),
         }
-        return Inventory(components, {"adder": path}, parameters)
+        # A lone adder's second pass changes its inputs too.
+        duty = Duty({OPERANDS: 1, STARTS: 0 if self.is_pair else 1 / 2}, clocked={STARTS: 1})
+        duties = dict.fromkeys(components, duty)
+        return Inventory(components, {"adder": path}, parameters, duties=duties)
 
     def _tester(self) -> Logic:
         """Two comparisons with a constant, and a gate on each bit of the operand and the result."""

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
-from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import BUSY, Unit, UnitTiming, Verilog
 from isosim.models.arithmetic import BASIC_ARITHMETIC, Arithmetic
 from isosim.models.opcodes import INVERT, Opcode
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -69,7 +70,9 @@ class Inverter(Unit):
             "inverters": Parameter(1, "inversion_unit"),
             "inverter_adders": Parameter(self.adders if self.adders > 1 else 0, "inverter_adders"),
         }
-        return Inventory({self.name: logic}, {self.name: path}, parameters)
+        # Each step loads one number twice and one once, and every other step swaps the other two.
+        duties = {self.name: Duty({BUSY: 1}, loads={BUSY: self.steps / self.timing.interval})}
+        return Inventory({self.name: logic}, {self.name: path}, parameters, duties=duties)
 
     def verilog(self, technology: Technology) -> Verilog:
         """Its scale R² makes the inverse of a Montgomery residue a Montgomery residue again."""

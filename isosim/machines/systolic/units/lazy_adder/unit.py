@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
 from isosim.machines.systolic.units.parts.sums import adder_stages
-from isosim.machines.systolic.units.unit import Unit, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import OPERANDS, STARTS, Unit, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import Opcode, width
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic
 from isosim.models.technologies.technology import Technology
@@ -80,7 +81,8 @@ class LazyAdder(Unit):
             "lazy_adders": Parameter(self.core_adders, "guard_bits"),
             "testers": Parameter(self.has_tester, "workload"),
         }
-        return Inventory(components, paths, parameters)
+        duties = dict.fromkeys(components, Duty({OPERANDS: 1}, clocked={STARTS: 1}))
+        return Inventory(components, paths, parameters, duties=duties)
 
     def verilog(self, technology: Technology) -> Verilog:
         """One module, with or without tests."""

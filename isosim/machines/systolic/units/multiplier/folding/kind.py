@@ -14,10 +14,11 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions impor
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
 from isosim.machines.systolic.units.parts.sums import adder_stages
-from isosim.machines.systolic.units.unit import UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import BUSY, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import PRODUCTS, Opcode
 from isosim.models.reduction import Reduction
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
@@ -114,7 +115,9 @@ class FoldingMultiplier(Multiplier):
             "karatsuba_passes": Parameter(type(self.passes) is KaratsubaPasses, "word"),
             "paired_pipelines": Parameter(type(self.passes) is PairedPasses, "pipelines"),
         }
-        return Inventory(components, {**one.paths, **paths}, {**one.parameters, **parameters})
+        duty = Duty({BUSY: 1}, {BUSY: 1 / self.multiplier_interval})
+        paths, parameters = {**one.paths, **paths}, {**one.parameters, **parameters}
+        return Inventory(components, paths, parameters, duties=dict.fromkeys(components, duty))
 
     def verilog(self, technology: Technology) -> Verilog:
         """Its template joins the pipelines to the modules around them."""

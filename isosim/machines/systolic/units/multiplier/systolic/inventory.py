@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from isosim.machines.systolic.units.multiplier.systolic.dimensions import ArrayDimensions
 from isosim.machines.systolic.units.parts.sums import sum_of, sum_path
+from isosim.machines.systolic.units.unit import BUSY, STARTS
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -27,7 +29,11 @@ def inventory(unit: ArrayDimensions, technology: Technology) -> Inventory:
         "array_depth": Parameter(depth if depth > 1 else 0, "multiplier_depth"),
         "quotient_products": Parameter(not unit.is_friendly, "prime"),
     }
-    return Inventory(components, _paths(unit, technology), parameters)
+    # A product loads a lane's B and its result once, and shifts its A in each round.
+    loads = (unit.words + 4) / 3 / unit.multipliers
+    duties = dict.fromkeys(components, Duty({BUSY: 1 / unit.arrays}, {STARTS: loads}))
+    duties["product selector"] = Duty({STARTS: 1})
+    return Inventory(components, _paths(unit, technology), parameters, duties=duties)
 
 
 def _elements(unit: ArrayDimensions, technology: Technology) -> Logic:
