@@ -33,7 +33,7 @@ def refuse_tests(program: Program) -> None:
     if uses_tests(program):
         raise InfeasibleError(
             "workload: it tests or compares values, which this machine cannot do; "
-            "use machine: systolic or carmela"
+            "use another, such as machine: systolic or carmela"
         )
 
 

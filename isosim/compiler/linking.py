@@ -54,7 +54,7 @@ def link(
     tasks = [task for task in program.tasks if task.calls]
     if not tasks:
         raise InputError(f"task {program.tasks[0].name} has no steps; give it at least one Call")
-    routines = _program_rom(words)
+    routines = _program_rom(words, program.moduli)
     strategy = _strategy_rom(tasks, routines.entries)
     ports = {
         task.name: Port(
@@ -91,14 +91,16 @@ def link(
     )
 
 
-def _program_rom(words: Mapping[Routine, Sequence[int]]) -> _ProgramRom:
-    """Routines with the same words share them. Others with the same name are numbered."""
+def _program_rom(
+    words: Mapping[Routine, Sequence[int]], moduli: Mapping[Routine, int]
+) -> _ProgramRom:
+    """Routines with the same words and modulus share them. Others of one name are numbered."""
     rom: list[int] = []
-    entry_of_body: dict[tuple[int, ...], int] = {}
+    entry_of_body: dict[tuple[int | None, ...], int] = {}
     entries: dict[Routine, int] = {}
     names: dict[str, int] = {}
     for routine, body in words.items():
-        entries[routine] = entry_of_body.setdefault(tuple(body), len(rom))
+        entries[routine] = entry_of_body.setdefault((moduli.get(routine), *body), len(rom))
         is_new = entries[routine] == len(rom)
         if is_new:
             namesakes = [name for name in names if name.partition("#")[0] == routine.name]

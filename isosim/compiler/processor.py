@@ -15,11 +15,17 @@ from isosim.compiler.registers.intervals import allocate_scratch
 from isosim.compiler.registers.layout import Layout, cells, program_locations, refuse_recoding
 from isosim.errors import InfeasibleError
 from isosim.models.image import Image
-from isosim.models.opcodes import ADD, MULTIPLY, SUBTRACT
+from isosim.models.opcodes import ADD, IF_ODD, IF_ZERO, MULTIPLY, SUBTRACT
 from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp, registers_used
 from isosim.models.processor.machine import Processor
 
-_OPS = {ADD: FieldOp.ADD, SUBTRACT: FieldOp.SUBTRACT, MULTIPLY: FieldOp.MULTIPLY}
+_OPS = {
+    ADD: FieldOp.ADD,
+    SUBTRACT: FieldOp.SUBTRACT,
+    MULTIPLY: FieldOp.MULTIPLY,
+    IF_ZERO: FieldOp.IF_ZERO,
+    IF_ODD: FieldOp.IF_ODD,
+}
 _SELECTS = {"key": FieldOp.BY_KEY, "index": FieldOp.BY_INDEX}
 
 
@@ -27,10 +33,15 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
     """One instruction for each operation in GF(p), in the order of the lowering."""
     refuse_recoding(program)
     program = with_conversions(program, montgomery_bits)
-    codes = {routine: _lower(routine.graph, program.modulus, chain) for routine in program.routines}
+    codes = {}
+    for routine, modulus in program.moduli.items():
+        code = _lower(
+            routine.graph, LoweringOptions(modulus, chain, montgomery_bits=montgomery_bits)
+        )
+        codes[routine] = code if modulus == program.modulus else code.modulo(modulus)
     constants = {constant for code in codes.values() for constant in code.constants}
     layout = Layout(
-        (*_variable_cells(program), *sorted(constants, key=lambda constant: constant.value))
+        (*_variable_cells(program), *sorted(constants, key=lambda each: (each.modulus, each.value)))
     )
     words = {routine: _assemble(code, layout) for routine, code in codes.items()}
     image = link(program, words, layout, montgomery_bits)
@@ -39,7 +50,8 @@ def compile_program(program: Program, montgomery_bits: int, chain: ChainFinder) 
 
 def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> int:
     """What a strategy may expect of one call."""
-    code = _lower(routine.graph, machine.modulus, chain)
+    options = LoweringOptions(machine.modulus, chain, montgomery_bits=machine.montgomery_bits)
+    code = _lower(routine.graph, options)
     costs, operations = machine.costs, code.operations
     touched = {code.home(place) for each in operations for place in each.operands + each.results}
     locations = [place.location for place in touched if isinstance(place, Cell)]
@@ -49,8 +61,8 @@ def routine_cycles(routine: Routine, machine: Processor, chain: ChainFinder) -> 
 
 
 @cached(512)
-def _lower(graph: Graph, modulus: int, chain: ChainFinder) -> Code:
-    return Lowering(LoweringOptions(modulus, chain)).lower(graph)
+def _lower(graph: Graph, options: LoweringOptions) -> Code:
+    return Lowering(options).lower(graph)
 
 
 def _variable_cells(program: Program) -> list[Cell]:

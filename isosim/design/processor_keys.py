@@ -83,13 +83,18 @@ class ProcessorKeys(MachineKeys):
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Chooses each walk's strategy by this processor's cycles, and then encodes it all."""
-        refuse_tests(workload.program)
         machine, chain = self.processor(workload.program.modulus), CHAINS[self.inversion]
+        if not machine.costs.if_zero:
+            refuse_tests(workload.program)
 
         def cycles(routine: Routine) -> int:
             return machine.sequencer.call + routine_cycles(routine, machine, chain)
 
-        program = flatten(workload.program, walks._replace(cycles=cycles))
+        program = flatten(
+            workload.program,
+            walks._replace(cycles=cycles),
+            switches_modulus=machine.costs.if_zero > 0,
+        )
         return compile_program(program, machine.montgomery_bits, chain)
 
 

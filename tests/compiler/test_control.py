@@ -33,7 +33,12 @@ ANSWERS = {
         lambda a, b, p: (a**3 - 3 * a * b * b) % p,
     ),
 }
-MACHINES = [{"multipliers": 2}, {"multiplier": "pipelined", "adders": 4}, {"machine": "carmela"}]
+MACHINES = [
+    {"multipliers": 2},
+    {"multiplier": "pipelined", "adders": 4},
+    {"machine": "carmela"},
+    {"machine": "cortex-m4"},
+]
 
 
 def runners(modulus, steps, outputs, machine):
@@ -107,6 +112,9 @@ def steered_design(seed):
     random = Random(seed)
     workload = steered(seed, random.choice([2, 3, 9, 40, 70]))
     workload |= {"queue_depth": random.randint(1, 3), "overlap": random.random() < 0.4}
+    if seed % 100 >= 24:
+        del workload["overlap"]
+        return workload | {"machine": "cortex-m4"}
     if seed % 4 == 3:
         return workload | {
             "machine": "carmela",
@@ -125,7 +133,7 @@ def feasible(seed):
     pytest.fail("no design was feasible")
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(27))
 def test_the_engines_agree_on_a_random_steered_program(seed):
     design, build = feasible(seed)
     workload = design.workload.workload()
@@ -156,7 +164,7 @@ def test_the_verilog_takes_the_same_jumps(seed, tmp_path):
     assert len({done.cycles for done in runs}) > 1
 
 
-@pytest.mark.parametrize("machine", ["cortex-m4", "word-serial", "fourq"])
+@pytest.mark.parametrize("machine", ["word-serial", "fourq"])
 def test_a_machine_without_tests_says_so(machine):
     with pytest.raises(InfeasibleError, match=r"tests or compares values.*systolic or carmela"):
         isosim.run({"design": steered(0, 127) | {"machine": machine}}, samples=1)

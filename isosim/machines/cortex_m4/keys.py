@@ -1,13 +1,15 @@
 """`machine: cortex-m4`, the microcontroller of Seo et al. 2021."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, NamedTuple
 
+from isosim.algorithms.outline import uses_tests
 from isosim.algorithms.workload import Workload
 from isosim.caches import cached
 from isosim.design.keys import key
 from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
+from isosim.errors import InfeasibleError
 from isosim.machines.cortex_m4.compiler.kernels import field_kernels
 from isosim.machines.cortex_m4.engine.core import KernelRun, run_kernel
 from isosim.machines.cortex_m4.model import timing
@@ -20,7 +22,7 @@ from isosim.models.technologies.area import UNKNOWN_AREA
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.technology import Technology
-from isosim.simulator.processor.operations import check, sample_operands
+from isosim.simulator.processor.operations import TESTS, check, sample_operands
 from isosim.simulator.residues import Residues
 
 PUBLISHED_CLOCKS_MHZ = (24, 168)
@@ -44,13 +46,20 @@ def _montgomery_bits(modulus: int) -> int:
     return WORD_BITS * operand_words(modulus, WORD_BITS)
 
 
-@dataclass(frozen=True)
-class CortexBuild(ProcessorBuild):
-    """A protocol on the Cortex-M4, with the kernels that it calls and their simulated runs."""
+class Field(NamedTuple):
+    """The kernels that a program calls for one modulus, and their simulated runs."""
 
     kernels: Mapping[str, Kernel]
     runs: Mapping[str, KernelRun]
     multiplication: str
+
+
+@dataclass(frozen=True)
+class CortexBuild(ProcessorBuild):
+    """A protocol on the Cortex-M4, with the kernels that it calls and their simulated runs."""
+
+    fields: Mapping[int, Field]
+    """By modulus. The program's comes first."""
     clock_mhz: float
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
@@ -59,9 +68,10 @@ class CortexBuild(ProcessorBuild):
 
     def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
         """Each kernel's cycles, and the memory that code, stack and data take."""
-        multiply = self.runs["multiply"].total
+        runs = self.fields[self.processor.modulus].runs
+        multiply = runs["multiply"].total
         return {
-            **{f"{name}_cycles": run.total.cycles for name, run in self.runs.items()},
+            **{f"{name}_cycles": run.total.cycles for name, run in runs.items()},
             "multiply_loads": multiply.loads,
             "multiply_stores": multiply.stores,
             "kernel_code_bytes": self._code_bytes,
@@ -80,15 +90,17 @@ class CortexBuild(ProcessorBuild):
 
     @property
     def _element_bytes(self) -> int:
-        return WORD_BYTES * self.kernels["copy"].operand_words
+        return WORD_BYTES * operand_words(self.processor.modulus, WORD_BITS)
 
     @property
     def _code_bytes(self) -> int:
-        return sum(kernel.code_bytes for kernel in self.kernels.values())
+        return sum(
+            kernel.code_bytes for field in self.fields.values() for kernel in field.kernels.values()
+        )
 
     @property
     def _stack_bytes(self) -> int:
-        return max(run.stack_bytes for run in self.runs.values())
+        return max(run.stack_bytes for field in self.fields.values() for run in field.runs.values())
 
     @property
     def _data_bytes(self) -> int:
@@ -111,13 +123,18 @@ class CortexBuild(ProcessorBuild):
         return (*notes, *super().notes())
 
     def software(self) -> Mapping[str, str]:
-        """`field.S` and `field.h`, with each kernel's simulated cycles in the header."""
-        facts = {
-            name: f"{run.total.cycles} cycles (simulated), {run.stack_bytes} bytes of stack"
-            for name, run in self.runs.items()
-        }
-        facts["multiply"] += f"; by {self.multiplication}"
-        return source_files(self.processor.modulus, self.kernels, facts)
+        """`field.S` and `field.h`, with each kernel's cycles. A second modulus has `field_m2.S`."""
+        files: dict[str, str] = {}
+        for number, (modulus, field) in enumerate(self.fields.items()):
+            facts = {
+                name: f"{run.total.cycles} cycles (simulated), {run.stack_bytes} bytes of stack"
+                for name, run in field.runs.items()
+            }
+            facts["multiply"] += f"; by {field.multiplication}"
+            files |= source_files(
+                modulus, field.kernels, facts, f"_m{number + 1}" if number else ""
+            )
+        return files
 
     def export_notes(self) -> tuple[str, ...]:
         """Says that only the kernels are exported as code."""
@@ -162,18 +179,22 @@ class CortexKeys(ProcessorKeys):
         return Processor(modulus, _montgomery_bits(modulus), timing.costs(calls), timing.SEQUENCER)
 
     def load(self, workload: Workload, image: Image) -> CortexBuild:
-        """Pairs an image with the kernels for the workload's prime."""
-        modulus = workload.program.modulus
-        method = self._method(modulus)
-        return CortexBuild(
-            self.processor(modulus),
-            image,
-            workload.hashes,
-            field_kernels(modulus, method),
-            simulate_kernels(modulus, method, self.access_overlap),
-            method,
-            self.frequency_mhz,
-        )
+        """Pairs an image with the kernels for each of the workload's moduli."""
+        program, fields = workload.program, {}
+        unused = () if uses_tests(program) else TESTS
+        for modulus in (program.modulus, *map(program.modulus_of, program.tasks)):
+            if _montgomery_bits(modulus) != _montgomery_bits(program.modulus):
+                raise InfeasibleError(
+                    "workload: on this machine, its moduli need as many words each"
+                )
+            method = self._method(modulus)
+            runs = simulate_kernels(modulus, method, self.access_overlap)
+            runs = {name: run for name, run in runs.items() if name not in unused}
+            kernels = {name: field_kernels(modulus, method)[name] for name in runs}
+            fields[modulus] = Field(kernels, runs, method)
+        first, *others = map(self.processor, fields)
+        processor = replace(first, others=tuple(others))
+        return CortexBuild(processor, image, workload.hashes, fields, self.frequency_mhz)
 
     def _method(self, modulus: int) -> str:
         def cycles(method: str) -> int:

@@ -26,6 +26,10 @@ class FieldOp(IntEnum):
     """The same, by the call's index."""
     OPTION = 8
     """A table entry, with a register in `left`. It is data, and takes no cycle."""
+    IF_ZERO = 9
+    """Gives `right` if `left` stands for zero, and otherwise 0."""
+    IF_ODD = 10
+    """The same, if `left` is odd and not p."""
 
 
 UNARY = (FieldOp.SQUARE, FieldOp.COPY)

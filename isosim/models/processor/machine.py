@@ -23,6 +23,8 @@ class Costs(NamedTuple):
     """Setting one pointer."""
     leave: int
     """Returning from a routine."""
+    if_zero: int = 0
+    if_odd: int = 0
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Processor:
     montgomery_bits: int
     costs: Costs
     sequencer: SequencerTiming
+    others: tuple["Processor", ...] = ()
+    """The same processor, as the tasks with a modulus of their own see it."""
+
+    def modulo(self, modulus: int | None) -> "Processor":
+        """For a task that names this modulus, or none."""
+        return next((other for other in self.others if other.modulus == modulus), self)
 
 
 def operand_words(modulus: int, word_bits: int) -> int:

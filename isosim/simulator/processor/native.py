@@ -3,11 +3,21 @@
 from isosim.models.image import Image
 from isosim.models.processor.encoding import INSTRUCTION, POINTER, FieldOp, registers_used
 from isosim.models.processor.machine import Processor
+from isosim.simulator.engine import Engine
+from isosim.simulator.moduli import EnginePerModulus
 from isosim.simulator.native import NativeEngine, to_bytes
 
 
-def native_engine(machine: Processor, image: Image) -> NativeEngine:
+def native_engine(machine: Processor, image: Image) -> Engine:
     """The kernel's model `processor`, with this machine's cycles for each operation."""
+    if not machine.others:
+        return _engine(machine, image)
+    return EnginePerModulus(
+        lambda modulus, image: _engine(machine.modulo(modulus), image), image, machine.modulus
+    )
+
+
+def _engine(machine: Processor, image: Image) -> NativeEngine:
     tables = {
         "modulus": to_bytes(machine.modulus),
         "montgomery_bits": machine.montgomery_bits,

@@ -13,11 +13,12 @@ OPERATIONS = {
     "square": Kind.MULTIPLY,
     "copy": None,
 }
+TESTS = {"if_zero": Kind.IF_ZERO, "if_odd": Kind.IF_ODD}
 
 
 def result(field: Residues, operation: str, operands: Sequence[int]) -> int:
     """A square has the same value as a product, whichever kernel computes it."""
-    kind = OPERATIONS[operation]
+    kind = (OPERATIONS | TESTS)[operation]
     return field.basic(kind, operands[0], operands[-1]) if kind else operands[0]
 
 

@@ -18,7 +18,7 @@ from isosim.models.processor.encoding import (
 from isosim.models.processor.machine import Processor
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
-from isosim.simulator.processor.operations import OPERATIONS, result
+from isosim.simulator.processor.operations import OPERATIONS, TESTS, result
 from isosim.simulator.reference import Process, Selector
 from isosim.simulator.residues import Residues
 
@@ -27,16 +27,19 @@ class ProcessorReference(BoundedEngine):
     """The readable engine. It computes on whole numbers, and charges each operation."""
 
     def __init__(self, machine: Processor, image: Image) -> None:
-        super().__init__(
-            registers_used(image), range(2 * machine.modulus), machine.sequencer, image
-        )
-        self._costs = machine.costs
+        largest = max(each.modulus for each in (machine, *machine.others))
+        super().__init__(registers_used(image), range(2 * largest), machine.sequencer, image)
+        self._machine = machine
+        self._moduli = {
+            step.entry: port.modulus for port in image.tasks.values() for step in image.steps(port)
+        }
         self._unpack = cache(INSTRUCTION.unpack)
-        self._field = Residues(machine.modulus, machine.montgomery_bits)
-        self._operations = {FieldOp[name.upper()].value: name for name in OPERATIONS}
+        self._operations = {FieldOp[name.upper()].value: name for name in OPERATIONS | TESTS}
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Carries out one field operation after another, up to the return."""
+        machine = self._machine.modulo(self._moduli.get(entry))
+        self._costs, self._field = machine.costs, Residues(machine.modulus, machine.montgomery_bits)
         pointers: dict[int, int] = {}
         address = entry
         while address < len(self.image.program):

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::fault::{Fault, fault};
 use super::montgomery;
-use super::plan::{Builder, Kind, Plan};
+use super::plan::{Builder, Kind, Plan, Test};
 use super::sequencer::{Model, Selector};
 use super::tables::tables;
 use super::word::Field;
@@ -36,6 +36,8 @@ tables! {
         multiply: usize,
         square: usize,
         copy: usize,
+        if_zero: usize,
+        if_odd: usize,
         by_key: usize,
         by_index: usize,
         option: usize,
@@ -47,6 +49,8 @@ tables! {
         multiply: u64,
         square: u64,
         copy: u64,
+        if_zero: u64,
+        if_odd: u64,
         select: u64,
         leave: u64,
     }
@@ -116,6 +120,8 @@ impl Routine<'_> {
             op if op == codes.multiply => (Kind::Multiply, fields.right, costs.multiply),
             op if op == codes.square => (Kind::Multiply, fields.left, costs.square),
             op if op == codes.copy => (montgomery::COPY, fields.left, costs.copy),
+            op if op == codes.if_zero => (Kind::Keep(Test::Zero), fields.right, costs.if_zero),
+            op if op == codes.if_odd => (Kind::Keep(Test::Odd), fields.right, costs.if_odd),
             op => {
                 return fault("bad instruction", cycle, format!("no operation has the code {op}"));
             }

@@ -10,12 +10,14 @@ import pytest
 import unicorn
 from unicorn import arm_const as arm
 
+from isosim.algorithms.curves.nist import nist_curves
 from isosim.algorithms.primes import NAMED_PRIMES, Prime
 from isosim.design.point import resolve
 from isosim.machines.cortex_m4.compiler.kernels import field_kernels, product_kernel, square_kernel
 from isosim.machines.cortex_m4.compiler.products import METHODS
 from isosim.machines.cortex_m4.engine.core import run_kernel
 from isosim.machines.cortex_m4.model.sources import assembly
+from isosim.simulator.processor.operations import OPERATIONS
 from tests.support import TOY21, TOY128, sets
 
 FLASH, RAM, SIZE = 0x0800_0000, 0x2000_0000, 0x10_0000
@@ -33,10 +35,10 @@ class Call(NamedTuple):
     flags: int
 
 
-def assemble(source, name):
+def assemble(source, name, mark=""):
     objects, binary = source.with_suffix(".o"), source.with_name(f"{name}.bin")
     subprocess.run(["arm-none-eabi-as", "--fatal-warnings", "-o", objects, source], check=True)
-    only = f"--only-section=.text.fp_{name}"
+    only = f"--only-section=.text.fp{mark}_{name}"
     subprocess.run(["arm-none-eabi-objcopy", "-O", "binary", only, objects, binary], check=True)
     return binary.read_bytes()
 
@@ -77,18 +79,21 @@ def expected(name, p, radix, a, b=0):
     if name in ("multiply", "square"):
         total = a * (b if name == "multiply" else a)
         return (total + total * gmpy2.invert(-p, radix) % radix * p) // radix
+    if name.startswith("if_"):
+        return b if (a % 2 and a != p if name == "if_odd" else a % p == 0) else 0
     return {"add": a + b, "subtract": a - b, "copy": a}[name] % (2 * p)
 
 
-def check_source(source, p, kernels, random_cases=6):
+def check_source(source, p, kernels, random_cases=6, mark=""):
     random, radix = Random(p), 1 << 32 * kernels["copy"].operand_words
     edges = [0, 1, p, 2 * p - 1, (1 << p.bit_length()) - 1]
+    top = 1 << p.bit_length() - 1  # These differ from 0 and from p in their highest word alone.
     for name, kernel in kernels.items():
-        code = assemble(source, name)
+        code = assemble(source, name, mark)
         assert len(code) == kernel.code_bytes
         board = Board(code, kernel)
         drawn = [[random.randrange(2 * p) for _ in "ab"] for _ in range(random_cases)]
-        for case in (*product(edges, repeat=kernel.operands), *drawn):
+        for case in (*product(edges, repeat=kernel.operands), (top, 1), (p - top, 1), *drawn):
             operands = case[: kernel.operands]
             call, model = board.call(operands), run_kernel(kernel, operands)
             assert call.value == model.value == expected(name, p, radix, *operands), name
@@ -109,7 +114,22 @@ def write(tmp_path, kernels):
 def test_exported_kernels_give_the_models_and_gmpy2s_values(cli, tmp_path, prime):
     assert cli("export", *sets(preset="seo2021", prime=prime), "--out", "m4").exit_code == 0
     p = Prime(*NAMED_PRIMES[prime]).value
-    check_source(tmp_path / "m4/field.S", p, field_kernels(p, "refined-operand-caching"))
+    kernels = field_kernels(p, "refined-operand-caching")
+    check_source(tmp_path / "m4/field.S", p, {name: kernels[name] for name in OPERATIONS})
+
+
+def test_an_export_of_ecdsa_has_the_tests_and_both_moduli(cli, tmp_path):
+    assert cli("export", *sets(machine="cortex-m4", workload="ecdsa"), "--out", "m4").exit_code == 0
+    curve, folder = nist_curves()["P-256"], tmp_path / "m4"
+    for mark, p in (("", curve.p), ("_m2", curve.order)):
+        kernels = field_kernels(p, "refined-operand-caching")
+        check_source(folder / f"field{mark}.S", p, kernels, random_cases=2, mark=mark)
+    (folder / "both.c").write_text(
+        '#include "field.h"\n#include "field_m2.h"\n'
+        "fp_t a = FP_ONE;\nfp_m2_t b = FP_M2_ONE;\n"
+        "void both(void) { fp_if_zero(a, a, a); fp_m2_square(b, b); }\n"
+    )
+    subprocess.run(["cc", "-Wall", "-Werror", "-c", "both.c"], cwd=folder, check=True)
 
 
 @pytest.mark.parametrize("method", METHODS)

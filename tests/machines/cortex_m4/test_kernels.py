@@ -31,6 +31,8 @@ def check_field(modulus, method, a, b):
         "multiply": a * b * inverse,
         "square": a * a * inverse,
         "copy": a,
+        "if_zero": 0 if a % modulus else b,
+        "if_odd": b if a % 2 and a != modulus else 0,
     }
     for name, kernel in kernels.items():
         value = run_kernel(kernel, (a, b)[: kernel.operands]).value

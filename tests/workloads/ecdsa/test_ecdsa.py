@@ -91,6 +91,7 @@ MACHINES = {
     "banks": {"multiplier": "pipelined", "multiplier_interval": 2, "register_banks": 4},
     "few-registers": {"multipliers": 2, "radix_bits": 8, "registers": 70},
     "carmela": {"machine": "carmela", "mac_bits": 64},
+    "cortex-m4": {"machine": "cortex-m4"},
     "sums": FOLDING_CORES["sums"],
     "words": FOLDING_CORES["words"],
 }

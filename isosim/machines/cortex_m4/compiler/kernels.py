@@ -6,6 +6,7 @@ from isosim.caches import cached
 from isosim.machines.cortex_m4.compiler import sums
 from isosim.machines.cortex_m4.compiler.products import METHODS, Method
 from isosim.machines.cortex_m4.compiler.reduction import reduce
+from isosim.machines.cortex_m4.compiler.selections import keep_if
 from isosim.machines.cortex_m4.compiler.squares import square
 from isosim.machines.cortex_m4.compiler.writer import LEFT, RESULT, Writer
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Kernel, Mnemonic, Register
@@ -17,7 +18,7 @@ from isosim.models.words import split
 def field_kernels(modulus: int, multiplication: str) -> dict[str, Kernel]:
     """On Montgomery residues below 2p. The result may be one of the operands."""
     words = operand_words(modulus, WORD_BITS)
-    bound = split(2 * modulus, words, WORD_BITS)
+    prime, bound = split(modulus, words, WORD_BITS), split(2 * modulus, words, WORD_BITS)
 
     def linear(operands: int, write: Callable[[Writer], None]) -> Kernel:
         writer = Writer(operands)
@@ -36,6 +37,8 @@ def field_kernels(modulus: int, multiplication: str) -> dict[str, Kernel]:
         "multiply": montgomery(2, METHODS[multiplication]),
         "square": montgomery(1, Method(square)),
         "copy": linear(1, lambda writer: sums.copy(writer, words, LEFT, RESULT)),
+        "if_zero": linear(2, lambda writer: keep_if(writer, prime, is_odd=False)),
+        "if_odd": linear(2, lambda writer: keep_if(writer, prime, is_odd=True)),
     }
 
 

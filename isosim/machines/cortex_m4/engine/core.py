@@ -162,6 +162,10 @@ class _Core:
                 return left + ~right + self._carry()
             case Mnemonic.AND, [left, right]:
                 return left & right
+            case Mnemonic.ORR, [left, right]:
+                return left | right
+            case Mnemonic.EOR, [left, right]:
+                return left ^ right
             case Mnemonic.BIC, [left, right]:
                 return left & ~right
             case Mnemonic.MUL, [left, right]:

@@ -38,6 +38,8 @@ class Mnemonic(Enum):
     SBC = "sbc.w {0}, {1}, {2}"
     RSBS = "rsbs.w {0}, {1}, {2}"
     AND = "and.w {0}, {1}, {2}"
+    ORR = "orr.w {0}, {1}, {2}"
+    EOR = "eor.w {0}, {1}, {2}"
     BIC = "bic.w {0}, {1}, {2}"
     MUL = "mul {0}, {1}, {2}"
     UMULL = "umull {0}, {1}, {2}, {3}"

@@ -19,8 +19,12 @@ _LOAD = 2
 
 # A task pushes the link register and pops it to return. A step loads its table entry and branches
 # on it. A call counts down, branches back, and branches with link to a routine that pushes it.
+# A jump loads its target and a word of the flag that is not 0 in a 1, compares that, and branches.
 SEQUENCER = SequencerTiming(
-    task=2 * _LOAD + 2 * _BRANCH, step=_LOAD + _BRANCH, call=3 + 2 * _BRANCH
+    task=2 * _LOAD + 2 * _BRANCH,
+    step=_LOAD + _BRANCH,
+    call=3 + 2 * _BRANCH,
+    jump=_ADDRESS + 2 * _LOAD + 1 + _BRANCH,
 )
 
 
