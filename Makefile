@@ -6,7 +6,7 @@ KERNEL := pyproject.toml kernel/Cargo.toml kernel/Cargo.lock $(shell find kernel
 CARGO := --manifest-path kernel/Cargo.toml
 PYTEST := .venv/bin/pytest --numprocesses auto --dist worksteal
 
-.PHONY: demo test test-slow test-long test-conda test-nist test-vivado lint bench tools generated
+.PHONY: demo test test-slow test-long test-conda test-nist test-vivado test-cells lint bench tools generated
 
 demo: .venv/installed
 	.venv/bin/isosim sweep configs/demo.yaml --out out/demo
@@ -14,7 +14,7 @@ demo: .venv/installed
 	@echo "See out/demo/pareto.png, out/demo/report.html and out/demo-verilog/README.md."
 
 # Every Verilator build starts with the same library, which ccache then compiles only once.
-test test-slow test-long test-conda test-nist: export OBJCACHE := ccache
+test test-slow test-long test-conda test-nist test-cells: export OBJCACHE := ccache
 
 test: .venv/installed-dev tools
 	$(PYTEST)
@@ -29,6 +29,7 @@ test-long: .venv/installed-dev tools
 test-conda: .venv/installed-dev tools .tools-conda
 	PATH="$(CURDIR)/.tools-conda/bin:$$PATH" $(PYTEST) -m slow tests/rtl/test_every_kind.py \
 		tests/rtl/flows/test_folder_names.py
+	PATH="$(CURDIR)/.tools-conda/bin:$$PATH" $(PYTEST) -m cells tests/rtl/flows/test_open_libraries.py
 
 # NIST_VECTORS names the folder of PQCkemKAT_374.rsp and its three siblings, and SQISIGN_VECTORS
 # that of SQIsign's files; see docs/architecture.md.
@@ -38,6 +39,10 @@ test-nist: .venv/installed-dev tools
 # VIVADO_REPORTS names the folder of two samples of Vivado's reports; see docs/architecture.md.
 test-vivado: .venv/installed-dev
 	$(PYTEST) -m vivado
+
+# CELL_LIBRARIES names the folder of four open cell libraries; see docs/architecture.md.
+test-cells: .venv/installed-dev tools
+	$(PYTEST) -m cells
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

@@ -106,7 +106,7 @@ def front(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--problem", help="One problem alone, such as 'SIKE p751'."),
         click.option("--y", help="The second objective, such as time_ms, cycles or luts_time."),
-        click.option("--x", help="The first objective, such as slices, luts, kge or dsps."),
+        click.option("--x", help="The first objective, such as slices, luts, total_kge or dsps."),
         directory,
     ):
         command = option(command)

@@ -115,7 +115,7 @@ class CellLibrary(Keys):
         memories = device.memories._replace(rom=tuple(one.macro() for one in self.rom or ()))
         if self.ram:
             ram = tuple(one.macro() for one in self.ram)
-            memories = memories._replace(ram=ram, source="the macros that you gave")
+            memories = memories._replace(ram=ram, source="the macros that you gave", basis="given")
         return device._replace(memories=memories)
 
     def _as_read(self, device: Device) -> Device:

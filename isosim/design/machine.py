@@ -70,7 +70,7 @@ class Build(ABC):
             )
         if not structure.components:
             return Estimate(UNKNOWN_AREA, None, {}, {}, {}, ())
-        return calibration.estimate(structure, device.family)
+        return calibration.estimate(device.with_memories(structure), device.family)
 
     @property
     def keccak_unit(self) -> KeccakUnit:

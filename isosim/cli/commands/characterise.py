@@ -10,7 +10,11 @@ from isosim.cli import options
 
 @click.command("characterise")
 @click.option(
-    "--device", required=True, help="A device's name, such as lfe5u-85f, or a Liberty file."
+    "--device",
+    "devices",
+    required=True,
+    multiple=True,
+    help="A name such as sg13g2, a Liberty file (repeat it for several), or {liberty: ...}.",
 )
 @click.option(
     "--out", type=options.PATH, required=True, help="The fit, for the design key `calibration`."
@@ -29,13 +33,17 @@ from isosim.cli import options
 @options.jobs
 @click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
 @options.as_json
-def command(device: str, out: Path, as_json: bool, **choices: Any) -> None:
+def command(devices: tuple[str, ...], out: Path, as_json: bool, **choices: Any) -> None:
     """Measure cores on a device or a cell library, and fit its model. Running it again resumes."""
     from dataclasses import asdict
 
     from isosim.cli import measurements, output
     from isosim.experiments.calibration.characterising import characterise
+    from isosim.experiments.config.documents import parse_setting
 
+    device: Any = devices if devices[1:] else devices[0]
+    if devices[0].startswith("{") and not devices[1:]:
+        _, device = parse_setting(f"device={device}", "--device")
     with output.progress_bar("Measuring", kept="designs") as progress:
         done = characterise(device, out=out, progress=progress, **choices)
     if as_json:

@@ -2,10 +2,10 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from isosim.design.machine import MACHINES
 from isosim.design.point import resolve
@@ -14,10 +14,11 @@ from isosim.experiments.calibration.calibrating import calibrate_families
 from isosim.experiments.calibration.samples import YOSYS_IS_NOT_VIVADO
 from isosim.experiments.calibration.sources import from_measurement, shipped
 from isosim.experiments.config.fabrics import fabric_of
-from isosim.experiments.config.loading import load_config
+from isosim.experiments.config.loading import load_config, with_path
 from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
+from isosim.experiments.results.front import grouped
 from isosim.experiments.results.implementations import Implementation, read_implementations
 from isosim.experiments.results.measurements import path_in_words
 from isosim.experiments.results.store import exclusive
@@ -29,6 +30,7 @@ from isosim.models.technologies.xilinx import SERIES_7
 from isosim.rtl.digest import verilog_digest, verilog_in
 from isosim.writing import write_whole
 
+_Path: TypeAlias = str | os.PathLike[str]
 _RESULT_COLUMNS = (
     *UNITS,
     *("clock_mhz", "cycles", "basis", "source", "clocks_mhz", "critical_path", "verilog"),
@@ -51,7 +53,7 @@ class Characterisation:
 
 
 def characterise(
-    device: str | os.PathLike[str],
+    device: _Path | Sequence[_Path] | Mapping[str, Any],
     *,
     out: str | os.PathLike[str],
     table: str | os.PathLike[str] | None = None,
@@ -65,8 +67,9 @@ def characterise(
     progress: Callable[[int, int], None] = lambda done, total: None,
     notify: Callable[[str], None] = lambda message: print(message, file=sys.stderr),
 ) -> Characterisation:
-    """Measure cores on a named device or a Liberty file, and write their fit to `out`.
+    """Measure cores on a named device or a library, and write their fit to `out`.
 
+    A library is a Liberty file, a list of them, or a value of the design key `device`.
     `designs` is a CSV file of design keys, in place of isosim's own list for `machine`. `table`
     gets a row for each design, and is written again whenever one ends. Running it again resumes.
     """
@@ -106,17 +109,18 @@ def characterise(
     return Characterisation(calibration, list(measured), failures, folder)
 
 
-def _device(given: str | os.PathLike[str]) -> tuple[object, Device]:
+def _device(given: _Path | Sequence[_Path] | Mapping[str, Any]) -> tuple[object, Device]:
     """The value of the design key `device`, and what it stands for."""
-    name = os.fspath(given)
-    if name.lower() in named_devices():
-        key: object = name.lower()
-    elif Path(name).is_file():
-        key = {"liberty": str(Path(name).absolute())}
-    else:
-        raise InputError(
-            f"device: {name} is no Liberty file, and none of {', '.join(named_devices())}"
-        )
+    if isinstance(given, str | os.PathLike):
+        name = os.fspath(given)
+        if name.lower() not in named_devices() and not Path(name).is_file():
+            raise InputError(
+                f"device: {name} is no Liberty file, and none of {', '.join(named_devices())}"
+            )
+        given = name.lower() if name.lower() in named_devices() else {"liberty": name}
+    elif not isinstance(given, Mapping):
+        given = {"liberty": list(given)}
+    key = with_path("device", given, lambda name: Path(name).absolute())
     device = resolve({"device": key}).device
     if device.technology is SERIES_7:
         raise InputError(f"device: {YOSYS_IS_NOT_VIVADO}")
@@ -124,12 +128,13 @@ def _device(given: str | os.PathLike[str]) -> tuple[object, Device]:
 
 
 def _cores(machine: str, device: Device) -> list[Implementation]:
-    """The designs of isosim's own fit of the machine: on this technology, or else on any."""
+    """The designs of isosim's own fit of the machine: on this device, its technology, or any."""
     cores = [row for row in shipped() if resolve(row.keys).common.machine == machine]
     if not cores:
         raise InputError(f"isosim has no list of {machine} cores; give --designs FILE")
     here = [row for row in cores if fabric_of(row.keys).technology is device.technology]
-    return here or cores
+    by_device = grouped(here, lambda row: row.keys["device"])
+    return by_device.get(device.name) or next(iter(by_device.values()), cores)
 
 
 def _candidates(

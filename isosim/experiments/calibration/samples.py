@@ -65,8 +65,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             if design.machine.copies > 1 and not row.exported:
                 raise InputError("cores: the model is of one core; give the figures of one")
             build = design.build(row.image)
-            structure = build.structure(device.technology)
             events = _events(design, build, row) if ENERGY in measured else {}
+            structure = device.with_memories(build.structure(device.technology))
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if structure.unknown:

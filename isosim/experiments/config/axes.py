@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from isosim.design.keys import Keys, key
 from isosim.errors import InputError
-from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.config.fabrics import technology_shown
 from isosim.models.technologies.area import FPGA_RESOURCES, UNITS
 from isosim.models.technologies.structure import rounded
 from isosim.models.technologies.technology import Technology
@@ -69,7 +69,7 @@ AXES = {
     "time_ms": Axis("Time (ms)", ("time_ms",)),
     **{
         f"{name}_time": Axis(f"Area × time ({_AREAS[name]} × ms)", (name, "time_ms"))
-        for name in ("slices", "dsps", "slice_equivalents", "luts", "kge", "area")
+        for name in ("slices", "dsps", "slice_equivalents", "luts", "kge", "total_kge", "area")
     },
     "operations_per_second": Axis(
         "Throughput (operations/s)", ("operations_per_second",), maximise=True
@@ -107,7 +107,7 @@ def axis_label(name: str, technology: Technology) -> str:
 
 
 def _usual_area(figures: Mapping[str, Any]) -> str:
-    return fabric_of(figures.get("design", {})).technology.usual_area
+    return technology_shown([figures]).usual_area
 
 
 def axis_values(figures: Mapping[str, Any], weights: Weights) -> dict[str, float | None]:

@@ -28,6 +28,8 @@ def estimate_notes(estimate: Estimate, device: Device) -> list[str]:
             f"The logic of this design has no estimate on {device.name}. For a machine with "
             "Verilog, `isosim characterise --device` measures and fits one."
         )
-    elif device.liberty:
-        notes.append("The area and the clock are before layout, and leave the memories out.")
+    elif device.memories:
+        notes.append("The area and the clock are before layout, and the memories take no time.")
+        unknown = "This machine gives only the size of its memories, so `total_kge` is unknown."
+        notes.append(device.memories.note() if estimate.area.total_kge else unknown)
     return notes

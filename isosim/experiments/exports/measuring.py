@@ -126,7 +126,7 @@ def _measure(
     tool: Callable[[Job], Measurement], job: Job, record: ExportRecord, *, is_best: bool
 ) -> Measured:
     sources = _sources_digest(job.directory, record)
-    found = tool(job)
+    found, macros = tool(job), job.device.memories
     if is_best and not found.latches:
         kept = KeptMeasurement(
             version=1,
@@ -143,7 +143,7 @@ def _measure(
         **vars(found),
         estimate=Area.of(record.resources),
         estimated_clock_mhz=record.clock_mhz,
-        notes=record.notes,
+        notes=[*record.notes, *([macros.note()] if macros and found.area.total_kge else [])],
     )
 
 
@@ -158,4 +158,6 @@ def _sources_digest(directory: Path, record: ExportRecord) -> str:
     device = device_in(record)
     if device.liberty:  # The family's name has a digest of the library's file.
         contents.append(f"{device.family} {device.gate_area}".encode())
+    if isinstance(key := record.design["device"], dict) and (key.get("ram") or key.get("rom")):
+        contents.append(repr(device.memories).encode())
     return file_digest(b"".join(contents))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from isosim.experiments.config.axes import AXES
-from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.config.fabrics import fabric_of, technology_shown
 from isosim.experiments.figures.point_labels import crowds_of, point_labels
 from isosim.experiments.figures.styles import Series
 from isosim.experiments.figures.view import View
@@ -47,7 +47,7 @@ class Panel:
     def __init__(self, swept: Sweep, problem: str, view: View) -> None:
         group = swept.groups()[problem]
         fabric = fabric_of(group[0]["design"])
-        self.view = view = view.on(fabric.technology)
+        self.view = view = view.on(technology_shown(group))
         """With the axes of the panel's own technology."""
         compared = measured_fronts(group, view.objectives, swept.settings)
         self.measured = [_drawable(own, view) for own in compared]

@@ -13,7 +13,7 @@ from isosim.experiments.config.axes import (
     extrapolated_axes,
     on_technology,
 )
-from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.config.fabrics import technology_shown
 from isosim.experiments.figures.panels import PUBLISHED_REACH
 from isosim.experiments.figures.styles import COLOURS
 from isosim.experiments.results.front import (
@@ -174,7 +174,7 @@ def _values(rows: list[Row], name: str) -> Iterable[object]:
 
 def _view(swept: Sweep, rows: list[Row]) -> dict[str, Any]:
     """What the page shows of one group of rows, before the reader chooses otherwise."""
-    technology = fabric_of(rows[0]["design"]).technology
+    technology = technology_shown(rows)
     objectives = on_technology(swept.settings.objectives, technology)
     compared = measured_fronts(rows, objectives, swept.settings)
     return {

@@ -20,7 +20,13 @@ from isosim.experiments.config.axes import (
     axis_name,
     axis_values,
 )
-from isosim.experiments.config.fabrics import fabric_of, fpga_of, usual_area
+from isosim.experiments.config.fabrics import (
+    EARLIER_AREA,
+    fabric_of,
+    fpga_of,
+    technology_shown,
+    usual_area,
+)
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.config.notices import warn
 from isosim.experiments.results.measurements import KeptMeasurement, measured_cells
@@ -51,8 +57,8 @@ CHOICES = {
     "least-energy": "energy_uj",
 }
 """The figure that each name for a point minimises."""
-_LATER_AXES = (*CELL_FIGURES, "luts_time", "kge_time", "area", "area_time")
 _LAST_AXES = (*MEMORY_FIGURES, *ENERGY_FIGURES, "energy_time")
+_LATER_AXES = (*CELL_FIGURES, "luts_time", "kge_time", "total_kge_time", "area", "area_time")
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,8 @@ class Sweep:
 
     def usual_area(self) -> str:
         """The figure of area that the sweep's technology is compared by, or `area` for several."""
-        return usual_area({fabric_of(row["design"]) for row in self.rows})
+        by_fabric = grouped(self.rows, lambda row: fabric_of(row["design"]).name)
+        return usual_area(map(technology_shown, by_fabric.values()))
 
     def groups(self) -> dict[str, list[Row]]:
         """The rows that compete with each other, by the name of their problem.
@@ -259,7 +266,7 @@ def _doubts_of_fit(outcome: Mapping[str, Any]) -> list[str]:
 
 def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dict[str, Any]:
     """Every axis from the measured figures and the exact counts. No estimate fills a gap."""
-    counts = {name: row[name] for name in ("cycles", *MEMORY_FIGURES)}
+    counts = {name: row[name] for name in ("cycles", *MEMORY_FIGURES, EARLIER_AREA) if name in row}
     figures = {**measurement.figures, **counts, "design": row["design"]}
     if clock := figures.get("clock_mhz"):
         figures["time_ms"] = round(row["cycles"] / clock / 1000, 6)

@@ -16,8 +16,8 @@ from isosim.experiments.config.axes import (
     extrapolated_axes,
     on_technology,
 )
-from isosim.experiments.config.fabrics import fabric_of
-from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, varied_keys
+from isosim.experiments.config.fabrics import fabric_of, technology_shown
+from isosim.experiments.results.front import Row, Sweep, as_sweep, design_keys, grouped, varied_keys
 from isosim.experiments.results.measured_front import compared_front, measured_fronts
 from isosim.experiments.results.measurements import measured_cells
 from isosim.experiments.results.published_designs import (
@@ -40,6 +40,7 @@ BASIS = "Cycles are simulated; area, clock and time are estimated."
 MEASURED_BASIS = (
     "Cycles are simulated; area, clock and time are estimated, unless they are marked {}."
 )
+_RAM_BASIS = "The RAM in a total area is priced from macros, and is never synthesised."
 _ABOUT_A_ROW = ("id", "design", "source", "problem", "extrapolated")
 """The columns that are neither a design key nor a figure."""
 
@@ -147,7 +148,8 @@ def front_table(swept: Sweep, selection: Selection) -> Table:
 def _usual_columns(swept: Sweep, selection: Selection, keys: Sequence[str]) -> list[str]:
     """The id, the keys that vary and the main figures, and a source if any row is published."""
     ours = [row for row in selection.rows if row["status"] != PUBLISHED]
-    technologies = dict.fromkeys(fabric_of(row["design"]).technology for row in ours or swept.rows)
+    by_fabric = grouped(ours or swept.rows, lambda row: fabric_of(row["design"]).name)
+    technologies = map(technology_shown, by_fabric.values())
     figures = (name for each in technologies for name in main_figures(selection.objectives, each))
     origin = []
     if len(ours) < len(selection.rows):
@@ -158,8 +160,9 @@ def _usual_columns(swept: Sweep, selection: Selection, keys: Sequence[str]) -> l
 
 def main_figures(objectives: Sequence[str], technology: Technology) -> tuple[str, ...]:
     """The objectives, and the other figures that a table shows of a technology's designs."""
-    blocks = "dsps" if "dsps" in technology.resources else "memory_bits"
-    names = [*objectives, "cycles", "clock_mhz", "time_ms", "area", blocks]
+    # On an FPGA, the blocks often run out before the logic does.
+    parts = ("kge", "memory_bits") if technology.is_cells else ("dsps", "brams")
+    names = [*objectives, "cycles", "clock_mhz", "time_ms", "area", *parts]
     return on_technology(names, technology)
 
 
@@ -180,7 +183,8 @@ def basis_note(rows: Iterable[Row]) -> str:
     rows = list(rows)
     bases = sorted({row["measured"]["basis"] for row in rows if "measured" in row})
     note = MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
-    return " ".join([note, *spread_notes(rows)])
+    has_total = any(row.get("total_kge") for row in rows)
+    return " ".join([note, *[_RAM_BASIS] * has_total, *spread_notes(rows)])
 
 
 def _findings(swept: Sweep, objectives: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from isosim.experiments.config.axes import AXES, on_technology
-from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.config.fabrics import fabric_of, technology_shown
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.front import (
     CHOICES,
@@ -91,7 +91,7 @@ def measured_fronts(
     by_tools = grouped(confirmed, lambda row: (row["measured"]["basis"], row["measured"]["tool"]))
     if not by_tools:
         return []
-    names = on_technology(objectives, fabric_of(rows[0]["design"]).technology)
+    names = on_technology(objectives, technology_shown(rows))
     estimated = non_dominated(rows, names)
     return [_compare(own, estimated, names, settings) for own in by_tools.values()]
 
@@ -178,7 +178,7 @@ def _swaps(basis: str, rows: Sequence[Row], objectives: Sequence[str]) -> Iterat
 
 def _other_best(basis: str, front: list[Row], rows: list[Row]) -> Iterator[Reordering]:
     """The order by area × time can change though the front stays as it is."""
-    (figure,) = on_technology(["area_time"], fabric_of(front[0]["design"]).technology)
+    (figure,) = on_technology(["area_time"], technology_shown(front))
     if known := candidates(rows, [figure]):
         expected = min(known, key=lambda row: row[figure])
         measured = (row for row in (expected, *front) if row["measured"][figure] is not None)
@@ -221,7 +221,7 @@ def preference(swept: Sweep, point: str, chosen: Row) -> list[str]:
     if point.lower() not in CHOICES:
         return []
     (rows,) = (rows for rows in swept.groups().values() if any(row is chosen for row in rows))
-    (figure,) = on_technology([CHOICES[point.lower()]], fabric_of(chosen["design"]).technology)
+    (figure,) = on_technology([CHOICES[point.lower()]], technology_shown([chosen]))
     notes = []
     for measured in measured_fronts(rows, [figure], swept.settings):
         own = next(

@@ -12,7 +12,7 @@ from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.results.records import Record, sound_outcome
-from isosim.experiments.results.store_migrations import migrate, migrate_errors
+from isosim.experiments.results.store_migrations import migrate, migrate_area, migrate_errors
 from isosim.registry.plugins import LOADER
 
 VERSION = 1
@@ -158,6 +158,7 @@ class Store:
             outcome = sound_outcome(*texts)
             if outcome:
                 migrate_errors(outcome)
+                migrate_area(outcome)
             if outcome and key in measurements:
                 outcome["measured"] = measurements[key]
             yield outcome

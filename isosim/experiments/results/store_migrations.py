@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from isosim.experiments.config import folder
+from isosim.experiments.config.fabrics import EARLIER_AREA
 from isosim.experiments.evaluation.sampling import Spread
 from isosim.experiments.results.records import SPREAD_COLUMNS
 
@@ -33,3 +34,9 @@ def migrate_errors(outcome: dict[str, Any]) -> None:
     if outcome.get("cycles_deviation") and "energy_uj" not in outcome:
         spread = Spread(*(outcome[name] for name in SPREAD_COLUMNS))
         outcome["errors"] = spread.widen(outcome["errors"], outcome["cycles"])
+
+
+def migrate_area(outcome: dict[str, Any]) -> None:
+    """cfabf64 left the memories out of standard cells' area, so its fronts stay on the logic."""
+    if outcome.get("kge") and "total_kge" not in outcome:
+        outcome[EARLIER_AREA] = "kge"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from isosim.design.keys import expected
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, on_technology
-from isosim.experiments.config.fabrics import fabric_of
+from isosim.experiments.config.fabrics import technology_shown
 from isosim.experiments.results.front import Row
 
 _NEARLY_ZERO = 1e-9
@@ -28,7 +28,7 @@ def thinned(front: Sequence[Row], objectives: Sequence[str], percent: float) -> 
     """
     if not percent or not front:
         return list(front)
-    names = on_technology(objectives, fabric_of(front[0]["design"]).technology)
+    names = on_technology(objectives, technology_shown(front))
 
     def burdens(row: Row) -> list[float]:
         values = (row[name] or _NEARLY_ZERO for name in names)

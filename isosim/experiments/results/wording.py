@@ -26,6 +26,7 @@ _OTHER_HEADINGS = {
     "cycles_deviation": "Deviation of cycles",
     "pareto": "On the front",
 }
+_AREA_HEADINGS = {"rom_kge": "ROM", "ram_kge": "RAM", "total_kge": "Total area"}
 
 
 class Heading(NamedTuple):
@@ -69,6 +70,8 @@ def heading(name: str) -> Heading:
     """The words for a figure, a design key or any other column."""
     if name in _OTHER_HEADINGS:
         return Heading(_OTHER_HEADINGS[name])
+    if name in _AREA_HEADINGS:
+        return Heading(_AREA_HEADINGS[name], "kGE")
     if name in AXES:
         axis = AXES[name]
         if axis.needs_area and len(axis.factors) == 1 and name not in ("area", "kge", "um2"):

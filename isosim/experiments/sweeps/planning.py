@@ -46,7 +46,7 @@ class Plan:
                 f"one for each of {names}; search each apart"
             )
         if "objectives" not in config.settings.model_fields_set:
-            objectives = usual_area(self._fabrics), "time_ms"
+            objectives = usual_area(fabric.technology for fabric in self._fabrics), "time_ms"
             settings = config.settings.model_copy(update={"objectives": objectives})
             self.config = replace(config, settings=settings)
         for name in sorted(config.collapsed):

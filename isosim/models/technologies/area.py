@@ -13,9 +13,11 @@ UNITS = {
     "dsps": "DSP blocks",
     "brams": "block RAMs",
     "kge": "kGE",
-    "total_kge": "kGE with memories",
     "um2": "µm²",
     "memory_bits": "memory bits",
+    "rom_kge": "kGE of ROM",
+    "ram_kge": "kGE of RAM",
+    "total_kge": "kGE with memories",
 }
 """Every resource of any technology, in words."""
 FPGA_RESOURCES = ("luts", "ffs", "slices", "dsps", "brams")
@@ -32,6 +34,8 @@ class Area(NamedTuple):
     kge: float | None = None
     um2: int | None = None
     memory_bits: int | None = None
+    rom_kge: float | None = None
+    ram_kge: float | None = None
     total_kge: float | None = None
 
     @classmethod

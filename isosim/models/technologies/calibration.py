@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from isosim.models.technologies.area import Area, sum_areas
 from isosim.models.technologies.devices import REFERENCE_FAMILY, technology_of
@@ -20,12 +20,14 @@ from isosim.models.technologies.xilinx import SERIES_7
 VERSION: Final = 2
 """Of a calibration's file. It rises when a term changes its meaning."""
 CLOCK = "clock_mhz"
+ROM = "rom_kge"
 FURTHER_CORES = "further cores"
 """The component that stands for all cores but the first."""
-TILED = ("dsps", "brams", "memory_bits")
+TILED = ("dsps", "brams", "memory_bits", "ram_kge", "total_kge")
 """Figures that follow from rules. Their fits have an error, and no coefficients."""
 LENDER = "systolic"
 """In cells, a machine that has no fit of its own takes this one's prices of the primitives."""
+_PARTS_OF_TOTAL = ("kge", ROM, "ram_kge")
 NEAR = 1.25
 """A fit covers a part on primes up to so many times longer or shorter than it was measured on."""
 
@@ -140,6 +142,11 @@ class Calibration:
             fits |= self.models.get(model_name(model, family), {})
         if technology is SERIES_7 and self.packing and "luts" in fits and "slices" not in fits:
             fits["slices"] = replace(self.packing, error=None, families=[])
+        if "kge" in fits and ROM not in fits:
+            # A ROM takes about the same gate equivalents in any machine and in any library.
+            others = [other[ROM] for other in self.models.values() if ROM in other]
+            if others:
+                fits[ROM] = replace(max(others, key=lambda fit: family in fit.families), error=None)
         return fits
 
     def lent_fits(self, structure: Structure, family: str) -> dict[str, Fit]:
@@ -174,7 +181,7 @@ class Calibration:
         }
         outside = _outside(fits, structure, family)
         # A rule's error, too, was measured on the fitted designs alone.
-        unmeasured = (*outside, *TILED) if outside else ()
+        unmeasured = (*outside, *TILED, ROM) if outside else ()
         errors = {
             figure: fit.error
             for figure, fit in fits.items()
@@ -184,12 +191,18 @@ class Calibration:
         if "kge" in errors:
             errors["um2"] = errors["kge"]
         if "kge" in outside:
-            extrapolated.append("um2")
+            extrapolated += "um2", "total_kge"
+        area = sum_areas(components.values())
+        errors.pop("total_kge", None)
+        if area.total_kge and {"kge", ROM} <= errors.keys():
+            # The parts' shares differ from core to core, so the error is made of theirs.
+            spread = sum(errors.get(part, 0) * getattr(area, part) for part in _PARTS_OF_TOTAL)
+            errors["total_kge"] = round(spread / area.total_kge, 4)
         basis = dict.fromkeys(("luts", "ffs", "dsps", "brams", CLOCK), GIVEN) if is_given else {}
         if CLOCK in fits and family not in (*fits[CLOCK].families, *self._series_7()):
             basis[CLOCK] = "assumed"
         return Estimate(
-            area=sum_areas(components.values()),
+            area=area,
             clock_mhz=round(1000 / max(paths.values()), 1) if paths else None,
             components=components,
             paths_ns=paths,
@@ -207,7 +220,8 @@ class Calibration:
 
 def _outside(fits: Mapping[str, Fit], structure: Structure, family: str) -> dict[str, list[str]]:
     """For each figure that is extrapolated, the reasons."""
-    keys = {name: fit.outside(structure, family) for name, fit in fits.items() if name not in TILED}
+    of_logic = {name: fit for name, fit in fits.items() if name not in (*TILED, ROM)}
+    keys = {name: fit.outside(structure, family) for name, fit in of_logic.items()}
     if "slices" in keys:  # They are computed from these two.
         keys["slices"] += keys.get("luts", []) + keys.get("ffs", [])
     if CLOCK in keys and not keys[CLOCK]:
@@ -239,7 +253,11 @@ def _amounts(
         "um2": None,  # It depends on the library: see `Device.with_um2`.
         # Only a model that was fitted in cells is known to count its memories.
         "memory_bits": None if kge is None else part.memory_bits,
+        ROM: None if kge is None or part.rom is None else fitted(ROM, part.rom, 3),
+        "ram_kge": None if kge is None else part.ram_kge,
     }
+    parts: list[Any] = [amounts[name] for name in _PARTS_OF_TOTAL]
+    amounts["total_kge"] = None if None in parts else round(sum(parts), 3)
     return {name: amounts[name] for name in resources}
 
 

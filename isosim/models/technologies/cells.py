@@ -57,7 +57,10 @@ def _odd_part(number: int) -> int:
 
 
 # `kge` is thousands of gate equivalents, each the area of the smallest two-input NAND. It and `um2`
-# cover the logic and the flip-flops. The register file and the ROMs are in `memory_bits` alone.
+# cover the logic and the flip-flops. `total_kge` adds `rom_kge` and `ram_kge` to them.
 STANDARD_CELLS = Cells(
-    "standard cells", resources=("kge", "um2", "ffs", "memory_bits"), usual_area="kge", flow="cells"
+    "standard cells",
+    resources=("kge", "um2", "ffs", "memory_bits", "rom_kge", "ram_kge", "total_kge"),
+    usual_area="total_kge",
+    flow="cells",
 )

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +16,8 @@ from isosim.models.technologies.ecp5 import ECP5
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
 from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
+from isosim.models.technologies.rom_gates import rom_terms
+from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
 
@@ -83,6 +86,29 @@ class Device(NamedTuple):
             if not file.is_file():
                 raise ToolError(f"the library {self.name} is not at {file}. {self.origin}".strip())
         return read_library(self.files, self.leave_out)
+
+    def with_memories(self, structure: Structure) -> Structure:
+        """The same machine, with its memories priced in this library. An FPGA's is unchanged."""
+        if self.memories is None or self.gate_area is None:
+            return structure
+        macros, um2_a_kge = self.memories, 1000 * self.gate_area
+
+        def priced(part: Component) -> Component:
+            if part.memory_bits and not part.memories:
+                return part
+            rom: dict[str, float] = defaultdict(float)
+            ram = 0.0
+            for shape, copies, words in part.memories:
+                if (price := macros.price(shape)) is None:
+                    for name, count in rom_terms(tuple(words), shape.bits).items():
+                        rom[name] += copies * count
+                elif shape.is_rom:
+                    rom[COUNTED] += copies * price.um2 / um2_a_kge
+                else:
+                    ram += copies * price.um2 / um2_a_kge
+            return part._replace(rom=dict(rom), ram_kge=round(ram, 3))
+
+        return structure._replace(components=tuple(map(priced, structure.components)))
 
     def with_um2(self, area: Area) -> Area:
         """The same area, with its gate equivalents also in µm² of this library."""

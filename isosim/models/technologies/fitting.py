@@ -14,6 +14,7 @@ from scipy.optimize import linprog, nnls
 from isosim.models.technologies.area import Area
 from isosim.models.technologies.calibration import (
     CLOCK,
+    ROM,
     TILED,
     VERSION,
     Calibration,
@@ -86,8 +87,10 @@ class Fitter(NamedTuple):
     def fit(self, samples: Sequence[Sample]) -> dict[str, Fit]:
         """The fit of each figure that a sample has, without its error."""
         fits: dict[str, Fit] = {}
-        for figure in (*TILED, "luts", "kge", "ffs", "slices", CLOCK, ENERGY):
+        for figure in (*TILED, "luts", "kge", ROM, "ffs", "slices", CLOCK, ENERGY):
             having = [sample for sample in samples if sample.measured.get(figure)]
+            if figure == ROM:  # A macro says nothing of gates.
+                having = [sample for sample in having if "selectors" in _terms(sample, ROM, fits)]
             logic = {**self.earlier, **fits}
             if not having or not _RESTS_ON.get(figure, set()) <= logic.keys():
                 continue
@@ -208,7 +211,7 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
         return weighted_sum(*((sample.events.get(name, 0), own) for name, own in chain(*by_event)))
     total: Counter[str] = Counter()
     for component in sample.structure.components:
-        total.update(component.ffs if figure == "ffs" else component.logic)
+        total.update({"ffs": component.ffs, ROM: component.rom}.get(figure, component.logic))
     return total
 
 

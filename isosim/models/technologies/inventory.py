@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from isosim.models.technologies.energy import Duty, terms_by_event
 from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.memories import Shape
+from isosim.models.technologies.rom_gates import rom_terms
 from isosim.models.technologies.roms import rom_banks, rom_blocks
-from isosim.models.technologies.structure import Component, Structure, Terms
+from isosim.models.technologies.structure import Component, Stored, Structure, Terms
 from isosim.models.technologies.technology import Extent, Technology
 from isosim.models.words import ceil_div
 
@@ -27,6 +29,19 @@ class Memory(NamedTuple):
     reads: Mapping[str, float] = {}
     writes: Mapping[str, float] = {}
     """How often one port of one copy is used, summed over them all."""
+    ports: int = 2
+    """The addresses that a RAM takes in one cycle."""
+
+    @property
+    def shape(self) -> Shape:
+        """Of one copy."""
+        is_rom = bool(self.rom_words)
+        return Shape(self.depth, self.width, 1 if is_rom else self.ports, is_rom)
+
+    @property
+    def rom_terms(self) -> Terms:
+        """Of one copy of a ROM that is made of gates."""
+        return rom_terms(tuple(self.rom_words), self.width)
 
     @property
     def bits(self) -> int:
@@ -84,8 +99,11 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
     by_name = {name: technology.component(name, own) for name, own in logic.items()}
     for unit in inventories:
         for name, memory in unit.memories.items():
-            brams = memory.brams(technology)
-            by_name[name] = by_name[name]._replace(brams=brams, memory_bits=memory.bits)
+            by_name[name] = by_name[name]._replace(
+                brams=memory.brams(technology),
+                memory_bits=memory.bits,
+                memories=(Stored(memory.shape, memory.copies, memory.rom_words),),
+            )
     if technology.is_cells:
         for name, energy in _energies(inventories, technology).items():
             by_name[name] = by_name[name]._replace(energy=energy)

@@ -47,8 +47,15 @@ class Macros(NamedTuple):
     ram: tuple[Macro, ...]
     source: str
     """Where the RAM's figures come from, in words that can follow "priced from"."""
+    basis: str
+    """The label of those figures."""
     rom: tuple[Macro, ...] = ()
     """Without any, a ROM is made of gates."""
+
+    def note(self) -> str:
+        """The sentence that goes with every total area."""
+        rom = "priced from the macros that you gave" if self.rom else "made of gates"
+        return f"In `total_kge`, the RAM is priced from {self.source}, and the ROM is {rom}."
 
     def price(self, memory: Shape) -> Price | None:
         """Of the macros of least area that hold a memory. None for a ROM that is made of gates.
@@ -127,5 +134,6 @@ def ihp_macros(gate_area: float = IHP_GATE_UM2, volts: float | None = IHP_VOLTS)
         read, write, toggle = energies
         price = Price(area * float(row["um2"]), read, write, toggle, float(row["leakage_nw"]))
         macros.append(Macro(shape, price))
-    scaled = "" if area == energy == 1 else ", scaled to this library"
-    return Macros(tuple(macros), f"IHP's 130 nm SRAM macros{scaled}")
+    if area == energy == 1:
+        return Macros(tuple(macros), "IHP's SRAM macros", "estimated")
+    return Macros(tuple(macros), "IHP's 130 nm SRAM macros scaled to this library", "assumed")

@@ -4,11 +4,12 @@ The lowest address bit selects between neighbouring words, the next between pair
 This is the ROM's binary decision diagram. Synthesis maps it to cells, and an estimate counts it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from isosim.caches import cached
 from isosim.models.words import ceil_div
 
 FIRST_SELECTOR = 2
@@ -40,3 +41,16 @@ def diagram_of(words: Sequence[int], width: int) -> Diagram:
         low[differ] = count + which
         signals, count = low, count + len(pairs)
     return Diagram(levels, signals[0].tolist())
+
+
+@cached(32)
+def rom_terms(words: tuple[int, ...], width: int) -> Mapping[str, float]:
+    """What a fit turns into the ROM's area. A selector with a constant input is a mere gate."""
+    diagram = diagram_of(words, width)
+    inputs = np.concatenate([np.zeros((0, 2)), *diagram.levels])
+    varying = (inputs >= FIRST_SELECTOR).sum(axis=1)
+    return {
+        "selectors": int((varying == 2).sum()),
+        "gates": int((varying == 1).sum()),
+        "registers": sum(output >= FIRST_SELECTOR for output in diagram.outputs),
+    }

@@ -1,7 +1,9 @@
 """What a machine is made of, in terms that a calibration turns into area and clock."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
+
+from isosim.models.technologies.memories import Shape
 
 Terms: TypeAlias = Mapping[str, float]
 """A sum: each quantity is multiplied by the fitted coefficient of its name."""
@@ -18,6 +20,14 @@ def rounded(number: float) -> float:
     return float(f"{number:.6g}")
 
 
+class Stored(NamedTuple):
+    """Equal memories, as standard cells price them."""
+
+    shape: Shape
+    copies: int = 1
+    rom_words: Sequence[int] = ()
+
+
 class Component(NamedTuple):
     """One part of a machine, as `isosim run` lists it."""
 
@@ -31,6 +41,11 @@ class Component(NamedTuple):
     """The size of its memories, for a technology without block RAM."""
     energy: Mapping[str, Terms] | None = None
     """For each event, the picojoules that one of them costs here. None is unknown."""
+    memories: tuple[Stored, ...] = ()
+    """Those memories. Their area in standard cells is unknown if only their size is given."""
+    rom: Terms | None = None
+    ram_kge: float | None = None
+    """`Device.with_memories` sets these two, which depend on a library's macros."""
 
 
 class Structure(NamedTuple):

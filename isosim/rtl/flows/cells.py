@@ -31,22 +31,24 @@ def _synthesise(job: Job) -> Measurement:
     netlist = run_yosys(job)
     um2 = _figure(_AREA, build / "area.txt")
     # An export of an earlier release has no script for its ROMs, and lists no memories.
-    memories = _memories_um2(job) if (job.directory / "synth/roms.ys").is_file() else {}
-    kge = {name: round(area / device.gate_area / 1000, 3) for name, area in memories.items()}
+    kge = _memories_kge(job) if (job.directory / "synth/roms.ys").is_file() else {}
     resources = {
         "kge": round(um2 / device.gate_area / 1000, 3),
         "um2": round(um2),
         "ffs": Netlist.read(build / "gates.json").count("$_DFF", "$_SDFF"),
         "memory_bits": int(_figure(_MEMORY_BITS, build / "memories.txt")),
     }
-    if memories:
-        resources["total_kge"] = round(resources["kge"] + sum(kge.values()), 3)
+    if kge:
+        resources |= kge | {"total_kge": round(resources["kge"] + sum(kge.values()), 3)}
     path = _time(job)
     version = call(["sta", "-version"], job.directory).strip()
-    other_version = "" if family == device.family else f", with {family} for {device.family}"
+    tool = f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}"
+    tool += ", with RAM priced from macros" * bool(kge)
+    # A built-in library's estimates are for one version of its file, and a user may have another.
+    tool += f", on {family} in place of {device.family}" * (family != device.family)
     return Measurement(
         "synthesised",
-        f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}{other_version}",
+        tool,
         Area.of(resources),
         round(1000 / path["delay_ns"], 2),
         path,
@@ -65,14 +67,15 @@ def _place_library(device: Device, path: Path) -> None:
         write_whole(path, joined(device.files, device.left_out))
 
 
-def _memories_um2(job: Job) -> dict[str, float]:
+def _memories_kge(job: Job) -> dict[str, float]:
     """Of the RAM and of the ROM. Macros are priced, and a ROM without any is synthesised."""
     build, macros = job.directory / "build", job.device.memories
     assert macros is not None
-    areas, of_gates = {"ram": 0.0, "rom": 0.0}, []
+    assert job.device.gate_area is not None
+    areas, of_gates = {"rom_kge": 0.0, "ram_kge": 0.0}, []
     for memory in memory_instances(build):
         if price := macros.price(memory.shape):
-            areas["rom" if memory.shape.is_rom else "ram"] += price.um2
+            areas["rom_kge" if memory.shape.is_rom else "ram_kge"] += price.um2
         else:
             of_gates.append(memory)
     if of_gates:
@@ -81,8 +84,8 @@ def _memories_um2(job: Job) -> dict[str, float]:
         report = (build / "roms.txt").read_text("utf-8")
         # Yosys gives no area for a ROM of one word, which has no gate.
         found = {kind.strip("\\"): float(area) for kind, area in re.findall(_AREAS, report)}
-        areas["rom"] = sum(found.get(rom.type, 0) for rom in of_gates)
-    return areas
+        areas["rom_kge"] = sum(found.get(rom.type, 0) for rom in of_gates)
+    return {name: round(um2 / job.device.gate_area / 1000, 3) for name, um2 in areas.items()}
 
 
 def _figure(pattern: str, report: Path) -> float:
