@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -80,3 +81,19 @@ def test_an_export_has_the_c_calls_and_the_register_map_that_it_had(stored):
 def test_a_program_that_uses_every_public_name_runs(stored, part):
     done = run_program("every_public_name.py", part, folder=stored / "programs")
     assert done.stdout == f"{part} works.\n", done.stderr
+
+
+def test_a_front_in_cells_stays_on_the_logic_with_the_total_unknown(stored):
+    swept = isosim.load_sweep(stored / "sweep")
+    rows = [row for row in swept.rows if row["design"]["device"] == "osu018"]
+    assert {(row["area"] == row["kge"], row["total_kge"]) for row in rows} == {(True, None)}
+    cells = replace(swept, rows=rows)
+    assert cells.choose("smallest")["kge"] == min(row["kge"] for row in rows)
+    assert "total_kge" not in isosim.pareto_table(cells, "csv")
+
+
+def test_a_released_calibration_gives_a_total_without_an_error_bar():
+    keys = next(row["design"] for row in CONFIRMED if row["design"]["device"] == "osu018")
+    result = isosim.run(**keys, calibration=str(CFABF64 / "calibration.json"))
+    assert result.area.total_kge > result.area.kge
+    assert "total_kge" not in result.errors

@@ -14,6 +14,8 @@ from isosim.models.words import ceil_div
 
 FIRST_SELECTOR = 2
 """Signals 0 and 1 are those constants. The selectors' outputs follow, level by level."""
+_SELECTORS_A_REGISTER = 5
+"""A bit of the output register, with its enable, is about as large as so many selectors."""
 
 
 class Diagram(NamedTuple):
@@ -45,12 +47,9 @@ def diagram_of(words: Sequence[int], width: int) -> Diagram:
 
 @cached(32)
 def rom_terms(words: tuple[int, ...], width: int) -> Mapping[str, float]:
-    """What a fit turns into the ROM's area. A selector with a constant input is a mere gate."""
+    """What a fit turns into the ROM's area."""
     diagram = diagram_of(words, width)
-    inputs = np.concatenate([np.zeros((0, 2)), *diagram.levels])
-    varying = (inputs >= FIRST_SELECTOR).sum(axis=1)
-    return {
-        "selectors": int((varying == 2).sum()),
-        "gates": int((varying == 1).sum()),
-        "registers": sum(output >= FIRST_SELECTOR for output in diagram.outputs),
-    }
+    # A selector between 0 and 1 is just an address bit, or its inverse.
+    selectors = sum(int((level.max(axis=1) >= FIRST_SELECTOR).sum()) for level in diagram.levels)
+    registers = sum(output >= FIRST_SELECTOR for output in diagram.outputs)
+    return {"selectors": selectors + _SELECTORS_A_REGISTER * registers}

@@ -130,13 +130,13 @@ def test_the_measured_front_is_that_of_the_definition(figures):
 
 
 def test_technologies_never_share_a_front():
-    cells = {"time_ms": 1, "kge": 30, "um2": 720_000, "memory_bits": 9000}
+    cells = {"time_ms": 1, "kge": 20, "total_kge": 30, "um2": 720_000, "memory_bits": 9000}
     points = [
         measured_outcome(1, (100, 50)),
         measured_outcome(2, (900, 10), device="xczu9eg"),
         measured_outcome(3, (800, 10), device={"family": "ultrascale+"}),
         outcome(4, keys={"device": "osu018"}, **cells),
-        outcome(5, keys={"device": {"liberty": "/gone.lib"}}, **cells | {"kge": 90}),
+        outcome(5, keys={"device": {"liberty": "/gone.lib"}}, **cells | {"total_kge": 90}),
         outcome(6, keys={"device": "xc7a100t"}, slices=5, time_ms=9),
         outcome(7, keys={"device": "xc7vx690t"}, slices=6, time_ms=9),
     ]
@@ -149,7 +149,7 @@ def test_technologies_never_share_a_front():
         "SIDH p751 on 7 series": ["d6"],
     }
     assert [axes.get_xlabel() for axes in isosim.plot(swept).axes] == [
-        f"Area ({unit})" for unit in ("LUTs", "LUTs", "kGE", "kGE", "slices")
+        f"Area ({unit})" for unit in ("LUTs", "LUTs", *2 * ["kGE with memories"], "slices")
     ]
     with pytest.raises(isosim.InputError, match="each have one; give an id"):
         swept.choose("best-area-time")
@@ -161,10 +161,11 @@ def test_the_figures_of_cells_are_columns_objectives_and_limits():
         outcome(at, keys={"device": "osu018"}, kge=kge, um2=24_000 * kge, time_ms=ms, memory_bits=m)
         for at, (kge, ms, m) in enumerate(figures)
     ]
+    points = [point | {"total_kge": point["kge"] + 1} for point in points]
     swept = made_up(points, objectives=["kge_time", "um2"], limits={"memory_bits": 1000})
     assert [row["status"] for row in swept.rows] == ["ok", "ok", "infeasible"]
     assert (swept.choose("best-area-time")["kge_time"], swept.front()[0]["id"]) == (50, "d1")
-    assert results_csv(swept).splitlines()[0].endswith("pareto,kge,um2,memory_bits")
+    assert results_csv(swept).splitlines()[0].endswith("pareto,kge,um2,memory_bits,total_kge")
     assert isosim.pareto(swept).kge.tolist() == [20]
 
 
