@@ -92,8 +92,8 @@ def test_a_front_in_cells_stays_on_the_logic_with_the_total_unknown(stored):
     assert "total_kge" not in isosim.pareto_table(cells, "csv")
 
 
-def test_a_released_calibration_gives_a_total_without_an_error_bar():
+def test_a_released_calibration_gives_a_total_with_the_built_in_fit_of_the_rom():
     keys = next(row["design"] for row in CONFIRMED if row["design"]["device"] == "osu018")
     result = isosim.run(**keys, calibration=str(CFABF64 / "calibration.json"))
     assert result.area.total_kge > result.area.kge
-    assert "total_kge" not in result.errors
+    assert result.area.rom_kge == isosim.run(**keys).area.rom_kge

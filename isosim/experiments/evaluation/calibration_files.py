@@ -9,7 +9,7 @@ from isosim.caches import constant
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
 from isosim.experiments.evaluation.calibration_migrations import migrated
-from isosim.models.technologies.calibration import VERSION, Calibration, model_name
+from isosim.models.technologies.calibration import ROM, VERSION, Calibration, model_name
 from isosim.models.technologies.devices import REFERENCE_FAMILY, TECHNOLOGIES, technology_of
 from isosim.registry import package_files
 
@@ -45,11 +45,15 @@ def _built_in() -> Calibration:
 
 
 def _overlay(base: Calibration, top: Calibration) -> Calibration:
+    models = base.models | top.models
+    for name, fits in base.models.items():
+        if ROM in fits:  # It does not rest on the other fits, so a refit of those leaves it.
+            models[name] = {ROM: fits[ROM]} | models[name]
     return replace(
         base,
         sources=sorted({*base.sources, *top.sources}),
         families=base.families | top.families,
-        models=base.models | top.models,
+        models=models,
         packing=top.packing or base.packing,
     )
 
