@@ -42,6 +42,7 @@ def sets(**keys):
     return [word for key, value in keys.items() for word in ("--set", f"{key}={json.dumps(value)}")]
 
 
+GATED = {"device": "osu018", "clock_gating": True}
 FOLDING = {"multiplier": "folding", "scheduler": "list", "registers": "auto"}
 FOLDING_CORES = {
     "reduced": FOLDING | {"multiplier_interval": 3, "multiplier_depth": 2},

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from isosim.design.keys import Keys, expected, key
 from isosim.errors import InputError
+from isosim.models.technologies.clock_gates import clock_gate_among
 from isosim.models.technologies.devices import (
     BUILT_IN_LIBRARIES,
     UNNAMED_FAMILY,
@@ -130,6 +131,7 @@ class CellLibrary(Keys):
             family=library.family,
             gate_area=gate_area,
             buffer_name=library.buffer_name,
+            clock_gate=clock_gate_among(library.cells.values()),
             memories=ihp_macros(library.gate_area or gate_area, library.voltage),
             is_ready=library.is_ready,
         )
@@ -170,3 +172,8 @@ def identity_of(dumped: object) -> object:
 def device_of(value: str | Capacities | CellLibrary) -> Device:
     """The device that the key's value stands for."""
     return named_devices()[value] if isinstance(value, str) else value.device()
+
+
+def is_cells(value: str | Capacities | CellLibrary) -> bool:
+    """Whether the key's value stands for standard cells. This reads no library."""
+    return isinstance(value, CellLibrary) or device_of(value).technology.is_cells

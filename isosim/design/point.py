@@ -10,12 +10,12 @@ from typing import Annotated, Any, NamedTuple
 from isosim.algorithms.curves.formula_check import check_formulas
 from isosim.algorithms.curves.formula_set import FormulaSet
 from isosim.algorithms.program_check import check_workload
-from isosim.design.device_key import ACCEPTS, DeviceKey, device_of, identity_of
-from isosim.design.keys import Keys, key, name_in, unknown_key
+from isosim.design.device_key import ACCEPTS, DeviceKey, device_of, identity_of, is_cells
+from isosim.design.keys import ADDED, Keys, key, name_in, unknown_key
 from isosim.design.machine import MACHINES, Build, MachineKeys
 from isosim.design.presets import PRESETS
 from isosim.design.workload import WORKLOADS, WorkloadKeys
-from isosim.errors import InputError, IsosimError
+from isosim.errors import InfeasibleError, InputError, IsosimError
 from isosim.models.image import Image
 from isosim.models.technologies.devices import Device
 from isosim.registry.fingerprints import digest
@@ -38,7 +38,23 @@ class CommonKeys(Keys):
         "sidh", "What is computed", " or ".join(WORKLOADS.names())
     )
     device: DeviceKey = key(DEFAULT_DEVICE, "The FPGA, for its capacity and its speed", ACCEPTS)
+    clock_gating: Annotated[bool, ADDED] = key(
+        False, "For standard cells: idle registers get no clock, and unneeded memories no read"
+    )
     calibration: str | None = key(None, "A file that `isosim calibrate` wrote", "a file's path")
+
+    def check(self) -> None:
+        """Refuses to gate clocks on a device that has nothing to do it with."""
+        if self.clock_gating and not device_of(self.device).clock_gate:
+            lack = "has no clock gate and no latch" if is_cells(self.device) else "is an FPGA"
+            raise InfeasibleError(
+                f"clock_gating: {device_of(self.device).name} {lack}; leave the key out, "
+                "or set `device` to standard cells such as sg13g2"
+            )
+
+    def foreign_keys(self) -> list[str]:
+        """On an FPGA, the key of standard cells."""
+        return [] if is_cells(self.device) else ["clock_gating"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +68,7 @@ class Design:
     @property
     def device(self) -> Device:
         """The capacities and technology that the key `device` stands for."""
-        return device_of(self.common.device)
+        return device_of(self.common.device)._replace(gates_clocks=self.common.clock_gating)
 
     @property
     def id(self) -> str:
@@ -90,7 +106,8 @@ class Design:
 
     def foreign_keys(self) -> list[str]:
         """The keys of parts that it does not have. See `Keys.foreign_keys`."""
-        return [*self.workload.foreign_keys(), *self.machine.foreign_keys()]
+        groups = self.common, self.workload, self.machine
+        return [name for group in groups for name in group.foreign_keys()]
 
     def idle_keys(self) -> list[str]:
         """The keys that change none of its figures. See `Keys.idle_keys`."""
@@ -121,6 +138,7 @@ class Design:
 
     def check(self) -> None:
         """Raises `InfeasibleError` for the faults that show without compiling."""
+        self.common.check()
         self.workload.check()
         self.machine.check()
 

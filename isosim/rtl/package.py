@@ -18,6 +18,7 @@ from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.words import bits_for, ceil_div
 from isosim.rtl.bus.package import Driver, Sizes, bus_package
 from isosim.rtl.flows.flow import flow_of
+from isosim.rtl.gating import with_gating, without_gating
 from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
 from isosim.rtl.names import check_top_name
 from isosim.simulator.engine import Hashing, Transaction
@@ -85,6 +86,7 @@ def package_files(
     check_top_name(top, device)
     shared_folder = Path(str(files(__package__) / "verilog"))
     shared = sorted(shared_folder.glob("*.sv"))
+    shared += [shared_folder / "gated/isosim_clock_gate.sv"] if device.gates_clocks else []
     machine_folder = Path(str(files(hardware.package))).parent
     offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
     own = (offered[name] for name in hardware.modules)
@@ -94,6 +96,8 @@ def package_files(
         modules[KECCAK] = (shared_folder / str(keccak_unit.verilog)).read_text(encoding="utf-8")
     else:
         del modules[KECCAK]
+    gating = with_gating if device.gates_clocks else without_gating
+    modules = {path: gating(text) for path, text in modules.items()}
     if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
     modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
@@ -161,6 +165,7 @@ def package_files(
         "Makefile": "Makefile",
         "README.md": "README.md",
         **flow_of(device).scripts,
+        **(flow_of(device).gating_scripts if device.gates_clocks else {}),
     }
     loaders: list[jinja2.BaseLoader] = [*map(jinja2.PackageLoader, (hardware.package, __package__))]
     parts = {package: jinja2.PackageLoader(package, "") for package in hardware.parts}
@@ -183,6 +188,7 @@ def package_files(
         path: environment.get_template(f"{name}.j2").render(variables)
         for path, name in templates.items()
     }
+    generated |= {path: gating(text) for path, text in generated.items() if path.startswith("rtl/")}
     played = stimulus(transactions, hashings if hashes else ())
     return {**modules, **memories, **generated, **joining, STIMULUS: played}
 

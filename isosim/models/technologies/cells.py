@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.structure import Terms
@@ -13,7 +14,8 @@ class Cells(Technology):
 
     def logic_terms(self, logic: Logic) -> Terms:
         """An enable is a selector. An adder's bit and a node of its prefix tree are half of one."""
-        selectors = logic.selectors + logic.further_options + logic.enables
+        enables = 0 if self.gates_clocks else logic.enables  # A whole register shares a gate.
+        selectors = logic.selectors + logic.further_options + enables
         return {
             **self.register_terms(logic),
             "gates": selectors + (logic.adders + logic.prefix_nodes) / 2,
@@ -64,3 +66,5 @@ STANDARD_CELLS = Cells(
     usual_area="total_kge",
     flow="cells",
 )
+GATED_CELLS = replace(STANDARD_CELLS, gates_clocks=True)
+"""The same for a design with `clock_gating`, which has the same terms and fits."""

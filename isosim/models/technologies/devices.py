@@ -11,7 +11,8 @@ from typing import NamedTuple
 from isosim.caches import constant
 from isosim.errors import ToolError
 from isosim.models.technologies.area import UNITS, Area, Resources
-from isosim.models.technologies.cells import STANDARD_CELLS
+from isosim.models.technologies.cells import GATED_CELLS, STANDARD_CELLS
+from isosim.models.technologies.clock_gates import ClockGate
 from isosim.models.technologies.ecp5 import ECP5
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
@@ -64,11 +65,15 @@ class Device(NamedTuple):
     """Whether the tools can take the library's one file as it is."""
     origin: str = ""
     """Where to get a built-in library."""
+    clock_gate: ClockGate | None = None
+    """None if a library has neither a clock gate nor a latch."""
+    gates_clocks: bool = False
+    """Whether the design has `clock_gating`, which only standard cells allow."""
 
     @property
     def technology(self) -> Technology:
         """What the device is built from."""
-        return technology_of(self.family)
+        return GATED_CELLS if self.gates_clocks else technology_of(self.family)
 
     @property
     def files(self) -> list[Path]:
@@ -154,6 +159,7 @@ OSU018 = Device(
     liberty=("/usr/share/qflow/tech/osu018/osu018_stdcells.lib",),
     gate_area=24,
     buffer_name="BUFX2",
+    clock_gate=ClockGate("LATCH", {"CLK": "inverted_clock", "D": "enable", "Q": "latched"}),
     memories=ihp_macros(gate_area=24, volts=1.8),
     origin="It comes with Debian's qflow-tech-osu018.",
 )
@@ -165,6 +171,7 @@ SG13G2 = Device(
     liberty=("$PDK_ROOT/ihp-sg13g2/libs.ref/sg13g2_stdcell/lib/sg13g2_stdcell_typ_1p20V_25C.lib",),
     gate_area=IHP_GATE_UM2,
     buffer_name="sg13g2_buf_1",
+    clock_gate=ClockGate("sg13g2_lgcp_1", {"CLK": "clock", "GATE": "enable", "GCLK": "out"}),
     memories=ihp_macros(),
     origin="Set PDK_ROOT to a clone of github.com/IHP-GmbH/IHP-Open-PDK.",
 )

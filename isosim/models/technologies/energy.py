@@ -86,7 +86,7 @@ def _costs(logic: Logic, duty: Duty, technology: Technology) -> list[tuple[str, 
     held, plain = logic.enables, area["registers"] - logic.enables
     loads = duty.switches if duty.loads is None else duty.loads
     clocked = duty.switches if duty.clocked is None else duty.clocked
-    is_gated = getattr(technology, "gates_clocks", False)
+    is_gated = technology.gates_clocks
     return [
         ("clock_edges", plain, clocked if is_gated else EVERY_CYCLE),
         ("clock_edges", held, loads if is_gated else EVERY_CYCLE),

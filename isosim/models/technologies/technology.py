@@ -72,6 +72,8 @@ class Technology(ABC):
     ram_shapes: tuple[RamShape, ...] = ()
     """Empty if memories are macros outside the design, which are counted in bits."""
     lut_ram: LutRam | None = None
+    gates_clocks: bool = False
+    """Whether a register that keeps its value gets no clock edge, in place of a selector."""
     brams_a_block: float = 1
     """What one block of those shapes counts for in `brams`."""
     rom_bank_words: int | None = None

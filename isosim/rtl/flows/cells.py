@@ -79,7 +79,8 @@ def _memories_kge(job: Job) -> dict[str, float]:
         else:
             of_gates.append(memory)
     if of_gates:
-        write_whole(build / "roms.blif", roms_as_blif(of_gates, job.directory))
+        gates = roms_as_blif(of_gates, job.directory, job.device.gates_clocks)
+        write_whole(build / "roms.blif", gates)
         run_script(job, "roms")
         report = (build / "roms.txt").read_text("utf-8")
         # Yosys gives no area for a ROM of one word, which has no gate.
@@ -101,14 +102,14 @@ def _time(job: Job) -> CriticalPath:
     printed = call(command, job.directory, job.deadline)
     report = job.directory / "build/sta.txt"
     write_whole(report, printed)
-    slack = re.search(r"(-?[\d.]+) +slack", printed)
-    ends = re.findall(r"(?:Start|End)point: (\S+)", printed)
+    # There is a path for each group of checks, and the enables of clock gates may have their own.
+    paths = re.findall(r"(?s)Startpoint: (\S+).*?Endpoint: (\S+).*?(-?[\d.]+) +slack", printed)
     # OpenSTA ends with status 0 even when its script fails.
-    if slack is None or len(ends) != 2 or "Error" in printed:
+    if not paths or "Error" in printed:
         raise ToolError(f"OpenSTA timed no path; see {report}")
-    start, end = ends
-    modules = modules_along(ends, job.directory, job.top)
-    delay = round(_PERIOD_NS - float(slack[1]), 3)
+    start, end, slack = min(paths, key=lambda path: float(path[2]))
+    modules = modules_along((start, end), job.directory, job.top)
+    delay = round(_PERIOD_NS - float(slack), 3)
     return CriticalPath(start=start, end=end, modules=modules, delay_ns=delay, routing_ns=None)
 
 
@@ -123,4 +124,7 @@ FLOW = Flow(
     route=None,
     no_route="isosim does not lay cells out, but `isosim synth` gives their area and clock",
     prepare=lambda: require("yosys", "sta"),
+    gating_scripts={
+        f"synth/{name}.v": f"cells/{name}.v" for name in ("gated_registers", "clock_gate")
+    },
 )

@@ -50,6 +50,8 @@ class Flow(NamedTuple):
     """What to do instead."""
     prepare: Callable[[], None] = lambda: require("yosys")
     """Makes sure that its programs are ready to run, several at a time."""
+    gating_scripts: Mapping[str, str] = {}
+    """The further ones of a design with `clock_gating`."""
 
 
 _FLOWS = Registry[Flow]("flow", ["rtl/flows/*.py"], "FLOW")

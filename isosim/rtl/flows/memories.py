@@ -49,13 +49,14 @@ def _instance(name: str, kind: str, module: Mapping[str, Any]) -> Instance:
     return Instance(name, kind, source, parameters, ports, shape)
 
 
-def roms_as_blif(roms: Sequence[Instance], directory: Path) -> str:
+def roms_as_blif(roms: Sequence[Instance], directory: Path, is_gated: bool = False) -> str:
     """A module for each, in Yosys's own gates. It would take minutes to make these from Verilog."""
     by_type = {rom.type: rom for rom in roms}
-    return "".join(f"{line}\n" for rom in by_type.values() for line in _module(rom, directory))
+    lines = (line for rom in by_type.values() for line in _module(rom, directory, is_gated))
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _module(rom: Instance, directory: Path) -> Iterator[str]:
+def _module(rom: Instance, directory: Path, is_gated: bool) -> Iterator[str]:
     path = directory / str(rom.parameters["FILE"])
     try:
         words = [int(word, 16) for word in path.read_text("ascii").split()]
@@ -73,8 +74,12 @@ def _module(rom: Instance, directory: Path) -> Iterator[str]:
         for low, high in level.tolist():
             yield f".subckt $_MUX_ A=${low} B=${high} S={address} Y=${signal}"
             signal += 1
+    flip_flop = "$_DFFE_PP_ C=clk_i E=enable_i"
+    if is_gated and "clk_i" in pins:
+        yield ".subckt isosim_clock_gate clk_i=clk_i enable_i=enable_i clk_o=gated_clk"
+        flip_flop = "$_DFF_P_ C=gated_clk"
     for pin, output in zip(pins["word_o"], diagram.outputs, strict=True):
         is_held = "clk_i" in pins and output >= FIRST_SELECTOR
-        register = f".subckt $_DFFE_PP_ C=clk_i E=enable_i D=${output} Q={pin}"
+        register = f".subckt {flip_flop} D=${output} Q={pin}"
         yield register if is_held else f".conn ${output} {pin}"
     yield ".end"

@@ -134,6 +134,8 @@ def test_every_sequence_gives_the_simulator_s_writes(form, seed, tmp_path):
     random = Random(f"{form} {seed}")
     machine = random_machine(random, form)
     device = named_devices()[random.choice(["lfe5u-85f", "lfe5u-85f", "xc7a200t", "osu018"])]
+    if seed % 3 == 1:
+        device = named_devices()["osu018"]._replace(gates_clocks=True)
     export_dense_routine(machine, random, device, tmp_path)
     check_front_ends(tmp_path)
     assert "PASS" in make(tmp_path, "icarus")

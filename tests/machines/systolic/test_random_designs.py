@@ -8,7 +8,7 @@ from isosim.experiments.evaluation.evaluating import execute, summarise
 from isosim.experiments.evaluation.sampling import draw_inputs
 from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import random_design, random_folding_design
-from tests.support import seeds
+from tests.support import GATED, seeds
 
 
 @pytest.mark.parametrize("seed", seeds(50, 200, 500))
@@ -24,7 +24,8 @@ def test_so_they_do_with_the_folding_multiplier(seed):
 @pytest.mark.parametrize("seed", seeds(0, 4, 40))
 @pytest.mark.parametrize("draw", [random_design, random_folding_design])
 def test_the_verilog_is_lint_clean_and_makes_them_too(draw, seed, tmp_path):
-    isosim.export({"design": draw(seed)}, out=tmp_path)
+    gating = GATED if seed % 3 == 1 else {}  # Its period is no factor of the draws' own.
+    isosim.export({"design": draw(seed) | gating}, out=tmp_path)
     check_front_ends(tmp_path)
     assert isosim.cosim(tmp_path).difference is None
 

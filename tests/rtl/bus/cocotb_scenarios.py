@@ -259,7 +259,8 @@ async def after_erasing_no_signal_depends_on_the_key(dut):
             host.random.seed(2)  # The same stalls give the same counts in both runs.
             states.append(await _state_after(host, key, order))
         # The README names the marks of isosim_writer_table as the one thing that stays.
-        paths = (path for path in states[0] if ".u_table." not in path)
+        has_marks = Path("rtl/isosim_writer_table.sv").exists()
+        paths = (path for path in states[0] if not (has_marks and ".u_table." in path))
         return [path for path in paths if states[0][path] != states[1][path]]
 
     assert await differences("ERASE") == []

@@ -139,6 +139,8 @@ def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
     elif writes > 1 and not is_true_dual_port:
         logic += _writer_table(machine, technology) + Logic.selection(bits * reads, writes)
         output += Path.selection(writes)
+        if technology.gates_clocks:  # The table says which RAM to read.
+            address += Path(fanout=depth / 2) + Path.selection(depth)
     # Each register of a word has all of this.
     memory = Memory(depth, bits, parts * copies, is_true_dual_port) if is_block else None
     return _Storage(parts * logic, address, output, memory and _accessed(memory, machine))
@@ -188,6 +190,10 @@ def _writer_table(machine: SystolicMachine, technology: Technology) -> Logic:
     depth, writes = machine.words, machine.wiring.write_ports
     ports = machine.wiring.read_ports + writes
     mark_bits, lookups = bits_for(writes - 1), writes * (ports - 1)
+    if technology.gates_clocks:  # There, all share one mark for each register.
+        reads = ports - writes
+        marks = Logic(registers=mark_bits * (depth + reads), selectors=mark_bits * depth * writes)
+        return marks + Logic.selection(reads * mark_bits, depth)
     if technology.lut_ram is None:
         marks = held(writes * mark_bits * depth) + Logic.selection(lookups * mark_bits, depth)
     else:

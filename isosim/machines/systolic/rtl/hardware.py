@@ -10,7 +10,7 @@ from isosim.rtl.package import Hardware
 from isosim.simulator.residues import Residues
 
 _REGISTER_FILE = (
-    *("address_map", "selector", "bank_memory", "writer_table", "bank_port"),
+    *("address_map", "selector", "bank_memory", "bank_port"),
     *("copied_storage", "banked_storage", "flip_flop_storage", "read_pipeline", "register_file"),
 )
 
@@ -22,6 +22,7 @@ def hardware(machine: SystolicMachine, technology: Technology) -> Hardware | Non
     if len(instances) < len(units):
         return None
     modules = [f"isosim_{name}" for name in _REGISTER_FILE]
+    modules += ["isosim_early_writer_table" if technology.gates_clocks else "isosim_writer_table"]
     modules += ["isosim_host_access"] if machine.arithmetic.guard_bits else []
     modules += (module for verilog in instances for module in verilog.modules)
     residues = Residues(machine.modulus, *machine.unit.reduction)

@@ -82,6 +82,8 @@ module isosim_mac #(
   pass_t adding;
   logic [10:1] filled_q;
   logic unused_fields;
+  // gated: logic multiplying;
+  // gated: assign multiplying = filled_q[3] && pass3_q.multiplies || |filled_q[6:4];
 
   assign adding = filled_q[7] ? pass7_q : pass3_q;
   assign unused_fields = ^pass10_q;
@@ -94,6 +96,7 @@ module isosim_mac #(
       {writes_i && enabled_i, last_i}
     };
     {pass2_q, pass3_q} <= {pass1_q, pass2_q};
+    // clocked while multiplying
     {pass4_q, pass5_q, pass6_q, pass7_q} <= {pass3_q, pass4_q, pass5_q, pass6_q};
     {pass8_q, pass9_q, pass10_q} <= {adding, pass8_q, pass9_q};
 
@@ -118,10 +121,14 @@ module isosim_mac #(
 
   always_ff @(posedge clk_i) begin
     {left_index_q, right_index_q} <= {left_index_i, right_index_i};
+    // clocked while filled_q[1]
     left_word_q <= left_words[left_index_q*WORD_BITS+:WORD_BITS];
+    // clocked while filled_q[1]
     right_word_q <= right_words[right_index_q*WORD_BITS+:WORD_BITS];
+    // clocked while filled_q[2]
     a_q <= pass2_q.forwards ? {1'b0, low_o}
         : {pass2_q.left_signed && left_word_q[WORD_BITS-1], left_word_q};
+    // clocked while filled_q[2]
     b_q <= {pass2_q.right_signed && right_word_q[WORD_BITS-1], right_word_q};
   end
 
@@ -163,6 +170,7 @@ module isosim_mac #(
   logic [SumBits-1:0] product_x, product_y, x, y, sum;
   logic [WORD_BITS-1:0] addend;
 
+  // clocked while multiplying
   isosim_mac_multiplier #(
       .WORD_BITS(WORD_BITS),
       .PRODUCT_BITS(SumBits),
@@ -180,6 +188,7 @@ module isosim_mac #(
   assign x = filled_q[7] ? product_x << pass7_q.doubles : SumBits'(a_q[WORD_BITS-1:0]);
   assign y = filled_q[7] ? product_y << pass7_q.doubles : SumBits'(addend);
 
+  // clocked while filled_q[3] && !pass3_q.multiplies || |filled_q[10:7]
   isosim_mac_accumulator #(
       .WORD_BITS(WORD_BITS),
       .WIDTH(SumBits)

@@ -10,6 +10,7 @@ module isosim_mac_memory #(
     input  logic [          WORDS-1:0] write_i,
     input  logic [   ADDRESS_BITS-1:0] write_address_i,
     input  logic [WORDS*WORD_BITS-1:0] value_i,
+    // gated: input  logic                       read_i,
     input  logic [   ADDRESS_BITS-1:0] read_address_i,
     output logic [WORDS*WORD_BITS-1:0] value_o
 );
@@ -22,6 +23,7 @@ module isosim_mac_memory #(
     for (int word = 0; word < WORDS; word = word + 1)
       if (write_i[word])
         registers[write_address_i][word*WORD_BITS+:WORD_BITS] <= value_i[word*WORD_BITS+:WORD_BITS];
+    // clocked while read_i
     value_o <= registers[read_address_i];
   end
 endmodule

@@ -17,6 +17,7 @@ module isosim_mac_ram #(
     input  logic [   ADDRESS_BITS-1:0] host_address_i,
     input  logic [WORDS*WORD_BITS-1:0] host_value_i,
     // Each register comes one cycle after its address.
+    // gated: input  logic                       read_i,
     input  logic [   ADDRESS_BITS-1:0] left_address_i,
     input  logic [   ADDRESS_BITS-1:0] right_address_i,
     output logic [WORDS*WORD_BITS-1:0] left_o,
@@ -59,6 +60,7 @@ module isosim_mac_ram #(
       .write_i(writes),
       .write_address_i(write_address),
       .value_i(value),
+      // gated: .read_i(read_i || load_i),
       .read_address_i(load_i ? host_address_i : left_address_i),
       .value_o(left_o)
   );
@@ -74,6 +76,7 @@ module isosim_mac_ram #(
       .write_i(writes),
       .write_address_i(write_address),
       .value_i(value),
+      // gated: .read_i(read_i),
       .read_address_i(right_address_i),
       .value_o(right_o)
   );

@@ -31,10 +31,13 @@ module isosim_multiplier_path (
   always_ff @(posedge clk_i) begin
     if (load_i) {a_q, b_q} <= {1'b0, a_i, 1'b0, b_i};
     {high_a_q, high_b_q} <= {high_a_i, high_b_i};
+    // clocked while add_q[1]
     limb_a_q <= high_a_q ? a_q[127:64] : a_q[63:0];
+    // clocked while add_q[1]
     limb_b_q <= high_b_q ? b_q[127:64] : b_q[63:0];
   end
 
+  // clocked while |add_q[Adds-1:2]
   isosim_limb_product u_limb_product (
       .clk_i(clk_i),
       .a_i(limb_a_q),

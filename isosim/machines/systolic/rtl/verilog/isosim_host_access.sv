@@ -43,12 +43,16 @@ module isosim_host_access #(
   logic [DATA_BITS-1:0] data_q, lowest;
   logic [WIDTH-1:0] stored_q, loaded;
   logic shift_q, shift_key_q, will_write_odd_q;
+  // gated: logic must_clear_q;
 
   always_ff @(posedge clk_i) begin
-    {shift_q, shift_key_q, data_q} <= {shift_i, shift_key_i, data_i};
+    {shift_q, shift_key_q, data_q} <= {shift_i, shift_key_i, data_i};  // gated: {shift_q, shift_key_q} <= {shift_i, shift_key_i};
+    // gated: if (shift_i || shift_key_i || load_i || store_i) data_q <= data_i;
+    // gated: must_clear_q <= will_write_o || rst_i;
     {will_read_o, will_write_o} <= {load_i, store_i};
     will_write_odd_q <= PARTS == 2 && store_i && data_i[0];
     skips_even_o <= will_write_odd_q;
+    // clocked while will_write_o || must_clear_q
     stored_q <= will_write_o ? buffer[WIDTH-1:0] : '0;
   end
 
@@ -87,8 +91,12 @@ module isosim_host_access #(
 
       always_ff @(posedge clk_i) begin
         if (will_read_o) loads_odd_q <= data_q[0];
+        // clocked while will_write_o || must_clear_q
         stored_odd_q  <= will_write_odd_q ? buffer[WIDTH-1:0] : '0;
+        // gated: // An erasure loads nothing, so its stores overwrite these.
+        // clocked while loading_o || will_write_o
         loaded_even_q <= skips_even ? '0 : word_i[0+:WIDTH];
+        // clocked while loading_o || will_write_o
         loaded_odd_q  <= skips_odd ? '0 : word_i[WIDTH+:WIDTH];
       end
 

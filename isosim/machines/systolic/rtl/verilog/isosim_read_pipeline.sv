@@ -12,6 +12,7 @@ module isosim_read_pipeline #(
     // verilator lint_off UNUSEDSIGNAL
     input  logic                           clk_i,
     // In the read's first cycle.
+    // gated: input  logic                           read_i,
     input  logic [       ADDRESS_BITS-1:0] address_i,
     input  logic [             WRITES-1:0] write_i,
     input  logic [WRITES*ADDRESS_BITS-1:0] write_addresses_i,
@@ -27,9 +28,12 @@ module isosim_read_pipeline #(
   wire [WIDTH-1:0] values[1:LATENCY]  /*verilator split_var*/;
   // verilator lint_off UNUSEDSIGNAL
   wire [ADDRESS_BITS-1:0] addresses[0:LATENCY];
+  // gated: logic [LATENCY:1] reading_q;
+  // gated: wire [LATENCY:0] reading = {reading_q, read_i};
   // verilator lint_on UNUSEDSIGNAL
 
   assign addresses[0] = address_i;
+  // gated: always_ff @(posedge clk_i) reading_q <= reading[LATENCY-1:0];
   assign value_o = values[LATENCY];
 
   genvar age, port;
@@ -39,6 +43,7 @@ module isosim_read_pipeline #(
       logic [ADDRESS_BITS-1:0] address_q;
       wire [WIDTH-1:0] newest[0:WRITES]  /*verilator split_var*/;
 
+      // clocked while reading[age]
       always_ff @(posedge clk_i) address_q <= addresses[age];
       assign addresses[age+1] = address_q;
 
@@ -67,6 +72,7 @@ module isosim_read_pipeline #(
         logic [WIDTH-1:0] value_q;
 
         assign newest[0] = values[age];
+        // clocked while reading[age]
         always_ff @(posedge clk_i) value_q <= newest[WRITES];
         assign values[age+1] = value_q;
       end

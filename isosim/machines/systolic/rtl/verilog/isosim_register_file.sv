@@ -25,6 +25,9 @@ module isosim_register_file #(
     // verilator lint_on UNUSEDPARAM
 ) (
     input  logic                           clk_i,
+    // gated: // verilator lint_off UNUSEDSIGNAL
+    // gated: input  logic                           flush_i,  // See isosim_copied_storage.
+    // gated: // verilator lint_on UNUSEDSIGNAL
     // Port 0 is in the low bits of each vector.
     input  logic [              READS-1:0] read_i,
     input  logic [ READS*ADDRESS_BITS-1:0] read_addresses_i,
@@ -36,6 +39,7 @@ module isosim_register_file #(
   logic [ READS*WIDTH-1:0] stored;
   logic [WRITES*WIDTH-1:0] values_q;
 
+  // clocked while |write_i
   always_ff @(posedge clk_i) values_q <= values_i;
 
   genvar port;
@@ -89,6 +93,7 @@ module isosim_register_file #(
           .FILE(FILE)
       ) u_copies (
           .clk_i(clk_i),
+          // gated: .flush_i(flush_i),
           .read_i(read_i),
           .read_addresses_i(read_addresses_i),
           .values_o(stored),
@@ -126,6 +131,7 @@ module isosim_register_file #(
           .TAKES_TURNS(TAKES_TURNS)
       ) u_pipeline (
           .clk_i(clk_i),
+          // gated: .read_i(read_i[port]),
           .address_i(read_addresses_i[port*ADDRESS_BITS+:ADDRESS_BITS]),
           .write_i(write_i),
           .write_addresses_i(write_addresses_i),

@@ -9,6 +9,7 @@ module isosim_adder #(
     parameter logic [WIDTH-1:0] TWICE_MODULUS = 0
 ) (
     input  logic             clk_i,
+    // gated: input  logic [STAGES-1:0] ages_i,
     // With all three low, a pass computes a + b.
     input  logic             subtract_i,
     input  logic             reduce_sum_i,
@@ -33,6 +34,7 @@ module isosim_adder #(
       .TAG_BITS(2)
   ) u_stages (
       .clk_i(clk_i),
+      // gated: .ages_i(ages_i),
       .left_i(reduce ? sum : Bits'(a_i)),
       .right_i(negate ? ~right : right),
       .carry_i(negate),

@@ -9,6 +9,7 @@ module isosim_adder_pair #(
     parameter logic [WIDTH-1:0] TWICE_MODULUS = 0
 ) (
     input  logic             clk_i,
+    // gated: input  logic [2*STAGES-1:0] ages_i,
     input  logic             subtract_i,
     input  logic [WIDTH-1:0] a_i,
     input  logic [WIDTH-1:0] b_i,
@@ -25,6 +26,7 @@ module isosim_adder_pair #(
       .BLOCK_BITS(BLOCK_BITS)
   ) u_sum (
       .clk_i(clk_i),
+      // gated: .ages_i(ages_i[0+:STAGES]),
       .left_i(Bits'(a_i)),
       .right_i(Bits'(b_i) ^ {Bits{subtract_i}}),
       .carry_i(subtract_i),
@@ -40,6 +42,7 @@ module isosim_adder_pair #(
       .BLOCK_BITS(BLOCK_BITS)
   ) u_reduction (
       .clk_i(clk_i),
+      // gated: .ages_i(ages_i[STAGES+:STAGES]),
       .left_i(sum),
       .right_i(Bits'(TWICE_MODULUS) ^ {Bits{!subtracted}}),
       .carry_i(!subtracted),

@@ -39,6 +39,7 @@ module isosim_lazy_adder #(
   logic [STAGES:0] ages;
   // verilator lint_on UNUSEDSIGNAL
   logic [PARTS*WIDTH-1:0] sums;
+  // gated: logic must_clear_q;
 
   // Zero is held as 0 or as p, and the lowest bit tells which of the two to compare with.
   assign differences = (Groups * GroupBits)'(
@@ -69,6 +70,7 @@ module isosim_lazy_adder #(
   );
 
   isosim_ages #(.CYCLES(STAGES)) u_ages (.clk_i, .rst_i, .start_i(will_start_i), .ages_o(ages));
+  // gated: always_ff @(posedge clk_i) must_clear_q <= ages[STAGES] || rst_i;
 
   // With one stage the verdict comes too late for the sum's register, so it acts behind that.
   assign will_clear = !ages[STAGES-1] || STAGES > 1 && fails;
@@ -90,6 +92,7 @@ module isosim_lazy_adder #(
           .MODULUS(MODULUS)
       ) u_sum (
           .clk_i(clk_i),
+          // gated: .busy_i(|ages[STAGES:1] || must_clear_q),
           .will_test_i(will_test_zero_i || will_test_odd_i),
           .will_subtract_i(will_subtract_i),
           .a_i(a_i[part*WIDTH+:WIDTH]),

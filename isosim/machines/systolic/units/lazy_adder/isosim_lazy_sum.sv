@@ -9,6 +9,8 @@ module isosim_lazy_sum #(
     parameter logic [WIDTH-1:0] MODULUS = 1
 ) (
     input  logic                  clk_i,
+    // gated: // High in each cycle of a sum, and in the one that clears it.
+    // gated: input  logic                  busy_i,
     // These come a cycle before the operands, so that each register has its own flags near it.
     input  logic                  will_test_i,
     // Bit n is high for k = 2^(n + 1).
@@ -49,6 +51,7 @@ module isosim_lazy_sum #(
 
   isosim_local_flag u_subtracts (.clk_i, .flag_i(|will_subtract_i), .flag_o(subtracts));
 
+  // clocked while busy_i
   isosim_staged_sum #(
       .WIDTH(WIDTH),
       .STAGES(STAGES),

@@ -6,6 +6,8 @@ module isosim_adder_stages #(
     parameter int TAG_BITS = 1
 ) (
     input  logic                         clk_i,
+    // gated: // Bit t is high t cycles after a sum entered.
+    // gated: input  logic [           STAGES-1:0] ages_i,
     input  logic [STAGES*CHUNK_BITS-1:0] left_i,
     input  logic [STAGES*CHUNK_BITS-1:0] right_i,
     input  logic                         carry_i,
@@ -47,6 +49,7 @@ module isosim_adder_stages #(
           .carry_o(carry_d)
       );
 
+      // clocked while ages_i[stage]
       always_ff @(posedge clk_i) begin
         left_q <= left[stage];
         work_q <= work[stage];

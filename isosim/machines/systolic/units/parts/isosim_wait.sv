@@ -34,7 +34,7 @@ module isosim_wait #(
       if (age % INTERVAL == 0) begin : g_register
         logic [WIDTH-1:0] value_q;
 
-        always_ff @(posedge clk_i) if (INTERVAL == 1 || valids[age]) value_q <= values[age];
+        always_ff @(posedge clk_i) if (INTERVAL == 1 || valids[age]) value_q <= values[age];  // gated: always_ff @(posedge clk_i) if (valids[age]) value_q <= values[age];
         assign values[age+1] = value_q;
       end else begin : g_held
         assign values[age+1] = values[age];

@@ -80,6 +80,9 @@ module isosim_karatsuba_factors #(
   logic [WIDTH-1:0] a0_q, a1_q, b0_q, b1_q;
   logic [WIDTH:0] added_q, subtracted_q, left_sum, right_sum;
   logic [1:0] takes, skips_sum;
+  // gated: // They are made just before their pass, and cleared just before any other.
+  // gated: logic sums;
+  // gated: assign sums = |multiply[Third-:STAGES] || |square[Second-:STAGES] || |orders_o;
 
   // A flag for each operand, so that none has to reach all their bits.
   genvar side;
@@ -103,6 +106,7 @@ module isosim_karatsuba_factors #(
     else if (square_i) subtracted_q <= {1'b0, b_i[WIDTH+:WIDTH]};
   end
 
+  // clocked while sums
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),
@@ -118,6 +122,7 @@ module isosim_karatsuba_factors #(
       .sum_o(left_sum)
   );
 
+  // clocked while sums
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),
@@ -159,6 +164,7 @@ module isosim_karatsuba_factors #(
       .value_o({a0, a1, b0, b1})
   );
 
+  // clocked while |orders_o
   isosim_optional_register #(
       .WIDTH  (5 * WIDTH),
       .PRESENT(HOLDS_OPTIONS)

@@ -81,6 +81,7 @@ module isosim_paired_factors #(
       .value_o({late_a0, late_b1})
   );
 
+  // clocked while |late[STAGES-1:0]
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),
@@ -95,6 +96,7 @@ module isosim_paired_factors #(
       .sum_o(sum)
   );
 
+  // clocked while |late[STAGES-1:0]
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),

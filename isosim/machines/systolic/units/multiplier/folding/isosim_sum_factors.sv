@@ -54,6 +54,7 @@ module isosim_sum_factors #(
       .INTERVAL(2 * INTERVAL)
   ) u_left (.clk_i, .valid_i(both[0]), .value_i(a_i), .value_o(a));
 
+  // clocked while |both[STAGES-1:0]
   isosim_staged_sum #(
       .WIDTH(WIDTH + 1),
       .STAGES(STAGES),

@@ -29,6 +29,8 @@ module isosim_digit_multiplier #(
     parameter bit CARRY_CHAINS = 0
 ) (
     input  logic                      clk_i,
+    // gated: // Whether a round is being multiplied (bit 0), summed (bit 1) and accumulated (bit 2).
+    // gated: input  logic [               2:0] busy_i,
     // verilator lint_off UNUSEDSIGNAL
     input  logic [         DIGIT-1:0] digit_i,
     input  logic [       OPERAND-1:0] operand_i,
@@ -57,6 +59,8 @@ module isosim_digit_multiplier #(
   localparam int Bits = SEGMENTS * DIGIT;
 
   wire [Bits-1:0] layers[0:Layers-1];
+  // gated: logic product_clk;
+  // gated: isosim_clock_gate u_product_gate (.clk_i, .enable_i(busy_i[0]), .clk_o(product_clk));
 
   genvar layer, slot, segment, half;
   generate
@@ -85,7 +89,7 @@ module isosim_digit_multiplier #(
               .HOLD_PRODUCTS(HOLD_PRODUCTS),
               .CARRY_CHAINS(CARRY_CHAINS)
           ) u_karatsuba (
-              .clk_i(clk_i),
+              .clk_i(clk_i),  // gated: .clk_i(product_clk),
               .a_i(digit_i),
               .b_i(operand_i[Low+:ColumnBits]),
               .product_o(product)
@@ -102,7 +106,7 @@ module isosim_digit_multiplier #(
               .HOLD_OPERANDS(HOLD_OPERANDS),
               .HOLD_PRODUCTS(HOLD_PRODUCTS)
           ) u_chain (
-              .clk_i(clk_i),
+              .clk_i(clk_i),  // gated: .clk_i(product_clk),
               .long_i(digit_i[RowLow+:RowBits]),
               .short_i(operand_i[Low+:ColumnBits]),
               .product_o(product)
@@ -164,7 +168,7 @@ module isosim_digit_multiplier #(
           .WIDTH  (2 * SumBits),
           .PRESENT(HOLD_SUMS)
       ) u_halves (
-          .clk_i  (clk_i),
+          .clk_i  (clk_i),  // gated: .clk_i  (product_clk),
           .value_i(halves),
           .value_o(held_halves)
       );
@@ -183,7 +187,9 @@ module isosim_digit_multiplier #(
           + (segment == 0 ? SumBits'(addend_i) : '0);
 
       always_ff @(posedge clk_i) begin
+        // clocked while busy_i[1]
         product_q <= product_d;
+        // clocked while busy_i[2]
         {carries_o[4*segment+:4], words_o[Low+:DIGIT]} <= total;
       end
     end

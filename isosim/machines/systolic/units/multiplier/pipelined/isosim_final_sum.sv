@@ -42,9 +42,11 @@ module isosim_final_sum #(
       logic [WIDTH-1:0] parities_q, carries_q;
       logic [Bits-1:0] unused_left, sum;
       logic unused_tag, unused_padding;
+      // gated: logic [STAGES-1:0] ages_q;
 
       // These hold, so the stages after them repeat the sum without an enable of their own.
       always_ff @(posedge clk_i) if (enable_i) {parities_q, carries_q} <= {parities, carries};
+      // gated: always_ff @(posedge clk_i) ages_q <= STAGES'({ages_q, enable_i});
 
       isosim_adder_stages #(
           .STAGES(STAGES),
@@ -52,6 +54,7 @@ module isosim_final_sum #(
           .BLOCK_BITS(ChunkBits)
       ) u_stages (
           .clk_i(clk_i),
+          // gated: .ages_i(ages_q),
           .left_i(Bits'(parities_q)),
           .right_i(Bits'(carries_q)),
           .carry_i(1'b0),

@@ -95,8 +95,10 @@ module isosim_general_multiplier #(
       assign square_factor = FactorBits'(a[stage]) & ~Above | (FactorBits'(a[stage]) & Above) << 1;
 
       always_ff @(posedge clk_i) begin
+        // clocked while |age[First+:INTERVAL]
         a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
         if (age[First]) b_q <= SQUARES ? square_factor : b[stage];
+        // clocked while |age[First+Depth+1+:INTERVAL+2*Depth-2]
         x_digits_q <= {x_digits_q[(2*Depth-2)*DIGIT-1:0], words[3*stage+3+X][DIGIT-1:0]};
       end
 
@@ -109,6 +111,7 @@ module isosim_general_multiplier #(
         localparam int Operand = total == X ? FactorUsed : total == Q ? INVERSE_BITS : REDUCER_BITS;
         localparam int Room = Own * DIGIT - ZEROS;
         localparam int Entry = 3 * stage + total;
+        // gated: localparam int Age = First + total * Depth;
         logic [DIGIT-1:0] digit, addend;
         logic [Operand-1:0] operand;
         logic [Own*DIGIT-1:0] own_words;
@@ -139,6 +142,7 @@ module isosim_general_multiplier #(
             .CARRY_CHAINS(CARRY_CHAINS)
         ) u_round (
             .clk_i(clk_i),
+            // gated: .busy_i({|age[Age+Depth+:INTERVAL], |age[Age+Depth-1+:INTERVAL], |age[Age+1+:INTERVAL+Depth-3]}),
             .digit_i(digit),
             .operand_i(operand),
             .take_i(age[First+(total+1)*Depth-1]),

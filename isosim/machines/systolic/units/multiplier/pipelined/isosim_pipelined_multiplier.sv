@@ -74,6 +74,7 @@ module isosim_pipelined_multiplier #(
       wire [DIGIT-1:0] addend[0:STAGES]  /*verilator split_var*/;
 
       always_ff @(posedge clk_i) begin
+        // clocked while |age[First+:INTERVAL]
         a_q <= (age[First] || INTERVAL == 1 ? a[stage] : a_q >> DIGIT) & Remaining;
         if (age[First]) b_q <= b[stage];
       end
@@ -113,6 +114,7 @@ module isosim_pipelined_multiplier #(
           .CARRY_CHAINS(CARRY_CHAINS)
       ) u_product (
           .clk_i(clk_i),
+          // gated: .busy_i({|age[First+Depth+:INTERVAL], |age[First+Depth-1+:INTERVAL], |age[First+1+:INTERVAL+Depth-3]}),
           .digit_i(a_q[DIGIT-1:0]),
           .operand_i(b_q),
           .take_i(age[First+Depth-1]),
@@ -138,6 +140,7 @@ module isosim_pipelined_multiplier #(
           .CARRY_CHAINS(CARRY_CHAINS)
       ) u_reduction (
           .clk_i(clk_i),
+          // gated: .busy_i({|age[First+2*Depth+:INTERVAL], |age[First+2*Depth-1+:INTERVAL], |age[First+Depth+1+:INTERVAL+Depth-3]}),
           .digit_i(x[stage+1][DIGIT-1:0]),
           .operand_i(REDUCER),
           .take_i(age[First+2*Depth-1]),

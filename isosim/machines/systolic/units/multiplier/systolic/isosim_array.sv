@@ -62,17 +62,23 @@ module isosim_array #(
   logic [WORDS:0] last_q, odd_q;
   logic [WORDS-1:0] entering_odd;
   logic [RADIX-1:0] top_sum_q;
+  // gated: // Whether each lane has rounds left, and whether each element has one in or before it.
+  // gated: logic [1:0] running_q;
+  // gated: logic [WORDS:1] busy_q;
+  // gated: logic [WORDS:0] busy;
 
   assign entering_odd = WORDS'({odd_q, !odd_cycle_i});
   assign first[0] = |lane_first;
   assign digit[0] = odd_cycle_i ? lane_digit[0] : lane_digit[1];
   assign sum[WORDS] = top_sum_q;
+  // gated: assign busy = {busy_q, |running_q || last_q[0]};
 
   generate
     if (INVERSE == 1 && &LOW_WORD) begin : g_friendly
       assign quotient[0] = first[0] ? '0 : sum[0];
       assign carry[0] = '0;
     end else begin : g_general
+      // clocked while busy[0]
       isosim_quotient #(
           .RADIX(RADIX),
           .TILE_DIGIT(TILE_DIGIT),
@@ -92,6 +98,9 @@ module isosim_array #(
   always_ff @(posedge clk_i) begin
     last_q <= rst_i ? '0 : {last_q[WORDS-1:0], |lane_last};
     odd_q <= {odd_q[WORDS-1:0], !odd_cycle_i};
+    // gated: running_q <= rst_i ? '0 : running_q & ~lane_last | start_i;
+    // gated: busy_q <= busy[WORDS-1:0];
+    // clocked while busy[WORDS]
     top_sum_q <= carry[WORDS][RADIX-1:0];
   end
 
@@ -100,6 +109,7 @@ module isosim_array #(
       localparam int Low = word * RADIX;
       localparam logic [RADIX-1:0] Reducer = REDUCER[Low+:RADIX];
 
+      // clocked while busy[word]
       isosim_element #(
           .RADIX(RADIX),
           .REDUCES(Reducer != 0 || !DROP_ZERO_WORDS),

@@ -23,6 +23,8 @@ module isosim_multipliers #(
     // Low between routines.
     input  logic             running_i,
     input  logic             start_i,
+    // gated: // High in the cycle before each collection.
+    // gated: input  logic             will_collect_i,
     input  logic             collect_i,
     input  logic             reset_fifo_i,
     input  logic [WIDTH-1:0] a_i,
@@ -47,6 +49,7 @@ module isosim_multipliers #(
     if (rst_i || reset_fifo_i) issue_q <= Lanes'(1);
     else if (start_i) issue_q <= {issue_q[Lanes-2:0], issue_q[Lanes-1]};
     collect_q <= collect_d;
+    // clocked while will_collect_i
     product_o <= products[collect_d][WIDTH-1:0];
   end
 

@@ -155,6 +155,7 @@ module isosim_karatsuba_square #(
           .CARRY_CHAINS(CARRY_CHAINS)
       ) u_sum (
           .clk_i(clk_i),
+          // gated: .ages_i({Tiled ? TILES_SUM_CYCLES : JOINING_SUM_CYCLES{1'b1}}),
           .rows_i(upper_rows),
           .valid_i(1'b0),
           .continues_i(1'b0),

@@ -38,6 +38,7 @@ module isosim_product_rows #(
 ) (
     input  logic                  clk_i,
     // verilator lint_off UNUSEDSIGNAL
+    // gated: input  logic                  rst_i,
     // Bit t is high t cycles after the operands were there.
     input  logic [    CYCLES-1:0] age_i,
     // verilator lint_on UNUSEDSIGNAL
@@ -48,6 +49,9 @@ module isosim_product_rows #(
   localparam int Digits = (A_BITS + DIGIT - 1) / DIGIT;
   localparam int DigitBits = DIGIT + B_BITS;
   localparam int Bits = Digits * DIGIT + B_BITS;
+  // gated: // The cycles in which the tiles or the squares have a digit.
+  // gated: localparam int FirstCycle = 32'(HOLD_INPUTS || Digits > 1);
+  // gated: localparam int LastCycle = CYCLES - 1 - (Digits > 1 ? ACCUMULATING_CYCLES : 0);
 
   logic [DIGIT-1:0] digit;
   logic [B_BITS-1:0] b;
@@ -59,6 +63,7 @@ module isosim_product_rows #(
   genvar row, piece;
   generate
     if (Digits == 1) begin : g_whole
+      // clocked while age_i[0]
       isosim_optional_register #(
           .WIDTH  (DigitBits),
           .PRESENT(HOLD_INPUTS)
@@ -76,13 +81,20 @@ module isosim_product_rows #(
       // The digits that have left the accumulator.
       logic [Done-1:0] done_words_q, done_carries_q;
       logic continues_q;
+      // gated: logic [ACCUMULATING_CYCLES-1:0] adding;
+      // gated: for (row = 0; row < ACCUMULATING_CYCLES; row = row + 1) begin : g_adding
+      // gated:   assign adding[row] = |age_i[LastCycle+1+row-:Digits] || rst_i;
+      // gated: end
 
       always_ff @(posedge clk_i) begin
+        // clocked while |age_i[0+:Digits]
         a_q <= age_i[0] ? a_i : a_q >> DIGIT;
         if (age_i[0]) b <= b_i;
         // The last digit's total is made in cycle CYCLES - 1, and the others' just before it.
         continues_q <= |age_i[CYCLES-3-:Digits-1];
+        // clocked while |age_i[CYCLES-1-:Digits-1]
         done_words_q <= Done'({words[DIGIT-1:0], done_words_q} >> DIGIT);
+        // clocked while |age_i[CYCLES-1-:Digits-1]
         done_carries_q <= Done'({carries[DIGIT-1:0], done_carries_q} >> DIGIT);
       end
 
@@ -98,6 +110,7 @@ module isosim_product_rows #(
           .CARRY_CHAINS(CARRY_CHAINS)
       ) u_accumulator (
           .clk_i(clk_i),
+          // gated: .ages_i(adding),
           .rows_i(digit_rows),
           .valid_i(1'b1),
           .continues_i(continues_q),
@@ -110,6 +123,7 @@ module isosim_product_rows #(
     end
 
     if (LEVELS == 0) begin : g_tiles
+      // clocked while |age_i[LastCycle:FirstCycle]
       isosim_tile_rows #(
           .A_BITS(DIGIT),
           .B_BITS(B_BITS),
@@ -132,6 +146,7 @@ module isosim_product_rows #(
       for (piece = 0; piece < Digits; piece = piece + 1) begin : g_piece
         logic [(Digits == 1 ? 8 : 2)*DIGIT-1:0] product;
 
+        // clocked while |age_i[LastCycle:FirstCycle]
         isosim_karatsuba_square #(
             .BITS(DIGIT),
             .LEVELS(LEVELS),

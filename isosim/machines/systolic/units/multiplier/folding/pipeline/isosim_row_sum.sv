@@ -19,6 +19,8 @@ module isosim_row_sum #(
     parameter bit CARRY_CHAINS = 1
 ) (
     input  logic                  clk_i,
+    // gated: // Bit t is high t cycles after rows came. An accumulator needs the last one for its reset too.
+    // gated: input  logic [    CYCLES-1:0] ages_i,
     input  logic [ROWS*WIDTH-1:0] rows_i,
     // verilator lint_off UNUSEDSIGNAL
     // For an accumulator, in a sum's last cycle: this is a sum, and the next is to be added to it.
@@ -106,6 +108,7 @@ module isosim_row_sum #(
           end
 
           if (level > 0 && ended(level) > ended(level - 1)) begin : g_register
+            // clocked while ages_i[ended(level)-1]
             always_ff @(posedge clk_i) value <= sum;
           end else begin : g_wire
             assign value = sum;
@@ -115,6 +118,7 @@ module isosim_row_sum #(
 
       if (ACCUMULATES) begin : g_kept
         // A second register for the total, which its reset clears. Gates would cost a LUT a bit.
+        // clocked while ages_i[CYCLES-1]
         always_ff @(posedge clk_i) begin
           if (!continues_i) kept <= '0;
           else if (valid_i) kept <= g_level[Levels].g_node[0].sum;
