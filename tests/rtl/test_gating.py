@@ -169,8 +169,8 @@ def test_the_gates_pass_the_test_bench_and_every_enable_is_timed(tmp_path):
     slack = float(re.findall(r"([\d.]+) +slack", printed)[-1])
     assert 100 - measured.critical_path["delay_ns"] - 0.01 <= slack < 99.5
 
-    # The gate of the multiplier's held operand gets a wrong enable: it never closes.
-    clock = re.search(r"u_multiplier\S*\.b(?:_q|\[1\])\[\d+\]\S* +\(\s*\.CLK(\(.*?\))", netlist)[1]
+    # The gate of the key's register gets a wrong enable: it never closes.
+    clock = re.search(r"[\\.]key(?:_[qo])?\[\d+\]\S* +\(\s*\.CLK(\(.*?\))", netlist)[1]
     gate = re.search(rf"AND2X\d \S+ +\(([^;]*)\.Y{re.escape(clock)}", netlist)[1]
     inputs = "|".join(map(re.escape, re.findall(r"\.[AB](\(.*?\))", gate)))
     wrong, count = re.subn(rf"\.D\(.*\)(,\s*\.Q({inputs}))", r".D(1'b1)\1", netlist)
