@@ -15,6 +15,7 @@ from isosim.experiments.exports.cosimulating import cosim as cosim
 from isosim.experiments.exports.exporting import export as export
 from isosim.experiments.exports.measuring import route as route
 from isosim.experiments.exports.measuring import synth as synth
+from isosim.experiments.exports.metering import power as power
 from isosim.experiments.figures.plotting import plot as plot
 from isosim.experiments.reproductions.comparison import reproduce as reproduce
 from isosim.experiments.results.front import Sweep as Sweep

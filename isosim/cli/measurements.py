@@ -9,7 +9,11 @@ from isosim.cli.output import Percent, print_json, print_table
 from isosim.cli.reports import print_notes
 from isosim.errors import CheckError
 from isosim.experiments.exports.measuring import Measured
+from isosim.experiments.exports.metering import Power
 from isosim.experiments.results.wording import readable
+
+_POWER_FIGURES = ("energy_uj", "power_mw", "logic_pj_per_cycle", "leakage_mw", "clock_mhz")
+_DEAREST = 12
 
 
 def raise_failures(failures: Mapping[str, str], measured: int) -> None:
@@ -59,3 +63,33 @@ def print_measured(measured: Measured, as_json: bool) -> None:
         print_notes(measured.notes)
     if measured.latches:
         raise CheckError(f"Yosys inferred {measured.latches} latches")
+
+
+def print_power(found: Power, as_json: bool) -> None:
+    """The measured energy beside the estimate, and where it goes."""
+    if as_json:
+        print_json(found.as_dict())
+        return
+    rows = [(name, getattr(found, name), found.estimate.get(name)) for name in _POWER_FIGURES]
+    print_table(("", "On the gates", "Estimated"), rows)
+
+    def with_share(name: str, uj: float) -> tuple[str, float, Percent | None]:
+        return name, uj, Percent.of(uj / found.energy_uj)
+
+    parts = [with_share(part, uj) for part, uj in found.parts.items() if uj]
+    print_table(("Part", "µJ", "Share"), parts)
+    units = [with_share(unit, sum(own.values())) for unit, own in found.units.items()]
+    print_table(("Unit", "µJ", "Share"), units[:_DEAREST])
+    routines = [
+        (*with_share(name, share.energy_uj), share.cycles, share.windows)
+        for name, share in found.routines.items()
+    ]
+    print_table(("Routine", "µJ", "Share", "Cycles", "Simulated"), routines[:_DEAREST])
+    if max(len(units), len(routines)) > _DEAREST:
+        click.echo(f"A table shows its {_DEAREST} dearest rows. --json has them all.")
+    error = Percent.of(found.sampling_error_uj / found.energy_uj, "±")
+    click.echo(
+        f"The gates matched the Verilog in {found.windows:,} of {found.cycles:,} cycles. "
+        + (f"The sampling error is {error}, at 95% confidence." if found.sampling_error_uj else "")
+    )
+    print_notes(found.notes)

@@ -81,6 +81,9 @@ seeds = click.option(
 timeout = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Stop the tools after this long on a design."
 )
+energy = click.option(
+    "--energy/--no-energy", default=True, help="In standard cells, also measure the energy."
+)
 tolerance = click.option(
     "--tolerance",
     default="0",

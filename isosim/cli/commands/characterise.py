@@ -32,6 +32,7 @@ from isosim.cli import options
 @options.timeout
 @options.jobs
 @click.option("--cosim/--no-cosim", default=True, help="Check each core in Verilator first.")
+@options.energy
 @options.as_json
 def command(devices: tuple[str, ...], out: Path, as_json: bool, **choices: Any) -> None:
     """Measure cores on a device or a cell library, and fit its model. Running it again resumes."""

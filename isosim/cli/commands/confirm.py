@@ -22,6 +22,7 @@ from isosim.cli import options
 @options.seeds
 @options.timeout
 @options.jobs
+@options.energy
 @options.as_json
 def command(directory: Path, as_json: bool, **choices: Any) -> None:
     """Export, co-simulate and measure a sweep's front. Running it again resumes."""

@@ -20,7 +20,7 @@ from isosim.experiments.evaluation.calibration_files import calibration_text
 from isosim.experiments.exports.campaign import Campaign, Candidate, Failure, Finished
 from isosim.experiments.results.front import grouped
 from isosim.experiments.results.implementations import Implementation, read_implementations
-from isosim.experiments.results.measurements import path_in_words
+from isosim.experiments.results.measurements import MEASURED_ENERGY, path_in_words
 from isosim.experiments.results.store import exclusive
 from isosim.experiments.results.table_formats import csv_text
 from isosim.models.technologies.area import UNITS
@@ -33,8 +33,8 @@ from isosim.writing import write_whole
 _Path: TypeAlias = str | os.PathLike[str]
 _RESULT_COLUMNS = (
     *UNITS,
-    *("clock_mhz", "cycles", "basis", "source", "clocks_mhz", "critical_path", "verilog"),
-    *("exported", "note"),
+    *("clock_mhz", "cycles", *MEASURED_ENERGY),
+    *("basis", "source", "clocks_mhz", "critical_path", "verilog", "exported", "note"),
 )
 
 
@@ -64,6 +64,7 @@ def characterise(
     timeout: float | None = None,
     jobs: int | None = None,
     cosim: bool = True,
+    energy: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     notify: Callable[[str], None] = lambda message: print(message, file=sys.stderr),
 ) -> Characterisation:
@@ -72,6 +73,7 @@ def characterise(
     A library is a Liberty file, a list of them, or a value of the design key `device`.
     `designs` is a CSV file of design keys, in place of isosim's own list for `machine`. `table`
     gets a row for each design, and is written again whenever one ends. Running it again resumes.
+    In standard cells, each core's energy is measured too, unless `energy` is false.
     """
     key, target = _device(device)
     calibration_path, table_path = Path(out), None if table is None else Path(table)
@@ -82,7 +84,7 @@ def characterise(
         listed = _cores(MACHINES.canonical(machine), target)
     rows, candidates = _candidates(listed, key, folder)
     check_outputs([out, table], designs, *(row.keys for row in rows))
-    campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim)
+    campaign = Campaign(seeds, timeout, jobs, progress, notify, cosim, energy)
     campaign.check(candidates)
     results: list[dict[str, Any]] = [{"note": "not measured yet"} for _ in rows]
     found, failures = {}, {}

@@ -25,9 +25,12 @@ from isosim.experiments.exports.measuring import (
     route,
     synth,
 )
+from isosim.experiments.exports.metering import power, why_unknown
 from isosim.experiments.results.front import Row
-from isosim.experiments.results.measurements import KeptMeasurement
+from isosim.experiments.results.measurements import MEASURED_ENERGY, KeptMeasurement
 from isosim.experiments.sweeps.points import reason_of
+from isosim.models.technologies.devices import Device
+from isosim.models.technologies.energy import ENERGY
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.flows.tools import require
 
@@ -75,6 +78,8 @@ class Campaign:
     progress: Callable[[int, int], None]
     notify: Callable[[str], None]
     cosimulate: bool = True
+    energy: bool = True
+    """Whether to measure the energy as well, on a device that has figures for it."""
 
     def check(self, candidates: Sequence[Candidate]) -> None:
         """Stops before any work if an option makes no sense, or if a tool is missing."""
@@ -85,8 +90,11 @@ class Campaign:
             flow_of(device).prepare()
             if device.liberty:
                 device.library()
-        if self.cosimulate:
-            require("make", "verilator")
+            if self.cosimulate or self._meters(device):
+                require("make", "verilator")
+
+    def _meters(self, device: Device) -> bool:
+        return self.energy and why_unknown(device) is None
 
     def run(
         self, candidates: Sequence[Candidate], record: Callable[[int, Finished | Failure], None]
@@ -112,7 +120,7 @@ class Campaign:
                 self.progress(done, len(candidates))
 
     def _measure(self, candidate: Candidate) -> Finished:
-        directory = candidate.directory
+        directory, device = candidate.directory, candidate.config.design().device
         announce("exporting")
         written = write_export(
             candidate.config, directory, stored=candidate.stored, needs_verilog=True
@@ -126,7 +134,7 @@ class Campaign:
             matched = True
         is_new = kept is None or (kept.basis == "routed" and len(kept.clocks_mhz) < self.seeds)
         if is_new:
-            can_route = flow_of(candidate.config.design().device).route is not None
+            can_route = flow_of(device).route is not None
             announce("synthesising and routing" if can_route else "synthesising")
             measured = route(directory, seeds=self.seeds) if can_route else synth(directory)
             if latches := measured.latches:
@@ -136,6 +144,10 @@ class Campaign:
             raise CheckError(f"the files in {directory} changed while they were measured")
         kept = replace(kept, cosimulated=matched)
         keep(directory, kept)
+        if self._meters(device) and ENERGY not in kept.figures:
+            announce("simulating its gates")
+            power(directory)
+            kept, is_new = kept_measurement(directory, read_record(directory)) or kept, True
         for name in _BULKY:
             (directory / "build" / name).unlink(missing_ok=True)
         return Finished(kept, written.result.cycles, is_new, written.remarks)
@@ -145,6 +157,8 @@ def _in_words(outcome: Finished | Failure) -> str:
     if isinstance(outcome, Failure):
         return f"failed: {outcome.reason}"
     measurement = outcome.measurement
-    figures = ", ".join(f"{name} {value:,}" for name, value in measurement.figures.items())
+    details = {"cycles", *MEASURED_ENERGY} - {ENERGY}
+    shown = (name for name in measurement.figures if name not in details)
+    figures = ", ".join(f"{name} {measurement.figures[name]:,}" for name in shown)
     when = "" if outcome.is_new else " before"
     return " ".join([f"{measurement.basis}{when}: {figures}.", *outcome.remarks])

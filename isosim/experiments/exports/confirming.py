@@ -41,12 +41,14 @@ def confirm(
     seeds: int = 1,
     timeout: float | None = None,
     jobs: int | None = None,
+    energy: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
     notify: Callable[[str], None] = lambda message: print(message, file=sys.stderr),
 ) -> Confirmation:
     """Export, co-simulate and measure a sweep's front, some `points`, or all feasible ones.
 
     Running it again resumes. A design that fails is in `failures`, and is no exception.
+    In standard cells, each design's energy is measured too, unless `energy` is false.
     """
     path = Path(directory)
 
@@ -63,7 +65,7 @@ def confirm(
             Candidate(row["id"], config_of(swept, row), path / folder.CONFIRMED / row["id"], row)
             for row in rows
         ]
-        campaign = Campaign(seeds, timeout, jobs, progress, notify)
+        campaign = Campaign(seeds, timeout, jobs, progress, notify, energy=energy)
         campaign.check(candidates)
         failures = _measure(path, campaign, candidates)
         if not swept.unfinished:  # An unfinished sweep has no outputs, and gets none.

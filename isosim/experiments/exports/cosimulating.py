@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from isosim.algorithms.curves.formula_set import FORMULAS
+from isosim.algorithms.workload import Workload
 from isosim.compiler.scheduling.schedule import SCHEDULERS
+from isosim.design.machine import Build
 from isosim.design.point import Design, resolve
 from isosim.errors import InputError
 from isosim.experiments.evaluation.evaluating import execute
@@ -58,11 +60,10 @@ def cosim(
     """Without inputs or a seed, the export's own stimulus file is what the Verilog runs."""
     folder = Path(directory)
     record = read_verilog_record(folder)
-    design, shipped = _hardware_design(record, folder), not inputs and seed is None
-    workload = design.workload.workload()
+    shipped = not inputs and seed is None
+    workload, build = load_export(folder, record)
     drawn = draw_inputs(workload, record.inputs if shipped else inputs, seed or 0)
-    # The image comes from the record, so that a change in a ROM file shows as a difference.
-    execution = execute(workload, design.machine.load(workload, record.image), drawn, trace=True)
+    execution = execute(workload, build, drawn, trace=True)
     host, counted = execution.host, workload.counted_phases
     hashings = host.hashings if KECCAK in record.files else ()
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,6 +83,13 @@ def cosim(
         writes=comparison.writes,
         engine_seconds=comparison.seconds,
     )
+
+
+def load_export(directory: Path, record: ExportRecord) -> tuple[Workload, Build]:
+    """The image comes from the record, so that a change in a ROM file shows as a difference."""
+    design = _hardware_design(record, directory)
+    workload = design.workload.workload()
+    return workload, design.machine.load(workload, record.image)
 
 
 def _hardware_design(record: ExportRecord, directory: Path) -> Design:

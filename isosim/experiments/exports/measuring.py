@@ -41,7 +41,7 @@ class Measured(Measurement):
 
 def synth(directory: str | os.PathLike[str], *, timeout: float | None = None) -> Measured:
     """Synthesise an export with Yosys. Standard cells are also timed, with OpenSTA."""
-    job, record = _job(Path(directory), 1, timeout)
+    job, record = make_job(Path(directory), 1, timeout)
     flow = flow_of(job.device)
     return _measure(flow.synthesise, job, record, is_best=flow.route is None)
 
@@ -50,7 +50,7 @@ def route(
     directory: str | os.PathLike[str], *, seeds: int = 1, timeout: float | None = None
 ) -> Measured:
     """Place and route an export, once with each of the seeds from 1 to `seeds`."""
-    job, record = _job(Path(directory), seeds, timeout)
+    job, record = make_job(Path(directory), seeds, timeout)
     flow = flow_of(job.device)
     if flow.route is None:
         raise InputError(
@@ -80,7 +80,11 @@ def measurement_nearby(directory: Path) -> KeptMeasurement | None:
     paths = sorted(directory.parent.glob(f"*/{_FILE_NAME}"))
     found = (KeptMeasurement.parse(read_bytes(path, _MAX_BYTES)) for path in paths)
     same = (kept for kept in found if kept and kept.sources == sources)
-    return max(same, key=lambda kept: (len(kept.clocks_mhz), kept.cosimulated), default=None)
+    return max(
+        same,
+        key=lambda kept: (len(kept.clocks_mhz), len(kept.figures), kept.cosimulated),
+        default=None,
+    )
 
 
 def keep(directory: Path, measurement: KeptMeasurement) -> None:
@@ -115,7 +119,8 @@ def check_limits(seeds: int, timeout: float | None) -> None:
         raise InputError(f"timeout: expected seconds above 0 and up to 1,000,000, not {timeout}")
 
 
-def _job(directory: Path, seeds: int, timeout: float | None) -> tuple[Job, ExportRecord]:
+def make_job(directory: Path, seeds: int, timeout: float | None) -> tuple[Job, ExportRecord]:
+    """An export as the tools get it, with its record."""
     check_limits(seeds, timeout)
     record = read_verilog_record(directory)
     assert record.top is not None

@@ -33,6 +33,7 @@ from isosim.experiments.results.measurements import KeptMeasurement, measured_ce
 from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.experiments.results.store import open_store
 from isosim.models.technologies.area import UNITS, Area
+from isosim.models.technologies.structure import rounded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -270,6 +271,8 @@ def _measured(measurement: KeptMeasurement, row: Row, settings: Settings) -> dic
     figures = {**measurement.figures, **counts, "design": row["design"]}
     if clock := figures.get("clock_mhz"):
         figures["time_ms"] = round(row["cycles"] / clock / 1000, 6)
+    if energy := figures.get("energy_uj"):  # It is of one run, and the row may be a mean of many.
+        figures["energy_uj"] = rounded(energy * row["cycles"] / measurement.figures["cycles"])
     return {
         "basis": measurement.basis,
         "tool": measurement.tool,

@@ -123,7 +123,8 @@ def front_table(swept: Sweep, selection: Selection) -> Table:
 
     tools = {row["measured"]["tool"] for row in rows if "measured" in row}
     # Where the usual area is slices, LUTs are all that synthesis has to show of the logic.
-    wanted = [*figures, *["tool"] * (len(tools) > 1), *["luts"] * (not selection.columns)]
+    always = [] if selection.columns else ["luts", "energy_uj"]
+    wanted = [*figures, *["tool"] * (len(tools) > 1), *always]
     compared = [_compared_cells(row, wanted, not selection.columns) for row in rows]
     further = list(dict.fromkeys(column for cells in compared for column in cells))
     changes = [" ".join(row.get("measured", {}).get("changes", ())) for row in rows]

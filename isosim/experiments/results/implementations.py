@@ -15,6 +15,7 @@ from isosim.errors import InputError
 from isosim.experiments.config.axes import ENERGY_FIGURES, SYSTEM_FIGURES
 from isosim.experiments.config.documents import parse_value
 from isosim.experiments.config.files import read_text
+from isosim.experiments.results.measurements import ENERGY_DETAILS
 from isosim.models.image import Image
 from isosim.models.technologies.area import UNITS
 from isosim.models.technologies.energy import MEASURED_PARTS
@@ -33,7 +34,7 @@ FIGURES = (
 _TEXTS = ("source", "label", "problem", "group", "basis")
 BASES = ("routed", "synthesised")
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
-_PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path", "verilog")
+_PASSED_OVER = (*_REMARKS, "clocks_mhz", "critical_path", "verilog", *ENERGY_DETAILS)
 """Any other column could be a misspelt key, so it is an error."""
 _FIGURE_WORD = re.compile(
     "|".join(name.partition("_")[0] for name in FIGURES if name not in MEASURED_PARTS)

@@ -6,7 +6,12 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from isosim.experiments.config.axes import CELL_FIGURES, FIGURES
+from isosim.experiments.config.axes import CELL_FIGURES, ENERGY_FIGURES, FIGURES
+from isosim.models.technologies.energy import MEASURED_PARTS
+
+ENERGY_DETAILS = ("sampling_error_uj", "logic_pj_per_cycle", "leakage_mw")
+MEASURED_ENERGY = (*ENERGY_FIGURES, *ENERGY_DETAILS, *MEASURED_PARTS)
+"""What `isosim power` adds to a measurement's figures, beside the `cycles` of its run."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,7 @@ class KeptMeasurement:
     basis: Literal["synthesised", "routed"]
     tool: str
     figures: dict[str, int | float]
-    """The resources and the clock, as far as the tools measure them."""
+    """The resources, the clock and the energy, as far as the tools measure them."""
     clocks_mhz: list[float] = field(default_factory=list)
     """With each of the router's seeds. It is empty unless the design was routed."""
     critical_path: dict[str, Any] | None = None
@@ -56,7 +61,7 @@ def measured_cells(row: Mapping[str, Any]) -> dict[str, object]:
     if "measured" not in row:
         return {}
     measured = row["measured"]
-    names = ("basis", "tool", *FIGURES, *CELL_FIGURES, "pareto")
+    names = ("basis", "tool", *FIGURES, *CELL_FIGURES, *ENERGY_FIGURES, "pareto")
     cells = {name: measured.get(name) for name in names if name != "cycles"}
     cells["clocks_mhz"] = " ".join(map(str, measured["clocks_mhz"]))
     cells["critical_path"] = path_in_words(measured["critical_path"])

@@ -1,0 +1,1 @@
+"""Measures a core's energy on its gates, in windows that a run of its Verilog sets up."""
