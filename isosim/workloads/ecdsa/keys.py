@@ -1,5 +1,7 @@
 """`workload: ecdsa`, the verification of one signature."""
 
+from pathlib import Path
+
 from isosim.algorithms.curves.nist import CurveName, nist_curves
 from isosim.design.keys import integer_key, key
 from isosim.design.workload import WorkloadKeys
@@ -8,6 +10,8 @@ from isosim.workloads.ecdsa.workload import EcdsaVerification
 
 class EcdsaKeys(WorkloadKeys):
     """The curve, and the size of the two tables of multiples."""
+
+    driver = Path(__file__).parent / "driver"
 
     curve: CurveName = key("P-256", "The curve, from FIPS 186-4")
     window_bits: int = integer_key(

@@ -44,6 +44,11 @@ class EcdsaVerification(Workload):
         """Those of a coordinate, and of r and s, which are as long on every NIST curve."""
         return -(-self.curve.p.bit_length() // 8)
 
+    @property
+    def example(self) -> dict[str, bytes]:
+        """Valid inputs that are always the same, for the test of an export's driver."""
+        return self._signed(Random(0))
+
     def inputs(self, given: Mapping[str, object], random: Random) -> dict[str, Datum]:
         """They may be any bytes. Without them, a random key signs a random digest."""
         refuse_unknown_inputs(given, _INPUTS)
