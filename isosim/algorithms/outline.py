@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from isosim.algorithms.graph import Op
 from isosim.algorithms.program import (
     Branch,
     Call,
@@ -65,7 +66,17 @@ def decisions(program: Program) -> tuple[Branch | Loop, ...]:
 @cached(64)
 def uses_tests(program: Program) -> bool:
     """Whether a machine must be able to test values. A loop or a branch tests its flag."""
+    return bool(decisions(program)) or any(routine.graph.tests for routine in _routines(program))
+
+
+@cached(64)
+def uses_parity(program: Program) -> bool:
+    """Whether any test is `is_odd`, or `less_than`, which is made of it."""
+    return any(routine.graph.count(Op.IS_ODD) for routine in _routines(program))
+
+
+def _routines(program: Program) -> set[Routine]:
     routines = {call.routine for task in program.tasks for call in possible_calls(task.steps)}
     runs = (walk.isogeny.faster_run for walk in program.walks)
     routines.update(routine for run in runs if run for routine in run if routine)
-    return bool(decisions(program)) or any(routine.graph.tests for routine in routines)
+    return routines

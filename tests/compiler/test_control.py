@@ -60,7 +60,7 @@ def run(runner, a, b):
     return {name: value for name, (value, _) in outputs.items()}
 
 
-@pytest.mark.parametrize("machine", MACHINES)
+@pytest.mark.parametrize("machine", [*MACHINES, {"multiplier": "folding"}])
 @pytest.mark.parametrize("p", [11, 2**127 - 1])
 def test_each_test_gives_what_integers_give(p, machine):
     outputs = tuple(isosim.Variable(name, 1) for name in ANSWERS)

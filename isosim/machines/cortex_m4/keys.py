@@ -185,7 +185,7 @@ class CortexKeys(ProcessorKeys):
         for modulus in (program.modulus, *map(program.modulus_of, program.tasks)):
             if _montgomery_bits(modulus) != _montgomery_bits(program.modulus):
                 raise InfeasibleError(
-                    "workload: on this machine, its moduli need as many words each"
+                    "workload: on this machine, its moduli must have the same number of words"
                 )
             method = self._method(modulus)
             runs = simulate_kernels(modulus, method, self.access_overlap)

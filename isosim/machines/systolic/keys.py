@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
-from isosim.algorithms.outline import uses_tests
+from isosim.algorithms.outline import uses_parity, uses_tests
 from isosim.algorithms.program import Program
 from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation
@@ -239,7 +239,8 @@ class SystolicKeys(HashingKeys, CompilerKeys):
         hardware = {name: value for name, value in given.items() if value not in ("auto", "none")}
         hardware |= {"hash_unit": self.hash_unit, **settled}
         program = workload.program
-        core = partial(SystolicMachine, program.modulus, tests=uses_tests(program), **hardware)
+        hardware |= {"tests": uses_tests(program), "tests_parity": uses_parity(program)}
+        core = partial(SystolicMachine, program.modulus, **hardware)
         return core() if "registers" in hardware else core(registers=core().most_registers)
 
     def target(self, workload: Workload) -> Target:

@@ -75,7 +75,8 @@ def test_the_c_host_gives_the_librarys_verdicts(tmp_path, keys):
     for inputs in (*accepted.values(), *rejected.values(), *drawn):
         assert host.verify(**inputs) == (0 if cases.verdict(host.curve, **inputs) else -1), inputs
     # A core that fails never gives a valid signature, even with the right outputs.
-    for host.failing_task in host.ports:
+    for name in host.ports:
+        host.failing_task = name
         assert host.verify(**accepted["small r and s"]) == REFUSED
 
 

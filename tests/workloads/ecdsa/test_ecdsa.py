@@ -65,6 +65,15 @@ def test_only_an_exceptional_addition_takes_the_complete_formulas():
     assert not is_redone(cases.seeded(curve, 0))
 
 
+@pytest.mark.parametrize("core", ["reduced", slow("sums"), slow("words")])
+def test_its_tests_for_zero_allow_folds_from_the_top(core):
+    keys = {"workload": "ecdsa", "curve": "P-384"} | FOLDING_CORES[core]
+    assert resolve(keys).build().machine.unit.reduction.folds
+    verify, (accepted, rejected) = verifier(keys), cases.edges(CURVES["P-384"])
+    assert all(map(verify, (accepted | cases.exceptional(CURVES["P-384"])).values()))
+    assert not any(map(verify, rejected.values()))
+
+
 def toy_cases(count):
     """Random numbers with their verdict by the definition, half of them made to be valid."""
     random, n = Random(count), TOY.order
@@ -89,7 +98,7 @@ def test_every_window_follows_the_definition_on_a_toy_curve(window_bits):
 MACHINES = {
     "arrays": {"multipliers": 2, "radix_bits": 8},
     "banks": {"multiplier": "pipelined", "multiplier_interval": 2, "register_banks": 4},
-    "few-registers": {"multipliers": 2, "radix_bits": 8, "registers": 70},
+    "few-registers": {"multipliers": 2, "radix_bits": 8, "registers": 64},
     "carmela": {"machine": "carmela", "mac_bits": 64},
     "cortex-m4": {"machine": "cortex-m4"},
     "sums": FOLDING_CORES["sums"],
@@ -127,13 +136,14 @@ def test_the_engines_agree_on_every_write(machine):
         slow({"workload": ToyKeys} | MACHINES["arrays"]),
         *(long({"workload": ToyKeys} | MACHINES[name]) for name in ("banks", "words", "carmela")),
         long({"workload": "ecdsa", "multipliers": 2}),
+        long({"workload": "ecdsa", "curve": "P-224"} | FOLDING_CORES["sums"]),
     ],
 )
 def test_the_verilog_matches_with_and_without_the_complete_formulas(keys, tmp_path):
     isosim.export({"design": keys}, out=tmp_path)
     check_front_ends(tmp_path)
-    curve = CURVES["P-256"]
-    real = cases.seeded(curve, 0), cases.exceptional(curve)["doubling at G's window 32"]
+    curve = CURVES[keys.get("curve", "P-256")]
+    real = cases.seeded(curve, 0), cases.exceptional(curve)["doubling at G's window 1"]
     runs = [
         isosim.cosim(tmp_path, inputs={name: value.hex() for name, value in inputs.items()})
         for inputs in (real if keys["workload"] == "ecdsa" else both_ways())

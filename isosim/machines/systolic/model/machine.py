@@ -81,6 +81,8 @@ class SystolicMachine:
     """The form of the Keccak unit, which is only built if the workload hashes."""
     tests: bool = False
     """Whether the workload tests values. It is no design key: the testers are built if so."""
+    tests_parity: bool = False
+    """Whether one test is of parity, for which the multiplier must bring a value to at most p."""
 
     unit: Multiplier = field(init=False, repr=False, compare=False)
     """What `multiplier` and its keys describe."""

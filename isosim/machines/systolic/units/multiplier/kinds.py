@@ -19,7 +19,7 @@ KEYS = (
 )
 """The design keys that some multipliers have, and others do not."""
 
-CONTEXT = ("arithmetic", "pipelines", "adder_bits", "adder_style", "tests")
+CONTEXT = ("arithmetic", "pipelines", "adder_bits", "adder_style", "tests_parity")
 """What a built-in multiplier may also ask to be told of its core."""
 
 ARITHMETIC_KEYS = ("word", "guard_bits", "sums_of_products", "pipelines")

@@ -38,7 +38,7 @@ class FoldingMultiplier(Multiplier):
     pipelines: int
     adder_bits: int
     adder_style: str
-    tests: bool
+    tests_parity: bool
 
     takes_lanes = False
 
@@ -57,7 +57,7 @@ class FoldingMultiplier(Multiplier):
             self.multiplier_interval,
             self.multiplier_depth,
             self.karatsuba_levels,
-            needs_montgomery=self.tests,
+            needs_montgomery=self.tests_parity,
         )
 
     @property
