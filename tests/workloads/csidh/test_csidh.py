@@ -49,7 +49,7 @@ def runs(keys, cases):
                 {"batches": 2, "batching": "contiguous", "machine": "carmela"},
             ],
         ),
-        *product(SMALL[-1:], FOLDING_CORES.values()),
+        *product(SMALL[-1:], [*FOLDING_CORES.values(), {"machine": "cortex-m4"}]),
         slow(FULL, FITTING),
         *(long(FULL, FOLDING_CORES[core]) for core in ("lazy", "sums")),
     ],

@@ -35,7 +35,7 @@ def on_curve(name):
 
 @pytest.mark.parametrize(
     ("name", "count"),
-    [*((name, 12) for name in CURVES), slow("P-256", 1000), *(long(name, 1001) for name in CURVES)],
+    [*((name, 12) for name in CURVES), *(slow(name, 1000) for name in CURVES)],
 )
 def test_it_agrees_with_cryptography_on_seeded_cases(name, count):
     drawn = [cases.seeded(CURVES[name], seed) for seed in range(count)]

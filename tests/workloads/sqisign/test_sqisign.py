@@ -147,6 +147,7 @@ def test_half_of_the_inputs_is_an_error():
         {"level": 3, "formulas": "shallow", "strategy": "balanced", "queue_depth": 9},
         {"level": 5, "formulas": "cln16", "inversion_unit": True},
         {"machine": "carmela", "registers": None},
+        {"machine": "cortex-m4", "registers": None},
     ],
 )
 def test_the_example_is_accepted(keys):
