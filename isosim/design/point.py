@@ -37,7 +37,7 @@ class CommonKeys(Keys):
     workload: Annotated[str, name_in(WORKLOADS)] = key(
         "sidh", "What is computed", " or ".join(WORKLOADS.names())
     )
-    device: DeviceKey = key(DEFAULT_DEVICE, "The FPGA, for its capacity and its speed", ACCEPTS)
+    device: DeviceKey = key(DEFAULT_DEVICE, "The FPGA, or the library of standard cells", ACCEPTS)
     clock_gating: Annotated[bool, ADDED] = key(
         False, "For standard cells: idle registers get no clock, and unneeded memories no read"
     )

@@ -53,7 +53,7 @@ class Settings(Keys):
     objectives: tuple[str, ...] = key(
         ("slices", "time_ms"),
         "The figures of the front. Clock and throughput are maximised, and the others minimised. "
-        "Outside the 7 series, the default has `luts` or `kge` in place of `slices`",
+        "Outside the 7 series, the default has `luts` or `total_kge` in place of `slices`",
         "a list of figures, such as [slices, time_ms]",
         min_length=1,
     )

@@ -145,7 +145,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             **dict.fromkeys((*_COUNTS, *system), "simulated"),
             **dict.fromkeys((*area.as_dict(), "clock_mhz", *in_seconds), "estimated"),
             **dict.fromkeys(ENERGY_FIGURES if energy_uj else (), "estimated"),
-            **({"ram_kge": device.memories.basis} if device.memories else {}),
+            **(device.memories.labels() if device.memories else {}),
             **estimate.basis,
             **build.basis(),
         },

@@ -52,6 +52,10 @@ class Macros(NamedTuple):
     rom: tuple[Macro, ...] = ()
     """Without any, a ROM is made of gates."""
 
+    def labels(self) -> dict[str, str]:
+        """The basis of each figure that comes from these macros."""
+        return {"ram_kge": self.basis} | ({"rom_kge": "given"} if self.rom else {})
+
     def note(self) -> str:
         """The sentence that goes with every total area."""
         rom = "priced from the macros that you gave" if self.rom else "made of gates"

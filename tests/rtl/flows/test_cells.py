@@ -1,5 +1,6 @@
 """Standard cells: reading a library, and area and timing from Yosys and OpenSTA."""
 
+import gzip
 import json
 import re
 from pathlib import Path
@@ -7,13 +8,15 @@ from pathlib import Path
 import pytest
 
 import isosim
+from isosim.errors import ToolError
 from isosim.models.technologies.devices import OSU018
 from isosim.models.technologies.liberty import read_library
-from isosim.rtl.flows.tools import make
+from isosim.rtl.flows.memories import memory_instances
+from isosim.rtl.flows.tools import call, make
 from tests.support import sets
 
-TINY = {"prime": {"e2": 12, "e3": 1, "f": 29}, "workload": "chain", "multipliers": 2}
-TINY |= {"radix_bits": 8}
+TINY = {"prime": {"e2": 4, "e3": 1, "f": 4}, "workload": "chain", "multipliers": 2}
+TINY |= {"radix_bits": 4, "chain_length": 2}
 
 
 def library(folder, *cells):
@@ -72,11 +75,55 @@ def test_a_core_is_mapped_and_timed_and_its_area_follows_the_library(cli):
     slack = re.search(r"([\d.]+) +slack", make(Path("core"), "timing"))
     assert found["clock_mhz"] == pytest.approx(1000 / (100 - float(slack[1])), rel=1e-3)
 
-    # The same cells at twice the size, under a name that no shell or script may interpret.
-    larger = Path("my $(cells) [x]; 'too'.lib")
+    assert area["ram_kge"] == found["estimate"]["ram_kge"]
+    assert area["rom_kge"] == pytest.approx(found["estimate"]["rom_kge"], rel=0.15)
+    assert area["total_kge"] == pytest.approx(area["kge"] + area["rom_kge"] + area["ram_kge"])
+    assert "RAM priced from macros" in found["tool"]
+    check_rom_gates(Path("core"))
+
+    isosim.export({"design": TINY | {"device": {"liberty": awkward_library()}}}, out="awkward")
+    other = isosim.synth("awkward")
+    assert not any("lpflow" in cell for cell in other.cells)
+    assert (other.area.um2, other.area.kge) == pytest.approx((2 * area["um2"], area["kge"]), 0.02)
+    assert other.clock_mhz == pytest.approx(found["clock_mhz"], rel=0.05)
+    Path("awkward/build/cells.lib").unlink()
+    slack = re.search(r"([\d.]+) +slack", make(Path("awkward"), "timing"))
+    assert other.clock_mhz == pytest.approx(1000 / (100 - float(slack[1])), rel=1e-3)
+
+
+def awkward_library():
+    """osu018 at twice the size, with everything that another library trips the tools with."""
     text = OSU018.files[0].read_text()
-    larger.write_text(re.sub(r"area : (\d+)", lambda area: f"area : {2 * int(area[1])}", text))
-    isosim.export({"design": TINY | {"device": {"liberty": str(larger)}}}, out="larger")
-    doubled = isosim.synth("larger").area
-    assert (doubled.um2, doubled.kge) == pytest.approx((2 * area["um2"], area["kge"]), rel=0.02)
-    assert "slack" in make(Path("larger"), "timing")
+    text = re.sub(r"area : (\d+)", lambda area: f"area : {2 * int(area[1])}", text)
+    text = text.replace('clear : "(!R)";', "clear : !R ;")
+    head, *cells = re.split(r"(?=\ncell \()", text.rstrip().removesuffix("}"))
+    nand = next(cell for cell in cells if "(NAND2X1)" in cell)
+    cells.append(nand.replace("NAND2X1", "lpflow_nand").replace("area : 48", "area : 1"))
+    cells.append('cell (TIEHI) { area : 8; pin(Y) { direction : output; function : "1"; } }')
+    head += "wire_load (long) { capacitance : 0.1; slope : 1; fanout_length (1, 1); }\n"
+    head += "default_wire_load : long;"
+    assert "clear : !R ;" in text
+    # No shell or script may interpret these names.
+    names = [f"my $(cells) [{part}]; 'too'.lib.gz" for part in "ab"]
+    for name, own in zip(names, (cells[:10], cells[10:]), strict=True):
+        Path(name).write_bytes(gzip.compress("".join([head, *own, "}"]).encode()))
+    return names
+
+
+def check_rom_gates(export):
+    """The mapped gates of the program's ROM give its words, and a changed word would show."""
+    rom = next(one for one in memory_instances(export / "build") if "program" in one.name)
+    words = [int(word, 16) for word in (export / "rom/program.hex").read_text().split()]
+    addresses = range(0, len(words), len(words) // 8)
+    script = [
+        "read_liberty build/cells.lib; read_verilog build/roms.v; flatten",
+        f"cd \\{rom.type}",
+        *(
+            f"sat -seq 2 -set enable_i 1 -set address_i {address} -prove-skip 1 -verify "
+            f"-prove word_o {rom.shape.bits}'d{words[address]}"
+            for address in addresses
+        ),
+    ]
+    call(["yosys", "-q", "-p", "; ".join(script)], export)
+    with pytest.raises(ToolError, match="proof did fail"):
+        call(["yosys", "-q", "-p", "; ".join(script[:3]).replace("i 0 ", "i 1 ")], export)
