@@ -24,7 +24,8 @@ from typing import Any
 from isosim.design.point import resolve
 from isosim.experiments.results.implementations import read_implementations
 from isosim.rtl.digest import verilog_digest, verilog_in
-from isosim.rtl.package import DEFAULT_TOP, package_files, write_files
+from isosim.rtl.names import DEFAULT_TOP
+from isosim.rtl.package import package_files, write_files
 
 ROOT = Path(__file__).resolve().parents[1]
 TABLES = sorted(ROOT.glob("isosim/machines/*/measured/*.csv"))

@@ -51,7 +51,7 @@ class LoadableKeys(HashingKeys, HardwareKeys):
         False, "The host loads the prime, the constants and the program, so one core runs any job"
     )
     max_prime_bits: Annotated[int, ADDED] = integer_key(
-        768, "If loadable: the widest prime", 2, 4096
+        752, "If loadable: the widest prime", 2, 4096
     )
     max_key_bits: Annotated[int, ADDED] = integer_key(
         512, "If loadable: the most bits of all a task's scalars together", 1, 16_384

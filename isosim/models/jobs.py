@@ -4,7 +4,7 @@ Such a core's Verilog depends on its design keys alone. All that depends on the 
 memories, which the host writes through one port, 32 bits at a time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from isosim.errors import InfeasibleError
@@ -58,17 +58,20 @@ class Job(NamedTuple):
     """Those of the core's registers, which the host always moves whole."""
     value_bits: int
     """The low bits of a register that this job uses. In an output, the host ignores the others."""
-    flush_cycles: int
-    """Once the registers are zero, a reset of so many cycles leaves nothing of earlier data."""
+    constants: Mapping[int, int] = {}
+    """Further registers that the host fills once, beside those of the image."""
+    store_cycles: int = 1
+    """Those of the command STORE, with any in which the core is then busy."""
 
     def runs(self) -> list[Run]:
         """What fills all its memories."""
         return [run for number, memory in enumerate(self.memories) for run in memory.runs(number)]
 
     def cycles(self, image: Image) -> int:
-        """Those of loading at the core's own ports: one for each word, and one for each store."""
-        for_a_constant = ceil_div(self.register_bits, LANE_BITS) + 1
-        return sum(len(run.words) for run in self.runs()) + len(image.constants) * for_a_constant
+        """Those of loading at the core's own ports: one for each word, and those of each store."""
+        stores = len({*image.constants, *self.constants})
+        words = sum(len(run.words) for run in self.runs())
+        return words + stores * (ceil_div(self.register_bits, LANE_BITS) + self.store_cycles)
 
 
 def require(key: str, needed: int, have: int, what: str) -> None:

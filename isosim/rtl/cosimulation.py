@@ -39,7 +39,9 @@ def compare(directory: Path, stimulus: Path, transactions: Iterable[Transaction]
         command, cwd=directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
         assert process.stdout is not None
-        lines = (line.rstrip() for line in process.stdout if not line.startswith("%Warning"))
+        # The test bench itself checks the cycles of loading a job.
+        passed_over = "%Warning", "load "
+        lines = (line.rstrip() for line in process.stdout if not line.startswith(passed_over))
         try:
             for transaction in transactions:
                 if difference := _first_difference(transaction, lines):

@@ -12,8 +12,9 @@ changes. So one file serves both, and no remark can alter the digest of a core w
 
 import re
 
-_CODE = re.compile(r"^( *).*?// gated: (.*\n)", re.MULTILINE)
-_REMARK = re.compile(r"^ *// (gated:|clocked while) .*\n| *// gated: .*", re.MULTILINE)
+from isosim.rtl.remarks import with_feature
+
+_REMARK = re.compile(r"^ *// clocked while .*\n", re.MULTILINE)
 _WHILE = r"^(?P<indent> *)// clocked while (?P<condition>.*)\n *"
 _INSTANCE = re.compile(
     _WHILE + r"(?P<head>isosim_[^;]*? u_(?P<name>\w+) \(\s*)\.clk_i *(\(clk_i\))?", re.MULTILINE
@@ -31,10 +32,10 @@ _GATE = r"""\g<indent>logic \g<name>_clk;
 
 def with_gating(verilog: str) -> str:
     """The Verilog that its remarks describe."""
-    verilog = _INSTANCE.sub(_GATE, _CODE.sub(r"\1\2", verilog))
+    verilog = _INSTANCE.sub(_GATE, with_feature(verilog, "gated", True))
     return _STATEMENT.sub(r"\g<indent>\g<block>if (\g<condition>) ", verilog)
 
 
 def without_gating(verilog: str) -> str:
     """The same Verilog without its remarks, which would only puzzle the reader of an export."""
-    return _REMARK.sub("", verilog)
+    return _REMARK.sub("", with_feature(verilog, "gated", False))

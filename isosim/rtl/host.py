@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from typing import TypeAlias
 
+from isosim.models.image import Image
+from isosim.models.jobs import Job
 from isosim.models.keccak import RATE_BYTES
 from isosim.models.words import ceil_div
 from isosim.simulator.engine import Hashing, Transaction, Write
@@ -14,6 +17,9 @@ BLOCK_WORDS = RATE_BYTES // WORD_BYTES
 DIGEST_MODULUS = 0x9E3779B97F4A7C55
 """A 64-bit prime with no pattern. One such as 2^61 − 1 might be the workload's own, and would
 then hide a result that is off by p."""
+
+Line: TypeAlias = tuple[str, int, int]
+"""One of a stimulus file: an action, a number and a value."""
 
 
 class HostCommand(IntEnum):
@@ -30,18 +36,35 @@ class HostCommand(IntEnum):
 
 
 def stimulus(
-    transactions: Iterable[Transaction], hashings: Iterable[Hashing] = (), digests: bool = True
+    transactions: Iterable[Transaction],
+    hashings: Iterable[Hashing] = (),
+    digests: bool = True,
+    loading: Iterable[Line] = (),
 ) -> str:
     """The text of the file, from what the simulator's host wrote and read.
 
     With `digests`, each task that was traced is followed by the digest of its register writes.
+    `loading` goes first.
     """
-    lines = [line for transaction in transactions for line in _lines(transaction, digests)]
+    lines = [*loading]
+    lines += [line for transaction in transactions for line in _lines(transaction, digests)]
     lines += [line for hashing in hashings for line in _hashing_lines(hashing)]
     checks = sum(action in ("digest", "expect", "squeeze") for action, _, _ in lines)
     return "".join(
         f"{action} {at} {value:x}\n" for action, at, value in [*lines, ("end", checks, 0)]
     )
+
+
+def job_lines(job: Job | None, image: Image) -> Iterator[Line]:
+    """Those of a stimulus that erase a loadable core, and load this job."""
+    if job is None:
+        return
+    yield "erase", job.value_bits, 0
+    for address, words in job.runs():
+        yield from (("job", address + entry, word) for entry, word in enumerate(words))
+    for register, value in {**image.constants, **job.constants}.items():
+        yield "write", register, value
+    yield "loaded", 0, job.cycles(image)
 
 
 def writes_digest(writes: Iterable[Write]) -> int:
@@ -57,7 +80,7 @@ def writes_digest(writes: Iterable[Write]) -> int:
     return digest
 
 
-def _lines(transaction: Transaction, digests: bool) -> Iterator[tuple[str, int, int]]:
+def _lines(transaction: Transaction, digests: bool) -> Iterator[Line]:
     for register, value in transaction.written.items():
         yield "write", register, value
     yield "key", 0, transaction.key
@@ -68,7 +91,7 @@ def _lines(transaction: Transaction, digests: bool) -> Iterator[tuple[str, int, 
         yield "digest", len(writes), writes_digest(writes)
 
 
-def _hashing_lines(hashing: Hashing) -> Iterator[tuple[str, int, int]]:
+def _hashing_lines(hashing: Hashing) -> Iterator[Line]:
     """The host pads the message, and shifts it in and the digest out, block by block."""
     clear, permute = ("hash", 0, 0), ("hash", 1, hashing.unit.permutation_cycles)
     blocks = ceil_div(len(hashing.message) + 1, RATE_BYTES)

@@ -6,6 +6,8 @@ from importlib.resources import files
 from isosim.errors import InputError
 from isosim.models.technologies.devices import Device
 
+DEFAULT_TOP = "isogeny_core"
+
 
 def check_top_name(top: str, device: Device | None = None, role: str = "top-level name") -> None:
     """Refuses a name that a tool could not tell from one of its own, or from a library's cell."""

@@ -1,6 +1,7 @@
 """Writes the files of an export: Verilog, memories, test bench, scripts and README."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -9,22 +10,26 @@ import jinja2
 
 from isosim.errors import InputError
 from isosim.models.image import Image
+from isosim.models.jobs import ADDRESS, Job
 from isosim.models.keccak import PARALLEL, KeccakUnit
 from isosim.models.sequencer import KeyStep
-from isosim.models.strategy_rom import strategy_rom
+from isosim.models.strategy_rom import StrategyRom, strategy_rom
 from isosim.models.technologies import liberty_files
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.roms import rom_bank_bits
 from isosim.models.words import bits_for, ceil_div
-from isosim.rtl.bus.package import Driver, Sizes, bus_package
+from isosim.rtl.bus.names import with_prefixes
+from isosim.rtl.bus.package import Core, Driver, Sizes, bus_package
+from isosim.rtl.bus.tables import job_words
+from isosim.rtl.digest import verilog_digest
 from isosim.rtl.flows.flow import flow_of
 from isosim.rtl.gating import with_gating, without_gating
-from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, stimulus
+from isosim.rtl.host import BLOCK_WORDS, DIGEST_MODULUS, HOST_BITS, HostCommand, job_lines, stimulus
 from isosim.rtl.names import check_top_name
+from isosim.rtl.remarks import with_feature
 from isosim.simulator.engine import Hashing, Transaction
 from isosim.writing import write_whole
 
-DEFAULT_TOP = "isogeny_core"
 STIMULUS = "tb/stimulus.txt"
 SEQUENCER = "rtl/isosim_sequencer.sv"
 KECCAK = "rtl/isosim_keccak.sv"
@@ -46,7 +51,6 @@ class Hardware:
     """What its templates need."""
     registers: int
     register_bits: int
-    """The C driver takes the highest bit of an output's highest word for its sign."""
     instruction_bits: int
     register_banks: int = 1
     """The RAMs that take the registers in turn. With several, each gets a file of its values."""
@@ -63,9 +67,14 @@ class Hardware:
     digit_bits: int = 1
     """The bits of the key that the shared sequencer gives each call."""
     has_wide_outputs: bool = False
-    """Whether an output may be any value below 2p. Its highest bit is then no sign."""
+    """Whether an output may be any value below 2p, and not only one up to p."""
     stored_image: Image | None = None
     """What its ROMs hold in place of the image, if it keeps the program in a form of its own."""
+    job: Job | None = None
+    """What the host loads, if the core is loadable. All other fields then follow from its keys."""
+    flush_cycles: int = 0
+    """Once its registers and key are zero, a reset of so many cycles leaves nothing of its earlier
+    data. A loadable core must give this. With 0, the wrapper erases it by running its tasks."""
 
 
 def package_files(
@@ -82,11 +91,12 @@ def package_files(
     keccak_unit: KeccakUnit = PARALLEL,
 ) -> dict[str, str]:
     """Each file's text, by its path inside the export. With a `driver`, it also gets a bus."""
-    wrapper, image = f"{top}_axi_lite", hardware.stored_image or image
+    wrapper, image, job = f"{top}_axi_lite", hardware.stored_image or image, hardware.job
     check_top_name(top, device)
     shared_folder = Path(str(files(__package__) / "verilog"))
     shared = sorted(shared_folder.glob("*.sv"))
     shared += [shared_folder / "gated/isosim_clock_gate.sv"] if device.gates_clocks else []
+    shared += [shared_folder / "loadable/isosim_job_memory.sv"] if job else []
     machine_folder = Path(str(files(hardware.package))).parent
     offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
     own = (offered[name] for name in hardware.modules)
@@ -96,28 +106,22 @@ def package_files(
         modules[KECCAK] = (shared_folder / str(keccak_unit.verilog)).read_text(encoding="utf-8")
     else:
         del modules[KECCAK]
+    for feature, is_built in (("loadable", job is not None), ("erasable", driver is not None)):
+        modules = {path: with_feature(text, feature, is_built) for path, text in modules.items()}
     gating = with_gating if device.gates_clocks else without_gating
     modules = {path: gating(text) for path, text in modules.items()}
-    if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper}:
+    if hardware.own_modules.keys() & {top, f"{top}_tb", wrapper, f"{top}_ip"}:
         raise InputError(f"top-level name {top!r} is taken by your own module; give another")
     modules |= {f"rtl/{name}.sv": text for name, text in hardware.own_modules.items()}
     joining = {}
     if not device.is_ready:  # With these, `make synth` makes one plain file of the library.
         joining["synth/liberty_files.py"] = Path(liberty_files.__file__).read_text("utf-8")
         joining["synth/leave_out.txt"] = "".join(f"{pattern}\n" for pattern in device.left_out)
-    constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
-    strategy = strategy_rom(image)
-    memories = {
-        "rom/program.hex": _hex(image.program, hardware.instruction_bits),
-        "rom/strategy.hex": _hex(strategy.stored, strategy.stored_format.width),
-        "rom/registers.hex": _hex(constants, hardware.register_bits),
-    }
-    if (banks := hardware.register_banks) > 1:
-        padded = constants + [0] * (-len(constants) % banks)
-        for bank in range(banks):
-            memories[f"rom/registers.hex.{bank}"] = _hex(
-                padded[bank::banks], hardware.register_bits
-            )
+    strategy, job_memories = strategy_rom(image), job.memories if job else ()
+    memories = {} if job else _rom_files(hardware, image, strategy)
+    for memory in job_memories:
+        if memory.name == "strategy" and memory.format:
+            strategy = StrategyRom(memory.format, (), memory.format, ())
     # Verilog has no vector of no bits, so a workload without a key gets one that nothing reads.
     key_bits = hardware.key_bits or max(1, *(port.key_bits for port in image.tasks.values()))
     sizes = Sizes(
@@ -136,7 +140,13 @@ def package_files(
         "permutation_cycles": keccak_unit.permutation_cycles,
         "image": image,
         "instruction_bits": hardware.instruction_bits,
-        "jumps": image.flag_register is not None,
+        "jumps": job is not None or image.flag_register is not None,
+        "job": job,
+        "job_address": ADDRESS,
+        "job_memories": {memory.name: (at, memory) for at, memory in enumerate(job_memories)},
+        "register_count": hardware.registers,
+        "flush_cycles": hardware.flush_cycles,
+        "is_erasable": driver is not None and not hardware.flush_cycles,
         "bank_bits": rom_bank_bits(device.technology),
         "strategy": strategy,
         "sources": [SEQUENCER, *modules, f"rtl/{top}.sv"],
@@ -157,9 +167,8 @@ def package_files(
         "KeyStep": KeyStep,
         "bits_for": bits_for,
     }
+    templates_of_core = {f"rtl/{top}.sv": "top.sv", SEQUENCER: "sequencer.sv"}
     templates = {
-        f"rtl/{top}.sv": "top.sv",
-        SEQUENCER: "sequencer.sv",
         f"tb/{top}_tb.sv": "testbench.sv",
         f"{top}.core": "fusesoc.core",
         "Makefile": "Makefile",
@@ -170,13 +179,35 @@ def package_files(
     loaders: list[jinja2.BaseLoader] = [*map(jinja2.PackageLoader, (hardware.package, __package__))]
     parts = {package: jinja2.PackageLoader(package, "") for package in hardware.parts}
     loaders.append(jinja2.PrefixLoader(parts))
+    core_texts = _rendered(templates_of_core, loaders, variables)
+    generated = {path: gating(text) for path, text in core_texts.items()}
+    if job:
+        memories["job/job.hex"] = _hex(job_words(image, hardware.registers, job), HOST_BITS)
     if driver:
         check_top_name(wrapper, device, "the wrapper's name")
-        bus = bus_package(driver, wrapper, image, sizes, transactions, hashings)
-        variables |= {"bus": bus.variables, "workload": driver.workload}
+        core = Core(top, image, sizes, job, hardware.hashes, verilog_digest(modules | generated))
+        bus = bus_package(driver, core, memories, transactions, hashings)
+        variables |= {"workload": driver.workload, "bus": bus.variables}
+        variables |= {"job_memories": bus.tables}
         templates |= bus.templates
         modules |= bus.texts
         loaders += bus.loaders
+    generated |= _rendered(templates, loaders, variables)
+    played = stimulus(transactions, hashings if hashes else (), loading=job_lines(job, image))
+    written = {**modules, **memories, **generated, **joining, STIMULUS: played}
+    return with_prefixes(written, top, driver.prefix) if driver else written
+
+
+def has_keccak(paths: Iterable[str]) -> bool:
+    """Whether the export with these files has a Keccak unit."""
+    return any(re.fullmatch(r"rtl/isosim_(\w+_)?keccak\.sv", path) for path in paths)
+
+
+def _rendered(
+    templates: Mapping[str, str],
+    loaders: Sequence[jinja2.BaseLoader],
+    variables: Mapping[str, object],
+) -> dict[str, str]:
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         undefined=jinja2.StrictUndefined,
@@ -184,13 +215,24 @@ def package_files(
         keep_trailing_newline=True,
     )
     environment.filters["cell"] = _table_cell
-    generated = {
+    return {
         path: environment.get_template(f"{name}.j2").render(variables)
         for path, name in templates.items()
     }
-    generated |= {path: gating(text) for path, text in generated.items() if path.startswith("rtl/")}
-    played = stimulus(transactions, hashings if hashes else ())
-    return {**modules, **memories, **generated, **joining, STIMULUS: played}
+
+
+def _rom_files(hardware: Hardware, image: Image, strategy: StrategyRom) -> dict[str, str]:
+    constants = [image.constants.get(register, 0) for register in range(hardware.registers)]
+    roms = {
+        "rom/program.hex": _hex(image.program, hardware.instruction_bits),
+        "rom/strategy.hex": _hex(strategy.stored, strategy.stored_format.width),
+        "rom/registers.hex": _hex(constants, hardware.register_bits),
+    }
+    if (banks := hardware.register_banks) > 1:
+        padded = constants + [0] * (-len(constants) % banks)
+        for bank in range(banks):
+            roms[f"rom/registers.hex.{bank}"] = _hex(padded[bank::banks], hardware.register_bits)
+    return roms
 
 
 def image_files(image: Image) -> dict[str, str]:

@@ -51,3 +51,5 @@ class SmallKeys(isosim.WorkloadKeys):
 
 
 DESIGN = {"workload": SmallKeys, "registers": 16}
+LOADABLE = {"workload": SmallKeys, "machine": "carmela", "mac_bits": 64, "loadable": True}
+LOADABLE |= {"max_prime_bits": 150, "max_key_bits": 64, "max_program_words": 256, "max_steps": 32}

@@ -17,6 +17,9 @@ from isosim.cli import options
 )
 @click.option("--top", default="isogeny_core", show_default=True, help="The top module's name.")
 @click.option("--bus", metavar="axi-lite", help="Add an AXI4-Lite wrapper and a C driver.")
+@click.option(
+    "--prefix", metavar="NAME", help="Start the driver's names with this, to link several."
+)
 @click.option("--image-only", is_flag=True, help="Write the ROM words and the listing alone.")
 @options.overrides
 @options.inputs

@@ -16,7 +16,7 @@ from isosim.experiments.results.store import open_store
 from isosim.models.technologies.fitting import known_figures
 from isosim.registry import package_files
 from isosim.rtl.flows import vivado
-from isosim.rtl.package import KECCAK
+from isosim.rtl.package import has_keccak
 
 
 def shipped() -> list[Implementation]:
@@ -79,7 +79,7 @@ def _from_export(directory: Path) -> Implementation:
     record = export_record.read_verilog_record(directory)
     device = device_in(record)
     kept = None if _has_reports(directory) else kept_measurement(directory, record)
-    lacks_keccak = KECCAK not in record.files
+    lacks_keccak = not has_keccak(record.files)
     if kept:
         row = from_measurement(str(directory), record.design, kept)
         return row._replace(lacks_keccak=lacks_keccak, image=record.image)

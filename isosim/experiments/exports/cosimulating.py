@@ -21,8 +21,8 @@ from isosim.experiments.exports.export_record import ExportRecord, read_verilog_
 from isosim.registry import Registry
 from isosim.registry.plugins import LOADER
 from isosim.rtl.cosimulation import compare
-from isosim.rtl.host import stimulus
-from isosim.rtl.package import KECCAK, STIMULUS
+from isosim.rtl.host import job_lines, stimulus
+from isosim.rtl.package import STIMULUS, has_keccak
 from isosim.strategies.traversal import STRATEGIES
 from isosim.writing import write_whole
 
@@ -65,11 +65,12 @@ def cosim(
     drawn = draw_inputs(workload, record.inputs if shipped else inputs, seed or 0)
     execution = execute(workload, build, drawn, trace=True)
     host, counted = execution.host, workload.counted_phases
-    hashings = host.hashings if KECCAK in record.files else ()
+    hashings = host.hashings if has_keccak(record.files) else ()
     with tempfile.TemporaryDirectory() as scratch:
         fresh = Path(scratch) / "stimulus.txt"
         # Each write is compared here, so the test bench needs no digest of them.
-        write_whole(fresh, stimulus(host.transactions, hashings, digests=False))
+        loading = job_lines(build.job(), build.image)
+        write_whole(fresh, stimulus(host.transactions, hashings, digests=False, loading=loading))
         comparison = compare(folder, folder / STIMULUS if shipped else fresh, host.transactions)
     difference = comparison.difference
     if difference is None and not execution.verified:

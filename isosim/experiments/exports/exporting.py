@@ -25,8 +25,8 @@ from isosim.models.technologies.area import sum_areas
 from isosim.models.technologies.calibration import FURTHER_CORES
 from isosim.registry.plugins import blaming
 from isosim.rtl.bus.package import BUSES
-from isosim.rtl.names import check_top_name
-from isosim.rtl.package import DEFAULT_TOP, image_files, package_files
+from isosim.rtl.names import DEFAULT_TOP, check_top_name
+from isosim.rtl.package import image_files, package_files
 
 
 @dataclass(frozen=True)
@@ -52,15 +52,19 @@ def export(
     top: str = DEFAULT_TOP,
     image_only: bool = False,
     bus: str | None = None,
+    prefix: str | None = None,
 ) -> Export:
     """`source` is a config, or a sweep's folder, of which `point` picks one design.
 
-    With `bus="axi-lite"`, the core also gets a wrapper for that bus and a C driver.
+    With `bus="axi-lite"`, the core also gets a wrapper for that bus and a C driver. That
+    driver's names start with `prefix`, or else with `top` unless it is the default.
     """
     directory = Path(out)
     check_top_name(top)
     if bus is not None and bus not in BUSES:
         raise InputError(f"bus: {expected(' or '.join(BUSES), bus)}")
+    if prefix is not None and not bus:
+        raise InputError("--prefix renames the C driver, which only --bus writes; give both")
     if bus and image_only:
         raise InputError("--bus wraps the Verilog, which --image-only leaves out; give one of them")
     earlier_export(directory)  # A folder that cannot be used is refused before the work.
@@ -68,14 +72,18 @@ def export(
         if point is not None:
             raise InputError("--point picks from a sweep: give the folder that `sweep` wrote")
         config = load_config(source, overrides)
-        return write_export(config, directory, inputs, seed, top, image_only, bus=bus)
+        return write_export(
+            config, directory, inputs, seed, top, image_only, bus=bus, prefix=prefix
+        )
     swept = load_sweep(source)
     point = point or "best-area-time"
     row = swept.choose(point)
     # With another key it is another design, which the sweep knows nothing of.
     config = config_of(swept, row, overrides)
     stored = row if config.design().id == row["id"] else None
-    written = write_export(config, directory, inputs, seed, top, image_only, stored, bus=bus)
+    written = write_export(
+        config, directory, inputs, seed, top, image_only, stored, bus=bus, prefix=prefix
+    )
     return replace(written, notes=written.notes + preference(swept, point, row))
 
 
@@ -97,6 +105,7 @@ def write_export(
     stored: Row | None = None,
     needs_verilog: bool = False,
     bus: str | None = None,
+    prefix: str | None = None,
 ) -> Export:
     """Compiles and runs the config's design, and writes it if it is what a `stored` row says."""
     design = config.design()
@@ -141,7 +150,7 @@ def write_export(
             clock_mhz=result.clock_mhz,
             device=design.device,
             notes=notes,
-            driver=describe_driver(design, build, execution) if bus else None,
+            driver=describe_driver(design, execution, prefix) if bus else None,
         )
     has_modules = any(plugin.source for plugin in design.plugins)
     folder = os.path.relpath(config.settings.folder, directory.resolve()) if has_modules else None

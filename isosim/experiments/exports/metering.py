@@ -20,7 +20,7 @@ from isosim.models.technologies.devices import Device
 from isosim.models.technologies.structure import rounded
 from isosim.rtl.flows.flow import Job
 from isosim.rtl.flows.memories import memory_instances
-from isosim.rtl.package import KECCAK
+from isosim.rtl.package import has_keccak
 from isosim.rtl.power.circuit import Circuit
 from isosim.rtl.power.metering import Metered, Supply, meter
 from isosim.rtl.power.netlist import read_netlist
@@ -189,7 +189,7 @@ def _routines(directory: Path, record: ExportRecord) -> tuple[dict[str, Routine]
             stretches[CONTROLLER].append(range(now, first + task.run.cycles))
     routines = {name: Routine(own, sum(map(len, own))) for name, own in stretches.items()}
     phases, length = workload.counted_phases, build.keccak_unit.permutation_cycles
-    hashings = host.hashings if KECCAK in record.files else []
+    hashings = host.hashings if has_keccak(record.files) else []
     if permuting := sum(hashing.busy_cycles for hashing in hashings if hashing.phase in phases):
         # The test bench hashes after its tasks, and one permutation is as dear as another.
         count = sum(hashing.busy_cycles for hashing in hashings) // length

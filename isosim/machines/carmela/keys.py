@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from isosim.algorithms.workload import Workload
-from isosim.design.hardware_keys import HardwareKeys, HashingKeys
+from isosim.design.hardware_keys import LoadableKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
@@ -15,6 +15,7 @@ from isosim.machines.carmela.engine.native import native_engine
 from isosim.machines.carmela.model import inventory
 from isosim.machines.carmela.model.disassembly import disassemble
 from isosim.machines.carmela.model.events import events
+from isosim.machines.carmela.model.job import job
 from isosim.machines.carmela.model.machine import (
     BUS_BITS,
     CONTROL_CYCLES,
@@ -26,6 +27,7 @@ from isosim.machines.carmela.model.overheads import executed_opcodes, overhead_c
 from isosim.machines.carmela.model.structure import structure
 from isosim.models import keccak
 from isosim.models.image import Image
+from isosim.models.jobs import Job
 from isosim.models.listing import listing
 from isosim.models.technologies.energy import Events
 from isosim.models.technologies.structure import Structure
@@ -48,7 +50,7 @@ class CarmelaBuild(Build):
     machine: CarmelaMachine
     image: Image
     hashes: bool = False
-    """Whether the workload does."""
+    """Whether the workload does, or a later job may."""
     hash_unit: keccak.HashUnit = "parallel"
 
     def engine(self, name: EngineName) -> Engine:
@@ -64,13 +66,17 @@ class CarmelaBuild(Build):
         if not isinstance(technology, Xilinx):
             unit = self.keccak_unit if self.hashes else keccak.NO_UNIT
             return inventory.structure(self.machine, self.image, technology, unit)
-        return structure(self.machine.mac_bits, self.image, technology, self.keccak_unit)
+        return structure(self.machine, self.image, technology, self.keccak_unit)
 
     def hardware(self, technology: Technology) -> "Hardware | None":
         """The core's Verilog, or None if the workload's key has digits of several bits."""
         from isosim.machines.carmela.rtl.hardware import hardware
 
         return hardware(self.machine, self.image, technology, self.hashes)
+
+    def job(self) -> Job | None:
+        """The prime, its passes and the program, if the core is loadable."""
+        return job(self.machine, self.image)
 
     def export_notes(self) -> tuple[str, ...]:
         """Where the estimate is of something other than the Verilog."""
@@ -93,7 +99,9 @@ class CarmelaBuild(Build):
 
     def rom_bits(self) -> int:
         """Those of our Verilog, on every device."""
-        return sum(rom.bits for rom in inventory.rom_memories(self.image).values())
+        return sum(
+            rom.bits for rom in inventory.program_memories(self.machine, self.image).values()
+        )
 
     def ram_bits(self, technology: Technology) -> int:
         """Those of our Verilog's MAC RAM, on every device."""
@@ -135,7 +143,7 @@ class CarmelaBuild(Build):
         )
 
 
-class CarmelaKeys(HashingKeys, HardwareKeys):
+class CarmelaKeys(LoadableKeys):
     """The MAC's width, the controller's overheads, and how the compiler fills its batches."""
 
     paper = "massolino2020"
@@ -189,18 +197,21 @@ class CarmelaKeys(HashingKeys, HardwareKeys):
     def machine(self, workload: Workload) -> CarmelaMachine:
         """The hardware's timing at the workload's prime."""
         control = ControlCycles(self.issue_cycles, self.call_cycles, self.select_cycles)
-        return CarmelaMachine(workload.program.modulus, self.mac_bits, control)
+        return CarmelaMachine(workload.program.modulus, self.mac_bits, control, self.capacity())
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Packs the workload's routines into batches, and encodes them."""
         compiler = CarmelaCompiler(
             self.machine(workload), self.scheduler, self.field_forms == "mixed"
         )
-        return compiler.compile(workload.program, walks._replace(overlap=self.overlap))
+        image = compiler.compile(workload.program, walks._replace(overlap=self.overlap))
+        job(compiler.machine, image)  # It refuses one that is too large.
+        return image
 
     def load(self, workload: Workload, image: Image) -> CarmelaBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
-        return CarmelaBuild(self.machine(workload), image, workload.hashes, self.hash_unit)
+        hashes = workload.hashes or self.loadable
+        return CarmelaBuild(self.machine(workload), image, hashes, self.hash_unit)
 
 
 KEYS = CarmelaKeys

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +12,12 @@ import jinja2
 
 from isosim.errors import InputError
 from isosim.models.image import Image, Port
+from isosim.models.jobs import Job, JobMemory
 from isosim.models.words import ceil_div, split
 from isosim.rtl.bus.registers import ADDRESS_BITS, FLAGS, ORDERS, REGISTERS
+from isosim.rtl.bus.tables import FIRST_TABLE, MOST_TASKS, TO_SHIFT, TO_STORE, job_words, tables
 from isosim.rtl.host import HOST_BITS, WORD_BYTES
+from isosim.rtl.names import DEFAULT_TOP
 from isosim.simulator.engine import Hashing, Transaction
 
 BUSES = ("axi-lite",)
@@ -35,8 +37,8 @@ class Driver:
     """The folder of those templates, if it has C calls of its own."""
     known_answer: Mapping[str, object]
     """The inputs, the outputs and each phase's cycles in one run, for the test of those calls."""
-    unerased_routines: Sequence[str]
-    """Those that a branch skips in one of the runs of the order ERASE. The README names them."""
+    prefix: str | None = None
+    """What its names start with, in place of the top level's name."""
 
 
 class Sizes(NamedTuple):
@@ -47,12 +49,26 @@ class Sizes(NamedTuple):
     key_words: int
 
 
+class Core(NamedTuple):
+    """The core behind the wrapper."""
+
+    top: str
+    image: Image
+    sizes: Sizes
+    job: Job | None
+    offers_hashing: bool
+    """Whether the driver does, be it on the core's unit or on the host."""
+    digest: str
+    """Of its Verilog."""
+
+
 class _Task(NamedTuple):
-    """A task as the wrapper and the header list it."""
+    """A task as the driver lists it."""
 
     first_step: int
-    inputs: list[int]
-    outputs: list[int]
+    modulus: int
+    inputs: int
+    outputs: int
     macros: dict[str, int]
 
 
@@ -60,6 +76,8 @@ class BusPackage(NamedTuple):
     """Each mapping of files is by their paths inside the export."""
 
     variables: dict[str, object]
+    tables: dict[str, tuple[int, JobMemory]]
+    """The wrapper's, each by its name and with its number in a job's addresses."""
     templates: dict[str, str]
     texts: dict[str, str]
     loaders: list[jinja2.BaseLoader]
@@ -67,21 +85,26 @@ class BusPackage(NamedTuple):
 
 def bus_package(
     driver: Driver,
-    wrapper: str,
-    image: Image,
-    sizes: Sizes,
+    core: Core,
+    memories: Mapping[str, str],
     transactions: Sequence[Transaction],
     hashings: Sequence[Hashing],
 ) -> BusPackage:
-    """`wrapper` is the name of its module. The test replays `transactions` and `hashings`."""
-    number_bytes = ceil_div(driver.modulus.bit_length(), 8)
-    tasks = _tasks(image, number_bytes)
-    streams = [stream for task in tasks for stream in (task.inputs, task.outputs)]
-    spare_bits = sizes.value_words * HOST_BITS - driver.modulus.bit_length()
+    """`memories` are the core's files. The test replays `transactions` and `hashings`."""
+    top, image, sizes, job = core.top, core.image, core.sizes, core.job
+    wrapper, plain_top, ports = f"{top}_axi_lite", f"{top}_ip", image.tasks.values()
+    moduli = dict.fromkeys(port.modulus or driver.modulus for port in ports)
+    number_bytes = ceil_div(max(moduli).bit_length(), 8)
+    number_words = ceil_div(max(moduli).bit_length() + 1, HOST_BITS)
+    # A loadable core's key is as long as the longest job's, so the driver pads it.
+    own_key_words = ceil_div(max(1, *(port.key_bits for port in ports)), HOST_BITS)
+    key_bytes = WORD_BYTES * min(sizes.key_words, own_key_words if job else sizes.key_words)
+    tasks = _tasks(image, driver.modulus, number_bytes)
     templates = {
         "rtl/isosim_guard.sv": "guard.sv",
         "rtl/isosim_eraser.sv": "eraser.sv",
         f"rtl/{wrapper}.sv": "wrapper.sv",
+        f"rtl/{plain_top}.v": "plain_top.v",
         **{f"driver/{name}": name for name in ("isosim_core.h", "isosim_core.c")},
         **{f"tb/{name}": name for name in ("bus_model.cpp", "driver_test.h", "driver_test.c")},
         "tb/api_test.c": "api_test.c",
@@ -94,39 +117,61 @@ def bus_package(
         templates |= {f"driver/{name}": name for name in ("api.h", "api.c")}
         records = [driver.known_answer]
     else:
-        key_bytes = sizes.key_words * WORD_BYTES
+        by_name = dict(zip(image.tasks, tasks, strict=True))
         records = [
-            *(_task_record(done, image, driver.modulus, key_bytes) for done in transactions),
+            *(_task_record(done, by_name, number_bytes, key_bytes) for done in transactions),
             *map(_hash_record, hashings),
         ]
+    # A system looks for all its cores' memories in one folder, so the wrapper has its own copies.
+    rom_path = "rom/" if top == DEFAULT_TOP else f"rom/{top}_"
+    roms = {rom_path + path[4:]: text for path, text in memories.items() if path[:4] == "rom/"}
     port = files(__package__) / "verilog/isosim_axi_lite.sv"
     texts = {
         f"rtl/{port.name}": port.read_text(encoding="utf-8"),
         "tb/answers.txt": "\n".join(map(_record_text, records)),
+        **roms,
     }
-    identity = repr((driver.modulus, sizes, tasks)).encode()
+    own_tables = tables(image, sizes.registers, job)
+    words = job_words(image, sizes.registers, job) if job else []
+    task_id = _id(list(moduli), sizes, tasks, own_tables, words)
     variables = {
         "wrapper": wrapper,
+        "plain_top": plain_top,
         "sources": [path for path in (*texts, *templates) if path.endswith(".sv")],
         "c_sources": [path for path in templates if path.endswith(".c")],
+        "rom_path": rom_path,
+        "memories": list(roms),
         "has_api": driver.templates is not None,
-        "unerased_routines": driver.unerased_routines,
+        "offers_hashing": core.offers_hashing,
         "address_bits": ADDRESS_BITS,
         "registers": REGISTERS,
         "flags": FLAGS,
         "orders": ORDERS,
-        "core_id": int.from_bytes(hashlib.sha256(identity).digest()[:WORD_BYTES]),
+        "core_id": _id(core.digest) if job else task_id,
+        "task_id": task_id - task_id % MOST_TASKS + len(tasks) - 1 if job else task_id,
         "tasks": tasks,
-        "entries": [register for stream in streams for register in stream],
-        "bounds": [0, *accumulate(map(len, streams))],
-        "core_registers": sizes.registers,
-        "constant_mask": sum(1 << register for register in image.constants),
+        "tables": own_tables,
+        "to_shift": TO_SHIFT,
+        "to_store": TO_STORE,
+        "job_words": words,
         "number_bytes": number_bytes,
-        "spare_bits": spare_bits,
-        "highest_multiple": split(driver.modulus << spare_bits, sizes.value_words, HOST_BITS),
+        "number_words": number_words,
+        "key_bytes": key_bytes,
+        "moduli": {modulus: _multiples(modulus, number_bytes, number_words) for modulus in moduli},
         "patience": _PATIENCE * (sizes.registers + sum(done.run.cycles for done in transactions)),
     }
-    return BusPackage(variables, templates, texts, loaders)
+    numbered = {table.name: (at, table) for at, table in enumerate(own_tables, FIRST_TABLE)}
+    return BusPackage(variables, numbered, templates, texts, loaders)
+
+
+def _id(*described: object) -> int:
+    return int.from_bytes(hashlib.sha256(repr(described).encode()).digest()[:WORD_BYTES])
+
+
+def _multiples(modulus: int, number_bytes: int, number_words: int) -> list[list[int]]:
+    """What a long division of any number by the modulus subtracts, each as its words."""
+    shifts = range(8 * number_bytes - modulus.bit_length(), -1, -1)
+    return [split(modulus << shift, number_words, HOST_BITS) for shift in shifts]
 
 
 def _check_templates(folder: Path) -> None:
@@ -134,7 +179,7 @@ def _check_templates(folder: Path) -> None:
         raise InputError(f"workload: its driver's folder {folder} lacks {', '.join(missing)}")
 
 
-def _tasks(image: Image, number_bytes: int) -> list[_Task]:
+def _tasks(image: Image, modulus: int, number_bytes: int) -> list[_Task]:
     tasks, taken = [], set[str]()
     for number, (name, port) in enumerate(image.tasks.items()):
         macros = {}
@@ -146,7 +191,8 @@ def _tasks(image: Image, number_bytes: int) -> list[_Task]:
                 )
             taken.add(macro)
             macros[macro] = value
-        tasks.append(_Task(port.first_step, port.input_registers, port.output_registers, macros))
+        counts = len(port.input_registers), len(port.output_registers)
+        tasks.append(_Task(port.first_step, port.modulus or modulus, *counts, macros))
     return tasks
 
 
@@ -166,14 +212,14 @@ def _task_figures(port: Port, number: int, number_bytes: int) -> Iterable[tuple[
 
 
 def _task_record(
-    done: Transaction, image: Image, modulus: int, key_bytes: int
+    done: Transaction, tasks: Mapping[str, _Task], size: int, key_bytes: int
 ) -> Mapping[str, object]:
     def encoded(values: Mapping[int, int], registers: list[int]) -> bytes:
-        size = ceil_div(modulus.bit_length(), 8)
+        modulus = tasks[done.task].modulus
         return b"".join(int(values[at] % modulus).to_bytes(size, "little") for at in registers)
 
     return {
-        "task": list(image.tasks).index(done.task),
+        "task": list(tasks).index(done.task),
         "inputs": encoded(done.written, done.port.input_registers),
         "key": int(done.key % (1 << 8 * key_bytes)).to_bytes(key_bytes, "little"),
         "outputs": encoded(done.read, done.port.output_registers),

@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from random import Random
 
@@ -11,29 +11,30 @@ from cocotb.clock import Clock
 from cocotb.handle import ArrayObject, HierarchyArrayObject, HierarchyObject
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
+from cocotbext.axi.axil_channels import AxiLiteAWTransaction, AxiLiteWTransaction
 
 from isosim.rtl.bus.registers import FLAGS, ORDERS, REGISTERS
 from tests.rtl.small_workload import FACTOR, KEY_BITS, P
 
 AT = {register.name: register.number for register in REGISTERS}
 ORDER = {order.name: order.number for order in ORDERS}
-BUSY, DONE, REFUSED = (1 << flag.number for flag in FLAGS)
+BUSY, DONE, REFUSED, RESET, LOCKED = (1 << flag.number for flag in FLAGS)
 POWER, SCALE = 0, 1
 KEY, OTHER_KEY = 0x3_5EC2_E7A1, 0x2_A13D_185E
-scenario = cocotb.test(timeout_time=400_000, timeout_unit="step")
+scenario = cocotb.test(timeout_time=120_000, timeout_unit="step")
 
 
-def words(*numbers):
-    """Both a value and the key are two words long."""
-    return [number >> shift & 0xFFFFFFFF for number in numbers for shift in (0, 32)]
+def words(*numbers, each=2):
+    """In most of the cores, both a value and the key are two words long."""
+    return [number >> 32 * word & 0xFFFFFFFF for number in numbers for word in range(each)]
 
 
 class Host:
     """Drives the wrapper by its README. Every channel stalls at random."""
 
     def __init__(self, dut):
-        self.dut = dut
-        Clock(dut.aclk, 2).start()
+        self.dut, self.value_words = dut, int(dut.ValueWords.value)
+        Clock(dut.aclk, 2).start(start_high=False)
         bus = AxiLiteBus.from_prefix(dut, "s_axi")
         self.master = AxiLiteMaster(bus, dut.aclk, dut.aresetn, reset_active_level=False)
         writing, reading = self.master.write_if, self.master.read_if
@@ -46,12 +47,30 @@ class Host:
         for channel in self.channels:
             channel.set_pause_generator(self.random.random() < 0.4 for _ in count())
 
-    async def reset(self):
+    async def pulse_reset(self):
         self.dut.aresetn.value = 0
         await ClockCycles(self.dut.aclk, 1)
         self.dut.aresetn.value = 1
+
+    async def reset(self):
+        await self.pulse_reset()
         await self.write("IRQ_ENABLE", 1)
         await self.wait()
+
+    async def load_job(self):
+        """Plays job/job.hex, and ends with the ID of a job of two tasks."""
+        await self.order("LOAD")
+        await self.refuses("JOB_WORD", 0)
+        await self.wait()
+        job = iter(int(word, 16) for word in Path("job/job.hex").read_text().split())
+        for channel in self.channels:
+            channel.clear_pause_generator()
+            channel.pause = False
+        for address in job:
+            await self.write("JOB_AT", address)
+            await self.write("JOB_WORD", *islice(job, next(job)))
+        await self.refuses("TASK", POWER)
+        await self.write("ID", 0xABC1)
 
     async def wait(self):
         """Sleeps until the interrupt. The stalls pause meanwhile, as they are slow to simulate."""
@@ -91,11 +110,11 @@ class Host:
 
     async def load(self, task, inputs, key):
         await self.write("TASK", task)
-        await self.write("INPUT", *words(*inputs))
+        await self.write("INPUT", *words(*inputs, each=self.value_words))
         await self.write("KEY", *words(key))
 
     async def read_number(self):
-        return (await self.read("OUTPUT") | await self.read("OUTPUT") << 32) % P
+        return sum([await self.read("OUTPUT") << 32 * at for at in range(self.value_words)]) % P
 
     async def start_power(self, key):
         await self.load(POWER, (1, 3), key)
@@ -164,6 +183,37 @@ async def tasks_and_hashes_run(dut):
     assert [await read for read in reads] == [identity] * 12
 
 
+class WideHost(Host):
+    """Behind a converter from 64 bits, which makes each access to both halves."""
+
+    async def read(self, name):
+        pair = AT[name] - AT[name] % 8
+        answers = {at: await self.try_read(at) for at in (pair, pair + 4)}
+        return answers[AT[name]][1]
+
+    async def write(self, name, *values):
+        for word in values:
+            await super().write(name, word)
+            # The master has no call for a write of no byte, so this one goes to its channels.
+            writing = self.master.write_if
+            await writing.aw_channel.send(AxiLiteAWTransaction(awaddr=AT[name] ^ 4))
+            await writing.w_channel.send(AxiLiteWTransaction(wdata=ORDER["WIPE"], wstrb=0))
+            assert int((await writing.b_channel.recv()).bresp) == AxiResp.OKAY
+
+
+@scenario
+async def both_halves_of_a_wide_bus_are_accepted(dut):
+    host = WideHost(dut)
+    await host.reset()
+    await host.check_scale(7)
+    await host.order("HASH")
+    await host.write("ABSORB", 0x1F, *[0] * 32, 1 << 31)
+    assert (await host.read("SQUEEZE")).to_bytes(4, "little") == hashlib.shake_256().digest(4)
+    assert [await host.read(name) for name in ("IRQ_ENABLE", "CORE")] == [1, 0]
+    assert await host.read("CYCLES") > 0
+    assert not await host.read("STATUS") & REFUSED
+
+
 @scenario
 async def bad_accesses_get_an_error(dut):
     host = await started(dut)
@@ -173,6 +223,8 @@ async def bad_accesses_get_an_error(dut):
     assert await host.read("STATUS") & REFUSED
     assert await host.try_write(AT["TASK"], 0, size=2) == AxiResp.SLVERR
     for name, word in (("ID", 0), ("TASK", 2), ("CONTROL", 0), ("INPUT", 0), ("ABSORB", 0)):
+        await host.refuses(name, word)
+    for name, word in (("CONTROL", ORDER["LOAD"]), ("CONTROL", ORDER["LOCK"]), ("JOB_WORD", 0)):
         await host.refuses(name, word)
 
     # A task takes neither too few words nor too many, which would reach a constant.
@@ -197,12 +249,13 @@ async def bad_accesses_get_an_error(dut):
 @scenario
 async def no_read_returns_a_key_word(dut):
     host = await started(dut)
-    public = {AT[name] for name in ("ID", "STATUS", "IRQ_ENABLE", "CYCLES")}
+    public = {AT[name] for name in AT.keys() - {"OUTPUT", "SQUEEZE", "INPUT", "KEY"}}
 
     async def check(*also_readable):
         readable = await host.readable_words()
         assert readable.keys() == public | {AT[name] for name in also_readable}
         assert words(KEY)[0] not in readable.values()
+        assert [readable[AT[name]] for name in ("TASK", "ABSORB", "JOB_AT")] == [0, 0, 0]
 
     await host.load(POWER, (1, 3), KEY)
     await check()
@@ -258,10 +311,7 @@ async def after_erasing_no_signal_depends_on_the_key(dut):
         for key in (KEY, OTHER_KEY):
             host.random.seed(2)  # The same stalls give the same counts in both runs.
             states.append(await _state_after(host, key, order))
-        # The README names the marks of isosim_writer_table as the one thing that stays.
-        has_marks = Path("rtl/isosim_writer_table.sv").exists()
-        paths = (path for path in states[0] if not (has_marks and ".u_table." in path))
-        return [path for path in paths if states[0][path] != states[1][path]]
+        return [path for path in states[0] if states[0][path] != states[1][path]]
 
     assert await differences("ERASE") == []
     # What a mere wipe leaves shows that the comparison sees into pipelines and memories.
@@ -279,7 +329,57 @@ async def a_reset_in_mid_task_leaves_a_core_that_works(dut):
     for cycles in (0, 1, 2, 3, *(host.random.randrange(4, 200) for _ in range(4))):
         await host.start_power(KEY)
         await ClockCycles(dut.aclk, cycles + 1)
-        await host.reset()
+        # A host that sleeps meanwhile is woken, and can tell why.
+        await host.pulse_reset()
+        await host.wait()
+        assert await host.read("STATUS") & RESET
         await host.refuses("OUTPUT")
         await host.check_scale(host.random.randrange(P))
     await host.check_power(host.random.getrandbits(KEY_BITS))
+
+
+@scenario
+async def a_job_is_guarded_and_leaves_no_secret(dut):
+    host = await started(dut)
+    assert await host.read("ID") == 0
+    for name, word in (("TASK", POWER), ("JOB_AT", 0), ("ID", 1), ("CONTROL", ORDER["LOCK"])):
+        await host.refuses(name, word)
+    await host.load_job()
+    for name, word in (("TASK", 2), ("JOB_WORD", 0), ("ID", 1)):
+        await host.refuses(name, word)
+
+    async def state_after(key, order):
+        """Of the core, once a task has been stopped by a wipe, or has ended before a load."""
+        host.random.seed(2)  # The same stalls stop both tasks in the same cycle.
+        await host.start_power(key)
+        await host.refuses("CONTROL", ORDER["LOAD"])
+        await (host.wait() if order == "LOAD" else ClockCycles(dut.aclk, 900))
+        secret = state_of(dut.u_core)
+        await host.order(order)
+        await host.wait()
+        await ClockCycles(dut.aclk, 12)  # The lanes' numbers are still on their way.
+        return secret, state_of(dut.u_core)
+
+    def differences(first, second):
+        return [path for path in first if first[path] != second[path]]
+
+    for order in ("WIPE", "LOAD"):
+        states = []
+        for key in (KEY, OTHER_KEY):
+            states.append(await state_after(key, order))
+            if order == "LOAD":
+                await host.load_job()
+        (secret, erased), (other_secret, other_erased) = states
+        assert any(".registers[" in path for path in differences(secret, other_secret))
+        assert differences(erased, other_erased) == []
+
+    await host.order("LOCK")
+    await host.refuses("CONTROL", ORDER["LOAD"])
+    await host.order("ERASE")
+    await host.wait()
+    await host.refuses("CONTROL", ORDER["LOAD"])
+    await host.check_scale(11)
+    assert await host.read("STATUS") & LOCKED
+    await host.reset()
+    assert await host.read("ID") == 0
+    await host.order("LOAD")

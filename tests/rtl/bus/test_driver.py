@@ -63,8 +63,8 @@ def test_sqisign_accepts_its_example_and_rejects_another_message(design, tmp_pat
     result = export(design, tmp_path)
     printed = make(tmp_path, "test-driver")
     assert "PASS" in printed
-    # The third signature is too short, and never reaches the core.
-    assert computation(printed) == [result.cycles, result.cycles, 0]
+    # The last signature is too short, and never reaches the core.
+    assert computation(printed) == [*[result.cycles] * 3, 0]
 
 
 @pytest.mark.long

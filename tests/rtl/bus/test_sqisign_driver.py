@@ -27,13 +27,31 @@ int isosim_run(unsigned task, const uint8_t *in, const uint8_t *scalars, uint8_t
   memcpy(out, outputs, sizeof outputs);
   return task == ISOSIM_TASK_VERIFY ? run_status : ISOSIM_NO_SUCH_TASK;
 }
-int isosim_shake256(uint8_t *out, size_t size, const isosim_bytes *parts, size_t count) {
-  for (hashed_size = 0; count--; hashed_size += parts++->size)
-    memcpy(hashed + hashed_size, parts->data, parts->size);
+int isosim_hash_begin(isosim_sponge *sponge) { return sponge->status = hashed_size = 0; }
+void isosim_hash_add(isosim_sponge *sponge, const uint8_t *bytes, size_t size) {
+  if (sponge->status == ISOSIM_OK) memcpy(hashed + (hashed_size += size) - size, bytes, size);
+}
+int isosim_hash_finish(isosim_sponge *sponge, uint8_t *out, size_t size) {
   memcpy(out, digest, size);
-  return hash_status;
+  return sponge->status == ISOSIM_OK ? hash_status : sponge->status;
 }
 """
+CALLERS = """
+#include <stdio.h>
+#include "api.h"
+int main(void) {
+  unsigned char sm[CRYPTO_BYTES + 2] = {0}, pk[CRYPTO_PUBLICKEYBYTES] = {0}, m[3] = {7, 7, 7};
+  unsigned long long nists_length = 1;
+  size_t length = 1;
+  int status = crypto_sign_open(m, &nists_length, sm, sizeof sm, pk);
+  printf("%d %d %d\\n", status, (int)nists_length, m[1]);
+  status = crypto_sign_open(m, &length, sm, sizeof sm, pk);
+  printf("%d %d %d %d\\n", status, (int)length, m[1], m[2]);
+  printf("%d\\n", crypto_sign_verify(sm, CRYPTO_BYTES - 1, m, sizeof m, pk));
+  return 0;
+}
+"""
+"""A caller of NIST's interface and one of SQIsign 3.0's, each with a signature that is rejected."""
 
 
 class Core(TaskRunner):
@@ -60,6 +78,7 @@ class CHost:
         (folder / "driver/stand_in.c").write_text(STAND_IN)
         strict = "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-shared", "-fPIC"
         call(["cc", *strict, "api.c", "stand_in.c", "-o", "api.so"], folder / "driver")
+        self.folder = folder / "driver"
         self.library = ctypes.CDLL(str(folder / "driver/api.so"))
         self.workload = SqisignKeys(level=level).workload()
 
@@ -132,3 +151,10 @@ def test_the_c_host_sends_and_decides_what_isosims_host_does(tmp_path, level):
         assert host.open(pk, sm, core, run_status=REFUSED) == (REFUSED, b"")
         assert host.open(pk, sm, core, hash_status=REFUSED) == (REFUSED, b"")
     assert 300 < accepted < 1700
+
+    (host.folder / "callers.c").write_text(CALLERS)
+    call(["cc", "-c", "api.c", "stand_in.c"], host.folder)
+    for compiler in ("cc", "-std=c99"), ("cc", "-std=c11"), ("c++", "-std=c++11"):
+        strict = "-Wall", "-Wextra", "-Wpedantic", "-Werror"
+        call([*compiler, *strict, "callers.c", "api.o", "stand_in.o"], host.folder)
+        assert call([str(host.folder / "a.out")], host.folder) == "-1 0 7\n-1 0 0 7\n-1\n"

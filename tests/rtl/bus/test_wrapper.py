@@ -9,10 +9,17 @@ from cocotb_tools.runner import get_runner
 
 import isosim
 from tests.front_ends import check_front_ends
-from tests.rtl.small_workload import DESIGN, HIGH, KEY_BITS, LOW, Small, SmallKeys, step
+from tests.rtl.small_workload import DESIGN, HIGH, KEY_BITS, LOADABLE, LOW, Small, SmallKeys, step
+from tests.support import long, slow
 
 WRAPPER = "isogeny_core_axi_lite"
 HALF, KEPT = KEY_BITS // 2, isosim.Variable("kept", 1)
+DIFFERS = isosim.Variable("differs", 1)
+
+
+@isosim.routine("compare")
+def compare(state):
+    state[DIFFERS] = state[LOW] - state[HIGH]
 
 
 @isosim.routine("keep")
@@ -32,15 +39,18 @@ def never(state):
 
 
 class Branching(Small):
-    """The same power from two scalars, behind a branch that inputs of zero would not take."""
+    """The same power from two scalars, behind a branch that the eraser's inputs do not take."""
 
     halves = tuple(isosim.Call(step, HALF, HALF - 1, -1, name) for name in ("upper", "lower"))
     secret_work = *halves, isosim.Call(keep), isosim.Call(restore)
     power = replace(
         Small.program.tasks[0],
-        steps=(isosim.Branch(LOW, secret_work, otherwise=(isosim.Call(never),)),),
+        steps=(
+            isosim.Call(compare),
+            isosim.Branch(DIFFERS, secret_work, otherwise=(isosim.Call(never),)),
+        ),
         scalars={"lower": HALF, "upper": HALF},
-        public=(LOW.name,),
+        public=(LOW.name, HIGH.name),
     )
     program = replace(Small.program, tasks=(power, Small.program.tasks[1]))
 
@@ -74,7 +84,7 @@ def outcomes(folder, scenario):
 
 def test_the_wrapper_is_clean_and_runs_a_core(tmp_path):
     check_front_ends(export(tmp_path))
-    assert list(outcomes(tmp_path, "tasks_and").values()) == [True]
+    assert list(outcomes(tmp_path, "tasks_and|both_halves").values()) == [True] * 2
 
 
 @pytest.mark.slow
@@ -83,11 +93,39 @@ def test_the_wrapper_keeps_and_erases_secrets(tmp_path):
     assert list(passed.values()) == [True] * 5
 
 
+def plant(source, right, wrong):
+    assert right in source.read_text()
+    source.write_text(source.read_text().replace(right, wrong))
+
+
+def export_with_ports_and_a_branch(folder):
+    keys = {"read_ports": 4, "write_ports": 2, "adders": 2, "multiplier": "pipelined"}
+    return export(folder, workload=BranchingKeys, registers=24, **keys)
+
+
 @pytest.mark.slow
 def test_erasing_reaches_the_ram_of_every_write_port_behind_a_branch(tmp_path):
-    keys = {"read_ports": 4, "write_ports": 2, "adders": 2, "multiplier": "pipelined"}
-    export(tmp_path, workload=BranchingKeys, registers=24, **keys)
+    check_front_ends(export_with_ports_and_a_branch(tmp_path))
     assert list(outcomes(tmp_path, "after_erasing|a_reset").values()) == [True] * 2
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("module", "right", "wrong"),
+    [("eraser", "16'h8000", "16'h0"), ("writer_table", "write_q == WRITES'(1)", "1'b0")],
+)
+def test_erasing_needs_the_skipped_steps_and_the_cleared_table(tmp_path, module, right, wrong):
+    plant(export_with_ports_and_a_branch(tmp_path) / f"rtl/isosim_{module}.sv", right, wrong)
+    assert list(outcomes(tmp_path, "after_erasing").values()) == [False]
+
+
+@pytest.mark.parametrize("case", [slow("plain"), long("gated"), long("planted")])
+def test_a_loadable_core_guards_its_job_and_forgets_its_secrets(tmp_path, case):
+    keys = {"device": "sg13g2", "clock_gating": True} if case == "gated" else {}
+    isosim.export({"design": LOADABLE | keys | {"hash_unit": "none"}}, out=tmp_path, bus="axi-lite")
+    if case == "planted":
+        plant(tmp_path / "rtl/isosim_mac.sv", " || rst_i)", ")")
+    assert list(outcomes(tmp_path, "a_job").values()) == [case != "planted"]
 
 
 @pytest.mark.slow
@@ -99,9 +137,8 @@ def test_a_core_with_guard_bits_is_erased_and_survives_a_reset(keys, tmp_path):
     assert list(outcomes(tmp_path, "after_erasing|a_reset").values()) == [True] * 2
 
 
-def test_an_export_gives_its_scalars_and_what_erasing_skips(tmp_path):
+def test_an_export_gives_its_scalars(tmp_path):
     readme = (export(tmp_path, workload=BranchingKeys, registers=24) / "README.md").read_text()
-    assert "a branch skips them:\n  never.\n" in readme
     assert "`lower` of 17 bits, `upper` of 17 bits.\n" in readme
     assert "ISOSIM_TASK_POWER_KEY_UPPER 17\n" in (tmp_path / "driver/isosim_core.h").read_text()
 
@@ -112,11 +149,9 @@ def test_an_export_gives_its_scalars_and_what_erasing_skips(tmp_path):
     [
         ("guard", "AtOutput && phase_q == Reading", "AtOutput", "no_read"),
         ("guard", "phase_q == Loading && !has_inputs", "phase_q == Loading", "bad_accesses"),
-        ("eraser", " && !Constants[left_q]", "", "a_wipe"),
+        ("eraser", " && !is_constant_i", "", "a_wipe"),
     ],
 )
 def test_the_scenarios_catch_a_planted_fault(tmp_path, module, right, wrong, scenario):
-    source = export(tmp_path) / f"rtl/isosim_{module}.sv"
-    assert right in source.read_text()
-    source.write_text(source.read_text().replace(right, wrong))
+    plant(export(tmp_path) / f"rtl/isosim_{module}.sv", right, wrong)
     assert list(outcomes(tmp_path, scenario).values()) == [False]

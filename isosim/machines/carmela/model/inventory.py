@@ -2,7 +2,8 @@
 
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANE, LANES, Opcode
 from isosim.machines.carmela.model.events import PASSES, PRODUCT_PASSES, WRITES
-from isosim.machines.carmela.model.machine import REGISTERS, CarmelaMachine
+from isosim.machines.carmela.model.job import job
+from isosim.machines.carmela.model.machine import CarmelaMachine
 from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
 from isosim.machines.carmela.model.passes import PassTable
 from isosim.machines.carmela.model.tiling import tile_of
@@ -32,6 +33,7 @@ _DUTIES = {
     "control processor": Duty({CYCLES: 1 / 4}, {WORDS: 1 / _LANES}, EVERY_CYCLE),
     "program ROM": Duty({WORDS: 1}),
     "strategy ROM": Duty({CALLS: 1}),
+    "passes": Duty({PASSES: 1 / _LANES}),
 }
 
 
@@ -39,18 +41,20 @@ def structure(
     machine: CarmelaMachine, image: Image, technology: Technology, unit: keccak.KeccakUnit
 ) -> Structure:
     """The parts of an export, with this Keccak unit."""
-    roms = rom_memories(image)
+    roms, capacity = program_memories(machine, image), machine.capacity
+    prime_bits = capacity.prime_bits if capacity else machine.modulus.bit_length()
     components = {
         "multiplier": _multiplier(machine.mac_bits, technology),
         "accumulator": _accumulator(machine, technology),
         "MAC RAM": _ram_ports(machine, image),
         "control processor": _controller(machine, image, technology),
-        **{name: rom.bank_logic(technology) for name, rom in roms.items()},
+        **{name: _output(rom, technology) for name, rom in roms.items()},
     }
     parameters = {
         "mac_bits": Parameter(machine.mac_bits, "mac_bits"),
-        PRIME_BITS: Parameter(machine.modulus.bit_length(), "prime"),
-        "tests": Parameter(Opcode.TEST in batch_opcodes(image), "workload"),
+        PRIME_BITS: Parameter(prime_bits, "max_prime_bits" if capacity else "prime"),
+        "loadable": Parameter(capacity is not None, "loadable"),
+        "tests": Parameter(Opcode.TEST in batch_opcodes(machine, image), "workload"),
     }
     memories = {"MAC RAM": mac_ram(machine), **roms}
     own = Inventory(components, _paths(machine, technology), parameters, memories, duties=_DUTIES)
@@ -73,8 +77,18 @@ def _paths(machine: CarmelaMachine, technology: Technology) -> dict[str, Path]:
     }
 
 
-def rom_memories(image: Image) -> dict[str, Memory]:
-    """Both ROMs, by the names of their components."""
+def program_memories(machine: CarmelaMachine, image: Image) -> dict[str, Memory]:
+    """Both ROMs by their components' names. A loadable core has RAMs, and one more for passes."""
+    if loaded := job(machine, image):
+        reads = {
+            "program ROM": {WORDS: 1.0},
+            "strategy ROM": {CYCLES: 1.0},
+            "passes": {CYCLES: 1.0},
+        }
+        return {
+            name: Memory(memory.depth, memory.width, reads=reads[name])
+            for name, memory in zip(reads, loaded.memories, strict=False)
+        }
     steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
     return {
         "program ROM": Memory(
@@ -86,10 +100,18 @@ def rom_memories(image: Image) -> dict[str, Memory]:
     }
 
 
+def _output(memory: Memory, technology: Technology) -> Logic:
+    """A job's RAM has one register behind it, and an address that is the host's or the core's."""
+    if memory.rom_words:
+        return memory.bank_logic(technology)
+    return held(memory.width) + Logic(selectors=bits_for(memory.depth - 1))
+
+
 def mac_ram(machine: CarmelaMachine) -> Memory:
     """Each of the two read ports has a memory for each word of a register."""
-    copies = 2 * machine.words
-    return Memory(REGISTERS, machine.mac_bits, copies, reads={CYCLES: copies}, writes={WRITES: 2})
+    copies = 2 * machine.core_words
+    reads = {CYCLES: copies}
+    return Memory(machine.core_rows, machine.mac_bits, copies, reads=reads, writes={WRITES: 2})
 
 
 def _in_gates(part: Component) -> Component:
@@ -114,7 +136,7 @@ def _multiplier(bits: int, technology: Technology) -> Logic:
 
 def _accumulator(machine: CarmelaMachine, technology: Technology) -> Logic:
     """With the selection of its terms, and each lane's sum."""
-    bits = 2 * machine.mac_bits + bits_for(2 * machine.words - 1) + 2
+    bits = 2 * machine.mac_bits + bits_for(2 * machine.core_words - 1) + 2
     adder = Logic(registers=4 * bits, compressors=bits) + Logic.additions(
         2 * bits, _ADDER_BLOCK_BITS
     )
@@ -129,19 +151,26 @@ def _one_for_each_lane(bits: int, technology: Technology) -> Logic:
 
 def _ram_ports(machine: CarmelaMachine, image: Image) -> Logic:
     """Each read port picks a word or a constant. The write port takes the host's value or a sum."""
-    word, register = machine.mac_bits, machine.montgomery_bits
+    word, register = machine.mac_bits, machine.core_bits
     logic = Logic(registers=4 * word, selectors=3 * register + 3 * word)
     # A test compares a whole register with 0 and with p, and one gate takes in about three bits.
     return (
-        logic + Logic(selectors=2 * register / 3) if Opcode.TEST in batch_opcodes(image) else logic
+        logic + Logic(selectors=2 * register / 3)
+        if Opcode.TEST in batch_opcodes(machine, image)
+        else logic
     )
 
 
 def _controller(machine: CarmelaMachine, image: Image, technology: Technology) -> Logic:
     """With the sequencer, the MAC's state machine and the host port."""
-    passes = PassTable(machine, batch_opcodes(image))
+    passes = PassTable(machine, batch_opcodes(machine, image))
     table = Logic(selectors=len(passes.words) * passes.format.width / _TABLE_BITS_A_GATE)
-    strides = Logic(compressors=3 * ADDRESS_BITS * pointer_bits(image) / 2)
-    host_bits = machine.montgomery_bits + max(port.key_bits for port in image.tasks.values())
+    strides = Logic(compressors=3 * ADDRESS_BITS * pointer_bits(machine, image) / 2)
+    key_bits = max(port.key_bits for port in image.tasks.values())
+    if machine.capacity:
+        # The passes are in a RAM. The modulus is in a register, with which a test compares.
+        table = held(machine.core_bits) + Logic(selectors=machine.core_bits / 3)
+        key_bits = machine.capacity.key_bits
+    host_bits = machine.core_bits + key_bits
     host_port = held(host_bits) + Logic(selectors=host_bits)
     return _CONTROL + table + strides + host_port + _one_for_each_lane(_LANE_BITS, technology)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from isosim.errors import InfeasibleError
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANES, PRODUCTS, Opcode
 from isosim.machines.carmela.model.microcode import Pass, montgomery_passes
+from isosim.models.jobs import START_CYCLES, Capacity
 from isosim.models.sequencer import JUMP_CYCLES, SequencerTiming
 from isosim.models.words import ceil_div, zero_words
 
@@ -59,12 +60,13 @@ class CarmelaMachine:
     """A control processor, a MAC RAM and one pipelined multiplier-accumulator.
 
     Registers hold signed Montgomery residues of `words` words, and sums are not reduced. The
-    modulus is only data in the MAC RAM: the hardware is the same for all.
+    hardware of a loadable one, which has a `capacity`, is the same for every modulus.
     """
 
     modulus: int
     mac_bits: int = 256
     control: ControlCycles = CONTROL_CYCLES
+    capacity: Capacity | None = None
 
     def __post_init__(self) -> None:
         bits, most = self.modulus.bit_length(), OPERAND_BITS - GUARD_BITS
@@ -72,6 +74,8 @@ class CarmelaMachine:
             raise InfeasibleError(
                 f"prime: Carmela holds primes of up to {most:,} bits, and this one has {bits:,}"
             )
+        if self.capacity and self.capacity.prime_bits > most:
+            raise InfeasibleError(f"max_prime_bits: Carmela holds primes of up to {most:,} bits")
 
     @property
     def lead_cycles(self) -> int:
@@ -81,12 +85,29 @@ class CarmelaMachine:
     @property
     def sequencer(self) -> SequencerTiming:
         """A task's first batch has no earlier one to hide its decoding behind."""
-        return SequencerTiming(task=1 + self.lead_cycles, step=1, call=0, jump=JUMP_CYCLES)
+        start = 1 + self.lead_cycles + (START_CYCLES if self.capacity else 0)
+        return SequencerTiming(task=start, step=1, call=0, jump=JUMP_CYCLES)
 
     @property
     def words(self) -> int:
         """The MAC words of one operand: the prime's bits and the guard bits."""
         return ceil_div(self.modulus.bit_length() + GUARD_BITS, self.mac_bits)
+
+    @property
+    def core_words(self) -> int:
+        """Those of a row of the MAC RAM. A loadable core's job may use only the lower ones."""
+        bits = self.capacity.prime_bits if self.capacity else self.modulus.bit_length()
+        return ceil_div(bits + GUARD_BITS, self.mac_bits)
+
+    @property
+    def core_bits(self) -> int:
+        """The width of that row."""
+        return self.core_words * self.mac_bits
+
+    @property
+    def core_rows(self) -> int:
+        """Those of the MAC RAM. A fixed core has the prime's three operands in its logic."""
+        return MAC_RAM_OPERANDS if self.capacity else REGISTERS
 
     @property
     def montgomery_bits(self) -> int:

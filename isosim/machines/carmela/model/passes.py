@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from isosim.machines.carmela.model.encoding import PRODUCTS, Opcode
-from isosim.machines.carmela.model.machine import CarmelaMachine
-from isosim.machines.carmela.model.microcode import Pass, Source
-from isosim.models.words import WordFormat, bits_for
+from isosim.machines.carmela.model.machine import CORRECTIONS, CarmelaMachine
+from isosim.machines.carmela.model.microcode import Pass, Source, montgomery_passes
+from isosim.models.words import WordFormat, bits_for, join
 
 
 class Signals(NamedTuple):
@@ -59,26 +59,41 @@ class PassTable:
     """The passes of the opcodes that one program uses, one opcode after the other."""
 
     def __init__(self, machine: CarmelaMachine, opcodes: Iterable[Opcode]) -> None:
-        self._machine, words, bits = machine, machine.words, machine.mac_bits
+        self._machine, words, bits = machine, machine.core_words, machine.mac_bits
         self._at = Constants(words, 2 * words, 3 * words, 3 * words + 1)
         self.constant_words = self._at.zero + 1 - words
-        self.constants = (
-            machine.modulus
-            | machine.reducer << machine.montgomery_bits
-            | pow(-machine.modulus, -1, 1 << bits) << 2 * machine.montgomery_bits
-        )
-        """The words of `Constants`, as one number."""
-        indices = {"left_index": words, "right_index": self._at.zero, "place": words - 1}
-        self.format = WordFormat.of(
-            **{name: bits_for(indices.get(name, 1)) for name in Signals._fields}
-        )
+        self.constant_rows = [
+            machine.modulus,
+            machine.reducer,
+            pow(-machine.modulus, -1, 1 << bits),
+        ]
+        """The values of `Constants`, which a loadable core keeps in the MAC RAM's last rows."""
+        self.constants = join(self.constant_rows, machine.core_bits)
+        """The same as one number."""
+        indices = dict.fromkeys(Signals._fields, 1)
+        indices |= {"left_index": words, "right_index": self._at.zero, "place": words - 1}
+        if machine.capacity:
+            indices |= {"right_index": words, "right_row": len(self.constant_rows)}
+        self.format = WordFormat.of(**{name: bits_for(most) for name, most in indices.items()})
+        products = sum(len(montgomery_passes(words, 0, square)) for square in (False, True))
+        self.depth = products + words * (2 + CORRECTIONS)
+        """The most passes that any prime needs: of both products, a sum, a test and a reduction."""
         self.entries: dict[Opcode, int] = {}
         """The address of each opcode's first pass."""
         self.words: list[int] = []
         for opcode in sorted(opcodes):
             self.entries[opcode] = len(self.words)
             passes = _chained(list(self._passes(opcode)))
-            self.words += (self.format.pack(**signals._asdict()) for signals in passes)
+            self.words += map(self._packed, passes)
+
+    def _packed(self, signals: Signals) -> int:
+        fields, words = signals._asdict(), self._machine.core_words
+        if self._machine.capacity:
+            # Its MAC has no constant but the zero above a register. Row 0 is the lane's own.
+            is_zero = signals.right_index == self._at.zero
+            row, index = (0, words) if is_zero else divmod(signals.right_index, words)
+            fields |= {"right_row": row, "right_index": index}
+        return self.format.pack(**fields)
 
     def _passes(self, opcode: Opcode) -> Iterator[Signals]:
         words, at = range(self._machine.words), self._at
@@ -87,7 +102,7 @@ class PassTable:
         elif opcode is Opcode.ADD:
             yield from _sweep(Signals(word, word) for word in words)
         elif opcode is Opcode.TEST:
-            zero = len(words)
+            zero = self._machine.core_words
             yield from _sweep(Signals(zero, word, conditional=True, tests=True) for word in words)
         else:
             # A copy finds the sign. Then [−2p, 2p) goes into [−p, p), and that into [0, p).
@@ -97,12 +112,12 @@ class PassTable:
             yield from _sweep(signals._replace(conditional=True) for signals in by_p)
 
     def _product_pass(self, step: Pass) -> Signals:
-        words, at = self._machine.words, self._at
+        words, at, zero = self._machine.words, self._at, self._machine.core_words
         if step.quotient is not None:
             # The accumulator's low word times −1/p, beside the accumulator, which stays as it is.
-            signals = Signals(words, at.inverse, forwards=True, fresh=True, accumulates=False)
+            signals = Signals(zero, at.inverse, forwards=True, fresh=True, accumulates=False)
             return signals._replace(multiplies=True, writes=True, place=step.quotient)
-        signals = Signals(words, at.zero)
+        signals = Signals(zero, at.zero)
         if step.factors:
             (left, low), (right, high) = step.factors
             signals = Signals(

@@ -5,8 +5,14 @@ Only the two ROMs depend on the workload.
 
 from math import ceil
 
-from isosim.machines.carmela.model.encoding import LANE, LANES, Opcode
-from isosim.machines.carmela.model.machine import BUS_BITS, MAC_RAM_OPERANDS, OPERAND_BITS
+from isosim.machines.carmela.model.encoding import LANES, Opcode
+from isosim.machines.carmela.model.inventory import program_memories
+from isosim.machines.carmela.model.machine import (
+    BUS_BITS,
+    MAC_RAM_OPERANDS,
+    OPERAND_BITS,
+    CarmelaMachine,
+)
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.technologies.structure import Component, Structure
@@ -20,16 +26,18 @@ _MAC_RAM_COPIES = 2
 
 
 def structure(
-    mac_bits: int, image: Image, technology: Technology, unit: keccak.KeccakUnit
+    machine: CarmelaMachine, image: Image, technology: Technology, unit: keccak.KeccakUnit
 ) -> Structure:
-    """The parts of a Carmela whose MAC takes words of `mac_bits` bits."""
+    """The paper's design is loadable itself, so the key `loadable` only sizes the two memories."""
+    mac_bits = machine.mac_bits
     tiles = _PUBLISHED_TILES.get(mac_bits, technology.multiplier_blocks(mac_bits, mac_bits))
     accumulator_bits = 2 * (mac_bits + 1) + _ACCUMULATOR_GUARD_BITS
     # The compressor takes in every tile's product, and each lane has its own accumulator.
     compressed = {"datapath": tiles * sum(technology.multiplier or ())}
     accumulated = {"datapath": LANES[Opcode.MULTIPLY] * accumulator_bits}
-    program_blocks = technology.block_rams(len(image.program), LANE.width)
-    strategy_blocks = technology.block_rams(len(image.strategy), image.step_format.width)
+    program, strategy, *_ = program_memories(machine, image).values()
+    program_blocks = technology.block_rams(program.depth, program.width)
+    strategy_blocks = technology.block_rams(strategy.depth, strategy.width)
     components = (
         Component("multiplier", compressed, compressed, dsps=tiles),
         Component("accumulator", accumulated, accumulated),

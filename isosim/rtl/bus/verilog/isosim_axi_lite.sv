@@ -1,5 +1,6 @@
 // An AXI4-Lite subordinate that hands on one access at a time, and holds it until it is answered.
 // All its outputs are registers. A write of less than a whole word is marked as partial.
+// One of no byte at all, which a converter from a wider bus may make, is also marked as empty.
 module isosim_axi_lite #(
     parameter int ADDRESS_BITS = 12
 ) (
@@ -26,6 +27,7 @@ module isosim_axi_lite #(
     output logic                    write_o,
     output logic                    read_o,
     output logic                    partial_o,
+    output logic                    empty_o,
     output logic [ADDRESS_BITS-1:0] address_o,
     output logic [            31:0] data_o,
     // Its answer. The other two count in the cycle in which answer_i is high.
@@ -53,6 +55,7 @@ module isosim_axi_lite #(
     if (takes_write || takes_read) begin
       address_o <= takes_write ? awaddr_i : araddr_i;
       partial_o <= takes_write && wstrb_i != '1;
+      empty_o <= takes_write && wstrb_i == '0;
       wrote_last_q <= takes_write;
     end
     write_o  <= takes_write || write_o && !answer_i;

@@ -18,7 +18,7 @@ module isosim_mac #(
     parameter int LEAD_CYCLES = 0,
     // Whether the program has batches that test for zero or for parity.
     parameter bit TESTS = 0,
-    parameter logic [WORDS*WORD_BITS-1:0] MODULUS = '1,
+    parameter logic [WORDS*WORD_BITS-1:0] MODULUS = '1,  // loadable:
     // The words that right_index_i reaches above the register's own.
     parameter int CONSTANT_WORDS = 1,
     parameter logic [CONSTANT_WORDS*WORD_BITS-1:0] CONSTANTS = '0
@@ -54,6 +54,7 @@ module isosim_mac #(
     input  logic                        writes_i,
     input  logic [      PLACE_BITS-1:0] place_i,
     input  logic                        last_i,
+    // loadable: input  logic [ WORDS*WORD_BITS-1:0] modulus_i,
     // The MAC RAM's two registers, in stage 1.
     input  logic [ WORDS*WORD_BITS-1:0] left_i,
     input  logic [ WORDS*WORD_BITS-1:0] right_i,
@@ -96,7 +97,7 @@ module isosim_mac #(
       {writes_i && enabled_i, last_i}
     };
     {pass2_q, pass3_q} <= {pass1_q, pass2_q};
-    // clocked while multiplying
+    // clocked while multiplying  // loadable: // clocked while rst_i || multiplying
     {pass4_q, pass5_q, pass6_q, pass7_q} <= {pass3_q, pass4_q, pass5_q, pass6_q};
     {pass8_q, pass9_q, pass10_q} <= {adding, pass8_q, pass9_q};
 
@@ -121,14 +122,14 @@ module isosim_mac #(
 
   always_ff @(posedge clk_i) begin
     {left_index_q, right_index_q} <= {left_index_i, right_index_i};
-    // clocked while filled_q[1]
+    // clocked while filled_q[1]  // loadable: // clocked while rst_i || filled_q[1]
     left_word_q <= left_words[left_index_q*WORD_BITS+:WORD_BITS];
-    // clocked while filled_q[1]
+    // clocked while filled_q[1]  // loadable: // clocked while rst_i || filled_q[1]
     right_word_q <= right_words[right_index_q*WORD_BITS+:WORD_BITS];
-    // clocked while filled_q[2]
+    // clocked while filled_q[2]  // loadable: // clocked while rst_i || filled_q[2]
     a_q <= pass2_q.forwards ? {1'b0, low_o}
         : {pass2_q.left_signed && left_word_q[WORD_BITS-1], left_word_q};
-    // clocked while filled_q[2]
+    // clocked while filled_q[2]  // loadable: // clocked while rst_i || filled_q[2]
     b_q <= {pass2_q.right_signed && right_word_q[WORD_BITS-1], right_word_q};
   end
 
@@ -154,13 +155,13 @@ module isosim_mac #(
       logic is_zero_q, is_modulus_q, is_odd_q;
 
       always_ff @(posedge clk_i)
-        {is_zero_q, is_modulus_q, is_odd_q} <= {left_i == '0, left_i == MODULUS, left_i[0]};
+        {is_zero_q, is_modulus_q, is_odd_q} <= {left_i == '0, left_i == MODULUS, left_i[0]};  // loadable: {is_zero_q, is_modulus_q, is_odd_q} <= {left_i == '0, left_i == modulus_i, left_i[0]};
 
       assign test_holds = pass2_q.subtract ? is_odd_q && !is_modulus_q : is_zero_q || is_modulus_q;
     end else begin : g_no_tests
       logic unused_modulus;
 
-      assign unused_modulus = ^MODULUS;
+      assign unused_modulus = ^MODULUS;  // loadable: assign unused_modulus = ^modulus_i;
       assign test_holds = 1'b0;
     end
   endgenerate
@@ -170,7 +171,7 @@ module isosim_mac #(
   logic [SumBits-1:0] product_x, product_y, x, y, sum;
   logic [WORD_BITS-1:0] addend;
 
-  // clocked while multiplying
+  // clocked while multiplying  // loadable: // clocked while rst_i || multiplying
   isosim_mac_multiplier #(
       .WORD_BITS(WORD_BITS),
       .PRODUCT_BITS(SumBits),
@@ -188,7 +189,7 @@ module isosim_mac #(
   assign x = filled_q[7] ? product_x << pass7_q.doubles : SumBits'(a_q[WORD_BITS-1:0]);
   assign y = filled_q[7] ? product_y << pass7_q.doubles : SumBits'(addend);
 
-  // clocked while filled_q[3] && !pass3_q.multiplies || |filled_q[10:7]
+  // clocked while filled_q[3] && !pass3_q.multiplies || |filled_q[10:7]  // loadable: // clocked while rst_i || filled_q[3] && !pass3_q.multiplies || |filled_q[10:7]
   isosim_mac_accumulator #(
       .WORD_BITS(WORD_BITS),
       .WIDTH(SumBits)
@@ -200,7 +201,8 @@ module isosim_mac #(
       .y_i(y),
       .carry_i(!filled_q[7] && negates_q && pass3_q.fresh),
       .sum_o(sum),
-      .store_i(filled_q[10] && pass10_q.accumulates),
+      // loadable: // In a reset, each lane in turn gets a first pass of zeros, and so forgets its sum.
+      .store_i(filled_q[10] && pass10_q.accumulates),  // loadable: .store_i(filled_q[10] && pass10_q.accumulates || rst_i),
       .store_lane_i(pass10_q.lane),
       .shift_i(pass10_q.shifts)
   );

@@ -60,14 +60,15 @@ module isosim_mac_lanes #(
   endgenerate
 
   assign ends_pass = lane_o == (multiplies_i ? 3'd7 : 3'd3);
-  assign next_lane = issuing_o && !ends_pass ? lane_o + 1'b1 : '0;
+  assign next_lane = issuing_o && !ends_pass ? lane_o + 1'b1 : '0;  // loadable: assign next_lane = rst_i || issuing_o && !ends_pass ? lane_o + 1'b1 : '0;
   assign next_pass_o = !issuing_o ? first_pass_i : ends_pass ? pass_q + 1'b1 : pass_q;
 
   always_ff @(posedge clk_i) begin
     issuing_o <= !rst_i && (load_i || issuing_o && !(ends_pass && last_i));
     lane_o <= next_lane;
     pass_q <= next_pass_o;
-    if (load_i) lanes[next_lane] <= loaded;
+    // loadable: // The addresses tell bits of the key, so a reset clears each lane in turn.
+    if (load_i) lanes[next_lane] <= loaded;  // loadable: if (load_i || rst_i) lanes[next_lane] <= rst_i ? '0 : loaded;
     {left_o, right_o, result_o, enabled_o, subtract_o} <= load_i ? loaded : lanes[next_lane];
   end
 endmodule

@@ -42,7 +42,7 @@ module isosim_mac_ram #(
       localparam int Low = word * WORD_BITS;
       logic takes_high;
 
-      assign takes_high = write_top_i && word == WORDS - 1;
+      assign takes_high = write_top_i && word == WORDS - 1;  // loadable: assign takes_high = write_top_i && 32'(place_i) + 1 == word;
       assign writes[word] = store_i || write_i && (takes_high || place_i == INDEX_BITS'(word));
       assign value[Low+:WORD_BITS] =
           store_i ? host_value_i[Low+:WORD_BITS] : takes_high ? high_i : low_i;
@@ -83,7 +83,7 @@ module isosim_mac_ram #(
 
 `ifndef SYNTHESIS
   // synthesis translate_off
-  isosim_file_check #(.FILE(FILE), .WIDTH(WORDS * WORD_BITS), .WORDS(DEPTH)) u_file_check ();
+  isosim_file_check #(.FILE(FILE), .WIDTH(WORDS * WORD_BITS), .WORDS(DEPTH)) u_file_check ();  // loadable:
   // synthesis translate_on
 `endif
 endmodule

@@ -39,9 +39,15 @@ module isosim_writer_table #(
 
       initial for (int register = 0; register < DEPTH; register = register + 1) own[register] = '0;
 
+      // erasable: // The marks would keep the order of all earlier writes. So a write of port 0 alone,
+      // erasable: // as each of the host's is, zeroes them all, which names that port just as well.
+      // erasable: logic clears;
+      // erasable: logic [ADDRESS_BITS-1:0] written;
+      // erasable: assign clears = write_q == WRITES'(1);
+      // erasable: assign written = addresses_q[(clears ? 0 : port*ADDRESS_BITS)+:ADDRESS_BITS];
       always @(posedge clk_i)
-        if (write_q[port])
-          own[addresses_q[port*ADDRESS_BITS+:ADDRESS_BITS]] <=
+        if (write_q[port])  // erasable: if (write_q[port] || clears)
+          own[addresses_q[port*ADDRESS_BITS+:ADDRESS_BITS]] <=  // erasable: own[written] <= clears ? '0 :
               MARK_BITS'(port) ^ marks[WRITES][port*MARK_BITS+:MARK_BITS];
 
       for (lookup = 0; lookup < Lookups; lookup = lookup + 1) begin : g_lookup
