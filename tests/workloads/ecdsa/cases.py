@@ -1,5 +1,6 @@
 """Inputs for ECDSA, and the verdict of the library `cryptography` on them."""
 
+from functools import partial
 from random import Random
 
 from cryptography.exceptions import InvalidSignature
@@ -12,6 +13,8 @@ from isosim.algorithms.curves.nist import NistCurve, nist_curves
 from isosim.workloads.ecdsa.workload import EcdsaVerification
 
 CURVES = nist_curves()
+WINDOW_BITS = 4
+"""The default, for which the exceptional cases are made."""
 TOY = NistCurve("toy", p=251, b=26, order=223, x=10, y=182)
 """So small that exceptional additions, and an x beyond the order, are common."""
 
@@ -124,17 +127,34 @@ def with_sum(curve, total, e, r, s):
     return times(curve, u2_inverse, rest), e, r, s
 
 
-def exceptional(curve, window_bits=4):
+def window_part(curve, u, lowest, highest=None):
+    """What the recoded digits of u, from `lowest` to below `highest`, stand for."""
+    n = curve.order
+    windows = -(-n.bit_length() // WINDOW_BITS)
+    recoded = (u + 2 ** (windows * WINDOW_BITS) - 1) * pow(2, -1, n) % n
+    span = 2 ** (((highest or windows) - lowest) * WINDOW_BITS)
+    return 2 * ((recoded >> lowest * WINDOW_BITS) % span) - (span - 1)
+
+
+def forged_off_curve(curve, key, u1=3, u2=5):
+    """The (key, e, r, s) that the core's own chain of additions would accept, as none sees b."""
+    total = None
+    for at in reversed(range(-(-curve.order.bit_length() // WINDOW_BITS))):
+        total = times(curve, 2**WINDOW_BITS, total) if total else None
+        for u, point in ((u2, key), (u1, None)):
+            digit = window_part(curve, u, at, at + 1)
+            x, y = times(curve, abs(digit), point)
+            total = add(curve, total, (x, y if digit > 0 else -y % curve.p))
+    r = total[0] % curve.order
+    s = r * pow(u2, -1, curve.order) % curve.order
+    return key, u1 * s % curve.order, r, s
+
+
+def exceptional(curve):
     """Valid signatures in which one addition meets the same point, or its negative."""
-    n, random, width = curve.order, Random(0), window_bits
+    n, random, width = curve.order, Random(0), WINDOW_BITS
     u1, u2, windows = random.randrange(n), random.randrange(n), -(-n.bit_length() // width)
-
-    def part(u, lowest, highest=windows):
-        """What the digits from `lowest` to below `highest` stand for."""
-        recoded = (u + 2 ** (windows * width) - 1) * pow(2, -1, n) % n
-        span = 2 ** ((highest - lowest) * width)
-        return 2 * ((recoded >> lowest * width) % span) - (span - 1)
-
+    part = partial(window_part, curve)
     cases = {}
     for name, sign in (("doubling", 1), ("infinity", -1)):
         for at in (windows - 1, windows // 2, 1):
@@ -177,8 +197,7 @@ def edges(curve):
         "a sum at infinity": with_scalars(curve, times(curve, 5), n - 15, 3),
         "a key with x beyond p": ((small[0] + p, small[1]), low_e, low_r, low_s),
         "a key of zeros": ((0, 0), e, r, s),
-        # With u1 = 0, the formulas never see b, so only the check of the key finds this.
-        "a key on another curve": with_scalars(curve, (small[0], small[1] + 1), 0, 1),
+        "a key on another curve": forged_off_curve(curve, (small[0], small[1] + 1)),
     }
     if key[1] + p < 256**length:
         rejected["a key with y beyond p"] = (key[0], key[1] + p), e, r, s
