@@ -106,7 +106,8 @@ def sources_in(directory: Path) -> str | None:
 def device_in(record: ExportRecord) -> Device:
     """The device that an export was written for."""
     try:
-        return device_of(TypeAdapter(DeviceKey).validate_python(record.design["device"]))
+        device = device_of(TypeAdapter(DeviceKey).validate_python(record.design["device"]))
+        return device._replace(gates_clocks=record.design.get("clock_gating") is True)
     except ValidationError as invalid:
         raise InputError(f"device: {invalid.errors()[0]['msg']}") from None
 

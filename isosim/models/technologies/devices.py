@@ -105,7 +105,9 @@ class Device(NamedTuple):
             ram = 0.0
             for shape, copies, words in part.memories:
                 if (price := macros.price(shape)) is None:
-                    for name, count in rom_terms(tuple(words), shape.bits).items():
+                    for name, count in rom_terms(
+                        tuple(words), shape.bits, self.gates_clocks
+                    ).items():
                         rom[name] += copies * count
                 elif shape.is_rom:
                     rom[COUNTED] += copies * price.um2 / um2_a_kge

@@ -2,6 +2,10 @@
 
 The lowest address bit selects between neighbouring words, the next between pairs, and so on.
 This is the ROM's binary decision diagram. Synthesis maps it to cells, and an estimate counts it.
+
+In that order, each step to the next word disturbs every selector. With `clock_gating` the order is
+reversed, so that the address bits that change most often steer only the few last selectors.
+Fewer selectors are then equal, which makes the ROM larger.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,35 +25,36 @@ _SELECTORS_A_REGISTER = 5
 class Diagram(NamedTuple):
     """The selectors of one ROM."""
 
-    levels: list[Any]
-    """For each address bit, an array with each selector's signals for 0 and for 1."""
+    levels: dict[int, Any]
+    """By address bit, from the words to the output: each selector's signals for 0 and for 1."""
     outputs: list[int]
     """The signal of each bit of the word."""
 
 
-def diagram_of(words: Sequence[int], width: int) -> Diagram:
+def diagram_of(words: Sequence[int], width: int, is_gated: bool = False) -> Diagram:
     """What lies beyond the last word is never read, and needs no selector."""
     size = ceil_div(width, 8)
     packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
     bits = np.unpackbits(packed.reshape(-1, size), axis=1, count=width, bitorder="little")
-    signals, levels, count = bits.astype(np.int64), [], FIRST_SELECTOR
-    while len(signals) > 1:
-        if len(signals) % 2:
-            signals = np.vstack([signals, signals[-1:]])
-        low, high = signals[::2].copy(), signals[1::2]
+    signals, levels, count = bits.astype(np.int64), {}, FIRST_SELECTOR
+    address_bits = range((len(words) - 1).bit_length())
+    for bit in reversed(address_bits) if is_gated else address_bits:
+        low, high = np.split(signals, [2**bit]) if is_gated else (signals[::2], signals[1::2])
+        low, high = low.copy(), np.vstack([high, low[len(high) :]])
         differ = low != high
         pairs, which = np.unique(low[differ] * count + high[differ], return_inverse=True)
-        levels.append(np.stack(np.divmod(pairs, count), axis=1))
+        levels[bit] = np.stack(np.divmod(pairs, count), axis=1)
         low[differ] = count + which
         signals, count = low, count + len(pairs)
     return Diagram(levels, signals[0].tolist())
 
 
 @cached(32)
-def rom_terms(words: tuple[int, ...], width: int) -> Mapping[str, float]:
+def rom_terms(words: tuple[int, ...], width: int, is_gated: bool = False) -> Mapping[str, float]:
     """What a fit turns into the ROM's area."""
-    diagram = diagram_of(words, width)
+    diagram = diagram_of(words, width, is_gated)
     # A selector between 0 and 1 is just an address bit, or its inverse.
-    selectors = sum(int((level.max(axis=1) >= FIRST_SELECTOR).sum()) for level in diagram.levels)
+    levels = diagram.levels.values()
+    selectors = sum(int((level.max(axis=1) >= FIRST_SELECTOR).sum()) for level in levels)
     registers = sum(output >= FIRST_SELECTOR for output in diagram.outputs)
     return {"selectors": selectors + _SELECTORS_A_REGISTER * registers}

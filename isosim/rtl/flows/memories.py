@@ -60,7 +60,7 @@ def _module(rom: Instance, directory: Path, is_gated: bool) -> Iterator[str]:
     path = directory / str(rom.parameters["FILE"])
     try:
         words = [int(word, 16) for word in path.read_text("ascii").split()]
-        diagram = diagram_of(words, rom.shape.bits)
+        diagram = diagram_of(words, rom.shape.bits, is_gated)
     except (OSError, ValueError, OverflowError, IndexError):
         raise InputError(f"{path}: expected hexadecimal words of {rom.shape.bits} bits") from None
     yield f".model {rom.type}"
@@ -70,7 +70,8 @@ def _module(rom: Instance, directory: Path, is_gated: bool) -> Iterator[str]:
         yield f".{direction}s {' '.join(pins[port])}"
     yield ".names $0\n.names $1\n1"
     signal = FIRST_SELECTOR
-    for address, level in zip(pins["address_i"], diagram.levels, strict=False):
+    for bit, level in diagram.levels.items():
+        address = pins["address_i"][bit]
         for low, high in level.tolist():
             yield f".subckt $_MUX_ A=${low} B=${high} S={address} Y=${signal}"
             signal += 1

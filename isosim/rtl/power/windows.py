@@ -97,6 +97,8 @@ class Windows:
             words = [at for at, signal in enumerate(signals) if signal.startswith(f"{name}.word_o")]
             for values in cycles if words else ():
                 wrong[words] &= _is_below(values[pins["address_i"]], self._depths[name])
+            if words and "enable_i" in pins:  # A ROM that rests may never have been read.
+                wrong[words] &= cycles[0][pins["enable_i"]]
         if wrong.any():
             bits = np.unpackbits(wrong.view(np.uint8), axis=1, bitorder="little")
             rows, windows = np.nonzero(bits)

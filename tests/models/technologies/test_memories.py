@@ -37,13 +37,15 @@ def test_an_access_reaches_one_row_of_macros_and_all_of_them_leak():
 
 
 @pytest.mark.parametrize("depth", [1, 2, 37, 256])
-def test_a_roms_selectors_give_its_words(depth):
+@pytest.mark.parametrize("is_gated", [False, True])
+def test_a_roms_selectors_give_its_words(depth, is_gated):
     draw = random.Random(depth)
     words = [draw.getrandbits(70) & draw.getrandbits(70) for _ in range(depth)]
-    diagram = diagram_of(words, 70)
+    diagram = diagram_of(words, 70, is_gated)
+    assert list(diagram.levels) == sorted(diagram.levels, reverse=is_gated)
     for address, word in enumerate(words):
         signals = [0, 1]
-        for bit, level in enumerate(diagram.levels):
+        for bit, level in diagram.levels.items():
             signals += [signals[pair[address >> bit & 1]] for pair in level]
         assert sum(signals[signal] << at for at, signal in enumerate(diagram.outputs)) == word
 
