@@ -19,6 +19,8 @@ class Routine:
 
     name: str
     body: Callable[[State], None]
+    half: "Routine | None" = None
+    """If this is `twice` another routine, that one."""
 
     @cached_property
     def graph(self) -> Graph:
@@ -34,7 +36,7 @@ def twice(once: Routine) -> Routine:
         once.body(state)
         once.body(state)
 
-    return Routine(f"{once.name}_twice", body)
+    return Routine(f"{once.name}_twice", body, once)
 
 
 def routine(name: str) -> Callable[[Callable[[State], None]], Routine]:

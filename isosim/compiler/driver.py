@@ -50,6 +50,8 @@ class Compilation(NamedTuple):
     program: Program
     """With calls in place of its walks."""
     schedules: Mapping[Routine, Schedule]
+    """Empty for a machine that does one thing at a time."""
+    cycles: Mapping[Routine, int]
     walks: WalkOptions
     sequencer: SequencerTiming
 
@@ -70,7 +72,7 @@ class Compilation(NamedTuple):
         step, each_call = self.sequencer.step, self.sequencer.call
         return [
             sum(
-                times * (step + call.repeat * (each_call + self.schedules[call.routine].cycles))
+                times * (step + call.repeat * (each_call + self.cycles[call.routine]))
                 for call, times in visits(task.calls, to_bounds)
             )
             for task in self.program.tasks
@@ -131,7 +133,8 @@ class Compiler:
         words = {routine: _words(found, layout, encode) for routine, found in allocations.items()}
         image = replace(link(program, words, layout, target.montgomery_bits), registers_used=depth)
         schedules = {routine: found.schedule for routine, found in allocations.items()}
-        return Compilation(image, source, program, schedules, walks, target.sequencer)
+        cycles = {routine: schedule.cycles for routine, schedule in schedules.items()}
+        return Compilation(image, source, program, schedules, cycles, walks, target.sequencer)
 
     def _allocate_tightly(
         self, program: Program, options: dict[Routine, list[Schedule | Found]], pool: RegisterPool

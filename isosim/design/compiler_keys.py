@@ -23,6 +23,7 @@ from isosim.strategies.expansion import WalkOptions
 
 _MOST_KBIT = 1_000_000
 _Kbit: TypeAlias = Annotated[int, Field(ge=1, le=_MOST_KBIT)]
+RomLimit: TypeAlias = Annotated[_Kbit | Literal["none"], ADDED]
 
 
 class CompilerKeys(SchedulerKeys, HardwareKeys):
@@ -40,7 +41,7 @@ class CompilerKeys(SchedulerKeys, HardwareKeys):
     inversion: Literal["window", "short", "shallow"] = key(
         "window", "The addition chain: 4-bit windows, few products, or few products in a row"
     )
-    rom_limit_kbit: Annotated[_Kbit | Literal["none"], ADDED] = key(
+    rom_limit_kbit: RomLimit = key(
         "none",
         "The most ROM of one core, in 1,000 bits. The compiler gives up cycles to stay within it",
         f"an integer from 1 to {_MOST_KBIT:,}, or none",

@@ -36,11 +36,13 @@ class KeccakUnit(NamedTuple):
     permutation_cycles: int
     inventory: Inventory
     verilog: str | None
-    """Its file, below the folder of the shared Verilog. With None, the host hashes."""
+    """Its file, from the folder of the shared Verilog. With None, the host hashes."""
+    clear_cycles: int = 0
 
     def busy_cycles(self, absorbed_bytes: int, squeezed_bytes: int) -> int:
-        """Those that it spends on the permutations of one SHAKE256."""
-        return self.permutation_cycles * permutations(absorbed_bytes, squeezed_bytes)
+        """Those that it spends on one SHAKE256, without the host's transfers."""
+        count = permutations(absorbed_bytes, squeezed_bytes)
+        return self.clear_cycles + count * self.permutation_cycles
 
     def counted(self, has_wide_luts: bool) -> list[Component]:
         """The unit for a model that has no price for a gate, so that each counts as one LUT."""

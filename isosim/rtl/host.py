@@ -93,7 +93,8 @@ def _lines(transaction: Transaction, digests: bool) -> Iterator[Line]:
 
 def _hashing_lines(hashing: Hashing) -> Iterator[Line]:
     """The host pads the message, and shifts it in and the digest out, block by block."""
-    clear, permute = ("hash", 0, 0), ("hash", 1, hashing.unit.permutation_cycles)
+    clear = "hash", 0, hashing.unit.clear_cycles
+    permute = "hash", 1, hashing.unit.permutation_cycles
     blocks = ceil_div(len(hashing.message) + 1, RATE_BYTES)
     padded = bytearray((hashing.message + b"\x1f").ljust(blocks * RATE_BYTES, b"\0"))
     padded[-1] |= 0x80

@@ -54,6 +54,8 @@ class Hardware:
     instruction_bits: int
     register_banks: int = 1
     """The RAMs that take the registers in turn. With several, each gets a file of its values."""
+    ram_words: tuple[Sequence[int], int] | None = None
+    """If a register is several words of its RAM: all the words at power-up, and their width."""
     parts: tuple[str, ...] = ()
     """Further packages, whose templates its own include as PACKAGE/FILE."""
     own_modules: Mapping[str, str] = field(default_factory=dict)
@@ -226,7 +228,7 @@ def _rom_files(hardware: Hardware, image: Image, strategy: StrategyRom) -> dict[
     roms = {
         "rom/program.hex": _hex(image.program, hardware.instruction_bits),
         "rom/strategy.hex": _hex(strategy.stored, strategy.stored_format.width),
-        "rom/registers.hex": _hex(constants, hardware.register_bits),
+        "rom/registers.hex": _hex(*hardware.ram_words or (constants, hardware.register_bits)),
     }
     if (banks := hardware.register_banks) > 1:
         padded = constants + [0] * (-len(constants) % banks)

@@ -164,10 +164,9 @@ def test_the_verilog_takes_the_same_jumps(seed, tmp_path):
     assert len({done.cycles for done in runs}) > 1
 
 
-@pytest.mark.parametrize("machine", ["word-serial", "fourq"])
-def test_a_machine_without_tests_says_so(machine):
+def test_a_machine_without_tests_says_so():
     with pytest.raises(InfeasibleError, match=r"tests or compares values.*systolic or carmela"):
-        isosim.run({"design": steered(0, 127) | {"machine": machine}}, samples=1)
+        isosim.run({"design": steered(0, 127) | {"machine": "fourq"}}, samples=1)
 
 
 def test_only_a_workload_with_tests_pays_for_them():

@@ -1,7 +1,5 @@
 """Whole protocols on the Cortex-M4 and on the word-serial coprocessor."""
 
-import json
-
 import pytest
 
 from isosim.algorithms.addition_chains import window_chain
@@ -70,9 +68,8 @@ def test_every_workload_runs_and_optimized_is_never_slower(machine, keys):
     assert best.cycles <= paper.cycles
 
 
-@each_machine
-def test_the_strategy_is_told_the_cycles_that_the_engine_counts(machine):
-    design = resolve({"machine": machine, **SIDH})
+def test_the_strategy_is_told_the_cycles_that_the_engine_counts():
+    design = resolve({"machine": "cortex-m4", **SIDH})
     program = flatten(design.workload.workload().program, design.workload.walks())
     processor = design.machine.processor(program.modulus)
     told = {(one.name, routine_cycles(one, processor, window_chain)) for one in program.routines}
@@ -133,7 +130,7 @@ def test_the_coprocessors_unpublished_figures_are_flagged():
 @pytest.mark.parametrize(
     ("keys", "cure"),
     [
-        ({"machine": "word-serial", "word_bits": 24}, "16 or 32 or 64"),
+        ({"machine": "word-serial", "word_bits": 8}, "from 16 to 64"),
         ({"machine": "cortex-m4", "multiplication": "karatsuba"}, "operand-caching"),
         ({"machine": "cortex-m4", "frequency_mhz": 0}, "0.001"),
         ({"machine": "word-serial", "workload": "fourq"}, "method: ladder"),
@@ -144,11 +141,3 @@ def test_bad_keys_are_refused_with_the_cure(cli, keys, cure):
     result = cli("run", *sets(**keys))
     assert result.exit_code == 2
     assert cure in result.stderr
-
-
-def test_the_coprocessor_exports_its_listing_only_if_asked(cli, tmp_path):
-    words = "export", *sets(machine="word-serial", **SIDH), "--out", "out"
-    assert cli(*words).exit_code == 2
-    assert "listing.txt" in json.loads(cli(*words, "--image-only", "--json").stdout)["files"]
-    lines = {line[7:] for line in (tmp_path / "out/listing.txt").read_text().splitlines()}
-    assert {"by_index p0", "option   queue.0.x.re", "copy     *p0, kernel.x.re", "return"} <= lines

@@ -145,6 +145,11 @@ def _frugal(code: Code) -> tuple[_Flow, list[int]]:
     return flow, min(rows, key=flow.peak)
 
 
+def frugal(code: Code) -> Code:
+    """The same operations, in the row that needs the fewest registers."""
+    return code.at(_frugal(code)[1])
+
+
 def least_scratch(code: Code) -> int:
     """The smallest `limit` that `limited` takes."""
     flow, row = _frugal(code)

@@ -192,7 +192,7 @@ def _routines(directory: Path, record: ExportRecord) -> tuple[dict[str, Routine]
     hashings = host.hashings if has_keccak(record.files) else []
     if permuting := sum(hashing.busy_cycles for hashing in hashings if hashing.phase in phases):
         # The test bench hashes after its tasks, and one permutation is as dear as another.
-        count = sum(hashing.busy_cycles for hashing in hashings) // length
+        count = sum(hashing.busy_cycles // length for hashing in hashings)
         firsts = (first_moment(len(host.transactions) + job) for job in range(count))
         routines[HASHING] = Routine([range(at, at + length) for at in firsts], permuting)
     # While the rest of the hashing is done, the core waits as it does between two calls.

@@ -1,1 +1,1 @@
-"""A coprocessor with one multiply-accumulate unit, like those of Jao's slides (2018)."""
+"""A small core with one multiply-accumulate unit, whose operands lie in a narrow RAM."""

@@ -1,114 +1,119 @@
-"""`machine: word-serial`, a small coprocessor like those in Jao's 2018 slides."""
+"""`machine: word-serial`, a small core with one multiply-accumulate unit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Annotated, ClassVar, Literal
 
+from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
-from isosim.caches import cached
-from isosim.design.hardware_keys import HardwareKeys
-from isosim.design.keys import integer_key, key
-from isosim.design.processor_keys import ProcessorBuild, ProcessorKeys, frequency_key
-from isosim.machines.word_serial.engine.loops import WordLoops
-from isosim.machines.word_serial.model.machine import SEQUENCER, WordSerialMachine, costs, structure
+from isosim.compiler.driver import Compilation
+from isosim.compiler.rom_limit.search import RomSearch
+from isosim.compiler.scheduling.analysis import Analysis
+from isosim.design.compiler_keys import CompilerKeys, RomLimit
+from isosim.design.hardware_keys import LoadableKeys
+from isosim.design.keys import ADDED, integer_key, key
+from isosim.design.processor_keys import ProcessorKeys, frequency_key
+from isosim.errors import InfeasibleError
+from isosim.machines.word_serial.build import ASSUMED_MHZ, FITTED_HOST_CYCLES, WordSerialBuild
+from isosim.machines.word_serial.compiler.driver import compile_program
+from isosim.machines.word_serial.model.machine import MOST_MODULI, WordSerialMachine
+from isosim.machines.word_serial.model.storage import job, program_bits
+from isosim.models.arithmetic import Arithmetic
 from isosim.models.image import Image
-from isosim.models.processor.encoding import registers_used
-from isosim.models.processor.machine import Processor
-from isosim.models.technologies.calibration import Calibration, Estimate
-from isosim.models.technologies.devices import Device
-from isosim.models.technologies.structure import Structure
-from isosim.models.technologies.technology import Technology
-from isosim.simulator.processor.operations import OPERATIONS, check, sample_operands
-from isosim.simulator.residues import Residues
-
-FITTED_HOST_CYCLES = 33
-"""From `isosim calibrate --machine word-serial`."""
+from isosim.models.keccak import HashUnit
+from isosim.strategies.expansion import WalkOptions, walk_trees
 
 
-@cached(64)
-def simulate_loops(machine: WordSerialMachine) -> dict[str, int]:
-    """The cycles of each field operation, from one checked execution of its loops."""
-    field, cycles = Residues(machine.modulus, machine.montgomery_bits), {}
-    for name in OPERATIONS:
-        unit, operands = WordLoops(machine), sample_operands(machine.modulus, name)
-        check(field, name, operands, getattr(unit, name)(*operands))
-        cycles[name] = unit.cycles
-    return cycles
-
-
-@dataclass(frozen=True)
-class WordSerialBuild(ProcessorBuild):
-    """The coprocessor and its host, with one workload."""
-
-    machine: WordSerialMachine
-    host_cycles: int
-    clock_mhz: float
-
-    def structure(self, technology: Technology) -> Structure:
-        """The parts to estimate. The RAM holds the registers that the workload uses."""
-        return structure(self.machine, registers_used(self.image), technology)
-
-    def ram_bits(self, technology: Technology) -> int:
-        """The coprocessor's RAM, which holds whole words. The host's memories are not counted."""
-        return registers_used(self.image) * self.machine.words * self.machine.word_bits
-
-    def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        """The slides give no clock, so it is the one that the design assumes."""
-        own = super().estimate(calibration, device)
-        return own._replace(
-            clock_mhz=self.clock_mhz,
-            extrapolated=(*own.extrapolated, "clock_mhz"),
-            outside=(*own.outside, "frequency_mhz"),
-        )
-
-    def system_figures(self, cycles: int, clock_mhz: float | None) -> Mapping[str, float]:
-        """The cycles of each field operation, without the host's overhead."""
-        return {f"{name}_cycles": count for name, count in simulate_loops(self.machine).items()}
-
-    def notes(self) -> tuple[str, ...]:
-        """Says which cycles are simulated, and which are fitted or given."""
-        origin = "fitted to published totals" if self.host_cycles == FITTED_HOST_CYCLES else "given"
-        return (
-            "Each field operation is charged the simulated cycles of its loops, and "
-            f"{self.host_cycles} for the host ({origin}). The engine computes the values as whole "
-            "numbers.",
-            "No clock is published, so `frequency_mhz` is assumed. The area includes the host.",
-            *super().notes(),
-        )
-
-
-class WordSerialKeys(ProcessorKeys, HardwareKeys):
-    """The coprocessor's word, and what is assumed of its host."""
+class WordSerialKeys(LoadableKeys):
+    """The defaults stand for the coprocessor of Jao's slides, with its host's overhead."""
 
     paper = "jao2018"
     assumptions = ("frequency_mhz", "host_cycles")
+    optimized: ClassVar[Mapping[str, object]] = ProcessorKeys.optimized
 
-    word_bits: Literal[16, 32, 64] = key(32, "The width of the multiply-accumulate unit")
+    inversion: Literal["window", "short"] = ProcessorKeys.with_default("inversion", "window")
+    word_bits: int = integer_key(32, "The width of the RAM and of the multiplier", 16, 64)
     zero_words: Literal["keep", "drop"] = key("keep", "The products with the zero words of p + 1")
     host_cycles: int = integer_key(
         FITTED_HOST_CYCLES,
-        "The host's overhead for each operation; the default is fitted",
+        "The idle cycles after each operation, for a host that starts it; the default is fitted",
         0,
         10**6,
     )
-    frequency_mhz: float = frequency_key(100.0, "The clock, which is assumed")
+    frequency_mhz: float = frequency_key(
+        ASSUMED_MHZ, "The clock. At its default, an estimate takes its place where there is one"
+    )
+    pacing: Annotated[Literal["published", "none"], ADDED] = key(
+        "published", "Whether each operation lasts as long as in the published coprocessor"
+    )
+    ram_ports: Annotated[Literal[1, 3], ADDED] = key(
+        3, "One access to the RAM in a cycle, or two reads and a write from two copies of it"
+    )
+    guard_bits: Annotated[int, ADDED] = integer_key(
+        0, "Further bits of each register. With any, additions do not reduce", 0, 12
+    )
+    sums_of_products: Annotated[bool, ADDED] = key(
+        False, "With guard bits: a second buffer, so that ab + cd and ab − cd reduce once"
+    )
+    rom_limit_kbit: RomLimit = CompilerKeys.with_default("rom_limit_kbit", "none")
+    hash_unit: Annotated[HashUnit, ADDED] = LoadableKeys.with_default("hash_unit", "none")
+    max_key_bits: Annotated[int, ADDED] = LoadableKeys.with_default("max_key_bits", 2048)
+    max_program_words: Annotated[int, ADDED] = LoadableKeys.with_default("max_program_words", 32768)
+    max_steps: Annotated[int, ADDED] = LoadableKeys.with_default("max_steps", 8192)
+    max_registers: Annotated[int, ADDED] = integer_key(
+        256, "If loadable: the field elements that the RAM holds", 1, 4096
+    )
 
-    def processor(self, modulus: int) -> Processor:
-        """What each field operation costs at this prime."""
-        machine = self._machine(modulus)
-        charged = costs(simulate_loops(machine), self.host_cycles)
-        return Processor(modulus, machine.montgomery_bits, charged, SEQUENCER)
+    def check(self) -> None:
+        """A negated factor may be as large as any register's bound, so it needs guard bits."""
+        if self.sums_of_products and not self.guard_bits:
+            raise InfeasibleError("sums_of_products: it needs guard_bits of 1 or more")
+
+    def machine(self, workload: Workload) -> WordSerialMachine:
+        """The hardware, with the workload's moduli."""
+        program = workload.program
+        primes = tuple(dict.fromkeys((program.modulus, *map(program.modulus_of, program.tasks))))
+        if self.loadable and len(primes) > MOST_MODULI:
+            raise InfeasibleError(
+                f"loadable: a job may have {MOST_MODULI} moduli, not {len(primes)}"
+            )
+        return WordSerialMachine(
+            primes,
+            self.word_bits,
+            drops_zero_words=self.zero_words == "drop",
+            has_one_port=self.ram_ports == 1,
+            arithmetic=Arithmetic(self.guard_bits, sums_products=self.sums_of_products),
+            host_cycles=self.host_cycles,
+            is_paced=self.pacing == "published",
+            capacity=self.capacity(),
+            max_registers=self.loadable * self.max_registers,
+        )
+
+    def compile(self, workload: Workload, walks: WalkOptions) -> Image:
+        """Raises `InfeasibleError` if the workload exceeds the ROM's limit, or a loadable core."""
+        image = self._compilation(workload, walks).image
+        job(self.machine(workload), image)  # It refuses one that is too large.
+        return image
+
+    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
+        """The strategy of each walk, for `explain`."""
+        compilation = self._compilation(workload, walks)
+        return Analysis({}, walk_trees(compilation.source, compilation.walks))
 
     def load(self, workload: Workload, image: Image) -> WordSerialBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
-        modulus = workload.program.modulus
-        processor, machine = self.processor(modulus), self._machine(modulus)
+        hash_unit = self.hash_unit if workload.hashes or self.loadable else "none"
         return WordSerialBuild(
-            processor, image, workload.hashes, machine, self.host_cycles, self.frequency_mhz
+            self.machine(workload), image, workload.hashes, hash_unit, self.frequency_mhz
         )
 
-    def _machine(self, modulus: int) -> WordSerialMachine:
-        return WordSerialMachine(modulus, self.word_bits, self.zero_words == "drop")
+    def _compilation(self, workload: Workload, walks: WalkOptions) -> Compilation:
+        machine, chain = self.machine(workload), CHAINS[self.inversion]
+        compiler = partial(compile_program, machine, chain)
+        if self.rom_limit_kbit == "none":
+            return compiler(workload.program, walks)
+        search = RomSearch(compiler, partial(program_bits, machine), chain, has_inverter=False)
+        return search.fastest(workload.program, walks, self.rom_limit_kbit)
 
 
 KEYS = WordSerialKeys

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from isosim.models.strategy_rom import StrategyRom
 from isosim.models.technologies.energy import Duty, terms_by_event
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.memories import Shape
@@ -15,6 +16,9 @@ from isosim.models.words import ceil_div
 
 BANKS_A_GATE = 4
 """An OR of so many banks' words is about as large as a selector."""
+
+# Yosys made 461 LUT4s, or 199 LUTs of the 7 series, of a call table of 6,075 bits.
+_TABLE_BITS_A_GATE = 16
 
 
 class Memory(NamedTuple):
@@ -61,6 +65,11 @@ class Memory(NamedTuple):
         banks = rom_banks(technology, self.depth)
         joining = Logic(selectors=self.width * ceil_div(banks - 1, BANKS_A_GATE - 1))
         return banks * held(self.width) + joining
+
+
+def call_table_logic(strategy: StrategyRom) -> Logic:
+    """That of a packed strategy ROM's table, if it has one."""
+    return Logic(selectors=strategy.table.bits / _TABLE_BITS_A_GATE if strategy.table else 0)
 
 
 class Parameter(NamedTuple):

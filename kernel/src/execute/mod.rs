@@ -12,6 +12,7 @@ mod sequencer;
 mod systolic;
 mod tables;
 mod word;
+mod word_serial;
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -59,8 +60,8 @@ fn load(
     Ok(Handle::new(Mutex::new(Core::new(model, tables))))
 }
 
-/// `program` has `word_bytes` little-endian bytes for each word. Only the systolic core has words
-/// of over 64 bits.
+/// `program` has `word_bytes` little-endian bytes for each word. Only the systolic and the
+/// word-serial core have words of over 64 bits.
 fn model(
     name: &str,
     machine: &Bound<'_, PyAny>,
@@ -75,6 +76,10 @@ fn model(
         ("processor", 8) => processor::model(machine.extract()?, narrow().collect()),
         ("systolic", 8) => systolic::model(machine.extract()?, narrow().map(u128::from).collect()),
         ("systolic", 16) => systolic::model(machine.extract()?, wide.collect()),
+        ("word-serial", 8) => {
+            word_serial::model(machine.extract()?, narrow().map(u128::from).collect())
+        }
+        ("word-serial", 16) => word_serial::model(machine.extract()?, wide.collect()),
         _ => {
             let message =
                 format!("no native model is named {name} and has words of {word_bytes} bytes");

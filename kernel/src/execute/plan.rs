@@ -200,6 +200,12 @@ impl Builder {
         Operand(slot)
     }
 
+    /// The same value, for a further use.
+    pub fn share(&mut self, operand: &Operand) -> Operand {
+        self.holders[operand.0 as usize] += 1;
+        Operand(operand.0)
+    }
+
     /// Ends an operand's hold on its slot, which a later result may then take.
     pub fn discard(&mut self, operand: Operand) {
         self.release(operand.0);

@@ -58,7 +58,7 @@ def test_a_file_of_flip_flops_has_no_copies():
 
 def test_a_processor_has_both():
     serial, cortex = (isosim.run(**TOY, machine=name) for name in ("word-serial", "cortex-m4"))
-    assert serial.ram_bits == 32 * serial.registers_used
+    assert serial.ram_bits == 2 * 32 * (2 * serial.registers_used + 1)  # Two copies, with the key.
     assert cortex.ram_bits == 8 * (
         cortex.system["data_bytes"] + cortex.system["kernel_stack_bytes"]
     )

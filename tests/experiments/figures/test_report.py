@@ -123,7 +123,7 @@ def test_each_machines_export_command_works_and_its_counted_phases_add_up(cli, p
         command = page.inner_text("#export")
         assert cli(*shlex.split(command)[1:]).exit_code == 0
         is_bare = not list((tmp_path / row["id"]).rglob("*.[sS]*"))  # No .sv and no .S file.
-        assert ("--image-only" in command) == is_bare == (row["design"]["machine"] == "word-serial")
+        assert ("--image-only" in command) == is_bare
         phases = page.locator("#point table", has_text="Phase").locator("tbody tr")
         cycles = dict(line.split("\t") for line in phases.all_inner_texts())
         assert cycles.pop("keygen (not counted)")

@@ -7,7 +7,7 @@ from isosim.experiments.figures.plotting import plot
 from isosim.experiments.reproductions.comparison import reproduce
 from isosim.experiments.reproductions.jao2018.paper import coprocessor_cells
 from isosim.experiments.reproductions.jao2018.refit import fit_host_cycles, published_rounds, refit
-from isosim.machines.word_serial.keys import FITTED_HOST_CYCLES
+from isosim.machines.word_serial.build import FITTED_HOST_CYCLES
 
 
 @pytest.fixture(scope="module")

@@ -13,8 +13,10 @@ from tests.sweep_support import made_up, outcome, results, write_config
 
 SMALL_ECP5 = {"family": "ecp5", "luts": 12000, "dsps": 72, "brams": 108}
 JOB = {"prime": TOY21, "workload": "chain"}
-# No word-serial core was measured on the ECP5, so only its blocks are known there.
-UNKNOWN = JOB | {"machine": "word-serial", "device": SMALL_ECP5}
+SMALL_ARTIX = {"family": "artix7", "luts": 12000, "dsps": 72, "brams": 400}
+# Only the published coprocessor has a fit there, so of another word-serial core only the blocks do.
+UNMEASURED = {"machine": "word-serial", "pacing": "none", "ram_ports": 1}
+UNKNOWN = JOB | UNMEASURED | {"device": SMALL_ARTIX}
 NO_AREA = dict.fromkeys(Area._fields)
 
 
@@ -26,13 +28,13 @@ def test_a_run_says_that_it_cannot_tell(cli):
 
 
 def test_a_known_resource_that_runs_out_still_decides():
-    assert isosim.run(**UNKNOWN | {"device": SMALL_ECP5 | {"brams": 0}}).fits is False
+    assert isosim.run(**UNKNOWN | {"device": SMALL_ARTIX | {"brams": 0}}).fits is False
 
 
 @pytest.mark.parametrize(
     ("keys", "fits"),
     [
-        ({"machine": "word-serial", "device": "osu018"}, None),
+        (UNMEASURED, None),
         ({"machine": "cortex-m4"}, None),
         ({"radix_bits": 8, "device": "osu018"}, True),
         ({"radix_bits": 8, "device": "xczu3eg"}, True),
@@ -45,8 +47,8 @@ def test_on_every_technology(keys, fits):
 
 
 def test_a_sweep_keeps_it_off_the_front(tmp_path):
-    blocks = [{"machine": "word-serial"}, {"machine": "cortex-m4"}]
-    design = JOB | {"device": SMALL_ECP5}
+    blocks = [UNMEASURED, {"machine": "cortex-m4"}]
+    design = JOB | {"device": SMALL_ARTIX}
     swept = isosim.sweep(
         write_config(tmp_path, blocks, design=design, objectives=["cycles"]), tmp_path / "out"
     )

@@ -142,7 +142,7 @@ def test_the_driver_is_strict_c99_and_reports_a_core_that_fails(tmp_path):
     [
         (["--bus", "wishbone"], "bus: expected axi-lite"),
         (["--bus", "axi-lite", "--image-only"], "give one of them"),
-        (["--bus", "axi-lite", "--set", "machine=word-serial"], "no Verilog to put on a bus"),
+        (["--bus", "axi-lite", "--set", "machine=cortex-m4"], "no Verilog to put on a bus"),
         (["--bus", "axi-lite", "--set", "workload=x25519", "--top", "isosim"], "wrapper's name"),
     ],
 )

@@ -10,7 +10,7 @@ from isosim.experiments.reproductions.comparison import (
     published_table,
 )
 from isosim.experiments.reproductions.jao2018.refit import published_rounds
-from isosim.machines.word_serial.keys import FITTED_HOST_CYCLES
+from isosim.machines.word_serial.build import FITTED_HOST_CYCLES
 from isosim.strategies.lockstep import Cores
 
 _LENGTH = 186

@@ -8,7 +8,7 @@ from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
 from isosim.models.technologies.energy import CALLS, EVERY_CYCLE, WORDS, Duty
-from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory
+from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory, call_table_logic
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.technology import Technology
@@ -17,8 +17,6 @@ from isosim.models.words import bits_for, ceil_div
 _HOST_WORD_BITS = 32
 # The bits of isosim_sequencer's state.
 _STATE_BITS = 12
-# Yosys made 461 LUT4s, or 199 LUTs of the 7 series, of a call table of 6,075 bits.
-_TABLE_BITS_A_GATE = 16
 
 
 def inventory(machine: SystolicMachine, image: Image, technology: Technology) -> Inventory:
@@ -52,7 +50,7 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
         )
         paths["controller"] += Path(gates=1)
     if table := strategy.table:
-        components["call table"] = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
+        components["call table"] = call_table_logic(strategy)
         paths["call table"] = Path.selection(len(table.rows))
     duties = dict.fromkeys(components, Duty({CALLS: 1}))
     duties |= {"program ROM": Duty({WORDS: 1}), "controller": Duty({WORDS: 1 / 4}, {}, EVERY_CYCLE)}

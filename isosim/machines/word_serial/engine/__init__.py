@@ -1,1 +1,1 @@
-"""Executes the word-serial coprocessor's loops, word by word."""
+"""The native and the SimPy engine of the word-serial core."""

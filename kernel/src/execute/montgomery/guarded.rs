@@ -4,7 +4,7 @@
 
 use super::limbs::{self, is_below};
 use super::wide::Wide;
-use super::{INVERT, Path, Scalar, Slots, modulus};
+use super::{COPY, INVERT, Path, Scalar, Slots, modulus};
 use crate::execute::plan::{Arithmetic, Kind, Operation, Slot};
 
 /// The bound of a reduced value. Every bound here is a multiple of p that a value stays below.
@@ -174,6 +174,10 @@ impl Guarded {
             Kind::Multiply => {
                 scalar.multiply(slots, values.words());
                 return self.reduced.check(PRODUCT, values.row(result));
+            }
+            COPY => {
+                values.copy(left, result);
+                return Ok(());
             }
             _ => return self.on_reduced(operation),
         };

@@ -1,0 +1,1 @@
+"""What the shared compiler does not do for the word-serial core."""

@@ -1,0 +1,157 @@
+"""What our Verilog of the word-serial core consists of, and when each part works."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from isosim.machines.word_serial.model import storage
+from isosim.machines.word_serial.model.encoding import encoding
+from isosim.machines.word_serial.model.machine import WordSerialMachine
+from isosim.machines.word_serial.model.timing import forms, work
+from isosim.models.image import Image
+from isosim.models.jobs import LANE_BITS
+from isosim.models.keccak import KeccakUnit
+from isosim.models.strategy_rom import strategy_rom
+from isosim.models.technologies.energy import CALLS, WORDS, Duty, Events
+from isosim.models.technologies.inventory import (
+    Inventory,
+    Memory,
+    Parameter,
+    call_table_logic,
+    priced,
+)
+from isosim.models.technologies.logic import Logic, Path, held
+from isosim.models.technologies.structure import PRIME_BITS, Structure
+from isosim.models.technologies.technology import Technology
+from isosim.models.words import bits_for, ceil_div
+from isosim.simulator.engine import RoutineUse
+
+MODEL = "word-serial core"
+STEPS, WORD_PRODUCTS, READS, WRITES = "steps", "word products", "reads", "writes"
+
+_FLAGS = 32
+"""The single flip-flops of the loops, and those that take a step to the datapath."""
+_GATES_A_TERM = 6
+"""In `isosim_serial_columns`: a comparison of the column, and a link of the priority chain."""
+_ADDITIONS_AN_ADDRESS = 2
+"""One adds the slot, and one the word."""
+_ONES_A_GATE = 4
+"""The moduli's table is a function of a few bits, so many of its outputs are alike."""
+
+
+def events(machine: WordSerialMachine, image: Image, uses: Sequence[RoutineUse]) -> Events:
+    """Of all these calls."""
+    code, counts = encoding(machine, image.registers_used), Counter[str]()
+    for use in uses:
+        for _, form in forms(code, image.program[use.entry :]):
+            own = work(machine, form)
+            amounts = 1, own.steps, own.word_products, own.reads, own.writes
+            for event, amount in zip(
+                (WORDS, STEPS, WORD_PRODUCTS, READS, WRITES), amounts, strict=True
+            ):
+                counts[event] += use.calls * amount
+    return counts
+
+
+def structure(
+    machine: WordSerialMachine, image: Image, technology: Technology, keccak: KeccakUnit
+) -> Structure:
+    """The whole core, at the technology's prices."""
+    parameters = {
+        PRIME_BITS: Parameter(
+            machine.built_prime_bits, "max_prime_bits" if machine.capacity else "prime"
+        ),
+        "word_bits": Parameter(machine.word_bits, "word_bits"),
+        "loadable": Parameter(machine.capacity is not None, "loadable"),
+    }
+    parts = [
+        _datapath(machine, technology)._replace(parameters=parameters),
+        _controller(machine, image),
+        _program(machine, image, technology),
+    ]
+    return priced(MODEL, [*parts, keccak.inventory], technology)
+
+
+def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
+    """`isosim_serial_datapath`. One path leads from the RAM through its whole sum."""
+    bits, words, rounds = machine.word_bits, machine.built_words, machine.built_rounds
+    sum_bits, sums = 2 * bits + bits_for(3 * words), machine.arithmetic.sums_products
+    factors = Logic.selection(bits, 3 + sums) + Logic(selectors=3 * bits)
+    # Each operand is picked and gated, the right one is complemented, and the left one is tested.
+    addends = Logic(selectors=5 * bits)
+    if technology.is_cells:  # There the further terms join the product's tree of full adders.
+        addends += Logic(compressors=sum_bits + 2 * bits)
+    else:
+        addends += Logic(compressors=2 * bits, adders=sum_bits)
+    host_bits = LANE_BITS * ceil_div(words * bits, LANE_BITS)
+    buffers = held(host_bits + (rounds + sums * words) * bits) + Logic(selectors=host_bits)
+    buffers += Logic.selection(bits, rounds) + (1 + sums) * Logic.selection(bits, words)
+    if machine.capacity and technology.is_cells:  # An FPGA's flip-flops clear for free.
+        buffers += Logic(selectors=buffers.registers / 2)
+    components = {
+        "multiplier": technology.product(bits + 1, bits) + factors,
+        "accumulator": held(sum_bits) + Logic(selectors=sum_bits) + addends,
+        "buffers": buffers,
+    }
+    duties = {
+        "multiplier": Duty({WORD_PRODUCTS: 1}),
+        "accumulator": Duty({STEPS: 1}),
+        "buffers": Duty({STEPS: 1 / words}, loads={WORDS: 1 / (2 + sums)}),
+    }
+    blocks = technology.multiplier_blocks(bits + 1, bits)
+    path = Path(rams=1, gates=4, fanout=bits) + technology.product_path(bits + 1, bits)
+    path += (
+        Path.compression(4 + blocks) + Path.addition(sum_bits) if blocks else Path(full_adders=2)
+    )
+    return Inventory(components, {"multiplier": path}, duties=duties)
+
+
+def _controller(machine: WordSerialMachine, image: Image) -> Inventory:
+    """The loops over an instruction's words, and the RAM with the logic of its addresses."""
+    fields, words = encoding(machine, image.registers_used).word.fields, machine.built_words
+    ram = storage.ram(machine, image)._replace(reads={READS: 1})
+    ram = ram._replace(writes={WRITES: ram.copies})
+    address_bits, column_bits = bits_for(ram.depth - 1), storage.column_bits(machine)
+    counters = fields["wait"].width + fields["left"].width + 3 * column_bits + 2 * address_bits
+    terms = (2 + machine.arithmetic.sums_products) * words
+    loops = held(_FLAGS + counters + terms) + Logic(selectors=_GATES_A_TERM * terms, controllers=1)
+    addresses = Logic.additions(
+        _ADDITIONS_AN_ADDRESS * (1 + ram.copies) * address_bits, address_bits
+    )
+    components = {"controller": loops, "RAM": addresses + Logic(selectors=machine.word_bits)}
+    duties = dict.fromkeys(components, Duty({STEPS: 1}))
+    return Inventory(components, memories={"RAM": ram}, duties=duties)
+
+
+def _program(machine: WordSerialMachine, image: Image, technology: Technology) -> Inventory:
+    """The two ROMs with the sequencer's counters, and the moduli's table."""
+    components = {"moduli": Logic()}
+    if job := storage.job(machine, image):
+        program, steps, table, shape = (
+            Memory(each.depth, each.width, ports=1) for each in job.memories
+        )
+        memories = {"program ROM": program, "strategy ROM": steps, "moduli": table}
+        components |= {name: held(memories[name].width) for name in ("program ROM", "strategy ROM")}
+        components["moduli"] = held(shape.width)
+    else:
+        strategy, word = strategy_rom(image), encoding(machine, image.registers_used).word
+        roms = {
+            "program ROM": (image.program, word.width),
+            "strategy ROM": (strategy.stored, strategy.stored_format.width),
+        }
+        memories = {
+            name: Memory(len(rom), bits, rom_words=rom) for name, (rom, bits) in roms.items()
+        }
+        components |= {name: rom.bank_logic(technology) for name, rom in memories.items()}
+        table_bits = sum(word.bit_count() for word in set(machine.modulus_table()))
+        components["moduli"] = Logic(selectors=table_bits / _ONES_A_GATE)
+        components["strategy ROM"] += call_table_logic(strategy)
+    # Two addresses, and a step's index and its count of calls, which are about as long.
+    counters = 2 * sum(
+        bits_for(memories[name].depth - 1) for name in ("program ROM", "strategy ROM")
+    )
+    components["strategy ROM"] += held(counters) + Logic(selectors=counters, adders=counters)
+    uses = {"program ROM": {WORDS: 1}, "strategy ROM": {CALLS: 1}, "moduli": {STEPS: 1}}
+    memories = {name: memory._replace(reads=uses[name]) for name, memory in memories.items()}
+    return Inventory(
+        components, memories=memories, duties={name: Duty(uses[name]) for name in uses}
+    )

@@ -1,0 +1,1 @@
+"""The Verilog of the word-serial core."""
