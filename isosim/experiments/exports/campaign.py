@@ -126,6 +126,9 @@ class Campaign:
             candidate.config, directory, stored=candidate.stored, needs_verilog=True
         )
         kept = measurement_nearby(directory)
+        if kept and self._meters(device) and ENERGY not in kept.figures:
+            # Its gates are needed, and those of another export's measurement are not here.
+            kept = kept_measurement(directory, read_record(directory))
         matched = kept is not None and kept.cosimulated
         if self.cosimulate and not matched:
             announce("co-simulating")

@@ -165,7 +165,7 @@ def _meter(job: Job, sample: Sample, clock_mhz: float, bench_cycles: int) -> Met
     roms = (build / "roms.v").read_text("utf-8") if len(priced) < len(shapes) else ""
     netlist = read_netlist((build / "gates.v").read_text("utf-8"), job.top, library, roms)
     if strange := netlist.memories.keys() - shapes.keys():
-        raise CheckError(f"{min(strange)} in {build / 'gates.v'} is no cell of the library")
+        raise CheckError(f"{min(strange)} of the netlist in {build} is no cell of the library")
     depths = {name: shape.words for name, shape in shapes.items()}
     windows = Windows(Circuit(netlist), sample.moments, depths)
     recording = Recording(job, windows.signals, windows.moments, bench_cycles)

@@ -24,7 +24,7 @@ ONES = ~np.uint64(0)
 CLOCK_PORT = "clk_i"
 TOP_LEVEL = "top level"
 
-_FLIP_FLOP_NAME = re.compile(r"((?:[A-Za-z]\w*(?:\[\d+\])*\.?)+)\$_\w+")
+_FLIP_FLOP_NAME = re.compile(r"([A-Za-z][\w.\[\]]*)\$_\w+")
 """Yosys's `rename -wire` gives the signal's name, and then the kind of flip-flop."""
 
 
