@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 import isosim
 from isosim.rtl.flows.tools import make
 from tests.front_ends import check_lint, quartus_obstacles, slang_errors
-from tests.support import TOY21, sets
+from tests.support import ROOT, TOY21, sets
 
 SMALL = sets(prime=TOY21, radix_bits=8, multipliers=2)
 
@@ -92,3 +93,12 @@ def test_a_top_name_that_a_tool_has_already_is_refused(top, device, tmp_path):
     with pytest.raises(isosim.InputError, match="primitive or a library's cell"):
         isosim.export({"design": design}, out=tmp_path / "core", top=top)
     assert not (tmp_path / "core").exists()
+
+
+def test_no_constant_is_filled_with_ones_in_the_way_that_yosys_misreads():
+    """In a localparam, Yosys 0.23 takes '1 for the number 1. Simulators fill every bit."""
+    filled = re.compile(r"\blocalparam\b[^;]*'1\b")
+    assert filled.search("localparam logic [7:0] Mask = ~('1 << 3);")
+    sources = [path for path in (ROOT / "isosim").rglob("*") if {".sv", ".svh"} & {*path.suffixes}]
+    assert len(sources) > 50
+    assert [path.name for path in sources if filled.search(path.read_text("utf-8"))] == []

@@ -91,7 +91,7 @@ module isosim_carry_resolver #(
       for (piece = 0; piece < Pieces; piece = piece + 1) begin : g_piece
         localparam int From = Low + piece * Bits / Pieces;
         localparam int To = Low + (piece + 1) * Bits / Pieces;
-        localparam logic [To-From-1:0] Ones = '1;
+        localparam logic [To-From-1:0] Ones = {(To - From) {1'b1}};
         localparam logic [To-From-1:0] InBottom = piece == 0 ? ~(Ones << Bottom) : '0;
         logic carry, unused_bit;
 
