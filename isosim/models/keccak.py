@@ -82,3 +82,8 @@ UNITS: dict[HashUnit, KeccakUnit] = {"parallel": PARALLEL, "serial": SERIAL, "no
 def permutations(absorbed_bytes: int, squeezed_bytes: int) -> int:
     """Padding always adds a byte, and the last absorbed block also gives the first output."""
     return absorbed_bytes // RATE_BYTES + ceil_div(squeezed_bytes, RATE_BYTES)
+
+
+# An estimate for a 32-bit core. On each half of the 64-bit lanes, a round has 76 exclusive ors, 25
+# ands, 25 nots and 29 rotations, and two passes that load and store the 25 lanes.
+SOFTWARE_PERMUTATION_CYCLES = 24 * 2 * (76 + 25 + 25 + 29 + 4 * 25)

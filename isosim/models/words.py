@@ -83,3 +83,8 @@ def split(value: int, words: int, word_bits: int) -> list[int]:
 def join(words: list[int], word_bits: int) -> int:
     """The number with these words, the lowest first."""
     return sum(word << (word_bits * at) for at, word in enumerate(words))
+
+
+def operand_words(modulus: int, word_bits: int) -> int:
+    """R = 2^(word_bits · words) exceeds 4p, so a product needs no final subtraction."""
+    return ceil_div(modulus.bit_length() + 2, word_bits)

@@ -4,12 +4,12 @@ import pytest
 
 from isosim.algorithms.addition_chains import window_chain
 from isosim.compiler.control import flatten
-from isosim.compiler.processor import routine_cycles
 from isosim.design.point import resolve
 from isosim.errors import CheckError
 from isosim.experiments.evaluation.evaluating import evaluate, evaluate_verified, execute
 from isosim.experiments.evaluation.sampling import draw_inputs
 from isosim.machines.cortex_m4 import keys as cortex_m4
+from isosim.machines.cortex_m4.compiler.program import routine_cycles
 from isosim.models.technologies.area import UNKNOWN_AREA
 from tests.support import TOY21, TOY128, long, sets, sidh_cases
 

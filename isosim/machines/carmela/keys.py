@@ -69,7 +69,7 @@ class CarmelaBuild(Build):
         return structure(self.machine, self.image, technology, self.keccak_unit)
 
     def hardware(self, technology: Technology) -> "Hardware | None":
-        """The core's Verilog, or None if the workload's key has digits of several bits."""
+        """The core's Verilog, or None if the tasks' digits differ in width."""
         from isosim.machines.carmela.rtl.hardware import hardware
 
         return hardware(self.machine, self.image, technology, self.hashes)

@@ -16,8 +16,8 @@ from isosim.machines.word_serial.model.timing import Form, work
 from isosim.models import keccak
 from isosim.models.image import Image
 from isosim.models.jobs import Job
+from isosim.models.keccak import SOFTWARE_PERMUTATION_CYCLES
 from isosim.models.listing import listing
-from isosim.models.processor.machine import SOFTWARE_PERMUTATION_CYCLES
 from isosim.models.technologies.calibration import Calibration, Estimate
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.energy import Events

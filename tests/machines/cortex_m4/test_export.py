@@ -16,8 +16,8 @@ from isosim.design.point import resolve
 from isosim.machines.cortex_m4.compiler.kernels import field_kernels, product_kernel, square_kernel
 from isosim.machines.cortex_m4.compiler.products import METHODS
 from isosim.machines.cortex_m4.engine.core import run_kernel
+from isosim.machines.cortex_m4.engine.operations import TESTS
 from isosim.machines.cortex_m4.model.sources import assembly
-from isosim.simulator.processor.operations import OPERATIONS
 from tests.support import TOY21, TOY128, sets
 
 FLASH, RAM, SIZE = 0x0800_0000, 0x2000_0000, 0x10_0000
@@ -115,7 +115,9 @@ def test_exported_kernels_give_the_models_and_gmpy2s_values(cli, tmp_path, prime
     assert cli("export", *sets(preset="seo2021", prime=prime), "--out", "m4").exit_code == 0
     p = Prime(*NAMED_PRIMES[prime]).value
     kernels = field_kernels(p, "refined-operand-caching")
-    check_source(tmp_path / "m4/field.S", p, {name: kernels[name] for name in OPERATIONS})
+    check_source(
+        tmp_path / "m4/field.S", p, {name: kernels[name] for name in kernels.keys() - TESTS.keys()}
+    )
 
 
 def test_an_export_of_ecdsa_has_the_tests_and_both_moduli(cli, tmp_path):

@@ -63,6 +63,7 @@ class CHost:
     [
         slow({"curve": "P-256"}),
         slow({"curve": "P-521", "window_bits": 3}),
+        slow({"curve": "P-256", "machine": "word-serial"}),
         long({"curve": "P-224", "window_bits": 5}),
         long({"curve": "P-384", "window_bits": 1}),
     ],

@@ -18,6 +18,10 @@ from tests.workloads.ecdsa import cases
 from tests.workloads.ecdsa.cases import CURVES, TOY, ToyKeys
 
 ON_HOST = "the host computes the task scalars"
+LOADABLE = {
+    **{"workload": "ecdsa", "inversion": "short", "machine": "word-serial", "loadable": True},
+    **{"word_bits": 64, "zero_words": "drop", "pacing": "none", "host_cycles": 0},
+}
 
 
 def verifier(keys):
@@ -52,6 +56,22 @@ def test_it_agrees_with_cryptography_on_edge_cases(name):
     for expected, named in ((True, accepted | cases.exceptional(curve)), (False, rejected)):
         for case, inputs in named.items():
             assert on_curve(name)(inputs) == cases.verdict(curve, **inputs) == expected, case
+
+
+def test_a_loadable_core_with_64_bit_words_takes_at_most_210_000_cycles():
+    result = isosim.run(**LOADABLE)
+    assert (result.verified, result.outputs) == (True, {"valid": True})
+    assert "divide_by_s" in [profile.routine for profile in result.routines]
+    assert result.cycles <= 210_000
+
+
+@pytest.mark.parametrize("guard_bits", [0, slow(8)])
+def test_that_core_gives_the_same_verdicts_with_both_tasks(guard_bits):
+    verify, curve = verifier(LOADABLE | {"guard_bits": guard_bits}), CURVES["P-256"]
+    accepted, rejected = cases.edges(curve)
+    drawn = [cases.seeded(curve, seed) for seed in range(1000 if guard_bits else 10)]
+    for inputs in (*(accepted | rejected | cases.exceptional(curve)).values(), *drawn):
+        assert verify(inputs) == cases.verdict(curve, **inputs), inputs
 
 
 def test_only_an_exceptional_addition_takes_the_complete_formulas():
@@ -101,6 +121,7 @@ MACHINES = {
     "few-registers": {"multipliers": 2, "radix_bits": 8, "registers": 64},
     "carmela": {"machine": "carmela", "mac_bits": 64},
     "cortex-m4": {"machine": "cortex-m4"},
+    "word-serial": {"machine": "word-serial", "word_bits": 16, "pacing": "none", "host_cycles": 0},
     "sums": FOLDING_CORES["sums"],
     "words": FOLDING_CORES["words"],
 }
@@ -127,14 +148,18 @@ def test_the_engines_agree_on_every_write(machine):
         assert native.outputs == {"valid": True}
         assert native.host.transactions == simpy.host.transactions
     is_on_core = "scalars" in [transaction.task for transaction in native.host.transactions]
-    assert is_on_core == (machine == "cortex-m4") != any(ON_HOST in note for note in native.notes)
+    assert is_on_core == (machine in ("cortex-m4", "word-serial"))
+    assert is_on_core != any(ON_HOST in note for note in native.notes)
 
 
 @pytest.mark.parametrize(
     "keys",
     [
         slow({"workload": ToyKeys} | MACHINES["arrays"]),
-        *(long({"workload": ToyKeys} | MACHINES[name]) for name in ("banks", "words", "carmela")),
+        *(
+            long({"workload": ToyKeys} | MACHINES[name])
+            for name in ("banks", "words", "carmela", "word-serial")
+        ),
         long({"workload": "ecdsa", "multipliers": 2}),
         long({"workload": "ecdsa", "curve": "P-224"} | FOLDING_CORES["sums"]),
     ],

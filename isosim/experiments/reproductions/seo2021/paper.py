@@ -13,13 +13,13 @@ from isosim.experiments.reproductions.comparison import (
     Reproduction,
     published_table,
 )
+from isosim.machines.cortex_m4.build import CortexBuild
 from isosim.machines.cortex_m4.compiler.kernels import product_kernel, square_kernel
 from isosim.machines.cortex_m4.engine.core import KernelRun, run_kernel
-from isosim.machines.cortex_m4.keys import CortexBuild, simulate_kernels
+from isosim.machines.cortex_m4.keys import simulate_kernels
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS
 from isosim.machines.cortex_m4.model.timing import call_cycles
-from isosim.models.processor.machine import operand_words
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, operand_words
 
 CITATION = (
     "Seo, Anastasova, Jalali and Azarderakhsh, Supersingular Isogeny Key Encapsulation (SIKE) "

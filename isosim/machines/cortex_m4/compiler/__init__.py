@@ -1,1 +1,1 @@
-"""Generates the field kernels of Seo et al. 2021 as Thumb-2 instructions."""
+"""Generates the field kernels of Seo et al. 2021 in Thumb-2, and the program that calls them."""

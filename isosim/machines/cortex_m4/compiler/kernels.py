@@ -10,8 +10,7 @@ from isosim.machines.cortex_m4.compiler.selections import keep_if
 from isosim.machines.cortex_m4.compiler.squares import square
 from isosim.machines.cortex_m4.compiler.writer import LEFT, RESULT, Writer
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Kernel, Mnemonic, Register
-from isosim.models.processor.machine import operand_words
-from isosim.models.words import split
+from isosim.models.words import operand_words, split
 
 
 @cached(16)

@@ -3,8 +3,7 @@
 from isosim.machines.cortex_m4.compiler.columns import Columns
 from isosim.machines.cortex_m4.compiler.writer import RESULT, Writer, blocks
 from isosim.machines.cortex_m4.model.thumb import WORD_BITS, Mnemonic, Register
-from isosim.models.processor.machine import operand_words
-from isosim.models.words import split, zero_words
+from isosim.models.words import operand_words, split, zero_words
 
 ROW_WORDS = 4
 

@@ -7,7 +7,7 @@ n + 1. An access stalls for one cycle if the instruction just before it computed
 
 from collections.abc import Mapping
 
-from isosim.models.processor.machine import Costs
+from isosim.machines.cortex_m4.model.processor import Costs
 from isosim.models.sequencer import SequencerTiming
 
 REFILL_CYCLES = 2

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.models.image import Image
 from isosim.models.listing import address_name
-from isosim.models.processor.machine import operand_words
-from isosim.models.words import WordFormat, bits_for, zero_words
+from isosim.models.words import WordFormat, bits_for, operand_words, zero_words
 
 MOST_DIGIT_BITS = 8
 """Those of any task. An address has room for that width, less one."""

@@ -3,14 +3,16 @@
 import pytest
 
 from isosim.errors import HazardError
+from isosim.machines.cortex_m4.engine.native import native_engine
+from isosim.machines.cortex_m4.engine.reference import ProcessorReference
+from isosim.machines.cortex_m4.model.encoding import INSTRUCTION, POINTER, FieldOp
+from isosim.machines.cortex_m4.model.processor import Costs, Processor
 from isosim.models.image import Image, Port
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, FieldOp
-from isosim.models.processor.machine import Costs, Processor
 from isosim.models.sequencer import KeyStep, SequencerTiming, Step, step_format
-from isosim.simulator.processor.native import native_engine
-from isosim.simulator.processor.reference import ProcessorReference
 
-COSTS = Costs(add=10, subtract=20, multiply=400, square=300, copy=5, select=2, leave=1)
+COSTS = Costs(
+    add=10, subtract=20, multiply=400, square=300, copy=5, if_zero=7, if_odd=6, select=2, leave=1
+)
 MACHINE = Processor(251, 16, COSTS, SequencerTiming(0, 0, 0))
 PORT = Port(0, 2, 2, {}, {})
 RETURN = (FieldOp.RETURN,)

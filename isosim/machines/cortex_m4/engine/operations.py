@@ -6,19 +6,20 @@ from isosim.errors import CheckError
 from isosim.models.opcodes import Kind
 from isosim.simulator.residues import Residues
 
+TESTS = {"if_zero": Kind.IF_ZERO, "if_odd": Kind.IF_ODD}
 OPERATIONS = {
     "add": Kind.ADD,
     "subtract": Kind.SUBTRACT,
     "multiply": Kind.MULTIPLY,
     "square": Kind.MULTIPLY,
     "copy": None,
+    **TESTS,
 }
-TESTS = {"if_zero": Kind.IF_ZERO, "if_odd": Kind.IF_ODD}
 
 
 def result(field: Residues, operation: str, operands: Sequence[int]) -> int:
     """A square has the same value as a product, whichever kernel computes it."""
-    kind = (OPERATIONS | TESTS)[operation]
+    kind = OPERATIONS[operation]
     return field.basic(kind, operands[0], operands[-1]) if kind else operands[0]
 
 

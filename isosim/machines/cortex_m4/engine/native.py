@@ -1,8 +1,8 @@
 """A processor, as tables for the kernel."""
 
+from isosim.machines.cortex_m4.model.encoding import INSTRUCTION, POINTER, FieldOp, registers_used
+from isosim.machines.cortex_m4.model.processor import Processor
 from isosim.models.image import Image
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, FieldOp, registers_used
-from isosim.models.processor.machine import Processor
 from isosim.simulator.engine import Engine
 from isosim.simulator.moduli import EnginePerModulus
 from isosim.simulator.native import NativeEngine, to_bytes

@@ -14,10 +14,16 @@ from isosim.compiler.lowering import Lowering, LoweringOptions
 from isosim.compiler.registers.intervals import allocate_scratch
 from isosim.compiler.registers.layout import Layout, cells, program_locations, refuse_recoding
 from isosim.errors import InfeasibleError
+from isosim.machines.cortex_m4.model.encoding import (
+    INSTRUCTION,
+    POINTER,
+    UNARY,
+    FieldOp,
+    registers_used,
+)
+from isosim.machines.cortex_m4.model.processor import Processor
 from isosim.models.image import Image
 from isosim.models.opcodes import ADD, IF_ODD, IF_ZERO, MULTIPLY, SUBTRACT
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, UNARY, FieldOp, registers_used
-from isosim.models.processor.machine import Processor
 
 _OPS = {
     ADD: FieldOp.ADD,

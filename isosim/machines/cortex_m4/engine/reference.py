@@ -6,8 +6,8 @@ from itertools import takewhile
 import simpy
 
 from isosim.errors import HazardError
-from isosim.models.image import Image
-from isosim.models.processor.encoding import (
+from isosim.machines.cortex_m4.engine.operations import OPERATIONS, result
+from isosim.machines.cortex_m4.model.encoding import (
     INSTRUCTION,
     POINTER,
     SELECTS,
@@ -15,10 +15,10 @@ from isosim.models.processor.encoding import (
     FieldOp,
     registers_used,
 )
-from isosim.models.processor.machine import Processor
+from isosim.machines.cortex_m4.model.processor import Processor
+from isosim.models.image import Image
 from isosim.simulator.activity import Busy
 from isosim.simulator.bounded import BoundedEngine
-from isosim.simulator.processor.operations import OPERATIONS, TESTS, result
 from isosim.simulator.reference import Process, Selector
 from isosim.simulator.residues import Residues
 
@@ -34,7 +34,7 @@ class ProcessorReference(BoundedEngine):
             step.entry: port.modulus for port in image.tasks.values() for step in image.steps(port)
         }
         self._unpack = cache(INSTRUCTION.unpack)
-        self._operations = {FieldOp[name.upper()].value: name for name in OPERATIONS | TESTS}
+        self._operations = {FieldOp[name.upper()].value: name for name in OPERATIONS}
 
     def routine(self, env: simpy.Environment, entry: int, selector: Selector) -> Process:
         """Carries out one field operation after another, up to the return."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from isosim.machines.cortex_m4.model.encoding import INSTRUCTION, POINTER, SELECTS, UNARY, FieldOp
 from isosim.models.image import Image
 from isosim.models.listing import register_name
-from isosim.models.processor.encoding import INSTRUCTION, POINTER, SELECTS, UNARY, FieldOp
 
 
 def disassemble(image: Image, words: Sequence[int]) -> Iterator[str]:

@@ -1,1 +1,0 @@
-"""Both engines for machines that do one field operation at a time."""
