@@ -85,7 +85,7 @@ class Inventory(NamedTuple):
     """One unit, in primitives."""
 
     components: Mapping[str, Logic]
-    """By the names that `isosim run` lists."""
+    """By the names that `isosim run` lists. "A/B" is a part of A that has a duty of its own."""
     paths: Mapping[str, Path] = {}
     """Those that may be the core's longest."""
     parameters: Mapping[str, Parameter] = {}
@@ -98,13 +98,25 @@ class Inventory(NamedTuple):
     duties: Mapping[str, Duty] = {}
     """When each of the components works. If one has no duty, the machine's energy is unknown."""
 
+    @staticmethod
+    def of(
+        parts: Mapping[str, tuple[Logic, Duty]],
+        paths: Mapping[str, Path],
+        parameters: Mapping[str, Parameter],
+        memories: Mapping[str, Memory],
+    ) -> "Inventory":
+        """From each component's logic together with its duty."""
+        components = {name: logic for name, (logic, _) in parts.items()}
+        duties = {name: duty for name, (_, duty) in parts.items()}
+        return Inventory(components, paths, parameters, memories, duties=duties)
+
 
 def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:
     """The machine that consists of these units. Components of one name are added up."""
     logic: dict[str, Logic] = defaultdict(Logic)
     for unit in inventories:
         for name, own in unit.components.items():
-            logic[name] += own
+            logic[name.partition("/")[0]] += own
     by_name = {name: technology.component(name, own) for name, own in logic.items()}
     for unit in inventories:
         for name, memory in unit.memories.items():
@@ -144,5 +156,5 @@ def _energies(
         if not unit.components.keys() <= unit.duties.keys():
             return {}
         for name, logic in unit.components.items():
-            parts[name].append((logic, unit.duties[name]))
+            parts[name.partition("/")[0]].append((logic, unit.duties[name]))
     return {name: terms_by_event(own, technology) for name, own in parts.items()}

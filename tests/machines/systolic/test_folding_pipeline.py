@@ -9,6 +9,7 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions impor
 from isosim.machines.systolic.units.multiplier.folding.pipeline.folds import signed_digits
 from isosim.models.technologies.cells import STANDARD_CELLS
 from isosim.models.technologies.ecp5 import ECP5
+from isosim.models.technologies.inventory import priced
 from isosim.models.technologies.xilinx import SERIES_7
 from tests.machines.systolic.pipeline_bench import operand, reduced, run, write, wrong_cases
 
@@ -69,7 +70,7 @@ def test_signed_digits_add_up_to_their_constant():
 
 
 def blocks(unit, technology):
-    return [logic.blocks for logic in unit.inventory(technology).components.values()]
+    return [part.dsps for part in priced("", [unit.inventory(technology)], technology).components]
 
 
 @pytest.mark.parametrize(

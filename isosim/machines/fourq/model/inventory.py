@@ -47,7 +47,7 @@ def events(image: Image, uses: Sequence[RoutineUse]) -> Events:
 
 
 def inventory(machine: FourQMachine, image: Image, technology: Technology) -> Inventory:
-    """All the cores, and what they share. Their duties are one run's, with every core at work."""
+    """All the cores, and what they share. Their duties are those of one run on one core."""
     cores, strategy, key_bits = machine.cores, strategy_rom(image), machine.key_bits(image)
     memories = {
         "RAMs": Memory(
@@ -73,14 +73,12 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         "strategy ROMs": (Logic(), IDLE),
         "controllers": (_CONTROLLER + ladder, Duty({CYCLES: 1 / 4}, clocked=EVERY_CYCLE)),
     }
-    components = {name: cores * logic for name, (logic, _) in own.items()}
-    duties = {name: duty for name, (_, duty) in own.items()}
+    parts = {name: (cores * logic, _shared(duty, cores)) for name, (logic, duty) in own.items()}
     copies = cores * key_bits if cores > 1 and not machine.scalar_unit else 0
-    components["host port"] = held(HOST_BUFFER_BITS + key_bits + copies)
-    components["host port"] += Logic.selection(HOST_BUFFER_BITS, 1 + cores)
-    duties["host port"] = IDLE
+    port = held(HOST_BUFFER_BITS + key_bits + copies) + Logic.selection(HOST_BUFFER_BITS, 1 + cores)
+    parts["host port"] = port, IDLE
     if machine.scalar_unit:
-        components["scalar unit"], duties["scalar unit"] = _scalar_unit(technology)
+        parts["scalar unit"] = _scalar_unit(technology)
         memories["scalar unit"] = Memory(DIGITS, DIGIT_BITS, cores, reads=EVERY_CYCLE)
     paths = {
         "adder": Path(gates=3, fanout=2 * FIELD_BITS) + Path.addition(FIELD_BITS + 2),
@@ -93,7 +91,12 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         "ladder_cores": Parameter(cores * (machine.scalar_unit is None), "method"),
         "scalar_units": Parameter(machine.scalar_unit is not None, "method"),
     }
-    return Inventory(components, paths, parameters, memories, duties=duties)
+    return Inventory.of(parts, paths, parameters, memories)
+
+
+def _shared(duty: Duty, cores: int) -> Duty:
+    """One of the cores does the run's work."""
+    return duty.meaning({name: {name: 1 / cores} for name in (*_PROBES, CYCLES)})
 
 
 def _multiplier(technology: Technology) -> Logic:

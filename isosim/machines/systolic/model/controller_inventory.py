@@ -7,7 +7,7 @@ from isosim.machines.systolic.model.packing import stored_program
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
-from isosim.models.technologies.energy import CALLS, EVERY_CYCLE, WORDS, Duty
+from isosim.models.technologies.energy import CALLS, EVERY_CYCLE, IDLE, WORDS, Duty
 from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory, call_table_logic
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
@@ -35,8 +35,8 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
         ),
     }
     components = {name: rom.bank_logic(technology) for name, rom in roms.items()}
-    sequencer = _sequencer(machine, image, strategy)
-    components["controller"] = sequencer + _host_port(machine, image)
+    components["controller"] = _sequencer(machine, image, strategy)
+    components["controller/host port"] = _host_port(machine, image)
     banks = rom_banks(technology, len(image.program))
     paths = {
         "program ROM": Path(rams=1),
@@ -52,7 +52,7 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
     if table := strategy.table:
         components["call table"] = call_table_logic(strategy)
         paths["call table"] = Path.selection(len(table.rows))
-    duties = dict.fromkeys(components, Duty({CALLS: 1}))
+    duties = dict.fromkeys(components, Duty({CALLS: 1})) | {"controller/host port": IDLE}
     duties |= {"program ROM": Duty({WORDS: 1}), "controller": Duty({WORDS: 1 / 4}, {}, EVERY_CYCLE)}
     return Inventory(components, paths, memories=roms, duties=duties)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from isosim.machines.systolic.model import events
 from isosim.machines.systolic.model.machine import SystolicMachine
-from isosim.models.technologies.energy import Duty, weighted_sum
+from isosim.models.technologies.energy import IDLE, Duty, weighted_sum
 from isosim.models.technologies.inventory import Inventory, Memory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -29,6 +29,8 @@ class _Storage(NamedTuple):
     output: Path
     """From there to the value that was read."""
     memory: Memory | None = None
+    values: Logic = Logic()
+    """The registers themselves with their inputs, if they are flip-flops."""
 
 
 def inventory(machine: SystolicMachine, constants: int, technology: Technology) -> Inventory:
@@ -43,7 +45,7 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
     )
     read_registers = reads * (machine.read_latency - 1) + sum(wiring.waits)
     logic = storage.logic + Logic(registers=bits * read_registers)
-    logic += _write_selection(machine)
+    writing, for_the_host = _write_selection(machine)
     # The key's bit and the queue's slot move an address.
     address_bits = bits_for(machine.words - 1)
     mapping = Path(gates=2) + Path.addition(address_bits)
@@ -54,8 +56,8 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
         # Where reads and writes take turns, nothing is forwarded in a read's first cycle.
         forwarded_reads = reads * (machine.read_latency - wiring.is_shared)
         comparisons = Logic(selectors=forwarded_reads * writes * address_bits)
-        last_writes = Logic(registers=0 if wiring.is_shared else writes * bits)
-        logic += Logic.selection(forwarded_reads * bits, writes + 1) + comparisons + last_writes
+        writing += Logic(registers=0 if wiring.is_shared else writes * bits)
+        logic += Logic.selection(forwarded_reads * bits, writes + 1) + comparisons
         # The writes of up to two cycles may replace the value that leaves the memory.
         replacing_cycles = min(2, machine.read_latency) - wiring.is_shared
         paths["memory"] += Path(gates=replacing_cycles * writes)
@@ -63,12 +65,17 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
             # A write's address is compared with a read's, which then selects every bit.
             paths["forwarding"] = mapping + Path(gates=3, fanout=bits)
     memories = {_NAME: storage.memory} if storage.memory else {}
-    duty = Duty(
-        weighted_sum((1 / reads, events.reads(machine))),
-        weighted_sum((1 / machine.words, events.writes(machine))),
-    )
-    parameters = _parameters(machine, technology)
-    return Inventory({_NAME: logic}, paths, parameters, memories, duties={_NAME: duty})
+    read = weighted_sum((1 / reads, events.reads(machine)))
+    written = weighted_sum((1 / writes, events.writes(machine)))
+    # A value that is written comes to every register, and one of them takes it.
+    kept = Duty(written, loads=weighted_sum((1 / machine.words, events.writes(machine))))
+    parts = {
+        _NAME: (logic, Duty(read)),
+        f"{_NAME}/writing": (writing, Duty(written)),
+        f"{_NAME}/values": (storage.values, kept),
+        f"{_NAME}/host": (for_the_host, IDLE),
+    }
+    return Inventory.of(parts, paths, _parameters(machine, technology), memories)
 
 
 def without_read_register(unit: Inventory, file: Inventory) -> Inventory:
@@ -80,18 +87,18 @@ def without_read_register(unit: Inventory, file: Inventory) -> Inventory:
     return unit._replace(paths=paths)
 
 
-def _write_selection(machine: SystolicMachine) -> Logic:
-    """Each write port selects between its sources, and the first also takes the host's value."""
-    wiring, bits, logic = machine.wiring, machine.word_bits, Logic()
+def _write_selection(machine: SystolicMachine) -> tuple[Logic, Logic]:
+    """Each write port's selection between its sources, and the registers of the host's value."""
+    wiring, bits, logic, for_the_host = machine.wiring, machine.word_bits, Logic(), Logic()
     for port, sources in enumerate(wiring.sources):
         options = len(sources) + (port == 0)
         if machine.arithmetic.guard_bits and port == 0:
             # The host's word and the sum are cleared in their registers, and so share one input.
             options = max(2, options - 1)
             # The host's word has that register, and its load one to pick a register of two.
-            logic += Logic(registers=bits * machine.arithmetic.parts)
+            for_the_host = Logic(registers=bits * machine.arithmetic.parts)
         logic += Logic.selection(bits, options)
-    return logic
+    return logic, for_the_host
 
 
 def _flip_flops(machine: SystolicMachine, constants: int) -> _Storage:
@@ -103,11 +110,11 @@ def _flip_flops(machine: SystolicMachine, constants: int) -> _Storage:
     variables = machine.words - constants
     options = variables + ceil_div(constants, _CONSTANTS_A_GATE)
     decoders = variables * writes * bits_for(machine.words - 1) / _CONSTANTS_A_GATE
-    logic = held(bits * (variables + reads)) + Logic(selectors=decoders)
-    logic += Logic.selection(bits * variables, writes) + Logic.selection(bits * reads, options)
+    values = held(bits * variables) + Logic.selection(bits * variables, writes)
+    logic = held(bits * reads) + Logic(selectors=decoders) + Logic.selection(bits * reads, options)
     # The lowest bit of an address steers one half of a read's two-way selections.
     address = Path(fanout=bits * options / 2) + Path.selection(machine.words)
-    return _Storage(logic, address, Path())
+    return _Storage(logic, address, Path(), values=values)
 
 
 def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:

@@ -14,7 +14,7 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.dimensions impor
 from isosim.machines.systolic.units.multiplier.unit import Multiplier
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
 from isosim.machines.systolic.units.parts.sums import adder_stages
-from isosim.machines.systolic.units.unit import BUSY, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import BUSY, STARTS, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import PRODUCTS, Opcode
 from isosim.models.reduction import Reduction
@@ -115,9 +115,11 @@ class FoldingMultiplier(Multiplier):
             "karatsuba_passes": Parameter(type(self.passes) is KaratsubaPasses, "word"),
             "paired_pipelines": Parameter(type(self.passes) is PairedPasses, "pipelines"),
         }
-        duty = Duty({BUSY: 1}, {BUSY: 1 / self.multiplier_interval})
+        passes = {BUSY: 1 / self.multiplier_interval}
+        duties = {name: duty.meaning({STARTS: passes}) for name, duty in one.duties.items()}
+        duties[_SUMS_PATHS[0]] = Duty(passes, loads={STARTS: 1})
         paths, parameters = {**one.paths, **paths}, {**one.parameters, **parameters}
-        return Inventory(components, paths, parameters, duties=dict.fromkeys(components, duty))
+        return Inventory(components, paths, parameters, duties=duties)
 
     def verilog(self, technology: Technology) -> Verilog:
         """Its template joins the pipelines to the modules around them."""

@@ -17,6 +17,8 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.products import 
 from isosim.machines.systolic.units.multiplier.folding.pipeline.stages import Row, Stage
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
+from isosim.machines.systolic.units.unit import STARTS
+from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -25,13 +27,17 @@ from isosim.models.words import ceil_div
 
 @cached(64)
 def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) -> Inventory:
-    """Of the pipeline with these stages."""
-    components, paths = dict[str, Logic](), dict[str, Path]()
+    """Of the pipeline with these stages. Its duties take each pass for one of the `STARTS`."""
+    components, paths, duties = dict[str, Logic](), dict[str, Path](), dict[str, Duty]()
     carries = 0  # The mask of those that the last number has.
     for number, stage in enumerate(stages):
+        name = f"multiplier's reduction {number}" if number else "multiplier's product"
         built = Hardware(Logic(), (), {})
         if stage.product:
             built = _product_rows(stage.product, stage.step and stage.step.odd_constant, technology)
+            # Its tiles work once for each digit, and all that follows them once in a pass.
+            components[f"{name}/rows"], built = built.logic, built._replace(logic=Logic())
+            duties[f"{name}/rows"] = Duty({STARTS: stage.product.digits}, loads={STARTS: 1})
         if stage.sum_cycles:
             masks = [*built.masks, *(_mask(row, stage, carries) for row in stage.rows)]
             total = RowSum(stage.grid, masks, stage.sum_cycles, stage.subtracted, stage.accumulates)
@@ -40,11 +46,11 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
         if stage.resolving_cycles:
             built = built.then(resolver("carries", stage.grid, stage.resolving_cycles))
         ages = stage.end - stage.start
-        name = f"multiplier's reduction {number}" if number else "multiplier's product"
+        duties[name] = Duty({STARTS: 1})
         components[name] = built.logic + _waiting(stage, stages, interval)
         components[name] += Logic(registers=ages - _merged_registers(stage))
         paths |= {f"{name}: {end}": path for end, path in built.paths.items()}
-    return Inventory(components, paths)
+    return Inventory(components, paths, duties=duties)
 
 
 def _mask(row: Row, stage: Stage, carries: int) -> int:
