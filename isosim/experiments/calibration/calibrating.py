@@ -19,6 +19,7 @@ from isosim.models.technologies.calibration import VERSION, Calibration, Family,
 from isosim.models.technologies.devices import (
     OSU018,
     REFERENCE_FAMILY,
+    SG13G2,
     technology_of,
 )
 from isosim.models.technologies.fitting import Fitter, Sample
@@ -162,7 +163,7 @@ def _fit_family(
 def _earlier_in_cells(built_in: Calibration, sample: Sample) -> dict[str, Fit]:
     """Each figure's fit on the sample's own library, or else on a built-in one."""
     earlier: dict[str, Fit] = {}
-    for family in OSU018.family, sample.family:
+    for family in SG13G2.family, OSU018.family, sample.family:
         earlier |= built_in.lent_fits(sample.structure, family)
         earlier |= built_in.fits(sample.structure.model, family)
     return earlier

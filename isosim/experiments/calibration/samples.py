@@ -65,8 +65,10 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
             if design.machine.copies > 1 and not row.exported:
                 raise InputError("cores: the model is of one core; give the figures of one")
             build = design.build(row.image)
-            events = _events(design, build, row) if ENERGY in measured else {}
             structure = device.with_memories(build.structure(device.technology))
+            if not structure.has_energy and measured.pop(ENERGY, None):
+                warn(f"{row.place}: {ENERGY} is not fitted, as this design's has no model")
+            events = _events(design, build, row) if ENERGY in measured else {}
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None
         if structure.unknown:
@@ -87,10 +89,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
 
 def _events(design: Design, build: Build, row: Implementation) -> Events:
     """Those of a run like the measured one. Other inputs change its length, and hardly its mix."""
-    if not design.device.liberty or not row.figures.get(CLOCK):
-        raise InputError(f"{ENERGY}: it is fitted in standard cells alone, and needs {CLOCK} too")
-    if not build.structure(design.device.technology).has_energy:
-        raise InputError(f"{ENERGY}: a part of this design has no model of energy; leave it out")
+    if not row.figures.get(CLOCK):
+        raise InputError(f"{ENERGY}: give {CLOCK} beside it, as leakage depends on the time")
     workload = design.workload.workload()
     host = execute(workload, build, draw_inputs(workload, None, seed=0)).host
     events = run_events(build, [host], workload.counted_phases)

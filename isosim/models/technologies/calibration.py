@@ -273,10 +273,12 @@ def _prices(structure: Structure, fits: Mapping[str, Fit]) -> dict[str, Events]:
 
 
 def energy_terms(part: Component, fits: Mapping[str, Fit]) -> Mapping[str, Terms]:
-    """For each event, what the fit of energy is a sum of. Logic leaks by its estimated area."""
+    """For each event, what the fit of energy is a sum of. Gates leak by their estimated area."""
     assert part.energy is not None
-    leakage = {LEAKAGE: fits["kge"].total(part.logic), **part.energy.get(NANOSECONDS, {})}
-    return {**part.energy, NANOSECONDS: leakage}
+    kge = fits["kge"].total(part.logic)
+    if part.rom and COUNTED not in part.rom and ROM in fits:
+        kge += fits[ROM].total(part.rom)
+    return {**part.energy, NANOSECONDS: {LEAKAGE: kge, **part.energy.get(NANOSECONDS, {})}}
 
 
 def slice_terms(luts: float, ffs: float) -> Terms:

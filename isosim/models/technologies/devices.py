@@ -14,6 +14,7 @@ from isosim.models.technologies.area import UNITS, Area, Resources
 from isosim.models.technologies.cells import GATED_CELLS, STANDARD_CELLS
 from isosim.models.technologies.clock_gates import ClockGate
 from isosim.models.technologies.ecp5 import ECP5
+from isosim.models.technologies.energy import with_memory
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
 from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
@@ -103,17 +104,20 @@ class Device(NamedTuple):
                 return part
             rom: dict[str, float] = defaultdict(float)
             ram = 0.0
-            for shape, copies, words in part.memories:
-                if (price := macros.price(shape)) is None:
-                    for name, count in rom_terms(
-                        tuple(words), shape.bits, self.gates_clocks
-                    ).items():
+            energy = part.energy
+            for memory in part.memories:
+                shape, copies, words, *_ = memory
+                price = macros.price(shape)
+                gates = rom_terms(tuple(words), shape.bits) if price is None else {}
+                energy = with_memory(energy, memory, price, sum(gates.values()))
+                if price is None:
+                    for name, count in gates.items():
                         rom[name] += copies * count
                 elif shape.is_rom:
                     rom[COUNTED] += copies * price.um2 / um2_a_kge
                 else:
                     ram += copies * price.um2 / um2_a_kge
-            return part._replace(rom=dict(rom), ram_kge=round(ram, 3))
+            return part._replace(rom=dict(rom), ram_kge=round(ram, 3), energy=energy)
 
         return structure._replace(components=tuple(map(priced, structure.components)))
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from isosim.models.technologies.logic import Logic
-from isosim.models.technologies.structure import Terms
+from isosim.models.technologies.memories import Price
+from isosim.models.technologies.structure import COUNTED, Stored, Terms
 from isosim.models.technologies.technology import Technology
 
 Events: TypeAlias = Mapping[str, float]
@@ -28,7 +29,7 @@ PARTS = {
     ("clock_pins_uj", "clock_net_uj", "clock_gates_uj"): ("clock_edges",),
     ("flip_flops_uj",): ("flips",),
     ("combinational_uj",): ("gates", "full_adders"),
-    ("rom_uj",): ("rom_gates",),
+    ("rom_uj",): ("rom_selectors",),
     ("leakage_uj",): (LEAKAGE,),
 }
 """The parts of a measurement, and the terms that are fitted to their sum."""
@@ -95,6 +96,31 @@ def _costs(logic: Logic, duty: Duty, technology: Technology) -> list[tuple[str, 
         ("gates", area["gates"], duty.switches),
         ("full_adders", area["full_adders"], duty.switches),
     ]
+
+
+def with_memory(
+    energy: Mapping[str, Terms] | None, memory: Stored, price: Price | None, selectors: float
+) -> Mapping[str, Terms] | None:
+    """A component's terms with those of its memory: a macro's `price`, or a ROM's `selectors`."""
+    if energy is None:
+        return None
+    costs: list[tuple[Events, str, float | None]] = [(memory.reads, "rom_selectors", selectors)]
+    if price is not None:
+        # Half of a new word's bits differ. A nanowatt for a nanosecond is a millionth of a pJ.
+        new_bits = weighted_sum((memory.shape.bits / 2, memory.offers))
+        costs = [
+            (memory.reads, COUNTED, price.read_pj),
+            (memory.writes, COUNTED, price.write_pj),
+            (new_bits, COUNTED, price.data_toggle_pj or 0),
+            ({NANOSECONDS: memory.copies * 1e-6}, COUNTED, price.leakage_nw or 0),
+        ]
+    total = dict(energy)
+    for events, term, amount in costs:
+        for event, weight in events.items():
+            if amount is None:
+                return None
+            total[event] = weighted_sum((1, total.get(event, {})), (weight, {term: amount}))
+    return total
 
 
 def cost(prices: Events, events: Events) -> float:

@@ -27,6 +27,8 @@ from isosim.models.technologies.calibration import (
 )
 from isosim.models.technologies.energy import (
     ENERGY,
+    LEAKAGE,
+    NANOSECONDS,
     PARTS,
     PJ_A_UJ,
     cost,
@@ -140,20 +142,16 @@ class Fitter(NamedTuple):
         So no price makes up for another's error, and a small one such as leakage is found too.
         Totals without parts only scale the prices, unless there are none to scale.
         """
-        rows = [(_terms(sample, ENERGY, fits), sample.measured) for sample in samples]
-        totals = [(terms, PJ_A_UJ * measured[ENERGY]) for terms, measured in rows]
         prices = dict(self.earlier[ENERGY].coefficients) if ENERGY in self.earlier else {}
-        whole = [row for row in rows if row[1].keys() >= set(chain(*PARTS))]
-        for parts, names in PARTS.items() if whole else ():
-            own = [
-                ({name: terms.get(name, 0) for name in names}, PJ_A_UJ * amount)
-                for terms, measured in whole
-                if (amount := sum(measured[part] for part in parts))
-            ]
-            shape = {name: prices[name] for name in names if name in prices}
-            prices |= self._solve(ENERGY, own, Fit(shape, None, {}))
-        if len(whole) == len(rows):
+        whole = [sample for sample in samples if sample.measured.keys() >= set(chain(*PARTS))]
+        for parts, names in PARTS.items():
+            rows = (_part_of_energy(sample, parts, fits) for sample in whole)
+            if own := [(terms, pj) for terms, pj in rows if pj and any(map(terms.get, names))]:
+                shape = {name: prices[name] for name in names if name in prices}
+                prices |= self._solve(ENERGY, own, Fit(shape, None, {}))
+        if len(whole) == len(samples):
             return prices
+        totals = [(_terms(one, ENERGY, fits), PJ_A_UJ * one.measured[ENERGY]) for one in samples]
         return _scaled(Fit(prices, None, {}), totals) if prices else self._solve(ENERGY, totals)
 
     def _solve(
@@ -213,6 +211,17 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
     for component in sample.structure.components:
         total.update({"ffs": component.ffs, ROM: component.rom}.get(figure, component.logic))
     return total
+
+
+def _part_of_energy(sample: Sample, parts: tuple[str, ...], fits: Mapping[str, Fit]) -> _Row:
+    """The terms of one of the `PARTS`, and the picojoules that were measured of it."""
+    if LEAKAGE in PARTS[parts]:  # The macros' own is counted beside it.
+        idle = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
+        terms = _terms(idle, ENERGY, fits)
+    else:
+        every = _terms(sample, ENERGY, fits)
+        terms = {name: every.get(name, 0) for name in PARTS[parts]}
+    return terms, PJ_A_UJ * sum(sample.measured[part] for part in parts)
 
 
 def _scaled(shape: Fit, rows: Sequence[_Row], solver: _Solver | None = None) -> dict[str, float]:

@@ -35,6 +35,14 @@ class Memory(NamedTuple):
     """How often one port of one copy is used, summed over them all."""
     ports: int = 2
     """The addresses that a RAM takes in one cycle."""
+    offers: Mapping[str, float] | None = None
+    """How often a new word comes to a port's input, written or not. None is `writes`."""
+
+    @property
+    def stored(self) -> Stored:
+        """As standard cells price it."""
+        offers = self.writes if self.offers is None else self.offers
+        return Stored(self.shape, self.copies, self.rom_words, self.reads, self.writes, offers)
 
     @property
     def shape(self) -> Shape:
@@ -123,7 +131,7 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
             by_name[name] = by_name[name]._replace(
                 brams=memory.brams(technology),
                 memory_bits=memory.bits,
-                memories=(Stored(memory.shape, memory.copies, memory.rom_words),),
+                memories=(memory.stored,),
             )
     if technology.is_cells:
         for name, energy in _energies(inventories, technology).items():

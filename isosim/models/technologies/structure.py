@@ -26,6 +26,10 @@ class Stored(NamedTuple):
     shape: Shape
     copies: int = 1
     rom_words: Sequence[int] = ()
+    reads: Mapping[str, float] = {}
+    writes: Mapping[str, float] = {}
+    offers: Mapping[str, float] = {}
+    """These three are sums of events, as in `Memory`."""
 
 
 class Component(NamedTuple):
