@@ -16,6 +16,7 @@ NAMES = [
     "scaling",
     "startup",
     "points",
+    "energy",
     "demo",
     "sweeps",
     "search",

@@ -1,7 +1,8 @@
-"""The events that energy is priced on, against what the SimPy engine's units report of their work."""
+"""The events that energy is priced on, against what the SimPy engine's units report."""
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -66,7 +67,7 @@ def test_a_planted_write_is_noticed():
 def test_a_stall_is_one_word_however_long_it_lasts():
     build, routines = watched({"prime": TOY21})
     entries = sorted({*build.image.routines.values(), len(build.image.program)})
-    lengths = {entry: after - entry for entry, after in zip(entries, entries[1:], strict=False)}
+    lengths = {entry: after - entry for entry, after in pairwise(entries)}
     uses = [use for use, _ in routines]
     fetched = build.events(uses)[WORDS]
     assert fetched == sum(use.calls * lengths[use.entry] for use in uses)
@@ -78,7 +79,12 @@ def test_fourqs_events_are_what_its_units_do():
     for use, activity in routines:
         counted = build.events([use._replace(calls=1)])
         passes = sum(busy.unit == "adder" for busy in activity.busy)
-        assert (2 * counted["reads"], counted["writes"], counted["passes"], counted["partials"]) == (
+        assert (
+            2 * counted["reads"],
+            counted["writes"],
+            counted["passes"],
+            counted["partials"],
+        ) == (
             *(len(activity.reads), len(activity.writes)),
             *(passes, 4 * use.products),
         )

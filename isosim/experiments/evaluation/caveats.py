@@ -1,13 +1,13 @@
 """What the reader of an estimate must be told."""
 
-from isosim.models.technologies.calibration import CLOCK, Estimate
+from isosim.models.technologies.calibration import CLOCK, FURTHER_CORES, Estimate
 from isosim.models.technologies.devices import UNNAMED_FAMILY, Device
 
 NO_FAMILY = "The device has no `family`, so its figures are those of a Virtex-7."
 
 
 def estimate_notes(estimate: Estimate, device: Device) -> list[str]:
-    """A sentence for each reason to doubt the area or the clock, or why they are missing."""
+    """A sentence for each reason to doubt an estimate, or why it is missing."""
     technology, notes = device.technology, []
     if not estimate.components:
         return []  # The machine is a processor, to which no device applies.
@@ -32,4 +32,15 @@ def estimate_notes(estimate: Estimate, device: Device) -> list[str]:
         notes.append("The area and the clock are before layout, and the memories take no time.")
         unknown = "This machine gives only the size of its memories, so `total_kge` is unknown."
         notes.append(device.memories.note() if estimate.area.total_kge else unknown)
+        notes.append(_energy_note(estimate, device))
     return notes
+
+
+def _energy_note(estimate: Estimate, device: Device) -> str:
+    if not estimate.prices_pj:
+        return (
+            f"The energy is unknown. It needs a fit on {device.name}, which `isosim characterise` "
+            "makes, and the energy of each unit and each memory."
+        )
+    cores = " It and the power are those of one core." * (FURTHER_CORES in estimate.components)
+    return f"The energy leaves out wires, the clock tree and glitches, so a chip takes more.{cores}"

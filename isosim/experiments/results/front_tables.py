@@ -41,6 +41,7 @@ MEASURED_BASIS = (
     "Cycles are simulated; area, clock and time are estimated, unless they are marked {}."
 )
 _RAM_BASIS = "The RAM in a total area is priced from macros, and is never synthesised."
+_ENERGY_BASIS = "Energy is estimated, without wires, the clock tree or glitches."
 _ABOUT_A_ROW = ("id", "design", "source", "problem", "extrapolated")
 """The columns that are neither a design key nor a figure."""
 
@@ -185,7 +186,9 @@ def basis_note(rows: Iterable[Row]) -> str:
     bases = sorted({row["measured"]["basis"] for row in rows if "measured" in row})
     note = MEASURED_BASIS.format(" or ".join(bases)) if bases else BASIS
     has_total = any(row.get("total_kge") for row in rows)
-    return " ".join([note, *[_RAM_BASIS] * has_total, *spread_notes(rows)])
+    has_energy = any(row.get("energy_uj") for row in rows)
+    caveats = [_RAM_BASIS] * has_total + [_ENERGY_BASIS] * has_energy
+    return " ".join([note, *caveats, *spread_notes(rows)])
 
 
 def _findings(swept: Sweep, objectives: Sequence[str]) -> list[str]:

@@ -215,13 +215,12 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
 
 def _part_of_energy(sample: Sample, parts: tuple[str, ...], fits: Mapping[str, Fit]) -> _Row:
     """The terms of one of the `PARTS`, and the picojoules that were measured of it."""
-    if LEAKAGE in PARTS[parts]:  # The macros' own is counted beside it.
-        idle = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
-        terms = _terms(idle, ENERGY, fits)
-    else:
-        every = _terms(sample, ENERGY, fits)
-        terms = {name: every.get(name, 0) for name in PARTS[parts]}
-    return terms, PJ_A_UJ * sum(sample.measured[part] for part in parts)
+    names = PARTS[parts]
+    if LEAKAGE in names:  # The macros' own is counted beside it.
+        names += (COUNTED,)
+        sample = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
+    every = _terms(sample, ENERGY, fits)
+    return {name: every.get(name, 0) for name in names}, PJ_A_UJ * sum(sample.measured[part] for part in parts)
 
 
 def _scaled(shape: Fit, rows: Sequence[_Row], solver: _Solver | None = None) -> dict[str, float]:
