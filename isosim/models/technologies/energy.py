@@ -107,7 +107,7 @@ def with_memory(
     costs: list[tuple[Events, str, float | None]] = [(memory.reads, "rom_selectors", selectors)]
     if price is not None:
         # Half of a new word's bits differ. A nanowatt for a nanosecond is a millionth of a pJ.
-        new_bits = weighted_sum((memory.shape.bits / 2, memory.offers))
+        new_bits = weighted_sum((memory.shape.bits / 2, memory.writes))
         costs = [
             (memory.reads, COUNTED, price.read_pj),
             (memory.writes, COUNTED, price.write_pj),

@@ -220,7 +220,9 @@ def _part_of_energy(sample: Sample, parts: tuple[str, ...], fits: Mapping[str, F
         names += (COUNTED,)
         sample = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
     every = _terms(sample, ENERGY, fits)
-    return {name: every.get(name, 0) for name in names}, PJ_A_UJ * sum(sample.measured[part] for part in parts)
+    return {name: every.get(name, 0) for name in names}, PJ_A_UJ * sum(
+        sample.measured[part] for part in parts
+    )
 
 
 def _scaled(shape: Fit, rows: Sequence[_Row], solver: _Solver | None = None) -> dict[str, float]:

@@ -35,14 +35,11 @@ class Memory(NamedTuple):
     """How often one port of one copy is used, summed over them all."""
     ports: int = 2
     """The addresses that a RAM takes in one cycle."""
-    offers: Mapping[str, float] | None = None
-    """How often a new word comes to a port's input, written or not. None is `writes`."""
 
     @property
     def stored(self) -> Stored:
         """As standard cells price it."""
-        offers = self.writes if self.offers is None else self.offers
-        return Stored(self.shape, self.copies, self.rom_words, self.reads, self.writes, offers)
+        return Stored(self.shape, self.copies, self.rom_words, self.reads, self.writes)
 
     @property
     def shape(self) -> Shape:

@@ -28,8 +28,7 @@ class Stored(NamedTuple):
     rom_words: Sequence[int] = ()
     reads: Mapping[str, float] = {}
     writes: Mapping[str, float] = {}
-    offers: Mapping[str, float] = {}
-    """These three are sums of events, as in `Memory`."""
+    """These two are sums of events, as in `Memory`."""
 
 
 class Component(NamedTuple):

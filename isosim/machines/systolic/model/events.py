@@ -6,7 +6,7 @@ from itertools import groupby
 from isosim.machines.systolic.model.encoding import RETURN
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.machines.systolic.model.wiring import Connection
-from isosim.machines.systolic.units.unit import BUSY, OPERANDS, STARTS, Unit
+from isosim.machines.systolic.units.unit import BUSY, OPERANDS, STARTS, STIRRED, Unit
 from isosim.models.image import Image
 from isosim.models.technologies.energy import Events
 from isosim.simulator.counting import Probe, count_events
@@ -32,23 +32,27 @@ def writes(machine: SystolicMachine) -> Events:
     return {f"write_{port}": 1 for port in range(machine.wiring.write_ports)}
 
 
-def meanings(machine: SystolicMachine, connection: Connection) -> dict[str, Events]:
+def meanings(machine: SystolicMachine, connection: Connection, is_gated: bool) -> dict[str, Events]:
     """The events that a unit's duties are given in, as sums of the core's."""
-    starts, *busy = (name for name, _ in _probes(machine, connection.unit))
-    operands = {f"read_{connection.bus}": 1}
-    return {STARTS: {starts: 1}, BUSY: dict.fromkeys(busy, 1), OPERANDS: operands}
+    own: dict[str, dict[str, float]] = {STARTS: {}, BUSY: {}, STIRRED: {}}
+    for name, _ in _probes(machine, connection.unit):
+        own[name.partition(" ")[0]][name] = 1
+    stirred = own[BUSY] if is_gated else own[STIRRED] or own[BUSY]
+    return {**own, STIRRED: stirred, OPERANDS: {f"read_{connection.bus}": 1}}
 
 
 def _probes(machine: SystolicMachine, unit: Unit) -> Iterator[tuple[str, Probe]]:
-    """The unit's starts, and then its busy cycles for each run of codes that take equally many."""
+    """Each name begins with the unit's event that it counts for."""
     (name, codes), *_ = unit.fields.items()
     field, timing = machine.control_fields[name], unit.timing
     own = {opcode.name: unit.timing_of(opcode).restart for opcode in unit.opcodes}
     cycles = [own.get(code, timing.restart) for code in codes if code != RETURN.code]
-    yield f"{name}: starts", Probe(field, (1, len(cycles)))
+    yield f"{STARTS} of {name}", Probe(field, (1, len(cycles)))
     # Lanes that start in different phases take turns on the same hardware.
     takers, first = [lane // timing.phases for lane in range(timing.lanes)], 1
     for length, run in groupby(cycles):
         last = first + len(list(run)) - 1
-        yield f"{name}: busy from code {first}", Probe(field, (first, last), length, takers)
+        yield f"{BUSY} {name} from {first}", Probe(field, (first, last), length, takers)
         first = last + 1
+    if settling := unit.settling_cycles:
+        yield f"{STIRRED} {name}", Probe(field, (1, len(cycles)), timing.restart + settling, takers)

@@ -72,6 +72,11 @@ class Squarer(Unit):
         """That of its pipeline."""
         return self.pipeline.timing
 
+    @property
+    def settling_cycles(self) -> int:
+        """Those of its pipeline."""
+        return self.pipeline.settling_cycles
+
     def inventory(self, technology: Technology) -> Inventory:
         """A core with a squarer is only within a fit that has such cores."""
         pipeline = self.pipeline

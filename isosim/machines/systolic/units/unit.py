@@ -15,9 +15,14 @@ from isosim.models.technologies.inventory import Inventory
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import ceil_div
 
-STARTS, BUSY, OPERANDS = "starts", "busy", "operands"
-"""The events that a unit's duties are given in: its starts, the cycles of their intervals, and the
-cycles in which its operands change, as they do with each read of its bus."""
+# The events that a unit's duties are given in.
+STARTS = "starts"
+BUSY = "busy"
+"""The cycles of the intervals of those starts."""
+STIRRED = "stirred"
+"""The same with the unit's `settling_cycles` after each, unless clock gating stops it at once."""
+OPERANDS = "operands"
+"""The cycles in which its operands change, as they do with each read of its bus."""
 
 
 class UnitTiming(NamedTuple):
@@ -103,6 +108,11 @@ class Unit(ABC):
     def inventory(self, technology: Technology) -> Inventory | None:
         """What it consists of. With None, the core's area and clock are unknown."""
         return None
+
+    @property
+    def settling_cycles(self) -> int:
+        """For how long its registers go on changing after an operation, if their clock runs."""
+        return 0
 
     def check(self) -> None:
         """Refuses a declaration that the core could not keep to."""

@@ -12,7 +12,7 @@ from isosim.machines.systolic.units.multiplier.pipelined.rounds import (
 )
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path, stages
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
-from isosim.machines.systolic.units.unit import BUSY, STARTS
+from isosim.machines.systolic.units.unit import STARTS, STIRRED
 from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
@@ -61,7 +61,7 @@ def inventory(
         "karatsuba_levels": Parameter(unit.karatsuba_levels, "karatsuba_levels"),
         "general_rounds": Parameter(not unit.feeds_back, "prime"),
     }
-    duties = dict.fromkeys(components, Duty({BUSY: 1}, {STARTS: 1})) | {last: Duty({STARTS: 1})}
+    duties = dict.fromkeys(components, Duty({STIRRED: 1}, {STARTS: 1})) | {last: Duty({STARTS: 1})}
     return Inventory(components, paths, parameters, duties=duties)
 
 

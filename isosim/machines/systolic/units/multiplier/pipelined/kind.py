@@ -21,6 +21,11 @@ class PipelinedMultiplier(PipelineDimensions, Multiplier):
         latency = self.rounds + self.totals * self.round_cycles + 1 + self.final_stages
         return UnitTiming.pipelined(latency, self.multiplier_interval)
 
+    @property
+    def settling_cycles(self) -> int:
+        """The products fall to zero, and then the totals shift out, half gone on average."""
+        return 0 if self.multiplier_interval == 1 else 1 + self.rounds // 4
+
     def inventory(self, technology: Technology) -> Inventory:
         """What the pipeline consists of."""
         return inventory(self, technology)
