@@ -92,7 +92,7 @@ def test_fourqs_events_are_what_its_units_do():
 
 def test_carmelas_events_are_what_its_lanes_do():
     build, routines = watched({"machine": "carmela", "workload": "sidh", "prime": TOY21})
-    passes = {"multiply": 3, "square": 3, "add": 1, "subtract": 1, "reduce": 3}  # On one word
+    passes = {"multiply": 4, "square": 4, "add": 1, "subtract": 1, "reduce": 3}  # On one word
     done = sum(
         use.calls * passes.get(busy.action, 0) for use, seen in routines for busy in seen.busy
     )

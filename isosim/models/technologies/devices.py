@@ -18,7 +18,7 @@ from isosim.models.technologies.energy import with_memory
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
 from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
-from isosim.models.technologies.rom_gates import rom_terms
+from isosim.models.technologies.rom_gates import RomSize, rom_size
 from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
@@ -107,11 +107,10 @@ class Device(NamedTuple):
             energy = part.energy
             for memory in part.memories:
                 shape, copies, words, *_ = memory
-                price = macros.price(shape)
-                gates = rom_terms(tuple(words), shape.bits) if price is None else {}
-                energy = with_memory(energy, memory, price, sum(gates.values()))
-                if price is None:
-                    for name, count in gates.items():
+                price = macros.price(shape) or rom_size(tuple(words), shape.bits, self.gates_clocks)
+                energy = with_memory(energy, memory, price, self.gates_clocks)
+                if isinstance(price, RomSize):
+                    for name, count in price.terms.items():
                         rom[name] += copies * count
                 elif shape.is_rom:
                     rom[COUNTED] += copies * price.um2 / um2_a_kge

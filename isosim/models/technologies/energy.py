@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.models.technologies.logic import Logic
 from isosim.models.technologies.memories import Price
+from isosim.models.technologies.rom_gates import RomSize
 from isosim.models.technologies.structure import COUNTED, Stored, Terms
 from isosim.models.technologies.technology import Technology
 
@@ -29,7 +30,7 @@ PARTS = {
     ("clock_pins_uj", "clock_net_uj", "clock_gates_uj"): ("clock_edges",),
     ("flip_flops_uj",): ("flips",),
     ("combinational_uj",): ("gates", "full_adders"),
-    ("rom_uj",): ("rom_selectors",),
+    ("rom_uj",): ("rom_selectors", "rom_registers"),
     ("leakage_uj",): (LEAKAGE,),
 }
 """The parts of a measurement, and the terms that are fitted to their sum."""
@@ -99,13 +100,21 @@ def _costs(logic: Logic, duty: Duty, technology: Technology) -> list[tuple[str, 
 
 
 def with_memory(
-    energy: Mapping[str, Terms] | None, memory: Stored, price: Price | None, selectors: float
+    energy: Mapping[str, Terms] | None, memory: Stored, price: Price | RomSize, is_gated: bool
 ) -> Mapping[str, Terms] | None:
-    """A component's terms with those of its memory: a macro's `price`, or a ROM's `selectors`."""
+    """A component's terms with those of its memory, which is of macros or a ROM of gates."""
     if energy is None:
         return None
-    costs: list[tuple[Events, str, float | None]] = [(memory.reads, "rom_selectors", selectors)]
-    if price is not None:
+    costs: list[tuple[Events, str, float | None]]
+    if isinstance(price, RomSize):
+        # A call jumps to another part of a program, which disturbs every selector.
+        jumps = {CALLS: 1} if WORDS in memory.reads else {}
+        costs = [
+            (memory.reads, "rom_selectors", price.disturbed),
+            (jumps, "rom_selectors", price.selectors - price.disturbed),
+            (memory.reads if is_gated else EVERY_CYCLE, "rom_registers", price.registers),
+        ]
+    else:
         # Half of a new word's bits differ. A nanowatt for a nanosecond is a millionth of a pJ.
         new_bits = weighted_sum((memory.shape.bits / 2, memory.writes))
         costs = [

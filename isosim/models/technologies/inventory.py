@@ -8,7 +8,6 @@ from isosim.models.strategy_rom import StrategyRom
 from isosim.models.technologies.energy import Duty, terms_by_event
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.memories import Shape
-from isosim.models.technologies.rom_gates import rom_terms
 from isosim.models.technologies.roms import rom_banks, rom_blocks
 from isosim.models.technologies.structure import Component, Stored, Structure, Terms
 from isosim.models.technologies.technology import Extent, Technology
@@ -46,11 +45,6 @@ class Memory(NamedTuple):
         """Of one copy."""
         is_rom = bool(self.rom_words)
         return Shape(self.depth, self.width, 1 if is_rom else self.ports, is_rom)
-
-    @property
-    def rom_terms(self) -> Terms:
-        """Of one copy of a ROM that is made of gates."""
-        return rom_terms(tuple(self.rom_words), self.width)
 
     @property
     def bits(self) -> int:

@@ -8,6 +8,7 @@ reversed, so that the address bits that change most often steer only the few las
 Fewer selectors are then equal, which makes the ROM larger.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -49,12 +50,28 @@ def diagram_of(words: Sequence[int], width: int, is_gated: bool = False) -> Diag
     return Diagram(levels, signals[0].tolist())
 
 
+class RomSize(NamedTuple):
+    """What a ROM's area and energy follow from."""
+
+    selectors: int
+    registers: int
+    disturbed: float
+    """The selectors that a step to the next word reaches, on average."""
+
+    @property
+    def terms(self) -> Mapping[str, float]:
+        """What a fit turns into its area."""
+        return {"selectors": self.selectors + _SELECTORS_A_REGISTER * self.registers}
+
+
 @cached(32)
-def rom_terms(words: tuple[int, ...], width: int, is_gated: bool = False) -> Mapping[str, float]:
-    """What a fit turns into the ROM's area."""
-    diagram = diagram_of(words, width, is_gated)
-    # A selector between 0 and 1 is just an address bit, or its inverse.
-    levels = diagram.levels.values()
-    selectors = sum(int((level.max(axis=1) >= FIRST_SELECTOR).sum()) for level in levels)
-    registers = sum(output >= FIRST_SELECTOR for output in diagram.outputs)
-    return {"selectors": selectors + _SELECTORS_A_REGISTER * registers}
+def rom_size(words: tuple[int, ...], width: int, is_gated: bool = False) -> RomSize:
+    """Of the ROM with these words."""
+    diagram, selectors, disturbed, lowest_bit = diagram_of(words, width, is_gated), 0, 0.0, math.inf
+    for bit, level in diagram.levels.items():
+        # A selector between 0 and 1 is just an address bit, or its inverse.
+        count = int((level.max(axis=1) >= FIRST_SELECTOR).sum())
+        # Address bit n changes in one step of 2^n, and that reaches all the later levels.
+        lowest_bit = min(lowest_bit, bit)
+        selectors, disturbed = selectors + count, disturbed + count / 2**lowest_bit
+    return RomSize(selectors, sum(out >= FIRST_SELECTOR for out in diagram.outputs), disturbed)

@@ -7,7 +7,7 @@ import pytest
 import isosim
 from isosim.errors import InputError
 from isosim.models.technologies.memories import Shape, ihp_macros
-from isosim.models.technologies.rom_gates import diagram_of, rom_terms
+from isosim.models.technologies.rom_gates import diagram_of, rom_size
 from tests.support import TOY21
 
 CORE = {"prime": TOY21, "workload": "chain", "radix_bits": 8, "scheduler": "list"}
@@ -52,7 +52,7 @@ def test_a_roms_selectors_give_its_words(depth, is_gated):
 
 def test_words_that_repeat_take_no_more_gates():
     words = tuple(random.Random(1).sample(range(1 << 20), 64))
-    assert rom_terms(8 * words, 20) == rom_terms(words, 20)
+    assert rom_size(8 * words, 20) == rom_size(words, 20)
 
 
 @pytest.mark.parametrize("machine", [CORE, {"machine": "fourq", "workload": "fourq"}])

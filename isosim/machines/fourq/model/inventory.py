@@ -17,7 +17,7 @@ from isosim.machines.fourq.model.scalar_unit import (
 )
 from isosim.models.image import Image
 from isosim.models.strategy_rom import strategy_rom
-from isosim.models.technologies.energy import CALLS, CYCLES, EVERY_CYCLE, IDLE, Duty, Events
+from isosim.models.technologies.energy import CALLS, CYCLES, EVERY_CYCLE, IDLE, WORDS, Duty, Events
 from isosim.models.technologies.inventory import Inventory, Memory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.technology import Technology
@@ -54,7 +54,7 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
             REGISTERS, FIELD_BITS, cores, True, reads={"reads": 2}, writes={"writes": 1}
         ),
         "program ROMs": Memory(
-            len(image.program), INSTRUCTION.width, cores, rom_words=image.program, reads=EVERY_CYCLE
+            len(image.program), INSTRUCTION.width, cores, rom_words=image.program, reads={WORDS: 1}
         ),
         "strategy ROMs": Memory(
             len(strategy.stored),

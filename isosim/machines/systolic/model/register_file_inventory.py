@@ -150,16 +150,20 @@ def _rams(machine: SystolicMachine, technology: Technology) -> _Storage:
             address += Path(fanout=depth / 2) + Path.selection(depth)
     # Each register of a word has all of this.
     memory = Memory(depth, bits, parts * copies, is_true_dual_port) if is_block else None
-    return _Storage(parts * logic, address, output, memory and _accessed(memory, machine))
+    return _Storage(
+        parts * logic, address, output, memory and _accessed(memory, machine, technology)
+    )
 
 
-def _accessed(memory: Memory, machine: SystolicMachine) -> Memory:
+def _accessed(memory: Memory, machine: SystolicMachine, technology: Technology) -> Memory:
     """A write goes to each RAM that may be read for it, and a read to each that may hold it."""
     wiring, parts = machine.wiring, machine.arithmetic.parts
     if machine.register_banks > 1:
         read, written = 1, min(2, wiring.read_ports)
-    else:
-        read, written = (1, 1) if wiring.is_shared else (wiring.write_ports, wiring.read_ports)
+    elif wiring.is_shared:
+        read, written = 1, 1
+    else:  # With clock gating, the table says which one does hold it.
+        read, written = 1 if technology.gates_clocks else wiring.write_ports, wiring.read_ports
     return memory._replace(
         reads=weighted_sum((parts * read, events.reads(machine))),
         writes=weighted_sum((parts * written, events.writes(machine))),
