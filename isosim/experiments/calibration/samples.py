@@ -66,7 +66,8 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 raise InputError("cores: the model is of one core; give the figures of one")
             build = design.build(row.image)
             structure = device.with_memories(build.structure(device.technology))
-            if not structure.has_energy and measured.pop(ENERGY, None):
+            if ENERGY in measured and not structure.has_energy:
+                del measured[ENERGY]
                 warn(f"{row.place}: {ENERGY} is not fitted, as this design's has no model")
             events = _events(design, build, row) if ENERGY in measured else {}
         except InputError as error:
