@@ -7,6 +7,7 @@ a *mask*: the integer whose ones are the bits that can change.
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,17 +65,20 @@ class RowSum(NamedTuple):
     def built(self, name: str, arrival: Path, technology: Technology) -> Hardware:
         """Its rows are its words and its carries."""
         logic, words, carries = Logic(), 0, 0
+        # Most segments have the same masks as another, and are worked out once.
+        segment = cache(partial(self._segment, technology))
         for low, high in pairwise((0, *self.grid.cuts, self.grid.bits)):
-            own, total = self._segment(low, high - low, technology)
+            whole = ones(high - low)
+            own, total = segment(high - low, *(mask >> low & whole for mask in self.masks))
             logic += own
-            words |= (total & ones(high - low)) << low
+            words |= (total & whole) << low
             carries |= total >> (high - low) << high
         first, *others = self._paths(technology)
         paths = {f"{name} {cycle}": one for cycle, one in enumerate([arrival + first, *others], 1)}
         return Hardware(logic, (words, carries & ones(self.grid.bits)), paths)
 
-    def _segment(self, low: int, bits: int, technology: Technology) -> tuple[Logic, int]:
-        nodes = [mask >> low & ones(bits) for mask in self.masks]
+    def _segment(self, technology: Technology, bits: int, *masks: int) -> tuple[Logic, int]:
+        nodes = list(masks)
         for row in self.subtracted:  # The borrowed ones run through the whole segment.
             nodes[row - 1] = nodes[row] = ones(bits) if nodes[row - 1] | nodes[row] else 0
         whole, added, last_added, registers = ones(bits + self.grid.carry_bits), 0, 0, 0
@@ -122,9 +126,10 @@ def resolver(name: str, grid: Grid, cycles: int) -> Hardware:
     cuts = grid.cuts or [grid.bits]
     looked_at, blocks = cuts[-1] - cuts[0], len(cuts) - 1
     waiting = (cycles > 1) * (grid.bits + len(cuts) * (grid.carry_bits + 1))
-    # A gate of a selector's size finds three more ones, and a few pass each block's carry on.
-    logic = Logic(registers=grid.bits + waiting, selectors=looked_at / 3 + blocks * 4)
-    logic += Logic.additions(grid.bits - cuts[0] + blocks * grid.carry_bits, grid.segment_bits)
+    # A gate of a selector's size finds three more ones, and a few prepare each block's carry.
+    logic = Logic(registers=grid.bits + waiting, selectors=looked_at / 3 + blocks * 3)
+    added = grid.bits - cuts[0] + blocks * (grid.carry_bits + 1)
+    logic += Logic.additions(added, grid.segment_bits)
     path = Path.addition(min(grid.segment_bits, grid.bits))
     if cycles == 1 and blocks:
         # Each level of gates finds four times as many ones, or doubles the blocks that are passed.
@@ -143,7 +148,8 @@ def tile_rows(
     span = tiles.span(a_bits)
     lowest = product.low - (product.digits - 1) * product.digit_bits
     highest = product.low + product.bits - product.shift
-    masks, logic, built_bits, factor_bits = [0] * tiles.rows(a_bits), Logic(), 0.0, 0
+    masks, built_bits, factor_bits = [0] * tiles.rows(a_bits), 0.0, 0
+    products = Counter[tuple[int, int, int | None]]()
     for row, (digit, own) in enumerate(tiles.strips(a_bits)):
         columns = []
         for column, b_low in enumerate(range(0, b_bits, own.b_bits)):
@@ -156,7 +162,8 @@ def tile_rows(
         for tile, copies in Counter(columns).items():
             built = copies if tile.constant is None else technology.built_copies(copies)
             # Only cells see a constant, and their tiles are square.
-            logic += built * technology.product(*own.long_first(digit, tile.bits), tile.constant)
+            products[*own.long_first(digit, tile.bits), tile.constant] += built
+    logic = sum((count * technology.product(*shape) for shape, count in products.items()), Logic())
     if constant is None:
         factor_bits += b_bits * technology.built_copies(ceil_div(a_bits, tiles.a_bits))
     logic += Logic(block_registers=product.holds_operands(tiles) * factor_bits + built_bits)
