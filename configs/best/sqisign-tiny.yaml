@@ -21,4 +21,4 @@ design:
   strategy: machine-aware
   queue_depth: 3
   inversion: short
-  rom_limit_kbit: 182
+  rom_limit_kbit: 185

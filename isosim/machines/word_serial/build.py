@@ -77,7 +77,9 @@ class WordSerialBuild(Build):
         return inventory.events(self.machine, self.image, uses)
 
     def rom_bits(self) -> int:
-        """As the Verilog holds both ROMs."""
+        """As the Verilog holds both ROMs. A loadable core has RAMs of a fixed size for them."""
+        if job := self.job():
+            return sum(memory.depth * memory.width for memory in job.memories[:2])
         return storage.program_bits(self.machine, self.image)
 
     def ram_bits(self, technology: Technology) -> int:

@@ -57,8 +57,8 @@ class WordSerialKeys(LoadableKeys):
     )
     rom_limit_kbit: RomLimit = CompilerKeys.with_default("rom_limit_kbit", "none")
     hash_unit: Annotated[HashUnit, ADDED] = LoadableKeys.with_default("hash_unit", "none")
-    max_key_bits: Annotated[int, ADDED] = LoadableKeys.with_default("max_key_bits", 2048)
-    max_program_words: Annotated[int, ADDED] = LoadableKeys.with_default("max_program_words", 32768)
+    max_key_bits: Annotated[int, ADDED] = LoadableKeys.with_default("max_key_bits", 4096)
+    max_program_words: Annotated[int, ADDED] = LoadableKeys.with_default("max_program_words", 16384)
     max_steps: Annotated[int, ADDED] = LoadableKeys.with_default("max_steps", 8192)
     max_registers: Annotated[int, ADDED] = integer_key(
         256, "If loadable: the field elements that the RAM holds", 1, 4096

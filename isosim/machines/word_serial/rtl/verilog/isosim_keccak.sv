@@ -1,11 +1,11 @@
 // The sponge of SHAKE256 (FIPS 202), with its state in a RAM of 16-bit words. The host pads.
 //
-// To the host it is like the other Keccak units, but it is also busy after a clear or a shift. It has
-// no block apart from the state: a shift adds the host's word to the state, and shows the next one.
+// To the host it is like the other Keccak units, but it is also busy after a clear or a shift. It
+// has no block of its own: a shift adds the host's word to the state, and shows the next one.
 //
-// A round is three passes, in which each item reads a few words and writes one. The first writes the
-// columns' parities. The second does theta, rho and pi into a second state, from which the third
-// does chi and iota. A word's address is its state, its lane x + 5y, and its quarter of that lane.
+// A round is three passes, in which each item reads a few words and writes one. The first writes
+// the columns' parities. The second does theta, rho and pi into a second state, from which the
+// third does chi and iota. An address is a state, a lane x + 5y, and a quarter of that lane.
 module isosim_keccak #(
     parameter int WORD_BITS = 32
 ) (
@@ -30,7 +30,8 @@ module isosim_keccak #(
   // The parities are a sixth row of the first state.
   localparam logic [2:0] ParityRow = 3'd5;
   localparam logic [2:0]
-      Idle = 3'd0, Clear = 3'd1, Store = 3'd2, Fetch = 3'd3, Parity = 3'd4, Theta = 3'd5, Chi = 3'd6;
+      Idle = 3'd0, Clear = 3'd1, Store = 3'd2, Fetch = 3'd3,
+      Parity = 3'd4, Theta = 3'd5, Chi = 3'd6;
 
   // An item takes one cycle for each slot. The word that one slot reads arrives in the next.
   logic [2:0] pass_q, slot_q, quarter_q, x_q, y_q;
@@ -42,7 +43,8 @@ module isosim_keccak #(
   assign busy_o = pass_q != Idle;
   assign stores = pass_q == Clear || pass_q == Store;
   assign permutes = pass_q >= Parity;
-  assign ends_item = slot_q == (stores ? 3'd1 : pass_q == Fetch ? 3'd2 : pass_q == Parity ? 3'd5 : 3'd3);
+  assign ends_item = slot_q == (stores ? 3'd1 : pass_q == Fetch ? 3'd2
+      : pass_q == Parity ? 3'd5 : 3'd3);
   // Each of theta's two rotations needs the quarter before, so it goes round one and a half times.
   assign ends_lane = ends_item && quarter_q == (pass_q == Theta ? 3'd5 : 3'd3);
   assign ends_row = ends_lane && x_q == 3'd4;
@@ -120,7 +122,8 @@ module isosim_keccak #(
       .clk_i(clk_i),
       .read_i(busy_o && !stores && !ends_item),
       .write_i(writes),
-      .address_i(permutes ? {in_second_state, 5'(x) + 5'd5 * 5'(y), quarter} : {host_word_q, slot_q[0]}),
+      .address_i(permutes ? {in_second_state, 5'(x) + 5'd5 * 5'(y), quarter}
+          : {host_word_q, slot_q[0]}),
       .word_i(written_word),
       .word_o(read_word)
   );

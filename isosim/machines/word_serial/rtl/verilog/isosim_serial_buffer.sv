@@ -24,7 +24,8 @@ module isosim_serial_buffer #(
     {word_o, written} = '0;
     takes = {BITS{write_i}};
     for (int j = 0; j < WORDS; j++) begin
-      word_o = word_o | {WORD_BITS{read_place_i == PLACE_BITS'(j)}} & bits_q[j*WORD_BITS+:WORD_BITS];
+      word_o = word_o
+          | {WORD_BITS{read_place_i == PLACE_BITS'(j)}} & bits_q[j*WORD_BITS+:WORD_BITS];
       written[j*WORD_BITS+:WORD_BITS] = word_i;
       takes[j*WORD_BITS+:WORD_BITS] = {WORD_BITS{write_i && write_place_i == PLACE_BITS'(j)}};
     end

@@ -1,7 +1,7 @@
 // Picks the terms of a Montgomery product, one in each step, by product scanning.
 //
 // Column k adds up every product of a word at place j with a word at place k - j. Its terms come in
-// this order: the quotient times the reducer, the two factors, and the two held factors. In a column
+// this order: the quotient times the reducer, the two factors, and the held factors. In a column
 // that gives a word of the quotient, two more steps find that word and cancel the column's lowest.
 // They are left out if the reducer is p + 1, as the lowest word is then the quotient's itself.
 module isosim_serial_columns #(
@@ -17,7 +17,7 @@ module isosim_serial_columns #(
     input  logic [      WORDS-1:0] used_words_i,
     input  logic                   is_square_i,
     input  logic                   is_sum_i,
-    // The place j of this step's term, and its kind. A column without terms has one step of no kind.
+    // The place j of this step's term, and its kind. An empty column has one step of no kind.
     output logic [COLUMN_BITS-1:0] place_o,
     output logic                   reduces_o,
     output logic                   multiplies_o,

@@ -1,4 +1,4 @@
-// The multiply-accumulate unit with its buffers. It carries out each step a cycle after it is given,
+// The multiply-accumulate unit with its buffers. It does each step a cycle after it is given,
 // when the words of the RAM and of the moduli's table have arrived.
 //
 // Every step is one sum: the accumulator, a product of two words, and a word of each operand. An
@@ -36,7 +36,7 @@ module isosim_serial_datapath #(
     input  logic                     reads_left_i,
     input  logic                     reads_right_i,
     input  logic [   PLACE_BITS-1:0] read_place_i,
-    // A test inspects its left operand in one pass, and in the next adds its right one if it passed.
+    // A test inspects its left operand in one pass, and adds its right one in the next.
     input  logic                     inspects_i,
     input  logic                     if_zero_i,
     input  logic                     if_odd_i,
@@ -70,7 +70,8 @@ module isosim_serial_datapath #(
   always_ff @(posedge clk_i) begin
     busy_o <= step_i && !rst_i;
     if (step_i) begin
-      {reduces_q, multiplies_q, divides_q, doubles_q} <= {reduces_i, multiplies_i, divides_i, doubles_i};
+      {reduces_q, multiplies_q, divides_q, doubles_q} <=
+          {reduces_i, multiplies_i, divides_i, doubles_i};
       {multiple_q, complements_q, corrects_q} <= {multiple_i, complements_i, corrects_i};
       {adds_left_q, adds_right_q, subtracts_q} <= {adds_left_i, adds_right_i, subtracts_i};
       {reads_left_q, reads_right_q, read_place_q} <= {reads_left_i, reads_right_i, read_place_i};
@@ -101,7 +102,7 @@ module isosim_serial_datapath #(
   assign second = only(multiplies_q || multiplies_held_q, right_word_i)
       | only(reduces_q || divides_q || multiple != '0, table_word_i ^ {WORD_BITS{complements_q}});
 
-  // Booth's recoding halves the rows of a product that is made of gates. Each digit is from -2 to 2.
+  // Booth's recoding halves the rows of a product of gates. Each digit is from -2 to 2.
   // A negative row is a complement and a 1. Its sign is inverted, and a constant makes up for that.
   always_comb begin
     logic [2:0] digit;
