@@ -24,10 +24,11 @@ def is_no_slower(keys, cycles):
 
 def has_changed(sample):
     """A core that leaves out an odd read port has the release's image for one port fewer."""
-    if sample["digest"] in RELEASED_CYCLES:
-        return not is_no_slower(sample["keys"], RELEASED_CYCLES[sample["digest"]])
     image = resolve(sample["keys"]).build().image
-    return image_digest(image) != sample["one_port_fewer" if image.settled_keys else "digest"]
+    if image_digest(image) == sample.get("one_port_fewer" if image.settled_keys else "digest"):
+        return False  # Two machines may have shared an image, of which only one is rewritten.
+    cycles = RELEASED_CYCLES.get(sample["digest"])
+    return cycles is None or not is_no_slower(sample["keys"], cycles)
 
 
 def changed(samples):
