@@ -10,6 +10,7 @@ tools=(
   g++:g++:cxx-compiler
   ccache:ccache:ccache
   arm-none-eabi-as:binutils-arm-none-eabi:
+  riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf:
   chromium:chromium:
   sta:opensta:
   tclsh:tcl:tk

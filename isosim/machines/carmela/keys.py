@@ -160,6 +160,9 @@ class CarmelaKeys(LoadableKeys):
         f"{name}_cycles": (least,) for name, least in LEAST_CONTROL_CYCLES._asdict().items()
     }
 
+    # By default, a loadable core takes all four sets of SIKE.
+    max_program_words: Annotated[int, ADDED] = LoadableKeys.with_default("max_program_words", 2048)
+    max_steps: Annotated[int, ADDED] = LoadableKeys.with_default("max_steps", 10_240)
     mac_bits: Literal[64, 128, 256] = key(256, "The word of the multiplier-accumulator")
     issue_cycles: Annotated[int, ADDED] = integer_key(
         CONTROL_CYCLES.issue,
