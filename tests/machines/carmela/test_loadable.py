@@ -28,7 +28,7 @@ def test_each_task_starts_two_cycles_later_and_loading_is_counted_apart(engine):
     assert "load_cycles" not in fixed.system
 
 
-@pytest.mark.parametrize("device", ["lfe5u-85f", "sg13g2", "xc7a200t"])
+@pytest.mark.parametrize("device", ["lfe5u-85f", "osu018", "xc7a200t"])
 def test_the_estimate_depends_on_the_bounds_and_not_on_the_job(device):
     def figures(**keys):
         result = isosim.run({"design": LOADABLE | {"device": device} | keys})

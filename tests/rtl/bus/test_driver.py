@@ -1,8 +1,10 @@
 """The C driver, through the bus of the Verilator model, and the option that asks for it."""
 
+import ctypes
 import re
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -89,7 +91,7 @@ class Doubling(Small):
     )
 
     def perform(self, runner, inputs):
-        return runner.run("all", "double", {"low": (2**31 - 2, 0)}, 0)
+        return runner.run("all", "double", {"low": (self.program.modulus - 1, 0)}, 0)
 
 
 class DoublingKeys(SmallKeys):
@@ -118,11 +120,12 @@ def test_sike_gives_nists_known_answers(tmp_path, nist_files, keys):
 NO_CORE = """
 #include "api.h"
 #include "isosim_core.h"
-uint32_t isosim_read(uint32_t offset) { return offset == ISOSIM_AT_ID ? ID : ISOSIM_FLAG_REFUSED; }
+uint32_t isosim_read(uint32_t offset) { return offset == ISOSIM_AT_ID ? ID : FLAG; }
 void isosim_write(uint32_t offset, uint32_t word) { (void)offset, (void)word; }
 int main(void) {
   unsigned char scalar[56] = {1}, result[56] = {1};
-  return crypto_scalarmult_base(result, scalar) != STATUS || result[0] != 0;
+  return crypto_scalarmult_base(result, scalar) != STATUS || result[0] != 0 ||
+         isosim_erase() != STATUS;
 }
 """
 
@@ -132,9 +135,52 @@ def test_the_driver_is_strict_c99_and_reports_a_core_that_fails(tmp_path):
     (tmp_path / "driver/main.c").write_text(NO_CORE)
     strict = "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"
     compiler = "cc", *strict, "api.c", "isosim_core.c", "main.c"
-    for identity, status in (("0", "ISOSIM_WRONG_CORE"), ("ISOSIM_ID", "ISOSIM_REFUSED")):
-        call([*compiler, f"-DID={identity}", f"-DSTATUS={status}"], tmp_path / "driver")
+    for identity, flag, status in (
+        ("0", "REFUSED", "WRONG_CORE"),
+        ("ISOSIM_ID", "REFUSED", "REFUSED"),
+        ("ISOSIM_ID", "RESET", "REFUSED"),
+    ):
+        macros = f"-DID={identity}", f"-DFLAG=ISOSIM_FLAG_{flag}", f"-DSTATUS=ISOSIM_{status}"
+        call([*compiler, *macros], tmp_path / "driver")
         assert call([str(tmp_path / "driver/a.out")], tmp_path) == ""
+
+
+WIRES = """
+#include "isosim_core.h"
+uint32_t given[8], returned[8], at;
+uint32_t isosim_read(uint32_t offset) {
+  return offset == ISOSIM_AT_OUTPUT ? returned[at++] : offset == ISOSIM_AT_ID ? ISOSIM_ID : 0;
+}
+void isosim_write(uint32_t offset, uint32_t word) {
+  if (offset == ISOSIM_AT_CONTROL) at = 0;
+  if (offset == ISOSIM_AT_INPUT) given[at++] = word;
+}
+"""
+
+
+@pytest.mark.parametrize("modulus", [263, 2**64 - 189])
+def test_the_driver_reduces_any_input_and_any_output_below_twice_the_prime(modulus, tmp_path):
+    class Keys(SmallKeys):
+        def workload(self):
+            workload = Doubling()
+            workload.program = replace(Doubling.program, modulus=modulus)
+            return workload
+
+    export({"workload": Keys, "multipliers": 2}, tmp_path)
+    (tmp_path / "driver/wires.c").write_text(WIRES)
+    call(["cc", "-shared", "-fPIC", "isosim_core.c", "wires.c"], tmp_path / "driver")
+    library, size = ctypes.CDLL(str(tmp_path / "driver/a.out")), (modulus.bit_length() + 7) // 8
+    given, returned = ((ctypes.c_char * 32).in_dll(library, name) for name in ("given", "returned"))
+    edges = [0, modulus - 1, modulus, modulus + 1, 256**size - 1]
+    for number in edges + [Random(seed).getrandbits(8 * size) for seed in range(500)]:
+        text, output = (
+            ctypes.create_string_buffer(number.to_bytes(size, "little")),
+            number % (2 * modulus),
+        )
+        returned.raw = output.to_bytes(32, "little")
+        assert library.isosim_run(0, text, None, text) == 0
+        assert int.from_bytes(given.raw, "little") == number % modulus
+        assert int.from_bytes(text.raw, "little") == output % modulus
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,15 @@ def test_only_a_search_changes_the_cycles(verify):
     assert verify(noted("same response written"))[2] > usual
 
 
+def test_a_signature_with_a_flipped_top_bit_in_its_matrix_is_valid_too(verify):
+    level = parameter_sets()[1]
+    last_entry = 2 * level.field_bytes + 3 * level.entry_bytes
+    byte, bit = divmod(8 * last_entry + level.entry_bits - 1, 8)
+    sm = bytearray(level.example_sm)
+    sm[byte] ^= 1 << bit
+    assert verify({"pk": level.example_pk, "sm": bytes(sm)})[0] is True
+
+
 def test_any_bytes_are_a_rejection(verify):
     random, level = Random(1), parameter_sets()[1]
     pk, sm = level.example_pk, level.example_sm
