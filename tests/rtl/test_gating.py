@@ -16,6 +16,7 @@ from isosim.rtl.digest import verilog_digest
 from isosim.rtl.flows.memories import memory_instances
 from isosim.rtl.flows.tools import call, make
 from isosim.rtl.gating import with_gating, without_gating
+from isosim.rtl.remarks import with_feature
 from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import FormulaKeys
 from tests.rtl.bus.test_wrapper import BranchingKeys, export, outcomes
@@ -77,6 +78,7 @@ def test_an_integrated_gate_is_preferred_to_a_latch(tmp_path, monkeypatch):
 
 def test_every_remark_becomes_code_and_none_is_a_part_of_the_plain_verilog():
     sources = [path.read_text() for path in Path(isosim.__file__).parent.rglob("*.sv")]
+    sources = [with_feature(text, "loadable", is_built=False) for text in sources]
     remarked = [text for text in sources if re.search(r"// *(gated|clocked)", text)]
     assert len(remarked) > 20
     for text in remarked:
@@ -93,6 +95,7 @@ def test_every_remark_becomes_code_and_none_is_a_part_of_the_plain_verilog():
         TINY | {"multiplier": "folding", "guard_bits": 2, "sums_of_products": True},
         long({"workload": "csidh", "degrees": [3, 5, 7], "machine": "carmela", "mac_bits": 64}),
         long({"machine": "fourq", "cores": 2}),
+        long({"machine": "word-serial", "workload": FormulaKeys, "prime_bits": 40}),
     ],
 )
 def test_a_gated_core_is_clean_and_makes_every_write(design, tmp_path):
@@ -128,6 +131,8 @@ def memory_module(memory):
         for name, bits in outputs.items()
     )
     instance = f"{memory.module} #({', '.join(values)}) u ({', '.join(pins)});"
+    # At power-up any core may write once, which must not hit a constant that the RAM starts with.
+    instance = instance.replace("(write_i)", "(write_i && !isogeny_core_tb.rst)")
     return f"module \\{memory.type} ({', '.join(ports)});\n{known}{instance}\nendmodule\n"
 
 

@@ -24,7 +24,7 @@ def test_so_they_do_with_the_folding_multiplier(seed):
 @pytest.mark.parametrize("seed", seeds(0, 4, 40))
 @pytest.mark.parametrize("draw", [random_design, random_folding_design])
 def test_the_verilog_is_lint_clean_and_makes_them_too(draw, seed, tmp_path):
-    gating = GATED if seed % 3 == 1 else {}  # Its period is no factor of the draws' own.
+    gating = GATED if seed % 3 == 1 else {}  # The draws go by 4, 5 and 7, so all are met.
     isosim.export({"design": draw(seed) | gating}, out=tmp_path)
     check_front_ends(tmp_path)
     assert isosim.cosim(tmp_path).difference is None
