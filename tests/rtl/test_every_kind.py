@@ -3,6 +3,7 @@
 import pytest
 
 import isosim
+from isosim.errors import ToolError
 from isosim.rtl.flows.tools import call, make
 from tests.front_ends import check_front_ends
 from tests.rtl.changed_roms import try_100_changes
@@ -21,6 +22,8 @@ CARMELA = {"machine": "carmela", "mac_bits": 64}
 FOURQ = {"machine": "fourq"}
 FOLDING = {"multiplier": "folding", "multiplier_interval": 2, "adder_bits": 8}
 WORDS = {**FOLDING, "word": "fp2", "guard_bits": 3, "multiplier_depth": 2}
+SEGMENTS = {**KARATSUBA, "prime": {"e2": 127}, "multiplier_depth": 4, "adder_bits": 48}
+"""So wide that a product's carries pass through whole segments."""
 
 KINDS = {
     "arrays": {"prime": TOY21, **ARRAYS},
@@ -30,6 +33,7 @@ KINDS = {
     "keccak-bus": {"workload": SmallKeys, "registers": 16, "multipliers": 2},
     "lazy-jumps": {**CSIDH, **FOLDING, "guard_bits": 2, "sums_of_products": True},
     "words-bus": {"prime": TOY21, **WORDS, "inversion_unit": True, "device": "lfe5u-85f"},
+    "words-in-segments": {**CHAIN, **WORDS, **SEGMENTS, "device": "lfe5u-85f"},
     "fourq": FOURQ,
     "fourq-cores-bus": {**FOURQ, "cores": 2, "device": "lfe5u-85f"},
     "carmela-jumps": {**CSIDH, **CARMELA, "device": "osu018"},
@@ -57,8 +61,29 @@ def test_yosys_elaborates_it_without_a_latch_or_a_wire_with_two_drivers(written)
     call(["yosys", "-q", "-p", f"read_verilog -sv -defer {sources}; {steps}"], written.directory)
 
 
-def test_it_passes_its_test_bench_in_icarus(written):
+def run_as_yosys_reads_it(written):
+    """What the test bench prints of the circuit that synthesis would start from."""
+    sources = " ".join(name for name in written.files if name.startswith("rtl/"))
+    steps = "hierarchy -top isogeny_core; proc; opt_clean; write_verilog -noattr read.v"
+    call(["yosys", "-q", "-p", f"read_verilog -sv -defer {sources}; {steps}"], written.directory)
+    files = "read.v", "tb/isogeny_core_tb.sv"
+    call(["iverilog", "-g2012", "-DNETLIST", "-o", "read.vvp", *files], written.directory)
+    return call(["vvp", "-n", "read.vvp"], written.directory)
+
+
+def test_it_passes_its_test_bench_in_icarus_and_as_yosys_reads_it(written):
     assert "PASS" in make(written.directory, "icarus")
+    assert "PASS" in run_as_yosys_reads_it(written)
+
+
+def test_a_constant_that_only_yosys_reads_wrongly_is_caught(tmp_path):
+    written = isosim.export({"design": KINDS["words-in-segments"]}, out=tmp_path)
+    resolver = tmp_path / "rtl/isosim_carry_resolver.sv"
+    ones = "{(To - From) {1'b1}}"
+    misread = f"\n`ifdef YOSYS\n1\n`else\n{ones}\n`endif\n"
+    resolver.write_text(resolver.read_text().replace(ones, misread))
+    with pytest.raises(ToolError, match="FAIL: register"):
+        run_as_yosys_reads_it(written)
 
 
 def test_it_passes_its_own_tests_in_verilator_and_matches_the_simulator(written):
