@@ -110,7 +110,6 @@ class Library(NamedTuple):
     """Its name and a digest of its files, so that another corner or version is another family."""
     voltage: float | None
     cells: Mapping[str, Cell]
-    left_out: tuple[str, ...]
     is_ready: bool
     """Whether Yosys and OpenSTA can take its one file as it is."""
 
@@ -171,7 +170,6 @@ def _read(paths: tuple[Path, ...], leave_out: tuple[str, ...], _versions: object
         family=f"{first.library.arguments[0]}@{digest.hexdigest()[:8]}",
         voltage=_Reader(first.library).voltage,
         cells={name: cell for name, cell in cells.items() if name not in left_out},
-        left_out=left_out,
         is_ready=is_one_plain_file and not left_out and not has_bare_expression,
     )
 

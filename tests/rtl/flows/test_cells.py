@@ -127,3 +127,26 @@ def check_rom_gates(export):
     call(["yosys", "-q", "-p", "; ".join(script)], export)
     with pytest.raises(ToolError, match="proof did fail"):
         call(["yosys", "-q", "-p", "; ".join(script[:3]).replace("i 0 ", "i 1 ")], export)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"machine": "carmela", "loadable": True},
+        {"machine": "word-serial", "loadable": True, "hash_unit": "serial"},
+        {"machine": "word-serial", "ram_ports": 3},
+    ],
+)
+def test_the_estimated_ram_is_that_of_the_verilog(keys, tmp_path):
+    design = keys | {"workload": "x25519", "device": "osu018"}
+    estimate = isosim.export({"design": design}, out=tmp_path / "core").result.area
+    # The export's own script lists the memories before it maps any logic.
+    listing, _ = (tmp_path / "core/synth/yosys.ys").read_text().split("\nsynth ")
+    listing += "\ndelete */p:*; flatten; json -o build/instances.json isogeny_core/t:*_memory*"
+    (tmp_path / "core/list.ys").write_text(listing)
+    (tmp_path / "core/build").mkdir(exist_ok=True)
+    call(["yosys", "-q", "list.ys"], tmp_path / "core")
+    shapes = [memory.shape for memory in memory_instances(tmp_path / "core/build")]
+    um2 = sum(OSU018.memories.price(shape).um2 for shape in shapes if not shape.is_rom)
+    assert estimate.ram_kge == pytest.approx(um2 / 24_000, abs=0.01)

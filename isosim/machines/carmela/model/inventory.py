@@ -86,7 +86,7 @@ def program_memories(machine: CarmelaMachine, image: Image) -> dict[str, Memory]
             "passes": {CYCLES: 1.0},
         }
         return {
-            name: Memory(memory.depth, memory.width, reads=reads[name])
+            name: Memory(memory.depth, memory.width, reads=reads[name], ports=1)
             for name, memory in zip(reads, loaded.memories, strict=False)
         }
     steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
