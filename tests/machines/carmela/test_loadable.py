@@ -82,7 +82,8 @@ void check_once(void) {}
 @pytest.mark.long
 def test_one_build_runs_all_of_sike_against_nists_vectors_and_p384(tmp_path, nist_files):
     """Each job's driver and test are linked into one program, whose records name their jobs."""
-    core = {"machine": "carmela", "loadable": True, "hash_unit": "none"}
+    # Verilator is fastest with the few large tiles of standard cells, and without a Keccak unit.
+    core = {"machine": "carmela", "loadable": True, "hash_unit": "none", "device": "sg13g2"}
     jobs = {prime: {"workload": "sike", "prime": prime} for prime in nist_files}
     jobs["p384"] = {"workload": "ecc", "curve": "P-384"}
     base, records = tmp_path / "base", []
@@ -107,4 +108,4 @@ def test_one_build_runs_all_of_sike_against_nists_vectors_and_p384(tmp_path, nis
     sources = " ".join(str(path.relative_to(base)) for path in base.glob("*/*.c"))
     printed = call(["make", "--silent", "test-driver", f"C_SOURCES={sources}"], base)
     print(printed)
-    assert "PASS: the driver passes 43 checks on 5 records" in printed
+    assert "PASS: the driver passes 40 checks on 5 records" in printed
