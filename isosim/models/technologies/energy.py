@@ -27,10 +27,10 @@ ENERGY = "energy_uj"
 PJ_A_UJ = 1e6
 LEAKAGE = "leakage"
 PARTS = {
-    ("clock_pins_uj", "clock_net_uj", "clock_gates_uj"): ("clock_edges",),
+    ("clock_pins_uj", "clock_net_uj", "clock_gates_uj"): ("clock_edges", "clock_gates"),
     ("flip_flops_uj",): ("flips",),
     ("combinational_uj",): ("gates", "full_adders"),
-    ("rom_uj",): ("rom_selectors", "rom_registers"),
+    ("rom_uj",): ("rom_selectors", "rom_steps", "rom_registers"),
     ("leakage_uj",): (LEAKAGE,),
 }
 """The parts of a measurement, and the terms that are fitted to their sum."""
@@ -92,6 +92,8 @@ def _costs(logic: Logic, duty: Duty, technology: Technology) -> list[tuple[str, 
     return [
         ("clock_edges", plain, clocked if is_gated else EVERY_CYCLE),
         ("clock_edges", held, loads if is_gated else EVERY_CYCLE),
+        # Each part has a few gates and flags, which never rest.
+        ("clock_gates", 1, EVERY_CYCLE if is_gated and held + plain else {}),
         ("flips", plain, duty.switches),
         ("flips", held, loads),
         ("gates", area["gates"], duty.switches),
@@ -110,7 +112,7 @@ def with_memory(
         # A call jumps to another part of a program, which disturbs every selector.
         jumps = {CALLS: 1} if WORDS in memory.reads else {}
         costs = [
-            (memory.reads, "rom_selectors", price.disturbed),
+            (memory.reads, "rom_steps" if is_gated else "rom_selectors", price.disturbed),
             (jumps, "rom_selectors", price.selectors - price.disturbed),
             (memory.reads if is_gated else EVERY_CYCLE, "rom_registers", price.registers),
         ]

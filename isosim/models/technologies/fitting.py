@@ -146,7 +146,7 @@ class Fitter(NamedTuple):
         whole = [sample for sample in samples if sample.measured.keys() >= set(chain(*PARTS))]
         for parts, names in PARTS.items():
             rows = (_part_of_energy(sample, parts, fits) for sample in whole)
-            if own := [(terms, pj) for terms, pj in rows if pj and any(map(terms.get, names))]:
+            if own := [(terms, pj) for terms, pj in rows if terms.keys() & names]:
                 shape = {name: prices[name] for name in names if name in prices}
                 prices |= self._solve(ENERGY, own, Fit(shape, None, {}))
         if len(whole) == len(samples):
@@ -214,15 +214,13 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
 
 
 def _part_of_energy(sample: Sample, parts: tuple[str, ...], fits: Mapping[str, Fit]) -> _Row:
-    """The terms of one of the `PARTS`, and the picojoules that were measured of it."""
-    names = PARTS[parts]
-    if LEAKAGE in names:  # The macros' own is counted beside it.
-        names += (COUNTED,)
-        sample = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
-    every = _terms(sample, ENERGY, fits)
-    return {name: every.get(name, 0) for name in names}, PJ_A_UJ * sum(
-        sample.measured[part] for part in parts
-    )
+    """The whole energy, of which one of the `PARTS` is in terms and the rest is as measured."""
+    every, whole = _terms(sample, ENERGY, fits), PJ_A_UJ * sample.measured[ENERGY]
+    rest = whole - PJ_A_UJ * sum(sample.measured[part] for part in parts)
+    if LEAKAGE in PARTS[parts]:  # That of the macros is known.
+        idle = sample._replace(events={NANOSECONDS: sample.events[NANOSECONDS]})
+        rest += _terms(idle, ENERGY, fits).get(COUNTED, 0)
+    return {COUNTED: rest, **{name: every[name] for name in PARTS[parts] if every.get(name)}}, whole
 
 
 def _scaled(shape: Fit, rows: Sequence[_Row], solver: _Solver | None = None) -> dict[str, float]:

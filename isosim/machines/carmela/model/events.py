@@ -10,11 +10,14 @@ from isosim.models.image import Image
 from isosim.models.technologies.energy import WORDS, Events
 from isosim.simulator.engine import RoutineUse
 
-PASSES, PRODUCT_PASSES, WRITES = "passes", "product passes", "writes"
+PASSES, WRITES = "passes", "writes"
+"""Those of the lanes that have work."""
+ISSUED, ISSUED_PRODUCTS = "issued", "issued products"
+"""The passes of all lanes, as one that is not needed still passes the pipeline."""
 
 
 def events(machine: CarmelaMachine, image: Image, uses: Sequence[RoutineUse]) -> Events:
-    """Of all these calls. A lane that is not needed has no new operands, and writes nothing."""
+    """Of all these calls."""
     counts: dict[str, float] = defaultdict(float)
     for use in uses:
         executed = executed_opcodes(image, use.entry)
@@ -27,9 +30,10 @@ def events(machine: CarmelaMachine, image: Image, uses: Sequence[RoutineUse]) ->
                 lanes = count and use.calls * operations * count / sum(batches.values())
                 if code in PRODUCTS:  # It writes its quotient, and then its result.
                     passes, written = len(machine.passes(code)), 2 * machine.words
-                    counts[PRODUCT_PASSES] += lanes * passes
+                    counts[ISSUED_PRODUCTS] += use.calls * count * LANES[code] * passes
                 else:
                     passes = written = machine.words * (CORRECTIONS if code is Opcode.REDUCE else 1)
+                counts[ISSUED] += use.calls * count * LANES[code] * passes
                 counts[PASSES] += lanes * passes
                 counts[WRITES] += lanes * written
     return counts

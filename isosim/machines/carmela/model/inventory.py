@@ -1,7 +1,7 @@
 """What our Verilog of Carmela consists of, module by module. It is priced outside AMD's devices."""
 
 from isosim.machines.carmela.model.encoding import ADDRESS_BITS, LANE, LANES, Opcode
-from isosim.machines.carmela.model.events import PASSES, PRODUCT_PASSES, WRITES
+from isosim.machines.carmela.model.events import ISSUED, ISSUED_PRODUCTS, PASSES, WRITES
 from isosim.machines.carmela.model.job import job
 from isosim.machines.carmela.model.machine import CarmelaMachine
 from isosim.machines.carmela.model.needs import batch_opcodes, pointer_bits
@@ -27,9 +27,9 @@ _CONTROL = Logic(registers=400, selectors=400)
 _TABLE_BITS_A_GATE = 8
 
 _DUTIES = {
-    "multiplier": Duty({PASSES: 1}, clocked={PRODUCT_PASSES: 1}),
-    "accumulator": Duty({PASSES: 1}, loads={PASSES: 1 / _LANES}),
-    "MAC RAM": Duty({PASSES: 1}),
+    "multiplier": Duty({PASSES: 1}, clocked={ISSUED_PRODUCTS: 1}),
+    "accumulator": Duty({PASSES: 1}, loads={ISSUED: 1 / _LANES}, clocked={ISSUED: 1}),
+    "MAC RAM": Duty({PASSES: 1}, clocked={ISSUED: 1}),
     "control processor": Duty({CYCLES: 1 / 4}, {WORDS: 1 / _LANES}, EVERY_CYCLE),
     "program ROM": Duty({WORDS: 1}),
     "strategy ROM": Duty({CALLS: 1}),
@@ -56,7 +56,9 @@ def structure(
         "loadable": Parameter(capacity is not None, "loadable"),
         "tests": Parameter(Opcode.TEST in batch_opcodes(machine, image), "workload"),
     }
-    memories = {"MAC RAM": mac_ram(machine), **roms}
+    ram = mac_ram(machine)
+    reads = {ISSUED if technology.gates_clocks else CYCLES: ram.copies}
+    memories = {"MAC RAM": ram._replace(reads=reads, writes={WRITES: 2}), **roms}
     own = Inventory(components, _paths(machine, technology), parameters, memories, duties=_DUTIES)
     core = priced("carmela", [own, unit.inventory], technology)
     if technology.is_cells:
@@ -109,9 +111,7 @@ def _output(memory: Memory, technology: Technology) -> Logic:
 
 def mac_ram(machine: CarmelaMachine) -> Memory:
     """Each of the two read ports has a memory for each word of a register."""
-    copies = 2 * machine.core_words
-    reads = {CYCLES: copies}
-    return Memory(machine.core_rows, machine.mac_bits, copies, reads=reads, writes={WRITES: 2})
+    return Memory(machine.core_rows, machine.mac_bits, copies=2 * machine.core_words)
 
 
 def _in_gates(part: Component) -> Component:

@@ -2,8 +2,19 @@
 
 from collections.abc import Sequence
 
-from isosim.machines.fourq.model.encoding import INSTRUCTION, AdderOp, MultiplierOp
-from isosim.machines.fourq.model.machine import FIELD_BITS, LIMB_BITS, REGISTERS, FourQMachine
+from isosim.machines.fourq.model.encoding import (
+    INSTRUCTION,
+    PARTIAL_PRODUCTS,
+    AdderOp,
+    MultiplierOp,
+)
+from isosim.machines.fourq.model.machine import (
+    FIELD_BITS,
+    LIMB_BITS,
+    PRODUCT_INTERVAL,
+    REGISTERS,
+    FourQMachine,
+)
 from isosim.machines.fourq.model.scalar_unit import (
     DIGIT_BITS,
     DIGITS,
@@ -65,8 +76,12 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         ),
     }
     ladder = Logic() if machine.scalar_unit else Logic.selection(1, key_bits)
+    # A product's four partial products are spread over its interval. Without clock gating, the
+    # multiplier takes the low limbs again between them.
+    interval = {"partials": PRODUCT_INTERVAL / len(PARTIAL_PRODUCTS)}
+    switches = {"partials": 1.0} if technology.gates_clocks else interval
     own = {
-        "multipliers": (_multiplier(technology), Duty({"partials": 1}, {"partials": 1 / 2})),
+        "multipliers": (_multiplier(technology), Duty(switches, {"partials": 1 / 2}, interval)),
         "adders": (_adder(), Duty({"passes": 1}, {"loads": 2 / 3, "passes": 1 / 3})),
         "RAMs": (Logic(registers=2 * FIELD_BITS, selectors=FIELD_BITS), Duty({"reads": 1})),
         "program ROMs": (held(INSTRUCTION.width), Duty(EVERY_CYCLE)),

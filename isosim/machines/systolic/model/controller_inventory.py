@@ -7,7 +7,7 @@ from isosim.machines.systolic.model.packing import stored_program
 from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
-from isosim.models.technologies.energy import CALLS, EVERY_CYCLE, IDLE, WORDS, Duty
+from isosim.models.technologies.energy import CALLS, IDLE, WORDS, Duty
 from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory, call_table_logic
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
@@ -53,7 +53,9 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
         components["call table"] = call_table_logic(strategy)
         paths["call table"] = Path.selection(len(table.rows))
     duties = dict.fromkeys(components, Duty({CALLS: 1})) | {"controller/host port": IDLE}
-    duties |= {"program ROM": Duty({WORDS: 1}), "controller": Duty({WORDS: 1 / 4}, {}, EVERY_CYCLE)}
+    # Half of the controller holds a step, or the count of a stall. Of the rest, few bits change.
+    controller = Duty({WORDS: 1 / 4}, clocked={WORDS: 1 / 2})
+    duties |= {"program ROM": Duty({WORDS: 1}), "controller": controller}
     return Inventory(components, paths, memories=roms, duties=duties)
 
 
