@@ -16,7 +16,7 @@ from isosim.cli import options
 def command(
     results: tuple[Path, ...], out: Path | None, machine: str | None, as_json: bool
 ) -> None:
-    """Refit area, clock and overheads to published results, and area and clock to your own.
+    """Refit area, clock and overheads to published results, and with energy to your own.
 
     A SOURCE is a CSV file, an export that was measured, or a sweep that was confirmed.
     """

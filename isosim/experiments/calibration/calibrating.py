@@ -1,4 +1,4 @@
-"""Refits the area and clock models: each machine on each family of devices, apart from the rest."""
+"""Refits area, clock and energy: each machine on each family of devices, apart from the rest."""
 
 import csv
 import os
@@ -15,7 +15,14 @@ from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
-from isosim.models.technologies.calibration import VERSION, Calibration, Family, Fit, model_name
+from isosim.models.technologies.calibration import (
+    LENDER,
+    VERSION,
+    Calibration,
+    Family,
+    Fit,
+    model_name,
+)
 from isosim.models.technologies.devices import (
     OSU018,
     REFERENCE_FAMILY,
@@ -141,16 +148,18 @@ def _fit_family(
     model: str, family: str, ours: Sequence[Observation], own: Sequence[Observation]
 ) -> dict[str, Fit]:
     """A family that is fitted to our own Verilog."""
+    built_in, technology = load_calibration(None), technology_of(family)
     method = common_method(own or ours)
     own_samples = [found.sample for found in own]
     if ours and common_method(ours) == method:
         # A design that the user measured again counts once.
         again = [sample.structure for sample in own_samples]
         kept = [found.sample for found in ours if found.sample.structure not in again]
-        return Fitter(families()).with_errors([*kept, *own_samples])
+        # A few cores of another machine only scale the prices that the systolic core's give.
+        lent = {} if model == LENDER else built_in.lent_fits(ours[0].sample.structure, family)
+        return Fitter(families(), lent).with_errors([*kept, *own_samples])
     # Vivado's figures are not pooled with Yosys's, nor one library's with another's. If they are
     # few, they scale the fit that comes with isosim.
-    built_in, technology = load_calibration(None), technology_of(family)
     earlier = built_in.fits(model, family)
     if technology.is_cells:
         earlier = _earlier_in_cells(built_in, own_samples[0])

@@ -199,7 +199,8 @@ class Calibration:
             spread = sum(errors.get(part, 0) * getattr(area, part) for part in _PARTS_OF_TOTAL)
             errors["total_kge"] = round(spread / area.total_kge, 4)
         basis = dict.fromkeys(("luts", "ffs", "dsps", "brams", CLOCK), GIVEN) if is_given else {}
-        if CLOCK in fits and family not in (*fits[CLOCK].families, *self._series_7()):
+        is_fpga = not technology_of(family).is_cells
+        if is_fpga and CLOCK in fits and family not in (*fits[CLOCK].families, *self._series_7()):
             basis[CLOCK] = "assumed"
         return Estimate(
             area=area,

@@ -140,6 +140,8 @@ def priced(model: str, inventories: Sequence[Inventory], technology: Technology)
         for name, parameter in unit.parameters.items()
         if parameter.value
     }
+    if technology.gates_clocks:
+        parameters["clock_gating"] = Parameter(1, "clock_gating")
     values = {name: int(parameter.value) for name, parameter in parameters.items()}
     keys = {name: parameter.key for name, parameter in parameters.items()}
     unknown = tuple(figure for unit in inventories for figure in unit.unknown)

@@ -30,14 +30,15 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
     """Of the pipeline with these stages. Its duties take each pass for one of the `STARTS`."""
     components, paths, duties = dict[str, Logic](), dict[str, Path](), dict[str, Duty]()
     carries = 0  # The mask of those that the last number has.
+    digits = 1  # The most of any product so far.
     for number, stage in enumerate(stages):
         name = f"multiplier's reduction {number}" if number else "multiplier's product"
         built = Hardware(Logic(), (), {})
         if stage.product:
             built = _product_rows(stage.product, stage.step and stage.step.odd_constant, technology)
-            # Its tiles work once for each digit, and all that follows them once in a pass.
             components[f"{name}/rows"], built = built.logic, built._replace(logic=Logic())
             duties[f"{name}/rows"] = Duty({STARTS: stage.product.digits}, loads={STARTS: 1})
+            digits = max(digits, stage.product.digits)
         if stage.sum_cycles:
             masks = [*built.masks, *(_mask(row, stage, carries) for row in stage.rows)]
             total = RowSum(stage.grid, masks, stage.sum_cycles, stage.subtracted, stage.accumulates)
@@ -46,7 +47,8 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
         if stage.resolving_cycles:
             built = built.then(resolver("carries", stage.grid, stage.resolving_cycles))
         ages = stage.end - stage.start
-        duties[name] = Duty({STARTS: 1})
+        # Without clock gating, what follows a product also takes each of its unfinished totals.
+        duties[name] = Duty({STARTS: 1 if technology.gates_clocks else digits}, loads={STARTS: 1})
         components[name] = built.logic + _waiting(stage, stages, interval)
         components[name] += Logic(registers=ages - _merged_registers(stage))
         paths |= {f"{name}: {end}": path for end, path in built.paths.items()}
