@@ -56,6 +56,13 @@ def executed_bits(build, runs):
     ]
 
 
+def loaded_bits(folder):
+    """Every bit of a job's words. A loadable core has no ROM, and takes them from the stimulus."""
+    fields = (folder / "tb/stimulus.txt").read_text().split()
+    values = (at + 2 for at in range(0, len(fields), 3) if fields[at] == "job")
+    return [Change("tb/stimulus.txt", at, bit) for at in values for bit in range(32)]
+
+
 def run_with(change, folder, *options):
     """The test bench's run with this one change."""
     rom = folder / change.file
@@ -79,7 +86,8 @@ def try_100_changes(folder):
     build, runs = simulate(folder)
     expected = [write for run in runs for write in run.writes]
     verdicts = Verdicts([], [], [])
-    for change in Random(0).sample(executed_bits(build, runs), 100):
+    bits = loaded_bits(folder) if build.job() else executed_bits(build, runs)
+    for change in Random(0).sample(bits, 100):
         done = run_with(change, folder)
         if done.returncode == 0:
             assert printed_writes(run_with(change, folder, "+trace").stdout) == expected, change

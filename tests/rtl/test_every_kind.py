@@ -7,7 +7,7 @@ from isosim.errors import ToolError
 from isosim.rtl.flows.tools import call, make
 from tests.front_ends import check_front_ends
 from tests.rtl.changed_roms import try_100_changes
-from tests.rtl.small_workload import SmallKeys
+from tests.rtl.small_workload import LOADABLE, SmallKeys
 from tests.support import TOY21
 
 pytestmark = pytest.mark.slow
@@ -38,6 +38,7 @@ KINDS = {
     "fourq-cores-bus": {**FOURQ, "cores": 2, "device": "lfe5u-85f"},
     "carmela-jumps": {**CSIDH, **CARMELA, "device": "osu018"},
     "carmela-keccak-bus": {"workload": SmallKeys, **CARMELA},
+    "carmela-loadable": {**LOADABLE, "hash_unit": "none"},
 }
 """The design of each. Those whose names end in `-bus` get the AXI4-Lite wrapper."""
 
