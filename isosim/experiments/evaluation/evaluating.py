@@ -105,6 +105,9 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         system["load_cycles"] = job.cycles(build.image)
     in_seconds = [name for name in IN_SECONDS if name == "time_ms" or name in system]
     errors, extrapolated = dict(estimate.errors), list(estimate.extrapolated)
+    if device.memories and device.memories.basis == "assumed":
+        # Estimate and measurement share those prices, so their difference says nothing of the RAM.
+        errors = {name: errors[name] for name in errors if name not in ("ram_kge", "total_kge")}
     if "clock_mhz" in errors:
         errors |= dict.fromkeys(in_seconds, round(errors["clock_mhz"], 4))
     if "clock_mhz" in extrapolated:

@@ -65,6 +65,14 @@ def test_the_total_is_the_logic_and_both_memories_and_says_where_they_come_from(
     assert any("IHP's 130 nm SRAM macros scaled" in note for note in result.notes)
 
 
+def test_a_total_has_an_error_bar_only_with_the_librarys_own_macros():
+    keys = {"prime": {"e2": 36, "e3": 16, "f": 89}, "workload": "chain", "multiplier": "pipelined"}
+    keys |= {"multiplier_interval": 8, "multiplier_depth": 2}
+    real, assumed = (isosim.run(**keys, device=name).errors for name in ("sg13g2", "osu018"))
+    assert 0 < real["total_kge"] < max(real["kge"], real["rom_kge"])
+    assert ("kge" in assumed, "total_kge" in assumed) == (True, False)
+
+
 def test_a_users_macros_replace_ours():
     rom = {"um2": 0.5}
     ram = [{"words": 128, "bits": 16, "um2": 12_000}, {"um2": 1, "ports": 1}]
