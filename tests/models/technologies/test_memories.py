@@ -66,8 +66,8 @@ def test_the_total_is_the_logic_and_both_memories_and_says_where_they_come_from(
 
 
 def test_a_total_has_an_error_bar_only_with_the_librarys_own_macros():
-    keys = {"prime": {"e2": 36, "e3": 16, "f": 89}, "workload": "chain", "multiplier": "pipelined"}
-    keys |= {"multiplier_interval": 8, "multiplier_depth": 2}
+    keys = {"prime": {"e2": 36, "e3": 16, "f": 89}, "workload": "chain"}
+    keys |= {"multipliers": 2, "radix_bits": 16}
     real, assumed = (isosim.run(**keys, device=name).errors for name in ("sg13g2", "osu018"))
     assert 0 < real["total_kge"] < max(real["kge"], real["rom_kge"])
     assert ("kge" in assumed, "total_kge" in assumed) == (True, False)
