@@ -26,3 +26,11 @@ def nist_files():
     sizes = {"p434": 374, "p503": 434, "p610": 524, "p751": 644}
     folder = Path(os.environ["NIST_VECTORS"]).resolve()
     return {prime: folder / f"PQCkemKAT_{size}.rsp" for prime, size in sizes.items()}
+
+
+@pytest.fixture(scope="session")
+def libraries():
+    """The folder of the open cell libraries, and of a reference for power."""
+    if "CELL_LIBRARIES" not in os.environ:
+        pytest.fail("set CELL_LIBRARIES to the folder that docs/architecture.md describes")
+    return Path(os.environ["CELL_LIBRARIES"]).resolve()

@@ -88,8 +88,8 @@ def print_power(found: Power, as_json: bool) -> None:
     if max(len(units), len(routines)) > _DEAREST:
         click.echo(f"A table shows its {_DEAREST} dearest rows. --json has them all.")
     error = Percent.of(found.sampling_error_uj / found.energy_uj, "±")
-    click.echo(
-        f"The gates matched the Verilog in {found.windows:,} of {found.cycles:,} cycles. "
-        + (f"The sampling error is {error}, at 95% confidence." if found.sampling_error_uj else "")
-    )
+    simulated = f"{found.windows:,} of the run's {found.cycles:,} cycles were simulated"
+    click.echo(f"{simulated}, and in those the gates matched the Verilog.")
+    if found.sampling_error_uj:
+        click.echo(f"The sampling error is {error}, at 95% confidence.")
     print_notes(found.notes)

@@ -92,6 +92,12 @@ def test_a_front_in_cells_stays_on_the_logic_with_the_total_unknown(stored):
     assert "total_kge" not in isosim.pareto_table(cells, "csv")
 
 
+def test_what_was_confirmed_in_cells_has_no_energy(stored):
+    rows = [row for row in isosim.load_sweep(stored / "sweep").rows if "measured" in row]
+    assert any(row["measured"]["kge"] for row in rows)
+    assert {(row["energy_uj"], row["measured"]["energy_uj"]) for row in rows} == {(None, None)}
+
+
 def test_a_released_calibration_gives_a_total_with_the_built_in_fit_of_the_rom():
     keys = next(row["design"] for row in CONFIRMED if row["design"]["device"] == "osu018")
     result = isosim.run(**keys, calibration=str(CFABF64 / "calibration.json"))

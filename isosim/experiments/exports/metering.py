@@ -31,7 +31,7 @@ from isosim.rtl.power.windows import Windows
 from isosim.simulator.observer import Observer
 from isosim.writing import write_whole
 
-MAX_WINDOWS = 1_000_000
+MAX_WINDOWS = 100_000
 CONTROLLER, HASHING = "(controller)", "(hashing)"
 """The names of the cycles that belong to no routine."""
 UNSEEN = (

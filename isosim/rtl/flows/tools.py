@@ -69,12 +69,13 @@ def call(
             f"{name} was stopped in {directory}, at the limit of {deadline.seconds:g} s; "
             "give a longer --timeout"
         ) from None
-    if done.returncode < 0:
-        raise ToolError(f"{name} was killed in {directory}: {signal.strsignal(-done.returncode)}")
     if done.returncode:
         lines = done.stdout.splitlines()
         shown = [line for line in lines if "ERROR:" in line] or lines
-        raise ToolError(f"{name} failed in {directory}:\n" + "\n".join(shown[-_LINES_SHOWN:]))
+        ending = f"failed in {directory}:"
+        if done.returncode < 0:
+            ending = f"was killed in {directory}: {signal.strsignal(-done.returncode)}"
+        raise ToolError("\n".join([f"{name} {ending}", *shown[-_LINES_SHOWN:]]))
     return done.stdout
 
 

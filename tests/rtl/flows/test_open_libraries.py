@@ -3,7 +3,6 @@
 import csv
 import gzip
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -16,13 +15,6 @@ pytestmark = pytest.mark.cells
 
 PRIME = {"e2": 4, "e3": 1, "f": 1}
 TINY = {"workload": "chain", "chain_length": 2, "radix_bits": 4, "registers": 64}
-
-
-@pytest.fixture
-def libraries():
-    if "CELL_LIBRARIES" not in os.environ:
-        pytest.fail("set CELL_LIBRARIES to the folder that docs/architecture.md describes")
-    return Path(os.environ["CELL_LIBRARIES"]).resolve()
 
 
 @pytest.mark.parametrize("name", ["sky130", "gf180", "asap7"])
