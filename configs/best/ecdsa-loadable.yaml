@@ -5,11 +5,12 @@ version: 1
 design:
   workload: ecdsa
   curve: P-256
-  device: lfe5u-85f
+  device: sg13g2
 
   machine: word-serial
   pacing: none
   host_cycles: 0
+  frequency_mhz: auto
   word_bits: 64
   guard_bits: 6
   zero_words: drop

@@ -10,6 +10,7 @@ design:
   machine: word-serial
   pacing: none
   host_cycles: 0
+  frequency_mhz: auto
   ram_ports: 1
   # Six such words hold the prime with its guard bits, and five of those of p + 1 are zero.
   word_bits: 56

@@ -46,7 +46,8 @@ class Hardware:
     task `record_write(register, value)` for each write of that cycle, in the engine's order.
     """
     modules: tuple[str, ...]
-    """Those that this design uses. Each is in a file of its name, below the machine's folder."""
+    """Those that this design uses. Each is in a file of its name, below the machine's folder or in
+    the shared `verilog/parts`."""
     variables: Mapping[str, object]
     """What its templates need."""
     registers: int
@@ -100,7 +101,8 @@ def package_files(
     shared += [shared_folder / "gated/isosim_clock_gate.sv"] if device.gates_clocks else []
     shared += [shared_folder / "loadable/isosim_job_memory.sv"] if job else []
     machine_folder = Path(str(files(hardware.package))).parent
-    offered = {file.stem: file for file in machine_folder.rglob("*.sv")}
+    folders = machine_folder, shared_folder / "parts"
+    offered = {file.stem: file for folder in folders for file in folder.rglob("*.sv")}
     own = (offered[name] for name in hardware.modules)
     modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
     hashes = hardware.hashes and keccak_unit.verilog is not None

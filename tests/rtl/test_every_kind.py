@@ -19,6 +19,7 @@ KARATSUBA = {"prime": {"e2": 61}, "chain_length": 2, "karatsuba_levels": 1}
 MORE_UNITS = {"adders": 4, "register_banks": 2, "forwarding": True, "inversion_unit": True}
 CSIDH = {"workload": "csidh", "degrees": [3, 5, 7], "exponent_bound": 1}
 CARMELA = {"machine": "carmela", "mac_bits": 64}
+SERIAL = {"machine": "word-serial", "pacing": "none", "host_cycles": 0, "word_bits": 16}
 FOURQ = {"machine": "fourq"}
 FOLDING = {"multiplier": "folding", "multiplier_interval": 2, "adder_bits": 8}
 WORDS = {**FOLDING, "word": "fp2", "guard_bits": 3, "multiplier_depth": 2}
@@ -39,6 +40,7 @@ KINDS = {
     "carmela-jumps": {**CSIDH, **CARMELA, "device": "osu018"},
     "carmela-keccak-bus": {"workload": SmallKeys, **CARMELA},
     "carmela-loadable": {**LOADABLE, "hash_unit": "none"},
+    "serial-booth": {**CHAIN, **SERIAL, "chain_length": 2, "ram_ports": 1, "device": "osu018"},
 }
 """The design of each. Those whose names end in `-bus` get the AXI4-Lite wrapper."""
 

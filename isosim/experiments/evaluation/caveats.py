@@ -13,7 +13,7 @@ def estimate_notes(estimate: Estimate, device: Device) -> list[str]:
         return []  # The machine is a processor, to which no device applies.
     if device.family == UNNAMED_FAMILY:
         notes.append(NO_FAMILY)
-    elif estimate.basis.get(CLOCK) == "assumed":
+    elif estimate.basis.get(CLOCK) == "assumed" and "frequency_mhz" not in estimate.outside:
         notes.append(
             f"No clock was measured on {technology.name}, so it is assumed to be the Virtex-7's. "
             "`isosim calibrate` learns it from Vivado's reports."

@@ -17,7 +17,6 @@ from isosim.experiments.evaluation.host import Host
 from isosim.experiments.evaluation.result import Result, RoutineProfile, as_text
 from isosim.experiments.evaluation.sampling import IN_SECONDS, Spread, draw_samples, plain_result
 from isosim.models.image import Image
-from isosim.models.keccak import NO_UNIT
 from isosim.models.technologies.energy import ENERGY
 from isosim.models.technologies.structure import rounded
 
@@ -161,7 +160,7 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
             *execution.notes,
             *build.cycle_notes(totals[0], host.calls(counted)),
             *build.notes(),
-            *[_HOST_HASHES] * any(hashing.unit is NO_UNIT for hashing in host.hashings),
+            *[_HOST_HASHES] * (bool(host.hashings) and not host.hash_cycles.total()),
             *estimate_notes(estimate, device),
         ],
         engine_seconds=host.engine_seconds,

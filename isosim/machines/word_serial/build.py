@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 FITTED_HOST_CYCLES = 33
 """From `isosim calibrate --machine word-serial`."""
-ASSUMED_MHZ = 100.0
 
 _TIMED = Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.SQUARE, Op.COPY
 
@@ -44,7 +43,8 @@ class WordSerialBuild(Build):
     hashes: bool
     hash_unit: keccak.HashUnit
     """The one that is built."""
-    frequency_mhz: float
+    assumed_mhz: float | None
+    """With None, the clock is estimated."""
 
     def engine(self, name: EngineName) -> Engine:
         """The native or the SimPy engine. SimPy is imported only when it is asked for."""
@@ -61,12 +61,13 @@ class WordSerialBuild(Build):
         return inventory.structure(self.machine, self.image, technology, self.keccak_unit)
 
     def estimate(self, calibration: Calibration, device: Device) -> Estimate:
-        """The clock is the design's own if it gives one, or if there is no fit for it."""
+        """A clock that the design assumes takes the place of the estimate."""
         own = super().estimate(calibration, device)
-        if own.clock_mhz and self.frequency_mhz == ASSUMED_MHZ:
+        if self.assumed_mhz is None:
             return own
         return own._replace(
-            clock_mhz=self.frequency_mhz,
+            clock_mhz=self.assumed_mhz,
+            basis={**own.basis, "clock_mhz": "assumed"},
             errors={figure: error for figure, error in own.errors.items() if figure != "clock_mhz"},
             extrapolated=tuple(dict.fromkeys((*own.extrapolated, "clock_mhz"))),
             outside=(*own.outside, "frequency_mhz"),

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, ClassVar, Literal
 
+from pydantic import Field
+
 from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation
@@ -12,9 +14,9 @@ from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.compiler_keys import CompilerKeys, RomLimit
 from isosim.design.hardware_keys import LoadableKeys
 from isosim.design.keys import ADDED, integer_key, key
-from isosim.design.processor_keys import ProcessorKeys, frequency_key
+from isosim.design.processor_keys import ProcessorKeys
 from isosim.errors import InfeasibleError
-from isosim.machines.word_serial.build import ASSUMED_MHZ, FITTED_HOST_CYCLES, WordSerialBuild
+from isosim.machines.word_serial.build import FITTED_HOST_CYCLES, WordSerialBuild
 from isosim.machines.word_serial.compiler.driver import compile_program
 from isosim.machines.word_serial.model.machine import MOST_MODULI, WordSerialMachine
 from isosim.machines.word_serial.model.storage import job, program_bits
@@ -40,8 +42,10 @@ class WordSerialKeys(LoadableKeys):
         0,
         10**6,
     )
-    frequency_mhz: float = frequency_key(
-        ASSUMED_MHZ, "The clock. At its default, an estimate takes its place where there is one"
+    frequency_mhz: Annotated[float, Field(ge=0.001, le=1000)] | Literal["auto"] = key(
+        100.0,
+        "The clock, which is assumed. With auto, it is estimated where there is a fit",
+        "a number from 0.001 to 1,000, or auto",
     )
     pacing: Annotated[Literal["published", "none"], ADDED] = key(
         "published", "Whether each operation lasts as long as in the published coprocessor"
@@ -103,9 +107,8 @@ class WordSerialKeys(LoadableKeys):
     def load(self, workload: Workload, image: Image) -> WordSerialBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
         hash_unit = self.hash_unit if workload.hashes or self.loadable else "none"
-        return WordSerialBuild(
-            self.machine(workload), image, workload.hashes, hash_unit, self.frequency_mhz
-        )
+        assumed = None if self.frequency_mhz == "auto" else self.frequency_mhz
+        return WordSerialBuild(self.machine(workload), image, workload.hashes, hash_unit, assumed)
 
     def _compilation(self, workload: Workload, walks: WalkOptions) -> Compilation:
         machine, chain = self.machine(workload), CHAINS[self.inversion]

@@ -141,6 +141,20 @@ def test_the_listing_shows_the_buffer_the_moving_addresses_and_the_waits():
     assert "; wait " in listing
 
 
+def test_a_clock_is_assumed_unless_it_is_asked_to_be_estimated():
+    keys = FREE | {"workload": SmallKeys, "device": "sg13g2"}
+    given, auto = (isosim.run(**keys, frequency_mhz=mhz) for mhz in (100, "auto"))
+    assert (given.clock_mhz, given.basis["clock_mhz"]) == (100, "assumed")
+    assert (auto.clock_mhz != 100, auto.basis["clock_mhz"]) == (True, "estimated")
+    assert "Virtex" not in " ".join(given.notes)
+
+
+@pytest.mark.parametrize(("pacing", "is_charged"), [("published", True), ("none", False)])
+def test_the_hosts_hashing_is_said_to_be_charged_or_left_out(pacing, is_charged):
+    notes = " ".join(isosim.run(machine="word-serial", workload=SmallKeys, pacing=pacing).notes)
+    assert ("is charged" in notes, "no figure here" in notes) == (is_charged, not is_charged)
+
+
 @pytest.mark.slow
 def test_the_tiny_core_verifies_in_15_million_cycles_from_one_macro():
     result = isosim.run(ROOT / "configs/best/sqisign-tiny.yaml")

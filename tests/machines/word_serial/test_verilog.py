@@ -10,6 +10,7 @@ from tests.machines.word_serial.support import FREE, random_core, random_design,
 from tests.rtl.bus.test_several_drivers import rtl_of
 from tests.rtl.bus.test_wrapper import outcomes, plant
 from tests.rtl.small_workload import SmallKeys
+from tests.rtl.test_every_kind import run_as_yosys_reads_it
 from tests.support import long, seeds, slow
 
 SMALL_JOBS = {
@@ -36,8 +37,8 @@ def test_one_loadable_core_runs_random_programs(seed, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     for number, folder in enumerate((first, second)):
         design = random_core(seed) | SMALL_JOBS | {"workload": random_workload(seed + number)}
-        isosim.export({"design": design}, out=folder)
-        assert "PASS" in make(folder, "icarus")
+        written = isosim.export({"design": design}, out=folder)
+        assert "PASS" in (run_as_yosys_reads_it(written) if number else make(folder, "icarus"))
     check_front_ends(first)
     assert rtl_of(first) == rtl_of(second)
 
@@ -51,7 +52,7 @@ def test_one_loadable_core_runs_random_programs(seed, tmp_path):
     ],
 )
 def test_the_test_bench_catches_a_planted_fault(file, right, wrong, tmp_path):
-    isosim.export({"design": FREE | {"workload": random_workload(0)}}, out=tmp_path)
+    isosim.export({"design": FREE | {"workload": random_workload(5)}}, out=tmp_path)
     plant(tmp_path / f"rtl/{file}.sv", right, wrong)
     with pytest.raises(ToolError, match="FAIL"):
         make(tmp_path, "icarus")

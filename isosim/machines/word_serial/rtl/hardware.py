@@ -8,7 +8,7 @@ from isosim.models.image import Image
 from isosim.rtl.package import Hardware
 
 _PARTS = "sequencer", "columns", "buffer", "datapath", "key"
-_MEMORIES = "isosim_one_port_memory", "isosim_two_port_memory"
+_MEMORIES = "isosim_one_port_memory", "isosim_bank_memory"
 _FLUSH_CYCLES = 4
 """One would do, but no reset is shorter."""
 

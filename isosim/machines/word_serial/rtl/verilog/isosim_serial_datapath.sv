@@ -114,7 +114,7 @@ module isosim_serial_datapath #(
       row = {1'b0, only(digit[1] != digit[0], second)}
           | {only(digit == 3'b011 || digit == 3'b100, second), 1'b0};
       product = product + (SumBits'({!digit[2], row ^ {(WORD_BITS + 1) {digit[2]}}}) << low)
-          + (SumBits'(digit[2]) << low) + (-SumBits'(1) << WORD_BITS + 1 + low);
+          + (SumBits'(digit[2]) << low) + ({SumBits{1'b1}} << WORD_BITS + 1 + low);
     end
   end
 
