@@ -95,10 +95,11 @@ def test_a_top_name_that_a_tool_has_already_is_refused(top, device, tmp_path):
     assert not (tmp_path / "core").exists()
 
 
-def test_no_constant_is_filled_with_ones_in_the_way_that_yosys_misreads():
-    """In a localparam, Yosys 0.23 takes '1 for the number 1. Simulators fill every bit."""
-    filled = re.compile(r"\blocalparam\b[^;]*'1\b")
-    assert filled.search("localparam logic [7:0] Mask = ~('1 << 3);")
+def test_no_verilog_has_a_form_that_yosys_misreads():
+    """Yosys drops a sign before a cast, and its version 0.23 takes a localparam's '1 for 1."""
+    misread = re.compile(r"\blocalparam\b[^;]*'1\b|[=(,?:{&|^+*] *[-~!] *\w+'\(")
+    assert misread.search("localparam logic [7:0] Mask = ~('1 << 3);")
+    assert misread.search("assign a = b + (-Bits'(1) << 3);")
     sources = [path for path in (ROOT / "isosim").rglob("*") if {".sv", ".svh"} & {*path.suffixes}]
     assert len(sources) > 50
-    assert [path.name for path in sources if filled.search(path.read_text("utf-8"))] == []
+    assert [path.name for path in sources if misread.search(path.read_text("utf-8"))] == []
