@@ -1,0 +1,1 @@
+../isosim/experiments/config/example_configs/energy.yaml
