@@ -66,9 +66,10 @@ def observe(rows: Iterable[Implementation], machine: str | None = None) -> list[
                 raise InputError("cores: the model is of one core; give the figures of one")
             build = design.build(row.image)
             structure = device.with_memories(build.structure(device.technology))
-            if ENERGY in measured and not structure.has_energy:
+            # A test bench keeps one core at work, and the model all of them.
+            if ENERGY in measured and (structure.runs > 1 or not structure.has_energy):
                 del measured[ENERGY]
-                warn(f"{row.place}: {ENERGY} is not fitted, as this design's has no model")
+                warn(f"{row.place}: {ENERGY} is not fitted, as the model has no such run")
             events = _events(design, build, row) if ENERGY in measured else {}
         except InputError as error:
             raise InputError(f"{row.place}: {error}") from None

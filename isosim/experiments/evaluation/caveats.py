@@ -1,6 +1,6 @@
 """What the reader of an estimate must be told."""
 
-from isosim.models.technologies.calibration import CLOCK, FURTHER_CORES, Estimate
+from isosim.models.technologies.calibration import CLOCK, Estimate
 from isosim.models.technologies.devices import UNNAMED_FAMILY, Device
 
 NO_FAMILY = "The device has no `family`, so its figures are those of a Virtex-7."
@@ -42,5 +42,5 @@ def _energy_note(estimate: Estimate, device: Device) -> str:
             f"The energy is unknown. It needs a fit on {device.name}, which `isosim characterise` "
             "makes, and the energy of each unit and each memory."
         )
-    cores = " It and the power are those of one core." * (FURTHER_CORES in estimate.components)
+    cores = " It is one run's, and the power is that of all the cores." * (estimate.runs > 1)
     return f"The energy leaves out wires, the clock tree and glitches, so a chip takes more.{cores}"

@@ -165,7 +165,9 @@ def summarise(design: Design, build: Build, *executions: Execution) -> Result:
         ],
         engine_seconds=host.engine_seconds,
         energy_uj=energy_uj,
-        power_mw=rounded(energy_uj * clock * 1000 / cycles) if energy_uj and clock else None,
+        power_mw=rounded(estimate.runs * energy_uj * clock * 1000 / cycles)
+        if energy_uj and clock
+        else None,
         components_uj={name: rounded(energy) for name, energy in parts_uj.items()},
     )
 

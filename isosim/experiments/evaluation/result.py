@@ -69,7 +69,7 @@ class Result:
     energy_uj: float | None = None
     """That of one run, with the memories. It is unknown on an FPGA."""
     power_mw: float | None = None
-    """The mean over that run, at the estimated clock."""
+    """The mean at the estimated clock, with every core at work."""
     components_uj: dict[str, float] = field(default_factory=dict)
     """Each component's share of `energy_uj`."""
 

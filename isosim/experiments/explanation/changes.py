@@ -27,6 +27,7 @@ _NOT_TRIED = (
     ("scheduler", "exact"),  # It takes minutes.
     ("strategy", "isogeny"),  # These two are quadratic baselines.
     ("strategy", "multiplication"),
+    ("hash_unit", "none"),  # It only moves work to the host, where it is not counted.
 )
 
 
@@ -164,6 +165,9 @@ def _candidates(design: Design) -> Iterator[tuple[str, object, Design]]:
             for value in _other_values(design, group, key):
                 if (key, value) not in _NOT_TRIED and (changed := _with(design, key, value)):
                     yield key, value, changed
+    gated = not design.common.clock_gating
+    if design.device.clock_gate and (changed := _with(design, "clock_gating", gated)):
+        yield "clock_gating", gated, changed
 
 
 def _other_values(design: Design, group: Keys, key: str) -> list[object]:

@@ -97,6 +97,8 @@ class Estimate(NamedTuple):
     """The label of each figure that is not simply estimated."""
     prices_pj: Mapping[str, Events] = {}
     """For each component, the energy of one of each event. It is empty if that is unknown."""
+    runs: int = 1
+    """How many runs it does at once. Those prices are one run's share."""
 
     def times(self, cores: int) -> "Estimate":
         """Of so many copies. No fit has seen what a fuller chip does to the clock."""
@@ -109,6 +111,7 @@ class Estimate(NamedTuple):
             errors={figure: error for figure, error in self.errors.items() if figure != CLOCK},
             extrapolated=tuple(dict.fromkeys((*self.extrapolated, CLOCK))),
             outside=(*self.outside, "cores"),
+            runs=cores * self.runs,
         )
 
 
@@ -212,6 +215,7 @@ class Calibration:
             outside=tuple(dict.fromkeys(key for keys in outside.values() for key in keys)),
             basis=basis,
             prices_pj=_prices(structure, fits),
+            runs=structure.runs,
         )
 
     def _series_7(self) -> tuple[str, ...]:
@@ -267,7 +271,8 @@ def _prices(structure: Structure, fits: Mapping[str, Fit]) -> dict[str, Events]:
         return {}
     return {
         part.name: {
-            event: fits[ENERGY].total(terms) for event, terms in energy_terms(part, fits).items()
+            event: fits[ENERGY].total(terms) / structure.runs
+            for event, terms in energy_terms(part, fits).items()
         }
         for part in structure.components
     }

@@ -123,7 +123,7 @@ def with_memory(
             (memory.reads, COUNTED, price.read_pj),
             (memory.writes, COUNTED, price.write_pj),
             (new_bits, COUNTED, price.data_toggle_pj or 0),
-            ({NANOSECONDS: memory.copies * 1e-6}, COUNTED, price.leakage_nw or 0),
+            ({NANOSECONDS: memory.copies * 1e-6}, COUNTED, price.leakage_nw),
         ]
     total = dict(energy)
     for events, term, amount in costs:

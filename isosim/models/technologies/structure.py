@@ -67,6 +67,8 @@ class Structure(NamedTuple):
     """The figures that cannot be estimated, as those of one part are not known here."""
     in_primitives: bool = False
     """Whether its terms are the technology's own, whose prices hold for any machine."""
+    runs: int = 1
+    """How many runs it does at once. Its duties are those of them all."""
 
     @property
     def has_energy(self) -> bool:

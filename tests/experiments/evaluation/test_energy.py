@@ -10,6 +10,7 @@ import isosim
 from isosim.design.point import resolve
 from isosim.experiments.calibration import calibrating
 from isosim.experiments.calibration.samples import observe
+from isosim.experiments.explanation.changes import _candidates
 from isosim.experiments.results.implementations import read_implementations
 from isosim.models.technologies.energy import MEASURED_PARTS
 from isosim.models.technologies.fitting import Fitter
@@ -62,6 +63,7 @@ SILENT_RAM = {"words": 256, "bits": 64, "ports": 2, "um2": 1e5}
         {"device": "osu018"},
         {"multiplier": FIGURES},
         {"device": {"liberty": "sg13g2", "ram": [SILENT_RAM]}},
+        {"device": {"liberty": "sg13g2", "ram": [SILENT_RAM | {"read_pj": 1, "write_pj": 1}]}},
     ],
 )
 def test_energy_is_unknown_without_a_fit_or_without_the_figures_of_a_part(keys):
@@ -73,13 +75,28 @@ def test_energy_is_unknown_without_a_fit_or_without_the_figures_of_a_part(keys):
 
 def test_a_macros_own_figures_price_each_access_of_the_register_file():
     def register_file(read_pj):
-        ram = SILENT_RAM | {"bits": 128, "read_pj": read_pj, "write_pj": 1}
+        ram = SILENT_RAM | {"bits": 128, "read_pj": read_pj, "write_pj": 1, "leakage_nw": 0}
         result = isosim.run(**CORE | {"device": {"liberty": "sg13g2", "ram": [ram]}})
         return result.components_uj["register file"], result.operations
 
     (cheap, operations), (dear, _) = register_file(1), register_file(1001)
     # Each operation of this core reads two operands.
     assert dear - cheap == pytest.approx(2 * sum(operations.values()) / 1000, 1e-4)
+
+
+@pytest.mark.parametrize("keys", [CORE, MACHINES[-1] | {"device": "sg13g2"}])
+def test_further_cores_multiply_the_power_and_not_the_energy_of_a_run(keys):
+    one, four = isosim.run(**keys), isosim.run(**keys, cores=4)
+    assert four.energy_uj == pytest.approx(one.energy_uj, rel=0.03)
+    assert four.power_mw == pytest.approx(4 * one.power_mw, rel=0.03)
+
+
+@pytest.mark.slow
+def test_explain_tries_clock_gating_and_never_hashing_on_the_host():
+    found = isosim.explain(**CORE, objective="energy_uj", jobs=1)
+    assert (found.best_change.key, found.best_change.value) == ("clock_gating", True)
+    sike = resolve({"workload": "sike", "prime": "p434", "device": "sg13g2"})
+    assert [value for key, value, _ in _candidates(sike) if key == "hash_unit"] == ["serial"]
 
 
 def test_a_core_unlike_the_measured_ones_has_no_error():

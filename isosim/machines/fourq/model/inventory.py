@@ -58,21 +58,25 @@ def events(image: Image, uses: Sequence[RoutineUse]) -> Events:
 
 
 def inventory(machine: FourQMachine, image: Image, technology: Technology) -> Inventory:
-    """All the cores, and what they share. Their duties are those of one run on one core."""
+    """All the cores, and what they share. Their duties are those with every core at work."""
     cores, strategy, key_bits = machine.cores, strategy_rom(image), machine.key_bits(image)
     memories = {
         "RAMs": Memory(
-            REGISTERS, FIELD_BITS, cores, True, reads={"reads": 2}, writes={"writes": 1}
+            REGISTERS, FIELD_BITS, cores, True, reads={"reads": 2 * cores}, writes={"writes": cores}
         ),
         "program ROMs": Memory(
-            len(image.program), INSTRUCTION.width, cores, rom_words=image.program, reads={WORDS: 1}
+            len(image.program),
+            INSTRUCTION.width,
+            cores,
+            rom_words=image.program,
+            reads={WORDS: cores},
         ),
         "strategy ROMs": Memory(
             len(strategy.stored),
             strategy.stored_format.width,
             cores,
             rom_words=strategy.stored,
-            reads={CALLS: 1},
+            reads={CALLS: cores},
         ),
     }
     ladder = Logic() if machine.scalar_unit else Logic.selection(1, key_bits)
@@ -88,13 +92,13 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         "strategy ROMs": (Logic(), IDLE),
         "controllers": (_CONTROLLER + ladder, Duty({CYCLES: 1 / 4}, clocked=EVERY_CYCLE)),
     }
-    parts = {name: (cores * logic, _shared(duty, cores)) for name, (logic, duty) in own.items()}
+    parts = {name: (cores * logic, duty) for name, (logic, duty) in own.items()}
     copies = cores * key_bits if cores > 1 and not machine.scalar_unit else 0
     port = held(HOST_BUFFER_BITS + key_bits + copies) + Logic.selection(HOST_BUFFER_BITS, 1 + cores)
     parts["host port"] = port, IDLE
     if machine.scalar_unit:
-        parts["scalar unit"] = _scalar_unit(technology)
-        memories["scalar unit"] = Memory(DIGITS, DIGIT_BITS, cores, reads=EVERY_CYCLE)
+        parts["scalar unit"] = _scalar_unit(cores, technology)
+        memories["scalar unit"] = Memory(DIGITS, DIGIT_BITS, cores, reads={CYCLES: cores})
     paths = {
         "adder": Path(gates=3, fanout=2 * FIELD_BITS) + Path.addition(FIELD_BITS + 2),
         "multiplier": technology.product_path(_TILE_BITS, _TILE_BITS),
@@ -107,11 +111,6 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         "scalar_units": Parameter(machine.scalar_unit is not None, "method"),
     }
     return Inventory.of(parts, paths, parameters, memories)
-
-
-def _shared(duty: Duty, cores: int) -> Duty:
-    """One of the cores does the run's work."""
-    return duty.meaning({name: {name: 1 / cores} for name in (*_PROBES, CYCLES)})
 
 
 def _multiplier(technology: Technology) -> Logic:
@@ -132,7 +131,7 @@ def _adder() -> Logic:
     return held(3 * FIELD_BITS) + selections + Logic.additions(FIELD_BITS, FIELD_BITS)
 
 
-def _scalar_unit(technology: Technology) -> tuple[Logic, Duty]:
+def _scalar_unit(cores: int, technology: Technology) -> tuple[Logic, Duty]:
     """A row of tiles with its total, and the ring of sub-scalars. It works once for each scalar."""
     sum_bits, total_bits = ROW_BITS + ROW_DSP_BITS, SCALAR_BITS + ROW_BITS
     tile = technology.product(ROW_BITS, ROW_DSP_BITS) + Logic(registers=2 * sum_bits)
@@ -141,4 +140,4 @@ def _scalar_unit(technology: Technology) -> tuple[Logic, Duty]:
     sums = Logic.additions(total_bits + SUB_SCALAR_BITS, total_bits / 3)
     rows = _SUB_SCALARS * (LONG_ROWS + _SUB_SCALARS * SHORT_ROWS)
     # Each of a scalar's digits is one call of a routine.
-    return row + held(kept) + Logic(selectors=kept) + sums, Duty({CALLS: rows / DIGITS})
+    return row + held(kept) + Logic(selectors=kept) + sums, Duty({CALLS: cores * rows / DIGITS})

@@ -33,7 +33,8 @@ def structure(
 ) -> Structure:
     """The parts of all the cores, and of what they share."""
     if technology.is_cells:
-        return priced("fourq", [inventory(machine, image, technology), unit.inventory], technology)
+        parts = [inventory(machine, image, technology), unit.inventory]
+        return priced("fourq", parts, technology)._replace(runs=machine.cores)
     cores, block = machine.cores, technology.multiplier
     # The paper's multiplier has 16 blocks: a grid of square tiles, each as wide as the narrow port.
     multiplier_dsps = ceil_div(LIMB_BITS, block.narrow) ** 2 if block else 0
