@@ -34,7 +34,7 @@ def check_systolic(build, routines):
         assert cost(events.writes(machine), counted) == use.calls * len(activity.writes) / parts
         starts = Counter()
         for connection in machine.wiring.connections:
-            unit, own = connection.unit, events.meanings(machine, connection, is_gated=False)
+            unit, own = connection.unit, events.meanings(machine, connection)
             starts[unit.name] += cost(own[STARTS], counted)
             if not unit.is_adder:
                 held = {

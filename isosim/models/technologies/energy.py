@@ -28,7 +28,7 @@ PJ_A_UJ = 1e6
 LEAKAGE = "leakage"
 PARTS = {
     ("clock_pins_uj", "clock_net_uj", "clock_gates_uj"): ("clock_edges", "clock_gates"),
-    ("flip_flops_uj",): ("flips",),
+    ("flip_flops_uj",): ("flips", "data_pins"),
     ("combinational_uj",): ("gates", "full_adders"),
     ("rom_uj",): ("rom_selectors", "rom_steps", "rom_registers"),
     ("leakage_uj",): (LEAKAGE,),
@@ -96,6 +96,8 @@ def _costs(logic: Logic, duty: Duty, technology: Technology) -> list[tuple[str, 
         ("clock_gates", 1, EVERY_CYCLE if is_gated and held + plain else {}),
         ("flips", plain, duty.switches),
         ("flips", held, loads),
+        # Behind a gate and no selector, a register's input sees the values that it does not take.
+        ("data_pins", held, duty.switches if is_gated else {}),
         ("gates", area["gates"], duty.switches),
         ("full_adders", area["full_adders"], duty.switches),
     ]

@@ -161,7 +161,9 @@ def test_each_price_follows_its_own_part_of_the_measurement(measured):
         return Fitter({}).fit(samples)["energy_uj"].coefficients
 
     before, after = prices(), prices(flip_flops_uj=2)
-    assert after == pytest.approx(before | {"flips": 2 * before["flips"]}, 1e-3)
+    doubled = {name: 2 * before[name] for name in before.keys() & {"flips", "data_pins"}}
+    assert after == pytest.approx(before | doubled, rel=1e-3, abs=1e-9)
+    assert after["flips"] > 0
 
 
 def test_calibrate_fits_a_users_totals(measured, monkeypatch, tmp_path):

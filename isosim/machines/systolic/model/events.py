@@ -32,13 +32,12 @@ def writes(machine: SystolicMachine) -> Events:
     return {f"write_{port}": 1 for port in range(machine.wiring.write_ports)}
 
 
-def meanings(machine: SystolicMachine, connection: Connection, is_gated: bool) -> dict[str, Events]:
+def meanings(machine: SystolicMachine, connection: Connection) -> dict[str, Events]:
     """The events that a unit's duties are given in, as sums of the core's."""
     own: dict[str, dict[str, float]] = {STARTS: {}, BUSY: {}, STIRRED: {}}
     for name, _ in _probes(machine, connection.unit):
         own[name.partition(" ")[0]][name] = 1
-    stirred = own[BUSY] if is_gated else own[STIRRED] or own[BUSY]
-    return {**own, STIRRED: stirred, OPERANDS: {f"read_{connection.bus}": 1}}
+    return {**own, STIRRED: own[STIRRED] or own[BUSY], OPERANDS: {f"read_{connection.bus}": 1}}
 
 
 def _probes(machine: SystolicMachine, unit: Unit) -> Iterator[tuple[str, Probe]]:

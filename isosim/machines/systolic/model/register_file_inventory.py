@@ -69,8 +69,10 @@ def inventory(machine: SystolicMachine, constants: int, technology: Technology) 
     written = weighted_sum((1 / writes, events.writes(machine)))
     # A value that is written comes to every register, and one of them takes it.
     kept = Duty(written, loads=weighted_sum((1 / machine.words, events.writes(machine))))
+    # A tree of selectors changes little below the address bits that stay, which are half of them.
+    selecting = weighted_sum((1 / 2, read)) if is_flip_flops else read
     parts = {
-        _NAME: (logic, Duty(read)),
+        _NAME: (logic, Duty(selecting, read, read)),
         f"{_NAME}/writing": (writing, Duty(written)),
         f"{_NAME}/values": (storage.values, kept),
         f"{_NAME}/host": (for_the_host, IDLE),

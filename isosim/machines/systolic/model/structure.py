@@ -37,5 +37,5 @@ def _inventory(
     listed = connection.unit.inventory(technology)
     if listed is None or not technology.is_cells:
         return listed
-    own = meanings(machine, connection, technology.gates_clocks)
+    own = meanings(machine, connection)
     return listed._replace(duties={name: duty.meaning(own) for name, duty in listed.duties.items()})

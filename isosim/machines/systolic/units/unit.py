@@ -20,7 +20,7 @@ STARTS = "starts"
 BUSY = "busy"
 """The cycles of the intervals of those starts."""
 STIRRED = "stirred"
-"""The same with the unit's `settling_cycles` after each, unless clock gating stops it at once."""
+"""The same with the unit's `settling_cycles` after each."""
 OPERANDS = "operands"
 """The cycles in which its operands change, as they do with each read of its bus."""
 
@@ -111,7 +111,7 @@ class Unit(ABC):
 
     @property
     def settling_cycles(self) -> int:
-        """For how long its registers go on changing after an operation, if their clock runs."""
+        """For how long after an operation's interval its registers go on taking energy."""
         return 0
 
     def check(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
 from isosim.machines.systolic.units.parts.sums import adder_stages
-from isosim.machines.systolic.units.unit import OPERANDS, STARTS, Unit, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import OPERANDS, STIRRED, Unit, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import Opcode, width
 from isosim.models.technologies.energy import Duty
@@ -60,6 +60,11 @@ class LazyAdder(Unit):
         """The core's adders."""
         return {self.name: self.core_adders}
 
+    @property
+    def settling_cycles(self) -> int:
+        """All stages share one clock gate, which is open until the sum has been cleared."""
+        return self.stages
+
     def inventory(self, technology: Technology) -> Inventory:
         """A sum of three terms for each register of a word, and perhaps a comparison."""
         sums, parts = self._sums(technology), self.arithmetic.parts
@@ -81,7 +86,7 @@ class LazyAdder(Unit):
             "lazy_adders": Parameter(self.core_adders, "guard_bits"),
             "testers": Parameter(self.has_tester, "workload"),
         }
-        duties = dict.fromkeys(components, Duty({OPERANDS: 1}, clocked={STARTS: 1}))
+        duties = dict.fromkeys(components, Duty({OPERANDS: 1}, clocked={STIRRED: 1}))
         return Inventory(components, paths, parameters, duties=duties)
 
     def verilog(self, technology: Technology) -> Verilog:

@@ -12,7 +12,7 @@ from isosim.machines.systolic.units.multiplier.pipelined.rounds import (
 )
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path, stages
 from isosim.machines.systolic.units.parts.tiling import CARRY_SELECT_BITS, block_bits
-from isosim.machines.systolic.units.unit import STARTS, STIRRED
+from isosim.machines.systolic.units.unit import BUSY, STARTS, STIRRED
 from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.logic import Logic, Path, held
@@ -61,7 +61,8 @@ def inventory(
         "karatsuba_levels": Parameter(unit.karatsuba_levels, "karatsuba_levels"),
         "general_rounds": Parameter(not unit.feeds_back, "prime"),
     }
-    duties = dict.fromkeys(components, Duty({STIRRED: 1}, {STARTS: 1})) | {last: Duty({STARTS: 1})}
+    rounds = Duty({BUSY if technology.gates_clocks else STIRRED: 1}, loads={STARTS: 1})
+    duties = dict.fromkeys(components, rounds) | {last: Duty({STARTS: 1})}
     return Inventory(components, paths, parameters, duties=duties)
 
 

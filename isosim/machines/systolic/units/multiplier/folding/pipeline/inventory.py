@@ -1,6 +1,7 @@
 """What a pipeline consists of: each stage's product, its sum, and the resolution of that."""
 
 from collections import Counter
+from dataclasses import replace
 
 from isosim.caches import cached
 from isosim.machines.systolic.units.multiplier.folding.pipeline.parts import (
@@ -30,7 +31,7 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
     """Of the pipeline with these stages. Its duties take each pass for one of the `STARTS`."""
     components, paths, duties = dict[str, Logic](), dict[str, Path](), dict[str, Duty]()
     carries = 0  # The mask of those that the last number has.
-    digits = 1  # The most of any product so far.
+    digits = 1  # The values that come to a stage's sum in one pass.
     for number, stage in enumerate(stages):
         name = f"multiplier's reduction {number}" if number else "multiplier's product"
         built = Hardware(Logic(), (), {})
@@ -47,10 +48,13 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
         if stage.resolving_cycles:
             built = built.then(resolver("carries", stage.grid, stage.resolving_cycles))
         ages = stage.end - stage.start
-        # Without clock gating, what follows a product also takes each of its unfinished totals.
-        duties[name] = Duty({STARTS: 1 if technology.gates_clocks else digits}, loads={STARTS: 1})
+        # What follows a product sees its unfinished totals, up to the first gated register.
+        duties[name] = Duty({STARTS: digits}, loads={STARTS: 1})
         components[name] = built.logic + _waiting(stage, stages, interval)
         components[name] += Logic(registers=ages - _merged_registers(stage))
+        if technology.gates_clocks:
+            components[name] = replace(components[name], enables=components[name].registers)
+            digits = 1 if stage.end > stage.sum_start else digits
         paths |= {f"{name}: {end}": path for end, path in built.paths.items()}
     return Inventory(components, paths, duties=duties)
 
