@@ -136,7 +136,7 @@ def test_a_core_on_the_shipped_configs_front_has_a_third_of_the_papers_routed_lu
 
 def test_the_energy_and_the_area_in_sg13g2_match_the_measured_cores():
     cores = cores_on("sg13g2")
-    assert len(cores) >= 11
+    assert len(cores) >= 16
     assert statistics.median(errors(cores, "energy_uj")) <= 0.05
     assert max(errors(cores, "energy_uj")) <= 0.12
     assert max(errors(cores, "total_kge")) <= 0.10
