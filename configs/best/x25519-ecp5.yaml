@@ -7,9 +7,9 @@ design:
   device: lfe5u-85f
   multiplier: folding
   multiplier_interval: 8         # digits of 33 bits, on two rows of 15 multiplier blocks
-  multiplier_depth: 2
+  multiplier_depth: 4            # at 2, looking ahead for the carries shares a cycle with adding them
   guard_bits: 1
-  adder_bits: 86
+  adder_bits: 65
   read_ports: 2
   write_ports: 1
   registers: auto

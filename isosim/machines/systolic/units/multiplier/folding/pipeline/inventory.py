@@ -46,7 +46,7 @@ def inventory(stages: tuple[Stage, ...], interval: int, technology: Technology) 
             built = built.then(total.built("sum", built.arrival, technology))
         carries = built.masks[-1]
         if stage.resolving_cycles:
-            built = built.then(resolver("carries", stage.grid, stage.resolving_cycles))
+            built = built.then(resolver("carries", stage.grid, stage.resolving_cycles, technology))
         ages = stage.end - stage.start
         # What follows a product sees its unfinished totals, up to the first gated register.
         duties[name] = Duty({STARTS: digits}, loads={STARTS: 1})
@@ -174,5 +174,5 @@ def _square(product: Product, bits: int, levels: int, technology: Technology) ->
         total = RowSum(grid, built.masks, product.square_sum_cycles)
         resolving_cycles = product.square_resolving_cycles
     built = built.then(total.built(f"level {levels}'s sum", built.arrival, technology))
-    built = built.then(resolver(f"level {levels}'s carries", grid, resolving_cycles))
+    built = built.then(resolver(f"level {levels}'s carries", grid, resolving_cycles, technology))
     return built._replace(logic=built.logic + Logic.delay(low, total.cycles + resolving_cycles))

@@ -121,7 +121,7 @@ def _added(left: int, right: int = 0) -> tuple[int, int]:
     return left | right | ones(bits, low), bits
 
 
-def resolver(name: str, grid: Grid, cycles: int) -> Hardware:
+def resolver(name: str, grid: Grid, cycles: int, technology: Technology) -> Hardware:
     """An isosim_carry_resolver."""
     cuts = grid.cuts or [grid.bits]
     looked_at, blocks = cuts[-1] - cuts[0], len(cuts) - 1
@@ -136,7 +136,10 @@ def resolver(name: str, grid: Grid, cycles: int) -> Hardware:
         levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
         # Its signals gather from, and go to, places all along the blocks.
         look_ahead = Path(gates=levels, fanout=looked_at)
-        path = look_ahead + Path.addition(min(grid.segment_bits, _PIECE_BITS))
+        # On an FPGA, ABC takes each piece's carry from the piece below, which saves it LUTs.
+        pieces = ceil_div(grid.segment_bits, _PIECE_BITS)
+        in_a_row = 1 if technology.is_cells else pieces
+        path = look_ahead + in_a_row * Path.addition(ceil_div(grid.segment_bits, pieces))
     return Hardware(logic, (ones(grid.bits),), {name: path})
 
 
