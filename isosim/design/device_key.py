@@ -62,10 +62,11 @@ class GivenMacro(Keys):
     write_pj: float | None = key(None, "One write", "a number", ge=0)
     data_toggle_pj: float = key(0.0, "One input bit's change", "a number", ge=0)
     leakage_nw: float | None = key(None, "Its leakage", "a number", ge=0)
+    access_ns: float | None = key(None, "From its clock to its output", "a number", gt=0)
 
     def macro(self) -> Macro:
         """The same figures."""
-        price = Price(self.um2, self.read_pj, self.write_pj, self.data_toggle_pj, self.leakage_nw)
+        price = Price._make(getattr(self, figure) for figure in Price._fields)
         return Macro(Shape(self.words, self.bits, self.ports), price)
 
 

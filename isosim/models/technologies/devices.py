@@ -17,7 +17,7 @@ from isosim.models.technologies.ecp5 import ECP5
 from isosim.models.technologies.energy import with_memory
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
-from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
+from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, Price, ihp_macros
 from isosim.models.technologies.rom_gates import RomSize, rom_size
 from isosim.models.technologies.structure import COUNTED, Component, Structure
 from isosim.models.technologies.technology import Technology
@@ -94,10 +94,11 @@ class Device(NamedTuple):
         return read_library(self.files, self.leave_out)
 
     def with_memories(self, structure: Structure) -> Structure:
-        """The same machine, with its memories priced in this library. An FPGA's is unchanged."""
+        """The same machine, with its memories priced and timed. An FPGA's is unchanged."""
         if self.memories is None or self.gate_area is None:
             return structure
         macros, um2_a_kge = self.memories, 1000 * self.gate_area
+        paths = dict(structure.paths)
 
         def priced(part: Component) -> Component:
             if part.memory_bits and not part.memories:
@@ -109,6 +110,10 @@ class Device(NamedTuple):
                 shape, copies, words, *_ = memory
                 price = macros.price(shape) or rom_size(tuple(words), shape.bits, self.gates_clocks)
                 energy = with_memory(energy, memory, price, self.gates_clocks)
+                if isinstance(price, Price) and price.access_ns:
+                    path = f"{part.name}'s macros"
+                    slowest_ns = max(price.access_ns, paths.get(path, {}).get(COUNTED, 0))
+                    paths[path] = {COUNTED: slowest_ns}
                 if isinstance(price, RomSize):
                     for name, count in price.terms.items():
                         rom[name] += copies * count
@@ -118,7 +123,9 @@ class Device(NamedTuple):
                     ram += copies * price.um2 / um2_a_kge
             return part._replace(rom=dict(rom), ram_kge=round(ram, 3), energy=energy)
 
-        return structure._replace(components=tuple(map(priced, structure.components)))
+        components = tuple(map(priced, structure.components))
+        # The macros alone say nothing of a clock for which the logic has no path.
+        return structure._replace(components=components, paths=structure.paths and paths)
 
     def with_um2(self, area: Area) -> Area:
         """The same area, with its gate equivalents also in µm² of this library."""

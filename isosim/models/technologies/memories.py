@@ -32,6 +32,8 @@ class Price(NamedTuple):
     data_toggle_pj: float | None = None
     """For each bit of a port's input that changes."""
     leakage_nw: float | None = None
+    access_ns: float | None = None
+    """From its clock to its output. The core's period can be no shorter."""
 
 
 class Macro(NamedTuple):
@@ -118,6 +120,7 @@ def _total(parts: Sequence[tuple[Price, int, float]]) -> Price:
         write_pj=summed("write_pj", reached),
         data_toggle_pj=summed("data_toggle_pj", [share / sum(reached) for share in reached]),
         leakage_nw=summed("leakage_nw", counts),
+        access_ns=max(price.access_ns or 0 for price, _, _ in parts) or None,
     )
 
 
@@ -126,10 +129,11 @@ def ihp_macros(gate_area: float = IHP_GATE_UM2, volts: float | None = IHP_VOLTS)
     """IHP's SRAM macros, or what they would be in another process.
 
     There they keep their gate equivalents and their leakage. Their energy is CV², with a
-    capacitance that grows as the side of a gate does.
+    capacitance that grows as the side of a gate does. Their access time is unknown.
     """
     area = gate_area / IHP_GATE_UM2
     energy = volts and area**0.5 * (volts / IHP_VOLTS) ** 2
+    is_own_process = area == energy == 1
     lines = (files(__package__) / "ihp_sram.csv").read_text("utf-8").splitlines()
     macros = []
     for row in csv.DictReader(lines[1:]):
@@ -137,7 +141,8 @@ def ihp_macros(gate_area: float = IHP_GATE_UM2, volts: float | None = IHP_VOLTS)
         energies = (energy and energy * float(row[name]) for name in Price._fields[1:4])
         read, write, toggle = energies
         price = Price(area * float(row["um2"]), read, write, toggle, float(row["leakage_nw"]))
-        macros.append(Macro(shape, price))
-    if area == energy == 1:
+        access_ns = float(row["access_ns"]) if is_own_process else None
+        macros.append(Macro(shape, price._replace(access_ns=access_ns)))
+    if is_own_process:
         return Macros(tuple(macros), "IHP's SRAM macros", "estimated")
     return Macros(tuple(macros), "IHP's 130 nm SRAM macros scaled to this library", "assumed")

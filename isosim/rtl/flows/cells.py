@@ -1,6 +1,8 @@
 """Standard cells: Yosys maps the logic to a library, and OpenSTA times it, before layout."""
 
 import re
+from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from isosim.errors import ToolError
@@ -40,7 +42,7 @@ def _synthesise(job: Job) -> Measurement:
     }
     if kge:
         resources |= kge | {"total_kge": round(resources["kge"] + sum(kge.values()), 3)}
-    path = _time(job)
+    path = max([_time(job), *(_macro_paths(job) if kge else ())], key=itemgetter("delay_ns"))
     version = call(["sta", "-version"], job.directory).strip()
     tool = f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}"
     tool += ", with RAM priced from macros" * bool(kge)
@@ -87,6 +89,16 @@ def _memories_kge(job: Job) -> dict[str, float]:
         found = {kind.strip("\\"): float(area) for kind, area in re.findall(_AREAS, report)}
         areas["rom_kge"] = sum(found.get(rom.type, 0) for rom in of_gates)
     return {name: round(um2 / job.device.gate_area / 1000, 3) for name, um2 in areas.items()}
+
+
+def _macro_paths(job: Job) -> Iterator[CriticalPath]:
+    """From each macro's clock to its output, where that time is known."""
+    assert job.device.memories is not None
+    for memory in memory_instances(job.directory / "build"):
+        price, name = job.device.memories.price(memory.shape), memory.name
+        if price and (ns := price.access_ns):
+            modules = [memory.module]
+            yield CriticalPath(start=name, end=name, modules=modules, delay_ns=ns, routing_ns=None)
 
 
 def _figure(pattern: str, report: Path) -> float:

@@ -73,6 +73,14 @@ def test_a_total_has_an_error_bar_only_with_the_librarys_own_macros():
     assert ("kge" in assumed, "total_kge" in assumed) == (True, False)
 
 
+def test_no_core_is_faster_than_its_macros():
+    quick = CORE | {"adder_bits": 8, "registers": 1024}
+    # IHP's two-port macros of 1,024 words take at least 4.3139 ns.
+    assert isosim.run(**quick, device="sg13g2").clock_mhz <= 1000 / 4.3139 + 0.05
+    slow = {"liberty": "osu018", "ram": {"um2": 20, "access_ns": 25}}
+    assert isosim.run(**quick, device=slow).clock_mhz == 40
+
+
 def test_a_users_macros_replace_ours():
     rom = {"um2": 0.5}
     ram = [{"words": 128, "bits": 16, "um2": 12_000}, {"um2": 1, "ports": 1}]

@@ -150,3 +150,12 @@ def test_the_estimated_ram_is_that_of_the_verilog(keys, tmp_path):
     shapes = [memory.shape for memory in memory_instances(tmp_path / "core/build")]
     um2 = sum(OSU018.memories.price(shape).um2 for shape in shapes if not shape.is_rom)
     assert estimate.ram_kge == pytest.approx(um2 / 24_000, abs=0.01)
+
+
+@pytest.mark.slow
+def test_a_slow_macro_sets_the_synthesised_clock(tmp_path):
+    device = {"liberty": "osu018", "ram": {"um2": 20, "access_ns": 25}}
+    isosim.export({"design": TINY | {"device": device}}, out=tmp_path)
+    found = isosim.synth(tmp_path)
+    assert found.clock_mhz == 40
+    assert found.critical_path["modules"] == ["isosim_register_memory"]
