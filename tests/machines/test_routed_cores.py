@@ -13,6 +13,7 @@ LIMITS = {"luts": 0.10, "ffs": 0.05, "dsps": 0, "brams": 0.05, "clock_mhz": 0.15
 @pytest.mark.parametrize("machine", ["carmela", "fourq"])
 def test_a_core_that_is_left_out_is_within_the_limits(machine):
     rows = [row for row in shipped() if row.keys.get("machine") == machine]
+    rows = [row for row in rows if row.keys["device"] == "lfe5u-85f"]
     samples = [found.sample for found in observe(rows)]
     assert len({sample.group for sample in samples}) >= 3
     for sample, estimate in Fitter({}).held_out(samples):

@@ -134,9 +134,11 @@ def _cores(machine: str, device: Device) -> list[Implementation]:
     cores = [row for row in shipped() if resolve(row.keys).common.machine == machine]
     if not cores:
         raise InputError(f"isosim has no list of {machine} cores; give --designs FILE")
-    here = [row for row in cores if fabric_of(row.keys).technology is device.technology]
-    by_device = grouped(here, lambda row: row.keys["device"])
-    return by_device.get(device.name) or next(iter(by_device.values()), cores)
+    tables = grouped(cores, lambda row: row.keys["device"])
+    # A table of one core checks the prices that another machine lends, and makes no fit.
+    several = [rows for rows in tables.values() if len(rows) > 1] or [cores]
+    here = (rows for rows in several if fabric_of(rows[0].keys).technology is device.technology)
+    return tables.get(device.name) or next(here, several[0])
 
 
 def _candidates(

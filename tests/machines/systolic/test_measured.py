@@ -1,6 +1,7 @@
 """The models against what the tools measured of our own Verilog, with each prime left out."""
 
 import statistics
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import isosim
 from isosim.design.point import resolve
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
+from isosim.experiments.evaluation.calibration_files import load_calibration
 from isosim.models.technologies.calibration import Estimate
 from isosim.models.technologies.fitting import Fitter, Sample, relative_errors
 from tests.support import ROOT
@@ -132,6 +134,18 @@ def test_a_core_on_the_shipped_configs_front_has_a_third_of_the_papers_routed_lu
         assert by_id[row["id"]].cycles == row["cycles"]
     least = min(by_id[row["id"]].routed_luts_time for row in papers)
     assert by_id[best["id"]].routed_luts_time <= least / 3
+
+
+@pytest.mark.parametrize("machine", ["carmela", "fourq"])
+def test_the_systolic_cores_prices_hold_for_another_machine(machine):
+    rows = [row for row in shipped() if row.keys.get("machine") == machine]
+    ((sample, _, _),) = observe(row for row in rows if row.keys["device"] == "sg13g2")
+    built_in = load_calibration(None)
+    models = {name: fits for name, fits in built_in.models.items() if machine not in name}
+    estimate = replace(built_in, models=models).estimate(sample.structure, sample.family)
+    missed = relative_errors(sample, estimate)
+    assert abs(missed["energy_uj"]) <= 0.12
+    assert abs(missed["total_kge"]) <= 0.10
 
 
 def test_the_energy_and_the_area_in_sg13g2_match_the_measured_cores():
