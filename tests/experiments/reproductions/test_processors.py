@@ -59,7 +59,7 @@ def test_the_shipped_config_reaches_from_the_microcontroller_to_the_largest_core
     rows = list(csv.DictReader((tmp_path / "out/results.csv").read_text().splitlines()))
     assert {row["status"] for row in rows} == {"ok"}
     front = {row["machine"] for row in rows if row["pareto"] == "true"}
-    assert front == {"word-serial", "carmela", "systolic"}
+    assert front == {"word-serial", "systolic"}
     axes = plot(tmp_path / "out").axes[0]
     assert (axes.get_xscale(), axes.get_yscale()) == ("log", "log")
     heights = {line.get_ydata()[0] for line in axes.lines if len(set(line.get_ydata())) == 1}

@@ -69,6 +69,7 @@ def test_it_verifies_ecdsa_in_half_of_otbns_cycles():
 def test_one_build_runs_sqisign_at_two_levels_ecdsa_and_x25519(tmp_path):
     core, main = yaml.safe_load(CONFIG.read_text())["design"], tmp_path / "None"
     del core["curve"]
+    core["device"] = "lfe5u-85f"  # Its product is one operator, which Verilator runs far faster.
     texts, sources = {"includes": ""}, ["driver/isosim_core.c", "driver/api.c"]
     for prefix, job in JOBS.items():
         folder = tmp_path / str(prefix)

@@ -80,7 +80,12 @@ def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
     addends = Logic(selectors=5 * bits)
     if technology.is_cells:  # There the further terms join the product's tree of full adders.
         addends += Logic(compressors=sum_bits + 2 * bits)
+        # Each bit of one of Booth's rows is selected and complemented.
+        row_bits = (bits // 2 + 1) * (bits + 1)
+        product = Logic(selectors=2 * row_bits, compressors=row_bits - 2 * bits)
+        product += Logic.additions(sum_bits, sum_bits)
     else:
+        product = technology.product(bits + 1, bits)
         addends += Logic(compressors=2 * bits, adders=sum_bits)
     host_bits = LANE_BITS * ceil_div(words * bits, LANE_BITS)
     buffers = held(host_bits + (rounds + sums * words) * bits) + Logic(selectors=host_bits)
@@ -88,7 +93,7 @@ def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
     if machine.capacity and technology.is_cells:  # An FPGA's flip-flops clear for free.
         buffers += Logic(selectors=buffers.registers / 2)
     components = {
-        "multiplier": technology.product(bits + 1, bits) + factors,
+        "multiplier": product + factors,
         "accumulator": held(sum_bits) + Logic(selectors=sum_bits) + addends,
         "buffers": buffers,
     }
