@@ -61,8 +61,8 @@ def inventory(
         "karatsuba_levels": Parameter(unit.karatsuba_levels, "karatsuba_levels"),
         "general_rounds": Parameter(not unit.feeds_back, "prime"),
     }
-    rounds = Duty({BUSY if technology.gates_clocks else STIRRED: 1}, loads={STARTS: 1})
-    duties = dict.fromkeys(components, rounds) | {last: Duty({STARTS: 1})}
+    working = Duty({BUSY if technology.gates_clocks else STIRRED: 1}, loads={STARTS: 1})
+    duties = dict.fromkeys(components, working) | {last: Duty({STARTS: 1})}
     return Inventory(components, paths, parameters, duties=duties)
 
 
