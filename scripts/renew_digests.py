@@ -42,7 +42,14 @@ def todays_files(keys: Mapping[str, Any]) -> dict[str, str]:
     build = design.build()
     hardware = build.hardware(design.device.technology)
     return package_files(
-        hardware, build.image, (), top=DEFAULT_TOP, clock_mhz=1, device=design.device, notes=()
+        hardware,
+        build.image,
+        (),
+        keccak_unit=build.keccak_unit,
+        top=DEFAULT_TOP,
+        clock_mhz=1,
+        device=design.device,
+        notes=(),
     )
 
 

@@ -24,7 +24,7 @@ MACHINES = [
     SMALL | {"multiplier": "pipelined", "squarer_interval": 2, "adders": 3, "register_banks": 2},
     *(SMALL | keys for keys in FOLDING_CORES.values()),
     SMALL | {"machine": "carmela", "mac_bits": 64},
-    SMALL | {"machine": "word-serial"},
+    SMALL | {"machine": "word-serial", "frequency_mhz": "auto"},
     {"machine": "fourq", "workload": "fourq", "method": "ladder"},
 ]
 
