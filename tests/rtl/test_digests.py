@@ -9,12 +9,17 @@ from isosim.rtl.digest import verilog_digest
 from scripts import renew_digests
 from scripts.renew_digests import TABLES, outdated_rows, renew, todays_files
 from tests.fake_tools import TINY
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 HOST_PORT = "rtl/isosim_host_port.sv"
 
 
-@pytest.mark.parametrize("table", TABLES, ids=lambda path: f"{path.parts[-3]}-{path.stem}")
+# The tables of sg13g2 have a whole SQIsign core to compile.
+@pytest.mark.parametrize(
+    "table",
+    [slow(path) if path.stem == "sg13g2" else path for path in TABLES],
+    ids=lambda path: f"{path.parts[-3]}-{path.stem}",
+)
 def test_each_measured_core_has_todays_verilog(table):
     lines = [index + 2 for index, _ in outdated_rows(table)]
     assert not lines, (
