@@ -107,7 +107,9 @@ class RowSum(NamedTuple):
         levels = Counter(self.ended(level) for level in range(self.levels)).values()
         if technology.is_cells:
             return [Path.compression(1 << own) + Path.addition(bits) for own in levels]
-        return [Path.adder_tree(1 << own, bits) for own in levels]
+        *earlier, last = (Path.adder_tree(1 << own, bits) for own in levels)
+        # An accumulator's total goes to two registers, of which only one can lie beside its adder.
+        return [*earlier, last + Path(gates=self.accumulates)]
 
 
 def _added(left: int, right: int = 0) -> tuple[int, int]:
@@ -130,17 +132,25 @@ def resolver(name: str, grid: Grid, cycles: int, technology: Technology) -> Hard
     logic = Logic(registers=grid.bits + waiting, selectors=looked_at / 3 + blocks * 3)
     added = grid.bits - cuts[0] + blocks * (grid.carry_bits + 1)
     logic += Logic.additions(added, grid.segment_bits)
-    path = Path.addition(min(grid.segment_bits, grid.bits))
-    if cycles == 1 and blocks:
+    paths = {name: Path.addition(min(grid.segment_bits, grid.bits))}
+    if blocks:
         # Each level of gates finds four times as many ones, or doubles the blocks that are passed.
         levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
         # Its signals gather from, and go to, places all along the blocks.
         look_ahead = Path(gates=levels, fanout=looked_at)
-        # On an FPGA, ABC takes each piece's carry from the piece below, which saves it LUTs.
-        pieces = ceil_div(grid.segment_bits, _PIECE_BITS)
-        in_a_row = 1 if technology.is_cells else pieces
-        path = look_ahead + in_a_row * Path.addition(ceil_div(grid.segment_bits, pieces))
-    return Hardware(logic, (ones(grid.bits),), {name: path})
+        late = _late_additions(grid, technology) if cycles == 1 else Path()
+        paths[f"{name}' look ahead"] = look_ahead + late
+    return Hardware(logic, (ones(grid.bits),), paths)
+
+
+def _late_additions(grid: Grid, technology: Technology) -> Path:
+    """What a carry passes once it has been looked ahead for, within the same cycle."""
+    if technology.is_cells:
+        return Path.addition(min(grid.segment_bits, _PIECE_BITS))
+    # For an FPGA, ABC takes each piece's carry from the piece below it, which saves LUTs.
+    bits = min(grid.segment_bits, grid.bits - grid.cuts[1])
+    pieces = ceil_div(bits, _PIECE_BITS)
+    return pieces * Path.addition(ceil_div(bits, pieces))
 
 
 def tile_rows(
