@@ -7,7 +7,7 @@ design:
   device: lfe5u-85f
   multiplier: folding
   multiplier_interval: 8         # digits of 33 bits, on two rows of 15 multiplier blocks
-  multiplier_depth: 4            # at 2, looking ahead for the carries shares a cycle with adding them
+  multiplier_depth: 4            # gives the carries' look-ahead a cycle of its own
   guard_bits: 1
   adder_bits: 65
   read_ports: 2
