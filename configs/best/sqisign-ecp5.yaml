@@ -6,7 +6,7 @@ design:
   workload: sqisign
   device: lfe5u-85f
   multiplier: folding
-  multiplier_interval: 4         # 95 multiplier blocks. Cores with 133 and 150 did not finish routing.
+  multiplier_interval: 4         # 95 multiplier blocks
   multiplier_depth: 4
   guard_bits: 6
   adder_bits: 82

@@ -33,7 +33,8 @@ def test_a_ram_takes_the_smallest_set_of_real_macros(shape, um2):
 
 def test_an_access_reaches_one_row_of_macros_and_all_of_them_leak():
     one, many = (ihp_macros().price(shape) for shape in (Shape(1024, 32), Shape(4096, 64)))
-    assert many[1:] == pytest.approx((2 * 48.2666, 2 * 58.9183, one.data_toggle_pj, 8 * 637.8015))
+    expected = 2 * 48.2666, 2 * 58.9183, one.data_toggle_pj, 8 * 637.8015, one.access_ns
+    assert many[1:] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("depth", [1, 2, 37, 256])
