@@ -21,6 +21,7 @@ def test_an_assumed_family_survives_storing_and_leaves_the_id_alone():
     assert design.id == named.id == "d2a6122a1c5e"  # As in the first release.
 
 
+@pytest.mark.slow
 def test_an_export_of_a_swept_point_without_a_family_is_marked(tmp_path):
     isosim.sweep({"design": {"prime": "p503", "device": {"dsps": 400}}}, tmp_path / "s", jobs=1)
     written = isosim.export(tmp_path / "s", point="fastest", out=tmp_path / "x", image_only=True)

@@ -77,6 +77,7 @@ def test_it_exchanges_the_keys_of_an_independent_implementation(keys):
         assert (result.outputs, result.verified) == (outputs, True)
 
 
+@pytest.mark.slow
 def test_it_is_on_a_front_with_the_systolic_core_and_is_exported():
     shell(SWEEP)
     assert [row["status"] for row in rows("both/results.csv")] == ["ok"] * 6
@@ -128,6 +129,7 @@ def test_wrong_arithmetic_is_not_verified():
     assert not isosim.run(machine="mine:Keys", **job).verified
 
 
+@pytest.mark.slow
 def test_the_optimized_preset_gains_and_gains_starts_from_the_defaults():
     first, *_, last = isosim.gains(**MINE, search_steps=200)
     assert first.cycles == isosim.run(**MINE).cycles
@@ -135,6 +137,7 @@ def test_the_optimized_preset_gains_and_gains_starts_from_the_defaults():
     assert last.cycles < first.cycles
 
 
+@pytest.mark.slow
 def test_it_is_explained_in_its_own_terms():
     explained = isosim.explain(**MINE, search_steps=100)
     assert set(explained.routine().bounds) == {"critical path", "multiplier", "adder", "write port"}
@@ -229,6 +232,7 @@ def test_a_mistake_gets_a_message_that_names_it(cli, tmp_path, right, wrong, mes
     assert message in done.stderr.replace(f"{tmp_path}{os.sep}", "")
 
 
+@pytest.mark.slow
 def test_without_hash_cycles_sike_is_refused():
     edit("def hash_cycles(", "def unused(")
     with pytest.raises(isosim.InfeasibleError, match="no hash_cycles"):

@@ -14,10 +14,10 @@ from tests.support import ROOT, slow
 HOST_PORT = "rtl/isosim_host_port.sv"
 
 
-# The tables of sg13g2 have a whole SQIsign core to compile.
+# These tables have many cores to compile, or a whole one for SQIsign.
 @pytest.mark.parametrize(
     "table",
-    [slow(path) if path.stem == "sg13g2" else path for path in TABLES],
+    [slow(path) if path.stem in ("sg13g2", "ecp5") else path for path in TABLES],
     ids=lambda path: f"{path.parts[-3]}-{path.stem}",
 )
 def test_each_measured_core_has_todays_verilog(table):

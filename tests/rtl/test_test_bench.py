@@ -9,6 +9,7 @@ from isosim.simulator.engine import Write
 from tests.rtl.changed_roms import try_100_changes
 
 
+@pytest.mark.slow
 def test_of_100_changed_bits_only_those_that_change_no_write_pass(export):
     verdicts = try_100_changes(export)
     assert verdicts.passed

@@ -67,6 +67,7 @@ def estimates(device, calibration=None):
     return result.area.as_dict(), result.clock_mhz, result.errors, result.basis
 
 
+@pytest.mark.slow
 def test_characterise_measures_a_list_in_order_resumes_and_fits(cli, tools, ship, tmp_path):
     listed = write_table(tmp_path / "cores.csv", *({"multipliers": count} for count in (6, 2, 4)))
     words = "characterise", "--device", "LFE5U-85F", "--out", "fit.json", "--jobs", 1, "--seeds", 2
@@ -163,6 +164,7 @@ def test_characterise_refuses_before_any_work(cli, tmp_path, device, text, out, 
     assert [path.name for path in tmp_path.iterdir()] == ["cores.csv"]
 
 
+@pytest.mark.slow
 def test_calibrate_learns_from_a_confirmed_sweep(tools, ship, no_papers, tmp_path, monkeypatch):
     out = tmp_path / "out"
     space = {"device": ["lfe5u-85f", "xczu9eg"], "multipliers": [2, 4]}

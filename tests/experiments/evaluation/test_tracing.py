@@ -57,6 +57,7 @@ def test_each_write_falls_in_a_cycle_in_which_a_port_writes(tmp_path):
     assert writing == sorted(event["ts"] for event in tracks["register writes"]) != []
 
 
+@pytest.mark.slow
 def test_a_window_is_a_slice_of_the_whole_on_either_engine(tmp_path):
     result, whole = perfetto(tmp_path, WHOLE)
     middle = result.cycles // 2

@@ -51,6 +51,7 @@ def test_a_multiplier_is_busy_for_its_restart_interval_on_each_product(small):
     assert use.utilisation == use.busy_cycles / (2 * small.result.cycles)
 
 
+@pytest.mark.slow
 def test_the_base_ladder_is_bound_by_its_critical_path_from_four_multipliers_on():
     steps = {
         n: isosim.explain(prime="p434", multipliers=n, changes=False).routine("base_ladder_step")
@@ -96,6 +97,7 @@ def test_a_change_is_what_running_it_gives(small):
     assert not {"prime", "randomize"} & {key for key, _ in tried}
 
 
+@pytest.mark.slow
 def test_the_changes_do_not_depend_on_the_number_of_processes():
     one, three = (isosim.explain(prime=TOY21, jobs=jobs).changes for jobs in (1, 3))
     assert len(one) > 20

@@ -27,6 +27,7 @@ def test_the_advice_keeps_to_the_limits(cli):
     assert ("breaks a limit" in done.stdout, "Warning" in done.stderr) == (True, False)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:this design breaks")
 def test_a_design_beyond_its_limits_or_its_device_is_led_back_within(cli):
     device = {"name": "small", "family": "virtex7", "dsps": 6}

@@ -181,6 +181,7 @@ def test_bad_options_are_refused(cli, out, tools, words, message):
     assert (done.exit_code, message in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_measurement_is_void_once_the_verilog_differs(out, tools, no_outputs, monkeypatch):
     isosim.confirm(out, points="smallest")
     package_files = exporting.package_files
@@ -198,6 +199,7 @@ def test_a_measurement_is_void_once_the_verilog_differs(out, tools, no_outputs, 
     assert measured(out) == {2: 1234}
 
 
+@pytest.mark.slow
 def test_a_point_that_is_simulated_anew_is_confirmed_anew_without_the_tools(
     out, tools, no_outputs, tmp_path
 ):

@@ -64,6 +64,7 @@ def test_a_sweep_of_nothing_else_says_why_it_has_no_front(cli, tmp_path):
     assert "may not fit the 12,000" in done.stdout
 
 
+@pytest.mark.slow
 def test_explain_still_advises_but_promises_no_fit(cli):
     explained = isosim.explain(**UNKNOWN)
     assert {change.fits for change in explained.changes} == {None}

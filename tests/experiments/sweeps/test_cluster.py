@@ -42,6 +42,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_clean_results(cli, tmp_path, cl
     ).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_point_that_kills_each_worker_fails_alone(tmp_path, cluster):
     def deadly(problem):
         if problem.ratio == 2:

@@ -53,6 +53,7 @@ def test_ten_kills_at_random_moments_lose_nothing(tmp_path, clean):
     assert (out / "results.csv").read_bytes() == clean
 
 
+@pytest.mark.slow
 def test_a_busy_folder_is_refused_and_ctrl_c_does_not_wait_for_a_point(cli, tmp_path, clean):
     flag, out = tmp_path / "slow", tmp_path / "out"
     flag.touch()
@@ -71,6 +72,7 @@ def test_a_busy_folder_is_refused_and_ctrl_c_does_not_wait_for_a_point(cli, tmp_
     assert (out / "results.csv").read_bytes() == clean
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_a_clear_error_and_the_store_resumes(tmp_path, clean):
     config, out = write_config(tmp_path, SPACE, "pass"), tmp_path / "out"
 

@@ -162,6 +162,7 @@ def test_a_change_that_opens_no_file_is_noticed_too(monkeypatch):
     assert [row["cycles"] for row in found[2][0]] == [row["cycles"] for row in fresh]
 
 
+@pytest.mark.slow
 def test_a_traceback_of_the_users_own_keeps_its_source_line():
     keys = config(MULTIPLIER)["design"]
     Path("work/script.py").write_text(f"import isosim\nisosim.run(**{keys})\n{{}}['last line']\n")

@@ -131,6 +131,7 @@ def test_a_cell_that_a_formula_gives_is_not_called_simulated():
     assert {cell.basis for cell in table3()} == {"rule"}
 
 
+@pytest.mark.slow
 def test_calibrate_refits_the_control_overheads(cli):
     printed = json.loads(cli("calibrate", "--machine", "carmela", "--json").stdout)
     shipped = {f"{name}_cycles": cycles for name, cycles in CONTROL_CYCLES._asdict().items()}

@@ -130,6 +130,7 @@ endmodule
 FUSED = [lambda a, b, c: a * b + c, lambda a, b, c: a * b - c]
 
 
+@pytest.mark.slow
 def test_two_units_share_a_file_and_one_has_two_functions(tmp_path):
     (tmp_path / "both {{ x }}.sv").write_text(FILES["butterfly.sv"] + TWO_MODULES)
     file = str(tmp_path / "both {{ x }}.sv")
@@ -141,6 +142,7 @@ def test_two_units_share_a_file_and_one_has_two_functions(tmp_path):
     assert "PASS" in make(tmp_path / "core", "icarus")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guard_bits", [0, 3])
 @pytest.mark.parametrize("prime_form", ["crandall", "general"])
 def test_it_takes_residues_below_2p_beside_a_multiplier_that_folds(

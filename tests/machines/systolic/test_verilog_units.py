@@ -80,6 +80,7 @@ def deep(p, interval, depth):
     return SystolicMachine(p, multiplier="pipelined", adders=2, **keys)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ["xczu9eg", "lfe5u-85f", "osu018"])
 @pytest.mark.parametrize(("p", "interval", "depth"), [(P251, 5, 2), (P128, 2, 3), (P251, 8, 4)])
 def test_each_depth_multiplies_on_each_technology(p, interval, depth, device, tmp_path):

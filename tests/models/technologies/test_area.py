@@ -67,6 +67,7 @@ def test_the_shipped_coefficients_are_what_calibrate_gives(shipped, tmp_path):
             assert ours[model][figure]["error"] == pytest.approx(fit["error"], abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_users_result_moves_the_fit(cli):
     Path("mine.csv").write_text("prime,multipliers,radix_bits,clock_mhz\np503,6,32,90\n")
     assert cli("calibrate", "mine.csv", "--machine", "systolic", "--out", "fit.json").exit_code == 0

@@ -66,6 +66,7 @@ def test_a_device_without_a_family_runs_as_a_virtex_7_with_a_warning(cli):
     assert (named.stderr, json.loads(named.stdout)["extrapolated"]) == ("", [])
 
 
+@pytest.mark.slow
 def test_refitting_the_systolic_core_leaves_the_word_serial_slices_alone(tmp_path):
     (tmp_path / "mine.csv").write_text("prime,multipliers,slices\np503,6,30000\n")
     isosim.calibrate([tmp_path / "mine.csv"], machine="systolic", out=tmp_path / "fit.json")

@@ -114,6 +114,7 @@ def test_bad_input_is_refused(keys, inputs, message):
         isosim.run(**TINY | keys, inputs=inputs)
 
 
+@pytest.mark.slow
 def test_one_export_serves_every_key_in_verilator(tmp_path):
     vectors = SMALL[0]
     isosim.export({"design": TINY | {"degrees": vectors["primes"]}}, out=tmp_path)
