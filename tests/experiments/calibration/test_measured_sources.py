@@ -180,7 +180,13 @@ def test_calibrate_learns_from_a_confirmed_sweep(tools, ship, no_papers, tmp_pat
     assert 1000 < small.area.luts < large.area.luts < 2000
     assert large.area.luts != isosim.run(**TINY, multipliers=4).area.luts
     # It has longer wires in the larger core, which the stand-in lacks.
-    assert large.clock_mhz < 33 < small.clock_mhz < 1.15 * large.clock_mhz
+    assert large.clock_mhz < 33 < small.clock_mhz
+    built_in, scaled = (
+        load_calibration(path).models["systolic on ecp5"]["clock_mhz"].coefficients
+        for path in (None, fit)
+    )
+    scale = scaled["wires"] / built_in["wires"]
+    assert scaled == pytest.approx({name: scale * ns for name, ns in built_in.items()}, rel=1e-4)
 
     # Vivado's reports in one export take the place of Yosys's counts in all.
     (out / "confirmed" / done.confirmed[2] / "build" / vivado.TIMING).touch()
