@@ -1,4 +1,4 @@
-"""The machine of docs/own-machine.md, run as its reader would, in a folder outside the package."""
+"""The machine of docs/extending/machine.md, run as its reader would, outside the package."""
 
 import csv
 import json
@@ -14,7 +14,8 @@ import pytest
 import isosim
 from tests.support import ROOT, TOY21, sets, sidh_cases
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-machine.md").read_text("utf-8"), re.S)
+PAGE = (ROOT / "docs/extending/machine.md").read_text("utf-8")
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S)
 FILES = {text.split()[1]: text for language, text in BLOCKS if language != "sh"}
 FIRST_RUN, SWEEP, EXPORT = (
     line for language, text in BLOCKS if language == "sh" for line in text.splitlines()

@@ -18,7 +18,12 @@ from isosim.rtl.flows.tools import make
 from tests.support import ROOT
 from tests.velu_walk import velu_walk
 
-PAGES = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("extending", "control"))
+TESTED_ELSEWHERE = {"unit.md", "machine.md"}  # In test_own_unit.py and test_own_machine.py.
+PAGES = "".join(
+    page.read_text("utf-8")
+    for page in (ROOT / "docs/extending.md", *sorted(ROOT.glob("docs/extending/*.md")))
+    if page.name not in TESTED_ELSEWHERE
+)
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGES, re.S)
 FILES = {text.split()[1]: text for language, text in BLOCKS if language != "sh"}
 COMMANDS = [text.strip() for language, text in BLOCKS if language == "sh"]

@@ -1,4 +1,4 @@
-"""Units of the user's own, from the example of docs/own-unit.md on."""
+"""Units of the user's own, from the example of docs/extending/unit.md on."""
 
 import csv
 import json
@@ -22,7 +22,8 @@ from tests.front_ends import check_front_ends
 from tests.machines.systolic.random_designs import FormKeys
 from tests.support import ROOT, TOY21
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/own-unit.md").read_text("utf-8"), re.S)
+PAGE = (ROOT / "docs/extending/unit.md").read_text("utf-8")
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S)
 FILES = {text.split()[1]: text for language, text in BLOCKS if language != "sh"}
 (COMMANDS,) = (text.splitlines() for language, text in BLOCKS if language == "sh")
 SMALL = {"workload": "chain", "prime": TOY21, "chain_length": 3, "radix_bits": 8}

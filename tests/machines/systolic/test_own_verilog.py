@@ -10,7 +10,7 @@ from isosim.rtl.flows.tools import make
 from tests.front_ends import check_front_ends, slang_errors
 from tests.support import ROOT, TOY21
 
-MANUAL = (ROOT / "docs/extending.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/extending/multiplier.md").read_text("utf-8")
 (VERILOG,) = re.findall(r"```systemverilog\n(.*?)```", MANUAL, re.S)
 FIGURES = {"latency": 3, "interval": 1, "luts": 100, "ffs": 130, "dsps": 6, "clock_mhz": 120}
 

@@ -65,7 +65,7 @@ class Verilog(NamedTuple):
     """What an export needs for one unit."""
 
     package: str
-    """Holds `instance.sv.j2`, the template of its instance. docs/own-unit.md describes that."""
+    """Holds its template `instance.sv.j2`, which docs/extending/built-in-unit.md describes."""
     modules: tuple[str, ...]
     """All that the instance needs. Each is in a file of its name, anywhere below `units/`."""
     variables: Mapping[str, object] = {}
