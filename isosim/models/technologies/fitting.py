@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
@@ -123,13 +124,22 @@ class Fitter(NamedTuple):
         ]
         cores = [sample.structure.paths for sample in samples]
 
+        def rows(slowest: tuple[str, ...]) -> list[_Row]:
+            charged = zip(cores, slowest, periods, strict=True)
+            return [(paths[name], period) for paths, name, period in charged]
+
+        @cache  # Most starts soon reach the same paths, and then stay with them.
+        def refined(slowest: tuple[str, ...]) -> tuple[Fit, tuple[str, ...]]:
+            """The fit to one path of each core, and the paths that are the slowest by that fit."""
+            clock = Fit(self._solve(CLOCK, rows(slowest)), None, {})
+            delays = ({name: clock.total(paths[name]) for name in paths} for paths in cores)
+            return clock, tuple(max(own, key=own.__getitem__) for own in delays)
+
         def settled(start: str) -> tuple[float, dict[str, float]]:
-            slowest = [paths.get(start, next(iter(paths.values()))) for paths in cores]
+            slowest = tuple(start if start in paths else next(iter(paths)) for paths in cores)
             for _ in range(_PATH_ROUNDS):
-                clock = Fit(self._solve(CLOCK, list(zip(slowest, periods, strict=True))), None, {})
-                slowest = [max(paths.values(), key=clock.total) for paths in cores]
-            rows = zip(slowest, periods, strict=True)
-            squares = sum((clock.total(terms) / period - 1) ** 2 for terms, period in rows)
+                clock, slowest = refined(slowest)
+            squares = sum((clock.total(terms) / period - 1) ** 2 for terms, period in rows(slowest))
             return squares, clock.coefficients
 
         starts = dict.fromkeys(name for paths in cores for name in paths)
