@@ -46,7 +46,7 @@ def sweep_and_draw() -> None:
     isosim("plot near --out front.pdf")
     isosim("explain toy.yaml --no-changes --gantt gantt.svg --triangle triangle.png")
     isosim("export near --out core")
-    isosim("calibrate --machine systolic --out fit.json")
+    isosim("calibrate --machine fourq --out fit.json")
     isosim("sweep search.yaml --out searched --jobs 1")
 
 

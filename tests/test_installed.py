@@ -38,7 +38,8 @@ def wheel(tmp_path_factory, worker_id):
 def shell_after(install, folder):
     """A shell in a new environment, into which the command `install` has put isosim."""
     venv.create(folder / "venv", with_pip=True)
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MPLBACKEND", "PYTHONPATH")
+    # The installers compile no module, so Python must keep the bytecode of those that it imports.
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "MPLBACKEND", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     environment["PATH"] = f"{folder}/venv/bin{os.pathsep}{environment['PATH']}"
 
@@ -60,7 +61,7 @@ def blocks(page, language):
 
 @pytest.mark.slow
 def test_every_command_of_the_readme_and_the_tutorial_runs_from_a_wheel(wheel, tmp_path):
-    shell = shell_after(f"pip install --quiet '{wheel}[route]'", tmp_path)
+    shell = shell_after(f"pip install --quiet --no-compile '{wheel}[route]'", tmp_path)
     for page in ("README.md", "docs/tutorial.md"):
         commands = [block for block in blocks(page, "sh") if not block.startswith(SET_UP)]
         assert commands

@@ -11,6 +11,7 @@ from isosim.design.point import resolve
 from isosim.experiments.calibration.sources import read_source
 from isosim.experiments.evaluation.calibration_files import load_calibration
 from tests.released.stored import CFABF64, read_csv, released_rows, run_program
+from tests.replayed_tools import replay_tools
 
 CONFIRMED = [row for row in released_rows(CFABF64) if "measured" in row]
 SAMPLED = "d5e115dd4d7e"
@@ -78,7 +79,9 @@ def test_an_export_has_the_c_calls_and_the_register_map_that_it_had(stored):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
-def test_a_program_that_uses_every_public_name_runs(stored, part):
+def test_a_program_that_uses_every_public_name_runs(stored, part, tmp_path, monkeypatch):
+    if part == "measuring":  # It synthesises one core three times, and routes it twice.
+        replay_tools(tmp_path / "tools", monkeypatch)
     done = run_program("every_public_name.py", part, folder=stored / "programs")
     assert done.stdout == f"{part} works.\n", done.stderr
 

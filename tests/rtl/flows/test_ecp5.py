@@ -9,6 +9,7 @@ import pytest
 
 import isosim
 from isosim.rtl.flows.tools import make
+from tests.fake_tools import FakeTools
 
 TINY = {"prime": {"e2": 12, "e3": 1, "f": 29}, "workload": "chain", "multipliers": 2}
 TINY |= {"radix_bits": 8, "queue_depth": 2, "parallel_evaluations": 1, "device": "lfe5u-85f"}
@@ -18,6 +19,11 @@ TINY |= {"radix_bits": 8, "queue_depth": 2, "parallel_evaluations": 1, "device":
 def core(cli):
     isosim.export({"design": TINY}, out="a core")
     return Path("a core")
+
+
+@pytest.fixture
+def tools(tmp_path, monkeypatch):
+    return FakeTools(tmp_path / "tools", monkeypatch)
 
 
 def stand_in(monkeypatch, folder, script):
@@ -30,13 +36,12 @@ def stand_in(monkeypatch, folder, script):
 
 @pytest.mark.slow
 def test_a_tiny_core_routes_and_teaches_the_calibration(core, cli):
-    routed = json.loads(cli("route", core, "--seeds", 2, "--json").stdout)
+    routed = json.loads(cli("route", core, "--json").stdout)
     assert routed["basis"] == {"area": "routed", "estimate": "estimated"}
     for exact in ("dsps", "brams"):
         assert routed["area"][exact] == routed["estimate"][exact]
     assert routed["area"]["ffs"] < 256 * 20, "the register file is not in block RAM"
-    assert routed["clock_mhz"] == min(routed["clocks_mhz"])
-    assert len(routed["clocks_mhz"]) == 2
+    assert routed["clocks_mhz"] == [routed["clock_mhz"]]
     path = routed["critical_path"]
     assert path["delay_ns"] == pytest.approx(1000 / routed["clock_mhz"], rel=0.02)
     assert path["modules"]
@@ -55,6 +60,11 @@ def test_a_tiny_core_routes_and_teaches_the_calibration(core, cli):
         isosim.calibrate([core], machine="systolic")
 
 
+def test_the_clock_of_two_seeds_is_the_lower_one(core, cli, tools):
+    routed = json.loads(cli("route", core, "--seeds", 2, "--json").stdout)
+    assert (routed["clocks_mhz"], routed["clock_mhz"]) == ([100, 101], 100)
+
+
 def test_a_missing_router_is_named_with_its_source(core, cli, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name, path=None: None)
     done = cli("route", core)
@@ -70,8 +80,7 @@ def test_a_time_limit_stops_the_tools(core, cli):
     assert "--timeout" in done.stderr
 
 
-@pytest.mark.slow
-def test_the_routers_own_error_is_shown(core, cli, monkeypatch, tmp_path):
+def test_the_routers_own_error_is_shown(core, cli, tools, monkeypatch, tmp_path):
     stand_in(monkeypatch, tmp_path, "echo Info: chatter; echo ERROR: Unable to place cell; exit 1")
     done = cli("route", core)
     assert done.exit_code == 1
@@ -80,8 +89,7 @@ def test_the_routers_own_error_is_shown(core, cli, monkeypatch, tmp_path):
     assert "chatter" not in done.stderr
 
 
-@pytest.mark.slow
-def test_a_router_that_is_killed_is_reported_so(core, cli, monkeypatch, tmp_path):
+def test_a_router_that_is_killed_is_reported_so(core, cli, tools, monkeypatch, tmp_path):
     stand_in(monkeypatch, tmp_path, "kill -KILL $$")
     done = cli("route", core)
     assert (done.exit_code, "nextpnr-ecp5 was killed" in done.stderr) == (1, True)
@@ -98,13 +106,13 @@ def test_a_campaign_starts_the_router_once_before_any_other_work(cli, monkeypatc
     assert not Path("cores").exists()
 
 
-@pytest.mark.slow
-def test_a_design_that_is_too_large_is_refused_before_routing(cli):
-    device = {"family": "ecp5", "dsps": 1}
+def test_a_design_that_is_too_large_is_refused_before_routing(cli, tools):
+    device = {"family": "ecp5", "luts": 999}
     isosim.export({"design": TINY | {"device": device}}, out="core")
     done = cli("route", "core")
     assert done.exit_code == 1
-    assert "too large. dsps: needs 6, and the device has 1" in done.stderr
+    assert "too large. luts: needs 1,000, and the device has 999" in done.stderr
+    assert tools.routed() == []
 
 
 @pytest.mark.parametrize(("device", "advice"), [("xc7z020", "vivado"), ("osu018", "isosim synth")])
