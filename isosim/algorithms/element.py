@@ -13,6 +13,8 @@ Pair: TypeAlias = tuple[int, int]
 
 def reduce_scalar(scalar: Scalar, modulus: int) -> int:
     """The integer from 0 to p − 1 that a constant, perhaps a fraction, stands for."""
+    if isinstance(scalar, int):
+        return scalar % modulus
     return scalar.numerator * pow(scalar.denominator, -1, modulus) % modulus
 
 

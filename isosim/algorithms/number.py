@@ -1,10 +1,13 @@
-"""Field elements as gmpy2 numbers."""
+"""Field elements as gmpy2 numbers, and a state that holds them."""
 
 from typing import Any
 
 import gmpy2
 
 from isosim.algorithms.element import Element, Pair, Scalar, reduce_scalar
+from isosim.algorithms.program_check import OWN_VARIABLES_ONLY
+from isosim.algorithms.state import Location, State, Variable
+from isosim.errors import InputError
 
 
 class NoInverseError(ArithmeticError):
@@ -12,7 +15,11 @@ class NoInverseError(ArithmeticError):
 
 
 class Number(Element):
-    """re + i·im modulo p. The parts are gmpy2 integers, which a sum leaves unreduced."""
+    """re + i·im modulo p. The parts are gmpy2 integers, which a sum leaves unreduced.
+
+    `replaying.py` runs these methods on stand-ins for integers. So a method may branch on a part
+    only to save work where that is zero.
+    """
 
     __slots__ = ("im", "p", "re")
 
@@ -45,7 +52,7 @@ class Number(Element):
         re, im, p = self.re, self.im, self.p
         if not im:
             return Number(re * re % p, 0, p)
-        return Number((re + im) * (re - im) % p, 2 * re * im % p, p)
+        return Number((re + im) * (re - im) % p, (re + re) * im % p, p)
 
     def invert(self) -> "Number":
         """The conjugate over the norm, which Fermat's little theorem inverts. Zero gives zero."""
@@ -65,9 +72,9 @@ class Number(Element):
         return power
 
     def _kept_if_zero(self, value: Element | Scalar) -> "Number":
-        if self.re % self.p or self.im % self.p:
-            return Number(0, 0, self.p)
-        return value if type(value) is Number else self._coerce(value)
+        b, p = value if type(value) is Number else self._coerce(value), self.p
+        is_zero = (self.re % p == 0) * (self.im % p == 0)
+        return Number(is_zero * b.re, is_zero * b.im if b.im else 0, p)
 
     def is_odd(self) -> "Number":
         """1 if the reduced real part is odd, and otherwise 0."""
@@ -75,8 +82,7 @@ class Number(Element):
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":
         """A number with the same modulus as this one."""
-        p = int(self.p)
-        return Number.of((reduce_scalar(real, p), reduce_scalar(imaginary, p)), p)
+        return Number(reduce_scalar(real, self.p), reduce_scalar(imaginary, self.p), self.p)
 
     @property
     def real(self) -> "Number":
@@ -90,7 +96,8 @@ class Number(Element):
 
     def plus_i_times(self, imaginary: Element) -> "Number":
         """The number whose two parts are the real parts of these two."""
-        return Number(self.re, as_pair(imaginary)[0], self.p)
+        b = imaginary if type(imaginary) is Number else self._coerce(imaginary)
+        return Number(self.re, b.re, self.p)
 
     def _coerce(self, other: Element | Scalar) -> "Number":
         if isinstance(other, Element):
@@ -106,3 +113,39 @@ def as_pair(element: Element) -> Pair:
     if not isinstance(element, Number):
         raise TypeError("a traced value has no number")
     return int(element.re % element.p), int(element.im % element.p)
+
+
+class NumberState(State):
+    """The variables of one run of one task."""
+
+    def __init__(self, modulus: int) -> None:
+        self.modulus = gmpy2.mpz(modulus)
+        self.values: dict[Variable, Element] = {}
+        self.picked = 0
+        """What choices pick by: a call's digit of the key, or else its index."""
+
+    def __getitem__(self, location: Location) -> Element:
+        value = self.values.get(variable := self.variable(location))
+        return self.missing(variable) if value is None else value
+
+    def __setitem__(self, location: Location, value: Element) -> None:
+        self.values[self.variable(location)] = value
+
+    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
+        """A number modulo the task's prime."""
+        return Number(0, 0, self.modulus).constant(real, imaginary)
+
+    def missing(self, variable: Variable) -> Element:
+        """Answers the read of a variable that is not among the `values`."""
+        raise InputError(f"{variable.name} is read, but has no value; {OWN_VARIABLES_ONLY}")
+
+    def variable(self, location: Location) -> Variable:
+        """The one that the location now stands for."""
+        if isinstance(location, Variable):
+            return location
+        if self.picked >= len(location.options):
+            raise InputError(
+                f"{location} has no option {self.picked}; "
+                "a choice by key needs 2^digit_bits options"
+            )
+        return location.options[self.picked]

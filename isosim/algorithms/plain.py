@@ -1,13 +1,13 @@
-"""The plain evaluation of a program on gmpy2 numbers, which every simulation is compared with."""
+"""The plain evaluation of a program on numbers, which every simulation is compared with."""
 
 import hashlib
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from typing import NamedTuple, TypeAlias
 
-from isosim.algorithms.element import Element, Pair, Scalar
-from isosim.algorithms.number import NoInverseError, Number, as_pair
+from isosim.algorithms.element import Element, Pair
+from isosim.algorithms.number import NoInverseError, as_pair
 from isosim.algorithms.program import (
     Branch,
     Call,
@@ -19,8 +19,9 @@ from isosim.algorithms.program import (
     Task,
     Walk,
 )
-from isosim.algorithms.program_check import OWN_VARIABLES_ONLY, check_task, why_no_field
-from isosim.algorithms.state import Location, State, Variable
+from isosim.algorithms.program_check import check_task, why_no_field
+from isosim.algorithms.replaying import ReplayingState
+from isosim.algorithms.state import State, Variable
 from isosim.algorithms.workload import Data, TaskRunner, Workload
 from isosim.errors import InfeasibleError, InputError
 
@@ -94,39 +95,6 @@ def _check_outputs(workload: Workload, outputs: object) -> None:
             )
 
 
-class NumberState(State):
-    """The variables of one run of one task. `selectors` holds what choices pick by."""
-
-    def __init__(self, modulus: int) -> None:
-        self._zero = Number.of((0, 0), modulus)
-        self._values: dict[Variable, Element] = {}
-        self.selectors = {"key": 0, "index": 0}
-
-    def __getitem__(self, location: Location) -> Element:
-        try:
-            return self._values[self._variable(location)]
-        except KeyError:
-            name = self._variable(location).name
-            raise InputError(f"{name} is read, but has no value; {OWN_VARIABLES_ONLY}") from None
-
-    def __setitem__(self, location: Location, value: Element) -> None:
-        self._values[self._variable(location)] = value
-
-    def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
-        """A number modulo the task's prime."""
-        return self._zero.constant(real, imaginary)
-
-    def _variable(self, location: Location) -> Variable:
-        if isinstance(location, Variable):
-            return location
-        picked = self.selectors[location.by]
-        if picked >= len(location.options):
-            raise InputError(
-                f"{location} has no option {picked}; a choice by key needs 2^digit_bits options"
-            )
-        return location.options[picked]
-
-
 class PlainRunner(TaskRunner):
     """Runs the routines' own Python bodies. It uses no graph, strategy or queue."""
 
@@ -169,7 +137,7 @@ class PlainRunner(TaskRunner):
                 f"Task {task.name} is given a key that does not fit its key_bits, "
                 f"{task.key_bits}. Only that many of the lowest bits are used."
             )
-        state = NumberState(self._program.modulus_of(task))
+        state = ReplayingState(self._program.modulus_of(task))
         for variable in task.inputs:
             state[variable] = state.constant(*values[variable.name])
 
@@ -179,8 +147,11 @@ class PlainRunner(TaskRunner):
 
         def carry_out(steps: Steps) -> None:
             for step in steps:
-                if isinstance(step, Call):
-                    _call(state, task, step, key)
+                if isinstance(step, Call) and not step.key_step:
+                    state.run(step.routine, step.index, step.repeat)
+                elif isinstance(step, Call):
+                    for digit in _digits(task, step, key):
+                        state.run(step.routine, digit)
                 elif isinstance(step, Branch):
                     carry_out(step.then if is_set(step.flag) else step.otherwise)
                 elif isinstance(step, Loop):
@@ -215,16 +186,14 @@ def _check_values(task: Task, values: Mapping[str, Pair]) -> None:
             )
 
 
-def _call(state: NumberState, task: Task, call: Call, key: int) -> None:
-    first, digit_bits = task.first_index(call), task.digit_bits
+def _digits(task: Task, call: Call, key: int) -> Iterator[int]:
+    """The digit of the key that each run of a call with a `key_step` sees."""
     for run in range(call.repeat):
-        index = first + run * call.key_step
-        digit = (key >> (index * digit_bits)) % (1 << digit_bits)
-        state.selectors = {"key": digit, "index": index}
-        call.routine.body(state)
+        index = task.first_index(call) + run * call.key_step
+        yield (key >> (index * task.digit_bits)) % (1 << task.digit_bits)
 
 
-def _walk(state: NumberState, walk: Walk, carry_out: Callable[[Steps], None]) -> None:
+def _walk(state: State, walk: Walk, carry_out: Callable[[Steps], None]) -> None:
     isogeny = walk.isogeny
 
     def mapped(image: PointMap, points: _Points) -> _Points:

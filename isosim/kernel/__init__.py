@@ -1,1 +1,1 @@
-"""The Rust extension. `execute` and `schedule` share no hazard code."""
+"""The Rust extension. `execute`, `plain` and `schedule` share only the way to Python."""

@@ -1,8 +1,9 @@
-//! isosim's hot loops. `execute` checks what `schedule` produces, so they share only the way to
-//! Python.
+//! isosim's hot loops. `execute` checks what `schedule` produces, and `plain` checks `execute`, so
+//! they share only the way to Python.
 
 mod binding;
 mod execute;
+mod plain;
 mod schedule;
 
 use std::ptr::{null, null_mut};
@@ -31,6 +32,7 @@ pub unsafe extern "C" fn PyInit__native() -> *mut ffi::PyObject {
     // SAFETY: as above, and the definition is static.
     unsafe {
         binding::module(&raw mut DEFINITION, |module| {
+            binding::export(module, c"replay", plain::replay)?;
             schedule::register(module)?;
             execute::register(module)
         })

@@ -8,8 +8,7 @@ from random import Random
 import pytest
 
 import isosim
-from isosim.algorithms.number import as_pair
-from isosim.algorithms.plain import NumberState
+from isosim.algorithms.number import NumberState, as_pair
 from isosim.design.point import resolve
 from isosim.experiments.evaluation.host import Host
 from isosim.workloads.sqisign import theta
