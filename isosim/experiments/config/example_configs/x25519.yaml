@@ -9,6 +9,12 @@ sweep:
     multiplier_interval: [4, 8, 16]
     registers: auto
     forwarding: true
+  - multiplier: folding          # its reduction uses the form of 2^255 − 19
+    multiplier_interval: [4, 8, 16]
+    guard_bits: 1
+    read_ports: 2
+    write_ports: 1
+    registers: auto
 
 objectives: [slices, time_ms]
 log: [x, y]
