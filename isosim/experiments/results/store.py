@@ -1,4 +1,12 @@
-"""A sweep's results in SQLite. Each finished point is committed at once."""
+"""A sweep's results in SQLite. Each finished point is committed at once.
+
+Every table names a point by its key, a digest of all that its figures rest on (`point_key`). An
+outcome's `json` has the design, its figures before any limit is applied, and the digests of the
+files that plug-ins read. Its `details` have the breakdown. No record has a checksum.
+
+While a sweep runs, and after one is stopped, its latest points are in the write-ahead log beside
+the database. A power cut can cost those, and leaves the rest intact.
+"""
 
 import json
 import sqlite3
@@ -16,6 +24,7 @@ from isosim.experiments.results.store_migrations import migrate, migrate_area, m
 from isosim.registry.plugins import LOADER
 
 VERSION = 1
+"""Of the format. A store holds it in `PRAGMA user_version`, and another version is refused."""
 
 _APPLICATION = int.from_bytes(b"isos")
 _SCHEMA = f"""
