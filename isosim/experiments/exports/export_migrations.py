@@ -11,3 +11,8 @@ def migrated(stored: object) -> object:
     # either, so any of its files may be the user's edit.
     resources = dict(zip(FPGA_RESOURCES, stored["estimate"], strict=True))
     return {"resources": resources, "clock_mhz": None, "digests": {}} | stored
+
+
+def lists_memories(files: list[str]) -> bool:
+    """Of an export for standard cells. The scripts of cfabf64 measure its logic alone."""
+    return "synth/roms.ys" in files

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from isosim.design.device_key import DeviceKey, device_of
 from isosim.errors import InputError
 from isosim.experiments.config.files import read_bytes
+from isosim.experiments.exports.export_migrations import lists_memories
 from isosim.experiments.exports.export_record import ExportRecord, file_digest, read_verilog_record
 from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.models.technologies.area import Area
@@ -125,7 +126,8 @@ def make_job(directory: Path, seeds: int, timeout: float | None) -> tuple[Job, E
     check_limits(seeds, timeout)
     record = read_verilog_record(directory)
     assert record.top is not None
-    return Job(directory, record.top, device_in(record), Deadline.after(timeout), seeds), record
+    job = Job(directory, record.top, device_in(record), Deadline.after(timeout), seeds)
+    return job._replace(lists_memories=lists_memories(record.files)), record
 
 
 def _measure(

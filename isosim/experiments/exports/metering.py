@@ -93,7 +93,7 @@ def power(
     job, record = make_job(Path(directory), 1, timeout)
     if reason := why_unknown(job.device):
         raise InputError(f"{directory} is for {job.device.name}, whose energy is unknown: {reason}")
-    if "synth/roms.ys" not in record.files:
+    if not job.lists_memories:
         raise InputError(
             f"{directory} is from an earlier release, whose script keeps no netlist to simulate; "
             "export its design.yaml again"

@@ -2,7 +2,6 @@
 
 import csv
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -14,12 +13,12 @@ from isosim.models.technologies.area import UNITS, Area, Resources
 from isosim.models.technologies.cells import GATED_CELLS, STANDARD_CELLS
 from isosim.models.technologies.clock_gates import ClockGate
 from isosim.models.technologies.ecp5 import ECP5
-from isosim.models.technologies.energy import with_memory
+from isosim.models.technologies.energy import weighted_sum, with_memory
 from isosim.models.technologies.liberty import SPECIAL_CELLS, Library, read_library
 from isosim.models.technologies.liberty_files import located
-from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, Price, ihp_macros
+from isosim.models.technologies.memories import IHP_GATE_UM2, Macros, ihp_macros
 from isosim.models.technologies.rom_gates import RomSize, rom_size
-from isosim.models.technologies.structure import COUNTED, Component, Structure
+from isosim.models.technologies.structure import COUNTED, Component, Structure, Terms
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import SERIES_7, ULTRASCALE_PLUS
 
@@ -103,25 +102,18 @@ class Device(NamedTuple):
         def priced(part: Component) -> Component:
             if part.memory_bits and not part.memories:
                 return part
-            rom: dict[str, float] = defaultdict(float)
-            ram = 0.0
-            energy = part.energy
+            bill = macros.bill([one.shape for one in part.memories for _ in range(one.copies)])
+            if bill.access_ns:
+                paths[f"{part.name}'s macros"] = {COUNTED: bill.access_ns}
+            rom: Terms = {COUNTED: bill.rom_um2 / um2_a_kge} if bill.rom_um2 else {}
+            energy, is_gated = part.energy, self.gates_clocks
             for memory in part.memories:
                 shape, copies, words, *_ = memory
-                price = macros.price(shape) or rom_size(tuple(words), shape.bits, self.gates_clocks)
-                energy = with_memory(energy, memory, price, self.gates_clocks)
-                if isinstance(price, Price) and price.access_ns:
-                    path = f"{part.name}'s macros"
-                    slowest_ns = max(price.access_ns, paths.get(path, {}).get(COUNTED, 0))
-                    paths[path] = {COUNTED: slowest_ns}
+                price = bill.prices.get(shape) or rom_size(tuple(words), shape.bits, is_gated)
+                energy = with_memory(energy, memory, price, is_gated)
                 if isinstance(price, RomSize):
-                    for name, count in price.terms.items():
-                        rom[name] += copies * count
-                elif shape.is_rom:
-                    rom[COUNTED] += copies * price.um2 / um2_a_kge
-                else:
-                    ram += copies * price.um2 / um2_a_kge
-            return part._replace(rom=dict(rom), ram_kge=round(ram, 3), energy=energy)
+                    rom = dict(weighted_sum((1, rom), (copies, price.terms)))
+            return part._replace(rom=rom, ram_kge=round(bill.ram_um2 / um2_a_kge, 3), energy=energy)
 
         components = tuple(map(priced, structure.components))
         # The macros alone say nothing of a clock for which the logic has no path.

@@ -1,7 +1,7 @@
 """What memories cost in standard cells, where each is made of macros that exist."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -43,6 +43,18 @@ class Macro(NamedTuple):
     price: Price
 
 
+class Bill(NamedTuple):
+    """The macros that some memories take."""
+
+    prices: Mapping[Shape, Price]
+    """A ROM that is made of gates has none."""
+    rom_um2: float
+    ram_um2: float
+    slowest: Shape | None
+    access_ns: float
+    """That of the `slowest` memory. Both are empty if no access time is known."""
+
+
 class Macros(NamedTuple):
     """Those that a library's memories are made of."""
 
@@ -76,6 +88,17 @@ class Macros(NamedTuple):
         if not suitable:
             raise InputError(f"device: ram: this core needs a macro with {memory.ports} ports")
         return _cheapest(suitable, memory.words, memory.bits)
+
+    def bill(self, memories: Sequence[Shape]) -> Bill:
+        """Of these memories together, for an estimate and for synthesis alike."""
+        prices = {shape: price for shape in memories if (price := self.price(shape))}
+        rom_um2, ram_um2 = (
+            sum(prices[one].um2 for one in memories if one in prices and one.is_rom == is_rom)
+            for is_rom in (True, False)
+        )
+        times = [(price.access_ns, shape) for shape, price in prices.items() if price.access_ns]
+        access_ns, slowest = max(times, key=lambda time: time[0], default=(0, None))
+        return Bill(prices, rom_um2, ram_um2, slowest, access_ns)
 
 
 @cached(1024)

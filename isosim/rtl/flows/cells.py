@@ -1,8 +1,7 @@
 """Standard cells: Yosys maps the logic to a library, and OpenSTA times it, before layout."""
 
 import re
-from collections.abc import Iterator
-from operator import itemgetter
+from collections.abc import Sequence
 from pathlib import Path
 
 from isosim.errors import ToolError
@@ -10,7 +9,7 @@ from isosim.models.technologies.area import Area
 from isosim.models.technologies.devices import Device
 from isosim.models.technologies.liberty_files import joined
 from isosim.rtl.flows.flow import Flow, Job, Measurement
-from isosim.rtl.flows.memories import memory_instances, roms_as_blif
+from isosim.rtl.flows.memories import Instance, memory_instances, roms_as_blif
 from isosim.rtl.flows.paths import CriticalPath, modules_along
 from isosim.rtl.flows.tools import call, require
 from isosim.rtl.flows.yosys import Netlist, inferred_latches, run_script, run_yosys
@@ -27,25 +26,34 @@ _MEMORY_BITS = r"(?:memory bits: +|(?=\d+ memory bits))(\d+)"
 def _synthesise(job: Job) -> Measurement:
     require("yosys", "sta")
     build, device = job.directory / "build", job.device
-    assert device.gate_area is not None
+    assert device.memories is not None
     family = device.library().family
     _place_library(device, build / "cells.lib")
     netlist = run_yosys(job)
     um2 = _figure(_AREA, build / "area.txt")
-    # An export of an earlier release has no script for its ROMs, and lists no memories.
-    kge = _memories_kge(job) if (job.directory / "synth/roms.ys").is_file() else {}
     resources = {
-        "kge": round(um2 / device.gate_area / 1000, 3),
+        "kge": _kge(um2, device),
         "um2": round(um2),
         "ffs": Netlist.read(build / "gates.json").count("$_DFF", "$_SDFF"),
         "memory_bits": int(_figure(_MEMORY_BITS, build / "memories.txt")),
     }
-    if kge:
-        resources |= kge | {"total_kge": round(resources["kge"] + sum(kge.values()), 3)}
-    path = max([_time(job), *(_macro_paths(job) if kge else ())], key=itemgetter("delay_ns"))
+    path = _time(job)
+    if job.lists_memories:
+        memories = memory_instances(build)
+        bill = device.memories.bill([memory.shape for memory in memories])
+        of_gates = [memory for memory in memories if memory.shape not in bill.prices]
+        rom_kge = _kge(_synthesise_roms(job, of_gates) if of_gates else bill.rom_um2, device)
+        ram_kge = _kge(bill.ram_um2, device)
+        total_kge = round(resources["kge"] + rom_kge + ram_kge, 3)
+        resources |= {"rom_kge": rom_kge, "ram_kge": ram_kge, "total_kge": total_kge}
+        if bill.access_ns > path["delay_ns"]:
+            name, _, module, *_ = next(one for one in memories if one.shape == bill.slowest)
+            path = CriticalPath(
+                start=name, end=name, modules=[module], delay_ns=bill.access_ns, routing_ns=None
+            )
     version = call(["sta", "-version"], job.directory).strip()
     tool = f"{netlist.tool.partition(' (')[0]} and OpenSTA {version}"
-    tool += ", with RAM priced from macros" * bool(kge)
+    tool += ", with RAM priced from macros" * job.lists_memories
     # A built-in library's estimates are for one version of its file, and a user may have another.
     tool += f", on {family} in place of {device.family}" * (family != device.family)
     return Measurement(
@@ -69,36 +77,20 @@ def _place_library(device: Device, path: Path) -> None:
         write_whole(path, joined(device.files, device.left_out))
 
 
-def _memories_kge(job: Job) -> dict[str, float]:
-    """Of the RAM and of the ROM. Macros are priced, and a ROM without any is synthesised."""
-    build, macros = job.directory / "build", job.device.memories
-    assert macros is not None
-    assert job.device.gate_area is not None
-    areas, of_gates = {"rom_kge": 0.0, "ram_kge": 0.0}, []
-    for memory in memory_instances(build):
-        if price := macros.price(memory.shape):
-            areas["rom_kge" if memory.shape.is_rom else "ram_kge"] += price.um2
-        else:
-            of_gates.append(memory)
-    if of_gates:
-        gates = roms_as_blif(of_gates, job.directory, job.device.gates_clocks)
-        write_whole(build / "roms.blif", gates)
-        run_script(job, "roms")
-        report = (build / "roms.txt").read_text("utf-8")
-        # Yosys gives no area for a ROM of one word, which has no gate.
-        found = {kind.strip("\\"): float(area) for kind, area in re.findall(_AREAS, report)}
-        areas["rom_kge"] = sum(found.get(rom.type, 0) for rom in of_gates)
-    return {name: round(um2 / job.device.gate_area / 1000, 3) for name, um2 in areas.items()}
+def _kge(um2: float, device: Device) -> float:
+    assert device.gate_area is not None
+    return round(um2 / device.gate_area / 1000, 3)
 
 
-def _macro_paths(job: Job) -> Iterator[CriticalPath]:
-    """From each macro's clock to its output, where that time is known."""
-    assert job.device.memories is not None
-    for memory in memory_instances(job.directory / "build"):
-        price, name = job.device.memories.price(memory.shape), memory.name
-        if price and (ns := price.access_ns):
-            modules = [memory.module]
-            yield CriticalPath(start=name, end=name, modules=modules, delay_ns=ns, routing_ns=None)
+def _synthesise_roms(job: Job, roms: Sequence[Instance]) -> float:
+    """Makes gates of the ROMs, and returns their area in µm²."""
+    build = job.directory / "build"
+    write_whole(build / "roms.blif", roms_as_blif(roms, job.directory, job.device.gates_clocks))
+    run_script(job, "roms")
+    report = (build / "roms.txt").read_text("utf-8")
+    # Yosys gives no area for a ROM of one word, which has no gate.
+    found = {kind.strip("\\"): float(area) for kind, area in re.findall(_AREAS, report)}
+    return sum(found.get(rom.type, 0) for rom in roms)
 
 
 def _figure(pattern: str, report: Path) -> float:

@@ -36,6 +36,8 @@ class Job(NamedTuple):
     device: Device
     deadline: Deadline = Deadline()
     seeds: int = 1
+    lists_memories: bool = True
+    """In standard cells: whether its scripts list its memories, and keep its netlist."""
 
 
 class Flow(NamedTuple):

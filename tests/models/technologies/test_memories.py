@@ -37,6 +37,14 @@ def test_an_access_reaches_one_row_of_macros_and_all_of_them_leak():
     assert many[1:] == pytest.approx(expected)
 
 
+def test_a_bill_counts_each_copy_and_leaves_a_rom_to_gates():
+    small, large, rom = Shape(8, 20), Shape(1024, 32), Shape(64, 8, 1, is_rom=True)
+    bill = ihp_macros().bill([small, large, rom, small])
+    assert (bill.rom_um2, bill.ram_um2) == pytest.approx((0, 2 * TWO_64X22 + TWO_1024X32))
+    assert (bill.prices.keys(), bill.slowest) == ({small, large}, large)
+    assert bill.access_ns == bill.prices[large].access_ns > bill.prices[small].access_ns
+
+
 @pytest.mark.parametrize("depth", [1, 2, 37, 256])
 @pytest.mark.parametrize("is_gated", [False, True])
 def test_a_roms_selectors_give_its_words(depth, is_gated):

@@ -159,3 +159,13 @@ def test_a_slow_macro_sets_the_synthesised_clock(tmp_path):
     found = isosim.synth(tmp_path)
     assert found.clock_mhz == 40
     assert found.critical_path["modules"] == ["isosim_register_memory"]
+
+
+@pytest.mark.long
+def test_an_export_that_lists_no_memories_has_its_logic_measured(tmp_path):
+    """As those of cfabf64 do not."""
+    isosim.export({"design": TINY | {"device": "osu018"}}, out=tmp_path)
+    record = tmp_path / "isosim-export.json"
+    record.write_text(record.read_text().replace('"synth/roms.ys",', ""))
+    found = isosim.synth(tmp_path)
+    assert (found.area.kge > 0, found.area.total_kge, "macros" in found.tool) == (True, None, False)
