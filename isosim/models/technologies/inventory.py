@@ -35,6 +35,11 @@ class Memory(NamedTuple):
     ports: int = 2
     """The addresses that a RAM takes in one cycle."""
 
+    @staticmethod
+    def rom(words: Sequence[int], width: int, event: str, copies: int = 1) -> "Memory":
+        """Copies of an `isosim_rom`, each of which is read once for every `event`."""
+        return Memory(len(words), width, copies, rom_words=words, reads={event: copies})
+
     @property
     def stored(self) -> Stored:
         """As standard cells price it."""

@@ -93,12 +93,8 @@ def program_memories(machine: CarmelaMachine, image: Image) -> dict[str, Memory]
         }
     steps = image.strategy  # Synthesis drops each step's length, which this core does not read.
     return {
-        "program ROM": Memory(
-            len(image.program), LANE.width, rom_words=image.program, reads={WORDS: 1}
-        ),
-        "strategy ROM": Memory(
-            len(steps), image.step_format.width, rom_words=steps, reads={CALLS: 1}
-        ),
+        "program ROM": Memory.rom(image.program, LANE.width, WORDS),
+        "strategy ROM": Memory.rom(steps, image.step_format.width, CALLS),
     }
 
 

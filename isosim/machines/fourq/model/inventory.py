@@ -64,20 +64,8 @@ def inventory(machine: FourQMachine, image: Image, technology: Technology) -> In
         "RAMs": Memory(
             REGISTERS, FIELD_BITS, cores, True, reads={"reads": 2 * cores}, writes={"writes": cores}
         ),
-        "program ROMs": Memory(
-            len(image.program),
-            INSTRUCTION.width,
-            cores,
-            rom_words=image.program,
-            reads={WORDS: cores},
-        ),
-        "strategy ROMs": Memory(
-            len(strategy.stored),
-            strategy.stored_format.width,
-            cores,
-            rom_words=strategy.stored,
-            reads={CALLS: cores},
-        ),
+        "program ROMs": Memory.rom(image.program, INSTRUCTION.width, WORDS, cores),
+        "strategy ROMs": Memory.rom(strategy.stored, strategy.stored_format.width, CALLS, cores),
     }
     ladder = Logic() if machine.scalar_unit else Logic.selection(1, key_bits)
     # A product's four partial products are spread over its interval. Without clock gating, the

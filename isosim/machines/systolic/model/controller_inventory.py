@@ -24,15 +24,8 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
     stored = stored_program(image, machine.instruction)
     image, strategy = stored.image, strategy_rom(stored.image)
     roms = {
-        "program ROM": Memory(
-            len(image.program), stored.format.width, rom_words=image.program, reads={WORDS: 1}
-        ),
-        "strategy ROM": Memory(
-            len(strategy.stored),
-            strategy.stored_format.width,
-            rom_words=strategy.stored,
-            reads={CALLS: 1},
-        ),
+        "program ROM": Memory.rom(image.program, stored.format.width, WORDS),
+        "strategy ROM": Memory.rom(strategy.stored, strategy.stored_format.width, CALLS),
     }
     components = {name: rom.bank_logic(technology) for name, rom in roms.items()}
     components["controller"] = _sequencer(machine, image, strategy)
