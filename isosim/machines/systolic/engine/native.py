@@ -30,10 +30,10 @@ def native_engine(machine: SystolicMachine, image: Image) -> NativeEngine:
 
 
 def _adder(machine: SystolicMachine, adder: Adder) -> dict[str, object]:
-    codes = machine.codes[adder.pass_field] | machine.codes[adder.test_field]
+    codes = machine.codes[adder.field] | machine.codes[adder.test_field]
     names = "add", "subtract", "reduce_sum", "reduce_difference", "if_zero", "if_odd"
     return {
-        "pass": machine.control_fields[adder.pass_field],
+        "pass": machine.control_fields[adder.field],
         "test": machine.control_fields[adder.test_field],
         "codes": {name: codes.get(name) for name in names},
         "operands": machine.wiring.connections[adder.number].ways(adder.opcodes[0]),

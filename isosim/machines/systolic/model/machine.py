@@ -115,7 +115,7 @@ class SystolicMachine:
         ports = Ports.of(each * self.adders, self.read_ports, self.write_ports, self.register_banks)
         built = self.adder_bits, self.adder_style == "fast", self.tests, ports.adders // each
         adders = (
-            LazyAdder(self.modulus, self.arithmetic, *built, number)
+            LazyAdder(self.modulus, *built, number, arithmetic=self.arithmetic)
             if self.arithmetic.guard_bits
             else Adder(self.modulus, *built, number)
             for number in range(ceil_div(ports.adders, 2))

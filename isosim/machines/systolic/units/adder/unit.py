@@ -24,20 +24,37 @@ _COMPARED_BITS_A_GATE = 3
 
 
 @dataclass(frozen=True)
-class Adder(Unit):
-    """One adder that makes both passes, or a pair in which the second follows the first."""
+class AdderUnit(Unit):
+    """What a modular adder and a lazy one have in common."""
 
     modulus: int
     adder_bits: int
     is_fast: bool
     has_tester: bool
     core_adders: int
-    """Those of all the core's adder units, of which only the last may be no pair."""
+    """Those of all the core's adder units. An operation takes the first unit that is free."""
     number: int = 0
 
     name = "adder"
     results = ("sum",)
     is_adder = True
+
+    @property
+    def field(self) -> str:
+        """The one that starts a pass. Each unit has its own."""
+        return f"adder_{self.number}"
+
+    @property
+    def stages(self) -> int:
+        """The cycles of one pass."""
+        return adder_stages(self.modulus, self.adder_bits)
+
+
+class Adder(AdderUnit):
+    """One adder that makes both passes, or a pair in which the second follows the first.
+
+    Only a core's last unit may be no pair.
+    """
 
     @property
     def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
@@ -48,11 +65,6 @@ class Adder(Unit):
     def is_pair(self) -> bool:
         """Whether a second adder makes the reduction unasked, so that a sum starts in any cycle."""
         return 2 * self.number + 1 < self.core_adders
-
-    @property
-    def stages(self) -> int:
-        """The cycles of one pass."""
-        return adder_stages(self.modulus, self.adder_bits)
 
     @property
     def chunk_bits(self) -> int:
@@ -70,11 +82,6 @@ class Adder(Unit):
         return UnitTiming.pipelined(latency=2 * self.stages, interval=1)
 
     @property
-    def pass_field(self) -> str:
-        """The field that starts a pass."""
-        return f"adder_{self.number}"
-
-    @property
     def test_field(self) -> str:
         """The field that turns an addition into a test. It has no bits without a tester."""
         return f"test_{self.number}"
@@ -84,16 +91,16 @@ class Adder(Unit):
         """Only a lone adder is told when to reduce."""
         passes = *REDUCTIONS, *(() if self.is_pair else REDUCTIONS.values())
         tests = tuple(test.name for test in TESTS if self.has_tester)
-        return {self.pass_field: passes, self.test_field: tests}
+        return {self.field: passes, self.test_field: tests}
 
     def commands(self, opcode: Opcode) -> tuple[Command, ...]:
         """The first pass, perhaps as a test, and the second unless it follows unasked."""
         first = (ADD if opcode in TESTS else opcode).name
-        commands = [Command(self.pass_field, first)]
+        commands = [Command(self.field, first)]
         if opcode in TESTS:
             commands.append(Command(self.test_field, opcode.name))
         if not self.is_pair:
-            commands.append(Command(self.pass_field, REDUCTIONS[first], self.stages))
+            commands.append(Command(self.field, REDUCTIONS[first], self.stages))
         return tuple(commands)
 
     def holds(self, opcode: Opcode) -> tuple[tuple[str, int], ...]:

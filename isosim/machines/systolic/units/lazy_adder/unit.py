@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
+from isosim.machines.systolic.units.adder.unit import ADDER_NAMES, AdderUnit
 from isosim.machines.systolic.units.parts.staged_sums import MODULES, StagedSums
-from isosim.machines.systolic.units.parts.sums import adder_stages
-from isosim.machines.systolic.units.unit import OPERANDS, STIRRED, Unit, UnitTiming, Verilog
+from isosim.machines.systolic.units.unit import OPERANDS, STIRRED, UnitTiming, Verilog
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import Opcode, width
 from isosim.models.technologies.energy import Duty
@@ -17,38 +16,17 @@ from isosim.models.technologies.technology import Technology
 _GATES_A_COMPARED_BIT = 4 / 9
 
 
-@dataclass(frozen=True)
-class LazyAdder(Unit):
+@dataclass(frozen=True, kw_only=True)
+class LazyAdder(AdderUnit):
     """Gives a + b, or a − b + kp for a power of two k, on each half of a word."""
 
-    modulus: int
     arithmetic: Arithmetic
-    adder_bits: int
-    is_fast: bool
-    has_tester: bool
-    core_adders: int
-    """All the core's adders. They are alike, and an operation takes the first that is free."""
-    number: int = 0
-
-    name = "adder"
-    results = ("sum",)
-    is_adder = True
 
     @property
     def opcodes(self) -> tuple[Opcode, ...]:  # type: ignore[override]
         """With the tests, if the workload has any."""
         tests = self.arithmetic.test_opcodes() if self.has_tester else ()
         return self.arithmetic.adder_opcodes() + tests
-
-    @property
-    def field(self) -> str:
-        """Each adder has its own."""
-        return f"adder_{self.number}"
-
-    @property
-    def stages(self) -> int:
-        """The cycles of one addition."""
-        return adder_stages(self.modulus, self.adder_bits)
 
     @property
     def timing(self) -> UnitTiming:
