@@ -70,9 +70,14 @@ def pieces(bits: int, piece_bits: int) -> list[int]:
     return [min(piece_bits, bits - low) for low in range(0, bits, piece_bits)]
 
 
+def low_zeros(number: int) -> int:
+    """How many bits lie below the lowest one of a positive number."""
+    return (number & -number).bit_length() - 1
+
+
 def zero_words(modulus: int, word_bits: int) -> int:
     """How many of the low words of p + 1 are zero."""
-    return (((modulus + 1) & ~modulus).bit_length() - 1) // word_bits
+    return low_zeros(modulus + 1) // word_bits
 
 
 def split(value: int, words: int, word_bits: int) -> list[int]:

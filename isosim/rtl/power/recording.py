@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isosim.errors import CheckError, ToolError
+from isosim.models.words import ceil_div
 from isosim.rtl.flows.flow import Job
 from isosim.rtl.flows.tools import call, require
 from isosim.rtl.host import HostCommand
@@ -54,7 +55,7 @@ class Recording:
             parts.append((_UNNAMED_BLOCK.sub("", vector), None if None in bits else low, size))
             width += size
         self._moments = np.unique(moments)
-        self._bytes = _record(job, parts, -(-width // _LINE_BITS), self._moments, cycles)
+        self._bytes = _record(job, parts, ceil_div(width, _LINE_BITS), self._moments, cycles)
 
     def rows(self, signals: Sequence[str], moments: Moments) -> Rows:
         """A row for each signal, with a bit for each moment. Those are a multiple of 64."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isosim.models.words import ceil_div
 from isosim.rtl.power.pricing import Figures
 from isosim.rtl.power.recording import Moments
 
@@ -41,7 +42,7 @@ class Sample:
         self.cycles = sum(routine.cycles for routine in routines.values())
         random = np.random.default_rng(seed)
         self._drawn = {
-            name: _draw(routine.moments, -(-windows * routine.cycles // self.cycles), random)
+            name: _draw(routine.moments, ceil_div(windows * routine.cycles, self.cycles), random)
             for name, routine in routines.items()
         }
         self.moments: Moments = np.concatenate(list(self._drawn.values()))

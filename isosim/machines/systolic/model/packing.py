@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from isosim.caches import cached
 from isosim.models.image import Image
-from isosim.models.sequencer import step_format
+from isosim.models.sequencer import Step, step_format
 from isosim.models.words import WordFormat, bits_for, pieces
 
 _ROM_BITS_A_FLIP_FLOP = 32
@@ -54,7 +54,7 @@ def stored_program(image: Image, instruction: WordFormat) -> StoredProgram:
     if not image.is_packed:
         return StoredProgram(image, instruction)
     packed = _packed(image.program, tuple(sorted(image.routines.values())), instruction)
-    distinct = {word: image.step(at) for word, at in _first_addresses(image.strategy).items()}
+    distinct = {word: Step(**image.step_format.unpack(word)) for word in set(image.strategy)}
     steps = {
         word: step._replace(entry=packed.entries[step.entry]) for word, step in distinct.items()
     }
@@ -68,10 +68,6 @@ def stored_program(image: Image, instruction: WordFormat) -> StoredProgram:
         routines={name: packed.entries[entry] for name, entry in image.routines.items()},
     )
     return StoredProgram(stored, packed.format, packed.leads)
-
-
-def _first_addresses(words: tuple[int, ...]) -> dict[int, int]:
-    return {word: at for at, word in reversed(list(enumerate(words)))}
 
 
 class _Packed(NamedTuple):

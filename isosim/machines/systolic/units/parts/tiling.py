@@ -61,7 +61,7 @@ def pipelined_tiling(technology: Technology, digit_bits: int, depth: int) -> Til
 
 
 def karatsuba_parts(wide_bits: int, narrow_bits: int) -> list[tuple[int, int]]:
-    """The sides of the products that one level of isosim_karatsuba makes, the wider side first."""
+    """The sides of the products that one level of Karatsuba's method makes, the wider first."""
     half = ceil_div(wide_bits, 2)
     parts = [(half, narrow_bits), (wide_bits - half, narrow_bits)]
     if narrow_bits > half:
@@ -69,12 +69,12 @@ def karatsuba_parts(wide_bits: int, narrow_bits: int) -> list[tuple[int, int]]:
     return [(max(part), min(part)) for part in parts]
 
 
-def karatsuba_products(wide_bits: int, narrow_bits: int, levels: int) -> list[tuple[int, int]]:
-    """The sides of the products that are left after all its levels."""
-    products = [(wide_bits, narrow_bits)]
+def karatsuba_squares(bits: int, levels: int) -> list[int]:
+    """The sides of the squares that so many levels make of one. The last is the widest."""
+    sides = [bits]
     for _ in range(levels):
-        products = [part for product in products for part in karatsuba_parts(*product)]
-    return products
+        sides = [part for side in sides for part, _ in karatsuba_parts(side, side)]
+    return sides
 
 
 def block_bits(technology: Technology, chain_bits: int, sum_bits: int) -> int:

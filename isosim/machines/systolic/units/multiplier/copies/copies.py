@@ -11,7 +11,7 @@ from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.structure import COUNTED, Component
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import Xilinx
-from isosim.models.words import ceil_div
+from isosim.models.words import operand_words
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ class Copies(Multiplier):
     @property
     def montgomery_bits(self) -> int:
         """The fewest whole words that make R exceed 4p."""
-        word_bits = self.figures.word_bits
-        return word_bits * ceil_div(self.modulus.bit_length() + 2, word_bits)
+        return self.figures.word_bits * operand_words(self.modulus, self.figures.word_bits)
 
     @property
     def timing(self) -> UnitTiming:

@@ -8,9 +8,9 @@ and the reduction feeds back into the product. Otherwise the quotient is a third
 from dataclasses import dataclass
 from functools import cached_property
 
-from isosim.machines.systolic.units.parts.tiling import Tiling, karatsuba_products, pipelined_tiling
+from isosim.machines.systolic.units.parts.tiling import Tiling, karatsuba_squares, pipelined_tiling
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, low_zeros
 
 # At depth 1 a round takes three cycles: its products, their sum, and the accumulation.
 _ROUND_CYCLES_BESIDE_DEPTH = 2
@@ -72,7 +72,7 @@ class PipelineDimensions:
     @property
     def zeros(self) -> int:
         """The low bits of p + 1 that are zero."""
-        return ((self.modulus + 1) & ~self.modulus).bit_length() - 1
+        return low_zeros(self.modulus + 1)
 
     @property
     def reducer(self) -> int:
@@ -103,12 +103,6 @@ class PipelineDimensions:
         return max(ceil_div(self.modulus.bit_length() + 2, self.rounds), _MIN_DIGIT_BITS)
 
     @property
-    def widest_product(self) -> int:
-        """What is left of a digit after Karatsuba's levels, and is multiplied by tiles alone."""
-        products = karatsuba_products(self.digit_bits, self.digit_bits, self.karatsuba_levels)
-        return max(wide for wide, _ in products)
-
-    @property
     def montgomery_bits(self) -> int:
         """Each round divides by one digit."""
         return self.rounds * self.digit_bits
@@ -119,5 +113,6 @@ class PipelineDimensions:
         return 0 if self.multiplier_depth == 1 else ceil_div(self.register_bits, _FINAL_CHUNK_BITS)
 
     def tiling(self, technology: Technology) -> Tiling:
-        """How its products are cut up and registered."""
-        return pipelined_tiling(technology, self.widest_product, self.multiplier_depth)
+        """How its products are cut up and registered, once Karatsuba's levels are done."""
+        *_, widest = karatsuba_squares(self.digit_bits, self.karatsuba_levels)
+        return pipelined_tiling(technology, widest, self.multiplier_depth)

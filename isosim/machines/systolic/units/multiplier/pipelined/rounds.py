@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from isosim.caches import cached
 from isosim.machines.systolic.units.parts.sums import sum_of, sum_path
-from isosim.machines.systolic.units.parts.tiling import Tiling, karatsuba_parts, karatsuba_products
+from isosim.machines.systolic.units.parts.tiling import Tiling, karatsuba_parts, karatsuba_squares
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology, Tile
 from isosim.models.words import ceil_div, pieces
@@ -86,7 +86,7 @@ def round_paths(one: Round, technology: Technology) -> dict[str, Path]:
     digit, form, word_bits = one.digit_bits, one.form, one.digit_bits + CARRY_BITS
     total = Path(gates=1, fanout=word_bits) + Path.compression(4) + Path.addition(word_bits)
     if one.karatsuba_levels:
-        side = max(wide for wide, _ in karatsuba_products(digit, digit, one.karatsuba_levels))
+        *_, side = karatsuba_squares(digit, one.karatsuba_levels)
         tiles = ceil_div(side, form.row_bits) * ceil_div(side, form.operand_bits)
         paths = _tile_paths(side, side, form, technology)
         paths["'s sum"] += Path(fanout=(tiles - 1) * side) + sum_path(form, max(tiles, 2), 2 * side)
@@ -149,8 +149,7 @@ def _placed(bits: int, piece_bits: int) -> list[tuple[int, int]]:
 def _squares(one: Round, technology: Technology) -> Logic:
     """An isosim_karatsuba for each piece of the operand. They share the digit's parts."""
     digit, levels = one.digit_bits, one.karatsuba_levels
-    parts = (karatsuba_products(digit, digit, level + 1) for level in range(levels))
-    logic = Logic(registers=sum(wide for level in parts for wide, _ in level))
+    logic = Logic(registers=sum(sum(karatsuba_squares(digit, done + 1)) for done in range(levels)))
     for bits, copies in Counter(pieces(one.operand_bits, digit)).items():
         logic += copies * _karatsuba(digit, bits, levels, one.form, technology)
     return logic

@@ -6,7 +6,7 @@ from typing import Literal
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.units.parts.tiling import Tiling, tiling
 from isosim.models.technologies.technology import Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import operand_words, split
 
 MAX_DEPTH = 2
 
@@ -38,7 +38,7 @@ class ArrayDimensions:
     @property
     def words(self) -> int:
         """The processing elements of an array."""
-        return ceil_div(self.modulus.bit_length() + 2, self.radix_bits)
+        return operand_words(self.modulus, self.radix_bits)
 
     @property
     def montgomery_bits(self) -> int:
@@ -68,8 +68,7 @@ class ArrayDimensions:
     @property
     def reducer_words(self) -> list[int]:
         """One for each element, from the lowest."""
-        radix, reducer = self.radix_bits, self.reducer
-        return [(reducer >> (radix * at)) % (1 << radix) for at in range(self.words)]
+        return split(self.reducer, self.words, self.radix_bits)
 
     @property
     def nonzero_words(self) -> int:

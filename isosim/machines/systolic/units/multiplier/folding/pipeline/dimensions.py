@@ -15,6 +15,7 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.inventory import
 from isosim.machines.systolic.units.multiplier.folding.pipeline.products import Product
 from isosim.machines.systolic.units.multiplier.folding.pipeline.stages import Row, Stage
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import PACES, Grid, Pace
+from isosim.models.opcodes import width
 from isosim.models.reduction import Reduction
 from isosim.models.technologies.inventory import Inventory, Parameter
 from isosim.models.technologies.technology import Technology
@@ -48,7 +49,7 @@ class Pipeline:
     @property
     def operand_bits(self) -> int:
         """The width of each operand."""
-        return (self.operand_bound * self.modulus - 1).bit_length()
+        return width(self.operand_bound, self.modulus)
 
     @property
     def largest_sum(self) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from isosim.caches import cached
 from isosim.models.reduction import Reduction
-from isosim.models.words import pieces
+from isosim.models.words import low_zeros, pieces
 
 # With more folds than this, the two products of Montgomery's general method are quicker.
 _MAX_FOLDS = 4
@@ -42,7 +42,7 @@ class Step(NamedTuple):
     @property
     def zeros(self) -> int:
         """The constant's low bits that are zero."""
-        return (self.constant & -self.constant).bit_length() - 1
+        return low_zeros(self.constant)
 
     @property
     def odd_constant(self) -> int:
@@ -109,7 +109,7 @@ def _from_the_top(modulus: int, largest: int) -> Method:
 
 def _from_the_bottom(modulus: int, largest: int, montgomery_bits: int) -> Method:
     """If 2^k divides p + 1, the low k bits of a number are their own Montgomery quotient."""
-    zeros, steps = ((modulus + 1) & ~modulus).bit_length() - 1, list[Step]()
+    zeros, steps = low_zeros(modulus + 1), list[Step]()
     for bits in pieces(montgomery_bits, zeros)[: _MAX_FOLDS + 1]:
         keep = Slice(len(steps), bits, largest.bit_length() - bits)
         constant = (modulus + 1) >> bits

@@ -18,6 +18,7 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.products import 
 from isosim.machines.systolic.units.multiplier.folding.pipeline.stages import Row, Stage
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid
 from isosim.machines.systolic.units.parts.sums import chunk_adder, chunk_path
+from isosim.machines.systolic.units.parts.tiling import karatsuba_squares
 from isosim.machines.systolic.units.unit import STARTS
 from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory
@@ -131,16 +132,11 @@ def _accumulator(product: Product, digit_rows: Hardware, technology: Technology)
     return Hardware(built.logic + Logic(registers), (ones(done_bits + bits), carries), paths)
 
 
-def _square_parts(bits: int) -> Counter[int]:
-    half = ceil_div(bits, 2)
-    return Counter((half, bits - half, half + 1))
-
-
 def _halves(product: Product, bits: int, levels: int) -> Logic:
     """What so many levels of Karatsuba's method make of one factor."""
     if not levels:
         return Logic()
-    parts = _square_parts(bits)
+    parts = Counter(karatsuba_squares(bits, 1))
     logic = Logic(registers=sum(parts.elements()))
     logic += chunk_adder(ceil_div(bits, 2), product.pace.segment_bits)
     return sum((count * _halves(product, part, levels - 1) for part, count in parts.items()), logic)
@@ -152,7 +148,7 @@ def _three_products(product: Product, bits: int, levels: int, technology: Techno
     paths = {
         f"level {levels}'s halves": chunk_path(half, product.pace.segment_bits, takes_carry=False)
     }
-    for part, count in _square_parts(bits).items():  # The last is the widest and the slowest.
+    for part, count in Counter(karatsuba_squares(bits, 1)).items():  # The last is the slowest.
         square = _square(product, part, levels - 1, technology)
         logic += count * square.logic
         paths |= square.paths

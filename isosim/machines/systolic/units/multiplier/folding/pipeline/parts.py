@@ -15,7 +15,7 @@ from isosim.machines.systolic.units.multiplier.folding.pipeline.products import 
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid
 from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology, Tile
-from isosim.models.words import ceil_div
+from isosim.models.words import ceil_div, low_zeros
 
 # The carry chains that an isosim_carry_resolver gives a carry that comes late.
 _PIECE_BITS = 32
@@ -116,7 +116,7 @@ def _added(left: int, right: int = 0) -> tuple[int, int]:
     """The mask of a sum, and the bits of its adder, which starts where both numbers have begun."""
     if not (left and right):
         return left | right, 0
-    low = max((mask & -mask).bit_length() - 1 for mask in (left, right))
+    low = max(low_zeros(left), low_zeros(right))
     if low >= min(left.bit_length(), right.bit_length()):
         return left | right, 0
     bits = (left | right).bit_length() + 1 - low

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid, Pace
+from isosim.machines.systolic.units.parts.tiling import karatsuba_squares
 from isosim.models.technologies.technology import Technology
 from isosim.models.technologies.xilinx import Xilinx
 from isosim.models.words import ceil_div, pieces
@@ -119,9 +120,7 @@ class Product:
     @cached_property
     def tiled_bits(self) -> tuple[int, int]:
         """The sides of the largest product that is made of tiles alone."""
-        side = self.digit_bits
-        for _ in range(self.levels):
-            side = ceil_div(side, 2) + 1
+        *_, side = karatsuba_squares(self.digit_bits, self.levels)
         return side, side if self.levels else self.b_bits
 
     def tiles(self, technology: Technology) -> Tiles:
