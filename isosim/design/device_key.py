@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from isosim.design.keys import Keys, expected, key
+from isosim.design.keys import Keys, expected, key, validating
 from isosim.errors import InputError
 from isosim.models.technologies.clock_gates import clock_gate_among
 from isosim.models.technologies.devices import (
@@ -74,15 +74,13 @@ def _several(value: object) -> object:
     return (value,) if isinstance(value, str | Mapping) else value
 
 
+@validating()
 def _macros(value: object) -> object:
     """Parses each here, so that an error names the figure."""
     value = _several(value)
     if not isinstance(value, list | tuple):
         return value
-    try:
-        return [GivenMacro.parse(one) if isinstance(one, Mapping) else one for one in value]
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    return [GivenMacro.parse(one) if isinstance(one, Mapping) else one for one in value]
 
 
 _Patterns = Annotated[tuple[str, ...], BeforeValidator(_several), Field(min_length=1)]
@@ -138,15 +136,13 @@ class CellLibrary(Keys):
         )
 
 
+@validating()
 def _by_shape(value: object) -> object:
     """Picks the kind of mapping here, so that an error speaks of that kind alone."""
     if not isinstance(value, Mapping) or "liberty" not in value:
         return value
-    try:
-        library = CellLibrary.parse(value)
-        library.device()
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    library = CellLibrary.parse(value)
+    library.device()
     return library
 
 

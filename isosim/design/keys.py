@@ -2,7 +2,8 @@
 
 import difflib
 import reprlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import product
 from typing import Any, Literal, Self, get_args, get_origin
 
@@ -34,15 +35,22 @@ def integer_key(default: object, meaning: str, low: int, high: int) -> Any:
     return key(default, meaning, f"an integer from {low:,} to {high:,}", ge=low, le=high)
 
 
+@contextmanager
+def validating() -> Iterator[None]:
+    """Decorates a validator that may raise `InputError`, as pydantic takes only a `ValueError`."""
+    try:
+        yield
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
 def name_in(registry: Registry[Any]) -> WrapValidator:
     """For `Annotated[str, ...]`: a built-in's name in any letter case, or a plug-in."""
 
+    @validating()
     def canonical(value: object, as_text: Callable[[object], str]) -> str:
         is_data = type(value) in _DATA or isinstance(value, Mapping | Keys)
-        try:
-            return registry.canonical(as_text(value) if is_data else value)
-        except InputError as error:
-            raise ValueError(str(error)) from None
+        return registry.canonical(as_text(value) if is_data else value)
 
     return WrapValidator(canonical)
 

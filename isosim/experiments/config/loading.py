@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import field_validator
 
-from isosim.design.keys import Keys, expected, integer_key, key, unknown_key
+from isosim.design.keys import Keys, expected, integer_key, key, unknown_key, validating
 from isosim.design.point import Design, resolve
 from isosim.errors import InputError
 from isosim.experiments.config import documents
@@ -95,11 +95,9 @@ class Settings(Keys):
 
     @field_validator("objectives", "limits")
     @classmethod
+    @validating()
     def _figures(cls, figures: Any) -> Any:
-        try:
-            names = tuple(dict.fromkeys(map(axis_name, figures)))
-        except InputError as error:
-            raise ValueError(str(error)) from None
+        names = tuple(dict.fromkeys(map(axis_name, figures)))
         return dict(zip(names, figures.values(), strict=True)) if type(figures) is dict else names
 
     def inapplicable_limits(self, figures: Mapping[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
-from isosim.design.keys import expected, unknown_key
+from isosim.design.keys import expected, unknown_key, validating
 from isosim.errors import InputError
 from isosim.machines.systolic.units.multiplier.copies.figures import MultiplierFigures
 from isosim.machines.systolic.units.multiplier.kinds import MULTIPLIERS
@@ -18,15 +18,13 @@ ACCEPTS = (
 )
 
 
+@validating()
 def _parse(value: object) -> str | MultiplierFigures:
-    try:
-        if isinstance(value, Mapping):
-            return _figures({str(name).lower(): figure for name, figure in value.items()})
-        if value is None or isinstance(value, int | float | list):
-            raise InputError(expected(ACCEPTS, value))
-        return value if isinstance(value, MultiplierFigures) else MULTIPLIERS.canonical(value)
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    if isinstance(value, Mapping):
+        return _figures({str(name).lower(): figure for name, figure in value.items()})
+    if value is None or isinstance(value, int | float | list):
+        raise InputError(expected(ACCEPTS, value))
+    return value if isinstance(value, MultiplierFigures) else MULTIPLIERS.canonical(value)
 
 
 def _figures(given: Mapping[str, Any]) -> MultiplierFigures:

@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer, PlainValidator
 
-from isosim.design.keys import ADDED, expected
-from isosim.errors import InputError
+from isosim.design.keys import ADDED, expected, validating
 from isosim.machines.systolic.units.own.unit import UNITS
 
 MAX_UNITS = 4
 ACCEPTED_UNITS = f"a plug-in such as mine:butterfly, a list of up to {MAX_UNITS} of them, or none"
 
 
+@validating()
 def _parse(value: object) -> tuple[str, ...] | str:
     given = list(value) if isinstance(value, list | tuple) else [value]
     if given in ([], [None], ["none"]):
@@ -22,10 +22,7 @@ def _parse(value: object) -> tuple[str, ...] | str:
         raise ValueError(expected(ACCEPTED_UNITS, value))
     if "none" in given:
         raise ValueError("a list is the units of one core; to compare cores, put it under sweep")
-    try:
-        return tuple(map(UNITS.canonical, given))
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    return tuple(map(UNITS.canonical, given))
 
 
 def _dump(value: tuple[str, ...] | str) -> list[str] | str:
