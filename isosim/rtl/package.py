@@ -96,20 +96,8 @@ def package_files(
     """Each file's text, by its path inside the export. With a `driver`, it also gets a bus."""
     wrapper, image, job = f"{top}_axi_lite", hardware.stored_image or image, hardware.job
     check_top_name(top, device)
-    shared_folder = Path(str(files(__package__) / "verilog"))
-    shared = sorted(shared_folder.glob("*.sv"))
-    shared += [shared_folder / "gated/isosim_clock_gate.sv"] if device.gates_clocks else []
-    shared += [shared_folder / "loadable/isosim_job_memory.sv"] if job else []
-    machine_folder = Path(str(files(hardware.package))).parent
-    folders = machine_folder, shared_folder / "parts"
-    offered = {file.stem: file for folder in folders for file in folder.rglob("*.sv")}
-    own = (offered[name] for name in hardware.modules)
-    modules = {f"rtl/{file.name}": file.read_text(encoding="utf-8") for file in (*shared, *own)}
-    hashes = hardware.hashes and keccak_unit.verilog is not None
-    if hashes:
-        modules[KECCAK] = (shared_folder / str(keccak_unit.verilog)).read_text(encoding="utf-8")
-    else:
-        del modules[KECCAK]
+    keccak = keccak_unit.verilog if hardware.hashes else None
+    hashes, modules = keccak is not None, _library_modules(hardware, device, keccak)
     for feature, is_built in (("loadable", job is not None), ("erasable", driver is not None)):
         modules = {path: with_feature(text, feature, is_built) for path, text in modules.items()}
     gating = with_gating if device.gates_clocks else without_gating
@@ -205,6 +193,23 @@ def package_files(
 def has_keccak(paths: Iterable[str]) -> bool:
     """Whether the export with these files has a Keccak unit."""
     return any(re.fullmatch(r"rtl/isosim_(\w+_)?keccak\.sv", path) for path in paths)
+
+
+def _library_modules(hardware: Hardware, device: Device, keccak: str | None) -> dict[str, str]:
+    """The modules that come from no template, by their paths. `keccak` is that unit's file."""
+    shared = Path(str(files(__package__) / "verilog"))
+    folders = Path(str(files(hardware.package))).parent, shared / "parts"
+    offered = {file.stem: file for folder in folders for file in folder.rglob("*.sv")}
+    sources = sorted(shared.glob("*.sv"))
+    sources += [shared / "gated/isosim_clock_gate.sv"] if device.gates_clocks else []
+    sources += [shared / "loadable/isosim_job_memory.sv"] if hardware.job else []
+    sources += (offered[name] for name in hardware.modules)
+    modules = {f"rtl/{file.name}": file for file in sources}
+    if keccak:
+        modules[KECCAK] = shared / keccak
+    else:
+        del modules[KECCAK]
+    return {path: file.read_text("utf-8") for path, file in modules.items()}
 
 
 def _rendered(

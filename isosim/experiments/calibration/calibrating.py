@@ -13,6 +13,7 @@ from isosim.experiments.calibration.samples import Observation, common_method, o
 from isosim.experiments.calibration.sources import read_source, shipped
 from isosim.experiments.config.outputs import check_outputs
 from isosim.experiments.evaluation.calibration_files import calibration_text, load_calibration
+from isosim.experiments.results.front import grouped
 from isosim.experiments.results.implementations import Implementation, published
 from isosim.models.technologies import fitting
 from isosim.models.technologies.calibration import (
@@ -108,11 +109,8 @@ def _shipped_beside(own: Iterable[Observation]) -> list[Implementation]:
 
 
 def _by_family(observations: Iterable[Observation], model: str) -> _ByFamily:
-    groups: dict[str, list[Observation]] = {}
-    for found in observations:
-        if found.sample.structure.model == model:
-            groups.setdefault(found.sample.family, []).append(found)
-    return groups
+    of_model = (found for found in observations if found.sample.structure.model == model)
+    return grouped(of_model, lambda found: found.sample.family)
 
 
 def _fit_series_7(
