@@ -31,7 +31,8 @@ config with `# yaml-language-server: $schema=PATH/config.schema.json`.
 A config has the sections `design`, `sweep` and `overrides`, which [sweeps.md](sweeps.md) explains,
 and the top-level keys below. A design takes the common keys, its workload's and its machine's; any
 other key is an error. A key's value comes from `--set`, else the file, else the preset, else the
-default here. Without `preset`, the machine's own paper applies. Names match in any letter case.
+default here. Without `preset`, a design takes the preset of its machine's paper. Names match in any
+letter case.
 """
 
 
@@ -114,8 +115,8 @@ def _presets() -> str:
 
 
 def _table(title: str, header: tuple[str, ...], rows: list[str]) -> str:
-    lines = [f"## {title}", "", f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
-    return "\n".join(lines) + "\n"
+    table = [f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
+    return "\n".join([f"## {title}", "", *(table if rows else ["It has no keys of its own."]), ""])
 
 
 def _shown(value: object) -> str:
