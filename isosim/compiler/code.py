@@ -1,6 +1,6 @@
 """Straight-line code over GF(p): what a routine is between lowering and assembly."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -17,8 +17,7 @@ class Cell(NamedTuple):
     part: int
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(NamedTuple):
     """A reduced element, before conversion to the machine's representation."""
 
     value: int
@@ -104,7 +103,7 @@ class Code:
     def predecessors(self) -> list[set[int]]:
         """For each operation, those that it needs, and those that read what it overwrites."""
         predecessors = list(map(set, self.needs))
-        for reader, writer in self.overwrites():
+        for reader, writer in self.overwrites:
             predecessors[writer].add(reader)
         return predecessors
 
@@ -123,21 +122,32 @@ class Code:
         """Those among the `inputs`."""
         return [content for content in self.inputs if isinstance(content, Constant)]
 
-    def overwrites(self) -> Iterator[tuple[int, int]]:
+    @cached_property
+    def overwrites(self) -> list[tuple[int, int]]:
         """Each (reader, writer) of one cell, where the reader needs the old content."""
         writers = {cell: self.producers[value] for value, cell in self.targets.items()}
-        for reader, operation in enumerate(self.operations):
-            other = operation.alternative.operands if operation.alternative else ()
-            for operand in operation.operands + other:
-                if isinstance(operand, Cell) and writers.get(operand, reader) != reader:
-                    yield reader, writers[operand]
+        return [
+            (reader, writer)
+            for reader, (_, operands, _, _, other) in enumerate(self.operations)
+            for operand in (operands + other.operands if other else operands)
+            if type(operand) is Cell and (writer := writers.get(operand, reader)) != reader
+        ]
+
+    @cached_property
+    def followers(self) -> list[list[int]]:
+        """For each operation, those that have it among their `predecessors`."""
+        followers: list[list[int]] = [[] for _ in self.operations]
+        for at, predecessors in enumerate(self.predecessors):
+            for first in predecessors:
+                followers[first].append(at)
+        return followers
 
     def modulo(self, modulus: int) -> "Code":
         """The same code, with its constants marked as those of a task with this modulus."""
 
         def marked(operands: tuple[Operand, ...]) -> tuple[Operand, ...]:
             return tuple(
-                replace(each, modulus=modulus)
+                each._replace(modulus=modulus)
                 if isinstance(each, Constant) and each != ZERO
                 else each
                 for each in operands

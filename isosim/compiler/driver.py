@@ -6,7 +6,7 @@ It runs the passes in the order of docs/architecture.md. Each is pure, and cache
 import itertools
 import math
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -95,6 +95,8 @@ class Compiler:
     scheduler: Scheduler
     chain: ChainFinder = window_chain
     """For powers, and for inversions on a machine without a unit for them."""
+    encoder_for: Callable[[int], Encoder] | None = None
+    """If the register file is cut down to the registers that are used: that core's encoder."""
 
     def compile(self, program: Program, walks: WalkOptions) -> Compilation:
         """Raises `InfeasibleError` if the program does not fit the register file.
@@ -129,7 +131,7 @@ class Compiler:
         else:
             allocations = {routine: self._allocate(options[routine], pool) for routine in options}
         depth = self._depth(allocations, layout, bool(source.walks) and walks.queue_depth > 1)
-        encode = target.encode
+        encode = self.encoder_for(depth) if self.encoder_for else target.encode
         words = {routine: _words(found, layout, encode) for routine, found in allocations.items()}
         image = replace(link(program, words, layout, target.montgomery_bits), registers_used=depth)
         schedules = {routine: found.schedule for routine, found in allocations.items()}

@@ -47,7 +47,7 @@ def _blocked_store(code: Code, blocked: set[int]) -> int:
     """The first value that could be computed, if its target did not have readers left."""
     writer, reader = min(
         (writer, reader)
-        for reader, writer in code.overwrites()
+        for reader, writer in code.overwrites
         if reader in blocked and blocked.isdisjoint(code.needs[writer])
         if not _is_copy_of_scratch(code, writer)
     )
@@ -65,15 +65,13 @@ def _is_copy_of_scratch(code: Code, at: int) -> bool:
 
 def _runnable_order(code: Code) -> list[int]:
     """The given order, with each writer held back behind its cell's readers. Short on a cycle."""
-    followers: list[list[int]] = [[] for _ in code.operations]
-    for at, predecessors in enumerate(code.predecessors):
-        for first in predecessors:
-            followers[first].append(at)
+    if all(reader < writer for reader, writer in code.overwrites):
+        return list(range(len(code.operations)))
     waiting = list(map(len, code.predecessors))
     ready, order = [at for at, unmet in enumerate(waiting) if not unmet], []
     while ready:
         order.append(heapq.heappop(ready))
-        for follower in followers[order[-1]]:
+        for follower in code.followers[order[-1]]:
             waiting[follower] -= 1
             if waiting[follower] == 0:
                 heapq.heappush(ready, follower)

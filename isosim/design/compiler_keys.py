@@ -75,11 +75,10 @@ class CompilerKeys(SchedulerKeys, HardwareKeys):
         self, workload: Workload, program: Program, walks: WalkOptions
     ) -> Compilation:
         """Of the workload's program, or an equal one. A machine may settle keys of its own here."""
-        return self._compilation(self._checked(self.target(workload)), program, walks)
+        return self._compiler(self._checked(self.target(workload)), program).compile(program, walks)
 
-    def _compilation(self, target: Target, program: Program, walks: WalkOptions) -> Compilation:
-        compiler = Compiler(target, program.modulus, self.tuned_scheduler(), CHAINS[self.inversion])
-        return compiler.compile(program, walks)
+    def _compiler(self, target: Target, program: Program) -> Compiler:
+        return Compiler(target, program.modulus, self.tuned_scheduler(), CHAINS[self.inversion])
 
     def _checked(self, target: object) -> Target:
         if not isinstance(target, Target):

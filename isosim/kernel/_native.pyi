@@ -11,6 +11,7 @@ _Triple: TypeAlias = tuple[int, int, int]
 Tables: TypeAlias = tuple[list[_Timing], bytes, _Triple, list[int], list[_Triple]]
 
 def allocate(lists: Sequence[bytes], /) -> list[int]: ...
+def best_splits(length: int, costs: bytes, /) -> list[list[int]] | None: ...
 def problem(
     timings: Sequence[_Timing],
     capacities: Sequence[int],

@@ -24,6 +24,10 @@ def allocate(
     return _native.allocate([array("Q", numbers).tobytes() for numbers in lists])
 
 
+best_splits = _native.best_splits
+"""The search behind `strategies.traversal.cheapest`, which `splits.rs` describes."""
+
+
 class Problem:
     """One routine to schedule. Operations are numbered so that each follows all that it needs."""
 

@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
     def packed(self, word: WordFormat) -> int:
         """Its word, in a format that `step_format` gave for it."""
-        return word.pack(**{name: getattr(self, name) for name in word.fields})
+        return word.pack(**dict(zip(word.fields, self, strict=False)))
 
 
 def step_format(steps: list[Step]) -> WordFormat:

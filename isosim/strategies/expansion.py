@@ -67,7 +67,7 @@ def _plans(program: Program, options: WalkOptions) -> dict[Walk, tuple[Stages, S
         every = OverlappedStages.of(
             isogeny, slots, len(slots) - depth, options.parallel_evaluations, options.cycles
         )
-        strategies = {walk: _splits(walk, every, options) for walk in own}
+        strategies = tuple((walk, _splits(walk, every, options)) for walk in own)
         lean = every.pruned(strategies, options.product_price)
         plans |= {walk: (lean, _splits(walk, lean, options)) for walk in own}
     return plans

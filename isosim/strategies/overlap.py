@@ -17,7 +17,7 @@ The cheapest stage takes extra[m, r] + m·c(multiply, 0) cycles.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby, pairwise
@@ -28,6 +28,7 @@ from numpy.typing import NDArray
 
 from isosim.algorithms.graph import Op
 from isosim.algorithms.program import Call, Isogeny, Routine, Walk
+from isosim.caches import cached
 from isosim.errors import InfeasibleError
 from isosim.strategies.fusion import Fused, Lead, fused_routine
 from isosim.strategies.stages import (
@@ -57,7 +58,7 @@ class _Stage(NamedTuple):
     """The points to evaluate, besides the top of the queue."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class OverlappedStages(Stages):
     """Carries out each stage with the cheapest mix of the routines on a menu."""
 
@@ -65,8 +66,13 @@ class OverlappedStages(Stages):
     slots: Slots
     first_queued: int
     """The slots below hold the passengers."""
-    menu: Mapping[Fused, float]
+    offers: tuple[tuple[Fused, float], ...]
     """The routines that may be used, and their cycles."""
+
+    @cached_property
+    def menu(self) -> dict[Fused, float]:
+        """The cycles of each of the `offers`."""
+        return dict(self.offers)
 
     @staticmethod
     def of(
@@ -83,7 +89,7 @@ class OverlappedStages(Stages):
         }
         if any(menu.get(fused) == math.inf for fused in _ESSENTIAL):
             raise InfeasibleError(TOO_FEW_REGISTERS)
-        return OverlappedStages(isogeny, slots, first_queued, menu)
+        return OverlappedStages(isogeny, slots, first_queued, tuple(menu.items()))
 
     def costs(self, walk: Walk, depth: int, cycles: RoutineCycles) -> StageCosts:
         """The cycles of the cheapest stage, by queued points and multiplications."""
@@ -103,46 +109,48 @@ class OverlappedStages(Stages):
         fusable = np.minimum(multiplications, len(self._extra) - 1)
         return self._extra[fusable, pending] + multiplications * self.menu[_MULTIPLY]
 
-    def pruned(self, strategies: Mapping[Walk, Splits], price: float = 0) -> "OverlappedStages":
+    @cached(64)
+    def pruned(self, walks: tuple[tuple[Walk, Splits], ...], price: float) -> "OverlappedStages":
         """Without the routines that save these walks too little for their ROM.
 
         Where ROM is short, a `price` asks for more cycles for each of a routine's products.
         """
         uses = Counter(
             _Stage(multiplications, queued - 1 + len(walk.passengers))
-            for walk, splits in strategies.items()
+            for walk, splits in walks
             for queued, multiplications in stages(walk.length, splits)
         )
         if not uses:
             return self
-        whole = self._total_cycles(uses)
+        times, (multiplications, pending) = np.array(list(uses.values())), np.array(list(uses)).T
+
+        def total_cycles(menu: OverlappedStages) -> float:
+            return float(times @ menu._stage_cycles(multiplications, pending))
+
+        whole = lean_cycles = total_cycles(self)
 
         def required_saving(fused: Fused) -> float:
             products = self._routine(fused).graph.count(Op.MULTIPLY, Op.SQUARE)
             return max(products * _SHARE_FOR_A_PRODUCT * whole, products * price)
 
         stages_using = Counter[Fused]()
-        for stage, times in uses.items():
-            stages_using.update(dict.fromkeys(self._share_out(stage), times))
+        for stage, count in uses.items():
+            stages_using.update(dict.fromkeys(self._share_out(stage), count))
         lean = self
         for fused in sorted(self.menu, key=stages_using.__getitem__):  # The least used goes first.
             if fused not in (*_ESSENTIAL, _TWICE):
                 leaner = lean._without(fused)
-                saving = leaner._total_cycles(uses) - lean._total_cycles(uses)
-                if saving < required_saving(fused):
-                    lean = leaner
+                cycles = total_cycles(leaner) if stages_using[fused] else lean_cycles
+                if cycles - lean_cycles < required_saving(fused):
+                    lean, lean_cycles = leaner, cycles
         # The recurrence does not pair multiplications, so that routine is judged apart.
         pairs = sum(
-            times * (lean._share_out(stage).count(_MULTIPLY) // 2) for stage, times in uses.items()
+            count * (lean._share_out(stage).count(_MULTIPLY) // 2) for stage, count in uses.items()
         )
         saving = pairs * (2 * self.menu[_MULTIPLY] - self.menu[_TWICE])
         return lean if saving > required_saving(_TWICE) else lean._without(_TWICE)
 
-    def _total_cycles(self, uses: Counter[_Stage]) -> float:
-        multiplications, pending = np.array(list(uses)).T
-        times = np.array(list(uses.values()))
-        return float(times @ self._stage_cycles(multiplications, pending))
-
+    @cached(256)
     def calls(self, walk: Walk, splits: Splits) -> tuple[Call, ...]:
         """The way down to the first kernel point, each stage, and then the last isogeny."""
         path = list(leaves(walk.length, splits))
@@ -155,13 +163,15 @@ class OverlappedStages(Stages):
             calls += self._descend(descents, self.first_queued, iter(()), pushed=False)
         filled = range(bottom, self.first_queued + path[0].queued)
         calls += first_kernel_calls(walk, self.slots, filled)
+
+        @cache
+        def stage_calls(top: int, descents: tuple[int, ...]) -> list[Call]:
+            """The step, the way down, and then the evaluations that run alone."""
+            work = self._placed(self._share_out(_Stage(sum(descents), pending=top - bottom)), top)
+            return [next(work), *self._descend(descents, top, work, pushed=True), *work]
+
         for leaf, following in pairwise(path):
-            top = self.first_queued + leaf.queued - 1
-            stage = _Stage(sum(following.descents), pending=top - bottom)
-            work = self._placed(self._share_out(stage), top)
-            calls.append(next(work))  # The step.
-            calls += self._descend(following.descents, top, work, pushed=True)
-            calls += work  # The evaluations that run alone.
+            calls += stage_calls(self.first_queued + leaf.queued - 1, following.descents)
         calls.append(call_of(self.isogeny.derive))
         calls += self._placed(self._alone(len(walk.passengers)), self.first_queued)
         return tuple(calls)
@@ -268,8 +278,8 @@ class OverlappedStages(Stages):
         return choices
 
     def _without(self, fused: Fused) -> "OverlappedStages":
-        menu = {kept: cycles for kept, cycles in self.menu.items() if kept != fused}
-        return replace(self, menu=menu)
+        return replace(self, offers=tuple(offer for offer in self.offers if offer[0] != fused))
 
-    def _routine(self, fused: Fused) -> Routine:
-        return fused_routine(fused, self.isogeny, self.slots)
+    @cached_property
+    def _routine(self) -> Callable[[Fused], Routine]:
+        return cache(lambda fused: fused_routine(fused, self.isogeny, self.slots))

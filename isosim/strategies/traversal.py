@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isosim.errors import InfeasibleError
+from isosim.kernel.schedule import best_splits
 from isosim.registry import Registry
 
 Splits: TypeAlias = tuple[int, ...]
@@ -101,23 +102,11 @@ def stages(length: int, splits: Splits) -> list[tuple[int, int]]:
 
 
 def cheapest(length: int, costs: StageCosts) -> Splits:
-    """The strategy whose stages cost least. Its queue is no deeper than `costs` has rows.
-
-    A subtree of n leaves starts with n − 1 multiplications whatever its own splits, so the stage
-    that leads into it is known from its size.
-    """
-    depth = len(costs) - 1
-    total = np.full((depth + 1, length + 1), np.inf)
-    total[:, 1] = 0
-    best = np.zeros((depth, length + 1), dtype=np.int64)
-    for size in range(2, length + 1):
-        # The first subtree is walked with one more point in the queue.
-        options = total[1:, size - 1 : 0 : -1] + costs[1:, : size - 1] + total[:-1, 1:size]
-        total[:-1, size] = options.min(axis=1)
-        best[:, size] = options.argmin(axis=1) + 1
-    if total[0, length] == np.inf:
+    """The strategy whose stages cost least. Its queue is no deeper than `costs` has rows."""
+    best = best_splits(length, np.asarray(costs[1:, : length - 1], np.float64).tobytes())
+    if best is None:
         raise InfeasibleError(TOO_FEW_REGISTERS)
-    return unfold(length, lambda size, queued: int(best[queued, size]))
+    return unfold(length, lambda size, queued: best[queued][size])
 
 
 def by_size(table: Sequence[int]) -> Strategy:

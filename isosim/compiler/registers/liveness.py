@@ -76,8 +76,7 @@ def _effects(call: Call, code: Code, layout: Layout) -> list[Effect]:
             cell = Cell(cell.location.options[picked], cell.part)
         return layout.register(cell)
 
-    operands = [operand for operation in code.operations for operand in operation.operands]
     targets = code.targets.values()
     choices = (each for each in call.routine.graph.locations if isinstance(each, Choice))
     digits = range(min((len(each.options) for each in choices if each.by == "key"), default=1))
-    return [Effect(registers(operands, digit), registers(targets, digit)) for digit in digits]
+    return [Effect(registers(code.inputs, digit), registers(targets, digit)) for digit in digits]

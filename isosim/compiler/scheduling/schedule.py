@@ -197,7 +197,7 @@ def _dependences(
     # A variable's old value must be read before its new one is started. A slow reader has surely
     # read it once its own result is there.
     slow = {at for at, kind in zip(positions, kinds, strict=True) if kind in slow_readers}
-    for reader, writer in (*code.overwrites(), *code.ordering):
+    for reader, writer in (*code.overwrites, *code.ordering):
         edges.append((reader, writer, _AFTER_RESULT if reader in slow else _AFTER_ISSUE))
     if len(kinds) > len(code.operations):  # An edge holds for whichever of two nodes runs.
         edges = [

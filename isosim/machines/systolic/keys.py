@@ -19,6 +19,7 @@ from isosim.design.hardware_keys import HashingKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.build import SystolicBuild
+from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.compiler.target import target_of
 from isosim.machines.systolic.model.machine import (
     MAX_REGISTERS,
@@ -251,48 +252,44 @@ class SystolicKeys(HashingKeys, CompilerKeys):
         """This core, with an image that was compiled before."""
         given = {name: getattr(self, name) for name in ("read_ports", "write_ports", "adders")}
         asked = {name: count for name, count in given.items() if count != "auto"}
-        return SystolicBuild(self._holding(workload, image), image, workload.hashes, asked)
+        machine = self._holding(workload, image.registers_used or 0, image.settled_keys)
+        return SystolicBuild(machine, image, workload.hashes, asked)
 
     def _settled_compilation(
         self, workload: Workload, program: Program, walks: WalkOptions
     ) -> Compilation:
-        """With the read ports that pay, and for `registers: auto` the registers that it uses."""
-        fastest = self._fastest(workload, program, walks)
-        if self.registers != "auto":
-            return fastest
-        # The same schedules fit, and their words get narrower addresses.
-        target = target_of(self._holding(workload, fastest.image))
-        narrower = self._compilation(target, program, walks)
-        image = replace(narrower.image, settled_keys=fastest.image.settled_keys)
-        return narrower._replace(image=image)
-
-    def _fastest(self, workload: Workload, program: Program, walks: WalkOptions) -> Compilation:
         """An odd read port is only built if it slows no task.
 
         It frees the adders' bus of the products, but brings their factors one after the other.
         """
-        machine = self.machine(workload)
-        ports = machine.wiring.read_ports
+
+        def compiled(**settled: int) -> Compilation:
+            compiler = self._compiler(target_of(self.machine(workload, **settled)), program)
+            if self.registers == "auto":  # The words get addresses that are just wide enough.
+                core = partial(self._holding, workload, settled=settled)
+                compiler = replace(compiler, encoder_for=lambda used: Assembler.of(core(used)))
+            compilation = compiler.compile(program, walks)
+            return compilation._replace(image=replace(compilation.image, settled_keys=settled))
+
+        ports = self.machine(workload).wiring.read_ports
         if ports == 1 or ports % 2 == 0:
-            return self._compilation(target_of(machine), program, walks)
+            return compiled()
         found = []
         for settled in ({}, {"read_ports": ports - 1}):
             with suppress(InfeasibleError):
-                target = target_of(self.machine(workload, **settled))
-                compilation = self._compilation(target, program, walks)
-                image = replace(compilation.image, settled_keys=settled)
-                found.append(compilation._replace(image=image))
+                found.append(compiled(**settled))
         if not found:
-            return self._compilation(target_of(machine), program, walks)  # It gives the reason.
+            return compiled()  # It gives the reason.
         is_no_slower = all(map(le, found[0].planned_cycles(), found[-1].planned_cycles()))
         return found[0] if is_no_slower else found[-1]
 
-    def _holding(self, workload: Workload, image: Image) -> SystolicMachine:
-        settled = dict(image.settled_keys)
+    def _holding(
+        self, workload: Workload, used: int, settled: Mapping[str, int]
+    ) -> SystolicMachine:
+        """The core for a program that uses so many registers."""
         if self.registers == "auto":
-            settled["registers"] = max(
-                2 * self.register_banks * image.parts, image.registers_used or 0
-            )
+            least = 2 * self.register_banks * (2 if self.word == "fp2" else 1)
+            settled = {**settled, "registers": max(least, used)}
         return self.machine(workload, **settled)
 
 

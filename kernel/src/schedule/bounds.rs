@@ -45,9 +45,10 @@ fn most_crowded(mut uses: Vec<(Cycle, Cycle)>, wait: &dyn Fn(usize) -> Cycle) ->
     let mut heads: Vec<Cycle> = uses.iter().map(|&(head, _)| head).collect();
     heads.sort_unstable();
     heads.dedup();
+    let waits: Vec<Cycle> = (0..uses.len()).map(wait).collect();
     let from = |head: Cycle| {
-        let late = uses.iter().filter(|&&(own_head, _)| own_head >= head).enumerate();
-        late.map(|(earlier, &(_, tail))| head + wait(earlier) + tail).max()
+        uses.retain(|&(own_head, _)| own_head >= head);
+        uses.iter().zip(&waits).map(|(&(_, tail), wait)| head + wait + tail).max()
     };
     heads.into_iter().filter_map(from).max().unwrap_or(0)
 }

@@ -8,6 +8,7 @@ mod problem;
 mod random;
 mod registers;
 mod search;
+mod splits;
 mod timeline;
 
 use pyo3::exceptions::PyValueError;
@@ -27,6 +28,9 @@ type Held = Handle<Problem>;
 /// Adds the schedulers' functions to the Python module. `isosim/kernel/schedule.py` describes them.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     export(module, c"allocate", allocate)?;
+    export(module, c"best_splits", |_, (length, costs): (_, Vec<u8>)| {
+        Ok(splits::best(length, &costs))
+    })?;
     export(module, c"problem", |_, tables| problem(tables))?;
     export(module, c"tables", |_, (held,): (Held,)| Ok(tables(&held.0)))?;
     export(module, c"retimed", retimed)?;

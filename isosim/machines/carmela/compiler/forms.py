@@ -24,11 +24,24 @@ Forms: TypeAlias = tuple[Form, ...]
 """By the number of products that lie before an operation. The last one serves all further ones."""
 
 
+class Lowered(NamedTuple):
+    """A routine's code, and the part of the forms that it rests on."""
+
+    code: Code
+    asked: dict[tuple[int, str], bool]
+    """The answers that it got, by level and by field of `Form`."""
+
+    def is_also_that_of(self, forms: Forms) -> bool:
+        """Most changes of form concern a level without products or without squares."""
+        return all(getattr(forms[at], field) == was for (at, field), was in self.asked.items())
+
+
 def lower(
     graph: Graph, machine: CarmelaMachine, forms: Forms | None, by_level: bool = True
-) -> Code:
+) -> Lowered:
     """With no `forms`, as Massolino et al. do: four products for a product, and for a square."""
-    return _out_of_place(_CarmelaLowering(machine, forms).lower(graph, by_level))
+    lowering = _CarmelaLowering(machine, forms)
+    return Lowered(_out_of_place(lowering.lower(graph, by_level)), lowering.asked)
 
 
 class _CarmelaLowering(Lowering):
@@ -40,7 +53,7 @@ class _CarmelaLowering(Lowering):
             machine.modulus, shallow_chain, InstructionSet((INVERT,)), machine.montgomery_bits
         )
         super().__init__(options._replace(shares_values=forms is not None))
-        self._forms = forms
+        self._forms, self.asked = forms, dict[tuple[int, str], bool]()
         self._levels: dict[Operand, int] = {}
         self._tested: dict[Value, Value] = {}
 
@@ -52,24 +65,24 @@ class _CarmelaLowering(Lowering):
 
     def append(self, opcode: Opcode, left: Value, right: Value) -> Value:
         value = super().append(opcode, left, right)
-        if self._forms:
-            self._levels[value.operand] = self._level(left, right) + (opcode is MULTIPLY)
+        level = max(self._levels.get(left.operand, 0), self._levels.get(right.operand, 0))
+        self._levels[value.operand] = level + (opcode is MULTIPLY)
         return value
 
     def product(self, a: Parts, b: Parts) -> Parts:
-        short = self._form(*a, *b).short_products
+        short = self._takes("short_products", *a, *b)
         return super().product(a, b) if short else self.schoolbook_product(a, b)
 
     def square(self, a: Parts) -> Parts:
-        return super().square(a) if self._form(*a).short_squares else self.schoolbook_product(a, a)
+        short = self._takes("short_squares", *a)
+        return super().square(a) if short else self.schoolbook_product(a, a)
 
-    def _level(self, *values: Value) -> int:
-        return max(self._levels.get(value.operand, 0) for value in values)
-
-    def _form(self, *values: Value) -> Form:
+    def _takes(self, field: str, *values: Value) -> bool:
         if not self._forms:
-            return Form(short_products=False, short_squares=False)
-        return self._forms[min(self._level(*values), len(self._forms) - 1)]
+            return False
+        level = max(self._levels.get(value.operand, 0) for value in values)
+        at = min(level, len(self._forms) - 1)
+        return self.asked.setdefault((at, field), getattr(self._forms[at], field))
 
 
 def _out_of_place(code: Code) -> Code:

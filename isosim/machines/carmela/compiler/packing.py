@@ -1,6 +1,8 @@
 """Packs a routine's operations into batches: first the products, then the sums between them."""
 
+from bisect import insort
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import TypeAlias
 
 from isosim.compiler.code import Code
@@ -30,8 +32,9 @@ class Packer:
 
     def __init__(self, code: Code) -> None:
         self._kinds = [operation.opcode for operation in code.operations]
-        self._before = code.predecessors
+        self._before, self._after = code.predecessors, code.followers
         self._is_sum = [kind in ON_ADDER for kind in self._kinds]
+        self._is_test = [kind in TESTS for kind in self._kinds]
         self._earlier_products: list[int] = []
         for before in self._before:
             mask = 0
@@ -56,30 +59,31 @@ class Packer:
         A frugal packing adds up products as soon as they are there, which frees their registers.
         """
         products = self._product_batches(urgency)
-        due = self._deadlines(products)
-        waiting = sorted(
-            (at for at, is_sum in enumerate(self._is_sum) if is_sum), key=due.__getitem__
+        due, unmet = self._deadlines(products), list(map(len, self._before))
+        ready = sorted(
+            due[at] for at, is_sum in enumerate(self._is_sum) if is_sum and not unmet[at]
         )
         batches: list[Batch] = []
-        done: set[int] = set()
 
-        def is_due(turn: int) -> bool:
-            # A sum waits until a product needs it, unless it can fill an idle lane before that.
-            if waiting and due[waiting[0]][0] <= turn:
-                return True
-            return is_frugal and any(self._before[at] <= done for at in waiting)
+        def run(batch: Batch) -> None:
+            batches.append(batch)
+            for at in batch:
+                for follower in self._after[at]:
+                    unmet[follower] -= 1
+                    if not unmet[follower] and self._is_sum[follower]:
+                        insort(ready, due[follower])
 
         # An empty batch after the last product is the deadline of the sums that no product needs.
         for turn, batch in enumerate([*products, ()]):
-            while is_due(turn):
-                ready = [at for at in waiting if self._before[at] <= done]
-                tests = self._kinds[ready[0]] in TESTS
-                alike = [at for at in ready if (self._kinds[at] in TESTS) == tests]
-                batches.append(tuple(alike[: LANES[Opcode.ADD]]))
-                done.update(batches[-1])
-                waiting = [at for at in waiting if at not in done]
-            batches.append(batch)
-            done.update(batch)
+            # A sum waits until a product needs it, unless it can fill an idle lane before that.
+            while ready and (is_frugal or ready[0][0] <= turn):
+                tests = self._is_test[ready[0][2]]
+                alike = (each for each in ready if self._is_test[each[2]] == tests)
+                taken = list(islice(alike, LANES[Opcode.ADD]))
+                for each in taken:
+                    ready.remove(each)
+                run(tuple([at for _, _, at in taken]))
+            run(batch)
         return batches[:-1]
 
     def _product_batches(self, urgency: Sequence[float]) -> list[Batch]:
@@ -87,22 +91,21 @@ class Packer:
         waiting.sort(key=lambda at: -urgency[at])
         batches, unfinished = [], sum(1 << at for at in waiting)
         while waiting:
-            ready = [at for at in waiting if not self._earlier_products[at] & unfinished]
-            products = [at for at in ready if self._kinds[at] is MULTIPLY]
-            batches.append(tuple(products[: LANES[Opcode.MULTIPLY]] or ready[:1]))
-            unfinished -= sum(1 << at for at in batches[-1])
-            waiting = [at for at in waiting if at not in batches[-1]]
+            ready = (at for at in waiting if not self._earlier_products[at] & unfinished)
+            first = next(ready)
+            products = (at for at in chain([first], ready) if self._kinds[at] is MULTIPLY)
+            batches.append(tuple(islice(products, LANES[Opcode.MULTIPLY])) or (first,))
+            for at in batches[-1]:
+                unfinished -= 1 << at
+                waiting.remove(at)
         return batches
 
-    def _deadlines(self, products: list[Batch]) -> list[tuple[int, int]]:
-        """(the first batch of products that waits for it, minus the sums on the way there)"""
-        due = [(len(products), 0)] * len(self._kinds)
-        for turn, batch in enumerate(products):
-            for at in batch:
-                due[at] = turn, 0
+    def _deadlines(self, products: list[Batch]) -> list[tuple[int, int, int]]:
+        """(the first batch of products that waits for it, minus the sums on the way, itself)"""
+        turns = {at: turn for turn, batch in enumerate(products) for at in batch}
+        due = [(turns.get(at, len(products)), 0, at) for at in range(len(self._kinds))]
         for at in reversed(range(len(due))):
-            turn, lead = due[at]
-            for first in self._before[at]:
-                if self._is_sum[first]:
-                    due[first] = min(due[first], (turn, lead - 1))
+            if self._is_sum[at] and self._after[at]:
+                turn, lead, _ = min(map(due.__getitem__, self._after[at]))
+                due[at] = turn, lead - 1, at
         return due

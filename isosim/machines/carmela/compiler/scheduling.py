@@ -1,14 +1,13 @@
 """Chooses a routine's forms and batches, by the cycles that they take on one machine."""
 
 from collections import Counter
-from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from isosim.algorithms.graph import Graph
 from isosim.caches import cached
 from isosim.compiler.code import Code
-from isosim.machines.carmela.compiler.forms import FORMS, Forms, lower
+from isosim.machines.carmela.compiler.forms import FORMS, Forms, Lowered, lower
 from isosim.machines.carmela.compiler.packing import Batch, Packer, opcode_of
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
 
@@ -40,14 +39,20 @@ def schedule(
         cycles, batches = min((_packing_cycles(machine, code, each), each) for each in packings)
         return BatchedRoutine(cycles, code, batches)
 
-    @lru_cache
-    def lowered(forms: Forms | None) -> BatchedRoutine:
-        return packed(lower(graph, machine, forms))
+    tried: list[tuple[Lowered, BatchedRoutine]] = []
+
+    def lowered(forms: Forms) -> BatchedRoutine:
+        for earlier, batched in tried:
+            if earlier.is_also_that_of(forms):
+                return batched
+        found = lower(graph, machine, forms)
+        tried.append((found, packed(found.code)))
+        return tried[-1][1]
 
     def cycles(forms: Forms) -> int:
         return lowered(forms).cycles
 
-    candidates = [lowered(None)]
+    candidates = [packed(lower(graph, machine, forms=None).code)]
     if mixed_forms:
         # Start from the best single form, and then improve one level of products at a time.
         forms = min(((form,) * _LEVELS for form in FORMS), key=cycles)
@@ -63,7 +68,7 @@ def schedule(
 @cached(256)
 def frugal_schedule(graph: Graph, machine: CarmelaMachine) -> BatchedRoutine:
     """For a routine whose quickest packing outgrows the MAC RAM: few values wait at a time."""
-    code = lower(graph, machine, forms=None, by_level=False)
+    code = lower(graph, machine, forms=None, by_level=False).code
     batches = Packer(code).pack([0.0] * len(code.operations), is_frugal=True)
     return BatchedRoutine(_packing_cycles(machine, code, batches), code, batches)
 

@@ -42,7 +42,7 @@ def group(code: Code, style: Style) -> tuple[Group, ...]:
     uses = Counter(need for needs in code.needs for need in needs)
     # A chain may not grow past an operation that overwrites what one of its members reads.
     deadlines = [len(operations)] * len(operations)
-    for reader, writer in code.overwrites():
+    for reader, writer in code.overwrites:
         deadlines[reader] = min(deadlines[reader], writer)
     by_last: dict[int, tuple[int, ...]] = {}
 
@@ -78,7 +78,7 @@ def scheduling_problem(code: Code, groups: Sequence[Group]) -> Problem:
         then, read = places[at]
         for first, _ in (places[need] for need in needs):
             edges.append((first, then, groups[first].chain.write + 1 - read))
-    for reader, writer in code.overwrites():
+    for reader, writer in code.overwrites:
         (first, read), (then, _) = places[reader], places[writer]
         edges.append((first, then, read + 1 - groups[then].chain.write))
     kinds = sorted({chain for chain, _ in groups})

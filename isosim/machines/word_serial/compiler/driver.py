@@ -8,7 +8,7 @@ from isosim.algorithms.program import Call, Program, Routine
 from isosim.algorithms.state import Choice
 from isosim.caches import cached
 from isosim.compiler.bounds import InstructionSet
-from isosim.compiler.code import Cell, Operand
+from isosim.compiler.code import Cell, Code, Operand
 from isosim.compiler.control import flatten
 from isosim.compiler.conversion import with_conversions
 from isosim.compiler.driver import Compilation
@@ -19,9 +19,10 @@ from isosim.compiler.registers.layout import Layout, refuse_recoding
 from isosim.compiler.registers.pressure import frugal
 from isosim.compiler.registers.sharing import share_registers
 from isosim.errors import InfeasibleError
-from isosim.machines.word_serial.compiler.instructions import Assembly, assemble
+from isosim.machines.word_serial.compiler.instructions import Assembly, assemble, chained
 from isosim.machines.word_serial.model.encoding import Encoding, Op, encoding
 from isosim.machines.word_serial.model.machine import SEQUENCER, WordSerialMachine
+from isosim.models.arithmetic import Arithmetic
 from isosim.models.jobs import require
 from isosim.strategies.expansion import WalkOptions
 
@@ -76,18 +77,26 @@ def _assembly(
 ) -> Assembly:
     """The published pace also keeps the published order of the work, and repeats equal values."""
     arithmetic, prime = machine.arithmetic, machine.primes[modulus]
-    options = LoweringOptions(
-        prime, chain, montgomery_bits=machine.montgomery_bits, shares_values=not machine.is_paced
+    # Only a test needs those bits. Without them, cores with other words share the code.
+    code = _code(
+        graph, arithmetic, prime, chain, graph.tests * machine.montgomery_bits, machine.is_paced
     )
+    return assemble(code.modulo(prime) if modulus else code, machine, modulus)
+
+
+@cached(512)
+def _code(
+    graph: Graph, arithmetic: Arithmetic, prime: int, chain: ChainFinder, bits: int, is_paced: bool
+) -> Code:
+    options = LoweringOptions(prime, chain, montgomery_bits=bits, shares_values=not is_paced)
     lowering = Lowering(options)
     if arithmetic.guard_bits:
         opcodes = (
             arithmetic.adder_opcodes() + arithmetic.test_opcodes() + arithmetic.multiplier_opcodes()
         )
         lowering = LazyLowering(options._replace(instructions=InstructionSet(opcodes, arithmetic)))
-    code = lowering.lower(graph, by_level=machine.is_paced)
-    code = code if machine.is_paced else frugal(code)
-    return assemble(code.modulo(prime) if modulus else code, machine, modulus)
+    code = lowering.lower(graph, by_level=is_paced)
+    return chained(code if is_paced else frugal(code))
 
 
 def _digit_bits(program: Program) -> dict[Routine, int]:

@@ -46,8 +46,7 @@ class Assembly(NamedTuple):
 
 
 def assemble(code: Code, machine: WordSerialMachine, modulus: int) -> Assembly:
-    """`modulus` is its place among the machine's."""
-    code = code.at(_chained_order(code))
+    """For code that is `chained`. `modulus` is its place among the machine's."""
     lasts = (None, *(operation.results[0] for operation in code.operations))
     bare = list(chain.from_iterable(map(_instructions, code.operations, lasts)))
     read = (operand for each in bare for operand in (each.left, each.right))
@@ -62,23 +61,19 @@ def assemble(code: Code, machine: WordSerialMachine, modulus: int) -> Assembly:
     return Assembly(code, instructions, written, 1 + sum(cycles for _, cycles in timed), modulus)
 
 
-def _chained_order(code: Code) -> list[int]:
+def chained(code: Code) -> Code:
     """The code's own order, but an operation that can use the last result goes first."""
-    followers: list[list[int]] = [[] for _ in code.operations]
-    for at, predecessors in enumerate(code.predecessors):
-        for first in predecessors:
-            followers[first].append(at)
     unmet = list(map(len, code.predecessors))
     ready, order = [at for at, count in enumerate(unmet) if not count], list[int]()
     while ready:
         users = (at for at in ready if order and order[-1] in code.needs[at])
         order.append(next(users, ready[0]))
         ready.remove(order[-1])
-        for follower in followers[order[-1]]:
+        for follower in code.followers[order[-1]]:
             unmet[follower] -= 1
             if not unmet[follower]:
                 insort(ready, follower)
-    return order
+    return code.at(order)
 
 
 def _instructions(operation: Operation, last: int | None) -> Iterator[Instruction]:
