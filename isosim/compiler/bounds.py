@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from isosim.caches import cached
-from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand
+from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand, Operation
 from isosim.errors import CheckError
 from isosim.models.arithmetic import BASIC_ARITHMETIC, Arithmetic
 from isosim.models.opcodes import BASIC, Kind, Opcode
@@ -74,5 +74,5 @@ def prove_bounds(code: Code, instructions: InstructionSet) -> Code:
             bounds[value] = bound
             if value in code.targets and bound > instructions.given_bound(code.targets[value]):
                 raise CheckError(f"a result of {opcode.name} may be too large for its variable")
-        operations.append(operation._replace(opcode=opcode, alternative=other))
+        operations.append(Operation(opcode, *operation[1:4], other))
     return Code(tuple(operations), code.targets, code.ordering)

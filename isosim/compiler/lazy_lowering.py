@@ -29,10 +29,10 @@ class LazyLowering(Lowering):
 
     def emit(self, opcode: Opcode, left: Value, right: Value) -> Value:
         """If the operands are too large, the larger one is reduced, or the other, or both."""
-        sides = [left, right]
-        by_size = sorted((0, 1), key=lambda side: -self.bound(sides[side].operand))
-        for reduced in ((), by_size[:1], by_size[1:], by_size):
-            bounds = [self.bound(side.operand) for side in sides]
+        sides, given = [left, right], (self.bound(left.operand), self.bound(right.operand))
+        larger, smaller = (1, 0) if given[1] > given[0] else (0, 1)
+        for reduced in (), (larger,), (smaller,), (larger, smaller):
+            bounds = list(given)
             for side in reduced:
                 bounds[side] = min(bounds[side], REDUCED)
             if best_fit(self.options.instructions, opcode, tuple(bounds)):

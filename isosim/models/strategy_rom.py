@@ -64,14 +64,13 @@ def strategy_rom(image: Image) -> StrategyRom:
 
 def _with_call_table(whole: WordFormat, words: tuple[int, ...]) -> StrategyRom:
     row_format = WordFormat(tuple(field for field in whole.widths if field[0] != "index"))
+    offset, bits = whole.fields["index"]
     numbers: dict[int, int] = {}
-    short_steps = {}
+    packed = {}
     for word in dict.fromkeys(words):
-        fields = whole.unpack(word)
-        index = fields.pop("index")
-        row = numbers.setdefault(row_format.pack(**fields), len(numbers))
-        short_steps[word] = {"index": index, "row": row}
-    short = WordFormat.of(index=whole.fields["index"].width, row=bits_for(len(numbers) - 1))
-    packed = {word: short.pack(**fields) for word, fields in short_steps.items()}
+        rest, below = divmod(word, 1 << offset)
+        above, index = divmod(rest, 1 << bits)
+        packed[word] = numbers.setdefault(above << offset | below, len(numbers)) << bits | index
+    short = WordFormat.of(index=bits, row=bits_for(len(numbers) - 1))
     stored = tuple(map(packed.__getitem__, words))
     return StrategyRom(whole, words, short, stored, CallTable(row_format, tuple(numbers)))

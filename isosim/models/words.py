@@ -40,11 +40,11 @@ class WordFormat:
 
     def pack(self, **values: int) -> int:
         """A field that is left out is 0. A value that does not fit is a `ValueError`."""
-        word = 0
+        word, fields = 0, self.fields
         for name, value in values.items():
-            if name not in self.fields:
-                raise ValueError(f"the word has no field {name}, only {', '.join(self.fields)}")
-            offset, width = self.fields[name]
+            if name not in fields:
+                raise ValueError(f"the word has no field {name}, only {', '.join(fields)}")
+            offset, width = fields[name]
             if value >> width:
                 raise ValueError(f"{value} does not fit the {width}-bit field {name}")
             word |= value << offset

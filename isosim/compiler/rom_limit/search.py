@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from isosim.algorithms.addition_chains import ChainFinder, short_chain
@@ -92,10 +93,10 @@ class RomSearch(NamedTuple):
 
     def _measured(self, compilation: Compilation) -> _Candidate:
         """Packed, unless that saves nothing."""
-        packed = replace(compilation.image, is_packed=True)
-        image = min(compilation.image, packed, key=self.rom_bits)
+        images = compilation.image, replace(compilation.image, is_packed=True)
+        bits, image = min(zip(map(self.rom_bits, images), images, strict=True), key=itemgetter(0))
         cycles = sum(compilation.planned_cycles()[::2])
-        return _Candidate(cycles, self.rom_bits(image), compilation._replace(image=image))
+        return _Candidate(cycles, bits, compilation._replace(image=image))
 
 
 def _smallest_first(candidates: dict[Program, _Candidate]) -> list[Program]:

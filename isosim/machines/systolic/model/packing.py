@@ -22,7 +22,6 @@ from numpy.typing import NDArray
 
 from isosim.caches import cached
 from isosim.models.image import Image
-from isosim.models.sequencer import Step, step_format
 from isosim.models.words import WordFormat, bits_for, pieces
 
 _ROM_BITS_A_FLIP_FLOP = 32
@@ -54,17 +53,16 @@ def stored_program(image: Image, instruction: WordFormat) -> StoredProgram:
     if not image.is_packed:
         return StoredProgram(image, instruction)
     packed = _packed(image.program, tuple(sorted(image.routines.values())), instruction)
-    distinct = {word: Step(**image.step_format.unpack(word)) for word in set(image.strategy)}
-    steps = {
-        word: step._replace(entry=packed.entries[step.entry]) for word, step in distinct.items()
-    }
-    narrower = step_format(list(steps.values()))
-    words = {word: step.packed(narrower) for word, step in steps.items()}
+    # Only the entries change, which are a step's lowest field.
+    (_, old_bits), *others = image.step_format.widths
+    entries = {word: packed.entries[word % (1 << old_bits)] for word in set(image.strategy)}
+    bits = bits_for(max(entries.values()))
+    words = {word: word >> old_bits << bits | entry for word, entry in entries.items()}
     stored = replace(
         image,
         program=packed.words,
         strategy=tuple(map(words.__getitem__, image.strategy)),
-        step_format=narrower,
+        step_format=WordFormat((("entry", bits), *others)),
         routines={name: packed.entries[entry] for name, entry in image.routines.items()},
     )
     return StoredProgram(stored, packed.format, packed.leads)
@@ -94,12 +92,12 @@ def _packed(program: tuple[int, ...], entries: tuple[int, ...], instruction: Wor
     durations = np.diff(cycles, append=starts[-1])
     word_format = WordFormat.of(**widths, cycles=_count_bits(durations, sum(widths.values())))
     fields, (count_offset, count_bits) = word_format.fields, word_format.fields["cycles"]
-    # Python's integers, as a word may have over 64 bits.
-    placed = (early[name][cycles].astype(object) << fields[name].offset for name in early)
-    contents = reduce(or_, placed)
+    kind = _words_type(word_format)
+    placed = (early[name][cycles].astype(kind) << fields[name].offset for name in early)
+    contents = reduce(or_, placed).tolist()
     words: list[int] = []
     addresses = {}
-    for cycle, content, duration in zip(cycles, contents, durations.tolist(), strict=True):
+    for cycle, content, duration in zip(cycles.tolist(), contents, durations.tolist(), strict=True):
         addresses[cycle] = len(words)
         # A wait that the field cannot count goes on in empty words.
         first, *further = pieces(duration, 2**count_bits - 1)
@@ -108,14 +106,19 @@ def _packed(program: tuple[int, ...], entries: tuple[int, ...], instruction: Wor
     return _Packed(tuple(words), word_format, leads, moved)
 
 
+def _words_type(word: WordFormat) -> type:
+    """Python's integers are slow in an array, but a word may be too wide for any other."""
+    return np.int64 if word.width < 64 else object
+
+
 def _timelines(
     words: list[int], starts: NDArray[np.int_], instruction: WordFormat
 ) -> dict[str, NDArray[np.int_]]:
     """Each field's value in every cycle, unless that is always 0. Words act at their `starts`."""
-    timelines, wide_words = {}, np.array(words, object)
+    timelines, wide_words = {}, np.array(words, _words_type(instruction))
     for name, (offset, width) in instruction.fields.items():
         values = np.zeros(starts[-1], np.int_)
-        values[starts[:-1]] = (wide_words >> offset) % (1 << width)
+        values[starts[:-1]] = wide_words >> offset & (1 << width) - 1
         if values.any():
             timelines[name] = values
     return timelines

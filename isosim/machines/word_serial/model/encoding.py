@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from isosim.caches import constant
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.models.image import Image
 from isosim.models.listing import address_name
@@ -41,6 +42,7 @@ TESTS = (Op.IF_ZERO, Op.IF_ODD)
 HOLDS = (Op.HOLD, Op.HOLD_NEGATED)
 
 
+@constant
 def op_of(code: int) -> Op:
     """All the differences are one."""
     return Op(min(code, Op.SUBTRACT))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from isosim.caches import cached
 from isosim.machines.systolic.units.multiplier.folding.pipeline.sums import Grid, Pace
 from isosim.machines.systolic.units.parts.tiling import karatsuba_squares
 from isosim.models.technologies.technology import Technology
@@ -56,6 +57,7 @@ _SQUARE_TILES = Tiles(18, 18, 18)
 _CASCADED_BLOCKS = 3
 
 
+@cached(256)
 def tiles_of(technology: Technology, a_bits: int, b_bits: int) -> Tiles:
     """Blocks that are not square lie the way round that takes fewer. Cells imitate the ECP5."""
     if not (isinstance(technology, Xilinx) and technology.multiplier):
