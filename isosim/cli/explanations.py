@@ -9,7 +9,7 @@ from isosim.cli.output import Percent, print_table
 from isosim.cli.reports import describe, print_notes
 from isosim.experiments.config.axes import AXES
 from isosim.experiments.config.fabrics import fabric_of
-from isosim.experiments.explanation.changes import TIME, Change
+from isosim.experiments.explanation.changes import DRAFT, TIME, Change
 from isosim.experiments.explanation.explaining import Explanation, Phase
 from isosim.experiments.explanation.key_dependence import KeyDependence
 from isosim.experiments.explanation.routines import RoutineReport, UnitUse
@@ -22,6 +22,10 @@ _CHANGES_SHOWN = 8
 _RULED_OUT_SHOWN = 3
 """Those that do not fit or break a limit follow the others."""
 _NAMES_SHOWN = 4
+_DRAFTS = (
+    "A change with search_steps=0 is a draft, and its gain is against the design's own draft.\n"
+    "--no-drafts gives each the full search."
+)
 _NO_PATH = "These bounds count each unit's work alone; a gap includes waiting for other units."
 
 
@@ -191,12 +195,16 @@ def _print_changes(explanation: Explanation) -> None:
     allowed = [change for change in explanation.changes if change.is_allowed]
     ruled_out = [change for change in explanation.changes if not change.is_allowed]
     shown = allowed[:_CHANGES_SHOWN] + ruled_out[:_RULED_OUT_SHOWN]
+    if has_drafts := any(change.is_draft for change in shown):
+        shown = [*(each for each in explanation.changes if each.key in DRAFT), *shown]
     print_table(
         [*header, ""],
         [[*now, ""], *map(row, shown)],
         f"The {'fastest' if by_time else 'best'} of {explanation.changes_tried} changes of one key "
         f"(time and area {basis})",
     )
+    if has_drafts:
+        click.echo(_DRAFTS)
     best, quality = explanation.best_change, "as fast" if by_time else f"as good in {objective}"
     within = "the limits" if result.fits is None else "the device and the limits"
     scope = f" within {within}" if ruled_out else ""

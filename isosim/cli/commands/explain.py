@@ -25,6 +25,11 @@ from isosim.cli import options
     help="Simulate the design again for each change of one key. Default: on.",
 )
 @click.option(
+    "--drafts/--no-drafts",
+    default=True,
+    help="Search for schedules only in the changes that may be the best. Default: on.",
+)
+@click.option(
     "--objective",
     default="time_ms",
     metavar="FIGURE",

@@ -1,7 +1,9 @@
 """Simulates a design again with one key changed, for each key that leaves the problem alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 from isosim.design.keys import Keys
 from isosim.design.point import Design
@@ -21,6 +23,11 @@ _GAIN_OF_NOTHING = 1e9
 
 _COUNT_LIMIT = 16
 """A machine's integer up to this is also tried one step up: 8 multipliers to 10, not only 16."""
+
+DRAFT = {"search_steps": 0}
+"""With these keys, a design that searches for its schedules compiles several times as quickly."""
+_DRAFT_ERROR = 0.03
+"""About the most that a draft's gain differs from that of the same change with a search."""
 
 _OUTCOMES = ("cycles", "time_ms", "area", "energy_uj")
 _NOT_TRIED = (
@@ -55,6 +62,9 @@ class Change:
     """What else is different, such as the ports. None is a key that the design no longer has."""
     is_allowed: bool
     """It meets the config's limits, and it fits the device, or is as unknown as the design is."""
+    is_draft: bool = False
+    """It was compiled without a search, by the keys that `implied` names. Its `speedup` and `gain`
+    are then against the design's own draft."""
 
 
 def try_changes(
@@ -63,19 +73,29 @@ def try_changes(
     objective: str,
     jobs: int,
     progress: Callable[[int, int], None],
+    drafts: bool,
 ) -> tuple[list[Change], int]:
     """The changes from the best in `objective` down, and how many were tried to find them.
 
     One is left out if it cannot be built, changes nothing, or would gain by doing another job.
+    With `drafts`, only those that may be the best get the design's own search for schedules.
     """
     candidates, effective = list(_candidates(base.design)), base.design.effective().id
+    drafted = None
+    if drafts and (own_draft := _drafted(base.design)):
+        with suppress(InputError):  # If only the search makes it fit, no draft is of any use.
+            drafted = _on_same_samples(own_draft, base, settings.seed)
+        if drafted:  # It takes the place of a longer and a shorter search.
+            candidates = [each for each in candidates if each[0] not in DRAFT]
+            candidates += [(key, value, own_draft) for key, value in DRAFT.items()]
 
-    def outcome(at: int) -> Change | None:
+    def outcome(at: int, may_draft: bool) -> Change | None:
         key, value, changed = candidates[at]
         if changed.effective().id == effective:
             return None
+        draft = _drafted(changed) if drafted and may_draft else None
         try:
-            found = _on_same_samples(changed, base, settings.seed)
+            found = _on_same_samples(draft or changed, base, settings.seed)
         except InputError:
             return None
         if found is None:
@@ -83,16 +103,41 @@ def try_changes(
         now, then = base.result, found.result
         if not then.verified:
             raise CheckError(f"with {key} = {value}, the outputs differ from the plain evaluation")
+        if draft and drafted:
+            if then.routines == drafted.result.routines:
+                return outcome(at, may_draft=False)  # The design's own schedules serve it too.
+            change = _change(key, value, found, drafted, settings, objective)
+            return replace(change, implied=change.implied | DRAFT, is_draft=True)
         if all(vars(then)[name] == vars(now)[name] for name in _OUTCOMES):
             return None
         return _change(key, value, found, base, settings, objective)
 
     # The workload's keys go first, while the caches still hold this machine's routines.
-    machine_keys = type(base.design.machine).model_fields
-    in_turn = sorted(range(len(candidates)), key=lambda at: candidates[at][0] in machine_keys)
-    outcomes = spread(outcome, in_turn, jobs, progress)
-    changes = [change for at in sorted(outcomes) if (change := outcomes[at])]
-    return sorted(changes, key=lambda change: -change.gain), len(candidates)
+    machine_keys, total = type(base.design.machine).model_fields, len(candidates)
+    waiting = sorted(range(total), key=lambda at: candidates[at][0] in machine_keys)
+    outcomes = spread(partial(outcome, may_draft=True), waiting, jobs, progress)
+    while True:
+        changes = [change for at in sorted(outcomes) if (change := outcomes[at])]
+        changes.sort(key=lambda change: -change.gain)
+        best = next((change.gain for change in changes if change.is_allowed), 0)
+        close = (change for change in changes if change.gain >= (1 - _DRAFT_ERROR) * best)
+        unfinished = [change for change in close if change.is_draft]
+        if not unfinished:
+            return changes, total
+        outcomes |= spread(
+            partial(outcome, may_draft=False),
+            [at for at in waiting if outcomes[at] in unfinished],
+            jobs,
+            lambda done, count: progress(total - count + done, total),
+        )
+
+
+def _drafted(design: Design) -> Design | None:
+    """None if it does not search, or hardly."""
+    if not DRAFT.keys() <= design.own_keys():
+        return None
+    draft = design.changed(**DRAFT)
+    return None if draft.effective().id == design.effective().id else draft
 
 
 def _on_same_samples(design: Design, base: Evaluation, seed: int) -> Evaluation | None:

@@ -140,6 +140,7 @@ def explain(
     seed: int | None = None,
     samples: int | None = None,
     changes: bool = True,
+    drafts: bool = True,
     objective: str = TIME,
     jobs: int | None = None,
     routine: str | None = None,
@@ -149,7 +150,8 @@ def explain(
     """Explain the config's `design`, with `keys` over it.
 
     `changes` costs a simulation each, on `jobs` processes: by default, one for each core. A
-    `routine` that the design lacks is refused before that.
+    `routine` that the design lacks is refused before that. With `drafts`, and no `routine`, only
+    the changes that may be the best get the design's own search for schedules.
     """
     loaded, jobs = load_config(config, keys).with_draw(seed, samples), job_count(jobs)
     settings, design = loaded.settings, loaded.design()
@@ -165,7 +167,9 @@ def explain(
         found.routine(routine)
         if not changes:
             return found
-        ranked, tried = try_changes(base, settings, objective, jobs, progress)
+        ranked, tried = try_changes(
+            base, settings, objective, jobs, progress, drafts and not routine
+        )
     return replace(found, changes=ranked, changes_tried=tried)
 
 

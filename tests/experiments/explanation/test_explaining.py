@@ -97,6 +97,29 @@ def test_a_change_is_what_running_it_gives(small):
     assert not {"prime", "randomize"} & {key for key, _ in tried}
 
 
+def test_drafts_are_real_designs_and_find_the_change_that_a_search_of_each_finds(cli):
+    keys = {"workload": "x25519", "preset": "optimized", "multiplier": "pipelined"}
+    keys |= {"search_steps": 500}
+    quick, full = (isosim.explain(drafts=drafts, jobs=1, **keys) for drafts in (True, False))
+    assert quick.best_change == full.best_change
+    assert not any(change.is_draft for change in full.changes)
+    assert all(each in full.changes or each.key == "search_steps" for each in _searched(quick))
+    draft = next(change for change in quick.changes if change.is_draft)
+    own, changed = (
+        isosim.run(**keys | more | {"search_steps": draft.implied["search_steps"]})
+        for more in ({}, {draft.key: draft.value})
+    )
+    assert (draft.cycles, draft.area) == (changed.cycles, changed.area)
+    assert draft.speedup == pytest.approx(own.time_ms / changed.time_ms, rel=1e-3)
+    printed = cli("explain", *sets(**keys), "--jobs", 1).stdout
+    assert re.search(rf"^search_steps=0 +{own.cycles:,} ", printed, re.MULTILINE)
+    assert re.search(r"\(with .*search_steps=0\)", printed)
+
+
+def _searched(explanation):
+    return [change for change in explanation.changes if not change.is_draft]
+
+
 @pytest.mark.slow
 def test_the_changes_do_not_depend_on_the_number_of_processes():
     one, three = (isosim.explain(prime=TOY21, jobs=jobs).changes for jobs in (1, 3))
