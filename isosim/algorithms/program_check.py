@@ -57,6 +57,7 @@ def check_workload(workload: Workload) -> None:
     _check_program(program)
 
 
+@cached(64)
 def _check_program(program: Program) -> None:
     """Refuses what no machine can compile. A task's reads are checked when it is run."""
     _check_items("the program's tasks", program.tasks, "tasks", Task)

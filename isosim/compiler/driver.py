@@ -188,7 +188,8 @@ class Compiler:
         if not isinstance(scheduler, Optimiser):
             return {routine: [self._draft(routine)] for routine in program.routines}
         drafts = self._find_each(dict.fromkeys(program.routines, DRAFT_DIVISOR), scheduler)
-        finals = self._find_each(divisors(program, drafts), scheduler)
+        can_gain = scheduler.steps or type(scheduler) is not Optimiser
+        finals = self._find_each(divisors(program, drafts), scheduler) if can_gain else {}
         options: dict[Routine, list[Schedule | Found]] = {}
         for routine, draft in drafts.items():
             options[routine] = [draft]

@@ -1,6 +1,7 @@
 """The table-driven controller: each word of the strategy ROM calls one routine repeatedly."""
 
 from enum import IntEnum
+from operator import lshift
 from typing import NamedTuple
 
 from isosim.models.words import WordFormat, bits_for
@@ -37,7 +38,7 @@ class Step(NamedTuple):
 
     def packed(self, word: WordFormat) -> int:
         """Its word, in a format that `step_format` gave for it."""
-        return word.pack(**dict(zip(word.fields, self, strict=False)))
+        return sum(map(lshift, self, word.offsets))
 
 
 def step_format(steps: list[Step]) -> WordFormat:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -27,11 +28,13 @@ class WordFormat:
     @cached_property
     def fields(self) -> dict[str, Field]:
         """Where each field lies, by its name."""
-        fields, offset = {}, 0
-        for name, width in self.widths:
-            fields[name] = Field(offset, width)
-            offset += width
-        return fields
+        pairs = zip(self.widths, self.offsets, strict=True)
+        return {name: Field(offset, width) for (name, width), offset in pairs}
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """The lowest bit of each field."""
+        return list(accumulate((width for _, width in self.widths), initial=0))[:-1]
 
     @cached_property
     def width(self) -> int:

@@ -76,7 +76,7 @@ class _Banker:
             for operand, copy, offset in self._schedule.timings[at].reads:
                 together[self._reads[at] + offset, copy].append(operation.operands[operand])
         rivals: dict[Operand, list[Operand]] = defaultdict(list)
-        for group in together.values():
+        for group in (group for group in together.values() if len(group) > 1):
             for member in group:
                 rivals[member] += [other for other in group if other != member]
         return rivals
@@ -84,7 +84,9 @@ class _Banker:
     def _writes(self, at: int, read: int) -> list[tuple[int, int]]:
         """Each result of the operation with the cycle of its write, if it is read in this cycle."""
         results, timing = self._operations[at].results, self._schedule.timings[at]
-        step = timing.write_span // max(1, len(results) - 1)
+        if len(results) == 1:
+            return [(results[0], read + timing.write - timing.write_span)]
+        step = timing.write_span // (len(results) - 1)
         first = read + timing.write - timing.write_span
         return [(value, first + step * number) for number, value in enumerate(results)]
 

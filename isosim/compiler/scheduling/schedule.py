@@ -170,6 +170,7 @@ def opcode_classes(datapath: Datapath) -> Classes:
     return _machine(datapath).classes
 
 
+@cached(256)
 def scheduling_problem(code: Code, datapath: Datapath) -> Problem:
     """The dependences of the code's `nodes`, with the latencies and resources of this datapath."""
     machine = _machine(datapath)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from isosim.compiler.placement import PlacedOperation
 from isosim.errors import InfeasibleError
@@ -67,23 +68,32 @@ class Assembler:
                 signals[opcode] += (_Signals(accesses, timed, holds_until),)
         return Assembler(tuple(signals.items()), machine.bits_of(RETURN), machine.instruction)
 
+    @cached_property
+    def _plain_signals(self) -> dict[Opcode, list[Any]]:
+        """Python unpacks a plain tuple several times as quickly as a named one."""
+        return {
+            opcode: [(list(map(tuple, accesses)), *rest) for accesses, *rest in units]
+            for opcode, units in self.signals
+        }
+
     def __call__(self, operations: Sequence[PlacedOperation]) -> tuple[int, ...]:
         """The words of one routine. Its last write ends it, unless a lane is busy for longer."""
-        signals, end = dict(self.signals), 0
+        signals, end = self._plain_signals, 0
         cycles: dict[int, int] = {}
         so_far = cycles.get  # This is twice as quick as a `defaultdict`.
         turns: dict[int, int] = {}  # Of the operations read in one cycle, each takes the next unit.
-        for opcode, read, _, addresses in operations:
-            units, turn = signals[opcode], 0
+        for operation in operations:
+            units, turn = signals[operation.opcode], 0
+            read, addresses = operation.read, operation.addresses
             if len(units) > 1:
                 turn = turns[read] = turns.get(read, -1) + 1
             accesses, commands, holds_until = units[turn]
-            for offset, address, shift, bits, indexed in accesses:
-                register, is_indexed = addresses[address]
-                if is_indexed:
+            for offset, place, shift, bits, indexed in accesses:
+                address = addresses[place]
+                if address.indexed:
                     bits |= indexed or _refuse_slot()
                 cycle = read + offset
-                cycles[cycle] = so_far(cycle, 0) | bits | register << shift
+                cycles[cycle] = so_far(cycle, 0) | bits | address.register << shift
             for offset, bits in commands:
                 cycle = read + offset
                 cycles[cycle] = so_far(cycle, 0) | bits
