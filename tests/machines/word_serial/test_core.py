@@ -161,3 +161,7 @@ def test_the_tiny_core_verifies_in_15_million_cycles_from_one_macro():
     assert (result.verified, result.outputs["valid"]) == (True, True)
     assert result.cycles <= 15_000_000
     assert result.ram_bits <= 1024 * result.design["word_bits"]
+    # What `isosim synth` and `isosim power` found of this core, which is in no fit.
+    estimated = result.area.total_kge, result.clock_mhz, result.energy_uj
+    assert estimated == pytest.approx((106.5, 148, 2389), rel=0.05)
+    assert not result.extrapolated

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from isosim.machines.word_serial.model import storage
 from isosim.machines.word_serial.model.encoding import encoding
+from isosim.machines.word_serial.model.keccak import IN_RAM
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.machines.word_serial.model.timing import forms, work
 from isosim.models.image import Image
 from isosim.models.jobs import LANE_BITS
+from isosim.models.keccak import NAME as KECCAK
 from isosim.models.keccak import KeccakUnit
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.energy import CALLS, WORDS, Duty, Events
@@ -30,10 +33,16 @@ STEPS, WORD_PRODUCTS, READS, WRITES = "steps", "word products", "reads", "writes
 
 _FLAGS = 32
 """The single flip-flops of the loops, and those that take a step to the datapath."""
-_GATES_A_TERM = 6
-"""In `isosim_serial_columns`: a comparison of the column, and a link of the priority chain."""
+_DECODING_GATES = 150
+"""Those that turn an instruction into the flags of its steps, and the sequencer's states."""
+_GATES_A_TERM = 3
+"""In `isosim_serial_columns`: a share of the comparisons, and a link of the priority chain."""
 _ADDITIONS_AN_ADDRESS = 2
 """One adds the slot, and one the word."""
+_LEVELS_TO_AN_ADDRESS = 10
+"""Of gates, as nextpnr's paths from an instruction to the RAM show them."""
+_WORDS_A_LEVEL = 6
+"""In cells, a buffer's words are joined by a chain of ORs, of which so many make a level."""
 _ONES_A_GATE = 4
 """The moduli's table is a function of a few bits, so many of its outputs are alike."""
 
@@ -56,18 +65,23 @@ def structure(
     machine: WordSerialMachine, image: Image, technology: Technology, keccak: KeccakUnit
 ) -> Structure:
     """The whole core, at the technology's prices."""
+    # This Verilog leaves its products to synthesis, which gives a piece of one bit no block.
+    technology = replace(technology, least_factor_bits=2)
     parameters = {
         PRIME_BITS: Parameter(
             machine.built_prime_bits, "max_prime_bits" if machine.capacity else "prime"
         ),
         "word_bits": Parameter(machine.word_bits, "word_bits"),
+        "words": Parameter(machine.built_words, "word_bits"),
         "loadable": Parameter(machine.capacity is not None, "loadable"),
     }
     parts = [
         _datapath(machine, technology)._replace(parameters=parameters),
-        _controller(machine, image),
+        _controller(machine, image, technology),
         _program(machine, image, technology),
     ]
+    if keccak is IN_RAM and not technology.is_cells:  # Its address has the product 5y.
+        parts.append(Inventory({KECCAK: Logic(blocks=technology.multiplier_blocks(3, 3))}))
     return priced(MODEL, [*parts, keccak.inventory], technology)
 
 
@@ -89,7 +103,8 @@ def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
         addends += Logic(compressors=2 * bits, adders=sum_bits)
     host_bits = LANE_BITS * ceil_div(words * bits, LANE_BITS)
     buffers = held(host_bits + (rounds + sums * words) * bits) + Logic(selectors=host_bits)
-    buffers += Logic.selection(bits, rounds) + (1 + sums) * Logic.selection(bits, words)
+    # A word is read through an AND for each bit, whose OR mostly lies in the same cell or LUT.
+    buffers += Logic.partial_products((rounds + (1 + sums) * words) * bits)
     if machine.capacity and technology.is_cells:  # An FPGA's flip-flops clear for free.
         buffers += Logic(selectors=buffers.registers / 2)
     components = {
@@ -104,13 +119,14 @@ def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
     }
     blocks = technology.multiplier_blocks(bits + 1, bits)
     path = Path(rams=1, gates=4, fanout=bits) + technology.product_path(bits + 1, bits)
+    path += Path(gates=technology.is_cells * words / _WORDS_A_LEVEL)
     path += (
         Path.compression(4 + blocks) + Path.addition(sum_bits) if blocks else Path(full_adders=2)
     )
     return Inventory(components, {"multiplier": path}, duties=duties)
 
 
-def _controller(machine: WordSerialMachine, image: Image) -> Inventory:
+def _controller(machine: WordSerialMachine, image: Image, technology: Technology) -> Inventory:
     """The loops over an instruction's words, and the RAM with the logic of its addresses."""
     fields, words = encoding(machine, image.registers_used).word.fields, machine.built_words
     ram = storage.ram(machine, image)._replace(reads={READS: 1})
@@ -118,13 +134,26 @@ def _controller(machine: WordSerialMachine, image: Image) -> Inventory:
     address_bits, column_bits = bits_for(ram.depth - 1), storage.column_bits(machine)
     counters = fields["wait"].width + fields["left"].width + 3 * column_bits + 2 * address_bits
     terms = (2 + machine.arithmetic.sums_products) * words
-    loops = held(_FLAGS + counters + terms) + Logic(selectors=_GATES_A_TERM * terms, controllers=1)
+    loops = held(_FLAGS + counters + terms)
+    loops += Logic(selectors=_DECODING_GATES + _GATES_A_TERM * terms)
     addresses = Logic.additions(
         _ADDITIONS_AN_ADDRESS * (1 + ram.copies) * address_bits, address_bits
     )
-    components = {"controller": loops, "RAM": addresses + Logic(selectors=machine.word_bits)}
+    # Each address has a register's number times its words. A digit's place is a product too.
+    locating = technology.multiplier_blocks(fields["left"].width - 1, bits_for(words))
+    locating *= words.bit_count() > 1
+    picking = technology.multiplier_blocks(address_bits, storage.digit_bits(machine, image))
+    addresses += Logic(selectors=machine.word_bits, blocks=(1 + ram.copies) * locating + picking)
+    components = {"controller": loops, "RAM": addresses}
     duties = dict.fromkeys(components, Duty({STEPS: 1}))
-    return Inventory(components, memories={"RAM": ram}, duties=duties)
+    # A step's term decides which word is read, and in some cores also of which operand.
+    path = Path(gates=_LEVELS_TO_AN_ADDRESS, ram_inputs=1) + Path.addition(column_bits)
+    path += Path.addition(terms) + Path.addition(address_bits)
+    if machine.has_one_port or machine.arithmetic.sums_products:
+        path += Path.addition(fields["left"].width) + Path(multipliers=locating)
+    # In cells this is far shorter than the way through a multiplier of gates.
+    paths = {} if technology.is_cells else {"addresses": path}
+    return Inventory(components, paths, memories={"RAM": ram}, duties=duties)
 
 
 def _program(machine: WordSerialMachine, image: Image, technology: Technology) -> Inventory:

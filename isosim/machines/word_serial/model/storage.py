@@ -1,6 +1,6 @@
 """What the core's memories hold: the two ROMs, the RAM, and the job of a loadable core."""
 
-from isosim.machines.word_serial.model.encoding import encoding
+from isosim.machines.word_serial.model.encoding import MOST_DIGIT_BITS, encoding
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.models.image import Image
 from isosim.models.jobs import LANE_BITS, Job, JobMemory
@@ -19,6 +19,13 @@ def key_bits(machine: WordSerialMachine, image: Image) -> int:
     """Those that the host gives, even if no task has a key."""
     needed = max(1, *(port.key_bits for port in image.tasks.values()))
     return machine.capacity.key_bits if machine.capacity else needed
+
+
+def digit_bits(machine: WordSerialMachine, image: Image) -> int:
+    """Those of the widest digit of the key that the hardware picks."""
+    needed = max(port.digit_bits for port in image.tasks.values())
+    register_bits = encoding(machine, image.registers_used).register_bits
+    return min(MOST_DIGIT_BITS if machine.capacity else needed, register_bits)
 
 
 def piece_bits(machine: WordSerialMachine) -> int:

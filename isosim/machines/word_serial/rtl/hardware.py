@@ -1,7 +1,7 @@
 """What an export of the word-serial core is made from."""
 
 from isosim.machines.word_serial.model import storage
-from isosim.machines.word_serial.model.encoding import MOST_DIGIT_BITS, Op, encoding
+from isosim.machines.word_serial.model.encoding import Op, encoding
 from isosim.machines.word_serial.model.machine import WordSerialMachine
 from isosim.machines.word_serial.model.timing import PICK_STEPS
 from isosim.models.image import Image
@@ -16,7 +16,6 @@ _FLUSH_CYCLES = 4
 def hardware(machine: WordSerialMachine, image: Image) -> Hardware:
     """All that the templates of a loadable core use follows from its keys."""
     code, capacity = encoding(machine, image.registers_used), machine.capacity
-    digit_bits = max(port.digit_bits for port in image.tasks.values())
     variables = {
         "machine": machine,
         "code": code,
@@ -29,7 +28,7 @@ def hardware(machine: WordSerialMachine, image: Image) -> Hardware:
         "shape": storage.shape(machine),
         "steps": capacity.steps if capacity else len(image.strategy),
         "instructions": capacity.program_words if capacity else len(image.program),
-        "most_digit_bits": min(MOST_DIGIT_BITS if capacity else digit_bits, code.register_bits),
+        "most_digit_bits": storage.digit_bits(machine, image),
     }
     return Hardware(
         package=__package__,
