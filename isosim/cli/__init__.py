@@ -1,6 +1,5 @@
 """The `isosim` command. Each module of `commands` is one subcommand."""
 
-import atexit
 import gc
 import io
 import sys
@@ -54,6 +53,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Simulate and explore isogeny and elliptic-curve hardware, cycle by cycle."""
     gc.set_threshold(100_000)  # A compiler makes many small objects, and few cycles among them.
-    atexit.register(gc.freeze)  # Or Python would search them all for garbage as it ends.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Results hold ·, − and ±.

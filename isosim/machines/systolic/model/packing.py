@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from operator import or_
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,7 +115,8 @@ def _timelines(
     words: list[int], starts: NDArray[np.int_], instruction: WordFormat
 ) -> dict[str, NDArray[np.int_]]:
     """Each field's value in every cycle, unless that is always 0. Words act at their `starts`."""
-    timelines, wide_words = {}, np.array(words, _words_type(instruction))
+    timelines = {}
+    wide_words: NDArray[Any] = np.array(words, _words_type(instruction))
     for name, (offset, width) in instruction.fields.items():
         values = np.zeros(starts[-1], np.int_)
         values[starts[:-1]] = wide_words >> offset & (1 << width) - 1
