@@ -59,7 +59,7 @@ class Panel:
         device = _device(points)
         self.title = problem.removesuffix(f" on {fabric.name}") + device if device else problem
         whole_front = non_dominated(rows, view.objectives)
-        thinned_front = thinned(whole_front, view.objectives, view.tolerance)
+        thinned_front = thinned(whole_front, view.objectives, view.tolerance, group)
         self.front = list(filter(view.is_point, thinned_front))
         self.notes = tolerance_notes(len(whole_front) - len(thinned_front), view.tolerance)
         self.notes += _not_drawn(rows, usable, points + lines)

@@ -70,7 +70,7 @@ def select(
     """The rows of `compared_front`, less those within the tolerance, and checked columns."""
     percent, close = checked_tolerance(tolerance), set()
     for front in swept.fronts(objectives).values() if percent else ():
-        kept = {row["id"] for row in thinned(front, objectives, percent)}
+        kept = {row["id"] for row in thinned(front, objectives, percent, swept.rows)}
         close |= {row["id"] for row in front} - kept
     rows = [row for row in compared_front(swept, objectives, also) if row["id"] not in close]
     groups = swept.groups().values() if published else ()

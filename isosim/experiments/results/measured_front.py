@@ -75,7 +75,9 @@ class MeasuredFront:
 
 def as_measured(row: Row) -> Row:
     """The row with each measured figure in its estimate's place, and None for the others."""
-    return row | {name: row["measured"][name] for name in AXES}
+    # The tools count area, so a limit on it can be checked even where there is no estimate.
+    others = {name: value for name, value in row.items() if name != "unchecked_limits"}
+    return others | {name: row["measured"][name] for name in AXES}
 
 
 def is_like_estimate(row: Row) -> bool:
@@ -132,7 +134,7 @@ def _front_and_changes(
 ) -> tuple[list[Row], list[Reordering]]:
     """The measured front, and the designs that left the estimated one or joined it."""
     by_id = {row["id"]: row for row in rows}
-    broken = {row["id"]: _broken_limits(row, settings) for row in rows}
+    broken = {row["id"]: broken_when_measured(row, settings) for row in rows}
     within_limits = [as_measured(row) | {"status": "ok"} for row in rows if not broken[row["id"]]]
     front = [by_id[row["id"]] for row in non_dominated(within_limits, objectives)]
     is_on = {row["id"] for row in front}
@@ -150,8 +152,8 @@ def _front_and_changes(
     return front, changes
 
 
-def _broken_limits(row: Row, settings: Settings) -> list[str]:
-    """A limit on a figure that the tools do not give is left to the estimate."""
+def broken_when_measured(row: Row, settings: Settings) -> list[str]:
+    """A reason for each limit that a measured row breaks. An estimate fills any gap."""
     measured = row["measured"]
     known = {name: row[name] if measured[name] is None else measured[name] for name in AXES}
     return settings.broken_limits(known)
@@ -231,7 +233,7 @@ def preference(swept: Sweep, point: str, chosen: Row) -> list[str]:
             continue
         if own is None:
             ours = f"this one is not {measured.basis} by {measured.tool}"
-        elif broken := _broken_limits(own, swept.settings):
+        elif broken := broken_when_measured(own, swept.settings):
             ours = f"this one breaks a limit ({broken[0]})"
         else:
             ours = f"this one's is {own['measured'][figure]:,.6g}"

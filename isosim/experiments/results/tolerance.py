@@ -7,7 +7,7 @@ from isosim.design.keys import expected
 from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, on_technology
 from isosim.experiments.config.fabrics import technology_shown
-from isosim.experiments.results.front import Row
+from isosim.experiments.results.front import Row, effective_id
 
 _NEARLY_ZERO = 1e-9
 """Stands for a figure of 0 in a product, where 0 would hide the other figures."""
@@ -20,15 +20,19 @@ def checked_tolerance(percent: object) -> float:
     return float(percent)
 
 
-def thinned(front: Sequence[Row], objectives: Sequence[str], percent: float) -> list[Row]:
+def thinned(
+    front: Sequence[Row], objectives: Sequence[str], percent: float, others: Sequence[Row] = ()
+) -> list[Row]:
     """The front without each design for which a kept one is at most `percent` worse in everything.
 
     Designs are taken from the least product of the objectives on, so a group of close designs is
     left with its best area × time. One that was measured is always kept, as it is no estimate.
+    Its measurement may be in one of `others`, which differs from it only in keys without effect.
     """
     if not percent or not front:
         return list(front)
     names = on_technology(objectives, technology_shown(front))
+    measured = {effective_id(row) for row in (*front, *others) if "measured" in row}
 
     def burdens(row: Row) -> list[float]:
         values = (row[name] or _NEARLY_ZERO for name in names)
@@ -42,7 +46,7 @@ def thinned(front: Sequence[Row], objectives: Sequence[str], percent: float) -> 
             all(theirs <= most for theirs, most in zip(other, allowed, strict=True))
             for other in kept.values()
         )
-        if "measured" in row or not is_covered:
+        if effective_id(row) in measured or not is_covered:
             kept[row["id"]] = burdens(row)
     return [row for row in front if row["id"] in kept]
 

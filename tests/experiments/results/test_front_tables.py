@@ -87,6 +87,9 @@ def test_a_tolerance_keeps_the_best_of_close_designs_and_every_measured_one():
     pair = [measured_outcome(1, (100, 50), (100, 50)), measured_outcome(2, (101, 60))]
     swept = made_up(pair, objectives=["luts", "time_ms"])
     assert pareto(swept, tolerance=5).id.tolist() == ["d1", "d2"]
+    repeated = [measured_outcome(0, (100, 50)) | {"effective_id": "d1"}, *pair]
+    swept = made_up(repeated, objectives=["luts", "time_ms"])
+    assert pareto(swept, tolerance=5).id.tolist() == ["d0", "d2"]
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 30)), max_size=20), st.integers(1, 50))

@@ -36,6 +36,14 @@ def test_figures_that_are_all_off_by_one_factor_keep_the_order():
     assert "changes" not in isosim.pareto_table(swept, "csv")
 
 
+def test_a_measurement_settles_a_limit_on_area_that_no_estimate_could_check():
+    points = [measured_outcome(at, (None, 50 * at), (100 * at, 50 * at)) for at in (1, 2)]
+    swept = made_up(points, limits={"luts": 150})
+    assert all("unchecked_limits" in row for row in swept.rows)
+    (measured,) = measured_fronts(swept.rows, OBJECTIVES, swept.settings)
+    assert [row["id"] for row in measured.front] == ["d1"]
+
+
 def test_every_table_says_what_changed():
     swept = sweep_of([(100, 50), (300, 40)], [(200, 80), (250, 100)], [(400, 70), (400, 125)])
     changes = [
