@@ -68,6 +68,8 @@ class Implementation(NamedTuple):
     """That of the export which was measured. Without it, the design is compiled again."""
     authors: str = ""
     """Who built it, and the year. The default is `source` up to its first comma."""
+    stated: Mapping[str, Any] = {}
+    """Further keys, from columns such as `stated_device`. They are shown, and enter no fit."""
 
 
 @constant
@@ -113,10 +115,11 @@ def _rows(text: str, name: str, needs_figures: bool = True) -> Iterator[Implemen
             for column, cell in row.items()
             if column not in _PASSED_OVER
         }
+        shown = [column for column in keys if column.startswith("stated_")]
+        stated = {column.removeprefix("stated_"): keys.pop(column) for column in shown}
         source = source or Path(name).name
-        yield Implementation(
-            place, source, label, problem, group, keys, figures, basis, exported, authors=authors
-        )
+        fields = place, source, label, problem, group, keys, figures, basis, exported
+        yield Implementation(*fields, authors=authors, stated=stated)
 
 
 def _key(column: str, cell: str, place: str) -> object:

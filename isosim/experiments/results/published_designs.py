@@ -25,7 +25,7 @@ def published_beside(group: Sequence[Row], weights: Weights) -> list[Row]:
     return [
         {
             "id": f"published-{digest(design.authors, design.label, design.problem)[:6]}",
-            "design": dict(design.keys),
+            "design": {**design.keys, **design.stated},
             "problem": design.problem,
             "status": PUBLISHED,
             "reason": "",
