@@ -28,6 +28,17 @@ def open_report(page, folder):
     page.wait_for_selector("body[data-ready]")
 
 
+def visit(page, settings):
+    """Puts settings into the address of an open report, and waits until it shows them."""
+    script = """settings => new Promise(done => {
+        scrollTo(0, 0);
+        if (location.hash.slice(1) === settings) return done();
+        addEventListener("hashchange", () => done(), {once: true});
+        location.hash = settings;
+    })"""
+    page.evaluate(script, settings)
+
+
 @contextmanager
 def watched(page):
     """Fails if the page raises, opens a dialog, or asks for anything but itself."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from isosim.experiments.config.axes import (
     AXES,
+    MEMORY_FIGURES,
     axis_errors,
     axis_label,
     extrapolated_axes,
@@ -20,12 +21,17 @@ from isosim.experiments.results.front import (
     Row,
     Sweep,
     design_keys,
+    distinct,
     effective_id,
     plane,
     varied_keys,
 )
 from isosim.experiments.results.front_tables import basis_note, main_figures
-from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
+from isosim.experiments.results.measured_front import (
+    broken_when_measured,
+    is_like_estimate,
+    measured_fronts,
+)
 from isosim.experiments.results.published_designs import PUBLISHED, citation, published_beside
 from isosim.experiments.results.records import SPREAD_COLUMNS
 from isosim.experiments.results.spread import SAMPLE_RANGE, bars_note, power_of_cycles
@@ -50,7 +56,7 @@ _FROM_ROWS = (
     "status",
     "reason",
     "verified",
-    "measured",
+    "registers_used",
     "idle_keys",
     "authors",
     "source",
@@ -101,26 +107,32 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
     views = {title: _view(swept, members) for title, members in groups.items()}
     others = {title: published_beside(rows, settings.weights) for title, rows in groups.items()}
     published = [row for rows in others.values() for row in rows]
-    rows, keys, varied = swept.rows + published, design_keys(swept.rows), varied_keys(swept.rows)
+    rows = swept.rows + published
+    keys = list(dict.fromkeys([*design_keys(rows), "device"]))
+    measurements = _measurements(swept)
     group_of = {row["id"]: title for title in groups for row in groups[title] + others[title]}
     wanted = {name for view in views.values() for name in (*view["plane"], *view["objectives"])}
-    figures = [row["measured"] for row in swept.rows if "measured" in row] + swept.rows
+    figures = [*measurements.values(), *swept.rows]
     known = {name for name in AXES if any(row[name] is not None for row in figures)}
     # Each group's axes have their own names, so `area` would only repeat one of them.
     axes = [name for name in AXES if name in wanted | known and "area" not in AXES[name].factors]
 
     columns: dict[str, list[int]] = {}
     naming = naming_keys(swept.rows)
+    for row in published:  # Its problem and its device have columns of their own.
+        own = (name for name in row["design"] if name not in ("workload", "prime", "device"))
+        naming[row["id"]] = list(own)
     named = {*axes, *keys, *UNITS, *SPREAD_COLUMNS}
     for row, detail in zip(rows, itertools.chain(details, [{}] * len(published)), strict=True):
         cells = {name: row.get(name) for name in _FROM_ROWS}
         cells |= {name: detail.get(name) for name in _FROM_DETAILS}
         cells["components"] = [pool.code(part) for part in detail.get("components", {}).items()]
+        cells["measured"] = measurements.get(effective_id(row)) if row["cycles"] else None
         cells["unchecked"] = "unchecked_limits" in row
         cells["group"] = group_of[row["id"]]
         cells["errors"] = axis_errors(row, settings.weights)
         cells["extrapolated"] = extrapolated_axes(row)
-        cells["worded"] = naming.get(row["id"])
+        cells["worded"] = naming[row["id"]]
         cells["notes"] = [in_words(note) for note in detail.get("notes", ())]
         cells["why"] = in_words(row["reason"])
         cells["citation"] = citation(row) if row["status"] == PUBLISHED else None
@@ -137,7 +149,7 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         "columns": {name: _shortened(codes) for name, codes in columns.items()},
         "repeats": {at: first for at, first in enumerate(firsts) if first != at},
         "pool": pool.values,
-        "varied": varied,
+        "varied": varied_keys(swept.rows),
         "phrases": {
             name: {pool.code(as_cell(value)): phrase(name, value) for value in _values(rows, name)}
             for name in dict.fromkeys(itertools.chain(*naming.values()))
@@ -154,11 +166,21 @@ def _data(swept: Sweep, details: Iterable[Mapping[str, Any]]) -> dict[str, objec
         },
         "spreadColumns": SPREAD_COLUMNS,
         "sampleRange": SAMPLE_RANGE,
+        "counts": ["cycles", *MEMORY_FIGURES],
         "areas": list(UNITS),
         "groups": views,
         "log": settings.log,
         "colours": COLOURS,
         "publishedReach": PUBLISHED_REACH,
+    }
+
+
+def _measurements(swept: Sweep) -> dict[str, dict[str, Any]]:
+    """By `effective_id`, as repeats are the same hardware. `why` names the limits it breaks."""
+    return {
+        effective_id(row): row["measured"]
+        | {"why": in_words("; ".join(broken_when_measured(row, swept.settings)))}
+        for row in distinct(row for row in swept.rows if "measured" in row)
     }
 
 
@@ -183,7 +205,7 @@ def _view(swept: Sweep, rows: list[Row]) -> dict[str, Any]:
         "usualArea": technology.usual_area,
         "figures": main_figures((), technology),
         "labels": {name: axis_label(name, technology) for name in AXES},
-        "drawsMeasured": is_like_estimate(rows[0]),
+        "measuresWhatIsEstimated": is_like_estimate(rows[0]),
         "findings": [
             sentence for measured in compared for sentence in measured.sentences(reword=in_words)
         ],

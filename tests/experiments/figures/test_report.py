@@ -2,12 +2,19 @@
 
 import json
 import shlex
+from random import Random
+from urllib.parse import urlencode
 
 import pytest
 
+from isosim.experiments.config.axes import on_technology
+from isosim.experiments.config.fabrics import technology_shown
 from isosim.experiments.figures.plotting import plot
 from isosim.experiments.figures.report import report_html
-from isosim.experiments.results.front_tables import pareto
+from isosim.experiments.results.front import effective_id, plane
+from isosim.experiments.results.front_tables import pareto, select
+from isosim.experiments.results.measured_front import is_like_estimate, measured_fronts
+from isosim.experiments.results.measurements import KeptMeasurement
 from isosim.experiments.sweeps.sweeping import sweep
 from tests.browser import (
     chromium,
@@ -17,6 +24,7 @@ from tests.browser import (
     open_report,
     table_ids,
     traces,
+    visit,
     watched,
 )
 from tests.sweep_support import AWKWARD_NAME, TOY, made_up, measured_outcome, outcome, results
@@ -156,7 +164,7 @@ def test_each_technology_has_its_own_axes_and_its_measured_designs(page, tmp_pat
     assert traces(page, "published")
     assert page.is_hidden("#measured-section")
     page.select_option("#problem", "SIDH p751 on ECP5")
-    assert (table_ids(page), page.input_value("#x")) == (["d2", "d3"], "luts")
+    assert (table_ids(page), page.input_value("#x")) == (["d3", "d2"], "luts")
     assert traces(page, "published") == []
     (routed,) = traces(page, "measured")
     assert (routed["x"], routed["y"]) == ([300, 250], [0.025, 0.01])
@@ -164,3 +172,113 @@ def test_each_technology_has_its_own_axes_and_its_measured_designs(page, tmp_pat
     assert "LUTs, estimated\tLUTs, routed" in page.inner_text("#measured")
     page.click("#measured tbody tr")
     assert f"Measured by {AWKWARD_NAME}" in page.inner_text("#point")
+
+
+# Few values, so that designs tie, and close ones, so that a tolerance matters.
+AMOUNTS = {
+    "luts": [100, 101, 102, 110, 125, 150, 200],
+    "slices": [40, 41, 44, 50, 80],
+    "dsps": [0, 1, 2, 4],
+    "clock_mhz": [50, 51, 55, 62.5, 80, 100],
+}
+OBJECTIVES = [["area", "time_ms"], ["dsps", "clock_mhz"], ["luts", "time_ms", "dsps"], ["time_ms"]]
+
+
+def random_outcomes(random):
+    """Of two problems on two fabrics, with unknown figures, repeats and measurements."""
+    outcomes = []
+    for number in range(100):
+        figures = {name: random.choice(values) for name, values in AMOUNTS.items()}
+        figures["time_ms"] = 1 / figures["clock_mhz"]
+        unknown = random.choice([[]] * 9 + [["dsps"], ["time_ms"], ["luts", "slices", "dsps"]])
+        figures = {name: value for name, value in figures.items() if name not in unknown}
+        keys = {"device": random.choice(["lfe5u-85f", "xc7vx690t"])}
+        row = outcome(number, random.choice(["one", "another"]), keys=keys, **figures)
+        if outcomes and random.random() < 0.2:
+            original = random.choice(outcomes)
+            row = original | {"id": row["id"], "effective_id": effective_id(original)}
+            row.pop("measured", None)
+        row["status"] = "failed" if random.random() < 0.1 else "ok"
+        if row["status"] == "ok" and random.random() < 0.25:
+            tool = random.choice(["a router", "a router", "another router", "no router"])
+            names = ["luts", "dsps", *["clock_mhz"] * (tool != "no router")]
+            measured = {name: random.choice(AMOUNTS[name]) for name in names}
+            row["measured"] = KeptMeasurement(1, "", "routed", tool, measured)
+        outcomes.append(row)
+    return outcomes
+
+
+def python_fronts(outcomes, settings, objectives, tolerance):
+    """The estimated front's ids in order, and the designs on a measured front."""
+    rows = select(made_up(outcomes, **settings), objectives, tolerance=tolerance).rows
+    measured = {effective_id(row) for row in rows if row.get("measured", {}).get("pareto")}
+    return [row["id"] for row in rows if row.get("pareto", True)], measured
+
+
+def compared_views(page, folder, seed, planted=("", "")):
+    """For random views of a random sweep, their address and the fronts of the page and Python."""
+    random = Random(seed)
+    outcomes = random_outcomes(random)
+    limits = random.choice([{}, {"luts": 150}, {"clock_mhz": 55}])
+    settings = {"objectives": OBJECTIVES[seed % len(OBJECTIVES)], "limits": limits}
+    swept = made_up(outcomes, **settings)
+    html = report_html(swept, [{}] * len(outcomes), "")
+    assert planted[0] in html
+    (folder / "report.html").write_text(html.replace(*planted), "utf-8")
+    open_report(page, folder)
+    originals = {row["id"]: effective_id(row) for row in outcomes}
+    for title, rows in [*swept.groups().items()] * 4:
+        view = {"problem": title, "tolerance": random.choice([0, 1, 2, 10, 25, 100])}
+        technology = technology_shown(rows)
+        objectives = on_technology(settings["objectives"], technology)
+        axes = tuple(random.sample([*AMOUNTS, "time_ms", "luts_time"], 2))
+        if random.random() < 0.6 and axes != plane(objectives, technology.usual_area):
+            objectives, view["x"], view["y"] = axes, *axes
+        kept, further = {effective_id(row) for row in rows}, {}
+        compared = measured_fronts(rows, objectives, swept.settings)
+        # The page's limit acts as the config's, and hides a design whose measurement breaks it.
+        # Where a measurement cannot rank its design, the config has nothing like it.
+        if not is_like_estimate(rows[0]) or all(own.front is not None for own in compared):
+            view["limit-dsps"] = further["dsps"] = random.choice(AMOUNTS["dsps"])
+            for row in (row for own in compared for row in own.rows if is_like_estimate(row)):
+                if row["measured"]["dsps"] > further["dsps"]:
+                    kept.remove(effective_id(row))
+        own = [row for row in outcomes if effective_id(row) in kept]
+        limited = settings | {"limits": limits | further}
+        visit(page, urlencode(view))
+        estimated, measured = page.evaluate(
+            """[shownView.estimated.front, shownView.byTools.flatMap(({front}) => front)]
+                .map(front => front.map(point => data.ids[point]))"""
+        )
+        shown = estimated, {originals[name] for name in measured}
+        yield view, shown, python_fronts(own, limited, objectives, view["tolerance"])
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8)),
+        *(pytest.param(seed, marks=pytest.mark.long) for seed in range(8, 40)),
+    ],
+)
+def test_the_page_and_python_find_the_same_fronts_of_a_random_sweep(page, tmp_path, seed):
+    views = list(compared_views(page, tmp_path, seed))
+    assert [view for view, shown, expected in views if shown != expected] == []
+    assert any(len(estimated) > 1 for _, (estimated, _), _ in views)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "planted",
+    [
+        (" && compare(a, b) < 0", ""),
+        ("maximise ? 1 / value : value", "maximise ? value : value"),
+        ('standIn && !cell("measured", point)', "standIn"),
+        ('isComplete && !measured("why", point)', "isComplete"),
+        ("number <= limit", "number < limit"),
+    ],
+    ids=["ties", "maximising", "measured designs stay", "measured limits", "a limit met exactly"],
+)
+def test_a_fault_in_the_pages_fronts_is_caught(page, tmp_path, planted):
+    views = (view for seed in range(8) for view in compared_views(page, tmp_path, seed, planted))
+    assert any(shown != expected for _, shown, expected in views)

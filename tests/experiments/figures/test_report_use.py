@@ -1,14 +1,15 @@
-"""A reader at work in the report, with a real pointer and real keys, in a window 1,024 px wide."""
+"""A reader at work in the report, with a real pointer and real keys, in small windows."""
 
 import csv
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from isosim.experiments.figures.report import report_html
-from isosim.experiments.results.front_tables import pareto
+from isosim.experiments.results.front_tables import pareto, results_csv
 from tests.browser import (
     chromium,
     drawn_ids,
@@ -17,9 +18,10 @@ from tests.browser import (
     open_report,
     table_ids,
     traces,
+    visit,
     watched,
 )
-from tests.sweep_support import AWKWARD_NAME, SPREAD, made_up, outcome
+from tests.sweep_support import AWKWARD_NAME, SPREAD, made_up, measured_outcome, outcome
 
 
 def core(number, slices, time_ms, problem="SIDH p751", **keys):
@@ -39,6 +41,47 @@ SWEPT = made_up(
     ]
 )
 FRONT = ["d2", "d3", "d4", "d6", "d5"]
+
+
+def routed(number, estimate, measurement=None, **changes):
+    row = measured_outcome(number, estimate, measurement)
+    if measurement:
+        clocks, path = (
+            [measurement[1] - 0.5, measurement[1] + 0.5],
+            {"modules": ["adder", "registers"]},
+        )
+        row["measured"] = replace(row["measured"], clocks_mhz=clocks, critical_path=path)
+    return row | {"latency_ms": row["time_ms"], "extrapolated": ["luts"]} | changes
+
+
+def sike(number, slices, time_ms, dsps=10, **keys):
+    keys = {"workload": "sike", "prime": "p751", "device": "xc7vx690t"} | keys
+    figures = {"slices": slices, "luts": slices, "dsps": dsps, "time_ms": time_ms}
+    return outcome(number, "SIKE p751", keys=keys, **figures)
+
+
+# By the estimates, d2, d4, d6 and d8 are the front. When routed, d2 beats d4, d5 joins the front,
+# and d8 breaks the sweep's limit. d7 repeats d4, and only d9 has an estimate within the fit.
+OTHER = made_up(
+    [
+        routed(2, (2000, 50), (1500, 80)),
+        routed(4, (3000, 60), (2500, 70)),
+        routed(5, (4500, 62), (2800, 90)),
+        routed(6, (4000, 70), (3500, 100)),
+        routed(7, (3000, 60), effective_id="d4"),
+        routed(8, (5000, 80), (9500, 120)),
+        routed(9, (5500, 55), extrapolated=[]),
+        sike(11, 5000, 50, dsps=0, radix_bits=16, adders=2, multiplier_interval=1),
+        sike(12, 6000, 40, radix_bits=24, adders=1, multiplier_interval=2),
+        sike(13, 7000, 30, radix_bits=24, adders=1, multiplier_interval=16),
+        sike(14, 9000, 45, radix_bits=24, adders=2, multiplier_interval=2),
+        sike(15, 4000, 170, machine="carmela", multipliers=None),
+        sike(16, None, 2000, dsps=None, machine="cortex-m4", multipliers=None),
+    ],
+    objectives=["area", "time_ms"],
+    limits={"luts": 9000},
+)
+SIKE = "problem=SIKE+p751+on+7+series"
 
 
 @pytest.fixture(scope="module")
@@ -66,14 +109,36 @@ def page(tab):
         yield tab
 
 
-def visit(page, settings):
-    script = """settings => new Promise(done => {
-        scrollTo(0, 0);
-        if (location.hash.slice(1) === settings) return done();
-        addEventListener("hashchange", () => done(), {once: true});
-        location.hash = settings;
-    })"""
-    page.evaluate(script, settings)
+@pytest.fixture(scope="module")
+def other_tab(tab, tmp_path_factory):
+    made = tmp_path_factory.mktemp("confirmed")
+    (made / "report.html").write_text(report_html(OTHER, [{}] * len(OTHER.rows), ""), "utf-8")
+    opened = tab.context.new_page()
+    opened.set_viewport_size({"width": 800, "height": 700})
+    open_report(opened, made)
+    return opened
+
+
+@pytest.fixture
+def narrow(other_tab):
+    """The report of `OTHER`, in a window 800 px wide."""
+    with watched(other_tab):
+        visit(other_tab, "")
+        yield other_tab
+
+
+def saved(page, kind):
+    with page.expect_download() as download:
+        page.click(f"#download-{kind}")
+    return download.value.path().read_text("utf-8")
+
+
+def saved_rows(page):
+    return {row["id"]: row for row in csv.DictReader(saved(page, "csv").splitlines())}
+
+
+def saved_words(page):
+    return " ".join(ElementTree.fromstring(saved(page, "svg")).itertext())
 
 
 def press(page, *keys):
@@ -106,7 +171,7 @@ def test_a_click_on_a_front_marker_opens_its_design_and_not_the_one_under_it(pag
     page.mouse.move(*centres["d2"])
     assert "2 multipliers, p751, 16-bit radix\nOn the front" in page.inner_text("#tooltip")
     page.mouse.click(*marker_centres(page, "dominated")["d7"])
-    assert "Off the front. SIDH p751, id d7." in page.inner_text("#point")
+    assert "SIDH p751, id d7.\n\nOff the front." in page.inner_text("#point")
     assert "Off the front" in page.inner_text("#tooltip")
 
 
@@ -122,7 +187,7 @@ def test_the_keyboard_alone_filters_chooses_sorts_and_compares(page):
     press(page, "Enter", "Enter")
     assert table_ids(page)[:2] == ["d7", "d5"]
     tab_to(page, "#compare")
-    press(page, "Enter", "Shift+Tab", "Shift+Tab", "Shift+Tab", "ArrowDown", "Space")
+    press(page, "Enter", *["Shift+Tab"] * 4, "ArrowDown", "Space")
     assert drawn_ids(page, "ring") == ["d5", "d3"]
 
 
@@ -287,13 +352,213 @@ def test_the_search_finds_whole_numbers_and_the_downloads_hold_the_view(page):
     page.fill("#search", "2 multipliers")
     assert table_ids(page) == ["d2"]
     page.fill("#search", "(1)")
-    with page.expect_download() as table:
-        page.click("#download-csv")
-    with table.value.path().open(encoding="utf-8", newline="") as file:
-        (row,) = csv.DictReader(file)
+    (row,) = saved_rows(page).values()
     assert (row["id"], row["name"], row["slices"]) == ("d7", f"'{AWKWARD_NAME}", "20000")
-    with page.expect_download() as figure:
-        page.click("#download-svg")
-    words = " ".join(ElementTree.parse(figure.value.path()).getroot().itertext())
+    words = saved_words(page)
     for text in ("Area (slices)", "systolic, Pareto front", "Koziel et al. 2018", "are estimated"):
         assert text in words
+
+
+def test_the_saved_table_has_every_measured_figure_of_results_csv(narrow):
+    ours, compared = saved_rows(narrow), 0
+    for row in csv.DictReader(results_csv(OTHER).splitlines()):
+        for name in row.keys() - {"extrapolated"} if row["id"] in ours else ():
+            if text := row[name]:
+                assert ours[row["id"]][name] == text
+                compared += name.startswith("measured_")
+    assert compared == 5 * 8
+    assert (ours["d4"]["place"], ours["d2"]["measured_luts_time"]) == ("off front", "18.75")
+
+
+def test_two_routed_designs_are_compared_by_their_routed_figures_first(narrow):
+    visit(narrow, "beside=d2&design=d4")
+    details = narrow.inner_text("#point")
+    measurements, estimates = details.split("Simulated and estimated")
+    assert "Figure, routed\tA\tB\tChange\nLUTs\t1,500\t2,500\t+66.7%" in measurements
+    assert "Time (ms)\t0.0125\t0.01429\t+14.3%" in measurements
+    assert "Clock with each seed (MHz)\t79.5, 80.5\t69.5, 70.5\t\n" in measurements
+    assert "Time (ms)\t0.02\t0.01667\t−16.7%" in estimates
+    visit(narrow, "beside=d9&design=d4")
+    assert "B alone: Measured by a router\nFigure, routed\tValue\n" in narrow.inner_text("#point")
+    visit(narrow, "design=d4")
+    assert narrow.locator("#point h3").first.inner_text() == "Measured by a router"
+
+
+def test_a_routed_design_has_the_place_of_its_measurement(narrow):
+    narrow.mouse.move(*marker_centres(narrow, "measured")["d4"])
+    assert "Among the routed designs, off the front\nLUTs, routed" in narrow.inner_text("#tooltip")
+    narrow.mouse.move(*marker_centres(narrow, "front")["d4"])
+    assert "off the front\nBy the estimates, on the front" in narrow.inner_text("#tooltip")
+    assert "off front, routed\t2,500\nest. 3,000" in narrow.inner_text("#designs [data-id=d4]")
+    assert "3 of 5 routed designs, and 4 of 6 feasible" in narrow.inner_text("#front-title")
+    visit(narrow, "rows=front")
+    assert table_ids(narrow) == ["d2", "d5", "d6"]
+    visit(narrow, "rows=rejected")
+    assert table_ids(narrow) == ["d8"]
+    assert "routed, such as: LUTs: 9,500 is beyond the limit" in narrow.inner_text("#rejected")
+
+
+@pytest.mark.parametrize(
+    ("settings", "listed", "estimates"),
+    [
+        ("limit-luts=2600", ["d2", "d4", "d7"], ["d2"]),
+        ("limit-luts=5500", ["d2", "d4", "d5", "d6", "d7", "d9"], ["d2", "d4", "d6"]),
+        ("limit-clock_mhz=90", ["d5", "d6", "d8"], []),
+        ("extrapolated=no", ["d2", "d4", "d5", "d6", "d7", "d8", "d9"], ["d9"]),
+    ],
+)
+def test_the_filters_go_by_what_was_measured(narrow, settings, listed, estimates):
+    visit(narrow, settings)
+    assert sorted(table_ids(narrow)) == listed
+    assert drawn_ids(narrow, "measured") == [name for name in listed if name not in ("d7", "d9")]
+    assert drawn_ids(narrow, "front") == estimates
+
+
+@pytest.mark.slow
+def test_in_a_narrow_window_the_focus_stays_in_view_and_escape_closes_the_details(narrow):
+    is_in_view = """() => {
+        const {top, bottom} = document.activeElement.getBoundingClientRect();
+        const isInDetails = point.contains(document.activeElement);
+        return top >= -1 && bottom <= 1 + (isInDetails ? innerHeight : point.offsetTop);
+    }"""
+    narrow.focus("#designs tr[data-id=d4]")
+    narrow.evaluate("document.activeElement.scrollIntoView({block: 'end'})")
+    press(narrow, "Enter")
+    assert narrow.evaluate(is_in_view)
+    tab_to(narrow, "#compare")
+    press(narrow, "Escape")
+    assert narrow.is_hidden("#point")
+    assert narrow.evaluate("document.activeElement.dataset.id") == "d4"
+    press(narrow, "Enter")
+    narrow.focus("#download-svg")
+    for _ in range(60):
+        press(narrow, "Tab")
+        assert narrow.evaluate(is_in_view)
+        if narrow.evaluate("document.activeElement.matches('summary')"):
+            break
+    else:
+        pytest.fail("Tab does not reach the end of the page")
+    press(narrow, "Escape")
+    assert narrow.is_hidden("#point")
+
+
+@pytest.mark.parametrize(
+    ("settings", "note"),
+    [
+        (f"{SIKE}&published=no", ""),
+        (f"{SIKE}&published=no&x=dsps&log-x=yes", "1 design with 0 on the log axis of DSP blocks"),
+        (f"{SIKE}&published=no&zoom-x=4500~5500&key-radix_bits=24", "3 designs outside the zoom"),
+        (f"{SIKE}&published=no&zoom-y=1~100", "2 designs outside the zoom"),
+        ("y=latency_ms", "5 measurements without a figure for Latency (ms)"),
+        (
+            f"{SIKE}&y=latency_ms&key-machine=carmela",
+            "1 design without a figure for Latency (ms); "
+            "4 published designs without a figure for Latency (ms)",
+        ),
+    ],
+)
+def test_marks_that_are_not_drawn_are_counted(narrow, settings, note):
+    visit(narrow, settings)
+    assert narrow.inner_text("#chart-notes") == (note and f"Not drawn: {note}.")
+
+
+def test_further_clicks_on_a_marker_go_through_the_designs_under_it(page):
+    page.mouse.click(*marker_centres(page, "dominated")["d7"])
+    x, y = marker_centres(page, "front")["d3"]
+    chosen = []
+    for shake in (0, 1, -1, 0):  # No hand clicks the same pixel twice.
+        page.mouse.click(x + shake, y)
+        chosen += drawn_ids(page, "ring")
+    assert chosen == ["d3", "d4", "d13", "d3"]
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("multiplier interval 1", ["d11"]),
+        ("multiplier_interval=2", ["d12", "d14"]),
+        ("multiplier interval 2 1 adder", ["d12"]),
+        ("2 adders multiplier interval 2", ["d14"]),
+        ("interval 1 systolic", ["d11"]),
+        ("adders 2, radix 16", ["d11"]),
+    ],
+)
+def test_a_number_in_the_search_goes_with_its_own_key(narrow, search, found):
+    visit(narrow, f"{SIKE}&search={search.replace(' ', '+')}")
+    assert sorted(table_ids(narrow)) == found
+
+
+@pytest.mark.slow
+def test_published_designs_follow_the_keys_and_show_their_own(narrow):
+    def listed(settings):
+        visit(narrow, f"{SIKE}&{settings}")
+        return narrow.locator("#published-designs tbody tr").all_inner_texts()
+
+    assert listed("key-radix_bits=16") == []
+    (koziel,) = listed("key-radix_bits=24")
+    assert koziel.startswith("Koziel et al. 2019")
+    assert re.search(r"systolic, 8 multipliers, 24-bit radix.*\txc7vx690t\t", koziel)
+    assert listed("key-machine=systolic") == [koziel]
+    assert [row[:9] for row in listed("key-machine=carmela")] == ["Massolino"] * 4
+    narrow.click("#published-designs tbody tr:last-child")
+    assert "SIKE p751 on xc7a100t, as given in" in narrow.inner_text("#point")
+    assert "Machine\tcarmela" in narrow.inner_text("#point")
+    assert [row[:3] for row in listed("key-machine=cortex-m4")] == ["Seo"] * 2
+
+
+@pytest.mark.slow
+def test_the_saved_figure_lists_every_filter(narrow):
+    filters = "key-adders=1&limit-slices=8000&published=no&extrapolated=no&tolerance=2"
+    visit(narrow, f"{SIKE}&{filters}&zoom-x=5000~8000&hide-steps=yes")
+    assert (
+        "Adders: 1; Slices ≤ 8000; Without published figures; Without extrapolated figures; "
+        "Tolerance: 2%; Zoom: Slices from 5,000 to 8,000; Hidden: edge of what the front beats"
+    ) in saved_words(narrow)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "words", "rival"),
+    [
+        ("design=d9", "Off the front. It is beaten by systolic, 4 multipliers", "d4"),
+        ("design=d4", "Among the routed designs, off the front. It is beaten by", "d2"),
+        ("design=d7", "But for keys without effect, it is", "d4"),
+        (f"{SIKE}&tolerance=20&design=d12", "Nearly as good, and on the front, is", "d13"),
+    ],
+)
+def test_a_design_off_the_front_links_to_the_one_that_beats_or_equals_it(
+    narrow, settings, words, rival
+):
+    visit(narrow, settings)
+    assert words in narrow.inner_text("#point")
+    narrow.locator("#point a").first.click()
+    assert f"id {rival}." in narrow.inner_text("#point")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("settings", "entries"),
+    [
+        ("", ["edge of what the front beats", "from an estimate to its measurement", "(grey: off"]),
+        (SIKE, ["2020 (published)", "Seo et al. 2021 (published, no area)", "cortex-m4 (no area)"]),
+    ],
+)
+def test_the_legends_explain_each_kind_of_mark(narrow, settings, entries):
+    visit(narrow, settings)
+    for legend in (narrow.inner_text("#legend"), saved_words(narrow)):
+        assert [entry for entry in entries if entry not in legend] == []
+
+
+def test_a_number_that_cannot_be_applied_gets_a_message(narrow):
+    def message():
+        return "".join(narrow.get_by_role("alert").all_inner_texts())
+
+    for wrong in ("-5", "101"):
+        narrow.fill("#tolerance", wrong)
+        assert message().startswith("Tolerance (%) takes a number from 0 to 100")
+    narrow.fill("#tolerance", "5")
+    assert message() == ""
+    narrow.fill("#limit-luts", "-1")
+    assert message().startswith("LUTs ≤ takes a number from 0 up")
+    visit(narrow, "tolerance=-5")
+    assert message().endswith(": tolerance=-5.")

@@ -52,7 +52,7 @@ function dropImpossibleSettings() {
   keepIf("rows", ["front", "feasible", "rejected"].includes(setting("rows")));
   keepIf("tolerance", setting("tolerance") >= 0 && setting("tolerance") <= 100);
   for (const [name, text] of settingsOf("limit-")) {
-    keepIf(`limit-${name}`, limitedFigures().includes(name) && text !== "" && Number.isFinite(Number(text)));
+    keepIf(`limit-${name}`, limitedFigures().includes(name) && text !== "" && text >= 0 && text < Infinity);
   }
   let matching = ownPoints();
   for (const [name, text] of settingsOf("key-")) {
@@ -67,12 +67,15 @@ function limitedFigures() {
   const { objectives, figures } = data.groups[setting("problem")];
   const names = unique([...objectives, ...figures, "luts", "brams"]).filter((name) => name !== "cycles");
   const points = ownPoints();
-  return names.filter((name) => points.some((point) => figure(name, point) !== null));
+  return names.filter((name) => points.some((point) => bestKnown(name, point) !== null));
 }
 
+// Returns the settings that it had to drop, in words.
 function readAddress() {
   settings = new URLSearchParams(location.hash.slice(1));
+  const given = [...settings];
   dropImpossibleSettings();
+  return given.filter(([name, text]) => text && !settings.has(name)).map(([name, text]) => `${name}=${text}`);
 }
 
 // Null, or a setting's default, takes it out of the address.

@@ -39,17 +39,18 @@ function errorOf(name, point) {
 
 function figuresPart(points, view) {
   const known = (point) => figureNames(view).filter((name) => figure(name, point) !== null);
+  const title = points.some((point) => cell("measured", point)) ? "Simulated and estimated" : "Figures";
   if (points.length === 1) {
     const [point] = points;
     const rows = known(point).map((name) => [heading(name), figure(name, point), errorOf(name, point)]);
-    return part("Figures", ["Figure", "Value", isPublished(point) ? "" : "Error"], rows);
+    return part(title, ["Figure", "Value", isPublished(point) ? "" : "Error"], rows);
   }
   const doubts = points.flatMap((point, at) => {
     const errors = view.objectives.filter((name) => errorOf(name, point)).map((name) => `${heading(name)} ${errorOf(name, point)}`);
     return errors.length ? [`Estimates of ${"AB"[at]}: ${errors.join(", ")}.`] : [];
   });
   const figuresOf = (point) => known(point).map((name) => [heading(name), figure(name, point)]);
-  return numbersPart("Figures", ["Figure"], points, figuresOf, ...doubts);
+  return numbersPart(title, ["Figure"], points, figuresOf, ...doubts);
 }
 
 function spreadPart(points) {
@@ -57,15 +58,23 @@ function spreadPart(points) {
   return numbersPart("Spread over the inputs", ["Figure", "Value"], points, spreadOf);
 }
 
-function measuredPart(point) {
-  const measurement = cell("measured", point);
-  if (!measurement) return [];
-  const rows = [
-    ...Object.keys(data.axes).filter((name) => name !== "cycles").map((name) => [heading(name), measurement[name]]),
-    ["Clock with each seed (MHz)", measurement.clocks_mhz.join(", ")],
-    ["Critical path", measurement.critical_path?.modules?.join(" → ")],
-  ];
-  return part(`Measured by ${measurement.tool}`, ["Figure", measurement.basis], rows.filter(([, value]) => value || value === 0));
+// Two designs share a table only if the same tools measured them, as other figures do not compare.
+function measuredParts(points, view) {
+  const figuresOf = (point) => [
+    ...unique([...view.figures, ...Object.keys(data.axes)]).filter((name) => isMeasured(name, point)).map((name) => [heading(name), measured(name, point)]),
+    ["Clock with each seed (MHz)", measured("clocks_mhz", point).join(", ")],
+    ["Critical path", measured("critical_path", point)?.modules?.join(" → ")],
+  ].filter(([, value]) => value || value === 0);
+  return [...groupBy(points.filter((point) => cell("measured", point)), toolsOf).values()].flatMap((own) => {
+    const whose = own.length < points.length ? `${"AB"[points.indexOf(own[0])]} alone: ` : "";
+    return numbersPart(`${whose}Measured by ${measured("tool", own[0])}`, [`Figure, ${measured("basis", own[0])}`, "Value"], own, figuresOf);
+  });
+}
+
+// What was measured comes first, unless it is not what the model estimates.
+function figureParts(points, view) {
+  const parts = [measuredParts(points, view), figuresPart(points, view)];
+  return (points.some(isConfirmed) ? parts : parts.reverse()).flat();
 }
 
 // One design has a column for each resource. Two are compared in the usual one.
@@ -89,8 +98,8 @@ function phasesPart(points) {
   const isLeftOut = (phase, point) => cell("counted_phases", point)?.includes(phase) === false;
   const phasesOf = (point) => Object.entries(cell("phases", point) ?? {})
     .map(([phase, cycles]) => [spelled(phase) + (isLeftOut(phase, point) ? " (not counted)" : ""), cycles]);
-  const counted = unique(points.map((point) => cell("counted_phases", point)?.map(spelled).join(" + ")).filter(Boolean));
-  const notes = counted.map((sum) => `The design's cycles and time count ${sum}.`);
+  const sums = unique(points.map((point) => cell("counted_phases", point)?.map(spelled).join(" + ")).filter(Boolean));
+  const notes = sums.map((sum) => `The design's cycles and time count ${sum}.`);
   return numbersPart("Cycles by phase", ["Phase", "Cycles"], points, phasesOf, ...notes);
 }
 
@@ -103,7 +112,9 @@ function keysPart(points) {
   };
   const rows = Object.keys(data.design).map((name) => [heading(name), ...points.map((point) => shown(name, point))]);
   if (points.length === 1) return part("Design", ["Key", "Value"], rows.filter(([, value]) => value !== "-"));
-  return points.some(isPublished) ? [] : part("Where they differ", ["Key", "A", "B"], rows.filter(([, a, b]) => a !== b));
+  // A key that a paper does not give is no difference.
+  const differs = ([, a, b]) => a !== b && ![a, b].some((value, at) => value === "-" && isPublished(points[at]));
+  return part("Where they differ", ["Key", "A", "B"], rows.filter(differs));
 }
 
 const EXPORTS = {
@@ -128,16 +139,28 @@ function exportPart(point, suffix) {
   return [element("div", { className: "command" }, command, copy), note(`Run it in this sweep's folder. ${kind.writes}`)];
 }
 
+function designLink(point) {
+  const address = new URLSearchParams(settings);
+  address.set("design", data.ids[point]);
+  // The rest of the address may be old by the time of the click, so it serves only for another tab.
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    choose(point);
+  };
+  return element("a", { href: `#${address}`, onclick }, `${describe(point)} (${data.ids[point]})`);
+}
+
 function introduction(point, view, prefix = "") {
-  const place = placeOf(point, view);
-  const reason = cell("why", point) ? `: ${cell("why", point)}` : "";
   const origin = isPublished(point)
-    ? `${cell("problem", point)} on its own device, as given in ${cell("source", point)}.`
+    ? `${cell("problem", point)} on ${keyOf("device", point) ?? "its own device"}, as given in ${cell("source", point)}.`
     : `${cell("problem", point)}, id ${data.ids[point]}.${cell("verified", point) ? " Its outputs are verified." : ""}`;
-  return [
-    element("h2", {}, ...inPhrases(prefix + describe(point))),
-    element("p", {}, element("b", { className: `place-${place}` }, `${PLACES[place].sentence}${reason}.`), ` ${origin}`),
-  ];
+  const verdicts = unique([view.rankingFor(point), view.estimated]).map((ranking, at) => {
+    const [place, rival, verdict] = [placeIn(ranking, point), ranking.rivalOf(point), `${verdictIn(ranking, point)}.`];
+    const link = rival === undefined ? [] : [` ${PLACES[place].rival} `, designLink(rival), "."];
+    return element("p", {}, at ? verdict : element("b", { className: `place-${place}` }, verdict), ...link);
+  });
+  return [element("h2", {}, ...inPhrases(prefix + describe(point))), element("p", {}, origin), ...verdicts];
 }
 
 function oneDesign(point, view, isKept) {
@@ -149,10 +172,9 @@ function oneDesign(point, view, isKept) {
     ...introduction(point, view, isKept ? "A: " : ""),
     ...compare,
     ...exportPart(point, ""),
-    ...figuresPart([point], view),
+    ...figureParts([point], view),
     ...cell("notes", point).map(note),
     ...spreadPart([point]),
-    ...measuredPart(point),
     ...areaPart([point], view),
     ...energyPart([point]),
     ...phasesPart([point]),
@@ -171,7 +193,7 @@ function twoDesigns(points, view) {
     ...points.flatMap((point, at) => introduction(point, view, `${"AB"[at]}: `)),
     button("compare", "Stop comparing", () => change({ beside: null })),
     ...keysPart(points),
-    ...figuresPart(points, view),
+    ...figureParts(points, view),
     ...spreadPart(points),
     ...areaPart(points, view),
     ...energyPart(points),
@@ -180,9 +202,11 @@ function twoDesigns(points, view) {
   ];
 }
 
+const closeDetails = () => change({ design: null, beside: null });
+
 function showDetails(view) {
   const points = unique(["beside", "design"].map(pointIn)).filter((point) => point !== null);
-  const close = button("close", "Close", () => change({ design: null, beside: null }));
+  const close = button("close", "Close", closeDetails);
   let content = [note("Choose a marker or a row to see its design, its breakdown and its export command.")];
   if (points.length) content = [close, ...(points.length > 1 ? twoDesigns(points, view) : oneDesign(points[0], view, settings.has("beside")))];
   byId("point").replaceChildren(...content);

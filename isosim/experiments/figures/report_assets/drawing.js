@@ -2,7 +2,7 @@
 // loading one would take three times as long as all else that it does.
 //
 // A trace has the values `x` and `y`, and any of these:
-//   marker  its `symbol`, `size`, `colour`, `width` and `opacity`, and which of the points are `hollow`
+//   marker  its `symbol`, `size`, `colour`, `width` and `opacity`, and the `fills` of points that have another colour inside
 //   line    its `colour`, `width` and `dashes`, and whether it goes in `steps`. A null value breaks it.
 //   bars    for `x` and for `y`, each point's two ends or null; and their `colour`, `width` and `cap`
 //   texts   one beside each point
@@ -23,22 +23,22 @@ function polygon(corners, { radius = 1.25, inner = radius, turn = 0, stretch = 1
   return (size) => `M${Array.from({ length: corners }, (_, at) => corner(at).map((part) => (part * size / 2).toFixed(2))).join("L")}Z`;
 }
 
-// Each symbol's outline for a size, and the character that stands for it in the page's legend.
+// Each symbol's outline for a size.
 const SYMBOLS = {
-  circle: { sign: "●", outline: (size) => `M${size / 2},0a${size / 2},${size / 2} 0 1 0 ${-size},0a${size / 2},${size / 2} 0 1 0 ${size},0Z` },
-  square: { sign: "■", outline: polygon(4, { radius: 1.35, turn: 1 / 8 }) },
-  diamond: { sign: "◆", outline: polygon(4) },
-  triangleUp: { sign: "▲", outline: polygon(3) },
-  triangleDown: { sign: "▼", outline: polygon(3, { turn: 1 / 2 }) },
-  triangleLeft: { sign: "◀", outline: polygon(3, { turn: 3 / 4 }) },
-  triangleRight: { sign: "▶", outline: polygon(3, { turn: 1 / 4 }) },
-  star: { sign: "★", outline: polygon(10, { radius: 1.5, inner: 0.6 }) },
-  fourStar: { sign: "✦", outline: polygon(8, { radius: 1.5, inner: 0.5 }) },
-  turnedStar: { sign: "✖", outline: polygon(8, { radius: 1.5, inner: 0.5, turn: 1 / 8 }) },
-  sixStar: { sign: "✶", outline: polygon(12, { radius: 1.4, inner: 0.7 }) },
-  tallDiamond: { sign: "♦", outline: polygon(4, { radius: 1.1, stretch: 1.35 }) },
-  pentagon: { sign: "⬟", outline: polygon(5, { radius: 1.15 }) },
-  hexagon: { sign: "⬢", outline: polygon(6, { radius: 1.15 }) },
+  circle: (size) => `M${size / 2},0a${size / 2},${size / 2} 0 1 0 ${-size},0a${size / 2},${size / 2} 0 1 0 ${size},0Z`,
+  square: polygon(4, { radius: 1.35, turn: 1 / 8 }),
+  diamond: polygon(4),
+  triangleUp: polygon(3),
+  triangleDown: polygon(3, { turn: 1 / 2 }),
+  triangleLeft: polygon(3, { turn: 3 / 4 }),
+  triangleRight: polygon(3, { turn: 1 / 4 }),
+  star: polygon(10, { radius: 1.5, inner: 0.6 }),
+  fourStar: polygon(8, { radius: 1.5, inner: 0.5 }),
+  turnedStar: polygon(8, { radius: 1.5, inner: 0.5, turn: 1 / 8 }),
+  sixStar: polygon(12, { radius: 1.4, inner: 0.7 }),
+  tallDiamond: polygon(4, { radius: 1.1, stretch: 1.35 }),
+  pentagon: polygon(5, { radius: 1.15 }),
+  hexagon: polygon(6, { radius: 1.15 }),
 };
 
 function svg(tag, attributes, ...children) {
@@ -55,7 +55,7 @@ const stroked = (d, { colour, width = 1, dashes = "none" }) =>
 
 function markerAt(x, y, { symbol, size, colour, width = 1, opacity = 1 }, fill = colour) {
   const transform = `translate(${x.toFixed(2)},${y.toFixed(2)})`;
-  return svg("path", { d: SYMBOLS[symbol].outline(size), transform, fill, stroke: colour, "stroke-width": width, opacity });
+  return svg("path", { d: SYMBOLS[symbol](size), transform, fill, stroke: colour, "stroke-width": width, opacity });
 }
 
 function linePath(trace, scales) {
@@ -100,7 +100,7 @@ function traceGroup(trace, scales) {
   for (const at of marker ? trace.x.keys() : []) {
     const [x, y] = SIDES.map((side) => scales[side].pixelOf(trace[side][at]));
     if (!scales.x.holds(x) || !scales.y.holds(y)) continue;
-    const mark = markerAt(x, y, marker, marker.fill ?? (marker.hollow?.[at] ? "#fff" : marker.colour));
+    const mark = markerAt(x, y, marker, marker.fills?.[at]);
     mark.dataset.point = trace.points[at];
     group.append(mark);
     if (texts?.[at]) group.append(svgText(x + marker.size / 2, y - marker.size / 2, texts[at], { fill: marker.colour, "font-weight": 700 }));
@@ -139,6 +139,13 @@ function drawn(traces, axes, width, height) {
   return { picture, scales };
 }
 
+// What stands for a trace in a legend, around a place.
+function legendSign({ marker, line, bars }, x, y) {
+  if (marker) return markerAt(x, y, marker);
+  if (line) return stroked(line.steps ? `M${x - 9},${y - 4}h9v8h9` : `M${x - 9},${y}h18`, line);
+  return stroked(`M${x},${y - 6}v12m-3,0h6m0,-12h-6`, bars);
+}
+
 // A chart that stands alone, as the text of a file: under a title and notes, and over a legend.
 function standalone(traces, axes, title, notes) {
   const [width, chartHeight, lineHeight] = [900, 480, 17];
@@ -150,10 +157,10 @@ function standalone(traces, axes, title, notes) {
 
   const legend = [];
   let [x, y] = [20, top + chartHeight + 12];
-  for (const { name, marker, bars } of traces.filter((trace) => trace.name)) {
+  for (const [name, [trace]] of groupBy(traces, (own) => own.name)) {
     const length = 36 + 12 * CHARACTER_WIDTH * name.length;
     if (x > 20 && x + length > width) [x, y] = [20, y + lineHeight + 3];
-    legend.push(marker ? markerAt(x, y, marker) : stroked(`M${x},${y - 6}v12`, bars), svgText(x + 12, y + 4, name));
+    legend.push(legendSign(trace, x, y), svgText(x + 14, y + 4, name));
     x += length;
   }
   const height = y + lineHeight;

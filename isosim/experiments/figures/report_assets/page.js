@@ -26,13 +26,19 @@ function isStale(partName, ignores) {
   return stale;
 }
 
-function show() {
+// What had the focus last, outside the details. It gets it back when they close.
+let focusedOutside = chart;
+
+// `dropped` are the settings of an address that could not be taken.
+function show(dropped = []) {
   const focused = document.activeElement;
+  const wasInDetails = byId("point").contains(focused);
   const view = (shownView = currentView());
   if (!view.passing.has(pointIn("design"))) settings.delete("design");
   writeAddress();
   if (isStale("filters", (name) => name !== "problem")) buildFilters();
   showControls();
+  showMessage(dropped);
   const isLook = (name) => isChartSetting(name) || CHOICE_SETTINGS.includes(name);
   if (isStale("designs", isLook)) showDesigns(view);
   if (isStale("others", (name) => isLook(name) || TABLE_SETTINGS.includes(name))) {
@@ -43,20 +49,40 @@ function show() {
   }
   markChosenRows();
   if (isStale("details", (name) => isChartSetting(name) || TABLE_SETTINGS.includes(name))) showDetails(view);
-  // A button that was built anew gets the focus back. Only the details lose theirs for good.
-  if (!focused.isConnected) (byId(focused.id) ?? byId("point")).focus({ preventScroll: true });
   if (isStale("chart", (name) => TABLE_SETTINGS.includes(name))) drawChart(view);
+  // A button that was built anew gets the focus back. Only the details lose theirs for good.
+  if (wasInDetails && !byId("point").classList.contains("open")) (focusedOutside.isConnected ? focusedOutside : chart).focus();
+  else if (!focused.isConnected) (byId(focused.id) ?? byId("point")).focus({ preventScroll: true });
+  uncover(document.activeElement === chart ? chart.querySelector("[data-kind=ring]") : document.activeElement);
+}
+
+// In a narrow window, the details may open over the row or the marker that was chosen.
+function uncover(chosen) {
+  if (chosen === document.body || byId("point").contains(chosen) || !byId("point").classList.contains("open")) return;
+  const [own, sheet] = [chosen, byId("point")].map((box) => box.getBoundingClientRect());
+  if (getComputedStyle(byId("point")).position === "fixed" && own.bottom > sheet.top) scrollBy(0, own.bottom - sheet.top + 8);
+}
+
+function showMessage(dropped) {
+  const wrong = [...controls()].filter((control) => !control.validity.valid).map(({ labels, min, max }) =>
+    `${labels[0].textContent.trim()} takes a number from ${min} ${max ? `to ${max}` : "up"}, so this one is not applied.`);
+  if (dropped.length) wrong.push(`Left out of the address, as this sweep cannot show it: ${dropped.join(", ")}.`);
+  byId("message").textContent = wrong.join(" ");
 }
 
 function showSummary(view) {
+  const { designs, front, places } = view.estimated;
   const objectives = view.objectives.map(heading).join(" and ");
-  const count = `${readable(view.front.length)} of ${readable(view.feasible.length)} feasible designs`;
-  const lacking = view.feasible.filter((point) => placeOf(point, view) === "unknown").length;
   const isOfAxes = String(view.objectives) === String([view.x, view.y]);
-  let title = `On the front${isOfAxes ? "" : ` of ${objectives}`}: ${count}`;
-  if (!view.feasible.length) title = "No feasible design passes the filters";
-  else if (lacking === view.feasible.length) title = `No front, as it needs ${objectives}, and these designs lack one`;
+  const measuredFronts = view.byTools.filter((own) => own.places.size).map((own) =>
+    `${own.front.length} of ${counted(distinct([...own.places.keys()]).length, `${own.basis} design`)}`);
+  const estimatedFront = `${readable(front.length)} of ${counted(designs.length, "feasible design")}${measuredFronts.length ? " by the estimates" : ""}`;
+  let title = `On the front${isOfAxes ? "" : ` of ${objectives}`}: ${[...measuredFronts, ...(designs.length ? [estimatedFront] : [])].join(", and ")}`;
+  if (!measuredFronts.length && designs.every((point) => places.get(point) === "unknown")) {
+    title = designs.length ? `No front, as it needs ${objectives}, and these designs lack one` : "No feasible design passes the filters";
+  }
   byId("front-title").textContent = title;
+  byId("measured-note").hidden = !view.byTools.length;
 }
 
 // Only the keys that vary within this problem, so that no filter can contradict it.
@@ -129,18 +155,19 @@ function setUp() {
   byId("zoom-whole").onclick = showWhole;
   byId("download-svg").onclick = () => downloadFigure(shownView);
   byId("download-csv").onclick = () => downloadTable(shownView);
-  addEventListener("hashchange", () => {
-    readAddress();
-    show();
+  addEventListener("hashchange", () => show(readAddress()));
+  addEventListener("focusin", ({ target }) => {
+    if (!byId("point").contains(target)) focusedOutside = target;
   });
+  // In a search that has text, Escape clears that first.
+  addEventListener("keydown", ({ key, target }) => key === "Escape" && !(target.type === "search" && target.value) && closeDetails());
   addEventListener("resize", () => {
     if (byId("designs").contains(document.activeElement)) return;
     showDesigns(shownView);
     markChosenRows();
   });
 
-  readAddress();
-  show();
+  show(readAddress());
   listenOnChart(() => shownView);
   document.body.dataset.ready = "true";
 }

@@ -5,7 +5,6 @@
 // In pixels.
 const LARGE_RADIUS = 6;
 const REACH = 10;
-const SAME_SPOT = 1.5;
 const LONGEST_CLICK = 5;
 const NARROWEST_ZOOM = 12;
 
@@ -17,25 +16,31 @@ function pointerOf(event) {
 
 const isInFrame = (pointer) => SIDES.every((side) => onChart.scales[side].holds(pointer[side]));
 
-// The marks at the pointer: the one that it means, and then any that this one hides.
+// The marks at the pointer: the one that it means, and then one for each other design that this one hides.
 function marksAt(event) {
   const pointer = pointerOf(event);
   if (!isInFrame(pointer)) return [];
-  const marks = onChart.traces.filter(({ kind }) => kind !== "ring").flatMap((trace) =>
+  // From the top down, as the sorting keeps the order of marks at one spot.
+  const marks = onChart.traces.filter(({ kind }) => kind !== "ring").reverse().flatMap((trace) =>
     trace.points.map((point, at) => {
-      const offsets = (trace.level ? [trace.level.side] : SIDES).map((side) => onChart.scales[side].pixelOf(trace[side][at]) - pointer[side]);
-      return { point, kind: trace.kind, distance: Math.hypot(...offsets) };
-    }));
-  const near = marks.filter(({ distance }) => distance <= REACH).sort((a, b) => a.distance - b.distance);
-  const markers = near.filter(({ kind }) => kind !== "level");
-  const onTop = markers.filter(({ kind, distance }) => kind !== "dominated" && distance <= LARGE_RADIUS);
-  const meant = [onTop, markers, near].find((candidates) => candidates.length) ?? [];
-  return meant.filter(({ distance }) => distance <= meant[0].distance + SAME_SPOT);
+      const sides = trace.level ? [trace.level.side] : SIDES;
+      return { point, kind: trace.kind, sides, ...Object.fromEntries(sides.map((side) => [side, onChart.scales[side].pixelOf(trace[side][at])])) };
+    })).filter((mark) => mark.sides.every((side) => onChart.scales[side].holds(mark[side])));
+  const around = (spot, pixels, candidates) => {
+    const distance = (mark) => Math.hypot(...mark.sides.map((side) => mark[side] - spot[side]));
+    return candidates.filter((mark) => distance(mark) <= pixels).sort((a, b) => distance(a) - distance(b));
+  };
+  const [markers, lines] = [false, true].map((isLine) => marks.filter(({ kind }) => (kind === "level") === isLine));
+  const large = markers.filter(({ kind }) => kind !== "dominated");
+  const [meant] = [...around(pointer, LARGE_RADIUS, large), ...around(pointer, REACH, markers), ...around(pointer, REACH, lines)];
+  if (!meant) return [];
+  const hidden = around(meant, LARGE_RADIUS, meant.kind === "level" ? lines : markers);
+  return [...groupBy([meant, ...hidden], ({ point }) => point).values()].map(([first]) => first);
 }
 
-// Another click on the same spot goes on to the next design there.
+// Another click on the same mark goes on to the next design there.
 function nextMark(marks) {
-  const at = marks.findLastIndex(({ point }) => point === pointIn("design"));
+  const at = marks.findIndex(({ point }) => point === pointIn("design"));
   return marks[(at + 1) % marks.length];
 }
 
@@ -46,10 +51,11 @@ function showTooltip(event, view) {
   chart.classList.toggle("pointing", marks.length > 0);
   if (!marks.length) return;
   const [{ point, kind }] = marks;
-  const [valueOf, basis] = kind === "measured" ? [measured, `, ${measured("basis", point)}`] : [figure, ""];
+  const [valueOf, basis] = kind === "measured" ? [measured, `, ${measured("basis", point)}`] : [figure, cell("measured", point) ? ", estimated" : ""];
   const known = unique([view.x, view.y]).filter((name) => valueOf(name, point) !== null);
+  const rankings = unique([view.rankingFor(point), ...(kind === "measured" ? [] : [view.estimated])]);
   const lines = [
-    PLACES[placeOf(point, view)].sentence,
+    ...rankings.map((ranking) => verdictIn(ranking, point)),
     ...known.map((name) => `${heading(name)}${basis}: ${readable(valueOf(name, point))}`),
     ...known.filter((name) => kind !== "measured" && sampleRange(name, point)).map((name) =>
       `${heading(name)}, ${data.sampleRange}: ${sampleRange(name, point).map(readable).join(" to ")}`),
@@ -65,11 +71,11 @@ const zoomText = (ends, side, view) => ends.map((end) => Number(unscaled(end, si
 
 // Narrows both axes by a factor, around the chosen design if it is drawn, and else around the middle.
 function zoom(factor, view) {
-  const chosen = pointIn("design");
+  const [chosen, valueOf] = [pointIn("design"), ringedFigure(view)];
   const ranges = SIDES.map((side) => {
     const [low, high] = onChart.axes[side].range ?? [0, 1];
-    const isDrawn = chosen !== null && isDrawable(chosen, view);
-    const centre = isDrawn ? scaled(figure(view[side], chosen), side, view) : (low + high) / 2;
+    const isDrawn = chosen !== null && isDrawable(chosen, view, valueOf);
+    const centre = isDrawn ? scaled(valueOf(view[side], chosen), side, view) : (low + high) / 2;
     const half = (high - low) / 2 / factor;
     return [`zoom-${side}`, zoomText([centre - half, centre + half], side, view)];
   });
@@ -123,8 +129,8 @@ function listenOnChart(viewNow) {
     const marks = isClick ? marksAt(pressed) : [];
     wasBesideMarks = isClick && !marks.length;
     if (marks.length) {
-      const isAgain = areWithin(0.01, clicked, event);
-      clicked = event;
+      const isAgain = marks[0].point === clicked;
+      clicked = marks[0].point;
       choose((isAgain ? nextMark(marks) : marks[0]).point);
     } else if (pressed && !areWithin(NARROWEST_ZOOM, pressed, event)) {
       zoomToDrag(pressed, event, viewNow());
@@ -138,7 +144,7 @@ function listenOnChart(viewNow) {
     byId("tooltip").hidden = true;
   });
   chart.addEventListener("keydown", (event) => {
-    const { front } = viewNow();
+    const front = sorted(rowsOf("front", viewNow()), placeColumn(viewNow()), false, viewNow());
     const at = front.indexOf(pointIn("design"));
     const target = { ArrowRight: at + 1, ArrowLeft: at < 0 ? front.length - 1 : at - 1, Home: 0, End: front.length - 1 }[event.key];
     if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;

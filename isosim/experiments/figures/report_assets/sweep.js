@@ -11,6 +11,13 @@ const cell = (name, point) => data.pool[codeIn(data.columns[name], point)];
 const keyOf = (name, point) => data.pool[codeIn(data.design[name], point)];
 const figure = (name, point) => data.figures[name]?.[point] ?? null;
 const measured = (name, point) => cell("measured", point)?.[name] ?? null;
+const toolsOf = (point) => `${measured("basis", point)} by ${measured("tool", point)}`;
+// Whether tools measured what the model estimates. Yosys's counts for the 7 series are something else.
+const isConfirmed = (point) => cell("measured", point) !== null && data.groups[cell("group", point)].measuresWhatIsEstimated;
+// A measurement also holds exact counts, such as the cycles, which no tool measured.
+const isMeasured = (name, point) => measured(name, point) !== null && !data.counts.includes(name);
+const confirms = (name, point) => isConfirmed(point) && isMeasured(name, point);
+const bestKnown = (name, point) => (confirms(name, point) ? measured : figure)(name, point);
 const isPublished = (point) => cell("status", point) === "published";
 const hasNoArea = (point) => data.areas.every((area) => figure(area, point) === null);
 const isExtrapolated = (point, names) => cell("extrapolated", point).some((name) => names.includes(name));
@@ -38,41 +45,39 @@ function groupBy(items, nameOf) {
 const originalOf = (point) => data.repeats[point] ?? point;
 const distinct = (points) => [...groupBy(points, originalOf).values()].map(([first]) => first);
 
-// The same points, in the same order, as `isosim pareto` gives.
-function paretoFront(feasible, objectives) {
-  const cost = (name, point) => (data.axes[name].maximise ? -1 : 1) * figure(name, point);
+// The objectives, with those to maximise negated. `valueOf` is `figure`, `measured` or `bestKnown`.
+const costsOf = (point, objectives, valueOf) => objectives.map((name) => (data.axes[name].maximise ? -1 : 1) * valueOf(name, point));
+const isNoWorse = (costs, others) => costs.every((cost, at) => cost <= others[at]);
+
+// The same points, in the same order, as `non_dominated` in results/front.py gives.
+function paretoFront(points, objectives, valueOf) {
   const compare = (a, b) => {
     const at = a.costs.findIndex((own, index) => own !== b.costs[index]);
     return at < 0 ? 0 : a.costs[at] - b.costs[at];
   };
-  const dominates = (a, b) => a.costs.every((own, at) => own <= b.costs[at]) && compare(a, b) < 0;
-  const ordered = feasible
-    .filter((point) => !cell("unchecked", point))
-    .filter((point) => objectives.every((name) => figure(name, point) !== null))
-    .map((point) => ({ point, costs: objectives.map((name) => cost(name, point)) }))
-    .sort(compare);
+  const dominates = (a, b) => isNoWorse(a.costs, b.costs) && compare(a, b) < 0;
   const front = [];
-  for (const candidate of ordered) {
+  for (const candidate of points.map((point) => ({ point, costs: costsOf(point, objectives, valueOf) })).sort(compare)) {
     if (!front.findLast((better) => dominates(better, candidate))) front.push(candidate);
   }
   return front.map(({ point }) => point);
 }
 
-// The points that `isosim pareto --tolerance` keeps. results/tolerance.py explains the rule.
-function withinTolerance(front, objectives, percent) {
-  if (!percent) return front;
+// For each point that `--tolerance` takes off a front, one that stays in its stead. results/tolerance.py explains the rule.
+function standInsOn(front, objectives, percent) {
   const burdens = (point) => objectives.map((name) => {
     const value = figure(name, point) || 1e-9;
     return data.axes[name].maximise ? 1 / value : value;
   });
   const product = (point) => burdens(point).reduce((a, b) => a * b);
-  const kept = new Map();
-  for (const point of [...front].sort((a, b) => product(a) - product(b))) {
+  const [kept, standIns] = [[], new Map()];
+  for (const point of percent ? [...front].sort((a, b) => product(a) - product(b)) : []) {
     const allowed = burdens(point).map((burden) => burden * (1 + percent / 100));
-    const isCovered = [...kept.values()].some((other) => other.every((theirs, at) => theirs <= allowed[at]));
-    if (cell("measured", point) || !isCovered) kept.set(point, burdens(point));
+    const standIn = kept.find((other) => isNoWorse(other.burdens, allowed));
+    if (standIn && !cell("measured", point)) standIns.set(point, standIn.point);
+    else kept.push({ point, burdens: burdens(point) });
   }
-  return front.filter((point) => kept.has(point));
+  return standIns;
 }
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
@@ -89,21 +94,19 @@ function readable(value) {
 const asShown = (value) => Number(readable(value).replaceAll(",", ""));
 
 function percentChange(from, to) {
-  if (!from || to === null || to === undefined) return "";
+  if (!from || typeof from !== "number" || typeof to !== "number") return "";
   const percent = 100 * (to / from - 1);
   if (percent === 0) return "same";
   return percent >= 100 ? `×${readable(Number((to / from).toPrecision(3)))}` : `${percent > 0 ? "+" : "−"}${Math.abs(percent).toFixed(1)}%`;
 }
 
+const counted = (count, noun) => `${readable(count)} ${noun}${count === 1 ? "" : "s"}`;
 const heading = (name) => data.headings[name];
 const spelled = (name) => name.replaceAll("_", " ");
 
+const phrasesOf = (point) => cell("worded", point).map((name) => data.phrases[name][codeIn(data.design[name], point)]);
 // A design by its swept keys, or a published one by its authors.
-function describe(point) {
-  if (isPublished(point)) return cell("citation", point);
-  const phrases = cell("worded", point).map((name) => data.phrases[name][codeIn(data.design[name], point)]);
-  return phrases.join(", ") || keyOf("machine", point);
-}
+const describe = (point) => (isPublished(point) ? cell("citation", point) : phrasesOf(point).join(", ") || keyOf("machine", point));
 
 // Data enters the page through this function alone, and so only as text.
 function element(tag, properties, ...children) {

@@ -6,9 +6,11 @@ const MAX_REASONS = 20;
 const PLACE_ORDER = Object.keys(PLACES);
 
 const figureColumn = (name) => ({ name, title: heading(name), valueOf: (point) => figure(name, point), isFigure: true });
+const bestKnownColumn = (name) => ({ ...figureColumn(name), valueOf: (point) => bestKnown(name, point), prefersMeasured: true });
 const keyColumn = (name) => ({ name, title: heading(name), valueOf: (point) => keyOf(name, point) });
-const cellColumn = (name, title) => ({ name, title, valueOf: (point) => cell(name, point) || null });
+const cellColumn = (name, title) => ({ name, title, valueOf: (point) => cell(name, point) });
 const DESIGN_COLUMN = { name: "design", title: "Design", valueOf: describe };
+const PAPER_KEYS_COLUMN = { name: "keys", title: "Keys", valueOf: (point) => phrasesOf(point).join(", ") || null };
 const ID_COLUMN = { name: "id", title: "Id", valueOf: (point) => data.ids[point] };
 const SPREAD_COLUMN = {
   name: "spread",
@@ -17,10 +19,11 @@ const SPREAD_COLUMN = {
   valueOf: (point) => sampleRange("cycles", point)?.map((end) => percentChange(figure("cycles", point), end)).join(" to ") ?? null,
   rankOf: (point) => (isSampled(point) ? (cell("cycles_max", point) - cell("cycles_min", point)) / figure("cycles", point) : null),
 };
+const reasonColumn = (view) => ({ name: "why", title: "Reason", valueOf: (point) => reasonIn(view.rankingFor(point), point) || null });
 const placeColumn = (view) => ({
   name: "place",
   title: "Place",
-  valueOf: (point) => PLACES[placeOf(point, view)].word,
+  valueOf: (point) => [PLACES[placeOf(point, view)].word, view.rankingFor(point).basis].filter(Boolean).join(", "),
   rankOf: (point) => PLACE_ORDER.indexOf(placeOf(point, view)),
 });
 
@@ -49,9 +52,15 @@ function pointTable(points, columns, headerOf = (column) => element("th", {}, co
   const rows = points.map((point, at) => {
     const cells = columns.map((column, index) => {
       const text = readable(column.valueOf(point));
-      const made = element("td", { className: classes[index] }, ...(column === DESIGN_COLUMN ? inPhrases(text) : [text]));
+      const made = element("td", { className: classes[index] }, ...([DESIGN_COLUMN, PAPER_KEYS_COLUMN].includes(column) ? inPhrases(text) : [text]));
       made.style.setProperty("--missing-digits", fractions[index] - fractionWidth(column.valueOf(point)));
-      if (column.isFigure && isExtrapolated(point, [column.name])) made.classList.add("extrapolated");
+      let estimate = made;
+      if (column.prefersMeasured && confirms(column.name, point)) {
+        estimate = element("small", {}, `est. ${readable(figure(column.name, point))}`);
+        made.append(estimate);
+        Object.assign(made, { title: toolsOf(point) }).classList.add("measured");
+      }
+      if (column.isFigure && isExtrapolated(point, [column.name])) estimate.classList.add("extrapolated");
       if (cell("idle_keys", point)?.includes(column.name)) Object.assign(made, { title: "No effect on this design" }).classList.add("idle");
       return made;
     });
@@ -80,35 +89,55 @@ function sortingHeader(column) {
   return element("th", { ariaSort }, element("button", { type: "button", id: `sort-${column.name}`, onclick }, column.title));
 }
 
-// Each word of the search must stand in the design's words, its id, its place or its reason.
-// A number goes with the word after it, and must be whole: "2 multipliers" does not find 12 of them.
-function searchPatterns() {
-  const terms = setting("search").toLowerCase().match(/(?<!\S)[\d.]+ [^\s,]+|[^\s,]+/g) ?? [];
-  return terms.map((term) => {
-    const before = /^\d+(?![\da-f])/.test(term) ? "(?<![\\w.])" : "";
-    const after = /^[\d.]+$/.test(term) ? "(?![\\d.])" : "";
-    return new RegExp(before + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after);
+// The search's terms. Words and numbers that follow each other in the designs' descriptions are one term,
+// so a number goes with its own key in both "multiplier interval 1" and "1 adder".
+function searchTerms(text) {
+  const shape = (words) => words.toLowerCase().replace(/\d+([.,]\d+)*/g, "0");
+  const known = shape(Object.values(data.phrases).flatMap(Object.values).join("\n"));
+  const terms = [];
+  for (const word of text.match(/[^\s=_]+/g) ?? []) {
+    const isPart = terms.length > 0 && known.includes(shape(`${terms.at(-1)} ${word}`));
+    terms.push(isPart ? `${terms.pop()} ${word}` : word);
+  }
+  return terms;
+}
+
+// A number must be whole: "2 multipliers" does not find 12 of them. One that is left on its own
+// must share a phrase with the word before it, as in "radix 16", or else with the word after it.
+function searchPatterns(text) {
+  const terms = searchTerms(text);
+  const sources = terms.map((term) => {
+    const before = /^\d+(?![\da-f])/.test(term) ? "(?<![\\w.]|\\d,)" : "";
+    const after = /(^| )[\d.,]+$/.test(term) ? "(?!\\w|[.,]\\d)" : "";
+    return before + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after;
+  });
+  return sources.map((source, at) => {
+    const neighbour = /^[\d.,]+$/.test(terms[at]) && (sources[at - 1] ?? sources[at + 1]);
+    return new RegExp(neighbour ? `^(?=.*${source}).*${neighbour}` : source, "m");
   });
 }
 
+// Each term must stand in the design's words, its id, its place or its reason.
 function searched(points, view) {
-  const patterns = searchPatterns();
+  const search = setting("search").toLowerCase().trim();
+  const patterns = search.split(/,(?!\d{3})/).flatMap(searchPatterns);
   if (!patterns.length) return points;
+  const columns = [DESIGN_COLUMN, ID_COLUMN, placeColumn(view), reasonColumn(view)];
   return points.filter((point) => {
-    const text = [describe(point), data.ids[point], PLACES[placeOf(point, view)].word, cell("why", point)].join(", ").toLowerCase();
-    return patterns.every((pattern) => pattern.test(text));
+    const lines = columns.map((column) => column.valueOf(point)).join("\n").replaceAll(", ", "\n").toLowerCase();
+    const isItsId = search.length > 3 && data.ids[point].startsWith(search); // An id may start with digits alone.
+    return isItsId || patterns.every((pattern) => pattern.test(lines));
   });
 }
 
 const COLLATOR = new Intl.Collator("en", { numeric: true });
 
 // Unknown values come last in either order, and ties go by the objectives.
-function sorted(points, columns, view) {
-  const column = columns.find(({ name }) => name === setting("sort")) ?? placeColumn(view);
-  const signs = [setting("order") === "descending" ? -1 : 1, ...view.objectives.map((name) => (data.axes[name].maximise ? -1 : 1))];
+function sorted(points, column, isDescending, view) {
+  const signs = [isDescending ? -1 : 1, ...view.objectives.map((name) => (data.axes[name].maximise ? -1 : 1))];
   const entries = points.map((point) => ({
     point,
-    values: [(column.rankOf ?? column.valueOf)(point), ...view.objectives.map((name) => figure(name, point))],
+    values: [(column.rankOf ?? column.valueOf)(point), ...view.objectives.map((name) => bestKnown(name, point))],
   }));
   entries.sort((first, second) => {
     const at = first.values.findIndex((value, index) => value !== second.values[index]);
@@ -122,16 +151,16 @@ function sorted(points, columns, view) {
 
 // The rows of the table of all designs, on all its pages, and its layouts from the widest on.
 function designTable(view) {
-  const chosen = { front: view.front, feasible: view.feasible, rejected: view.rejected }[setting("rows")] ?? view.ours;
   const keys = data.varied.filter((name) => view.ours.some((point) => keyOf(name, point) !== null));
-  const reason = setting("rows") === "rejected" ? [cellColumn("why", "Reason")] : [];
-  const results = [placeColumn(view), ...view.figures.map(figureColumn), ...(view.ours.some(isSampled) ? [SPREAD_COLUMN] : [])];
+  const reason = setting("rows") === "rejected" ? [reasonColumn(view)] : [];
+  const results = [placeColumn(view), ...view.figures.map(bestKnownColumn), ...(view.ours.some(isSampled) ? [SPREAD_COLUMN] : [])];
   const byKeys = [...results, ...keys.map(keyColumn), ...reason];
   const inWords = [...results, DESIGN_COLUMN, ...reason];
   // Machines share few keys, so their columns would be mostly empty.
   const isMixed = unique(view.ours.map((point) => keyOf("machine", point))).length > 1;
   const layouts = [...(isMixed ? [] : [[...byKeys, ID_COLUMN], byKeys]), [...inWords, ID_COLUMN], inWords];
-  return { points: sorted(searched(chosen, view), layouts.flat(), view), layouts };
+  const column = layouts.flat().find(({ name }) => name === setting("sort")) ?? placeColumn(view);
+  return { points: sorted(searched(rowsOf(setting("rows"), view), view), column, setting("order") === "descending", view), layouts };
 }
 
 function showDesigns(view) {
@@ -141,7 +170,7 @@ function showDesigns(view) {
   const first = (page - 1) * PAGE_ROWS;
   const shown = points.slice(first, first + PAGE_ROWS);
   const range = pages > 1 ? `${readable(first + 1)} to ${readable(first + shown.length)} of ` : "";
-  byId("count").textContent = `${range}${readable(points.length)} ${points.length === 1 ? "design" : "designs"}`;
+  byId("count").textContent = `${range}${counted(points.length, "design")}`;
   for (const [id, target] of [["earlier", page - 1], ["later", page + 1]]) {
     const exists = target >= 1 && target <= pages;
     // A disabled button would lose the focus.
@@ -155,15 +184,16 @@ function showDesigns(view) {
 function showPublished(view) {
   byId("published-section").hidden = !view.published.length;
   const problem = unique(view.published.map((point) => cell("problem", point))).length > 1 ? [cellColumn("problem", "Problem")] : [];
-  const columns = [DESIGN_COLUMN, ...problem, ...view.figures.map(figureColumn), cellColumn("source", "As given in")];
+  const figures = view.figures.map(figureColumn);
+  const columns = [DESIGN_COLUMN, ...problem, PAPER_KEYS_COLUMN, keyColumn("device"), ...figures, cellColumn("source", "As given in")];
   byId("published-designs").replaceChildren(pointTable(view.published, columns));
 }
 
 // Each figure's estimate, and beside it what the tools measured.
 function showMeasured(view) {
-  byId("measured-section").hidden = !view.confirmed.length;
-  const columns = unique([...view.figures, "luts"]).filter((name) => name !== "cycles").flatMap((name) => {
-    const bases = unique(view.confirmed.filter((point) => measured(name, point) !== null).map((point) => measured("basis", point)));
+  byId("measured-section").hidden = !view.measuredDesigns.length;
+  const columns = unique([...view.figures, "luts"]).flatMap((name) => {
+    const bases = unique(view.measuredDesigns.filter((point) => isMeasured(name, point)).map((point) => measured("basis", point)));
     const measurements = bases.map((basis) => ({
       name: `${basis}_${name}`,
       title: `${heading(name)}, ${basis}`,
@@ -172,19 +202,20 @@ function showMeasured(view) {
     return bases.length ? [{ ...figureColumn(name), title: `${heading(name)}, estimated` }, ...measurements] : [];
   });
   const tool = { name: "tool", title: "Tool", valueOf: (point) => measured("tool", point) };
-  if (unique(view.confirmed.map(tool.valueOf)).length > 1) columns.push(tool);
+  if (unique(view.measuredDesigns.map(tool.valueOf)).length > 1) columns.push(tool);
   byId("findings").replaceChildren(...view.group.findings.map((sentence) => element("li", {}, sentence)));
   byId("findings-title").textContent = `On the front of ${view.group.objectives.map(heading).join(" and ")}, without filters:`;
-  byId("measured").replaceChildren(pointTable(view.confirmed, [...columns, DESIGN_COLUMN, ID_COLUMN]));
+  byId("measured").replaceChildren(pointTable(view.measuredDesigns, [...columns, DESIGN_COLUMN, ID_COLUMN]));
 }
 
 // Reasons that differ in their numbers alone are counted together.
 function showRejected(view) {
-  const kind = (point) => `${cell("status", point)} ${cell("reason", point).replace(/\d[\d,.]*/g, "")}`;
-  const groups = [...groupBy(view.rejected, kind).values()].sort((a, b) => b.length - a.length);
+  const [wordOf, whyOf] = [placeColumn(view).valueOf, reasonColumn(view).valueOf];
+  const kind = (point) => `${wordOf(point)} ${whyOf(point)?.replace(/\d[\d,.]*/g, "")}`;
+  const groups = [...groupBy(rowsOf("rejected", view), kind).values()].sort((a, b) => b.length - a.length);
   byId("rejected-section").hidden = !groups.length;
   byId("rejected").replaceChildren(...groups.slice(0, MAX_REASONS).map(([first, ...others]) =>
-    element("li", {}, `${readable(1 + others.length)} ${cell("status", first)}, such as: ${cell("why", first)}`)));
+    element("li", {}, `${readable(1 + others.length)} ${wordOf(first)}, such as: ${whyOf(first)}`)));
 }
 
 function markChosenRows() {
@@ -192,16 +223,31 @@ function markChosenRows() {
   for (const row of document.querySelectorAll("tr[data-id]")) row.ariaCurrent = ids.includes(row.dataset.id) ? "true" : null;
 }
 
+// What the tools measured, in the columns that any design has a value for.
+function measuredColumns(view) {
+  const cells = {
+    ...Object.fromEntries(["basis", "tool", ...Object.keys(data.axes)].map((name) => [name, (point) => (isMeasured(name, point) ? measured(name, point) : null)])),
+    pareto: (point) => (view.rankingFor(point).basis ? placeOf(point, view) === "front" : null),
+    clocks_mhz: (point) => measured("clocks_mhz", point)?.join(" ") || null,
+    critical_path: (point) => measured("critical_path", point)?.modules?.join(" > ") || null,
+  };
+  const columns = Object.entries(cells).map(([name, valueOf]) => ({ name: `measured_${name}`, valueOf }));
+  return columns.filter(({ valueOf }) => view.measuredDesigns.some((point) => valueOf(point) !== null));
+}
+
 // Every page of the table in its order, with all keys and figures, named and unrounded as in results.csv.
 function downloadTable(view) {
   const columns = [
     ID_COLUMN,
-    placeColumn(view),
-    ...Object.keys(data.design).map(keyColumn),
+    { name: "place", valueOf: (point) => PLACES[placeOf(point, view)].word },
+    ...Object.keys(data.design).filter((name) => allPoints.some((point) => !isPublished(point) && keyOf(name, point) !== null)).map(keyColumn),
     ...["problem", "status", "reason"].map((name) => cellColumn(name)),
     ...Object.keys(data.axes).map(figureColumn),
     ...(view.ours.some(isSampled) ? data.spreadColumns.map((name) => cellColumn(name)) : []),
     { name: "extrapolated", valueOf: (point) => cell("extrapolated", point).filter((name) => name in data.axes).join(" ") },
+    ...["verified", "registers_used"].map((name) => cellColumn(name)),
+    { name: "pareto", valueOf: (point) => placeIn(view.estimated, point) === "front" },
+    ...measuredColumns(view),
   ];
   const field = (value) => {
     if (typeof value !== "string") return value ?? "";
