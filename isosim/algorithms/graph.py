@@ -55,6 +55,11 @@ class Graph:
         return sum(node.op in ops for node in self.nodes)
 
     @cached_property
+    def raises(self) -> bool:
+        """Whether it has a power or an inversion, whose code depends on the addition chain."""
+        return self.count(Op.POWER, Op.INVERT) > 0
+
+    @cached_property
     def tests(self) -> bool:
         """Whether it tests a value, which not every machine can do."""
         return self.count(Op.IF_ZERO, Op.IS_ODD) > 0

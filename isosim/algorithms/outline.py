@@ -75,6 +75,12 @@ def uses_parity(program: Program) -> bool:
     return any(routine.graph.count(Op.IS_ODD) for routine in _routines(program))
 
 
+def uses_extension(program: Program) -> bool:
+    """Whether any routine multiplies in GF(p²)."""
+    nodes = (node for routine in _routines(program) for node in routine.graph.nodes)
+    return any(node.op is Op.MULTIPLY and node.degree == 2 for node in nodes)
+
+
 def _routines(program: Program) -> set[Routine]:
     routines = {call.routine for task in program.tasks for call in possible_calls(task.steps)}
     runs = (walk.isogeny.faster_run for walk in program.walks)

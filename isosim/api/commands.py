@@ -10,6 +10,8 @@ from isosim.experiments.explanation.comparing import compare as compare
 from isosim.experiments.explanation.explaining import Explanation as Explanation
 from isosim.experiments.explanation.explaining import explain as explain
 from isosim.experiments.explanation.gains import gains as gains
+from isosim.experiments.exploration.exploring import Exploration as Exploration
+from isosim.experiments.exploration.exploring import explore as explore
 from isosim.experiments.exports.confirming import confirm as confirm
 from isosim.experiments.exports.cosimulating import cosim as cosim
 from isosim.experiments.exports.exporting import export as export

@@ -24,6 +24,7 @@ from isosim.design.compiler_keys import CompilerKeys as CompilerKeys
 from isosim.design.isogeny_keys import WalkKeys as WalkKeys
 from isosim.design.keys import integer_key as integer_key
 from isosim.design.machine import Build as Build
+from isosim.design.offers import Offer as Offer
 from isosim.design.registering import lookup as lookup
 from isosim.design.registering import register as register
 from isosim.design.workload import WorkloadKeys as WorkloadKeys

@@ -64,6 +64,9 @@ inputs = click.option(
 jobs = click.option(
     "--jobs", type=click.IntRange(min=1), help="Worker processes. Default: one a core."
 )
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."
+)
 seed = click.option("--seed", type=click.IntRange(min=0), help="Draws the inputs. Default: 0.")
 samples = click.option(
     "--samples", type=int, help="Take the mean over so many inputs. Default: 16 if the cycles vary."

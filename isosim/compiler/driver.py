@@ -37,6 +37,7 @@ from isosim.compiler.scheduling.searching import Found, Search, find, find_all, 
 from isosim.compiler.target import Encoder, Target
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
+from isosim.models.opcodes import Kind
 from isosim.models.sequencer import SequencerTiming
 from isosim.models.timing import Datapath
 from isosim.strategies.expansion import WalkOptions, walk_trees
@@ -55,17 +56,22 @@ class Compilation(NamedTuple):
     walks: WalkOptions
     sequencer: SequencerTiming
 
-    def analysis(self) -> Analysis:
-        """The schedules and the strategies that are in the image."""
+    def routines(self) -> dict[str, Routine]:
+        """By their names in the image."""
         image = self.image
         by_entry = {
-            image.step(address).entry: self.schedules[call.routine]
+            image.step(address).entry: call.routine
             for task in self.program.tasks
             if task.calls
             for address, call in enumerate(task.calls, start=image.tasks[task.name].first_step)
         }
-        routines = {name: by_entry[entry] for name, entry in image.routines.items()}
-        return Analysis(routines, walk_trees(self.source, self.walks))
+        return {name: by_entry[entry] for name, entry in image.routines.items()}
+
+    def analysis(self) -> Analysis:
+        """The schedules and the strategies that are in the image."""
+        scheduled = self.routines().items() if self.schedules else ()
+        schedules = {name: self.schedules[routine] for name, routine in scheduled}
+        return Analysis(schedules, walk_trees(self.source, self.walks))
 
     def planned_cycles(self) -> list[int]:
         """Each task's, with its loops run once and to their bounds. Only choices rest on them."""
@@ -106,7 +112,7 @@ class Compiler:
         """
         if not self.target.tests:
             refuse_tests(program)
-        fastest = walks._replace(cycles=self._cycles)
+        fastest = walks._replace(cycles=self.cycles)
         try:
             return self._compile(program, fastest)
         except _PressureError as shortage:
@@ -212,8 +218,8 @@ class Compiler:
         return _schedule(self._code(routine), self.target.datapath, self.scheduler)
 
     def _code(self, routine: Routine) -> Code:
-        options = self._lowering_options
-        # Leaving the bits out where they do not matter lets the designs of a sweep share the code.
+        # Leaving out what does not matter to a routine lets the designs of a sweep share its code.
+        options = self._lowering_options if routine.graph.raises else self._options_without_powers
         if routine.graph.tests:
             options = options._replace(montgomery_bits=self.target.montgomery_bits)
         return _lower(routine.graph, self.target.lowering, options)
@@ -224,16 +230,24 @@ class Compiler:
         options = LoweringOptions(self.modulus, self.chain, self.target.instructions)
         return options._replace(shares_values=searches, leaves_choices=searches)
 
-    def _cycles(self, routine: Routine) -> float:
+    @cached_property
+    def _options_without_powers(self) -> LoweringOptions:
+        options = self._lowering_options
+        opcodes = tuple(one for one in options.instructions.opcodes if one.kind is not Kind.INVERT)
+        instructions = options.instructions._replace(opcodes=opcodes)
+        return options._replace(chain=window_chain, instructions=instructions)
+
+    def cycles(self, routine: Routine) -> float:
+        """Those of one call, by the routine's first schedule."""
         sequencer = self.target.sequencer
         return self._draft(routine).cycles + sequencer.step + sequencer.call
 
     def _fitting_cycles(self, scratch_base: int, routine: Routine) -> float:
         fits = scratch_base + _as_schedule(self._draft(routine)).scratch <= self.target.registers
-        return self._cycles(routine) if fits else math.inf
+        return self.cycles(routine) if fits else math.inf
 
 
-@cached(512)
+@cached(1024)
 def _lower(graph: Graph, lowering: type[Lowering], options: LoweringOptions) -> Code:
     return lowering(options).lower(graph)
 

@@ -12,7 +12,6 @@ from isosim.algorithms.program import Program
 from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation, Compiler
 from isosim.compiler.rom_limit.search import RomSearch
-from isosim.compiler.scheduling.analysis import Analysis
 from isosim.compiler.target import Target
 from isosim.design.hardware_keys import HardwareKeys
 from isosim.design.keys import ADDED, key
@@ -20,6 +19,7 @@ from isosim.design.scheduler_keys import SchedulerKeys
 from isosim.errors import InputError
 from isosim.models.image import Image
 from isosim.strategies.expansion import WalkOptions
+from isosim.strategies.stages import RoutineCycles
 
 _MOST_KBIT = 1_000_000
 _Kbit: TypeAlias = Annotated[int, Field(ge=1, le=_MOST_KBIT)]
@@ -36,6 +36,7 @@ class CompilerKeys(SchedulerKeys, HardwareKeys):
         "inversion": "shallow",
         "formulas": "shallow",
     }
+    program_keys = ("overlap",)
 
     overlap: bool = key(False, "Run point multiplications beside pending evaluations, for more ROM")
     inversion: Literal["window", "short", "shallow"] = key(
@@ -53,13 +54,14 @@ class CompilerKeys(SchedulerKeys, HardwareKeys):
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Raises `InfeasibleError` if the workload does not fit the register file or the ROM."""
-        return self._within_rom_limit(workload, walks).image
+        return self.compilation(workload, walks).image
 
-    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
-        """For `explain`: the strategy of each walk, and each routine's schedule and bounds."""
-        return self._within_rom_limit(workload, walks).analysis()
+    def routine_cycles(self, workload: Workload) -> RoutineCycles:
+        """Those of its first schedule, with the controller's for the call."""
+        return self._compiler(self._checked(self.target(workload)), workload.program).cycles
 
-    def _within_rom_limit(self, workload: Workload, walks: WalkOptions) -> Compilation:
+    def compilation(self, workload: Workload, walks: WalkOptions) -> Compilation:
+        """Of the fastest program within the ROM's limit."""
         walks = walks._replace(overlap=self.overlap)
         if self.rom_limit_kbit == "none":
             return self._settled_compilation(workload, workload.program, walks)

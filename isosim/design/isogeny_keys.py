@@ -1,9 +1,10 @@
 """The keys that the isogeny workloads share."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.keys import Keys, integer_key, key, name_in
+from isosim.design.offers import Choices
 from isosim.design.prime_key import ACCEPTS, PrimeKey, prime_of
 from isosim.design.workload import WorkloadKeys
 from isosim.strategies.expansion import WalkOptions
@@ -24,6 +25,12 @@ class WalkSplits(Keys):
 
 class WalkKeys(WorkloadKeys):
     """The keys of any workload with a `Walk`: its strategy and its queue."""
+
+    offered: ClassVar[Choices] = {
+        "queue_depth": (2, 3, 4, 6, 8, 12, 20),
+        "parallel_evaluations": (1, 2, 4, 6, 12),
+        "formulas": ("sike", "shallow", "shallower"),
+    }
 
     strategy: Annotated[str, name_in(STRATEGIES)] | tuple[int, ...] | WalkSplits = key(
         "ratio",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 from isosim.algorithms.workload import Workload
 from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.keys import Keys
+from isosim.design.offers import Offer
 from isosim.errors import InfeasibleError, InputError
 from isosim.models.image import Image
 from isosim.models.jobs import Job
@@ -22,8 +23,10 @@ from isosim.models.words import bits_for
 from isosim.registry import Registry, subclass_of
 from isosim.simulator.engine import Engine, RoutineUse
 from isosim.strategies.expansion import WalkOptions, walk_trees
+from isosim.strategies.stages import RoutineCycles
 
 if TYPE_CHECKING:
+    from isosim.compiler.driver import Compilation
     from isosim.rtl.package import Hardware
 
 EngineName: TypeAlias = Literal["native", "simpy"]
@@ -51,6 +54,10 @@ class Build(ABC):
         image = self.image
         program_bits = len(image.program) * bits_for(max(image.program))
         return program_bits + len(image.strategy) * image.step_format.width
+
+    def stand_in(self) -> Image:
+        """An image of this one's size, with which other hardware is estimated but never run."""
+        return self.image
 
     def ram_bits(self, technology: Technology) -> int | None:
         """Those of the memory that holds the data, with all its copies. None is unknown."""
@@ -130,6 +137,10 @@ class MachineKeys(Keys, ABC):
     """The keys that are no design choices, such as a seed. `explain` does not vary them."""
     also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {}
     """Values that `explain` tries for a key, where halving and doubling would not find them."""
+    draft_keys: ClassVar[Mapping[str, object]] = {}
+    """The values with which `explore` compiles quickly, for a design that it may not keep."""
+    program_keys: ClassVar[tuple[str, ...]] = ()
+    """The keys that change which routines are called, and so need a new `compilation`."""
 
     @abstractmethod
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
@@ -154,7 +165,21 @@ class MachineKeys(Keys, ABC):
 
     def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
         """For `explain`: the strategy of each walk, and each routine's lower bounds if known."""
+        if compilation := self.compilation(workload, walks):
+            return compilation.analysis()
         return Analysis({}, walk_trees(workload.program, walks))
+
+    def offers(self, workload: Workload, technology: Technology) -> Sequence[Offer]:
+        """For `explore`: the kinds of design that make sense. It keeps any key that the user set."""
+        return ()
+
+    def compilation(self, workload: Workload, walks: WalkOptions) -> "Compilation | None":
+        """The image with what it was made from, if the machine also has `routine_cycles`."""
+        return None
+
+    def routine_cycles(self, workload: Workload) -> RoutineCycles:
+        """Times any routine on this hardware, so that `explore` need not compile every design."""
+        raise NotImplementedError
 
 
 MACHINES = Registry[type[MachineKeys]](

@@ -1,5 +1,6 @@
 """The keys of a machine whose routines go through `SCHEDULERS`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
@@ -14,6 +15,7 @@ class SchedulerKeys(MachineKeys):
     """The choice of scheduler, and the budgets of those that search."""
 
     assumptions: ClassVar[tuple[str, ...]] = ("search_seed", "solver_budget")
+    draft_keys: ClassVar[Mapping[str, object]] = {"search_steps": 0, "solver_budget": 0}
 
     scheduler: SchedulerKey = key(
         "greedy", "How a routine's operations get their cycles", " or ".join(SCHEDULERS.names())

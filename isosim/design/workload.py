@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from isosim.algorithms.workload import Workload
 from isosim.design.keys import Keys
+from isosim.design.offers import Choices
 from isosim.registry import Registry, subclass_of
 from isosim.strategies.expansion import WalkOptions
 from isosim.strategies.traversal import STRATEGIES
@@ -17,6 +18,8 @@ class WorkloadKeys(Keys, ABC):
 
     driver: ClassVar[Path | None] = None
     """The folder with the templates of the protocol's C calls, for an export with a bus."""
+    offered: ClassVar[Choices] = {}
+    """What `explore` may try: values, in order, of the keys that leave the `problem` as it is."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:

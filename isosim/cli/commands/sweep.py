@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=options.PATH)
 @click.option("--out", type=options.PATH, metavar="DIR", help="The sweep's folder.  [required]")
 @options.jobs
-@click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@options.cluster
 @click.option("--dry-run", is_flag=True, help="Count the points and estimate the time.")
 @options.overrides
 @options.seed

@@ -26,11 +26,17 @@ def nearest_miss(directory: Path, rows: Sequence[Row], settings: Settings) -> li
     sentences = [f"The nearest miss is {named}: {readable(row['reason'])}"]
     excesses = _excesses(row, settings)
     worst = max(excesses, key=excesses.__getitem__, default="time_ms")
-    unit, parts = _parts(AXES[worst].factors[0], row, _details(directory, row), settings)
+    return sentences + largest_parts(
+        AXES[worst].factors[0], row, details_of(directory, row), settings
+    )
+
+
+def largest_parts(figure: str, row: Row, details: dict[str, Any], settings: Settings) -> list[str]:
+    """A sentence on what a point's figure mostly comes from, if that is known."""
+    unit, parts = _parts(figure, row, details, settings)
     known = sorted(((size, name) for name, size in parts.items() if size), reverse=True)
-    if largest := [f"{name} ({readable(size)})" for size, name in known[:_PARTS_SHOWN]]:
-        sentences.append(f"Its largest parts, in {unit}: {', '.join(largest)}")
-    return sentences
+    largest = [f"{name} ({readable(size)})" for size, name in known[:_PARTS_SHOWN]]
+    return [f"Its largest parts, in {unit}: {', '.join(largest)}"] if largest else []
 
 
 def _excesses(row: Row, settings: Settings) -> dict[str, float]:
@@ -45,7 +51,8 @@ def _excesses(row: Row, settings: Settings) -> dict[str, float]:
     return excesses | {name: math.inf for name in settings.limits if row[name] is None}
 
 
-def _details(directory: Path, row: Row) -> dict[str, Any]:
+def details_of(directory: Path, row: Row) -> dict[str, Any]:
+    """The components, paths, phases and notes of a point of the sweep in a folder."""
     with open_store(directory) as store:
         stored = zip(filter(None, store.outcomes()), store.details(), strict=True)
         return next(details for outcome, details in stored if outcome["id"] == row["id"])

@@ -38,6 +38,8 @@ CREATE TABLE outcomes (
 CREATE TABLE unfinished_search (budget INTEGER NOT NULL);
 -- What `confirm` measured of an outcome.
 CREATE TABLE measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+-- What `explore` worked out on its way, so that it can resume.
+CREATE TABLE steps (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 COMMIT;
@@ -111,6 +113,16 @@ class Store:
         """By their points' keys. A damaged one is left out, and `confirm` stores it again."""
         stored = self._db.execute("SELECT key, CAST(json AS BLOB) FROM measurements")
         return {key: sound for key, text in stored if (sound := KeptMeasurement.parse(text))}
+
+    def put_step(self, key: str, text: str) -> None:
+        """Commits the answer to a step of an exploration."""
+        with self._db:
+            self._db.execute("REPLACE INTO steps VALUES (?, ?)", (key, text))
+
+    def step(self, key: str) -> bytes | None:
+        """That answer, if there is one."""
+        query = "SELECT CAST(json AS BLOB) FROM steps WHERE key = ?"
+        return next((text for (text,) in self._db.execute(query, (key,))), None)
 
     def keys_by_id(self) -> dict[str, str]:
         """The key of each sound point of the space."""

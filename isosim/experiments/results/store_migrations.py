@@ -11,11 +11,11 @@ from isosim.experiments.results.records import SPREAD_COLUMNS
 
 
 def migrate(db: sqlite3.Connection, directory: Path, *, write: bool) -> None:
-    """Adds the tables that 1714cc1 lacked. A reader's are temporary, so its file stays as it is."""
+    """Adds the tables that a release lacked. A reader's are temporary, and leave its file alone."""
     present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
     create = "CREATE TABLE" if write else "CREATE TEMPORARY TABLE"
-    if "measurements" not in present:
-        db.execute(f"{create} measurements (key TEXT PRIMARY KEY, json TEXT NOT NULL)")
+    for table in sorted({"measurements", "steps"} - present):
+        db.execute(f"{create} {table} (key TEXT PRIMARY KEY, json TEXT NOT NULL)")
     if "unfinished_search" not in present:
         db.execute(f"{create} unfinished_search (budget INTEGER NOT NULL)")
         # The only sign that a search ended was that it wrote its results.

@@ -1,29 +1,25 @@
-"""Workers of a Dask cluster. The store stays with the sweep, and workers write no file."""
+"""Workers here or on a Dask cluster. The store stays with the sweep, and workers write no file."""
 
 import logging
 import math
 import threading
 import time
+import uuid
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from isosim.compiler.scheduling.searching import limit_threads
-from isosim.design.point import Parcel
+from isosim.design.point import Design, Parcel
 from isosim.errors import InputError, IsosimError, ToolError
-from isosim.experiments.config.loading import Settings
-from isosim.experiments.results.records import Record
-from isosim.experiments.sweeps.planning import Plan
-from isosim.experiments.sweeps.points import (
-    PointTask,
-    calibration_digest,
-    model_version,
-    reason_of,
-    simulate,
-)
+from isosim.experiments.evaluation.workers import ForkedWorkers, job_count
+from isosim.experiments.sweeps.points import calibration_digest, model_version, reason_of
+
+Task = TypeVar("Task", contravariant=True)
+Answer = TypeVar("Answer", covariant=True)
 
 CONNECT_SECONDS = 10
 
@@ -36,11 +32,46 @@ _one_at_a_time = threading.Lock()
 """Plug-ins are loaded for a whole process, and a Dask worker may have several threads."""
 
 
+class Work(Protocol[Task, Answer]):
+    """Tasks that each do something with one design."""
+
+    @property
+    def calibrations(self) -> Mapping[Any, str]:
+        """The digest of each that a design may name, as it was when the work began."""
+
+    def design_of(self, task: Task, /) -> Design:
+        """The task's design."""
+
+    def work_for(self, task: Task, /) -> Callable[[Design], Answer]:
+        """What a worker does with it. This function can be pickled."""
+
+    def lost(self, task: Task, reason: str, /) -> Answer:
+        """The answer to a task that its worker died on."""
+
+
+Workers: TypeAlias = "ForkedWorkers[Task, Answer] | ClusterWorkers[Task, Answer]"
+
+
+def workers_for(
+    work: Work[Task, Answer],
+    jobs: int | None,
+    cluster: object = None,
+    notify: Callable[[str], None] = print,
+) -> AbstractContextManager["Workers[Task, Answer]"]:
+    """`cluster` is a scheduler's address, a cluster object such as dask-jobqueue's, or None."""
+    if cluster is None:
+        return ForkedWorkers(
+            lambda task: work.work_for(task)(work.design_of(task)), work.lost, job_count(jobs)
+        )
+    if jobs is not None:
+        raise InputError("jobs: a cluster has its own workers; give jobs or cluster, not both")
+    return _cluster_workers(work, cluster, notify)
+
+
 @contextmanager
-def cluster_workers(
-    plan: Plan, cluster: object, notify: Callable[[str], None]
-) -> Iterator["ClusterWorkers"]:
-    """`cluster` is a scheduler's address, or a cluster object such as dask-jobqueue's."""
+def _cluster_workers(
+    work: Work[Task, Answer], cluster: object, notify: Callable[[str], None]
+) -> Iterator["ClusterWorkers[Task, Answer]"]:
     try:
         import distributed
     except ImportError:
@@ -58,7 +89,7 @@ def cluster_workers(
     try:
         if not client.nthreads():
             notify("The cluster has no worker yet; waiting for one")
-        yield ClusterWorkers(plan, client)
+        yield ClusterWorkers(work, client)
     finally:
         # Closing a client that has lost its scheduler logs a traceback, beside our own message.
         log = logging.getLogger("distributed.client")
@@ -68,35 +99,35 @@ def cluster_workers(
         log.disabled = before
 
 
-class ClusterWorkers:
+class ClusterWorkers(Generic[Task, Answer]):
     """Sends points to a Dask client in batches, whose size follows the time they take."""
 
-    def __init__(self, plan: Plan, client: Any) -> None:
-        self._plan, self._client = plan, client
+    def __init__(self, work: Work[Task, Answer], client: Any) -> None:
+        self._work, self._client = work, client
         self._batch = 1
         self._counted, self._threads = 0.0, 1
 
-    def run(self, tasks: Sequence[PointTask]) -> Iterator[list[Record]]:
-        """Yields records as batches finish. A point that kills each of its workers fails."""
-        suspects: list[PointTask] = []
+    def run(self, tasks: Sequence[Task]) -> Iterator[list[Answer]]:
+        """Yields answers as batches finish. A point that kills each of its workers fails."""
+        suspects: list[Task] = []
         try:
             yield from self._stream(deque(tasks), suspects)
             # Dask blames every task that a dying worker held. Alone, only the guilty fail again.
             for task in suspects:
-                guilty: list[PointTask] = []
+                guilty: list[Task] = []
                 yield from self._stream(deque([task]), guilty)
                 if guilty:
-                    yield [self._plan.lost(task, "each worker died on this point")]
+                    yield [self._work.lost(task, "each worker died on this point")]
         except IsosimError:
             raise
         except (Exception, CancelledError) as error:
             raise ToolError(f"the cluster failed ({reason_of(error)}); {_RESUME}") from None
 
-    def _stream(self, waiting: deque[PointTask], killed: list[PointTask]) -> Iterator[list[Record]]:
+    def _stream(self, waiting: deque[Task], killed: list[Task]) -> Iterator[list[Answer]]:
         import distributed
 
         watch: Any = distributed.as_completed
-        finished, running = watch(loop=self._client.loop), dict[Any, list[PointTask]]()
+        finished, running = watch(loop=self._client.loop), dict[Any, list[Task]]()
         while waiting or running:
             room = 2 * self._thread_count()
             while waiting and len(running) < room:
@@ -107,13 +138,13 @@ class ClusterWorkers:
             future = next(finished)
             batch = running.pop(future)
             try:
-                records, seconds = future.result()
+                answers, seconds = future.result()
             except distributed.KilledWorker:
                 killed += batch
                 continue
             fitting = int(_BATCH_SECONDS * len(batch) / seconds)
             self._batch = max(1, min(fitting, 2 * self._batch, _MAX_BATCH))
-            yield records
+            yield answers
 
     def _thread_count(self) -> int:
         """Workers come and go, as a batch system starts and ends their jobs."""
@@ -122,17 +153,19 @@ class ClusterWorkers:
             self._counted = time.monotonic()
         return self._threads
 
-    def _submit(self, batch: list[PointTask]) -> Any:
-        plan = self._plan
-        parcels = {task.key: plan.config.design_at(task.position).pack() for task in batch}
+    def _submit(self, batch: list[Task]) -> Any:
+        work = self._work
+        parcels = [(work.design_of(task).pack(), work.work_for(task)) for task in batch]
         # Dask would search plain arguments for futures, and rebuild each container.
-        work = partial(_simulate, parcels, plan.config.settings, model_version(), plan.calibrations)
-        return self._client.submit(work, key=f"isosim-{batch[0].key}-{time.time_ns()}")
+        whole = partial(_work_on, parcels, model_version(), work.calibrations)
+        return self._client.submit(whole, key=f"isosim-{uuid.uuid4()}")
 
 
-def _simulate(
-    parcels: dict[str, Parcel], settings: Settings, model: str, calibrations: dict[str | None, str]
-) -> tuple[list[Record], float]:
+def _work_on(
+    parcels: Sequence[tuple[Parcel, Callable[[Design], Answer]]],
+    model: str,
+    calibrations: Mapping[str | None, str],
+) -> tuple[list[Answer], float]:
     """On a worker, which must compute exactly what the keys stand for."""
     if model_version() != model:
         raise ToolError(
@@ -143,11 +176,10 @@ def _simulate(
     with _one_at_a_time:
         start = time.perf_counter()
         try:
-            designs = {key: parcel.open() for key, parcel in parcels.items()}
-            for path in {design.common.calibration for design in designs.values()}:
+            opened = [(parcel.open(), work) for parcel, work in parcels]
+            for path in {design.common.calibration for design, _ in opened}:
                 if calibration_digest(path) != calibrations[path]:
                     raise IsosimError(f"{path} differs from the sweep's")
         except IsosimError as error:
             raise ToolError(f"on a worker: {error}; {_RESUME}") from None
-        records = [simulate(design, key, settings) for key, design in designs.items()]
-        return records, time.perf_counter() - start
+        return [work(design) for design, work in opened], time.perf_counter() - start

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from isosim.experiments.config import folder
 from isosim.experiments.config.loading import Source, load_config
-from isosim.experiments.evaluation.workers import ForkedWorkers, job_count
+from isosim.experiments.evaluation.workers import job_count
 from isosim.experiments.results.store import open_store
+from isosim.experiments.sweeps.cluster import workers_for
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask
 
@@ -125,7 +126,7 @@ def _sample(plan: Plan, tasks: Sequence[PointTask]) -> list[float]:
     starts = (len(tasks) * place // len(_PLACES) for place in _PLACES)
     chosen = dict.fromkeys(task for start in starts for task in tasks[start : start + _RUN])
     seconds: list[float] = []
-    with ForkedWorkers(plan.simulate, plan.lost, 1) as worker:
+    with workers_for(plan, jobs=1) as worker:
         for task in chosen:
             start = time.perf_counter()
             list(worker.run([task]))

@@ -1,7 +1,8 @@
 """Checks a space before any of it is simulated, and lists its points."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 from isosim.design.device_key import CellLibrary
 from isosim.design.point import Design
@@ -80,13 +81,17 @@ class Plan:
                 groups.setdefault(hardware, []).append(task)
         return [task for group in groups.values() for task in group]
 
-    def simulate(self, task: PointTask) -> Record:
-        """What a worker on this machine does for a task."""
-        return points.simulate(self.config.design_at(task.position), task.key, self.config.settings)
+    def design_of(self, task: PointTask) -> Design:
+        """The design at its position."""
+        return self.config.design_at(task.position)
+
+    def work_for(self, task: PointTask) -> Callable[[Design], Record]:
+        """What a worker does with that design."""
+        return partial(points.simulate, key=task.key, settings=self.config.settings)
 
     def lost(self, task: PointTask, reason: str) -> Record:
         """The record of a point that its worker died on."""
-        return points.record(self.config.design_at(task.position), task.key, "failed", reason)
+        return points.record(self.design_of(task), task.key, "failed", reason)
 
     def _check(self, block: Block) -> set[str]:
         """Tries each value once, and returns the problems that it met."""

@@ -4,34 +4,29 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from isosim.errors import InputError
 from isosim.experiments.config import folder
-from isosim.experiments.config.loading import Source, load_config
+from isosim.experiments.config.loading import Config, Source, load_config
 from isosim.experiments.config.outputs import input_files, is_among, set_aside
-from isosim.experiments.evaluation.workers import ForkedWorkers, job_count
 from isosim.experiments.results.front import Row, Sweep, as_row, load_sweep
 from isosim.experiments.results.front_tables import results_csv
 from isosim.experiments.results.records import Record
 from isosim.experiments.results.store import Store, exclusive, open_store
 from isosim.experiments.sweeps import manifest
-from isosim.experiments.sweeps.cluster import ClusterWorkers, cluster_workers
+from isosim.experiments.sweeps.cluster import Workers, workers_for
 from isosim.experiments.sweeps.outputs import write_outputs
 from isosim.experiments.sweeps.planning import Plan
 from isosim.experiments.sweeps.points import PointTask, copied, figures_of
 from isosim.experiments.sweeps.searching import search
 from isosim.writing import write_whole
 
-Workers = ForkedWorkers[PointTask, Record] | ClusterWorkers
-
 _PROGRESS_SECONDS = 0.1
 
 
 def sweep(
-    config: Source,
+    config: Source | Config,
     out: str | os.PathLike[str],
     *,
     jobs: int | None = None,
@@ -47,13 +42,8 @@ def sweep(
     Points that the store has are not simulated again. One that fails is a row, and no exception.
     `cluster` is a Dask scheduler's address, or a cluster object.
     """
-    if jobs is not None and cluster is not None:
-        raise InputError("jobs: a cluster has its own workers; give jobs or cluster, not both")
     plan = Plan(load_config(config, overrides).with_draw(seed, samples))
-    directory, local = Path(out), ForkedWorkers(plan.simulate, plan.lost, job_count(jobs))
-    workers: AbstractContextManager[Workers] = (
-        local if cluster is None else cluster_workers(plan, cluster, notify)
-    )
+    directory, workers = Path(out), workers_for(plan, jobs, cluster, notify)
     folder.check_folder(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with exclusive(directory):
@@ -76,7 +66,7 @@ class _Run:
         plan: Plan,
         directory: Path,
         store: Store,
-        workers: Workers,
+        workers: "Workers[PointTask, Record]",
         progress: Callable[[int, int], None],
     ) -> None:
         self._plan, self._directory, self._store = plan, directory, store

@@ -9,6 +9,7 @@ from isosim.algorithms.workload import Workload
 from isosim.design.hardware_keys import LoadableKeys
 from isosim.design.keys import ADDED, integer_key, key
 from isosim.design.machine import Build, EngineName
+from isosim.design.offers import Offer
 from isosim.machines.carmela.compiler.compiler import CarmelaCompiler
 from isosim.machines.carmela.compiler.scheduling import SchedulerName
 from isosim.machines.carmela.engine.native import native_engine
@@ -156,6 +157,7 @@ class CarmelaKeys(LoadableKeys):
         "parallel_evaluations": 4,
         "point_formulas": "minus3",
     }
+    draft_keys: ClassVar[Mapping[str, object]] = {"scheduler": "list", "field_forms": "schoolbook"}
     also_tried: ClassVar[Mapping[str, tuple[object, ...]]] = {
         f"{name}_cycles": (least,) for name, least in LEAST_CONTROL_CYCLES._asdict().items()
     }
@@ -215,6 +217,11 @@ class CarmelaKeys(LoadableKeys):
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
         hashes = workload.hashes or self.loadable
         return CarmelaBuild(self.machine(workload), image, hashes, self.hash_unit)
+
+    def offers(self, workload: Workload, technology: Technology) -> list[Offer]:
+        """The paper's two cores, on the devices that it has estimates for."""
+        first = {"mac_bits": 128, "overlap": False, "parallel_evaluations": 2, "method": "ladder"}
+        return [Offer(first, {"mac_bits": (128, 256)})] if isinstance(technology, Xilinx) else []
 
 
 KEYS = CarmelaKeys

@@ -60,6 +60,10 @@ class SystolicBuild(Build):
         image, word, _ = self._stored
         return len(image.program) * word.width + strategy_rom(image).bits
 
+    def stand_in(self) -> Image:
+        """Words of another format could not be packed, so these are packed already."""
+        return replace(self._stored.image, is_packed=False)
+
     def ram_bits(self, technology: Technology) -> int:
         """The register file's."""
         return stored_bits(self.machine, technology)

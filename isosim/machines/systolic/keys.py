@@ -17,6 +17,7 @@ from isosim.compiler.target import Target
 from isosim.design.compiler_keys import CompilerKeys
 from isosim.design.hardware_keys import HashingKeys
 from isosim.design.keys import ADDED, integer_key, key
+from isosim.design.offers import Offer
 from isosim.errors import InfeasibleError
 from isosim.machines.systolic.build import SystolicBuild
 from isosim.machines.systolic.compiler.assembly import Assembler
@@ -28,6 +29,7 @@ from isosim.machines.systolic.model.machine import (
     Word,
 )
 from isosim.machines.systolic.multiplier_key import ACCEPTS, MultiplierKey
+from isosim.machines.systolic.offers import offers
 from isosim.machines.systolic.units.adder.unit import ADDER_NAMES
 from isosim.machines.systolic.units.multiplier.kinds import (
     ARITHMETIC_KEYS,
@@ -43,6 +45,7 @@ from isosim.machines.systolic.units.multiplier.pipelined.dimensions import (
 from isosim.machines.systolic.units.own_verilog import module_text
 from isosim.machines.systolic.units_key import ACCEPTED_UNITS, UnitsKey
 from isosim.models.image import Image
+from isosim.models.technologies.technology import Technology
 from isosim.registry.fingerprints import digest
 from isosim.strategies.expansion import WalkOptions
 
@@ -254,6 +257,10 @@ class SystolicKeys(HashingKeys, CompilerKeys):
         asked = {name: count for name, count in given.items() if count != "auto"}
         machine = self._holding(workload, image.registers_used or 0, image.settled_keys)
         return SystolicBuild(machine, image, workload.hashes, asked)
+
+    def offers(self, workload: Workload, technology: Technology) -> list[Offer]:
+        """One for each built-in multiplier."""
+        return offers(workload, technology)
 
     def _settled_compilation(
         self, workload: Workload, program: Program, walks: WalkOptions

@@ -10,20 +10,23 @@ from isosim.algorithms.addition_chains import CHAINS
 from isosim.algorithms.workload import Workload
 from isosim.compiler.driver import Compilation
 from isosim.compiler.rom_limit.search import RomSearch
-from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.compiler_keys import CompilerKeys, RomLimit
 from isosim.design.hardware_keys import LoadableKeys
 from isosim.design.keys import ADDED, integer_key, key
+from isosim.design.offers import Offer
 from isosim.design.processor_keys import ProcessorKeys
 from isosim.errors import InfeasibleError
 from isosim.machines.word_serial.build import FITTED_HOST_CYCLES, WordSerialBuild
-from isosim.machines.word_serial.compiler.driver import compile_program
+from isosim.machines.word_serial.compiler.driver import call_cycles, compile_program
 from isosim.machines.word_serial.model.machine import MOST_MODULI, WordSerialMachine
 from isosim.machines.word_serial.model.storage import job, program_bits
+from isosim.machines.word_serial.offers import offers
 from isosim.models.arithmetic import Arithmetic
 from isosim.models.image import Image
 from isosim.models.keccak import HashUnit
-from isosim.strategies.expansion import WalkOptions, walk_trees
+from isosim.models.technologies.technology import Technology
+from isosim.strategies.expansion import WalkOptions
+from isosim.strategies.stages import RoutineCycles
 
 
 class WordSerialKeys(LoadableKeys):
@@ -95,14 +98,17 @@ class WordSerialKeys(LoadableKeys):
 
     def compile(self, workload: Workload, walks: WalkOptions) -> Image:
         """Raises `InfeasibleError` if the workload exceeds the ROM's limit, or a loadable core."""
-        image = self._compilation(workload, walks).image
+        image = self.compilation(workload, walks).image
         job(self.machine(workload), image)  # It refuses one that is too large.
         return image
 
-    def analyse(self, workload: Workload, walks: WalkOptions) -> Analysis:
-        """The strategy of each walk, for `explain`."""
-        compilation = self._compilation(workload, walks)
-        return Analysis({}, walk_trees(compilation.source, compilation.walks))
+    def routine_cycles(self, workload: Workload) -> RoutineCycles:
+        """Those of its instructions, one after another."""
+        return partial(call_cycles, self.machine(workload), CHAINS[self.inversion])
+
+    def offers(self, workload: Workload, technology: Technology) -> list[Offer]:
+        """The same in any technology."""
+        return offers(workload)
 
     def load(self, workload: Workload, image: Image) -> WordSerialBuild:
         """Pairs the hardware with an image, which may be one that was compiled earlier."""
@@ -110,7 +116,8 @@ class WordSerialKeys(LoadableKeys):
         assumed = None if self.frequency_mhz == "auto" else self.frequency_mhz
         return WordSerialBuild(self.machine(workload), image, workload.hashes, hash_unit, assumed)
 
-    def _compilation(self, workload: Workload, walks: WalkOptions) -> Compilation:
+    def compilation(self, workload: Workload, walks: WalkOptions) -> Compilation:
+        """Of the fastest program within the ROM's limit."""
         machine, chain = self.machine(workload), CHAINS[self.inversion]
         compiler = partial(compile_program, machine, chain)
         if self.rom_limit_kbit == "none":

@@ -1,9 +1,11 @@
 """`workload: ecdsa`, the verification of one signature."""
 
 from pathlib import Path
+from typing import ClassVar
 
 from isosim.algorithms.curves.nist import CurveName, nist_curves
 from isosim.design.keys import integer_key, key
+from isosim.design.offers import Choices
 from isosim.design.workload import WorkloadKeys
 from isosim.workloads.ecdsa.workload import EcdsaVerification
 
@@ -12,6 +14,7 @@ class EcdsaKeys(WorkloadKeys):
     """The curve, and the size of the two tables of multiples."""
 
     driver = Path(__file__).parent / "driver"
+    offered: ClassVar[Choices] = {"window_bits": (1, 2, 3, 4, 5)}
 
     curve: CurveName = key("P-256", "The curve, from FIPS 186-4")
     window_bits: int = integer_key(

@@ -1,11 +1,12 @@
 """`workload: sike`: key generation, encapsulation and decapsulation."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from isosim.algorithms.curves.formula_set import FORMULAS
 from isosim.design.isogeny_keys import IsogenyKeys
 from isosim.design.keys import ADDED, key
+from isosim.design.offers import Choices
 from isosim.design.prime_key import prime_label, prime_of
 from isosim.workloads.sike.workload import Sike, parameters_for
 
@@ -18,6 +19,7 @@ class SikeKeys(IsogenyKeys):
     )
 
     driver = Path(__file__).parent / "driver"
+    offered: ClassVar[Choices] = {**IsogenyKeys.offered, "side_by_side": (False, True)}
 
     @property
     def problem(self) -> str:

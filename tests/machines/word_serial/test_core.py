@@ -33,7 +33,7 @@ def test_the_engines_agree_on_a_random_program_in_every_write_and_cycle(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_strategy_is_told_the_cycles_that_the_engine_counts(seed):
     design = resolve(random_design(seed))
-    told = design.machine._compilation(design.workload.workload(), design.workload.walks()).cycles
+    told = design.machine.compilation(design.workload.workload(), design.workload.walks()).cycles
     counted = {(one.routine, one.cycles) for one in evaluate_verified(random_design(seed)).routines}
     named = {(routine.name, cycles) for routine, cycles in told.items()}
     assert {one for one in counted if one[0] in ("slots", "keyed", "ladder")} <= named

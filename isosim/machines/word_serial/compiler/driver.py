@@ -1,6 +1,7 @@
 """From a program to an image, through the shared compiler's passes. Nothing needs a schedule."""
 
 from dataclasses import replace
+from functools import partial
 
 from isosim.algorithms.addition_chains import ChainFinder
 from isosim.algorithms.graph import Graph
@@ -31,12 +32,8 @@ def compile_program(
     machine: WordSerialMachine, chain: ChainFinder, source: Program, walks: WalkOptions
 ) -> Compilation:
     """The RAM of a fixed core gets as many registers as the image needs."""
-
-    def cycles(routine: Routine) -> int:
-        return SEQUENCER.call + _assembly(routine.graph, machine, 0, chain).cycles
-
     refuse_recoding(source)
-    walks = walks._replace(cycles=cycles)
+    walks = walks._replace(cycles=partial(call_cycles, machine, chain))
     program = flatten(source, walks, switches_modulus=True)
     program = with_conversions(
         program if machine.is_paced else _rolled(program), machine.montgomery_bits
@@ -58,6 +55,11 @@ def compile_program(
     image = replace(image, registers_used=depth, register_names=_names(layout))
     planned = {routine: assembly.cycles for routine, assembly in assemblies.items()}
     return Compilation(image, source, program, {}, planned, walks, SEQUENCER)
+
+
+def call_cycles(machine: WordSerialMachine, chain: ChainFinder, routine: Routine) -> int:
+    """Those of one call, with the program's own modulus."""
+    return SEQUENCER.call + _assembly(routine.graph, machine, 0, chain).cycles
 
 
 def _rolled(program: Program) -> Program:
