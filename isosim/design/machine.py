@@ -170,7 +170,7 @@ class MachineKeys(Keys, ABC):
         return Analysis({}, walk_trees(workload.program, walks))
 
     def offers(self, workload: Workload, technology: Technology) -> Sequence[Offer]:
-        """For `explore`: the kinds of design that make sense. It keeps any key that the user set."""
+        """For `explore`: the kinds of design that make sense, whatever keys the user set."""
         return ()
 
     def compilation(self, workload: Workload, walks: WalkOptions) -> "Compilation | None":

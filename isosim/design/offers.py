@@ -1,6 +1,7 @@
 """What a machine or a workload offers to `isosim explore`."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 Choices: TypeAlias = Mapping[str | tuple[str, ...], Sequence[object]]
@@ -18,4 +19,4 @@ class Offer(NamedTuple):
 
     It may also suggest values for keys that only some workloads have.
     """
-    choices: Choices = {}
+    choices: Choices = MappingProxyType({})

@@ -17,7 +17,7 @@ from tests.support import ROOT, TOY21, sets, sidh_cases
 PAGE = (ROOT / "docs/extending/machine.md").read_text("utf-8")
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S)
 FILES = {text.split()[1]: text for language, text in BLOCKS if language != "sh"}
-FIRST_RUN, SWEEP, EXPORT = (
+FIRST_RUN, SWEEP, EXPORT, EXPLORE = (
     line for language, text in BLOCKS if language == "sh" for line in text.splitlines()
 )
 MINE = {"machine": "mine:Keys", "prime": TOY21}
@@ -277,3 +277,12 @@ def test_an_engine_that_never_reduces_is_stopped():
     edit("value % self.modulus", "value")
     with pytest.raises(isosim.HazardError, match=r"overflow at cycle \d+: .* reduce it modulo p"):
         isosim.run(**MINE)
+
+
+@pytest.mark.slow
+def test_explore_searches_what_the_machine_offers():
+    leaders = json.loads(shell(f"{EXPLORE} --set workload=chain --json"))["leaders"]
+    keys = {title: leader["keys"] for leader in leaders for title in leader["titles"]}
+    # Its clock stops rising at 14 stages, and its second port only costs area at 4.
+    assert keys["fastest"]["latency"] == 14
+    assert (keys["smallest"]["latency"], keys["smallest"]["write_ports"]) == (4, 1)

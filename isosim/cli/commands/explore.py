@@ -12,6 +12,8 @@ from isosim.errors import CheckError
 if TYPE_CHECKING:
     from isosim.experiments.exploration.leaders import Leader
 
+_WIDTH = 100
+
 
 @click.command("explore")
 @options.config
@@ -77,7 +79,6 @@ def command(
 def _print_leader(leader: "Leader") -> None:
     click.secho(f"\n{', '.join(leader.titles).capitalize()}: {leader.row['id']}", bold=True)
     keys = " ".join(f"{name}={str(value).lower()}" for name, value in leader.keys.items())
-    for line in (*leader.figures, *leader.limits, f"Chosen keys: {keys}", leader.command):
-        click.echo(
-            click.wrap_text(line, 100, "  ", "    ") if line != leader.command else f"  {line}"
-        )
+    for line in (*leader.figures, *leader.limits, f"Chosen keys: {keys}"):
+        click.echo(click.wrap_text(line, _WIDTH, "  ", "    "))
+    click.echo(f"  {leader.command}")

@@ -45,20 +45,20 @@ class Draft:
         """Whether a `Forecaster` can start from it."""
         return bool(self.compilation and self.spent and self.result.time_ms)
 
-    def limit_of_cycles(self) -> str:
-        """What most of the cycles are spent on, as a sentence."""
+    def about_cycles(self) -> list[str]:
+        """Sentences on what most of the cycles are spent on, and on what they leave out."""
         schedules = self.compilation.analysis().routines if self.compilation else {}
         reasons = Counter[str]()
         for name, cycles in self.spent.items():
             if name in schedules:
                 bounds = schedules[name].bounds
                 reasons[max(bounds, key=bounds.__getitem__)] += cycles
-        for name, cycles in (reasons or self.spent).most_common(1):
-            share = f"{cycles / self.result.cycles:.0%} of the cycles"
-            if reasons:
-                return f"Routines with {share} are bound by the {name}."
-            return f"The routine {name} takes {share}."
-        return ""
+        sentence = "Routines with {1:.0%} of the cycles are bound by the {0}."
+        if not reasons:
+            sentence, reasons = "The routine {0} takes {1:.0%} of the cycles.", self.spent
+        shares = ((name, cycles / self.result.cycles) for name, cycles in reasons.most_common(1))
+        left_out = (f"The host does the task {task}, uncounted." for task in self.host.own_tasks)
+        return [*starmap(sentence.format, shares), *left_out]
 
 
 class Forecaster:

@@ -72,6 +72,8 @@ def explore(
     job = with_aims(loaded, limits or {}, objectives)
     directory, places = Path(out), _Places(jobs, cluster, progress, notify)
     if not confirm:
+        if (seeds, timeout) != (1, None):
+            raise InputError("--seeds and --timeout are for the tools; give --confirm too")
         return _Round(job, directory, places).explore()
     check_limits(seeds, timeout)
     return _confirmed(job, directory, places, seeds, timeout)
@@ -95,12 +97,13 @@ def _confirmed(
             "calibration: --confirm makes its own from what it measures; leave out one of the two"
         )
     flow_of(device_of_job(job)).prepare()
-    measured, failures, refits = list[Chosen](), dict[str, str](), 0
+    tried, measured, failures, refits = list[Chosen](), list[Chosen](), dict[str, str](), 0
     while True:
         search = _Round(job, directory, places)
         found = search.explore(also=measured)
-        new = [leader.keys for leader in found.leaders if leader.keys not in measured]
-        if not (measured := measured + new):
+        new = [leader.keys for leader in found.leaders if leader.keys not in tried]
+        tried, measured = tried + new, measured + new
+        if not measured:
             return found
         done = confirm_points(
             directory,
@@ -115,7 +118,6 @@ def _confirmed(
         if not new or not done.confirmed or refits == MOST_REFITS:
             leaders = search.leaders(done.sweep, by_measurement=True)
             return Exploration(done.sweep, leaders, found.counts, failures)
-        # One that failed would only fail again.
         measured = [keys for keys in measured if search.id_of(keys) in done.confirmed]
         refits += 1
         fit = directory.resolve() / f"calibration-{refits}.json"
@@ -182,10 +184,9 @@ class _Round:
         leaders = []
         for (name, row), draft in zip(by_id.items(), drafts, strict=True):
             titles = [title for title in rows if rows[title] is row]
-            sentences = draft.limit_of_cycles, *limits_of(row, self._directory, swept, self._aims)
-            words = "isosim", "export", str(self._directory), "--point", name, "--out", name
-            figures = list(figures_of(row, self._aims))
-            command, limits = shlex.join(words), list(filter(None, sentences))
+            limits = [*draft.about_cycles, *limits_of(row, self._directory, swept, self._aims)]
+            export = shlex.join(["isosim", "export", str(self._directory), "--point", name])
+            figures, command = list(figures_of(row, self._aims)), f"{export} --out {name}"
             leaders.append(Leader(titles, row, self._keys[name], figures, limits, command))
         return leaders
 

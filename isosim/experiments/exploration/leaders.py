@@ -71,11 +71,10 @@ def limits_of(row: Row, directory: Path, swept: Sweep, aims: Aims) -> Iterator[s
     for name, limit in aims.limits.items():
         above, below = (limit, row[name]) if AXES[name].maximise else (row[name], limit)
         if above > _NEAR_LIMIT * below:
-            yield f"It is close to the limit on {name}: {readable(row[name])}, of {readable(limit)}."
+            yield f"It is near the limit of {readable(limit)} on {name}."
     for name, share in aims.fill(row).items():
         if share > ROOMY:
             yield f"It takes {share:.0%} of the device's {name}, which leaves a router little room."
-    yield from (note for note in details["notes"] if "The cycles leave that out" in note)
 
 
 def _holds(row: Row, swept: Sweep, figures: tuple[str, ...]) -> bool:

@@ -6,6 +6,8 @@ store, and does not depend on the number of workers.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from isosim.experiments.config.axes import AXES, ENERGY_FIGURES
@@ -14,14 +16,14 @@ from isosim.experiments.exploration.goals import Aims, Goal, Guess, Score
 from isosim.experiments.exploration.steps import Answer, Climb, Step, Steps
 
 _PROGRAM_ROUNDS, _ROM_ROUNDS = 4, 3
-ROUNDS = 2 + _PROGRAM_ROUNDS + _ROM_ROUNDS
+ROUNDS = 3 + _PROGRAM_ROUNDS + _ROM_ROUNDS
 _FIRST_PROBES, _LATER_PROBES = 5, 12
 _FRONT_POINTS = 10
 _COUNTS_OF_CORES = 5
 
 # Each of these is a share of a goal's figure.
 _FAMILY_DOUBT = 0.35
-"""A family is climbed for a goal if its first summit is so near to the best family's."""
+"""A family is climbed for a goal if its first climb came so near to the best design."""
 _FORECAST_DOUBT = 0.2
 """A summit is drafted if it is so near to the best design for its goal."""
 _DRAFT_DOUBT = 0.02
@@ -77,7 +79,8 @@ class Search:
     ) -> None:
         self._families, self._aims, self._steps, self._run = families, aims, steps, run
         self.drafts: dict[frozenset[object], _Found] = {}
-        self._forecasts: list[Guess] = []
+        self._guesses: list[tuple[Family, Guess]] = []
+        """The drafts, and the forecasts on each climb's front."""
 
     def rounds(self) -> Iterator[None]:
         """Yields `ROUNDS` times. The ROM comes last, as a limit on it makes each draft slow."""
@@ -91,6 +94,8 @@ class Search:
         for count in range(_PROGRAM_ROUNDS):
             pursuits = self._improve(pursuits, self._program_moves, always_climbs=count == 0)
             yield
+        self._climb([start for goal in main for start in self._runner_up(goal)], _LATER_PROBES)
+        yield
         pursuits = list(map(_Pursuit, main))
         for _ in range(_ROM_ROUNDS):
             pursuits = self._improve(pursuits, self._rom_moves)
@@ -104,7 +109,7 @@ class Search:
             for score in sorted(by_score)[:2]:
                 if _is_near(score, min(by_score), _DRAFT_DOUBT):
                     chosen.append(aims.best_form(by_score[score].guess, goal))
-        guesses = *(found.guess for found in self.drafts.values()), *self._forecasts
+        guesses = (guess for _, guess in self._guesses)
         forms = (form for guess in guesses for form in aims.with_cores(guess, _COUNTS_OF_CORES))
         chosen += aims.spread_front(forms, _FRONT_POINTS)
         # If no design has the objectives' figures, the sweep says why.
@@ -114,15 +119,28 @@ class Search:
         """Each family's best draft for the first goal, with the others that it may be best for."""
         bests = {id(found.family): found for found in self._ranked(first)[::-1]}.values()
 
-        def contends(guess: Guess, goal: Goal) -> bool:
-            best = min(self._aims.score(found.guess, goal) for found in bests)
-            return _is_near(self._aims.score(guess, goal), best, _FAMILY_DOUBT)
+        def best(goal: Goal, family: Family | None = None) -> Score:
+            seen = (guess for own, guess in self._guesses if family is None or own is family)
+            return min(self._aims.score(guess, goal) for guess in seen)
+
+        def contends(family: Family, goal: Goal) -> bool:
+            return _is_near(best(goal, family), best(goal), _FAMILY_DOUBT)
 
         return [
             _Start(family, guess.keys, family.hardware, own)
             for family, guess, _ in bests
-            if (own := [goal for goal in goals if contends(guess, goal)])
+            if (own := [goal for goal in goals if contends(family, goal)])
         ]
+
+    def _runner_up(self, goal: Goal) -> Iterator[_Start]:
+        """The second-best family may still win, with the program that the best has found."""
+        ranked, score = self._ranked(goal), partial(self._aims.score, goal=goal)
+        rival = next((each for each in ranked if each.family is not ranked[0].family), None)
+        if rival and _is_near(score(rival.guess), score(ranked[0].guess), _FAMILY_DOUBT):
+            moves = (move for choice in rival.family.program for move in choice)
+            shared = [move for move in moves if move.items() <= ranked[0].guess.keys.items()]
+            keys = reduce(or_, shared, rival.guess.keys)
+            yield _Start(rival.family, keys, rival.family.hardware, [goal])
 
     def _improve(
         self, pursuits: Sequence[_Pursuit], moves: _Moves, always_climbs: bool = False
@@ -182,7 +200,6 @@ class Search:
         answers = self._run([self._steps.step(keys, climb) for keys, climb in climbs])
         for (family, _, _, goals), answer in zip(starts, answers, strict=True):
             self._keep(family, answer)
-            self._forecasts += answer.front
             summits += [(family, *pair) for pair in zip(goals, answer.summits, strict=False)]
         promising = []
         for family, goal, summit in summits:
@@ -202,6 +219,7 @@ class Search:
         if answer.draft:
             found = _Found(family, answer.draft, answer.can_forecast)
             self.drafts.setdefault(frozenset(answer.draft.keys.items()), found)
+            self._guesses += ((family, guess) for guess in (answer.draft, *answer.front))
 
     def _ranked(self, goal: Goal) -> list[_Found]:
         """The drafts that have the goal's figures, from the best on, and equal ones by age."""

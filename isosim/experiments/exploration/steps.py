@@ -45,7 +45,7 @@ class Answer(NamedTuple):
 
     key: str
     draft: Guess | None = None
-    limit_of_cycles: str = ""
+    about_cycles: Sequence[str] = ()
     can_forecast: bool = False
     summits: Sequence[Guess] = ()
     """The best forecast for each goal."""
@@ -101,7 +101,7 @@ class Steps:
 def _answer(step: Step, settings: Settings, design: Design) -> Answer:
     try:
         draft = Draft(design, step.keys, settings)
-        answer = Answer(step.key, draft.guess, draft.limit_of_cycles(), draft.can_forecast)
+        answer = Answer(step.key, draft.guess, draft.about_cycles(), draft.can_forecast)
         if step.climb is None or not draft.can_forecast:
             return answer
         choices, aims, goals, probes = step.climb

@@ -10,7 +10,7 @@ from isosim.compiler.scheduling.analysis import Analysis
 from isosim.design.hardware_keys import HashingKeys
 from isosim.design.keys import integer_key, key
 from isosim.design.machine import Build, EngineName
-from isosim.design.offers import Offer
+from isosim.design.offers import Choices, Offer
 from isosim.design.scheduler_keys import SchedulerKey, SchedulerKeys
 from isosim.machines.fourq.compiler.compiler import analyse, compile_program, lattice_of
 from isosim.machines.fourq.compiler.lowering import Inversion
@@ -167,7 +167,7 @@ class FourQMachineKeys(HashingKeys, SchedulerKeys):
 
     def offers(self, workload: Workload, technology: Technology) -> list[Offer]:
         """Its datapath has one prime, and no key changes it."""
-        choices = {"method": ("endomorphisms", "ladder")}
+        choices: Choices = {"method": ("endomorphisms", "ladder")}
         return [Offer({}, choices)] if workload.program.modulus == 2**FIELD_BITS - 1 else []
 
 

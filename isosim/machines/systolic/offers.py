@@ -27,7 +27,7 @@ _PORTS = (
 # The scalar unit of FourQ's other method is not built here.
 _PROGRAM = {"registers": "auto", "point_formulas": "minus3", "method": "ladder"}
 _NARROW = {"queue_depth": 8, "parallel_evaluations": 2, "read_ports": 2, "write_ports": 1}
-_WIDE = {"queue_depth": 12, "parallel_evaluations": 6}
+_WIDE = {"queue_depth": 12, "parallel_evaluations": 6, "side_by_side": True}
 
 
 def offers(workload: Workload, technology: Technology) -> list[Offer]:

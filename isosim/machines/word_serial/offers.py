@@ -1,7 +1,7 @@
 """The word-serial cores that are worth trying for a prime."""
 
 from isosim.algorithms.workload import Workload
-from isosim.design.offers import Offer
+from isosim.design.offers import Choices, Offer
 from isosim.models.words import ceil_div
 
 _WORD_BITS = range(16, 65)
@@ -20,7 +20,7 @@ def offers(workload: Workload) -> list[Offer]:
         **{"guard_bits": 8, "sums_of_products": True, "ram_ports": 1, "method": "ladder"},
         **{"queue_depth": 4, "hash_unit": "serial" if workload.hashes else "none"},
     }
-    choices = {
+    choices: Choices = {
         "word_bits": sorted({16, 32, 64, *narrowest.intersection(_WORD_BITS)}),
         "ram_ports": (1, 3),
         "guard_bits": _GUARD_BITS,

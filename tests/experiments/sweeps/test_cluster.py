@@ -9,8 +9,10 @@ import pytest
 from distributed import LocalCluster
 
 from isosim.errors import ToolError
+from isosim.experiments.exploration.exploring import explore
 from isosim.experiments.sweeps import cluster as cluster_module
 from isosim.experiments.sweeps.sweeping import sweep
+from tests.experiments.exploration.test_exploring import JOB
 from tests.sweep_support import results, write_config
 
 SPACE = {"multipliers": [2, 3, 4], "strategy_ratio": {"from": 1, "to": 12}}
@@ -52,6 +54,13 @@ def test_a_point_that_kills_each_worker_fails_alone(tmp_path, cluster):
     config = write_config(tmp_path, {"strategy_ratio": [1, 2, 3, 4]})
     sweep(config, tmp_path / "out", cluster=cluster, overrides={"strategy": deadly})
     assert [row["status"] for row in results(tmp_path / "out")] == ["ok", "failed", "ok", "ok"]
+
+
+@pytest.mark.slow
+def test_an_exploration_gives_the_same_results_on_a_cluster(tmp_path, cluster):
+    explore(out=tmp_path / "far", cluster=cluster, **JOB)
+    explore(out=tmp_path / "near", **JOB)
+    assert results(tmp_path / "far") == results(tmp_path / "near")
 
 
 def test_a_worker_with_another_isosim_is_refused(tmp_path, cluster, monkeypatch):
