@@ -20,6 +20,7 @@ NAMES = [
     "demo",
     "sweeps",
     "search",
+    "explore",
     "schedules",
     "optimizer",
 ]

@@ -22,8 +22,13 @@ class Footprint(NamedTuple):
 
 
 def sweep_footprint(config: Path, out: Path) -> Footprint:
-    """Runs `isosim sweep` with two jobs, and samples its memory ten times a second."""
-    command = [ISOSIM, "sweep", str(config), "--out", str(out), "--jobs", "2"]
+    """That of `isosim sweep`."""
+    return footprint(["sweep", str(config)], out)
+
+
+def footprint(words: list[str], out: Path) -> Footprint:
+    """Runs a command with two jobs, and samples its memory ten times a second."""
+    command = [ISOSIM, *words, "--out", str(out), "--jobs", "2"]
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.status() != psutil.STATUS_ZOMBIE:

@@ -101,10 +101,14 @@ def _confirmed(
     while True:
         search = _Round(job, directory, places)
         found = search.explore(also=measured)
-        new = [leader.keys for leader in found.leaders if leader.keys not in tried]
+        # The tools measure one core.
+        singles = {search.id_of(keys): keys for keys in map(_one_core, found.leaders)}
+        new = [keys for keys in singles.values() if keys not in tried]
         tried, measured = tried + new, measured + new
         if not measured:
             return found
+        if not singles.keys() <= {row["id"] for row in found.sweep.rows}:
+            found = search.explore(also=measured)
         done = confirm_points(
             directory,
             points=list(map(search.id_of, measured)),
@@ -124,6 +128,10 @@ def _confirmed(
         places.notify(f"Refitting to {len(measured)} measured designs, into {fit.name}")
         calibrate([directory], out=fit)
         job = with_keys(job, {"calibration": str(fit)})
+
+
+def _one_core(leader: Leader) -> Chosen:
+    return {name: 1 if name == "cores" else value for name, value in leader.keys.items()}
 
 
 class _Round:

@@ -61,7 +61,7 @@ def _agreeing(
     design: Design, offers: Sequence[Offer], given: Mapping[str, object], named: Chosen
 ) -> list[Family]:
     """The families of those offers that contradict the user's keys the least."""
-    values = design.as_dict()
+    values = _values(design)
 
     def contradictions(offer: Offer) -> tuple[int, int]:
         """The user's keys that it lacks, and those that it fixes at another value."""
@@ -70,7 +70,7 @@ def _agreeing(
         fixed = (
             given.keys() & offer.first.keys() & type(design.machine).model_fields.keys()
         ) - varied
-        return len(lacking), sum(values.get(name) != offer.first[name] for name in fixed)
+        return len(lacking), sum(values[name] != offer.first[name] for name in fixed)
 
     fewest = min(map(contradictions, offers), default=None)
     return [

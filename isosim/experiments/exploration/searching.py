@@ -34,8 +34,8 @@ _NEW_PROGRAM = 0.015
 """After moves that gain so much, other hardware may suit the program."""
 
 _ROM_LIMIT = "rom_limit_kbit"
-_PACKED, _LEANER = 0.9, 0.7
-"""The first limit on the ROM, which packing mostly meets, and each further one, as shares of it."""
+_PACKED, _LEANER = (0.9,), (0.85, 0.7)
+"""The first limit on the ROM, which packing mostly meets, and the further ones, as shares of it."""
 
 
 class _Found(NamedTuple):
@@ -190,8 +190,9 @@ class Search:
         """The sizes that are worth trying only show once there is a program."""
         if _ROM_LIMIT not in base.family.free_keys:
             return []
-        share = _LEANER if _ROM_LIMIT in base.guess.keys else _PACKED
-        return [{_ROM_LIMIT: max(1, int(share * base.guess.figures["rom_bits"] / 1000))}]
+        shares = _LEANER if _ROM_LIMIT in base.guess.keys else _PACKED
+        kbit = base.guess.figures["rom_bits"] / 1000
+        return [{_ROM_LIMIT: max(1, int(share * kbit))} for share in shares]
 
     def _climb(self, starts: Sequence[_Start], probes: int, doubt: float = _FORECAST_DOUBT) -> None:
         """From each start, for its goals. The summits that may lead are drafted."""

@@ -27,6 +27,7 @@ _PORTS = (
 # The scalar unit of FourQ's other method is not built here.
 _PROGRAM = {"registers": "auto", "point_formulas": "minus3", "method": "ladder"}
 _NARROW = {"queue_depth": 8, "parallel_evaluations": 2, "read_ports": 2, "write_ports": 1}
+_FOLDING = {"multiplier": "folding", "guard_bits": 4}
 _WIDE = {"queue_depth": 12, "parallel_evaluations": 6, "side_by_side": True}
 
 
@@ -46,7 +47,7 @@ def offers(workload: Workload, technology: Technology) -> list[Offer]:
     }
     offered = [
         Offer(
-            {**_NARROW, "multiplier": "folding", "multiplier_interval": 4, "guard_bits": 3},
+            {**_NARROW, **_FOLDING, "word": "fp", "pipelines": 1, "multiplier_interval": 4},
             {**core, **wide, "guard_bits": (0, 1, 2, 3, 4, 6), "sums_of_products": (False, True)},
         ),
         Offer({**_NARROW, "multiplier": "pipelined", "multiplier_interval": 8}, {**core, **wide}),
@@ -57,7 +58,7 @@ def offers(workload: Workload, technology: Technology) -> list[Offer]:
     ]
     if uses_extension(workload.program):
         # A second pipeline only pays with a second adder and with operands that fit the device.
-        words = {**_WIDE, "multiplier": "folding", "word": "fp2", "guard_bits": 4}
+        words = {**_WIDE, **_FOLDING, "word": "fp2"}
         choices = {**core, **wide, "guard_bits": (2, 3, 4, 6)}
         offered += (Offer({**words, "pipelines": n, "adders": n}, choices) for n in (1, 2))
     return [offer._replace(first={**_PROGRAM, **offer.first}) for offer in offered]

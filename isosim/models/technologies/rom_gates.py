@@ -34,7 +34,7 @@ class Diagram(NamedTuple):
 
 def diagram_of(words: Sequence[int], width: int, is_gated: bool = False) -> Diagram:
     """What lies beyond the last word is never read, and needs no selector."""
-    size = ceil_div(width, 8)
+    size = ceil_div(max(width, max(words).bit_length()), 8)  # Those of a stand-in may be wider.
     packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
     bits = np.unpackbits(packed.reshape(-1, size), axis=1, count=width, bitorder="little")
     signals, levels, count = bits.astype(np.int64), {}, FIRST_SELECTOR

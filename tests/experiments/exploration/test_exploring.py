@@ -9,6 +9,7 @@ import pytest
 import isosim
 from isosim.experiments.evaluation import evaluating
 from isosim.experiments.exploration import steps
+from isosim.experiments.results.front import CHOICES
 from tests.fake_tools import FakeTools
 from tests.support import TOY21, sets
 
@@ -72,11 +73,8 @@ def test_a_leaders_command_exports_it(explored, cli):
 def test_the_leaders_are_as_good_as_those_of_the_whole_space(explored, tmp_path):
     fixed = {"preset": "optimized", "registers": "auto", "zero_words": "drop", **JOB}
     whole = isosim.sweep({"design": fixed, "sweep": FREE}, tmp_path)
-    for title, figure in (
-        ("fastest", "time_ms"),
-        ("smallest", "luts"),
-        ("best-area-time", "luts_time"),
-    ):
+    for title in ("fastest", "smallest", "best-area-time"):
+        figure = CHOICES[title]
         assert titled(explored[1])[title].row[figure] <= 1.01 * whole.choose(title)[figure]
     assert explored[1].counts["drafted"] < len(whole.rows) / 2
 
@@ -170,7 +168,7 @@ def test_confirm_goes_by_what_the_router_found(explored, cli, tmp_path, monkeypa
         (["--set", "calibration=mine.json", "--confirm"], "--confirm makes its own"),
         (["--seeds", "3"], "--confirm"),
         (["--jobs", "1", "--cluster", "tcp://127.0.0.1:1"], "not both"),
-        (["space.yaml"], "space.yaml:1: sweep: explore chooses the designs itself"),
+        (["space.yaml"], "line 1: sweep: explore chooses the designs itself"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(cli, tmp_path, words, message):

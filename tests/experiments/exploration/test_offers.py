@@ -10,7 +10,7 @@ from isosim.errors import InfeasibleError
 from isosim.experiments.config.loading import Settings
 from isosim.experiments.exploration.drafting import Draft, Forecaster
 from isosim.experiments.exploration.families import families
-from tests.support import TOY128, slow
+from tests.support import TOY21, TOY128, slow
 
 JOB = {"preset": "optimized", "workload": "chain", "prime": TOY128, "device": "lfe5u-85f"}
 
@@ -56,8 +56,9 @@ def test_words_are_offered_only_for_a_workload_that_has_them():
     [
         {"machine": "word-serial", "device": "sg13g2"},
         slow({"multiplier": "folding", "word": "fp"}),
-        slow({"word": "fp2", "pipelines": 2, "device": "sg13g2"}),
-        slow({"multiplier": "pipelined", "rom_limit_kbit": 60, "device": "xc7a100t"}),
+        # No forecast knows how many registers `auto` takes, and a RAM's macros come in steps.
+        slow({"word": "fp2", "pipelines": 2, "device": "sg13g2", "registers": 256}),
+        slow({"multiplier": "pipelined", "rom_limit_kbit": 60, "prime": TOY21}),
     ],
 )
 def test_the_forecast_of_one_change_is_close_to_its_draft(keys):
