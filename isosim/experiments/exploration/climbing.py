@@ -104,5 +104,5 @@ class Climber:
         excess, cost = self._aims.score(guess, goal)
         lengths = [math.log(delay / period) for delay in guess.paths_ns.values() if delay > 0]
         overshoot = sum(length for length in lengths if length > 0)
-        own = max(lengths, default=0)
+        own = math.log(1000 / guess.figures.get("clock_mhz", 1000 / period) / period)
         return excess, cost + clock_weight(goal) * (_OVERSHOOT * overshoot - own)

@@ -47,6 +47,15 @@ class Fit:
     """For each parameter that only some of them have, the range of those designs' `PRIME_BITS`."""
     shortest_ns: float = 0
     """The shortest period that a clock's fit gives for any of them."""
+    path_norm: float | None = None
+    """As `Technology.path_norm`, for a clock's fit."""
+
+    def period(self, paths: Mapping[str, Terms]) -> float:
+        """The longest of these paths, or their norm if the fit has one."""
+        delays = list(map(self.total, paths.values()))
+        if self.path_norm is None:
+            return max(delays, default=0)
+        return float(sum(delay**self.path_norm for delay in delays) ** (1 / self.path_norm))
 
     def total(self, terms: Terms) -> float:
         """The sum of the terms, each times its coefficient."""
@@ -207,7 +216,9 @@ class Calibration:
             basis[CLOCK] = "assumed"
         return Estimate(
             area=area,
-            clock_mhz=round(1000 / max(paths.values()), 1) if paths else None,
+            clock_mhz=round(1000 / (fits[CLOCK].period(structure.paths) * slowdown), 1)
+            if paths
+            else None,
             components=components,
             paths_ns=paths,
             errors=errors,
@@ -232,7 +243,7 @@ def _outside(fits: Mapping[str, Fit], structure: Structure, family: str) -> dict
     if CLOCK in keys and not keys[CLOCK]:
         # A search goes where the model is too hopeful, and a path that limited no measured core
         # may limit a faster one.
-        period = max(map(fits[CLOCK].total, structure.paths.values()), default=0)
+        period = fits[CLOCK].period(structure.paths)
         keys[CLOCK] = [CLOCK] if period < fits[CLOCK].shortest_ns else []
     return {figure: reasons for figure, reasons in keys.items() if reasons}
 

@@ -90,4 +90,6 @@ ECP5 = Ecp5(
     lut_ram=LutRam(16, 4, luts=6),
     # The deepest shape in which a block uses all its bits.
     rom_bank_words=2048,
+    # Of 6, 8, 12, 16, 20 and none, this errs least on cores that are left out of the fit.
+    path_norm=16,
 )

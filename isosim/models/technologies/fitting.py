@@ -26,6 +26,7 @@ from isosim.models.technologies.calibration import (
     model_name,
     slice_terms,
 )
+from isosim.models.technologies.devices import technology_of
 from isosim.models.technologies.energy import (
     ENERGY,
     LEAKAGE,
@@ -144,6 +145,11 @@ class Fitter(NamedTuple):
 
         starts = dict.fromkeys(name for paths in cores for name in paths)
         _, coefficients = min(map(settled, starts), key=lambda result: result[0])
+        if norm := technology_of(samples[0].family).path_norm:
+            for _ in range(_PATH_ROUNDS):
+                clock = Fit(coefficients, None, {}, path_norm=norm)
+                linear = [_as_one_path(paths, clock, norm) for paths in cores]
+                coefficients = self._solve(CLOCK, list(zip(linear, periods, strict=True)))
         return coefficients
 
     def _fit_energy(self, samples: Sequence[Sample], fits: Mapping[str, Fit]) -> dict[str, float]:
@@ -223,6 +229,14 @@ def _terms(sample: Sample, figure: str, fits: Mapping[str, Fit]) -> Terms:
     return total
 
 
+def _as_one_path(paths: Mapping[str, Terms], clock: Fit, norm: float) -> Terms:
+    """The terms of the paths' norm, which is linear near this fit, as Gauss and Newton take it."""
+    period = clock.period(paths)
+    return weighted_sum(
+        *(((clock.total(own) / period) ** (norm - 1), own) for own in paths.values())
+    )
+
+
 def _part_of_energy(sample: Sample, parts: tuple[str, ...], fits: Mapping[str, Fit]) -> _Row:
     """The whole energy, of which one of the `PARTS` is in terms and the rest is as measured."""
     every, whole = _terms(sample, ENERGY, fits), PJ_A_UJ * sample.measured[ENERGY]
@@ -279,7 +293,8 @@ def _within(coefficients: dict[str, float], samples: Sequence[Sample], *, is_clo
     fit = Fit(coefficients, None, ranges, sorted({sample.family for sample in samples}), sizes)
     if not is_clock:
         return fit
-    shortest_ns = min(max(map(fit.total, core.paths.values())) for core in cores)
+    fit = replace(fit, path_norm=technology_of(samples[0].family).path_norm)
+    shortest_ns = min(fit.period(core.paths) for core in cores)
     return replace(fit, shortest_ns=math.floor(100 * shortest_ns) / 100)
 
 

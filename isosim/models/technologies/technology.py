@@ -80,6 +80,12 @@ class Technology(ABC):
     """The depth of a ROM's banks, a power of two. None if a ROM is one macro."""
     borrowed_fits: tuple[str, ...] = ()
     """The figures for which a family without a fit of its own takes the 7 series' fit."""
+    path_norm: float | None = None
+    """With n, the clock's period is the n-th root of the sum of the paths' n-th powers.
+
+    A router's delays scatter, so of several paths that are nearly the longest, one ends up longer
+    than any was expected to be. With None, the period is that of the longest path.
+    """
 
     @abstractmethod
     def logic_terms(self, logic: Logic) -> Terms:

@@ -27,7 +27,8 @@ def guess(keys=None, paths=None, **figures):
 def pipelined(keys):
     """Three units, each of whose stages costs cycles and shortens its own path alone."""
     paths = {unit: 2 + 12 / stages for unit, stages in keys.items()}
-    return guess(keys, paths, time_ms=(20 + sum(keys.values())) * max(paths.values()), luts=1)
+    period = max(paths.values())
+    return guess(keys, paths, time_ms=(20 + sum(keys.values())) * period, clock_mhz=1000 / period)
 
 
 @pytest.mark.parametrize("start", [1, 2, 12])
