@@ -35,6 +35,10 @@ class Ecp5(Technology):
         return {
             "selectors": logic.selectors + _LUTS_A_FURTHER_OPTION * logic.further_options,
             "adders": logic.adders + logic.block_adders,
+            # Joining the products of one column takes fewer LUTs than its bits, so these cost more.
+            "whole_adders": logic.adders,
+            # Each block's product begins a carry chain, with cells to enter and to leave it.
+            "blocks": logic.blocks,
             "full_adders": logic.compressors + logic.half_adders,
             "controllers": logic.controllers,
             COUNTED: logic.ram_luts,
@@ -90,6 +94,8 @@ ECP5 = Ecp5(
     lut_ram=LutRam(16, 4, luts=6),
     # The deepest shape in which a block uses all its bits.
     rom_bank_words=2048,
+    # Yosys counts a block as 128, and a bit of logic as 1/16.
+    table_bits_a_block=2048,
     # Of 6, 8, 12, 16, 20 and none, this errs least on cores that are left out of the fit.
     path_norm=16,
 )

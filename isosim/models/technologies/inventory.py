@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from isosim.models.strategy_rom import StrategyRom
-from isosim.models.technologies.energy import Duty, terms_by_event
+from isosim.models.technologies.energy import CALLS, Duty, terms_by_event
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.memories import Shape
 from isosim.models.technologies.roms import rom_banks, rom_blocks
 from isosim.models.technologies.structure import Component, Stored, Structure, Terms
 from isosim.models.technologies.technology import Extent, Technology
-from isosim.models.words import ceil_div
+from isosim.models.words import bits_for, ceil_div
 
 BANKS_A_GATE = 4
 """An OR of so many banks' words is about as large as a selector."""
@@ -71,11 +71,6 @@ class Memory(NamedTuple):
         return banks * held(self.width) + joining
 
 
-def call_table_logic(strategy: StrategyRom) -> Logic:
-    """That of a packed strategy ROM's table, if it has one."""
-    return Logic(selectors=strategy.table.bits / _TABLE_BITS_A_GATE if strategy.table else 0)
-
-
 class Parameter(NamedTuple):
     """A dimension of a unit. A design is extrapolated if no fitted design comes up to it."""
 
@@ -113,6 +108,21 @@ class Inventory(NamedTuple):
         components = {name: logic for name, (logic, _) in parts.items()}
         duties = {name: duty for name, (_, duty) in parts.items()}
         return Inventory(components, paths, parameters, memories, duties=duties)
+
+
+def call_table(strategy: StrategyRom, technology: Technology) -> Inventory:
+    """That of a packed strategy ROM, if it has one: logic, unless synthesis prefers block RAM."""
+    table, name = strategy.table, "call table"
+    if table is None:
+        return Inventory({})
+    rom, duties = Memory.rom(table.rows, table.format.width, CALLS), {name: Duty({CALLS: 1})}
+    # A block needs the register of the table's address, which only a ROM of one bank ends in.
+    if technology.table_bits_a_block and rom_banks(technology, len(strategy.stored)) == 1:
+        bits = rom.width << bits_for(rom.depth - 1)
+        if bits > technology.table_bits_a_block * rom.brams(technology):
+            return Inventory({name: Logic()}, memories={name: rom}, duties=duties)
+    logic = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
+    return Inventory({name: logic}, {name: Path.selection(len(table.rows))}, duties=duties)
 
 
 def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:

@@ -78,6 +78,8 @@ class Technology(ABC):
     """What one block of those shapes counts for in `brams`."""
     rom_bank_words: int | None = None
     """The depth of a ROM's banks, a power of two. None if a ROM is one macro."""
+    table_bits_a_block: int | None = None
+    """Synthesis makes block RAM of a `case` statement with more bits than this for each block."""
     borrowed_fits: tuple[str, ...] = ()
     """The figures for which a family without a fit of its own takes the 7 series' fit."""
     path_norm: float | None = None

@@ -16,8 +16,8 @@ from isosim.models.technologies.structure import COUNTED, PRIME_BITS, Component,
 from isosim.models.technologies.technology import Technology
 from isosim.models.words import bits_for, ceil_div
 
-_GATES = {"full_adders": 2, "registers": 2, COUNTED: 0}
-"""The terms whose bits are not as large as one two-way selection."""
+_GATES = {"whole_adders": 0, "blocks": 0, "full_adders": 2, "registers": 2, COUNTED: 0}
+"""The terms whose bits are not as large as one two-way selection, or are in another term too."""
 
 _LANES = LANES[Opcode.MULTIPLY]
 _LANE_BITS = 3 * ADDRESS_BITS + 2

@@ -8,7 +8,7 @@ from isosim.models.image import Image
 from isosim.models.sequencer import jump_registers
 from isosim.models.strategy_rom import StrategyRom, strategy_rom
 from isosim.models.technologies.energy import CALLS, IDLE, WORDS, Duty
-from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory, call_table_logic
+from isosim.models.technologies.inventory import BANKS_A_GATE, Inventory, Memory, call_table
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.roms import rom_banks
 from isosim.models.technologies.technology import Technology
@@ -42,14 +42,13 @@ def inventory(machine: SystolicMachine, image: Image, technology: Technology) ->
             registers=stored.delay_bits, selectors=stored.format.width
         )
         paths["controller"] += Path(gates=1)
-    if table := strategy.table:
-        components["call table"] = call_table_logic(strategy)
-        paths["call table"] = Path.selection(len(table.rows))
+    table = call_table(strategy, technology)
+    components, paths = {**components, **table.components}, {**paths, **table.paths}
     duties = dict.fromkeys(components, Duty({CALLS: 1})) | {"controller/host port": IDLE}
     # Half of the controller holds a step, or the count of a stall. Of the rest, few bits change.
     controller = Duty({WORDS: 1 / 4}, clocked={WORDS: 1 / 2})
     duties |= {"program ROM": Duty({WORDS: 1}), "controller": controller}
-    return Inventory(components, paths, memories=roms, duties=duties)
+    return Inventory(components, paths, memories={**roms, **table.memories}, duties=duties)
 
 
 def _sequencer(machine: SystolicMachine, image: Image, strategy: StrategyRom) -> Logic:

@@ -19,7 +19,7 @@ from isosim.models.technologies.inventory import (
     Inventory,
     Memory,
     Parameter,
-    call_table_logic,
+    call_table,
     priced,
 )
 from isosim.models.technologies.logic import Logic, Path, held
@@ -178,13 +178,20 @@ def _program(machine: WordSerialMachine, image: Image, technology: Technology) -
         components |= {name: rom.bank_logic(technology) for name, rom in memories.items()}
         table_bits = sum(word.bit_count() for word in set(machine.modulus_table()))
         components["moduli"] = Logic(selectors=table_bits / _ONES_A_GATE)
-        components["strategy ROM"] += call_table_logic(strategy)
+        calls = call_table(strategy, technology)
+        components |= calls.components
+        memories |= calls.memories
     # Two addresses, and a step's index and its count of calls, which are about as long.
     counters = 2 * sum(
         bits_for(memories[name].depth - 1) for name in ("program ROM", "strategy ROM")
     )
     components["strategy ROM"] += held(counters) + Logic(selectors=counters, adders=counters)
-    uses = {"program ROM": {WORDS: 1}, "strategy ROM": {CALLS: 1}, "moduli": {STEPS: 1}}
+    uses = {
+        "call table": {CALLS: 1},
+        "program ROM": {WORDS: 1},
+        "strategy ROM": {CALLS: 1},
+        "moduli": {STEPS: 1},
+    }
     memories = {name: memory._replace(reads=uses[name]) for name, memory in memories.items()}
     return Inventory(
         components, memories=memories, duties={name: Duty(uses[name]) for name in uses}
