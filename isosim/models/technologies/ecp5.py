@@ -75,7 +75,7 @@ class Ecp5(Technology):
             # An operand is spread along a row of them, and a carry chain gathers it in one place.
             "operand_wires": path.operands * extent.rams,
             # Only a carry chain's lowest bits are in a hurry, so `chain_fanout` takes no time.
-            "fanout": path.fanout**0.5,
+            "fanout": (path.fanout + path.span) ** 0.5,
         }
 
 

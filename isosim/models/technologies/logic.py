@@ -93,6 +93,8 @@ class Path(_Counts):
     """The bits that one signal on the path is sent to."""
     chain_fanout: float = 0
     """The same, where those bits enter one plain addition."""
+    span: float = 0
+    """The width of a word at whose two ends one flip-flop is read, so that it lies near neither."""
     full_adders: float = 0
     """Levels of a compressor tree."""
     additions: float = 0

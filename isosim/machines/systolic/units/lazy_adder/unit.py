@@ -9,7 +9,7 @@ from isosim.models.arithmetic import Arithmetic
 from isosim.models.opcodes import Opcode, width
 from isosim.models.technologies.energy import Duty
 from isosim.models.technologies.inventory import Inventory, Parameter
-from isosim.models.technologies.logic import Logic
+from isosim.models.technologies.logic import Logic, Path
 from isosim.models.technologies.technology import Technology
 
 # A gate compares three bits, and a tree of further gates joins those.
@@ -48,7 +48,9 @@ class LazyAdder(AdderUnit):
         sums, parts = self._sums(technology), self.arithmetic.parts
         logic = parts * sums.of_three(are_terms_held=False)
         components = {ADDER_NAMES[self.number]: logic}
-        paths = {"adder": sums.path(terms=3, flags=1)}
+        # If there are several multiples kp, synthesis lets bits all over kp share their flip-flops.
+        offset = Path(span=sums.bits * (self.arithmetic.guard_bits > 1))
+        paths = {"adder": offset + sums.path(terms=3, flags=1)}
         if self.stages > 1:
             paths["adder's later stages"] = sums.chained_path()
         if self.has_tester:
