@@ -120,7 +120,7 @@ class NumberState(State):
 
     def __init__(self, modulus: int) -> None:
         self.modulus = gmpy2.mpz(modulus)
-        self.values: dict[Variable, Element] = {}
+        self.values: dict[Variable, Number] = {}
         self.picked = 0
         """What choices pick by: a call's digit of the key, or else its index."""
 
@@ -129,13 +129,14 @@ class NumberState(State):
         return self.missing(variable) if value is None else value
 
     def __setitem__(self, location: Location, value: Element) -> None:
-        self.values[self.variable(location)] = value
+        number = value if type(value) is Number else Number(0, 0, self.modulus) + value
+        self.values[self.variable(location)] = number
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> Element:
         """A number modulo the task's prime."""
         return Number(0, 0, self.modulus).constant(real, imaginary)
 
-    def missing(self, variable: Variable) -> Element:
+    def missing(self, variable: Variable) -> Number:
         """Answers the read of a variable that is not among the `values`."""
         raise InputError(f"{variable.name} is read, but has no value; {OWN_VARIABLES_ONLY}")
 

@@ -56,7 +56,7 @@ def replayed(monkeypatch):
     """How many runs each call of the kernel replayed."""
     counts, replay = [], replaying.replay
     monkeypatch.setattr(
-        replaying, "replay", lambda *given: (counts.append(len(given[-1])), replay(*given))
+        replaying, "replay", lambda *given: (counts.append(len(given[-1]) // 8), replay(*given))
     )
     return counts
 
@@ -82,7 +82,7 @@ def test_replays_agree_with_the_bodies_however_they_alternate(modulus, replayed)
 
 def test_a_variable_without_a_value_is_still_refused_after_a_replay(replayed):
     state, (x, y, _) = ReplayingState(7), NARROW
-    state[x] = state.constant(0)
+    state[x] = 0  # A routine may store an integer, as tracing allows.
     state.run(Routine("count", lambda state: state.store((x,), (state[x] + 1,))), 0, 20)
     assert (as_pair(state[x]), replayed) == ((20 % 7, 0), [20 - DIRECT_RUNS])
     with pytest.raises(isosim.InputError, match="y is read, but has no value"):
