@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.addition_chains import shallow_chain
 from isosim.algorithms.graph import Graph
+from isosim.caches import cached
 from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import ZERO, Code, Operand, Operation
 from isosim.compiler.lowering import Lowering, LoweringOptions, Parts, Value
@@ -40,18 +41,22 @@ def lower(
     graph: Graph, machine: CarmelaMachine, forms: Forms | None, by_level: bool = True
 ) -> Lowered:
     """With no `forms`, as Massolino et al. do: four products for a product, and for a square."""
-    lowering = _CarmelaLowering(machine, forms)
+    # Only a test needs those bits. Without them, cores with other words share the code.
+    return _lower(graph, machine.modulus, graph.tests * machine.montgomery_bits, forms, by_level)
+
+
+@cached(1024)
+def _lower(graph: Graph, modulus: int, bits: int, forms: Forms | None, by_level: bool) -> Lowered:
+    # A batch has lanes to spare, so only a chain's depth counts. The assembler inverts.
+    options = LoweringOptions(modulus, shallow_chain, InstructionSet((INVERT,)), bits)
+    lowering = _CarmelaLowering(options, forms)
     return Lowered(_out_of_place(lowering.lower(graph, by_level)), lowering.asked)
 
 
 class _CarmelaLowering(Lowering):
     """With `forms`, equal terms are computed once, so a schoolbook square has three products."""
 
-    def __init__(self, machine: CarmelaMachine, forms: Forms | None) -> None:
-        # A batch has lanes to spare, so only a chain's depth counts. The assembler inverts.
-        options = LoweringOptions(
-            machine.modulus, shallow_chain, InstructionSet((INVERT,)), machine.montgomery_bits
-        )
+    def __init__(self, options: LoweringOptions, forms: Forms | None) -> None:
         super().__init__(options._replace(shares_values=forms is not None))
         self._forms, self.asked = forms, dict[tuple[int, str], bool]()
         self._levels: dict[Operand, int] = {}

@@ -9,9 +9,12 @@ from isosim.caches import cached
 from isosim.compiler.code import Code
 from isosim.machines.carmela.compiler.forms import FORMS, Forms, Lowered, lower
 from isosim.machines.carmela.compiler.packing import Batch, Packer, opcode_of
+from isosim.machines.carmela.model.encoding import Opcode
 from isosim.machines.carmela.model.machine import CONTROL_CYCLES, CarmelaMachine
 
 SchedulerName: TypeAlias = Literal["greedy", "list", "search"]
+
+_Counts: TypeAlias = frozenset[tuple[Opcode | None, int]]
 
 _SHUFFLES = 24
 _LEVELS = 5
@@ -34,9 +37,8 @@ def schedule(
     """The quickest of the packings that this scheduler and these forms allow."""
 
     def packed(code: Code, shuffles: int = 0) -> BatchedRoutine:
-        packer = Packer(code)
-        packings = map(packer.pack, _urgencies(packer.heights(), scheduler, shuffles))
-        cycles, batches = min((_packing_cycles(machine, code, each), each) for each in packings)
+        packings = _packings(code, scheduler, shuffles)
+        cycles, batches = min((_cycles(machine, counts), each) for counts, each in packings)
         return BatchedRoutine(cycles, code, batches)
 
     tried: list[tuple[Lowered, BatchedRoutine]] = []
@@ -70,14 +72,27 @@ def frugal_schedule(graph: Graph, machine: CarmelaMachine) -> BatchedRoutine:
     """For a routine whose quickest packing outgrows the MAC RAM: few values wait at a time."""
     code = lower(graph, machine, forms=None, by_level=False).code
     batches = Packer(code).pack([0.0] * len(code.operations), is_frugal=True)
-    return BatchedRoutine(_packing_cycles(machine, code, batches), code, batches)
+    return BatchedRoutine(_cycles(machine, _counts(code, batches)), code, batches)
 
 
-def _packing_cycles(machine: CarmelaMachine, code: Code, batches: list[Batch]) -> int:
-    counts = Counter(opcode_of(code, batch) for batch in batches)
+@cached(1024)
+def _packings(
+    code: Code, scheduler: SchedulerName, shuffles: int
+) -> list[tuple[_Counts, list[Batch]]]:
+    """They depend on no machine. Of those with equally many batches of each kind, one is kept."""
+    packer = Packer(code)
+    every = sorted(map(packer.pack, _urgencies(packer.heights(), scheduler, shuffles)))
+    return list({_counts(code, batches): batches for batches in reversed(every)}.items())
+
+
+def _counts(code: Code, batches: list[Batch]) -> _Counts:
+    return frozenset(Counter(opcode_of(code, batch) for batch in batches).items())
+
+
+def _cycles(machine: CarmelaMachine, counts: _Counts) -> int:
     return sum(
         count * (CONTROL_CYCLES.issue + machine.cycles(opcode))
-        for opcode, count in counts.items()
+        for opcode, count in counts
         if opcode
     )
 
