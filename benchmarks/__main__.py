@@ -15,6 +15,7 @@ NAMES = [
     "machines",
     "scaling",
     "startup",
+    "commands",
     "points",
     "energy",
     "demo",

@@ -1,11 +1,11 @@
-"""The CPU time of `optimized` points and of `explain`."""
+"""The CPU time of `optimized` points."""
 
 import json
 import tempfile
 from pathlib import Path
 
 import isosim
-from benchmarks.measuring import ISOSIM, command_seconds, cpu_seconds, report
+from benchmarks.measuring import cpu_seconds, report
 
 DESIGN = {"preset": "optimized", "prime": "p751"}
 SWEEP = [
@@ -20,7 +20,7 @@ SWEEP = [
 """No two of these 24 cores have the same timing, so none can use another's schedules."""
 
 
-def time_sweep() -> None:
+def main() -> None:
     """Prints the CPU time of a point, with its part of the start-up and the report."""
     with tempfile.TemporaryDirectory() as scratch:
         config, out = Path(scratch) / "config.yaml", Path(scratch) / "out"
@@ -28,17 +28,3 @@ def time_sweep() -> None:
         seconds = cpu_seconds(["sweep", config, "--out", out, "--jobs", 1])
         points = len(isosim.load_sweep(out).rows)
     report(f"an optimized point at {DESIGN['prime']}, of {points}", seconds / points, "s")
-
-
-def time_explain(*options: str) -> None:
-    """Prints the times of `isosim explain` with these options."""
-    print("  isosim explain", *options)
-    report("CPU time, on one core", cpu_seconds(["explain", *options]), "s")
-    report("waiting for it, with all cores", command_seconds([ISOSIM, "explain", *options]), "s")
-
-
-def main() -> None:
-    """Prints the cost of a sweep's points, and then that of `explain`."""
-    time_sweep()
-    time_explain()
-    time_explain("--set", "preset=optimized", "--set", "prime=p503")
