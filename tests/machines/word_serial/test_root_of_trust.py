@@ -1,11 +1,15 @@
 """One build of the shipped loadable core, on which its C drivers run four jobs in turn."""
 
+import json
+import re
+
 import pytest
 import yaml
 
 import isosim
 from isosim.rtl.flows.tools import call
 from tests.rtl.bus.test_several_drivers import rtl_of
+from tests.rtl.bus.test_wrapper import plant
 from tests.support import ROOT
 
 CONFIG = ROOT / "configs/best/ecdsa-loadable.yaml"
@@ -25,7 +29,10 @@ IN_TURN = """
 #define EXPECT(call, status) if ((call) != (status)) fail("line %%d", __LINE__)
 #define BYTES(name, hex) uint8_t name[sizeof hex / 2]; parse_hex(#name, hex, name, sizeof name)
 
-void check_record(void) {}
+/* Every job is loaded, and the first so many are run. */
+static unsigned long runs;
+
+void check_record(void) { runs = number_field("runs"); }
 
 void check_once(void) {
   BYTES(pk3, "%(None.pk)s"); BYTES(sm3, "%(None.sm)s");
@@ -39,20 +46,38 @@ void check_once(void) {
   size_t length;
 
   EXPECT(x_isosim_load_job(), ISOSIM_OK);
-  EXPECT(x_crypto_scalarmult(out, scalar, u), 0);
-  expect_hex("X25519", "c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552", out, 32);
-  EXPECT(one_crypto_sign_open_size_t(out, &length, sm1, sizeof sm1, pk1), ISOSIM_NOT_LOADED);
+  if (runs >= 1) {
+    EXPECT(x_crypto_scalarmult(out, scalar, u), 0);
+    expect_hex("key", "c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552", out, 32);
+    EXPECT(one_crypto_sign_open_size_t(out, &length, sm1, sizeof sm1, pk1), ISOSIM_NOT_LOADED);
+  }
   EXPECT(one_isosim_load_job(), ISOSIM_OK);
-  EXPECT(one_crypto_sign_open_size_t(out, &length, sm1, sizeof sm1, pk1), 0);
+  if (runs >= 2) EXPECT(one_crypto_sign_open_size_t(out, &length, sm1, sizeof sm1, pk1), 0);
   EXPECT(isosim_load_job(), ISOSIM_OK);
-  EXPECT(crypto_sign_open_size_t(out, &length, sm3, sizeof sm3, pk3), 0);
+  if (runs >= 3) EXPECT(crypto_sign_open_size_t(out, &length, sm3, sizeof sm3, pk3), 0);
   EXPECT(p256_isosim_load_job(), ISOSIM_OK);
-  EXPECT(p256_crypto_ecdsa_verify(signature, 64, digest, sizeof digest, key, 65), 0);
-  digest[0] ^= 1;
-  EXPECT(p256_crypto_ecdsa_verify(signature, 64, digest, sizeof digest, key, 65), -1);
-  puts("All four jobs ran.");
+  if (runs >= 4) {
+    EXPECT(p256_crypto_ecdsa_verify(signature, 64, digest, sizeof digest, key, 65), 0);
+    digest[0] ^= 1;
+    EXPECT(p256_crypto_ecdsa_verify(signature, 64, digest, sizeof digest, key, 65), -1);
+  }
+  EXPECT(x_isosim_load_job(), ISOSIM_OK);
+  printf("%%lu jobs ran.\\n", runs);
 }
 """
+WRAPPER = "isogeny_core_axi_lite"
+RAMS = {f"u_core.u_{side}_memory.g_block.registers" for side in ("left", "right")}
+BUFFERS = {f"u_core.u_datapath.g_buffer[{number}].u_buffer.bits_q" for number in range(3)}
+KECCAK = {"u_core.u_keccak.u_memory.registers", "u_core.u_keccak.sum_q"}
+# What tells only how far the last program came. These hold no operand, and no bit of a key.
+POSITIONS = {
+    *("u_core.instruction", "u_core.u_program_memory.word_o"),
+    *("u_core.stored_step", "u_core.u_strategy_memory.word_o"),
+    *("u_task_table_memory.word_o", "u_entry_table_memory.word_o"),
+    *(f"u_core.u_sequencer.{name}" for name in ("calls_q", "next_step_q", "next_word_q")),
+    *(f"u_core.u_keccak.{name}" for name in ("round_q", "constant_bits_q")),
+    *(f"u_guard.{name}" for name in ("cycles_q", "task_q", "entry_o", "key_words_q", "word_q")),
+}
 
 
 def test_it_verifies_ecdsa_in_half_of_otbns_cycles():
@@ -65,8 +90,8 @@ def test_it_verifies_ecdsa_in_half_of_otbns_cycles():
     assert result.cycles <= 210_000
 
 
-@pytest.mark.long
-def test_one_build_runs_sqisign_at_two_levels_ecdsa_and_x25519(tmp_path):
+def export_jobs(tmp_path):
+    """The first job's export, with a test of every job's driver, and the C sources of that."""
     core, main = yaml.safe_load(CONFIG.read_text())["design"], tmp_path / "None"
     del core["curve"]
     core["device"] = "lfe5u-85f"  # Its product is one operator, which Verilator runs far faster.
@@ -85,6 +110,71 @@ def test_one_build_runs_sqisign_at_two_levels_ecdsa_and_x25519(tmp_path):
             )
             sources.append(f"driver/{prefix}_{name}.c")
     (main / "tb/api_test.c").write_text(IN_TURN % texts)
-    sources += ["tb/driver_test.c", "tb/api_test.c"]
-    printed = call(["make", "--silent", "test-driver", f"C_SOURCES={' '.join(sources)}"], main)
-    assert "All four jobs ran." in printed
+    return main, [*sources, "tb/driver_test.c", "tb/api_test.c"]
+
+
+def watch(export):
+    """Has the wrapper print every flip-flop and every word of a RAM as a load begins and ends.
+
+    Yosys lists them, so that none can be forgotten.
+    """
+    files = " ".join(f"rtl/{path.name}" for path in export.glob("rtl/*.sv"))
+    script = f"read_verilog -sv -defer {files}; hierarchy -top {WRAPPER}; proc; flatten"
+    script += "; tee -o registers.txt select -list t:$dff %co:+[Q] w:* %i; write_json flat.json"
+    call(["yosys", "-q", "-p", script], export)
+    listed = (line.partition("/")[2] for line in (export / "registers.txt").read_text().split())
+    lines = [f'$display("held {name} %h", {name});' for name in listed if "$" not in name]
+    memories = json.loads((export / "flat.json").read_bytes())["modules"][WRAPPER]["memories"]
+    for name, memory in memories.items():
+        if "$" not in name:
+            loop = f"for (int at = 0; at < {memory['size']}; at++)"
+            lines.append(f'{loop} $display("held {name}@%0d %h", at, {name}[at]);')
+    block = "\n".join(['$display("snapshot");', *lines])
+    when = "always @(posedge aclk) if (u_guard.begins_job || u_guard.ends_job)"
+    plant(export / f"rtl/{WRAPPER}.sv", "endmodule", f"{when} begin\n{block}\nend\nendmodule")
+
+
+def traces_of_runs(export, sources, runs):
+    """The registers and RAMs in which so many jobs show, before and after the load that follows.
+
+    A core that was given the same loads, and never an input or a key, is the reference.
+    """
+    watch(export)
+    call(["make", "--silent", "build/driver_test", f"C_SOURCES={' '.join(sources)}"], export)
+
+    def snapshots(count):
+        (export / "runs.txt").write_text(f"runs = {count}\n")
+        printed = call([str(export / "build/driver_test"), "runs.txt"], export)
+        assert f"{count} jobs ran." in printed
+        # The first two loads come before any job has run.
+        parts = printed.split("snapshot")[5 : 5 + 2 * runs]
+        return [dict(re.findall(r"held (\S+) (\S+)", part)) for part in parts]
+
+    differences = [
+        {name.partition("@")[0] for name in used if used[name] != unused[name]}
+        for used, unused in zip(snapshots(runs), snapshots(0), strict=True)
+    ]
+    return differences[::2], differences[1::2]
+
+
+@pytest.mark.long
+def test_one_build_runs_four_jobs_and_each_load_leaves_nothing_of_the_last(tmp_path):
+    before, after = traces_of_runs(*export_jobs(tmp_path), runs=4)
+    # X25519's driver erases the core by itself. The verifiers leave that to the next load.
+    assert all(places >= RAMS for places in before[1:])
+    assert all(places >= BUFFERS | KECCAK for places in before[1:3])
+    assert [places - POSITIONS for places in after] == [set()] * 4
+
+
+@pytest.mark.long
+def test_what_a_faulty_erasure_leaves_is_found(tmp_path):
+    export, sources = export_jobs(tmp_path)
+    for module, right, wrong in (
+        ("eraser", "stage_q == Key ? 3'd", "stage_q == Idle ? 3'd"),
+        ("serial_datapath", "clear_i(CLEARS && rst_i", "clear_i(CLEARS && rst_i && number < 2"),
+        ("keccak", "{word_o, sum_q, earlier_sum_q, top_bit_q} <=", "{word_o, sum_q, top_bit_q} <="),
+    ):
+        plant(export / f"rtl/isosim_{module}.sv", right, wrong)
+    _, (after_x25519, after_sqisign) = traces_of_runs(export, sources, runs=2)
+    assert after_x25519 - POSITIONS == {*RAMS, "u_core.u_datapath.g_buffer[2].u_buffer.bits_q"}
+    assert "u_core.u_keccak.earlier_sum_q" in after_sqisign
