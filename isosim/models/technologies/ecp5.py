@@ -9,6 +9,7 @@ from isosim.models.technologies.technology import (
     RamShape,
     Technology,
 )
+from isosim.models.words import ceil_div
 
 # The cells of speed grade 8, from nextpnr's timing reports. Only the wires are fitted.
 _FLIP_FLOP_NS = 0.4
@@ -47,6 +48,12 @@ class Ecp5(Technology):
     def register_terms(self, logic: Logic) -> Terms:
         """The export's script puts the blocks' registers inside them."""
         return {"registers": logic.registers}
+
+    def block_rams(self, depth: int, width: int, *, true_dual_port: bool = False) -> float:
+        """Several rows of 512 words share blocks, as each of a block's four bytes has an enable."""
+        shared = ceil_div(ceil_div(depth, 512) * ceil_div(width, 9), 4)
+        alone = super().block_rams(depth, width, true_dual_port=true_dual_port)
+        return alone if true_dual_port else min(alone, shared)
 
     def path_terms(self, path: Path, extent: Extent) -> Terms:
         """The cells' own delays, and a term for each kind of wire."""

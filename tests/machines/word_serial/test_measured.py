@@ -6,6 +6,7 @@ import isosim
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
 from isosim.experiments.evaluation.calibration_files import load_calibration
+from isosim.models.technologies.ecp5 import ECP5
 from isosim.models.technologies.fitting import Fitter, relative_errors
 from tests.machines.word_serial.support import FREE
 from tests.support import TOY21
@@ -33,3 +34,11 @@ def test_a_piece_of_one_bit_takes_no_multiplier_block(word_bits, blocks):
     """These are Yosys 0.23's counts for a product of `word_bits` + 1 bits by `word_bits`."""
     keys = {"workload": "chain", "prime": TOY21, "chain_length": 2, "device": "lfe5u-85f"}
     assert isosim.run(**FREE, **keys, word_bits=word_bits).components["multiplier"].dsps == blocks
+
+
+@pytest.mark.parametrize(
+    ("depth", "width", "blocks"), [(1296, 40, 4), (1100, 56, 6), (2500, 24, 4), (1600, 64, 8)]
+)
+def test_the_rows_of_a_deep_ram_share_blocks(depth, width, blocks):
+    """These are Yosys 0.23's counts for `isosim_one_port_memory`."""
+    assert ECP5.block_rams(depth, width) == blocks

@@ -31,16 +31,16 @@ from isosim.simulator.engine import RoutineUse
 MODEL = "word-serial core"
 STEPS, WORD_PRODUCTS, READS, WRITES = "steps", "word products", "reads", "writes"
 
+_EVENTS = WORDS, STEPS, WORD_PRODUCTS, READS, WRITES
+_USES = {"program ROM": WORDS, "strategy ROM": CALLS, "call table": CALLS, "moduli": STEPS}
 _FLAGS = 32
 """The single flip-flops of the loops, and those that take a step to the datapath."""
 _DECODING_GATES = 150
 """Those that turn an instruction into the flags of its steps, and the sequencer's states."""
 _GATES_A_TERM = 3
 """In `isosim_serial_columns`: a share of the comparisons, and a link of the priority chain."""
-_ADDITIONS_AN_ADDRESS = 2
-"""One adds the slot, and one the word."""
-_LEVELS_TO_AN_ADDRESS = 10
-"""Of gates, as nextpnr's paths from an instruction to the RAM show them."""
+_LEVELS_TO_AN_ADDRESS = 6
+"""Of gates beside the choice of a term, as nextpnr's paths to the RAM's address show them."""
 _WORDS_A_LEVEL = 6
 """In cells, a buffer's words are joined by a chain of ORs, of which so many make a level."""
 _ONES_A_GATE = 4
@@ -54,9 +54,7 @@ def events(machine: WordSerialMachine, image: Image, uses: Sequence[RoutineUse])
         for _, form in forms(code, image.program[use.entry :]):
             own = work(machine, form)
             amounts = 1, own.steps, own.word_products, own.reads, own.writes
-            for event, amount in zip(
-                (WORDS, STEPS, WORD_PRODUCTS, READS, WRITES), amounts, strict=True
-            ):
+            for event, amount in zip(_EVENTS, amounts, strict=True):
                 counts[event] += use.calls * amount
     return counts
 
@@ -67,10 +65,9 @@ def structure(
     """The whole core, at the technology's prices."""
     # This Verilog leaves its products to synthesis, which gives a piece of one bit no block.
     technology = replace(technology, least_factor_bits=2)
+    size_key = "max_prime_bits" if machine.capacity else "prime"
     parameters = {
-        PRIME_BITS: Parameter(
-            machine.built_prime_bits, "max_prime_bits" if machine.capacity else "prime"
-        ),
+        PRIME_BITS: Parameter(machine.built_prime_bits, size_key),
         "word_bits": Parameter(machine.word_bits, "word_bits"),
         "words": Parameter(machine.built_words, "word_bits"),
         "loadable": Parameter(machine.capacity is not None, "loadable"),
@@ -136,9 +133,12 @@ def _controller(machine: WordSerialMachine, image: Image, technology: Technology
     terms = (2 + machine.arithmetic.sums_products) * words
     loops = held(_FLAGS + counters + terms)
     loops += Logic(selectors=_DECODING_GATES + _GATES_A_TERM * terms)
-    addresses = Logic.additions(
-        _ADDITIONS_AN_ADDRESS * (1 + ram.copies) * address_bits, address_bits
-    )
+    if not technology.is_cells:  # A comparison with a constant still takes a carry chain.
+        loops += Logic(adders=terms * column_bits)
+    if machine.capacity:  # Each place has three comparisons with the job's own lengths.
+        loops += Logic(selectors=3 * words * column_bits)
+    # Each address has two additions: of the slot, and of the word.
+    addresses = Logic.additions(2 * (1 + ram.copies) * address_bits, address_bits)
     # Each address has a register's number times its words. A digit's place is a product too.
     locating = technology.multiplier_blocks(fields["left"].width - 1, bits_for(words))
     locating *= words.bit_count() > 1
@@ -147,8 +147,8 @@ def _controller(machine: WordSerialMachine, image: Image, technology: Technology
     components = {"controller": loops, "RAM": addresses}
     duties = dict.fromkeys(components, Duty({STEPS: 1}))
     # A step's term decides which word is read, and in some cores also of which operand.
-    path = Path(gates=_LEVELS_TO_AN_ADDRESS, ram_inputs=1) + Path.addition(column_bits)
-    path += Path.addition(terms) + Path.addition(address_bits)
+    path = Path(gates=_LEVELS_TO_AN_ADDRESS, fanout=words, ram_inputs=1) + Path.selection(terms)
+    path += Path.addition(column_bits) + Path.addition(terms) + Path.addition(address_bits)
     if machine.has_one_port or machine.arithmetic.sums_products:
         path += Path.addition(fields["left"].width) + Path(multipliers=locating)
     # In cells this is far shorter than the way through a multiplier of gates.
@@ -168,12 +168,9 @@ def _program(machine: WordSerialMachine, image: Image, technology: Technology) -
         components["moduli"] = held(shape.width)
     else:
         strategy, word = strategy_rom(image), encoding(machine, image.registers_used).word
-        roms = {
-            "program ROM": (image.program, word.width),
-            "strategy ROM": (strategy.stored, strategy.stored_format.width),
-        }
         memories = {
-            name: Memory(len(rom), bits, rom_words=rom) for name, (rom, bits) in roms.items()
+            "program ROM": Memory.rom(image.program, word.width, WORDS),
+            "strategy ROM": Memory.rom(strategy.stored, strategy.stored_format.width, CALLS),
         }
         components |= {name: rom.bank_logic(technology) for name, rom in memories.items()}
         table_bits = sum(word.bit_count() for word in set(machine.modulus_table()))
@@ -186,13 +183,6 @@ def _program(machine: WordSerialMachine, image: Image, technology: Technology) -
         bits_for(memories[name].depth - 1) for name in ("program ROM", "strategy ROM")
     )
     components["strategy ROM"] += held(counters) + Logic(selectors=counters, adders=counters)
-    uses = {
-        "call table": {CALLS: 1},
-        "program ROM": {WORDS: 1},
-        "strategy ROM": {CALLS: 1},
-        "moduli": {STEPS: 1},
-    }
-    memories = {name: memory._replace(reads=uses[name]) for name, memory in memories.items()}
-    return Inventory(
-        components, memories=memories, duties={name: Duty(uses[name]) for name in uses}
-    )
+    memories = {name: one._replace(reads={_USES[name]: 1}) for name, one in memories.items()}
+    duties = {name: Duty({event: 1}) for name, event in _USES.items()}
+    return Inventory(components, memories=memories, duties=duties)
