@@ -38,6 +38,14 @@ def test_the_estimate_depends_on_the_bounds_and_not_on_the_job(device):
     assert figures()[0] != figures(max_program_words=8192)[0]
 
 
+@pytest.mark.slow
+def test_the_estimate_is_near_what_yosys_counts_of_a_loadable_core():
+    keys = {"machine": "carmela", "prime": "p751", "mac_bits": 128, "device": "lfe5u-85f"}
+    area = isosim.run(**keys, loadable=True).area
+    assert area.luts == pytest.approx(19_656, rel=0.10)
+    assert (area.ffs, area.dsps, area.brams) == pytest.approx((9_001, 64, 84), rel=0.05)
+
+
 @pytest.mark.parametrize("bound", ["prime_bits", "key_bits", "program_words", "steps"])
 def test_a_job_that_is_too_large_is_refused_with_the_size_that_it_needs(bound):
     key = f"max_{bound}"

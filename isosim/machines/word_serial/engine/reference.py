@@ -46,12 +46,8 @@ class WordSerialReference(BoundedEngine):
         raise HazardError("bad address", int(env.now), "the routine runs past the program ROM")
 
     def _check(self, cycle: int, fields: dict[str, int]) -> None:
-        op, left, right, buffer = (
-            op_of(fields["op"]),
-            fields["left"],
-            fields["right"],
-            self._code.buffer,
-        )
+        op, buffer = op_of(fields["op"]), self._code.buffer
+        left, right = fields["left"], fields["right"]
         if op in PRODUCTS:
             first = self._buffer[1] if self._buffer and left == buffer else left
             is_valid = right != buffer and (op is Op.MULTIPLY or first == right)

@@ -15,13 +15,7 @@ from isosim.models.keccak import NAME as KECCAK
 from isosim.models.keccak import KeccakUnit
 from isosim.models.strategy_rom import strategy_rom
 from isosim.models.technologies.energy import CALLS, WORDS, Duty, Events
-from isosim.models.technologies.inventory import (
-    Inventory,
-    Memory,
-    Parameter,
-    call_table,
-    priced,
-)
+from isosim.models.technologies.inventory import Inventory, Memory, Parameter, call_table, priced
 from isosim.models.technologies.logic import Logic, Path, held
 from isosim.models.technologies.structure import PRIME_BITS, Structure
 from isosim.models.technologies.technology import Technology
@@ -117,17 +111,16 @@ def _datapath(machine: WordSerialMachine, technology: Technology) -> Inventory:
     blocks = technology.multiplier_blocks(bits + 1, bits)
     path = Path(rams=1, gates=4, fanout=bits) + technology.product_path(bits + 1, bits)
     path += Path(gates=technology.is_cells * words / _WORDS_A_LEVEL)
-    path += (
-        Path.compression(4 + blocks) + Path.addition(sum_bits) if blocks else Path(full_adders=2)
-    )
+    joining = Path.compression(4 + blocks) + Path.addition(sum_bits)
+    path += joining if blocks else Path(full_adders=2)
     return Inventory(components, {"multiplier": path}, duties=duties)
 
 
 def _controller(machine: WordSerialMachine, image: Image, technology: Technology) -> Inventory:
     """The loops over an instruction's words, and the RAM with the logic of its addresses."""
     fields, words = encoding(machine, image.registers_used).word.fields, machine.built_words
-    ram = storage.ram(machine, image)._replace(reads={READS: 1})
-    ram = ram._replace(writes={WRITES: ram.copies})
+    ram = storage.ram(machine, image)
+    ram = ram._replace(reads={READS: 1}, writes={WRITES: ram.copies})
     address_bits, column_bits = bits_for(ram.depth - 1), storage.column_bits(machine)
     counters = fields["wait"].width + fields["left"].width + 3 * column_bits + 2 * address_bits
     terms = (2 + machine.arithmetic.sums_products) * words
