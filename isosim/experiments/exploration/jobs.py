@@ -24,9 +24,11 @@ def with_aims(
     usual = _usual_design(config)
     settings = config.settings.model_dump(exclude_unset=True)
     settings["limits"] = config.settings.limits | Settings.parse({"limits": limits}).limits
-    settings.setdefault("objectives", (usual.device.technology.usual_area, "time_ms"))
     if objectives:
         settings["objectives"] = objectives if isinstance(objectives, str) else list(objectives)
+    elif "objectives" not in settings:
+        settings["objectives"] = usual.device.technology.usual_area, "time_ms"
+        settings.setdefault("log", ("x", "y"))  # Such a front spans several powers of ten.
     # These defaults must not vary from machine to machine. A paper's preset stands for its machine.
     names = ["preset", "workload", "device", *["machine"] * (usual.common.preset != _PRESET)]
     defaults = {

@@ -90,11 +90,14 @@ def phrase(name: str, value: object) -> str:
         return shown
     if isinstance(value, bool):
         return words if value else f"no {words}"
+    if name.endswith("_kbit"):
+        words = words.removesuffix(" kbit")
+        return f"no {words}" if value == "none" else f"{shown} kbit {words}"
     if isinstance(value, str):
-        return f"{shown} {words}"
+        return f"{'no' if value == 'none' else shown} {words}"
     if not isinstance(value, int | float):
         return f"{words} {shown}"
-    if name.endswith("_bits"):
+    if name.endswith("_bits") and name != "guard_bits":  # That one is a count.
         return f"{shown}-bit {words.removesuffix(' bits')}"
     if name.endswith("_mhz"):
         return f"{shown} MHz"
