@@ -3,7 +3,7 @@
 from itertools import product, zip_longest
 from typing import NamedTuple
 
-from isosim.compiler.placement import PlacedOperation
+from isosim.compiler.placement import Address, PlacedOperation
 from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.model.machine import SystolicMachine
 from isosim.models.image import Image, Port
@@ -86,7 +86,9 @@ def image_of(machine, cases, reads=()):
     for (opcode, operands, _), given in zip_longest(cases, reads):
         read = read if given is None else given
         write = read + machine.datapath.timings[opcode].write
-        addresses = tuple((at, False) for at in (*map(words.index, operands), machine.words - 1))
+        addresses = tuple(
+            Address(at, False) for at in (*map(words.index, operands), machine.words - 1)
+        )
         operations.append(PlacedOperation(opcode, read, write, addresses))
         read = write + 1
     step = Step(entry=0, repeat=1, index=0, key_step=0, last=1)

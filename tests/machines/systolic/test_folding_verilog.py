@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from isosim.compiler.placement import PlacedOperation
+from isosim.compiler.placement import Address, PlacedOperation
 from isosim.errors import ToolError
 from isosim.machines.systolic.compiler.assembly import Assembler
 from isosim.machines.systolic.engine.reference import SystolicReference
@@ -92,10 +92,9 @@ def dense_routine(machine, words, random):
         while any(held[name, read + at] >= capacities.get(name, 1) for name, at in holds):
             read += 1
         held.update((name, read + at) for name, at in holds)
-        addresses = [(word, False) for word in legal_operands(machine, opcode, words, random)]
-        operations.append(
-            PlacedOperation(opcode, read, read + timing.write, (*addresses, (target, False)))
-        )
+        places = *legal_operands(machine, opcode, words, random), target
+        addresses = tuple(Address(word, False) for word in places)
+        operations.append(PlacedOperation(opcode, read, read + timing.write, addresses))
     return Assembler.of(machine)(operations)
 
 
