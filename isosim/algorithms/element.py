@@ -11,13 +11,6 @@ Pair: TypeAlias = tuple[int, int]
 """An element of GF(p²) = GF(p)[i] / (i² + 1) as reduced (real, imaginary) integers."""
 
 
-def reduce_scalar(scalar: Scalar, modulus: int) -> int:
-    """The integer from 0 to p − 1 that a constant, perhaps a fraction, stands for."""
-    if isinstance(scalar, int):
-        return scalar % modulus
-    return scalar.numerator * pow(scalar.denominator, -1, modulus) % modulus
-
-
 class Element(ABC):
     """An element of GF(p) or GF(p²): either a number, or a node of a graph being traced.
 

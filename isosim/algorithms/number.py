@@ -4,7 +4,7 @@ from typing import Any
 
 import gmpy2
 
-from isosim.algorithms.element import Element, Pair, Scalar, reduce_scalar
+from isosim.algorithms.element import Element, Pair, Scalar
 from isosim.algorithms.program_check import OWN_VARIABLES_ONLY
 from isosim.algorithms.state import Location, State, Variable
 from isosim.errors import InputError
@@ -82,7 +82,10 @@ class Number(Element):
 
     def constant(self, real: Scalar, imaginary: Scalar = 0) -> "Number":
         """A number with the same modulus as this one."""
-        return Number(reduce_scalar(real, self.p), reduce_scalar(imaginary, self.p), self.p)
+        # The compiler reduces its constants with other code, so that a fault in either shows.
+        p = self.p
+        re, im = (each.numerator * pow(each.denominator, -1, p) % p for each in (real, imaginary))
+        return Number(re, im, p)
 
     @property
     def real(self) -> "Number":

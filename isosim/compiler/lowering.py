@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from isosim.algorithms.addition_chains import ChainFinder, window_chain
-from isosim.algorithms.element import reduce_scalar
+from isosim.algorithms.element import Scalar
 from isosim.algorithms.graph import Graph, Node, Op
 from isosim.compiler.bounds import InstructionSet
 from isosim.compiler.code import ZERO, Cell, Code, Constant, Form, Operand, Operation
@@ -242,6 +242,11 @@ class Lowering:
                 )
                 return real, imaginary
         raise ValueError(f"cannot lower {node}")
+
+
+def reduce_scalar(scalar: Scalar, modulus: int) -> int:
+    """The integer from 0 to p − 1 that a constant, perhaps a fraction, stands for."""
+    return scalar.numerator * pow(scalar.denominator, -1, modulus) % modulus
 
 
 def _level_order(graph: Graph) -> list[int]:

@@ -1,10 +1,9 @@
 """Lowering for a core whose word is an element of GF(p²)."""
 
-from isosim.algorithms.element import reduce_scalar
 from isosim.algorithms.graph import Node, Op
 from isosim.compiler.code import Cell, Constant
 from isosim.compiler.lazy_lowering import LazyLowering
-from isosim.compiler.lowering import NOTHING, ONE, LoweringOptions, Parts, Value
+from isosim.compiler.lowering import NOTHING, ONE, LoweringOptions, Parts, Value, reduce_scalar
 from isosim.models.opcodes import IF_ZERO
 
 

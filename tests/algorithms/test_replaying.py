@@ -11,8 +11,10 @@ from isosim.algorithms import graph, replaying
 from isosim.algorithms.number import NumberState, as_pair
 from isosim.algorithms.program import Routine
 from isosim.algorithms.replaying import DIRECT_RUNS, ReplayingState
+from isosim.caches import clear_caches
+from isosim.compiler import lowering
 from isosim.design.point import resolve
-from isosim.experiments.evaluation.evaluating import execute
+from isosim.experiments.evaluation.evaluating import evaluate, execute
 from isosim.strategies.expansion import WalkOptions
 
 NARROW = tuple(isosim.Variable(name, 1) for name in "xyz")
@@ -127,3 +129,17 @@ def test_a_fault_in_tracing_is_caught_where_only_replayed_runs_meet_it(monkeypat
     keep = graph._Symbol._kept_if_zero
     monkeypatch.setattr(graph._Symbol, "_kept_if_zero", lambda self, value: keep(self, value + 1))
     assert not is_verified()
+
+
+def test_a_fault_in_reducing_a_constant_is_caught(monkeypatch):
+    def off_by_one(scalar, modulus):
+        return (scalar + (scalar in (121665, 121666))) % modulus
+
+    # In place, so that the fault is in every module that has imported the function.
+    monkeypatch.setattr(lowering.reduce_scalar, "__code__", off_by_one.__code__)
+    design = resolve({"workload": "x25519"})
+    clear_caches()
+    try:
+        assert not evaluate(design).result.verified
+    finally:
+        clear_caches()
