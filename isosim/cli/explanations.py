@@ -23,8 +23,8 @@ _RULED_OUT_SHOWN = 3
 """Those that do not fit or break a limit follow the others."""
 _NAMES_SHOWN = 4
 _DRAFTS = (
-    "A change with search_steps=0 is a draft, and its gain is against the design's own draft.\n"
-    "--no-drafts gives each the full search."
+    "A change with search_steps=0 is a draft. Its gain is against the design's own draft, and may\n"
+    "be some percent off. --no-drafts gives each the full search."
 )
 _NO_PATH = "These bounds count each unit's work alone; a gap includes waiting for other units."
 

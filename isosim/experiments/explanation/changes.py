@@ -27,7 +27,7 @@ _COUNT_LIMIT = 16
 DRAFT = {"search_steps": 0}
 """With these keys, a design that searches for its schedules compiles several times as quickly."""
 _DRAFT_ERROR = 0.03
-"""About the most that a draft's gain differs from that of the same change with a search."""
+"""A draft's gain may be too low by about this, and by what the search gains on the design."""
 
 _OUTCOMES = ("cycles", "time_ms", "area", "energy_uj")
 _NOT_TRIED = (
@@ -116,11 +116,12 @@ def try_changes(
     machine_keys, total = type(base.design.machine).model_fields, len(candidates)
     waiting = sorted(range(total), key=lambda at: candidates[at][0] in machine_keys)
     outcomes = spread(partial(outcome, may_draft=True), waiting, jobs, progress)
+    doubt = _DRAFT_ERROR + (abs(1 - base.result.cycles / drafted.result.cycles) if drafted else 0)
     while True:
         changes = [change for at in sorted(outcomes) if (change := outcomes[at])]
         changes.sort(key=lambda change: -change.gain)
         best = next((change.gain for change in changes if change.is_allowed), 0)
-        close = (change for change in changes if change.gain >= (1 - _DRAFT_ERROR) * best)
+        close = (change for change in changes if change.gain >= (1 - doubt) * best)
         unfinished = [change for change in close if change.is_draft]
         if not unfinished:
             return changes, total
