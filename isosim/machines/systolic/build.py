@@ -13,7 +13,7 @@ from isosim.machines.systolic.model.machine import (
     SystolicMachine,
 )
 from isosim.machines.systolic.model.notes import unit_notes
-from isosim.machines.systolic.model.packing import StoredProgram, stored_program
+from isosim.machines.systolic.model.packing import StandIn, StoredProgram, stored_program
 from isosim.machines.systolic.model.register_file_inventory import stored_bits
 from isosim.machines.systolic.model.structure import structure
 from isosim.models import keccak
@@ -61,8 +61,8 @@ class SystolicBuild(Build):
         return len(image.program) * word.width + strategy_rom(image).bits
 
     def stand_in(self) -> Image:
-        """Words of another format could not be packed, so these are packed already."""
-        return replace(self._stored.image, is_packed=False)
+        """The program as it is stored, so packed if this one is."""
+        return StandIn(**vars(self._stored.image))
 
     def ram_bits(self, technology: Technology) -> int:
         """The register file's."""

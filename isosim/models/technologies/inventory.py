@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from isosim.models.strategy_rom import StrategyRom
@@ -18,6 +20,7 @@ BANKS_A_GATE = 4
 
 # Yosys made 461 LUT4s, or 199 LUTs of the 7 series, of a call table of 6,075 bits.
 _TABLE_BITS_A_GATE = 16
+_LUT_INPUTS = 4
 
 
 class Memory(NamedTuple):
@@ -116,13 +119,16 @@ def call_table(strategy: StrategyRom, technology: Technology) -> Inventory:
     if table is None:
         return Inventory({})
     rom, duties = Memory.rom(table.rows, table.format.width, CALLS), {name: Duty({CALLS: 1})}
-    # A block needs the register of the table's address, which only a ROM of one bank ends in.
+    logic, path = Logic(selectors=table.bits / _TABLE_BITS_A_GATE), Path.selection(rom.depth)
+    # Yosys moves the register of the table's address, which only a ROM of one bank ends in, to the
+    # table's output. That makes a block RAM of a large table, and a long path of a small one.
     if technology.table_bits_a_block and rom_banks(technology, len(strategy.stored)) == 1:
-        bits = rom.width << bits_for(rom.depth - 1)
-        if bits > technology.table_bits_a_block * rom.brams(technology):
+        address_bits = bits_for(rom.depth - 1)
+        varying = reduce(or_, (row ^ table.rows[0] for row in table.rows)).bit_count()
+        if varying << address_bits > technology.table_bits_a_block * rom.brams(technology):
             return Inventory({name: Logic()}, memories={name: rom}, duties=duties)
-    logic = Logic(selectors=table.bits / _TABLE_BITS_A_GATE)
-    return Inventory({name: logic}, {name: Path.selection(len(table.rows))}, duties=duties)
+        path = Path(rams=1, gates=1 + max(0, address_bits - _LUT_INPUTS))
+    return Inventory({name: logic}, {name: path}, duties=duties)
 
 
 def priced(model: str, inventories: Sequence[Inventory], technology: Technology) -> Structure:

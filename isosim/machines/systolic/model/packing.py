@@ -48,9 +48,13 @@ class StoredProgram(NamedTuple):
         return sum(lead * self.format.fields[name].width for name, lead in self.leads.items())
 
 
+class StandIn(Image):
+    """An image as another core stores it. Words of that core's format cannot be packed again."""
+
+
 def stored_program(image: Image, instruction: WordFormat) -> StoredProgram:
     """The image itself, unless it `is_packed`."""
-    if not image.is_packed:
+    if not image.is_packed or isinstance(image, StandIn):
         return StoredProgram(image, instruction)
     packed = _packed(image.program, tuple(sorted(image.routines.values())), instruction)
     # Only the entries change, which are a step's lowest field.
