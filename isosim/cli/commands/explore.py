@@ -49,6 +49,7 @@ def command(
     from isosim.cli import fronts, measurements, output
     from isosim.experiments.config.loading import load_config
     from isosim.experiments.exploration.exploring import explore
+    from isosim.experiments.results.misses import nearest_miss
 
     config = load_config(file, overrides)
     with output.progress_bar("Exploring", kept="steps") as progress:
@@ -57,15 +58,20 @@ def command(
     if as_json:
         leaders = list(map(asdict, found.leaders))
         whole = {"front": swept.front(), "leaders": leaders, "counts": counts}
-        output.print_json(whole | {"failures": found.failures})
+        miss = nearest_miss(out, swept.rows, swept.settings)
+        output.print_json(whole | {"notes": found.notes + miss, "failures": found.failures})
     else:
         click.echo(
             f"Of {counts['offered']:,} designs on offer, {counts['forecast']:,} were forecast, "
             f"{counts['drafted']:,} drafted, and {counts['verified']:,} optimised and verified.\n"
         )
-        measured = [row["id"] for row in swept.rows if "measured" in row]
-        columns = "id", "machine", *swept.objectives(), "cycles", "clock_mhz", "extrapolated"
-        fronts.print_front(swept, out, swept.objectives(), False, columns=columns, also=measured)
+        also = [row["id"] for row in swept.rows if "measured" in row]
+        cores = ["cores"] * any(row["design"].get("cores", 1) > 1 for row in swept.rows)
+        figures = *swept.objectives(), "cycles", "clock_mhz", "extrapolated"
+        columns = "id", "machine", *cores, *figures
+        fronts.print_front(swept, out, swept.objectives(), False, columns=columns, also=also)
+        for note in found.notes:
+            click.echo(note)
         for leader in found.leaders:
             _print_leader(leader)
     click.echo(f"Wrote results.csv, pareto.png, report.html and manifest.yaml in {out}", err=True)

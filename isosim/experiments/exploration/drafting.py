@@ -46,7 +46,7 @@ class Draft:
         return bool(self.compilation and self.spent and self.result.time_ms)
 
     def about_cycles(self) -> list[str]:
-        """Sentences on what most of the cycles are spent on, and on what they leave out."""
+        """A sentence on what most of the cycles are spent on, if any routine has some."""
         schedules = self.compilation.analysis().routines if self.compilation else {}
         reasons = Counter[str]()
         for name, cycles in self.spent.items():
@@ -57,8 +57,7 @@ class Draft:
         if not reasons:
             sentence, reasons = "The routine {0} takes {1:.0%} of the cycles.", self.spent
         shares = ((name, cycles / self.result.cycles) for name, cycles in reasons.most_common(1))
-        left_out = (f"The host does the task {task}, uncounted." for task in self.host.own_tasks)
-        return [*starmap(sentence.format, shares), *left_out]
+        return list(starmap(sentence.format, shares))
 
 
 class Forecaster:

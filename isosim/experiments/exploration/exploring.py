@@ -4,9 +4,10 @@ import json
 import os
 import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +20,13 @@ from isosim.experiments.config.notices import warn
 from isosim.experiments.exploration.families import Chosen, families
 from isosim.experiments.exploration.goals import Aims
 from isosim.experiments.exploration.jobs import device_of_job, with_aims, with_keys, with_space
-from isosim.experiments.exploration.leaders import Leader, figures_of, leading_rows, limits_of
+from isosim.experiments.exploration.leaders import (
+    Leader,
+    about_machines,
+    figures_of,
+    leading_rows,
+    limits_of,
+)
 from isosim.experiments.exploration.searching import ROUNDS, Search
 from isosim.experiments.exploration.steps import Answer, Step, Steps
 from isosim.experiments.exports.confirming import confirm as confirm_points
@@ -43,6 +50,8 @@ class Exploration:
     """It is empty if no design meets the limits."""
     counts: dict[str, int]
     """The designs that were `offered`, `forecast`, `drafted` and `verified`."""
+    notes: list[str]
+    """Sentences on the machines that are left out, or that do less of the job than others."""
     failures: dict[str, str] = field(default_factory=dict)
     """With `confirm`: the reason for each design that could not be measured, by its id."""
 
@@ -102,7 +111,7 @@ def _confirmed(
         search = _Round(job, directory, places)
         found = search.explore(also=measured)
         # The tools measure one core.
-        singles = {search.id_of(keys): keys for keys in map(_one_core, found.leaders)}
+        singles = {search.id_of(keys): keys for keys in map(search.one_core, found.leaders)}
         new = [keys for keys in singles.values() if keys not in tried]
         tried, measured = tried + new, measured + new
         if not measured:
@@ -121,17 +130,13 @@ def _confirmed(
         failures |= done.failures
         if not new or not done.confirmed or refits == MOST_REFITS:
             leaders = search.leaders(done.sweep, by_measurement=True)
-            return Exploration(done.sweep, leaders, found.counts, failures)
+            return replace(found, sweep=done.sweep, leaders=leaders, failures=failures)
         measured = [keys for keys in measured if search.id_of(keys) in done.confirmed]
         refits += 1
         fit = directory.resolve() / f"calibration-{refits}.json"
         places.notify(f"Refitting to {len(measured)} measured designs, into {fit.name}")
         calibrate([directory], out=fit)
         job = with_keys(job, {"calibration": str(fit)})
-
-
-def _one_core(leader: Leader) -> Chosen:
-    return {name: 1 if name == "cores" else value for name, value in leader.keys.items()}
 
 
 class _Round:
@@ -177,7 +182,16 @@ class _Round:
             "drafted": len(search.drafts),
             "verified": sum(row["verified"] for row in swept.rows),
         }
-        return Exploration(swept, self.leaders(swept), counts)
+        firsts = defaultdict[str, list[Answer]](list)
+        for family, answer in search.firsts:
+            firsts[self._steps.design(family.first).common.machine].append(answer)
+        notes = list(about_machines(firsts, self._aims))
+        return Exploration(swept, self.leaders(swept), counts, notes)
+
+    def one_core(self, leader: Leader) -> Chosen:
+        """The keys of a single copy of a leader."""
+        keys = self._keys[leader.row["id"]]
+        return {name: 1 if name == "cores" else value for name, value in keys.items()}
 
     def id_of(self, keys: Chosen) -> str:
         """Of the design that these keys give with the user's."""
@@ -189,13 +203,19 @@ class _Round:
         by_id = {row["id"]: row for row in rows.values()}
         with self._runner() as run:
             drafts = run([self._steps.step(self._keys[name]) for name in by_id])
-        leaders = []
+        leaders, shown = [], str(self._directory)
+        shown = f"./{shown}" if shown.startswith("-") else shown  # Or it would be an option.
         for (name, row), draft in zip(by_id.items(), drafts, strict=True):
             titles = [title for title in rows if rows[title] is row]
-            limits = [*draft.about_cycles, *limits_of(row, self._directory, swept, self._aims)]
-            export = shlex.join(["isosim", "export", str(self._directory), "--point", name])
-            figures, command = list(figures_of(row, self._aims)), f"{export} --out {name}"
-            leaders.append(Leader(titles, row, self._keys[name], figures, limits, command))
+            figures = list(figures_of(row, self._aims, draft.clock_basis))
+            limits = [
+                *draft.about_cycles,
+                *(f"The host does the task {task}, uncounted." for task in draft.host_tasks),
+                *limits_of(row, self._directory, swept, self._aims),
+            ]
+            keys = {"preset": row["design"]["preset"], **self._keys[name]}
+            command = shlex.join(["isosim", "export", shown, "--point", name, "--out", name])
+            leaders.append(Leader(titles, row, keys, figures, limits, command))
         return leaders
 
     @contextmanager

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple, TypeAlias
 
 from isosim.design.machine import MACHINES
 from isosim.design.offers import Offer
 from isosim.design.point import Design, resolve
-from isosim.errors import InputError
+from isosim.errors import InfeasibleError, InputError
 
 Chosen: TypeAlias = dict[str, Any]
 """The keys that the search gives a design. They never include one of the user's."""
@@ -48,8 +49,25 @@ def families(given: Mapping[str, object]) -> list[Family]:
             found += _agreeing(design, _offers(design), given, {"machine": machine})
     if not found and refusals:
         raise refusals[0]
+    if not found:
+        _check_one_machine(given)
     # Unless some machine has a key, the default one says which keys there are.
     return found or families({**given, "machine": resolve({}).common.machine})
+
+
+def _check_one_machine(given: Mapping[str, object]) -> None:
+    """Refuses two keys that no machine has together."""
+    owners = {
+        key: machines
+        for key in given
+        if (machines := [name for name in MACHINES.names() if key in MACHINES[name].model_fields])
+    }
+    for (key, machines), (other, others) in combinations(owners.items(), 2):
+        if not set(machines) & set(others):
+            raise InputError(
+                f"{other}: it is a key of {' and '.join(others)}, and {key} is one of "
+                f"{' and '.join(machines)}; no machine has both"
+            )
 
 
 def _offers(design: Design) -> Sequence[Offer]:
@@ -99,7 +117,18 @@ def _family(design: Design, offer: Offer, given: Mapping[str, object], named: Ch
         if choice[1:]:
             (family.program if program_keys & choice[0].keys() else family.hardware).append(choice)
             first.update({name: values[name] for name in choice[0]})
+    # One of the user's keys may rule out the first design, but not all those that are next to it.
+    changes = (change for choice in (*family.hardware, *family.program) for change in choice)
+    first |= next((each for each in ({}, *changes) if _may_be_built(start, each)), {})
     return family
+
+
+def _may_be_built(design: Design, change: Chosen) -> bool:
+    try:
+        design.changed(**change).check()
+    except InfeasibleError:
+        return False
+    return True
 
 
 def _alternatives(

@@ -1,12 +1,13 @@
 """The designs that an exploration ends by naming, and what limits each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from isosim.experiments.config.axes import AXES, extrapolated_axes
 from isosim.experiments.exploration.goals import ROOMY, Aims
+from isosim.experiments.exploration.steps import Answer
 from isosim.experiments.results.front import Row, Sweep, candidates, costs
 from isosim.experiments.results.misses import details_of, largest_parts
 from isosim.experiments.results.wording import readable
@@ -23,7 +24,7 @@ class Leader:
     """`fastest`, `smallest` or `best-area-time`, or else `best` and the name of an objective."""
     row: Row
     keys: dict[str, Any]
-    """Those that the search chose for it."""
+    """The preset, and those that the search chose. With the user's keys, they make the design."""
     figures: list[str]
     """A sentence with its estimates, and one with its measurements if it has any."""
     limits: list[str]
@@ -47,7 +48,7 @@ def leading_rows(swept: Sweep, aims: Aims, by_measurement: bool) -> dict[str, Ro
     return found
 
 
-def figures_of(row: Row, aims: Aims) -> Iterator[str]:
+def figures_of(row: Row, aims: Aims, clock_basis: str) -> Iterator[str]:
     """Its objectives, its time and the resources that it takes, with their basis."""
     names = dict.fromkeys(("time_ms", "clock_mhz", *aims.usual, *aims.objectives, *aims.capacity))
 
@@ -56,6 +57,8 @@ def figures_of(row: Row, aims: Aims) -> Iterator[str]:
         return ", ".join(f"{readable(figures[name])} {AXES[name].unit}" for name in known)
 
     doubt = " and extrapolated" if names.keys() & extrapolated_axes(row) else ""
+    if clock_basis != "estimated" and row["clock_mhz"]:
+        doubt += f", at a clock that is {clock_basis}"
     yield f"Simulated: {row['cycles']:,} cycles. Estimated{doubt}: {listed(row)}."
     if measured := row.get("measured"):
         yield f"{measured['basis'].capitalize()}: {listed(measured)}."
@@ -75,6 +78,19 @@ def limits_of(row: Row, directory: Path, swept: Sweep, aims: Aims) -> Iterator[s
     for name, share in aims.fill(row).items():
         if share > ROOMY:
             yield f"It takes {share:.0%} of the device's {name}, which leaves a router little room."
+
+
+def about_machines(firsts: Mapping[str, Sequence[Answer]], aims: Aims) -> Iterator[str]:
+    """Which machines cannot compete, or do less of the job. `firsts` has their first drafts."""
+    for machine, answers in firsts.items():
+        drafts = [answer for answer in answers if answer.draft]
+        known = {name for answer in drafts if answer.draft for name in answer.draft.figures}
+        if not drafts:
+            yield f"The machine {machine} is left out. {answers[0].reason}"
+        elif lacking := [name for name in (*aims.objectives, *aims.limits) if name not in known]:
+            yield f"The machine {machine} is not on the front, as it has no {lacking[0]} here."
+        elif tasks := " and ".join(drafts[0].host_tasks):
+            yield f"The machine {machine} leaves the task {tasks} to the host, uncounted."
 
 
 def _holds(row: Row, swept: Sweep, figures: tuple[str, ...]) -> bool:

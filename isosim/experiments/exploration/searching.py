@@ -10,6 +10,7 @@ from functools import partial, reduce
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
+from isosim.errors import InputError
 from isosim.experiments.config.axes import AXES, ENERGY_FIGURES
 from isosim.experiments.exploration.families import Choice, Chosen, Family
 from isosim.experiments.exploration.goals import Aims, Goal, Guess, Score
@@ -79,14 +80,15 @@ class Search:
     ) -> None:
         self._families, self._aims, self._steps, self._run = families, aims, steps, run
         self.drafts: dict[frozenset[object], _Found] = {}
+        self.firsts: list[tuple[Family, Answer]] = []
+        """Each family, with the answer for the design that its search began at."""
         self._guesses: list[tuple[Family, Guess]] = []
         """The drafts, and the forecasts on each climb's front."""
 
     def rounds(self) -> Iterator[None]:
-        """Yields `ROUNDS` times. The ROM comes last, as a limit on it makes each draft slow."""
+        """Yields `ROUNDS` times. The ROM comes last, as packing it makes each draft slow."""
         first, *others = main = self._aims.main_goals()
-        starts = [_Start(each, each.first, each.hardware, [first]) for each in self._families]
-        self._climb(starts, _FIRST_PROBES, doubt=math.inf)
+        self._begin(first)
         yield
         self._climb(self._contenders(first, [*others, *self._aims.between_goals()]), _FIRST_PROBES)
         yield
@@ -114,6 +116,27 @@ class Search:
         chosen += aims.spread_front(forms, _FRONT_POINTS)
         # If no design has the objectives' figures, the sweep says why.
         return [guess.keys for guess in chosen] or [family.first for family in self._families]
+
+    def _begin(self, goal: Goal) -> None:
+        """Climbs from each family's first design, with a ROM within its limit if that can be."""
+        bits, answers = self._aims.limits.get("rom_bits"), dict[int, Answer]()
+        for rom in *([{_ROM_LIMIT: max(1, int(bits / 1000))}] if bits else []), {}:
+            waiting = [
+                _Start(each, each.first | rom, each.hardware, [goal])
+                for each in self._families
+                if rom.keys() <= each.free_keys
+                and not (id(each) in answers and answers[id(each)].draft)
+            ]
+            climbed = self._climb(waiting, _FIRST_PROBES, doubt=math.inf)
+            answers.update(zip((id(start.family) for start in waiting), climbed, strict=True))
+        self.firsts = [(each, answers[id(each)]) for each in self._families]
+        drafts = [answer.draft for answer in answers.values() if answer.draft]
+        for name in (*self._aims.objectives, *self._aims.limits) if drafts else ():
+            if name not in self._aims.usual and not any(name in each.figures for each in drafts):
+                raise InputError(
+                    f"{name}: no design has this figure on this device, so it can be neither an "
+                    "objective nor a limit"
+                )
 
     def _contenders(self, first: Goal, goals: Sequence[Goal]) -> list[_Start]:
         """Each family's best draft for the first goal, with the others that it may be best for."""
@@ -194,7 +217,9 @@ class Search:
         kbit = base.guess.figures["rom_bits"] / 1000
         return [{_ROM_LIMIT: max(1, int(share * kbit))} for share in shares]
 
-    def _climb(self, starts: Sequence[_Start], probes: int, doubt: float = _FORECAST_DOUBT) -> None:
+    def _climb(
+        self, starts: Sequence[_Start], probes: int, doubt: float = _FORECAST_DOUBT
+    ) -> list[Answer]:
         """From each start, for its goals. The summits that may lead are drafted."""
         aims, summits = self._aims, []
         climbs = ((each.keys, Climb(each.choices, aims, each.goals, probes)) for each in starts)
@@ -209,6 +234,7 @@ class Search:
             if goal in aims.main_goals() and _is_near(aims.score(summit, goal), best, doubt):
                 promising.append((family, summit.keys))
         self._draft(promising)
+        return answers
 
     def _draft(self, designs: Iterable[tuple[Family, Chosen]]) -> None:
         new = [pair for pair in designs if frozenset(pair[1].items()) not in self.drafts]

@@ -46,6 +46,9 @@ class Answer(NamedTuple):
     key: str
     draft: Guess | None = None
     about_cycles: Sequence[str] = ()
+    host_tasks: Sequence[str] = ()
+    """Those that the machine leaves to the host."""
+    clock_basis: str = ""
     can_forecast: bool = False
     summits: Sequence[Guess] = ()
     """The best forecast for each goal."""
@@ -101,7 +104,14 @@ class Steps:
 def _answer(step: Step, settings: Settings, design: Design) -> Answer:
     try:
         draft = Draft(design, step.keys, settings)
-        answer = Answer(step.key, draft.guess, draft.about_cycles(), draft.can_forecast)
+        answer = Answer(
+            step.key,
+            draft.guess,
+            draft.about_cycles(),
+            draft.host.own_tasks,
+            draft.result.basis.get("clock_mhz", ""),
+            draft.can_forecast,
+        )
         if step.climb is None or not draft.can_forecast:
             return answer
         choices, aims, goals, probes = step.climb

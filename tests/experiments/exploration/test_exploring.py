@@ -53,7 +53,7 @@ def test_the_leaders_are_those_that_export_picks_by_name(explored):
     _, found, _ = explored
     for title, leader in titled(found).items():
         assert leader.row == found.sweep.choose(title)
-        assert isosim.run(preset="optimized", **JOB, **leader.keys).cycles == leader.row["cycles"]
+        assert isosim.run(**JOB, **leader.keys).cycles == leader.row["cycles"]
         assert any("bound by" in sentence for sentence in leader.limits)
     assert titled(found).keys() == {"fastest", "smallest", "best-area-time"}
 
@@ -110,6 +110,34 @@ def test_if_nothing_fits_it_names_the_smallest_as_the_nearest_miss(explored, cli
 
 
 @pytest.mark.slow
+def test_a_limit_on_the_rom_is_met_by_packing_it(explored, tmp_path):
+    job = {name: value for name, value in JOB.items() if name != "rom_limit_kbit"}
+    unpacked = titled(explored[1])["fastest"].row
+    packed = titled(isosim.explore(out=tmp_path, limits={"rom_bits": 30_000}, **job))["fastest"].row
+    assert packed["rom_bits"] <= 30_000 < unpacked["rom_bits"]
+    assert packed["time_ms"] <= 1.1 * unpacked["time_ms"]
+
+
+def test_a_figure_that_the_device_lacks_is_refused(cli):
+    done = cli("explore", *sets(**JOB), "--objective", "energy_uj", "--jobs", 1, "--out", "out")
+    assert (done.exit_code, "energy_uj: no design has this figure" in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_it_says_which_machine_cannot_compete_and_which_clock_is_assumed(cli):
+    job = {"workload": "chain", "prime": TOY21, "machine": "word-serial", "frequency_mhz": 100}
+    job |= {"device": {"name": "no-limits", "family": "artix7"}}
+    done = cli("explore", *sets(**job), "--jobs", 1, "--out=-x", "--json")
+    printed = json.loads(done.stdout)
+    assert printed["notes"] == [
+        "The machine word-serial is not on the front, as it has no slices here."
+    ]
+    (leader,) = printed["leaders"]
+    assert "at a clock that is assumed" in leader["figures"][0]
+    assert cli(*shlex.split(leader["command"])[1:]).exit_code == 0
+
+
+@pytest.mark.slow
 def test_a_design_with_wrong_outputs_never_leads(cli, monkeypatch):
     execute = evaluating.execute
     monkeypatch.setattr(evaluating, "execute", lambda *run: execute(*run)._replace(verified=False))
@@ -162,6 +190,7 @@ def test_confirm_goes_by_what_the_router_found(explored, cli, tmp_path, monkeypa
         (["--objective", "speed"], "unknown figure 'speed'"),
         (["--set", "word_bits=99"], "word_bits: expected an integer from 16 to 64"),
         (["--set", "multiplers=2"], "did you mean multipliers"),
+        (["--set", "word_bits=32", "--set", "multipliers=4"], "no machine has both"),
         (["--set", "workload=ecdsa", "--set", "prime=p434"], "prime: not a key"),
         (["--set", "device=nothing"], "device: "),
         (["--set", "calibration=gone.json"], "gone.json"),

@@ -39,6 +39,13 @@ def test_a_key_that_the_user_sets_picks_the_offers_that_have_it():
     assert kinds(JOB | {"machine": "cortex-m4"}) == [("cortex-m4", None, None)]
 
 
+def test_a_key_that_rules_out_an_offers_first_design_leaves_its_others():
+    given = JOB | {"machine": "word-serial", "guard_bits": 0}
+    (family,) = families(given)
+    resolve(family.first | given).check()
+    assert family.first["sums_of_products"] is False
+
+
 def test_no_offer_changes_a_key_that_the_user_sets():
     given = JOB | {"read_ports": 4, "queue_depth": 5, "adder_bits": 50}
     for family in families(given):
@@ -58,7 +65,10 @@ def test_words_are_offered_only_for_a_workload_that_has_them():
         slow({"multiplier": "folding", "word": "fp"}),
         # No forecast knows how many registers `auto` takes, and a RAM's macros come in steps.
         slow({"word": "fp2", "pipelines": 2, "device": "sg13g2", "registers": 256}),
-        slow({"multiplier": "pipelined", "rom_limit_kbit": 60, "prime": TOY21}),
+        # Nor whether other hardware needs a call table, which on the ECP5 can set the clock.
+        slow(
+            {"multiplier": "pipelined", "rom_limit_kbit": 60, "prime": TOY21, "device": "xc7z020"}
+        ),
     ],
 )
 def test_the_forecast_of_one_change_is_close_to_its_draft(keys):
