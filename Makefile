@@ -9,7 +9,7 @@ PYTEST := .venv/bin/pytest --numprocesses auto --dist worksteal
 .PHONY: demo test test-slow test-long test-conda test-nist test-vivado test-cells lint bench tools generated
 
 demo: .venv/installed
-	.venv/bin/isosim sweep configs/demo.yaml --out out/demo
+	.venv/bin/isosim explore --set workload=ecdsa --set device=sg13g2 --limit total_kge=150 --out out/demo
 	.venv/bin/isosim export out/demo --point best-area-time --out out/demo-verilog
 	@echo "See out/demo/pareto.png, out/demo/report.html and out/demo-verilog/README.md."
 

@@ -1,4 +1,4 @@
-# The fastest core that we know for SQIsign verification at level 1 on an Artix-7 200T.
+# The fastest core that we have synthesised for SQIsign verification at level 1 on an Artix-7 200T.
 version: 1
 
 design:

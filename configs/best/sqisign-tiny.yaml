@@ -1,4 +1,4 @@
-# The smallest core for SQIsign's verification at level 1, in IHP's open 130 nm process.
+# A small core that verifies SQIsign at level 1 in under 15 million cycles, in IHP's 130 nm process.
 version: 1
 
 design:
