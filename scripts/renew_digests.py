@@ -28,7 +28,9 @@ from isosim.rtl.names import DEFAULT_TOP
 from isosim.rtl.package import package_files, write_files
 
 ROOT = Path(__file__).resolve().parents[1]
-TABLES = sorted(ROOT.glob("isosim/machines/*/measured/*.csv"))
+PICKS = ROOT / "tests/data/ecp5-picks.csv"
+"""Routed picks of `explore`, which are in no fit."""
+TABLES = [*sorted(ROOT.glob("isosim/machines/*/measured/*.csv")), PICKS]
 
 _EXPORT = "import isosim, json, sys; isosim.export(json.loads(sys.argv[1]), out=sys.argv[2])"
 _ELABORATE = f"""hierarchy -top {DEFAULT_TOP}; setattr -mod -unset keep_hierarchy; proc;

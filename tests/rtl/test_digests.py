@@ -17,7 +17,7 @@ HOST_PORT = "rtl/isosim_host_port.sv"
 # These tables have many cores to compile, or a whole one for SQIsign.
 @pytest.mark.parametrize(
     "table",
-    [slow(path) if path.stem in ("sg13g2", "ecp5") else path for path in TABLES],
+    [slow(path) if path.stem in ("sg13g2", "ecp5", "ecp5-picks") else path for path in TABLES],
     ids=lambda path: f"{path.parts[-3]}-{path.stem}",
 )
 def test_each_measured_core_has_todays_verilog(table):

@@ -12,8 +12,10 @@ from isosim.design.point import resolve
 from isosim.experiments.calibration.samples import observe
 from isosim.experiments.calibration.sources import shipped
 from isosim.experiments.evaluation.calibration_files import load_calibration
+from isosim.experiments.results.implementations import read_implementations
 from isosim.models.technologies.calibration import Estimate
 from isosim.models.technologies.fitting import Fitter, Sample, relative_errors
+from scripts.renew_digests import PICKS
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -102,6 +104,14 @@ def test_a_prime_that_is_left_out_has_no_say_in_its_own_estimates(routed):
     before, after = ([c for c in cores if c.sample.group == prime] for cores in (routed, again))
     assert [core.estimate for core in before] == [core.estimate for core in after]
     assert min(errors(after, "clock_mhz")) > 0.15
+
+
+@pytest.mark.parametrize("pick", read_implementations(PICKS), ids=lambda row: row.label)
+def test_a_pick_of_explore_that_is_in_no_fit_routes_near_its_estimate(pick):
+    assert resolve(pick.keys).id not in {resolve(row.keys).id for row in rows_of("lfe5u-85f")}
+    estimate = isosim.run(**pick.keys)
+    assert pick.figures["clock_mhz"] == pytest.approx(estimate.clock_mhz, rel=0.10)
+    assert pick.figures["luts"] == pytest.approx(estimate.area.luts, rel=0.10)
 
 
 def test_the_estimates_in_cells_match_the_synthesised_cores():
