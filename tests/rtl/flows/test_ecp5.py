@@ -60,6 +60,15 @@ def test_a_tiny_core_routes_and_teaches_the_calibration(core, cli):
         isosim.calibrate([core], machine="systolic")
 
 
+@pytest.mark.long
+def test_yosys_maps_a_core_with_wide_wires_of_which_luts_drive_only_a_part(tmp_path):
+    """Yosys 0.23 gives two of this core's LUTs one name, unless the wires are split first."""
+    keys = {"prime": {"e2": 60, "e3": 0, "f": 17}, "workload": "chain", "device": "lfe5u-85f"}
+    keys |= {"multiplier": "folding", "word": "fp2", "guard_bits": 6, "registers": "auto"}
+    estimate = isosim.export({"design": keys}, out=tmp_path).result.area
+    assert isosim.synth(tmp_path).area.dsps == estimate.dsps
+
+
 def test_the_clock_of_two_seeds_is_the_lower_one(core, cli, tools):
     routed = json.loads(cli("route", core, "--seeds", 2, "--json").stdout)
     assert (routed["clocks_mhz"], routed["clock_mhz"]) == ([100, 101], 100)
