@@ -9,14 +9,14 @@ from isosim.errors import InfeasibleError
 from isosim.experiments.exploration.families import Choice, Chosen
 from isosim.experiments.exploration.goals import Aims, Goal, Guess, clock_weight
 
-_PERIODS = (0.75, 0.88, 1.15, 1.35)
+_PERIODS = (0.62, 0.75, 0.88, 1.15, 1.35)
 """The periods that are aimed at, as multiples of the design's own."""
 _OVERSHOOT = 3
 """What a path beyond such a period costs, against the period itself."""
 _EXCESS = 0.5
 """What a broken limit costs, against the goal, in a change that a second one is to mend."""
 _MENDED = 2
-"""So many such changes are tried."""
+"""So many such changes are tried, and as many that gain cycles but lose more clock."""
 
 _Rank: TypeAlias = Callable[[Guess], tuple[float, ...]]
 
@@ -50,17 +50,22 @@ class Climber:
             best = moved
 
     def _leaps(self, base: Guess, goal: Goal) -> list[Guess]:
-        """To other periods, and through designs that break a limit."""
+        """To other periods, and through designs that would gain but for a limit or the clock."""
         period, rank = max(base.paths_ns.values(), default=0), partial(self._rank, goal)
         aimed = (partial(self._rank_at, goal, factor * period) for factor in _PERIODS if period)
         leaps = [self._combined(base, each) for each in aimed]
-        own, blocked = self._aims.score(base, goal), []
+        own, too_large, too_slow = self._aims.score(base, goal), [], []
         for _, near in self._neighbours(base):
             excess, cost = self._aims.score(near, goal)
+            at_own_clock = cost + clock_weight(goal) * math.log(_clock(near) / _clock(base))
             if cost < own.cost:
-                blocked.append((_EXCESS * excess + cost, near))
-        blocked.sort(key=lambda pair: pair[0])
-        return leaps + [self._combined(near, rank) for _, near in blocked[:_MENDED]]
+                too_large.append((_EXCESS * excess + cost, near))
+            elif at_own_clock < own.cost and excess <= own.excess:
+                too_slow.append((at_own_clock, near))
+        for blocked in too_large, too_slow:
+            blocked.sort(key=lambda pair: pair[0])
+            leaps += (self._combined(near, rank) for _, near in blocked[:_MENDED])
+        return leaps
 
     def _combined(self, base: Guess, rank: _Rank) -> Guess:
         """Makes the changes that gain alone, from the best on, as long as they still gain."""
@@ -106,3 +111,8 @@ class Climber:
         overshoot = sum(length for length in lengths if length > 0)
         own = math.log(1000 / guess.figures.get("clock_mhz", 1000 / period) / period)
         return excess, cost + clock_weight(goal) * (_OVERSHOOT * overshoot - own)
+
+
+def _clock(guess: Guess) -> float:
+    """A forecast without a clock loses none."""
+    return guess.figures.get("clock_mhz", 1)

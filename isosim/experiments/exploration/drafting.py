@@ -7,6 +7,7 @@ few of its routines. Area and clock need no more than the program's size.
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Mapping
 from itertools import accumulate, starmap
 
 from isosim.design.point import Design
@@ -63,7 +64,7 @@ class Draft:
 class Forecaster:
     """Gives the figures of designs that differ from a draft in their hardware alone.
 
-    It times the routines at so many `probes`, which are spread evenly over the draft's cycles.
+    It times only so many of the routines, its `probes`.
     """
 
     def __init__(self, draft: Draft, probes: int) -> None:
@@ -74,13 +75,10 @@ class Forecaster:
         routines, spent = draft.compilation.routines(), draft.spent
         # Short routines wait for latencies and long ones for throughput, so both must be probed.
         names = sorted(spent, key=lambda name: (len(routines[name].graph.nodes), name))
-        ends = list(accumulate(spent[name] for name in names))
-        places = ((probe + 0.5) / probes * ends[-1] for probe in range(probes))
-        hits = Counter(routines[names[bisect(ends, place)]] for place in places)
         own_cycles = draft.design.machine.routine_cycles(self._workload)
         self._weights = {
-            routine: count / probes * spent.total() / own_cycles(routine)
-            for routine, count in hits.items()
+            routines[name]: cycles / own_cycles(routines[name])
+            for name, cycles in _sample({name: spent[name] for name in names}, probes).items()
         }
         self._hashes = [
             (len(hashing.message), len(hashing.digest))
@@ -115,3 +113,22 @@ class Forecaster:
             "time_ms": clock and cycles / clock / 1000,
         }
         return Guess(keys, known(axis_values(figures, draft.settings.weights)), estimate.paths_ns)
+
+
+def _sample(spent: Mapping[str, int], probes: int) -> dict[str, float]:
+    """At most so many of the routines, each with the cycles that it stands for.
+
+    One with a probe's share of the cycles or more stands for itself alone. The probes that are
+    left are spread evenly over the other routines' cycles, in the given order.
+    """
+    others, sample = dict(spent), dict[str, float]()
+    for name, cycles in Counter(spent).most_common():
+        if cycles * probes < sum(others.values()) or not cycles:
+            break
+        sample[name] = others.pop(name)
+        probes -= 1
+    names, ends = list(others), list(accumulate(others.values()))
+    for probe in range(probes if any(ends) else 0):
+        share = ends[-1] / probes
+        sample[names[bisect(ends, (probe + 0.5) * share)]] = share
+    return sample

@@ -1,5 +1,7 @@
 """The cores that are worth trying for a prime and a technology."""
 
+from itertools import product
+
 from isosim.algorithms.outline import uses_extension
 from isosim.algorithms.workload import Workload
 from isosim.design.offers import Choices, Offer
@@ -70,8 +72,8 @@ def _core_choices(workload: Workload, technology: Technology) -> Choices:
     widths = {max(ceil_div(bits, stages), _LEAST_ADDER_BITS) for stages in _ADDER_STAGES}
     return {
         ("adders", "read_ports", "write_ports"): _PORTS,
-        "adder_bits": sorted(widths),
-        "adder_style": ("ripple", "fast"),
+        # A wider stage may only pay if it is also fast, so the two change together.
+        ("adder_style", "adder_bits"): list(product(("ripple", "fast"), sorted(widths))),
         "forwarding": (False, True),
         "read_latency": (2, 1),
         "register_memory": ("block", "flip-flops" if technology.is_cells else "lut"),

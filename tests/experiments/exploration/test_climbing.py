@@ -55,6 +55,17 @@ def test_a_change_that_breaks_a_limit_is_made_with_the_one_that_mends_it():
     }
 
 
+def test_a_change_that_lengthens_the_clock_is_made_with_the_one_that_mends_it():
+    def forecast(keys):
+        period = 6 if keys["wide_adder"] and not keys["late_read"] else 4
+        cycles = 100 - 12 * keys["wide_adder"] + 2 * keys["late_read"]
+        return guess(keys, time_ms=cycles * period, clock_mhz=1000 / period)
+
+    climber = Climber(forecast, choices(wide_adder=(0, 1), late_read=(0, 1)), aims())
+    summit = climber.climb({"wide_adder": 0, "late_read": 0}, FASTEST)
+    assert summit.keys == {"wide_adder": 1, "late_read": 1}
+
+
 def test_of_equal_designs_the_first_on_offer_wins_and_none_that_cannot_be_built():
     def forecast(keys):
         if keys["ports"] == 1:
