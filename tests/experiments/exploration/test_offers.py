@@ -92,3 +92,16 @@ def test_the_forecast_of_one_change_is_close_to_its_draft(keys):
         assert found["area"] == pytest.approx(expected["area"], rel=0.1), chosen
         assert found["clock_mhz"] == pytest.approx(expected["clock_mhz"], rel=0.05), chosen
     assert compared >= 3
+
+
+@pytest.mark.parametrize("probes", [5, 12])
+def test_a_routine_with_few_of_the_cycles_is_forecast_at_its_own_weight(probes):
+    # The inversion has less than a probe's share of the cycles, but only while it has its unit.
+    given = {"preset": "optimized", "workload": "ecc", "device": "osu018"}
+    slow_inversion = families(given)[0].first | {"inversion_unit": False}
+    start, expected = (
+        Draft(resolve(keys | given), keys, Settings())
+        for keys in (slow_inversion | {"inversion_unit": True}, slow_inversion)
+    )
+    found = Forecaster(start, probes)(slow_inversion).figures["cycles"]
+    assert found == pytest.approx(expected.result.cycles, rel=0.01)
