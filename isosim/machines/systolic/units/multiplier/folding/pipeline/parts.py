@@ -134,13 +134,21 @@ def resolver(name: str, grid: Grid, cycles: int, technology: Technology) -> Hard
     logic += Logic.additions(added, grid.segment_bits)
     paths = {name: Path.addition(min(grid.segment_bits, grid.bits))}
     if blocks:
-        # Each level of gates finds four times as many ones, or doubles the blocks that are passed.
-        levels = math.ceil(math.log(grid.segment_bits, 4)) + math.ceil(math.log2(blocks))
-        # Its signals gather from, and go to, places all along the blocks.
-        look_ahead = Path(gates=levels, fanout=looked_at)
+        # Each level of gates finds four times as many ones. The signals gather from, and go to,
+        # places all along the blocks.
+        ones_found = Path(gates=math.ceil(math.log(grid.segment_bits, 4)), fanout=looked_at)
+        look_ahead = ones_found + _passing(blocks, technology)
         late = _late_additions(grid, technology) if cycles == 1 else Path()
         paths[f"{name}' look ahead"] = look_ahead + late
     return Hardware(logic, (ones(grid.bits),), paths)
+
+
+def _passing(blocks: int, technology: Technology) -> Path:
+    """What takes a carry past the blocks. Yosys puts an addition of 3 bits or more on a chain."""
+    if technology.is_cells or blocks < 3:
+        return Path.selection(blocks)
+    # A chain's inputs and its outputs each need a gate, which cannot merge with those beside it.
+    return Path.addition(blocks) + Path(gates=2)
 
 
 def _late_additions(grid: Grid, technology: Technology) -> Path:
