@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from heapq import nsmallest
+from operator import itemgetter
 from typing import TypeAlias
 
 from isosim.errors import InfeasibleError
 from isosim.experiments.exploration.families import Choice, Chosen
 from isosim.experiments.exploration.goals import Aims, Goal, Guess, clock_weight
 
-_PERIODS = (0.62, 0.75, 0.88, 1.15, 1.35)
+_PERIODS = (0.65, 0.85, 1.15, 1.35)
 """The periods that are aimed at, as multiples of the design's own."""
 _OVERSHOOT = 3
 """What a path beyond such a period costs, against the period itself."""
@@ -17,6 +19,7 @@ _EXCESS = 0.5
 """What a broken limit costs, against the goal, in a change that a second one is to mend."""
 _MENDED = 2
 """So many such changes are tried, and as many that gain cycles but lose more clock."""
+_FIRST = itemgetter(0)
 
 _Rank: TypeAlias = Callable[[Guess], tuple[float, ...]]
 
@@ -62,10 +65,8 @@ class Climber:
                 too_large.append((_EXCESS * excess + cost, near))
             elif at_own_clock < own.cost and excess <= own.excess:
                 too_slow.append((at_own_clock, near))
-        for blocked in too_large, too_slow:
-            blocked.sort(key=lambda pair: pair[0])
-            leaps += (self._combined(near, rank) for _, near in blocked[:_MENDED])
-        return leaps
+        blocked = nsmallest(_MENDED, too_large, _FIRST) + nsmallest(_MENDED, too_slow, _FIRST)
+        return leaps + [self._combined(near, rank) for _, near in blocked]
 
     def _combined(self, base: Guess, rank: _Rank) -> Guess:
         """Makes the changes that gain alone, from the best on, as long as they still gain."""

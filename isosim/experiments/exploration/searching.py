@@ -262,8 +262,11 @@ def _is_near(score: Score, best: Score, doubt: float) -> bool:
 
 
 def _nearby(choice: Choice, keys: Chosen) -> Choice:
-    """Of a row of numbers, the design's own and the two beside it. Other choices stay whole."""
-    for at, alternative in enumerate(choice):
-        if alternative.items() <= keys.items() and [*map(type, alternative.values())] == [int]:
-            return choice[max(at - 1, 0) : at + 2]
-    return choice
+    """Of each key that is a row of numbers, the design's own and the two beside it."""
+    near = choice
+    for name in choice[0]:
+        row = list(dict.fromkeys(each[name] for each in choice))
+        if keys[name] in row and all(type(value) is int for value in row):
+            at = row.index(keys[name])
+            near = [each for each in near if each[name] in row[max(at - 1, 0) : at + 2]]
+    return near

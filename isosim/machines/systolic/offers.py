@@ -1,7 +1,5 @@
 """The cores that are worth trying for a prime and a technology."""
 
-from itertools import product
-
 from isosim.algorithms.outline import uses_extension
 from isosim.algorithms.workload import Workload
 from isosim.design.offers import Choices, Offer
@@ -69,11 +67,12 @@ def offers(workload: Workload, technology: Technology) -> list[Offer]:
 def _core_choices(workload: Workload, technology: Technology) -> Choices:
     """All but those of the multiplier. Only an adder's number of stages matters."""
     bits = workload.program.modulus.bit_length()
-    widths = {max(ceil_div(bits, stages), _LEAST_ADDER_BITS) for stages in _ADDER_STAGES}
+    widths = sorted({max(ceil_div(bits, stages), _LEAST_ADDER_BITS) for stages in _ADDER_STAGES})
+    # A wide stage may only pay if it is also fast, so the two keys change together.
+    adders = [("ripple", width) for width in widths] + [("fast", width) for width in widths[-3:]]
     return {
         ("adders", "read_ports", "write_ports"): _PORTS,
-        # A wider stage may only pay if it is also fast, so the two change together.
-        ("adder_style", "adder_bits"): list(product(("ripple", "fast"), sorted(widths))),
+        ("adder_style", "adder_bits"): adders,
         "forwarding": (False, True),
         "read_latency": (2, 1),
         "register_memory": ("block", "flip-flops" if technology.is_cells else "lut"),
