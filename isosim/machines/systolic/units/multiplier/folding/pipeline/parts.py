@@ -144,8 +144,8 @@ def resolver(name: str, grid: Grid, cycles: int, technology: Technology) -> Hard
 
 
 def _passing(blocks: int, technology: Technology) -> Path:
-    """What takes a carry past the blocks. Yosys puts an addition of 3 bits or more on a chain."""
-    if technology.is_cells or blocks < 3:
+    """What takes a carry past the blocks. From 4 of them, Yosys puts it on an ECP5's chain."""
+    if technology.is_cells or blocks < 4:
         return Path.selection(blocks)
     # A chain's inputs and its outputs each need a gate, which cannot merge with those beside it.
     return Path.addition(blocks) + Path(gates=2)
